@@ -1,0 +1,59 @@
+import { CLEANUP_RULE } from '../kinds/kind.ts';
+import { addressOf } from '../objects/identity.ts';
+import { coverageOf, rowOf, ruleNamed, type View } from '../tables/view.ts';
+import { MAX_HEARTBEAT_AGE_MS, MAX_READ_AGE_MS } from '../time/deadlines.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
+import { currentBudget } from './budget.ts';
+import type { Verdict } from './verdict.ts';
+
+export interface ClosedGate {
+  readonly reason:
+    | 'attempt-open'
+    | 'backing-off'
+    | 'watcher-down'
+    | 'syncing'
+    | 'budget-spent'
+    | 'read-stale';
+  readonly detail: string;
+}
+
+/**
+ * What stands between a sound decision to delete and an attempt at this moment; null if nothing.
+ * These pass by themselves, so they delay the attempt and leave the decision as it is.
+ */
+export function closedGate(
+  view: View,
+  { target, rule, link }: Pick<Verdict, 'target' | 'rule' | 'link'>,
+  time: Instant,
+): ClosedGate | null {
+  const attempt = rowOf(view, 'attempts', target.uid);
+  if (attempt?.result === null) return { reason: 'attempt-open', detail: 'Another attempt is open.' };
+  if (attempt?.retryAt && time < attempt.retryAt) {
+    return { reason: 'backing-off', detail: `The next attempt is due at ${attempt.retryAt}.` };
+  }
+
+  const watcher = rowOf(view, 'leaders', 'watcher');
+  if (!watcher?.active || elapsedMs(watcher.heartbeatAt, time) > MAX_HEARTBEAT_AGE_MS) {
+    return { reason: 'watcher-down', detail: 'No watcher is recording the cluster.' };
+  }
+  const ruleScope =
+    ruleNamed(view, rule)?.source === 'cluster' ? { kind: CLEANUP_RULE, namespace: '' } : undefined;
+  for (const scope of [target, link?.trigger, ruleScope]) {
+    const state = scope && coverageOf(view, scope)?.state;
+    if (!scope || state === 'live' || state === 'removed') continue;
+    return { reason: 'syncing', detail: `The view of ${scope.kind} is not current yet.` };
+  }
+
+  const budget = attempt?.rule === rule ? undefined : currentBudget(view, rule, time);
+  if (budget && budget.spent >= budget.max) {
+    return {
+      reason: 'budget-spent',
+      detail: `The rule's budget of ${budget.max} is spent until ${budget.windowEnd}.`,
+    };
+  }
+  const read = link && rowOf(view, 'reads', addressOf(link.trigger));
+  if (link && (!read || elapsedMs(read.startedAt, time) > MAX_READ_AGE_MS)) {
+    return { reason: 'read-stale', detail: 'The confirming read must be made again.' };
+  }
+  return null;
+}

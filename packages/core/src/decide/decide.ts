@@ -1,0 +1,106 @@
+import { isJsonObject, type JsonObject } from '../json/json.ts';
+import { parseJson } from '../json/parse-json.ts';
+import { targetOf } from '../objects/identity.ts';
+import { evaluateCondition } from '../rules/condition.ts';
+import { matchesScope } from '../rules/match.ts';
+import type { Row } from '../tables/tables.ts';
+import { coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
+import type { Instant } from '../time/instant.ts';
+import { type Case, isActive } from './case.ts';
+import { findExpired } from './expired.ts';
+import { applyGuards } from './guards.ts';
+import { findTriggerGone } from './trigger-gone.ts';
+import { type Finding, isRetraction, type Reason, sameConclusion, type Verdict } from './verdict.ts';
+
+/**
+ * What every rule says about one object, in order of rule name. It depends on the log and the
+ * given time alone. The planner, the worker and replay all call it.
+ */
+export function decide(view: View, uid: string, time: Instant): Verdict[] {
+  const object = rowOf(view, 'objects', uid);
+  const standings = view.rows('verdicts', uid);
+  if (!object || object.goneAt || object.terminating) return [];
+
+  const epoch = epochOf(view);
+  const rules = view
+    .rows('rules', WHOLE)
+    .filter(isActive)
+    .filter(({ kinds }) => kinds.includes(object.kind) && object.epoch === epoch && coverageOf(view, object));
+  const body = rules.length > 0 ? bodyOf(view, uid) : {};
+
+  const verdicts = rules.flatMap((rule) => {
+    const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
+    const finding = judge({ view, time, object, body, rule, standing });
+    const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
+    return finding ? [toVerdict(object, author, finding)] : [];
+  });
+  const retractions = standings
+    .filter(({ rule }) => !verdicts.some((verdict) => verdict.rule === rule))
+    .map(({ rule, ruleVersion, mode }) =>
+      toVerdict(object, { epoch, rule, ruleVersion, mode }, retract(view, object, rule)),
+    );
+  return [...verdicts, ...retractions].sort((a, b) => (a.rule < b.rule ? -1 : 1));
+}
+
+/** The verdicts that differ from what the log already says: those worth a record. */
+export function decideChanges(view: View, uid: string, time: Instant): Verdict[] {
+  const standings = view.rows('verdicts', uid);
+  return decide(view, uid, time).filter((verdict) => {
+    const standing = standings.find(({ rule }) => rule === verdict.rule);
+    return !standing || isRetraction(verdict) || !sameConclusion(verdict, standing);
+  });
+}
+
+function judge(subject: Case): Finding | null {
+  const { match, when } = subject.rule.spec;
+  if (!matchesScope(match, subject.body)) return null;
+  const condition = match.condition
+    ? evaluateCondition(match.condition, subject.body, subject.object.redacted)
+    : null;
+  if (condition?.type === 'answer' && !condition.holds) return null;
+  const finding = when.expired ? findExpired(subject, when.expired.after) : findTriggerGone(subject);
+  return finding && applyGuards(subject, finding, condition);
+}
+
+function retract(view: View, object: Row<'objects'>, name: string): Finding {
+  const because = (reason: Reason, detail: string): Finding => ({ action: 'none', reason, detail });
+  const rule = ruleNamed(view, name);
+  if (!rule) return because('rule-removed', 'The rule was removed.');
+  if (!isActive(rule)) return because('rule-removed', 'The rule is no longer valid.');
+  if (object.epoch !== epochOf(view))
+    return because('new-epoch', 'The cluster was restored to an earlier time.');
+  if (rule.kinds.includes(object.kind) && !coverageOf(view, object)) {
+    return because('out-of-view', 'Sexton no longer watches its namespace.');
+  }
+  return because('no-longer-matches', 'The rule no longer matches it.');
+}
+
+function toVerdict(
+  object: Row<'objects'>,
+  author: Pick<Verdict, 'epoch' | 'rule' | 'ruleVersion' | 'mode'>,
+  { action, reason, detail, link, since, wakeAt, needsRead, evidence = [] }: Finding,
+): Verdict {
+  return {
+    ...author,
+    target: targetOf(object),
+    action: action === 'delete' && author.mode === 'DryRun' ? 'dry-run' : action,
+    reason,
+    detail,
+    link: link ?? null,
+    since: since ?? null,
+    wakeAt: wakeAt ?? null,
+    needsRead: needsRead ?? false,
+    evidence: [
+      { role: 'rule', position: author.ruleVersion },
+      { role: 'object', position: object.position },
+      ...evidence,
+    ],
+  };
+}
+
+function bodyOf(view: View, uid: string): JsonObject {
+  const body = parseJson(rowOf(view, 'bodies', uid)?.body ?? '');
+  // An empty body has no keep mark, so guessing one could delete what must be kept.
+  if (!isJsonObject(body)) throw new Error(`The log has no readable body for ${uid}.`);
+  return body;
+}

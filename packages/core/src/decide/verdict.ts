@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { sameJson } from '../json/canonical-json.ts';
+import { target, triggerRef } from '../objects/identity.ts';
+import { mode } from '../rules/rule-schema.ts';
+import { instant } from '../time/instant.ts';
+
+/** Raise it with any change that can alter a verdict, and keep the old behaviour for old logs. */
+export const DECIDER_VERSION = 1;
+
+export const action = z.enum(['none', 'wait', 'hold', 'dry-run', 'delete']);
+export type Action = z.infer<typeof action>;
+
+/** docs/rules.md says what each means, and what to do about it. */
+export const reason = z.enum([
+  // none
+  'trigger-alive',
+  'not-expired',
+  'no-longer-matches',
+  'rule-removed',
+  'out-of-view',
+  'new-epoch',
+  // wait
+  'trigger-unseen',
+  'grace',
+  'confirming',
+  // hold
+  'keep',
+  'condition-error',
+  'condition-redacted',
+  'age-unknown',
+  'link-invalid',
+  'trigger-kind-unknown',
+  'trigger-kind-unwatched',
+  'trigger-never-seen',
+  'trigger-replaced',
+  'trigger-unreadable',
+  'restored-from-backup',
+
+  'kind-blind',
+  // dry-run and delete
+  'trigger-gone',
+  'expired',
+]);
+export type Reason = z.infer<typeof reason>;
+
+export const evidence = z.object({
+  role: z.enum(['object', 'rule', 'trigger', 'read', 'coverage']),
+  position: z.int(),
+});
+export type Evidence = z.infer<typeof evidence>;
+
+/** A downstream's tie to its trigger, and when the log first showed it. */
+export const link = z.object({ trigger: triggerRef, position: z.int(), at: instant });
+export type Link = z.infer<typeof link>;
+
+/** What one rule says about one object. */
+export const verdict = z.object({
+  epoch: z.int(),
+  target,
+  rule: z.string(),
+  /** The position of the rule's version. */
+  ruleVersion: z.int(),
+  mode,
+  action,
+  reason,
+  /** The reason as a sentence. Replay does not compare it, so its wording can improve. */
+  detail: z.string(),
+  link: link.nullable(),
+  /** When the grace period began, once it has. */
+  since: instant.nullable(),
+  /** When time alone will change the verdict. */
+  wakeAt: instant.nullable(),
+  /** Whether the verdict waits for a live read of the trigger. */
+  needsRead: z.boolean(),
+  evidence: z.array(evidence),
+});
+export type Verdict = z.infer<typeof verdict>;
+
+/** A rule's condition applied to an object, before the guards and the mode have their say. */
+export interface Finding
+  extends Partial<Pick<Verdict, 'link' | 'since' | 'wakeAt' | 'needsRead' | 'evidence'>> {
+  readonly action: Exclude<Action, 'dry-run'>;
+  readonly reason: Reason;
+  readonly detail: string;
+}
+
+const CONCLUSION = [
+  'epoch',
+  'ruleVersion',
+  'action',
+  'reason',
+  'link',
+  'since',
+  'wakeAt',
+  'needsRead',
+] as const;
+export type Conclusion = Pick<Verdict, (typeof CONCLUSION)[number]>;
+
+/** A new version of the object, or newer evidence of the same thing, is not a new conclusion. */
+export function sameConclusion(a: Conclusion, b: Conclusion): boolean {
+  return CONCLUSION.every((field) => sameJson(a[field], b[field]));
+}
+
+/** A verdict that only ends an earlier one, and leaves nothing standing. */
+export function isRetraction({ reason }: Pick<Verdict, 'reason'>): boolean {
+  return ['no-longer-matches', 'rule-removed', 'out-of-view', 'new-epoch'].includes(reason);
+}

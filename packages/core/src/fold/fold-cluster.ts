@@ -1,0 +1,68 @@
+import type { RecordOf } from '../log/record.ts';
+import type { Row } from '../tables/tables.ts';
+import { coveragesOf, epochOf, kindNamed, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+
+export function foldPin(
+  tables: Tables,
+  { entry: { type: _, ...pin }, at }: RecordOf<'cluster-pinned'>,
+): void {
+  const first = {
+    epoch: 1,
+    epochAt: at,
+    redactedFields: [],
+    namespaces: [],
+    watch: null,
+    discoveryFailures: [],
+  };
+  tables.set('cluster', WHOLE, [{ ...(rowOf(tables, 'cluster', WHOLE) ?? first), ...pin }]);
+}
+
+/** Every row carries its epoch, so this one change voids them all as evidence. */
+export function foldEpoch(tables: Tables, { at }: RecordOf<'epoch-started'>): void {
+  updateCluster(tables, { epoch: epochOf(tables) + 1, epochAt: at });
+}
+
+export function foldSettings(
+  tables: Tables,
+  { entry: { type: _, ...settings } }: RecordOf<'settings'>,
+): void {
+  updateCluster(tables, settings);
+}
+
+export function foldDiscovery(tables: Tables, { entry }: RecordOf<'discovery'>): void {
+  updateCluster(tables, { discoveryFailures: entry.failures });
+}
+
+function updateCluster(tables: Tables, change: Partial<Row<'cluster'>>): void {
+  const cluster = rowOf(tables, 'cluster', WHOLE);
+  if (cluster) tables.set('cluster', WHOLE, [{ ...cluster, ...change }]);
+}
+
+export function foldKind(tables: Tables, { entry: { type: _, ...info } }: RecordOf<'kind-discovered'>): void {
+  replaceRow(tables, 'kinds', WHOLE, ({ kind }) => kind === info.kind, { ...info, served: true });
+}
+
+/** The row stays, so that the kind's history can still be asked about by any of its names. */
+export function foldKindRemoval(tables: Tables, { entry }: RecordOf<'kind-removed'>): void {
+  const known = kindNamed(tables, entry.kind);
+  if (known) replaceRow(tables, 'kinds', WHOLE, (row) => row === known, { ...known, served: false });
+}
+
+export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'coverage'>): void {
+  const { kind, namespace, state, failure, missingVerbs } = entry;
+  const known = coveragesOf(tables, kind).find((row) => row.namespace === namespace);
+  const lastLive = state === 'unwatched' ? null : (known?.livePosition ?? null);
+  replaceRow(tables, 'coverage', kind, (row) => row.namespace === namespace, {
+    kind,
+    namespace,
+    state,
+    failure: failure?.reason ?? null,
+    message: failure?.message ?? null,
+    missingVerbs,
+    epoch: epochOf(tables),
+    position,
+    since: known?.state === state ? known.since : at,
+    // A kind that is removed is known to be empty.
+    livePosition: state === 'live' || state === 'removed' ? position : lastLive,
+  });
+}

@@ -1,0 +1,38 @@
+import type { Entry, EntryOf, EntryType } from '../log/entries.ts';
+import type { LogRecord } from '../log/record.ts';
+import type { Tables } from '../tables/view.ts';
+import * as attempts from './fold-attempts.ts';
+import * as cluster from './fold-cluster.ts';
+import * as decisions from './fold-decisions.ts';
+import * as leaders from './fold-leaders.ts';
+import * as objects from './fold-objects.ts';
+
+type Fold<E extends Entry> = (tables: Tables, record: LogRecord<E>) => void;
+
+const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
+  'cluster-pinned': cluster.foldPin,
+  'epoch-started': cluster.foldEpoch,
+  settings: cluster.foldSettings,
+  discovery: cluster.foldDiscovery,
+  'kind-discovered': cluster.foldKind,
+  'kind-removed': cluster.foldKindRemoval,
+  coverage: cluster.foldCoverage,
+  'leader-elected': leaders.foldElection,
+  'leader-resigned': leaders.foldResignation,
+  heartbeat: leaders.foldHeartbeat,
+  step: leaders.foldStep,
+  pass: leaders.foldPass,
+  observed: objects.foldObserved,
+  gone: objects.foldGone,
+  read: objects.foldRead,
+  rule: decisions.foldRule,
+  'rule-removed': decisions.foldRuleRemoval,
+  decision: decisions.foldDecision,
+  attempt: attempts.foldAttempt,
+  outcome: attempts.foldOutcome,
+};
+
+/** Applies one record to the projections. Running, rebuilding and replaying all come through here. */
+export function fold(tables: Tables, record: LogRecord): void {
+  (FOLDS[record.entry.type] as Fold<Entry>)(tables, record);
+}

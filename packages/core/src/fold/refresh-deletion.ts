@@ -1,0 +1,59 @@
+import { sameJson } from '../json/canonical-json.ts';
+import type { LogRecord } from '../log/record.ts';
+import { identityOf } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
+import { rowOf, type Tables } from '../tables/view.ts';
+import { countOutcome } from './count-outcome.ts';
+import { deletionStateOf, isFinal, type Standing } from './deletion-state.ts';
+
+/** Brings an object's row in `deletions` up to date after a record about it. A final state stays. */
+export function refreshDeletion(tables: Tables, uid: string, record: LogRecord): void {
+  const object = rowOf(tables, 'objects', uid);
+  const previous = rowOf(tables, 'deletions', uid);
+  const verdicts = tables.rows('verdicts', uid);
+  const attempt = rowOf(tables, 'attempts', uid);
+  if (!object || (previous && isFinal(previous.state))) return;
+
+  const standing = deletionStateOf({ object, verdicts, attempt }) ?? withdrawal(previous, record);
+  if (standing) {
+    const { position, at } =
+      previous?.state === standing.state && previous.reason === standing.reason ? previous : record;
+    const row = { ...identityOf(object), ...standing, position, at };
+    if (!sameJson(row, previous)) tables.set('deletions', uid, [row]);
+    const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');
+    if (isOutcome) countOutcome(tables, row.rule ?? '', row.state);
+    if (isFinal(row.state)) {
+      close(tables, row);
+      return;
+    }
+  }
+  // Nothing more is decided about an object that is on its way out.
+  if (
+    (object.terminating || object.goneAt) &&
+    verdicts.some(({ wakeAt, needsRead }) => wakeAt || needsRead)
+  ) {
+    tables.set(
+      'verdicts',
+      uid,
+      verdicts.map((verdict) => ({ ...verdict, wakeAt: null, needsRead: false })),
+    );
+  }
+}
+
+function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {
+  if (!previous || previous.state === 'withdrawn' || entry.type !== 'decision') return null;
+  const { reason, detail, rule } = entry;
+  return { state: 'withdrawn', reason, detail, rule, decision: position, owedAt: null };
+}
+
+/** Closes this object's identities, and no others. */
+function close(tables: Tables, { uid, state, at }: Row<'deletions'>): void {
+  tables.set('verdicts', uid, []);
+  tables.set(
+    'downstreams',
+    uid,
+    tables
+      .rows('downstreams', uid)
+      .map((row) => (row.closedAs ? row : { ...row, closedAs: state, closedAt: at })),
+  );
+}

@@ -1,0 +1,30 @@
+/** JSON as Kubernetes means it: integers are 64 bits wide, so those past 2^53 are bigints. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The value at a path of own keys, or undefined. Keys such as `constructor` are plain data. */
+export function dig(value: Json | undefined, ...path: readonly string[]): Json | undefined {
+  let node = value;
+  for (const key of path) {
+    if (!isJsonObject(node) || !Object.hasOwn(node, key)) return undefined;
+    node = node[key];
+  }
+  return node;
+}
+
+export function digText(value: Json | undefined, ...path: readonly string[]): string | undefined {
+  const found = dig(value, ...path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+/** Extends a JSON Pointer (RFC 6901) by one key. */
+export function pointerTo(parent: string, key: string | number): string {
+  return `${parent}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
+}

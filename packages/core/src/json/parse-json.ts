@@ -1,0 +1,32 @@
+import type { Json } from './json.ts';
+
+const MAY_HOLD_BIG_INTEGER = /[:,[]\s*-?\d{16}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+const INTEGER = /^-?\d+$/;
+
+/**
+ * Parses JSON without rounding integers. Returns undefined for anything else, because the
+ * parser's own error quotes its input, and the input may be a Secret.
+ */
+export function parseJson(text: string): Json | undefined {
+  try {
+    const value: Json = JSON.parse(text);
+    return MAY_HOLD_BIG_INTEGER.test(text) ? parseWithBigIntegers(text, value) : value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Carries big integers through the native parser as strings, under a mark no real string has. */
+function parseWithBigIntegers(text: string, rounded: Json): Json {
+  const normalised = JSON.stringify(rounded);
+  let serial = 0;
+  while (normalised.includes(`bigint${serial}:`)) serial += 1;
+  const mark = `bigint${serial}:`;
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    INTEGER.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token,
+  );
+  return JSON.parse(marked, (_key, value: Json) =>
+    typeof value === 'string' && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value,
+  );
+}

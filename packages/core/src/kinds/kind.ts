@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+/** A kind with its group, as kubectl prints it: `ConfigMap`, `Deployment.apps`. */
+export type Kind = string;
+
+export const NAMESPACE: Kind = 'Namespace';
+export const CRD: Kind = 'CustomResourceDefinition.apiextensions.k8s.io';
+export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
+
+/** What discovery says about a kind, in the version that the server prefers. */
+export const kindInfo = z.object({
+  kind: z.string(),
+  version: z.string(),
+  plural: z.string(),
+  namespaced: z.boolean(),
+  shortNames: z.array(z.string()),
+  verbs: z.array(z.string()),
+});
+export type KindInfo = z.infer<typeof kindInfo>;
+
+export function joinKind(name: string, group: string): Kind {
+  return group === '' ? name : `${name}.${group}`;
+}
+
+export function splitKind(kind: Kind): { name: string; group: string } {
+  const dot = kind.indexOf('.');
+  return dot < 0 ? { name: kind, group: '' } : { name: kind.slice(0, dot), group: kind.slice(dot + 1) };
+}
+
+export function apiVersionOf(info: Pick<KindInfo, 'kind' | 'version'>): string {
+  const { group } = splitKind(info.kind);
+  return group === '' ? info.version : `${group}/${info.version}`;
+}
+
+/** The name of the CRD that would define this kind. */
+export function crdNameOf(info: Pick<KindInfo, 'kind' | 'plural'>): string {
+  return `${info.plural}.${splitKind(info.kind).group}`;
+}
+
+export function isWatchable(info: KindInfo): boolean {
+  return info.verbs.includes('list') && info.verbs.includes('watch');
+}

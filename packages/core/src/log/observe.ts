@@ -1,0 +1,24 @@
+import { identityOf } from '../objects/identity.ts';
+import type { Observation } from '../objects/observation.ts';
+import { compareVersions } from '../objects/resource-version.ts';
+import type { Appender } from '../ports/store.ts';
+import { inThisEpoch, rowOf } from '../tables/view.ts';
+
+/** Records a version of an object, unless the log already has it, a later one, or its end. */
+export function observe(log: Appender, { facts, body }: Observation): void {
+  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
+  const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
+  if (known?.goneAt || order === 'same' || order === 'older') return;
+  log.add({ type: 'observed', ...facts }, body);
+}
+
+/** Records a DELETED event. It is kept even after an inferred absence, for its final body. */
+export function observeDeletion(log: Appender, observation: Observation): void {
+  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', observation.facts.uid));
+  if (known?.goneEvidence === 'event') return;
+  if (!known) observe(log, observation);
+  log.add(
+    { type: 'gone', ...identityOf(observation.facts), evidence: 'event', notBefore: null },
+    observation.body,
+  );
+}

@@ -1,0 +1,57 @@
+import { Problem } from '../problem.ts';
+import type { Instant } from '../time/instant.ts';
+import { type Entry, type EntryOf, type EntryType, logEntry } from './entries.ts';
+
+/** The schema version of the records that this build writes, and the newest that it reads. */
+export const RECORD_VERSION = 1;
+
+/** Who wrote a record. */
+export interface Writer {
+  readonly build: string;
+  readonly process: string;
+}
+
+export interface LogRecord<E extends Entry = Entry> extends Writer {
+  readonly position: number;
+  readonly at: Instant;
+  readonly entry: E;
+  /** The object, as canonical JSON, on records that saw one. */
+  readonly body: string | null;
+}
+
+export type RecordOf<Type extends EntryType> = LogRecord<EntryOf<Type>>;
+
+/** A record as it lies in a store: hashed, and not yet trusted. */
+export interface StoredRecord extends Writer {
+  readonly position: number;
+  readonly at: Instant;
+  readonly version: number;
+  readonly type: string;
+  readonly subject: string | null;
+  readonly data: unknown;
+  readonly body: string | null;
+  readonly hash: string;
+}
+
+export function isRecordOf<Type extends EntryType>(record: LogRecord, type: Type): record is RecordOf<Type> {
+  return record.entry.type === type;
+}
+
+/** Validates a stored record. Null if it is not one that Sexton could have written. */
+export function tryDecodeRecord(stored: StoredRecord): LogRecord | null {
+  const { position, at, build, process, type, data, body } = stored;
+  const parsed = logEntry.safeParse({ ...(typeof data === 'object' ? data : {}), type });
+  if (!parsed.success || stored.version !== RECORD_VERSION) return null;
+  return { position, at, build, process, entry: parsed.data, body };
+}
+
+export function decodeRecord(stored: StoredRecord): LogRecord {
+  const record = tryDecodeRecord(stored);
+  if (record) return record;
+  throw new Problem(
+    'refused',
+    stored.version > RECORD_VERSION
+      ? `Record ${stored.position} was written by a newer Sexton (${stored.build}). Upgrade this one.`
+      : `Record ${stored.position} cannot be read. Run "sexton replay" to check the log.`,
+  );
+}

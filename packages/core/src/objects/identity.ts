@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+
+/** Where an object lives. The namespace is empty for a cluster-scoped kind. */
+export const objectName = z.object({ kind: z.string(), namespace: z.string(), name: z.string() });
+export type ObjectName = z.infer<typeof objectName>;
+
+/** One life of a name. */
+export const identity = objectName.extend({ uid: z.string() });
+export type Identity = z.infer<typeof identity>;
+
+/** Exactly the object that a write may touch. */
+export const target = identity.extend({ resourceVersion: z.string() });
+export type Target = z.infer<typeof target>;
+
+/** What a downstream says about its trigger. Without a uid it names whatever has that name. */
+export const triggerRef = objectName.extend({ uid: z.string().nullable() });
+export type TriggerRef = z.infer<typeof triggerRef>;
+
+/** Keys are indexed, and an index entry must fit in a third of a Postgres page. */
+const MAX_KEY_LENGTH = 600;
+
+/** The text itself, or for one too long to index, its start and its digest. */
+export function boundedKey(text: string): string {
+  if (text.length <= MAX_KEY_LENGTH) return text;
+  return `${text.slice(0, 100)}#${createHash('sha256').update(text).digest('hex')}`;
+}
+
+/** A name as one key: `Deployment.apps/shop/web`. */
+export function addressOf({ kind, namespace, name }: ObjectName): string {
+  return boundedKey(`${kind}/${namespace}/${name}`);
+}
+
+export function identityOf({ kind, namespace, name, uid }: Identity): Identity {
+  return { kind, namespace, name, uid };
+}
+
+export function targetOf(object: Target): Target {
+  return { ...identityOf(object), resourceVersion: object.resourceVersion };
+}
+
+/** `ConfigMap shop/web`, for messages. */
+export function describeObject({ kind, namespace, name }: ObjectName): string {
+  return `${kind} ${namespace === '' ? name : `${namespace}/${name}`}`;
+}

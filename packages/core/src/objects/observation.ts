@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { canonicalJson } from '../json/canonical-json.ts';
+import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { apiVersionOf, joinKind, type KindInfo, splitKind } from '../kinds/kind.ts';
+import { instant, parseInstant } from '../time/instant.ts';
+import { boundedKey, target } from './identity.ts';
+import { redact } from './redact.ts';
+import type { RedactedField } from './redacted-field.ts';
+
+const ownerRef = z.object({ kind: z.string(), name: z.string(), uid: z.string(), controller: z.boolean() });
+
+/** What the fold needs to know about one version of an object, so that it never parses a body. */
+export const objectFacts = target.extend({
+  createdAt: instant.nullable(),
+  terminating: z.boolean(),
+  finalizers: z.array(z.string()),
+  owners: z.array(ownerRef),
+  redacted: z.array(z.string()),
+});
+export type ObjectFacts = z.infer<typeof objectFacts>;
+
+export interface Observation {
+  readonly facts: ObjectFacts;
+  readonly body: string;
+}
+
+/**
+ * Makes an object from the API server fit to record, and alters it in doing so. A list, a watch
+ * and a read give the same result for the same version. Null if the object has no identity.
+ */
+export function toObservation(
+  info: KindInfo,
+  object: JsonObject,
+  redactedFields: readonly RedactedField[],
+): Observation | null {
+  const { metadata } = object;
+  const [uid, name, resourceVersion] = ['uid', 'name', 'resourceVersion'].map((key) =>
+    digText(metadata, key),
+  );
+  if (!uid || !name || !resourceVersion) return null;
+
+  // The items of a built-in list have neither of these.
+  object.apiVersion = apiVersionOf(info);
+  object.kind = splitKind(info.kind).name;
+  for (const entry of listAt(metadata, 'managedFields')) if (isJsonObject(entry)) delete entry.fieldsV1;
+  const namedPaths = redactedFields.filter(({ kind }) => kind === info.kind).map(({ path }) => path);
+
+  const facts: ObjectFacts = {
+    kind: info.kind,
+    namespace: digText(metadata, 'namespace') ?? '',
+    name,
+    uid,
+    resourceVersion,
+    createdAt: parseInstant(digText(metadata, 'creationTimestamp')),
+    terminating: digText(metadata, 'deletionTimestamp') !== undefined,
+    finalizers: listAt(metadata, 'finalizers').map(String),
+    owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
+    redacted: redact(object, namedPaths),
+  };
+  return { facts, body: canonicalJson(object) };
+}
+
+function listAt(parent: Json | undefined, key: string): Json[] {
+  const list = dig(parent, key);
+  return Array.isArray(list) ? list : [];
+}
+
+function toOwnerRef(reference: Json): z.infer<typeof ownerRef> {
+  const [group = '', version] = (digText(reference, 'apiVersion') ?? '').split('/');
+  return {
+    kind: joinKind(digText(reference, 'kind') ?? '', version === undefined ? '' : group),
+    name: digText(reference, 'name') ?? '',
+    uid: boundedKey(digText(reference, 'uid') ?? ''),
+    controller: dig(reference, 'controller') === true,
+  };
+}

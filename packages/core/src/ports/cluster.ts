@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { JsonObject } from '../json/json.ts';
+import type { KindInfo } from '../kinds/kind.ts';
+import type { ObjectName, Target } from '../objects/identity.ts';
+import type { Propagation } from '../rules/rule-schema.ts';
+
+/** None of these says anything about whether an object exists. */
+export const failureReason = z.enum([
+  /** No connection was made, so nothing was sent. */
+  'unreachable',
+  /** The request may have been sent, and no whole reply came. */
+  'no-reply',
+  'unauthorized',
+  'forbidden',
+  'throttled',
+  /** Admission or validation refused the request. */
+  'denied',
+  /** The path is unknown: the kind, or this version of it, is not served. */
+  'not-served',
+  'server-error',
+  'malformed',
+  /** The object changed between every read and the attempt after it. */
+  'contended',
+]);
+export type FailureReason = z.infer<typeof failureReason>;
+
+export function mayHaveLanded(reason: FailureReason): boolean {
+  return reason === 'no-reply' || reason === 'malformed';
+}
+
+export interface Failure {
+  readonly type: 'failed';
+  readonly reason: FailureReason;
+  readonly message: string;
+  readonly retryAfterMs?: number;
+}
+
+/** The server no longer has the history that a cursor or a continue token points into. */
+export interface Expired {
+  readonly type: 'expired';
+}
+
+export interface Discovery {
+  readonly type: 'discovered';
+  readonly kinds: readonly KindInfo[];
+  /** Groups whose kinds are unknown for now, which is not to say that they have none. */
+  readonly failures: readonly { readonly group: string; readonly message: string }[];
+}
+
+export interface ListRequest {
+  /** Empty for the whole cluster. */
+  readonly namespace: string;
+  readonly limit: number;
+  readonly continueToken?: string;
+}
+
+export interface Page {
+  readonly type: 'page';
+  readonly objects: JsonObject[];
+  readonly resourceVersion: string;
+  readonly continueToken: string | undefined;
+}
+
+export interface WatchRequest {
+  readonly namespace: string;
+  readonly resourceVersion: string;
+  /** The server ends the watch after this long. If it does not, the connection counts as dead. */
+  readonly timeoutMs: number;
+}
+
+export type WatchEvent =
+  | { readonly type: 'changed' | 'deleted'; readonly object: JsonObject; readonly resourceVersion: string }
+  | { readonly type: 'bookmark'; readonly resourceVersion: string };
+
+export interface Watch {
+  readonly type: 'open';
+  /**
+   * Waits for events and takes all that have arrived. Little is read ahead, so a caller that is
+   * slow to ask slows the server. `ended` is the ordinary close after the watch's time limit.
+   */
+  next(): Promise<
+    | { readonly type: 'events'; readonly events: WatchEvent[] }
+    | { readonly type: 'ended' }
+    | Expired
+    | Failure
+  >;
+  close(): void;
+}
+
+/** `absent` is a NotFound that names the object, and nothing less. */
+export type ReadReply =
+  { readonly type: 'found'; readonly object: JsonObject } | { readonly type: 'absent' } | Failure;
+
+export type DeleteReply = { readonly type: 'deleted' | 'terminating' | 'absent' | 'conflict' } | Failure;
+
+/** One Kubernetes API server. Whatever it answers, or fails to, is a value: nothing here throws. */
+export interface Cluster {
+  /** Its URL, without credentials. */
+  readonly server: string;
+  /** A digest of whom the client trusts to be the server. It stands in for an unreadable kube-system. */
+  readonly authority: string;
+  discover(signal: AbortSignal): Promise<Discovery | Failure>;
+  list(info: KindInfo, request: ListRequest, signal: AbortSignal): Promise<Page | Expired | Failure>;
+  watch(info: KindInfo, request: WatchRequest, signal: AbortSignal): Promise<Watch | Expired | Failure>;
+  /** A consistent read, never one from a cache. */
+  get(info: KindInfo, name: ObjectName, signal?: AbortSignal): Promise<ReadReply>;
+  /** Deletes this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
+  delete(
+    info: KindInfo,
+    target: Target,
+    propagation: Propagation,
+    sendWithinMs: number,
+  ): Promise<DeleteReply>;
+}

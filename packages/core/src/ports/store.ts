@@ -1,0 +1,127 @@
+import type { Head } from '../log/chain.ts';
+import type { Entry, EntryType } from '../log/entries.ts';
+import type { StoredRecord, Writer } from '../log/record.ts';
+import type { Row, TableName } from '../tables/tables.ts';
+import type { View } from '../tables/view.ts';
+import type { Instant } from '../time/instant.ts';
+
+/** Where a watch resumes. Not part of the log: without it Sexton only has to list again. */
+export interface Cursor {
+  readonly kind: string;
+  readonly namespace: string;
+  /** A version means something only in the epoch that issued it. */
+  readonly epoch: number;
+  /** Null when the kind must be listed again. */
+  readonly resourceVersion: string | null;
+  /** When the view was last known to be current. */
+  readonly at: Instant;
+}
+
+/** The end of the log, while its lock is held. */
+export interface Appender {
+  /** The projections at the head, with everything added so far folded in. */
+  readonly view: View;
+  readonly position: number;
+  readonly now: Instant;
+  /** Returns the new record's position. */
+  add(entry: Entry, body?: string): number;
+  setCursor(cursor: Cursor): void;
+}
+
+type Scalar = string | number | boolean;
+
+/** As in SQL, only `null` matches a null. */
+export type Filter =
+  | Scalar
+  | null
+  | { readonly in: readonly Scalar[] }
+  | { readonly above: Scalar }
+  | { readonly below: Scalar }
+  | { readonly atLeast: Scalar }
+  | { readonly atMost: Scalar };
+
+export type Column<Name extends TableName> = keyof Row<Name> & string;
+
+export type Where<Name extends TableName> = { readonly [Key in Column<Name>]?: Filter };
+
+export interface Query<Name extends TableName> {
+  readonly where?: Where<Name>;
+  readonly orderBy?: Column<Name>;
+  readonly descending?: boolean;
+  readonly limit?: number;
+}
+
+export type Tally<Name extends TableName, Key extends Column<Name>> = Pick<Row<Name>, Key> & {
+  readonly count: number;
+};
+
+export interface RecordQuery {
+  readonly after?: number;
+  readonly upTo?: number;
+  readonly positions?: readonly number[];
+  readonly subject?: string;
+  readonly type?: EntryType;
+  /** Bodies are most of the log's bulk, so they come back null unless asked for. */
+  readonly withBodies?: boolean;
+  readonly descending?: boolean;
+  readonly limit: number;
+}
+
+export interface RecordSource {
+  /** In order of position. A page with bodies may be cut short: only an empty one is the end. */
+  records(query: RecordQuery): Promise<StoredRecord[]>;
+}
+
+/** The store as it was at one position. */
+export interface Snapshot extends RecordSource {
+  readonly head: Head;
+  /** Runs a pure function, perhaps several times, and returns its last result. */
+  evaluate<T>(read: (view: View) => T): Promise<T>;
+  select<Name extends TableName>(table: Name, query?: Query<Name>): Promise<Row<Name>[]>;
+  tally<Name extends TableName, Key extends Column<Name>>(
+    table: Name,
+    by: readonly Key[],
+    where?: Where<Name>,
+  ): Promise<Tally<Name, Key>[]>;
+  cursors(): Promise<Cursor[]>;
+}
+
+export interface StoreReader extends RecordSource {
+  /** Keep it short, and use only the snapshot inside: the embedded store serves one at a time. */
+  read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T>;
+  head(): Promise<Head>;
+  /** Whether any living process holds a lease. */
+  isLeased(name: string): Promise<boolean>;
+  /** Why appends fail at present, as far as can be told without one; null if nothing is known. */
+  writeFault(): Promise<string | null>;
+}
+
+/** Held until it is released or its process dies. It says who should work; terms say who may. */
+export interface Lease {
+  readonly lost: AbortSignal;
+  release(): Promise<void>;
+}
+
+export interface Rebuild extends Head {
+  /** The tables that were not what the log says. */
+  readonly changed: TableName[];
+}
+
+export interface Store extends StoreReader {
+  /** Tells this log from any other, such as one that shares its Redis. */
+  readonly id: string;
+  readonly writer: Writer;
+  /**
+   * Runs a pure function at the head, perhaps several times, and commits what its last run added
+   * together with the projections. So whatever it checked still holds when its records land. If
+   * it throws, it adds nothing. Appends that wait together commit together, in order.
+   */
+  append<T>(work: (log: Appender) => T): Promise<T>;
+  /** Calls back soon after records land. A call can be lost, so poll as well. Returns the undo. */
+  onAppend(listener: () => void): () => void;
+  /** Null if someone holds it. */
+  lease(name: string): Promise<Lease | null>;
+  /** Throws the projections away and folds the log again. */
+  rebuild(): Promise<Rebuild>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,103 @@
+import type { LeaderRole } from '../log/entries.ts';
+import type { Runtime } from '../ports/runtime.ts';
+import type { Appender, Lease, Store } from '../ports/store.ts';
+import { Problem } from '../problem.ts';
+import { rowOf } from '../tables/view.ts';
+import { TaskGroup } from './task-group.ts';
+
+const CAMPAIGN_INTERVAL_MS = 1000;
+
+/** Another process has been elected since. */
+export class Deposed extends Error {}
+
+/** One stretch of leadership. Its appends land only while the log still names it the leader. */
+export interface Term {
+  append<T>(work: (log: Appender) => T): Promise<T>;
+}
+
+export interface Candidate {
+  readonly role: LeaderRole;
+  /** Called when another process leads. */
+  standBy?(): void;
+  /** Leads until the signal aborts. The first append of the term records the election. */
+  serve(term: Term, signal: AbortSignal): Promise<void>;
+}
+
+export function leaseNameOf(role: LeaderRole): string {
+  return `leader:${role}`;
+}
+
+/** The lease that a worker holds for as long as it lives. */
+export function presenceOf(process: string): string {
+  return `process:${process}`;
+}
+
+export function isOutage(error: unknown): error is Problem {
+  return error instanceof Problem && error.kind === 'unavailable';
+}
+
+/**
+ * Runs a role in at most one process at a time, until the signal aborts. An outage ends the term,
+ * and the next one starts again from what the store holds: a crash and an outage heal the same way.
+ */
+export async function lead(
+  store: Store,
+  runtime: Runtime,
+  candidate: Candidate,
+  signal: AbortSignal,
+): Promise<void> {
+  const { role } = candidate;
+  let lastNews = '';
+  const tell = (level: 'info' | 'warn', news: string): void => {
+    if (news !== lastNews) runtime.logger[level]({ role }, news);
+    lastNews = news;
+  };
+
+  while (!signal.aborted) {
+    try {
+      const lease = await store.lease(leaseNameOf(role));
+      if (lease) {
+        await serveTerm(store, candidate, lease, signal, () => tell('info', `Leading as the ${role}.`));
+      } else {
+        tell('info', `Standing by: another process is the ${role}.`);
+        candidate.standBy?.();
+      }
+    } catch (error) {
+      if (error instanceof Deposed) tell('warn', `Another process has taken over as the ${role}.`);
+      else if (isOutage(error)) tell('warn', `${error.message} The ${role} keeps trying.`);
+      else throw error;
+    }
+    await runtime.clock.sleep(CAMPAIGN_INTERVAL_MS * (1 + runtime.random()), signal);
+  }
+}
+
+async function serveTerm(
+  store: Store,
+  { role, serve }: Candidate,
+  lease: Lease,
+  signal: AbortSignal,
+  onElected: () => void,
+): Promise<void> {
+  let elected: number | undefined;
+  const term: Term = {
+    async append(work) {
+      const [position, result] = await store.append((log) => {
+        const position = elected ?? log.add({ type: 'leader-elected', role });
+        if (rowOf(log.view, 'leaders', role)?.term !== position) throw new Deposed();
+        return [position, work(log)] as const;
+      });
+      if (elected === undefined) onElected();
+      elected = position;
+      return result;
+    },
+  };
+  try {
+    const tasks = new TaskGroup(signal, lease.lost);
+    tasks.spawn((stop) => serve(term, stop));
+    await tasks.join();
+    if (signal.aborted && elected !== undefined)
+      await term.append((log) => log.add({ type: 'leader-resigned', role }));
+  } finally {
+    await lease.release();
+  }
+}

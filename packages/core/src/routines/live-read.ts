@@ -1,0 +1,84 @@
+import { CRD, crdNameOf } from '../kinds/kind.ts';
+import { startEpochIfContradicted } from '../log/contradiction.ts';
+import type { ObjectName } from '../objects/identity.ts';
+import { type Observation, toObservation } from '../objects/observation.ts';
+import type { Cluster, Failure, ReadReply } from '../ports/cluster.ts';
+import type { Clock } from '../ports/runtime.ts';
+import type { Appender, StoreReader } from '../ports/store.ts';
+import { epochOf, kindNamed, objectNamed, rowOf, WHOLE } from '../tables/view.ts';
+import type { Instant } from '../time/instant.ts';
+import type { Pacer } from './pacer.ts';
+
+export interface ReadPorts {
+  readonly store: StoreReader;
+  readonly cluster: Cluster;
+  readonly pacer: Pacer;
+  readonly clock: Clock;
+}
+
+export interface LiveRead extends ObjectName {
+  readonly basis: number;
+  readonly epoch: number;
+  readonly startedAt: Instant;
+  readonly reply:
+    | { readonly type: 'present'; readonly observation: Observation }
+    | { readonly type: 'absent' }
+    | Failure;
+}
+
+/** Asks the cluster what has a name right now. Null if told to stop. */
+export async function readLive(
+  { store, cluster, pacer, clock }: ReadPorts,
+  { kind, namespace, name }: ObjectName,
+  signal: AbortSignal,
+): Promise<LiveRead | null> {
+  if (!(await pacer.turn(signal))) return null;
+  const { info, crdInfo, crd, redactedFields, ...moment } = await store.read((snapshot) =>
+    snapshot.evaluate((view) => {
+      const info = kindNamed(view, kind);
+      return {
+        basis: snapshot.head.position,
+        epoch: epochOf(view),
+        info,
+        crdInfo: kindNamed(view, CRD),
+        crd: info && objectNamed(view, { kind: CRD, namespace: '', name: crdNameOf(info) }),
+        redactedFields: rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [],
+      };
+    }),
+  );
+  if (!info) throw new Error(`The kind ${kind} was never discovered.`);
+  const read = { kind, namespace, name, ...moment, startedAt: clock.now() };
+
+  let reply: ReadReply = await cluster.get(info, read, signal);
+  // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
+  if (
+    reply.type === 'failed' &&
+    reply.reason === 'not-served' &&
+    crd &&
+    crdInfo &&
+    (await pacer.turn(signal))
+  ) {
+    const definition = await cluster.get(crdInfo, crd, signal);
+    if (definition.type === 'absent') reply = definition;
+  }
+  if (signal.aborted) return null;
+  if (reply.type === 'failed') pacer.heed(reply);
+  if (reply.type !== 'found') return { ...read, reply };
+  const observation = toObservation(info, reply.object, redactedFields);
+  if (observation) return { ...read, reply: { type: 'present', observation } };
+  return { ...read, reply: { type: 'failed', reason: 'malformed', message: 'The reply has no uid.' } };
+}
+
+/** Records a read. False if it belongs to another epoch than the log is in after it. */
+export function recordRead(log: Appender, { reply, epoch, ...read }: LiveRead): boolean {
+  if (epoch !== epochOf(log.view)) return false;
+  const found = reply.type === 'present' ? reply.observation.facts : undefined;
+  log.add({
+    type: 'read',
+    ...read,
+    result: reply.type,
+    foundUid: found?.uid ?? null,
+    failure: reply.type === 'failed' ? { reason: reply.reason, message: reply.message } : null,
+  });
+  return !(found && startEpochIfContradicted(log, found, read.basis));
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { clip } from '../text/clip.ts';
+import { didYouMean } from '../text/suggest.ts';
+import { checkCondition } from './condition.ts';
+import { type RuleSpec, ruleManifest } from './rule-schema.ts';
+
+export type FieldPath = readonly (string | number)[];
+
+export interface FieldError {
+  readonly path: FieldPath;
+  readonly message: string;
+}
+
+export type CheckedRule =
+  | { readonly type: 'valid'; readonly name: string; readonly spec: RuleSpec }
+  | { readonly type: 'invalid'; readonly errors: readonly FieldError[] };
+
+/** Checks a manifest against everything but the cluster's kinds. */
+export function checkRule(manifest: unknown): CheckedRule {
+  const parsed = ruleManifest.safeParse(manifest, { reportInput: true });
+  if (!parsed.success) {
+    // The fields of some other kind of manifest are not worth listing one by one.
+    const wrongKind = parsed.error.issues.filter(({ path }) => path[0] === 'kind');
+    return {
+      type: 'invalid',
+      errors: (wrongKind.length > 0 ? wrongKind : parsed.error.issues).flatMap(explain),
+    };
+  }
+  const { metadata, spec } = parsed.data;
+  const errors = [...crossFieldErrors(spec)];
+  return errors.length > 0 ? { type: 'invalid', errors } : { type: 'valid', name: metadata.name, spec };
+}
+
+export function formatFieldPath(path: FieldPath): string {
+  return path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step))
+    .join('');
+}
+
+function* crossFieldErrors({ when, match }: RuleSpec): Generator<FieldError> {
+  if ((when.triggerGone === undefined) === (when.expired === undefined)) {
+    yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
+  }
+  const conditionError = match.condition === undefined ? null : checkCondition(match.condition);
+  if (conditionError) yield { path: ['spec', 'match', 'condition'], message: conditionError };
+  for (const [index, { operator, values = [] }] of (match.selector?.matchExpressions ?? []).entries()) {
+    const needsValues = operator === 'In' || operator === 'NotIn';
+    if (needsValues === values.length > 0) continue;
+    yield {
+      path: ['spec', 'match', 'selector', 'matchExpressions', index, 'values'],
+      message: `The operator ${operator} ${needsValues ? 'needs at least one value' : 'takes no values'}.`,
+    };
+  }
+}
+
+function explain(issue: z.core.$ZodIssue): FieldError[] {
+  const path = issue.path.filter((step) => typeof step !== 'symbol');
+  if (issue.code !== 'unrecognized_keys') return [{ path, message: describe(issue) }];
+  const fields = fieldsAt(path);
+  return issue.keys.map((key) => ({
+    path: [...path, key],
+    message: `Unknown field.${didYouMean(key, fields) || ` The fields here are ${fields.join(', ')}.`}`,
+  }));
+}
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  array: 'a list',
+  object: 'a mapping',
+  record: 'a mapping',
+  string: 'text',
+  int: 'a whole number',
+  number: 'a number',
+};
+
+function describe(issue: z.core.$ZodIssue): string {
+  const { input } = issue;
+  const found = typeof input === 'object' ? '' : `, not ${clip(JSON.stringify(String(input)), 80)}`;
+  switch (issue.code) {
+    case 'invalid_value': {
+      const choices = issue.values.map(String);
+      if (input === undefined) return `This field is required. Write ${choices.join(' or ')}.`;
+      return `Expected ${choices.join(' or ')}${found}.${didYouMean(String(input), choices)}`;
+    }
+    case 'invalid_type': {
+      const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
+      if (input === undefined) return 'This field is required.';
+      if (input === null) return `This field is empty. Give it ${expected}, or remove it.`;
+      if (issue.expected !== 'string' || typeof input === 'object') return `Expected ${expected}${found}.`;
+      const isDuration = ['grace', 'after', 'per'].includes(String(issue.path.at(-1)));
+      return isDuration
+        ? `Expected a duration with a unit, such as ${input}s.`
+        : `Expected text. Write "${input}".`;
+    }
+    case 'too_small':
+      return issue.origin === 'number'
+        ? `Expected ${issue.minimum} or more.`
+        : 'This field must not be empty.';
+    case 'too_big':
+      return `Too large: the limit is ${issue.maximum}${{ string: ' characters', array: ' items' }[issue.origin as string] ?? ''}.`;
+    default:
+      return issue.message;
+  }
+}
+
+function fieldsAt(path: FieldPath): string[] {
+  const unwrap = (schema: unknown): unknown => (schema instanceof z.ZodOptional ? schema.unwrap() : schema);
+  let schema: unknown = ruleManifest;
+  for (const step of path) {
+    if (schema instanceof z.ZodObject) schema = unwrap(schema.shape[step]);
+    else if (schema instanceof z.ZodArray) schema = schema.element;
+  }
+  return schema instanceof z.ZodObject ? Object.keys(schema.shape) : [];
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { ruleSpec } from './rule-schema.ts';
+
+/** The CustomResourceDefinitions for Sexton's rules. */
+export function ruleCrds(): object[] {
+  const { $schema: _dialect, ...spec } = z.toJSONSchema(ruleSpec, {
+    io: 'input',
+    target: 'openapi-3.0',
+    // A structural schema closes objects by itself, and refuses these keywords.
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      delete jsonSchema.propertyNames;
+    },
+  });
+  const exactlyOneCondition = {
+    rule: 'has(self.when.triggerGone) != has(self.when.expired)',
+    message: 'set exactly one of when.triggerGone and when.expired',
+  };
+  const version = {
+    name: 'v1alpha1',
+    served: true,
+    storage: true,
+    additionalPrinterColumns: [
+      { name: 'Mode', type: 'string', jsonPath: '.spec.mode' },
+      { name: 'Kinds', type: 'string', jsonPath: '.spec.match.kinds' },
+      { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    ],
+    schema: {
+      openAPIV3Schema: {
+        type: 'object',
+        description: 'Tells Sexton which objects to delete, and when.',
+        required: ['spec'],
+        properties: { spec: { ...spec, 'x-kubernetes-validations': [exactlyOneCondition] } },
+      },
+    },
+  };
+  return [
+    {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'cleanuprules.sexton.dev' },
+      spec: {
+        group: 'sexton.dev',
+        scope: 'Cluster',
+        names: {
+          kind: 'CleanupRule',
+          plural: 'cleanuprules',
+          singular: 'cleanuprule',
+          categories: ['sexton'],
+        },
+        versions: [version],
+      },
+    },
+  ];
+}

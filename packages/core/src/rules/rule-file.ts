@@ -1,0 +1,121 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import { z } from 'zod';
+import { isJsonObject } from '../json/json.ts';
+import { messageOf } from '../problem.ts';
+import { checkRule, type FieldPath, formatFieldPath } from './check-rule.ts';
+import type { RuleSpec } from './rule-schema.ts';
+
+export const MAX_RULE_FILE_BYTES = 1024 * 1024;
+
+/** Something wrong in a rule file, and where. */
+export const ruleFinding = z.object({
+  file: z.string(),
+  line: z.int(),
+  column: z.int(),
+  field: z.string(),
+  message: z.string(),
+});
+export type RuleFinding = z.infer<typeof ruleFinding>;
+
+export interface RuleFile {
+  readonly file: string;
+  readonly text: string;
+}
+
+export interface FileRule {
+  readonly name: string;
+  readonly spec: RuleSpec;
+  readonly file: string;
+  /** Places a later finding about this rule, such as an unknown kind, in its file. */
+  locate(path: FieldPath, message: string): RuleFinding;
+}
+
+export interface ReadRules {
+  readonly rules: FileRule[];
+  readonly errors: RuleFinding[];
+}
+
+/** Reads rules from YAML or JSON: any number of documents, or a `List` as kubectl prints it. */
+export function readRuleFiles(files: readonly RuleFile[]): ReadRules {
+  const found: ReadRules = { rules: [], errors: [] };
+  for (const file of files) readRuleFile(file, found);
+  return found;
+}
+
+export function formatFinding({ file, line, column, field, message }: RuleFinding): string {
+  return `${file}:${line}:${column}: ${field === '' ? '' : `${field}: `}${message}`;
+}
+
+function readRuleFile({ file, text }: RuleFile, { rules, errors }: ReadRules): void {
+  const lineCounter = new LineCounter();
+  const at = (offset: number, field: string, message: string): RuleFinding => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file, line: Math.max(line, 1), column: Math.max(col, 1), field, message };
+  };
+  // Files joined with `cat` have a byte order mark at the start of each part.
+  const source = text.replace(/^\uFEFF/gm, '').replace(/\r\n?/g, '\n');
+
+  for (const document of parseAllDocuments(source, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: 'error',
+  })) {
+    const [syntaxError] = [
+      ...document.errors,
+      ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
+    ];
+    if (syntaxError) {
+      errors.push(at(syntaxError.pos[0], '', explainSyntax(syntaxError)));
+      continue;
+    }
+    let content: unknown;
+    try {
+      content = document.toJS();
+    } catch (error) {
+      errors.push(at(document.range[0], '', `Not valid YAML: ${messageOf(error)}.`));
+    }
+    for (const [root, manifest] of manifestsIn(content)) {
+      const locate = (path: FieldPath, message: string): RuleFinding =>
+        at(offsetOf(document, [...root, ...path]), formatFieldPath(path), message);
+      const checked = checkRule(manifest);
+      if (checked.type === 'invalid') {
+        errors.push(...checked.errors.map(({ path, message }) => locate(path, message)));
+        continue;
+      }
+      const twin = rules.find(({ name }) => name === checked.name)?.locate(['metadata', 'name'], '');
+      if (twin)
+        errors.push(locate(['metadata', 'name'], `The rule at ${twin.file}:${twin.line} has this name too.`));
+      else rules.push({ name: checked.name, spec: checked.spec, file, locate });
+    }
+  }
+}
+
+function explainSyntax({ code, message }: { code: string; message: string }): string {
+  if (code === 'RESOURCE_EXHAUSTION') return 'This document is nested too deeply to be a rule.';
+  if (code === 'TAG_RESOLVE_FAILED') return 'YAML takes a leading "!" for a tag. Put the value in quotes.';
+  return `Not valid YAML: ${message}.`;
+}
+
+function manifestsIn(content: unknown): [FieldPath, unknown][] {
+  if (content === null || content === undefined) return [];
+  const isList = isJsonObject(content) && (content.kind === 'List' || content.kind === 'CleanupRuleList');
+  if (!isList || !Array.isArray(content.items)) return [[[], content]];
+  return content.items.map((item, index) => [['items', index], item]);
+}
+
+/** Where a field is written, or its nearest parent when it is missing. */
+function offsetOf(document: Document.Parsed, path: FieldPath): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range[0] ?? 0;
+  for (const step of path) {
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+      : undefined;
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+    const place = pair?.key ?? node;
+    if (!isNode(place)) break;
+    offset = place.range?.[0] ?? offset;
+  }
+  return offset;
+}

@@ -1,0 +1,43 @@
+import type { z } from 'zod';
+import * as rows from './rows.ts';
+
+export interface TableSpec<R = Record<string, unknown>> {
+  readonly schema: z.ZodType<R>;
+  /** The column by which rows are read and replaced together; null for a table read whole. */
+  readonly partition: string | null;
+  /** The primary key. */
+  readonly key: readonly string[];
+}
+
+function table<R>(
+  schema: z.ZodType<R>,
+  partition: (keyof R & string) | null,
+  ...rest: (keyof R & string)[]
+): TableSpec<R> {
+  return { schema, partition, key: partition === null ? rest : [partition, ...rest] };
+}
+
+/** The projections. docs/store.md describes each. */
+export const TABLES = {
+  cluster: table(rows.clusterRow, null, 'authority'),
+  leaders: table(rows.leaderRow, 'role'),
+  kinds: table(rows.kindRow, null, 'kind'),
+  coverage: table(rows.coverageRow, 'kind', 'namespace'),
+  rules: table(rows.ruleRow, null, 'name'),
+  objects: table(rows.objectRow, 'uid'),
+  bodies: table(rows.bodyRow, 'uid'),
+  names: table(rows.nameRow, 'address'),
+  ownership: table(rows.ownerRow, 'uid', 'ownerUid'),
+  verdicts: table(rows.verdictRow, 'uid', 'rule'),
+  downstreams: table(rows.downstreamRow, 'uid', 'rule'),
+  reads: table(rows.readRow, 'address'),
+  attempts: table(rows.attemptRow, 'uid'),
+  budgets: table(rows.budgetRow, 'rule'),
+  outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
+  deletions: table(rows.deletionRow, 'uid'),
+} as const;
+
+export type TableName = keyof typeof TABLES;
+export type Row<Name extends TableName> = Readonly<z.infer<(typeof TABLES)[Name]['schema']>>;
+
+export const TABLE_NAMES = Object.keys(TABLES) as TableName[];

@@ -1,0 +1,84 @@
+import { addressOf, type ObjectName } from '../objects/identity.ts';
+import type { Row, TableName } from './tables.ts';
+
+/** The partition of a table that is read whole. */
+export const WHOLE = '';
+
+/**
+ * The projections at one position. Reading is synchronous, so that fold and decide are plain
+ * functions; a database store loads what they ask for and runs them again. Rows come in no order.
+ */
+export interface View {
+  rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[];
+}
+
+export interface Tables extends View {
+  set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void;
+}
+
+export function rowOf<Name extends TableName>(
+  view: View,
+  table: Name,
+  partition: string,
+): Row<Name> | undefined {
+  return view.rows(table, partition)[0];
+}
+
+/** Puts a row in place of those that `replaces` picks. With no row, it only removes them. */
+export function replaceRow<Name extends TableName>(
+  tables: Tables,
+  table: Name,
+  partition: string,
+  replaces: (row: Row<Name>) => boolean,
+  row?: Row<Name>,
+): void {
+  const before = tables.rows(table, partition);
+  const others = before.filter((each) => !replaces(each));
+  if (row) tables.set(table, partition, [...others, row]);
+  else if (others.length < before.length) tables.set(table, partition, others);
+}
+
+/** The latest object to have had a name, alive or not. */
+export function objectNamed(view: View, name: ObjectName): Row<'objects'> | undefined {
+  const holder = rowOf(view, 'names', addressOf(name));
+  return holder && rowOf(view, 'objects', holder.uid);
+}
+
+export function ruleNamed(view: View, name: string): Row<'rules'> | undefined {
+  return view.rows('rules', WHOLE).find((rule) => rule.name === name);
+}
+
+export function kindNamed(view: View, kind: string): Row<'kinds'> | undefined {
+  return view.rows('kinds', WHOLE).find((row) => row.kind === kind);
+}
+
+/** An object or its tombstone, unless that is only known from an earlier epoch. */
+export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row<'objects'> | undefined {
+  return object?.epoch === epochOf(view) ? object : undefined;
+}
+
+/** A kind's coverage. A view of an earlier epoch is no view: the kind must be listed again. */
+export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
+  const epoch = epochOf(view);
+  return view
+    .rows('coverage', kind)
+    .map((row) =>
+      row.epoch === epoch
+        ? row
+        : { ...row, state: row.state === 'live' ? 'syncing' : row.state, livePosition: null },
+    );
+}
+
+/** The coverage under which a name falls; undefined if Sexton does not watch it. */
+export function coverageOf(
+  view: View,
+  { kind, namespace }: Omit<ObjectName, 'name'>,
+): Row<'coverage'> | undefined {
+  return coveragesOf(view, kind).find(
+    (row) => row.state !== 'unwatched' && (row.namespace === '' || row.namespace === namespace),
+  );
+}
+
+export function epochOf(view: View): number {
+  return rowOf(view, 'cluster', WHOLE)?.epoch ?? 1;
+}

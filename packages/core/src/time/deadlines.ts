@@ -1,0 +1,18 @@
+/** The bounds in time that more than one role relies on. */
+
+/** A confirming read older than this is made again before the next attempt. */
+export const MAX_READ_AGE_MS = 30_000;
+
+/** A request leaves within this long of its attempt's record, or not at all. */
+export const SEND_WITHIN_MS = 5000;
+
+/** An attempt with no outcome after this long is closed as unrecorded, even if its worker lives. */
+export const MAX_ATTEMPT_AGE_MS = 45_000;
+
+/** Leaders record that they are alive this often, and count as lost after three missed beats. */
+export const HEARTBEAT_MS = 30_000;
+export const MAX_HEARTBEAT_AGE_MS = 3 * HEARTBEAT_MS;
+
+/** The rest between the planner's background passes, and how old the last one may be. */
+export const PASS_INTERVAL_MS = 120_000;
+export const MAX_PASS_AGE_MS = 900_000;

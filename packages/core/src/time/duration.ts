@@ -1,0 +1,36 @@
+const UNIT_MS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const;
+
+/** Also the CRD's pattern, so it keeps to what both JavaScript and RE2 accept. */
+export const DURATION = /^(0|([0-9]{1,9}(ms|s|m|h|d|w)){1,6})$/;
+
+/** Milliseconds in a duration such as `90s`, `1h30m` or `7d`; null if it is not one. */
+export function parseDuration(text: string): number | null {
+  if (!DURATION.test(text)) return null;
+  let totalMs = 0;
+  for (const [, count, unit] of text.matchAll(/(\d+)(ms|s|m|h|d|w)/g)) {
+    totalMs += Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
+  }
+  return totalMs;
+}
+
+/** For a duration that a schema has already checked. */
+export function durationMs(text: string): number {
+  const parsed = parseDuration(text);
+  if (parsed === null) throw new Error(`Not a duration: ${text}`);
+  return parsed;
+}
+
+/** A duration for people, in its two largest units: `3m20s`. */
+export function formatDuration(totalMs: number): string {
+  if (totalMs < 1000) return `${Math.max(0, Math.round(totalMs))}ms`;
+  const units = ['d', 'h', 'm', 's'] as const;
+  const first = units.findIndex((unit) => totalMs >= UNIT_MS[unit]);
+  let restMs = totalMs;
+  let text = '';
+  for (const unit of units.slice(first, first + 2)) {
+    const count = Math.floor(restMs / UNIT_MS[unit]);
+    restMs -= count * UNIT_MS[unit];
+    if (count > 0) text += `${count}${unit}`;
+  }
+  return text;
+}
