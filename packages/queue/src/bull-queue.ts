@@ -1,0 +1,116 @@
+import { type Consumer, type Logger, messageOf, Problem, type Queue } from '@sexton/core';
+import { Queue as BullMq, Worker } from 'bullmq';
+import { Redis, type RedisOptions } from 'ioredis';
+import { z } from 'zod';
+
+export interface BullQueueOptions {
+  readonly url: string;
+  /** Positions mean something in one log only, so each store has its own queue. */
+  readonly storeId: string;
+  readonly logger: Logger;
+}
+
+const QUEUE_NAME = 'deletions';
+const job = z.object({ decision: z.int() });
+
+/** A job that is kept, in any state, silently blocks the next one with its id. */
+const KEEP_NOTHING = { removeOnComplete: true, removeOnFail: true };
+
+/** A job that runs twice is harmless, so a dead worker's jobs are taken over quickly. */
+const QUICK_TAKEOVER = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 1000 };
+
+export async function openBullQueue({ url, storeId, logger }: BullQueueOptions): Promise<Queue> {
+  const label = labelOf(url);
+  const unavailable = (error: unknown): Problem =>
+    new Problem('unavailable', `Cannot use ${label}: ${messageOf(error).replace(/\.$/, '')}.`);
+  const prefix = `sexton:{${storeId}}`;
+
+  let fault: unknown;
+  let connected = false;
+  const report = (error: unknown): void => {
+    if (connected && fault === undefined) logger.warn({}, `${unavailable(error).message} Reconnecting.`);
+    fault ??= error;
+  };
+  const connect = (options: RedisOptions): Redis =>
+    new Redis(url, { connectTimeout: 10_000, ...options }).on('error', report).on('ready', () => {
+      fault = undefined;
+    });
+
+  // Nothing is buffered while Redis is away: the sweep enqueues again from the log.
+  const producer = connect({
+    lazyConnect: true,
+    enableOfflineQueue: false,
+    commandTimeout: 10_000,
+    maxRetriesPerRequest: 1,
+  });
+  try {
+    await producer.connect();
+    await producer.ping();
+  } catch (error) {
+    producer.disconnect();
+    throw unavailable(fault ?? error);
+  }
+  connected = true;
+  const queue = new BullMq(QUEUE_NAME, { connection: producer, prefix }).on('error', report);
+
+  return {
+    async enqueue(decisions) {
+      const jobs = decisions.map((decision) => ({
+        name: 'delete',
+        data: { decision },
+        opts: { jobId: `decision-${decision}`, ...KEEP_NOTHING },
+      }));
+      if (jobs.length > 0)
+        await queue.addBulk(jobs).catch((error: unknown) => Promise.reject(unavailable(fault ?? error)));
+    },
+
+    consume(concurrency, handle): Consumer {
+      const connection = connect({ maxRetriesPerRequest: null });
+      const inHand = new Set<Promise<void>>();
+      let stopped = false;
+      const run = async ({ data }: { data: unknown }): Promise<void> => {
+        if (stopped) return;
+        const running = handle(job.parse(data).decision);
+        inHand.add(running);
+        await running.finally(() => inHand.delete(running));
+      };
+      const worker = new Worker(QUEUE_NAME, run, { connection, prefix, concurrency, ...QUICK_TAKEOVER });
+      worker.on('error', report);
+      return {
+        async stop() {
+          stopped = true;
+          // A graceful close waits on Redis, which may be away for good.
+          const closing = worker.close(connection.status !== 'ready').catch(report);
+          await Promise.allSettled(inHand);
+          await Promise.race([closing, new Promise((resolve) => setTimeout(resolve, 2000).unref())]);
+          connected = false;
+          connection.disconnect();
+        },
+      };
+    },
+
+    async close() {
+      connected = false;
+      await queue.close();
+      producer.disconnect();
+    },
+  };
+}
+
+function labelOf(url: string): string {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (
+    parsed &&
+    /^rediss?:$/.test(parsed.protocol) &&
+    parsed.hostname &&
+    /^\/?\d*$/.test(parsed.pathname) &&
+    !parsed.hash &&
+    !parsed.search.includes('@')
+  ) {
+    return `Redis at ${parsed.hostname}:${parsed.port || 6379}`;
+  }
+  throw new Problem(
+    'input',
+    'The Redis URL is not valid. Write redis://:password@host:port/0, or rediss:// for TLS, and percent-encode any / ? # in the password.',
+  );
+}

@@ -1,0 +1,48 @@
+import type { Consumer, Queue } from '@sexton/core';
+
+/** Jobs past this are dropped. The sweep offers them again once there is room. */
+const MAX_WAITING_JOBS = 100_000;
+
+/** The queue of a process that is both planner and worker. It is lost with the process, harmlessly. */
+export class InProcessQueue implements Queue {
+  readonly #waiting = new Set<number>();
+  readonly #running = new Set<number>();
+  readonly #consumers = new Set<() => void>();
+
+  async enqueue(decisions: readonly number[]): Promise<void> {
+    for (const decision of decisions) {
+      if (!this.#running.has(decision) && this.#waiting.size < MAX_WAITING_JOBS) this.#waiting.add(decision);
+    }
+    for (const takeJobs of this.#consumers) takeJobs();
+  }
+
+  consume(concurrency: number, handle: (decision: number) => Promise<void>): Consumer {
+    const inHand = new Set<Promise<void>>();
+    const takeJobs = (): void => {
+      for (const decision of this.#waiting) {
+        if (inHand.size >= concurrency || !this.#consumers.has(takeJobs)) return;
+        this.#waiting.delete(decision);
+        this.#running.add(decision);
+        const finish = (): void => {
+          inHand.delete(job);
+          this.#running.delete(decision);
+          takeJobs();
+        };
+        const job: Promise<void> = Promise.resolve(decision).then(handle).then(finish, finish);
+        inHand.add(job);
+      }
+    };
+    this.#consumers.add(takeJobs);
+    takeJobs();
+    return {
+      stop: async () => {
+        this.#consumers.delete(takeJobs);
+        await Promise.all(inHand);
+      },
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#waiting.clear();
+  }
+}

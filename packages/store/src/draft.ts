@@ -1,0 +1,67 @@
+import {
+  type Appender,
+  type Cursor,
+  type Entry,
+  fold,
+  type Instant,
+  type LogRecord,
+  logEntry,
+  type Writer,
+} from '@sexton/core';
+import type { Overlay } from './overlay.ts';
+
+export type Work<T = unknown> = (log: Appender) => T;
+
+/** Records that are folded into an overlay, and not yet committed. */
+export class Draft implements Appender {
+  readonly records: LogRecord[] = [];
+  readonly cursors: Cursor[] = [];
+  readonly view: Overlay;
+  readonly now: Instant;
+  readonly #headPosition: number;
+  readonly #writer: Writer;
+
+  constructor(view: Overlay, headPosition: number, writer: Writer, now: Instant) {
+    this.view = view;
+    this.now = now;
+    this.#headPosition = headPosition;
+    this.#writer = writer;
+  }
+
+  get position(): number {
+    return this.#headPosition + this.records.length;
+  }
+
+  add(entry: Entry, body?: string): number {
+    const position = this.position + 1;
+    // Folding the validated form is what makes a later rebuild come out the same.
+    const record = {
+      ...this.#writer,
+      position,
+      at: this.now,
+      entry: logEntry.parse(entry),
+      body: body ?? null,
+    };
+    this.records.push(record);
+    fold(this.view, record);
+    return position;
+  }
+
+  setCursor(cursor: Cursor): void {
+    this.cursors.push(cursor);
+  }
+
+  /** Runs one caller's work. If it throws, all that it did is taken back, and nothing else. */
+  run<T>(work: Work<T>): PromiseSettledResult<T> {
+    const [records, cursors] = [this.records.length, this.cursors.length];
+    const rollBack = this.view.savepoint();
+    try {
+      return { status: 'fulfilled', value: work(this) };
+    } catch (reason) {
+      rollBack();
+      this.records.length = records;
+      this.cursors.length = cursors;
+      return { status: 'rejected', reason };
+    }
+  }
+}

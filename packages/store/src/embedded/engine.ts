@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+
+/** One PostgreSQL session that takes wire messages and returns wire messages, one call at a time. */
+export interface Engine {
+  exchange(messages: Uint8Array): Promise<Uint8Array>;
+  close(): Promise<void>;
+}
+
+export async function startEngine(threadScript: URL, dataDir: string): Promise<Engine> {
+  const thread = new Worker(threadScript, { workerData: dataDir });
+  let crash: unknown;
+  thread.on('error', (error) => {
+    crash = error;
+  });
+  const ask = async (request: Uint8Array | 'close'): Promise<Uint8Array> => {
+    if (crash) throw crash;
+    thread.postMessage(request);
+    const [reply] = await once(thread, 'message');
+    return reply;
+  };
+  await once(thread, 'message');
+  return {
+    exchange: (messages) => ask(new Uint8Array(messages)),
+    async close() {
+      if (!crash) await ask('close');
+      await thread.terminate();
+    },
+  };
+}

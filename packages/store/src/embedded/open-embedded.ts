@@ -1,0 +1,102 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { isOutage, messageOf, Problem, type Store } from '@sexton/core';
+import type { Connection } from '../postgres/database.ts';
+import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
+import { startBridge } from './bridge.ts';
+import { startEngine } from './engine.ts';
+import { lockFile } from './file-lock.ts';
+import { createSocketFolder, findSocketFolder, SOCKET_PORT } from './socket-folder.ts';
+
+export interface EmbeddedOptions extends StoreOptions {
+  /** The built form of engine-thread.ts. */
+  readonly threadScript: URL;
+}
+
+const WAIT_FOR_HOLDER_MS = 60_000;
+const POLL_INTERVAL_MS = 100;
+/** A service that is told to stop must do so soon. A command can let another command finish. */
+const PATIENCE_MS = { service: 2000, command: 10 * 60_000 };
+
+/**
+ * Opens the store in a folder. One process at a time holds it and runs the engine; any other is
+ * its guest, through the socket. `sexton run` is never a guest, as its host could leave.
+ */
+export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): Promise<Store> {
+  const cleanUps: (() => unknown)[] = [];
+  const afterClose = async (): Promise<void> => {
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  };
+  try {
+    checkFolder(dir, options.create);
+    if (options.create) cleanUps.push(lockOutOtherServices(dir));
+
+    for (let waitedMs = 0; waitedMs < WAIT_FOR_HOLDER_MS; waitedMs += POLL_INTERVAL_MS) {
+      const unlock = lockFile(join(dir, 'store.lock'));
+      if (unlock) {
+        cleanUps.push(unlock);
+        const engine = await startEngine(options.threadScript, join(dir, 'pgdata'));
+        cleanUps.push(() => engine.close());
+        const folder = createSocketFolder(dir);
+        cleanUps.push(folder.remove);
+        const bridge = await startBridge(engine, folder.socketPath);
+        cleanUps.push(() => bridge.close(options.create ? PATIENCE_MS.service : PATIENCE_MS.command));
+        return await openStoreOn(connectionTo(dir), options, { afterClose });
+      }
+      const guest = options.create ? null : await visit(dir, options);
+      if (guest) return guest;
+      await options.clock.sleep(POLL_INTERVAL_MS);
+    }
+    throw new Problem(
+      'unavailable',
+      `Another process holds the store in ${dir}, and has not let go for a minute.`,
+    );
+  } catch (error) {
+    await afterClose();
+    throw error instanceof Problem
+      ? error
+      : new Problem('refused', `Cannot open the store in ${dir}: ${messageOf(error)}`);
+  }
+}
+
+function checkFolder(dir: string, create: boolean): void {
+  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new Problem('input', `${dir} is a file. A store is a folder or a postgres:// URL.`);
+  }
+  if (create) mkdirSync(dir, { recursive: true, mode: 0o700 });
+  else if (!existsSync(join(dir, 'pgdata')) && !existsSync(join(dir, 'run.lock'))) {
+    throw new Problem(
+      'input',
+      `There is no store in ${dir}. Start "sexton run", or name a store with --store.`,
+    );
+  }
+}
+
+function lockOutOtherServices(dir: string): () => void {
+  const unlock = lockFile(join(dir, 'run.lock'));
+  if (unlock) return unlock;
+  throw new Problem(
+    'refused',
+    `Another "sexton run" is using ${dir}. To run several processes, use PostgreSQL.`,
+  );
+}
+
+/** Null while the holder is still starting, or already leaving. */
+async function visit(dir: string, options: StoreOptions): Promise<Store | null> {
+  if (!findSocketFolder(dir)) return null;
+  return openStoreOn(connectionTo(dir), options, { afterClose: async () => {} }).catch((error: unknown) => {
+    if (isOutage(error)) return null;
+    throw error;
+  });
+}
+
+function connectionTo(dir: string): Connection {
+  // Every field is set, or the PG* variables of the user's shell would fill it in.
+  const address = {
+    host: findSocketFolder(dir) ?? dir,
+    port: SOCKET_PORT,
+    user: 'postgres',
+    database: 'postgres',
+  };
+  return { config: { ...address, ssl: false, max: 1, idleTimeoutMillis: 0 }, label: `the store in ${dir}` };
+}

@@ -1,0 +1,3 @@
+export { type EmbeddedOptions, openEmbeddedStore } from './embedded/open-embedded.ts';
+export { MemoryDatabase, MemoryStore } from './memory/memory-store.ts';
+export { openPostgresStore, type StoreOptions } from './postgres/open-postgres.ts';

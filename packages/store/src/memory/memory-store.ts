@@ -1,0 +1,154 @@
+import {
+  type Clock,
+  type Cursor,
+  canonicalJson,
+  EMPTY_HEAD,
+  fold,
+  type Head,
+  type Lease,
+  MemoryTables,
+  type Rebuild,
+  type RecordQuery,
+  type Row,
+  Semaphore,
+  type Snapshot,
+  type Store,
+  type StoredRecord,
+  sameJson,
+  sealRecords,
+  TABLE_NAMES,
+  type TableName,
+  type Writer,
+} from '@sexton/core';
+import { Draft, type Work } from '../draft.ts';
+import { Overlay } from '../overlay.ts';
+import { verifiedLog } from '../verified-log.ts';
+import { queryRows, tallyRows } from './query-rows.ts';
+
+/** What outlives a process. Several stores on one of these are several processes on one database. */
+export class MemoryDatabase {
+  readonly log: StoredRecord[] = [];
+  readonly cursors = new Map<string, Cursor>();
+  readonly leases = new Map<string, Lease>();
+  readonly listeners = new Set<() => void>();
+  readonly lock = new Semaphore(1);
+  tables = new MemoryTables();
+  head = EMPTY_HEAD;
+}
+
+/** A store with no I/O, for tests that control every step. */
+export class MemoryStore implements Store {
+  readonly id = 'memory';
+  readonly writer: Writer;
+  readonly #clock: Clock;
+  readonly #db: MemoryDatabase;
+  readonly #leases = new Set<Lease>();
+
+  constructor(writer: Writer, clock: Clock, database = new MemoryDatabase()) {
+    this.writer = writer;
+    this.#clock = clock;
+    this.#db = database;
+  }
+
+  append<T>(work: Work<T>): Promise<T> {
+    const db = this.#db;
+    return db.lock.run(async () => {
+      const draft = new Draft(new Overlay(db.tables), db.head.position, this.writer, this.#clock.now());
+      const result = work(draft);
+      draft.view.applyTo(db.tables);
+      for (const cursor of draft.cursors) db.cursors.set(`${cursor.kind}/${cursor.namespace}`, cursor);
+      for (const record of sealRecords(db.head, draft.records)) {
+        db.log.push(record);
+        db.head = { position: record.position, hash: record.hash };
+      }
+      if (draft.records.length > 0) for (const listener of db.listeners) listener();
+      return result;
+    });
+  }
+
+  read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const db = this.#db;
+    return db.lock.run(() =>
+      use({
+        head: db.head,
+        records: (query) => this.records(query),
+        evaluate: async (read) => read(db.tables),
+        select: async (table, query = {}) => queryRows(rowsOf(db.tables, table), query),
+        tally: async (table, by, where) =>
+          tallyRows(queryRows(rowsOf(db.tables, table), { where }), by) as never,
+        cursors: async () => [...db.cursors.values()],
+      }),
+    );
+  }
+
+  async records(query: RecordQuery): Promise<StoredRecord[]> {
+    const { after = 0, upTo = Number.POSITIVE_INFINITY, positions, subject, type, descending, limit } = query;
+    const found = this.#db.log.filter(
+      (record) =>
+        record.position > after &&
+        record.position <= upTo &&
+        (positions?.includes(record.position) ?? true) &&
+        (subject === undefined || record.subject === subject) &&
+        (type === undefined || record.type === type),
+    );
+    const page = (descending ? found.reverse() : found).slice(0, limit);
+    return query.withBodies ? page : page.map((record) => ({ ...record, body: null }));
+  }
+
+  async head(): Promise<Head> {
+    return this.#db.head;
+  }
+
+  onAppend(listener: () => void): () => void {
+    this.#db.listeners.add(listener);
+    return () => this.#db.listeners.delete(listener);
+  }
+
+  async lease(name: string): Promise<Lease | null> {
+    const { leases } = this.#db;
+    if (leases.has(name)) return null;
+    const lost = new AbortController();
+    const lease: Lease = {
+      lost: lost.signal,
+      release: async () => {
+        if (leases.get(name) === lease) leases.delete(name);
+        this.#leases.delete(lease);
+        lost.abort();
+      },
+    };
+    leases.set(name, lease);
+    this.#leases.add(lease);
+    return lease;
+  }
+
+  async isLeased(name: string): Promise<boolean> {
+    return this.#db.leases.has(name);
+  }
+
+  async writeFault(): Promise<string | null> {
+    return null;
+  }
+
+  rebuild(): Promise<Rebuild> {
+    const db = this.#db;
+    return db.lock.run(async () => {
+      const tables = new MemoryTables();
+      for await (const page of verifiedLog(this, db.head)) for (const record of page) fold(tables, record);
+      const contents = (of: MemoryTables, table: TableName): string[] =>
+        rowsOf(of, table).map(canonicalJson).sort();
+      const changed = TABLE_NAMES.filter(
+        (table) => !sameJson(contents(tables, table), contents(db.tables, table)),
+      );
+      db.tables = tables;
+      return { ...db.head, changed };
+    });
+  }
+
+  async close(): Promise<void> {
+    for (const lease of this.#leases) await lease.release();
+  }
+}
+
+function rowsOf<Name extends TableName>(tables: MemoryTables, table: Name): Row<Name>[] {
+  return [...tables.partitions(table).values()].flat();
+}

@@ -1,0 +1,45 @@
+import { type Kysely, sql } from 'kysely';
+
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    create table records (
+      position bigint primary key,
+      at timestamptz(3) not null,
+      version integer not null,
+      type text not null,
+      subject text,
+      build text not null,
+      process text not null,
+      data jsonb not null,
+      body text,
+      hash text not null
+    );
+    create index records_by_subject on records (subject, position) where subject is not null;
+    create index records_by_type on records (type, position) where type <> 'observed';
+
+    create function refuse_to_change_records() returns trigger language plpgsql as $$
+    begin
+      raise exception 'the log is append-only: % on records is refused', tg_op;
+    end $$;
+    create trigger records_are_append_only before update or delete or truncate on records
+      for each statement execute function refuse_to_change_records();
+
+    -- One row. Every append locks it, so positions are dense and follow the order of commits.
+    create table log_head (
+      singleton boolean primary key default true check (singleton),
+      id uuid not null default gen_random_uuid(),
+      position bigint not null,
+      hash text not null
+    );
+    insert into log_head (position, hash) values (0, repeat('0', 64));
+
+    create table cursors (
+      kind text not null,
+      namespace text not null,
+      epoch integer not null,
+      resource_version text,
+      at timestamptz(3) not null,
+      primary key (kind, namespace)
+    );
+  `.execute(db);
+}

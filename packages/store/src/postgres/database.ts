@@ -1,0 +1,60 @@
+import { messageOf, Problem } from '@sexton/core';
+import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
+import pg from 'pg';
+import type { SqlRow } from './row-codec.ts';
+
+/** Rows are validated as they are read, so the query builder is not asked to vouch for them. */
+export type Database = Kysely<Record<string, SqlRow>>;
+
+export interface Connection {
+  readonly config: pg.PoolConfig;
+  /** Names the database in messages. It holds no password. */
+  readonly label: string;
+}
+
+const UNDEFINED_TABLE = '42P01';
+const READ_ONLY = '25006';
+const { INT8, TIMESTAMPTZ } = pg.types.builtins;
+
+const types = new pg.TypeOverrides();
+types.setTypeParser(INT8, Number);
+types.setTypeParser(TIMESTAMPTZ, (text: string) => {
+  const date: unknown = pg.types.getTypeParser(TIMESTAMPTZ)(text);
+  return date instanceof Date ? date.toISOString() : text;
+});
+
+/** A pool on which every failure is a Problem, and a connection that failed is never used again. */
+export function openDatabase({ config, label }: Connection): Database {
+  const pool = new pg.Pool({ ...config, types });
+  // A connection that breaks between queries shows itself at the next one.
+  pool.on('error', () => {});
+  pool.on('connect', (client) => client.on('error', () => {}));
+
+  const connect = async (): Promise<PostgresPoolClient> => {
+    const client = await pool.connect().catch((error: unknown) => Promise.reject(toProblem(label, error)));
+    let broken: Problem | undefined;
+    const query = async (text: string, values: unknown[]): Promise<pg.QueryResult> => {
+      if (broken) throw broken;
+      return client.query(text, values).catch((error: unknown) => {
+        const problem = toProblem(label, error);
+        // A session that began read-only stays so after the database is made writable again.
+        const sessionIsSound =
+          error instanceof pg.DatabaseError && error.severity === 'ERROR' && error.code !== READ_ONLY;
+        if (!sessionIsSound) broken = problem;
+        throw problem;
+      });
+    };
+    return { query, release: () => client.release(broken) } as unknown as PostgresPoolClient;
+  };
+  return new Kysely({ dialect: new PostgresDialect({ pool: { connect, end: () => pool.end() } }) });
+}
+
+export function toProblem(label: string, error: unknown): Problem {
+  const cause = messageOf(error).replace(/\.$/, '');
+  if (!(error instanceof pg.DatabaseError))
+    return new Problem('unavailable', `Cannot reach ${label}: ${cause}.`);
+  if (error.code === UNDEFINED_TABLE) {
+    return new Problem('refused', `A table is missing from ${label}: ${cause}. Run "sexton rebuild".`);
+  }
+  return new Problem('unavailable', `Cannot use ${label}: ${cause}.`);
+}

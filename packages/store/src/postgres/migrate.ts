@@ -1,0 +1,64 @@
+import { Problem } from '@sexton/core';
+import { Migrator, sql } from 'kysely';
+import { MIGRATIONS } from '../migrations/index.ts';
+import { createProjections } from '../sql/create-projections.ts';
+import { lockHead, readCheckpoint } from '../sql/read-head.ts';
+import { resetCheckpoint } from '../sql/reset-projections.ts';
+import type { Database } from './database.ts';
+
+const MIGRATIONS_TABLE = 'sexton_migrations';
+const OLDEST_SERVER_VERSION = 14;
+
+/**
+ * Makes sure that the database holds a store that this build understands, and returns its id.
+ * Only a process that may create one changes the schema. Several can do so at once.
+ */
+export async function prepareSchema(db: Database, label: string, create: boolean): Promise<string> {
+  const { rows } = await sql<{ schema: string | null; version: number; migrated: boolean }>`
+    select current_schema() as schema,
+      current_setting('server_version_num')::int / 10000 as version,
+      to_regclass(${MIGRATIONS_TABLE}) is not null as migrated`.execute(db);
+  const [{ schema = null, version = 0, migrated = false } = {}] = rows;
+  if (version < OLDEST_SERVER_VERSION) {
+    throw new Problem(
+      'refused',
+      `Sexton needs PostgreSQL ${OLDEST_SERVER_VERSION} or later, and ${label} is ${version}.`,
+    );
+  }
+
+  const applied = migrated ? await db.selectFrom(MIGRATIONS_TABLE).select('name').execute() : [];
+  const unknown = applied.find(({ name }) => !Object.hasOwn(MIGRATIONS, String(name)));
+  if (unknown) {
+    throw new Problem(
+      'refused',
+      `A newer Sexton has upgraded ${label} (migration ${unknown.name}). Upgrade this one. Nothing was changed.`,
+    );
+  }
+  if (applied.length < Object.keys(MIGRATIONS).length) {
+    if (!create) throw new Problem('refused', `There is no store in ${label} yet. "sexton run" sets one up.`);
+    await migrate(db, schema ?? 'public');
+  }
+  if (create) await createFirstProjections(db);
+  const { id } = await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow();
+  return String(id);
+}
+
+async function migrate(db: Database, schema: string): Promise<void> {
+  const { error } = await new Migrator({
+    db,
+    provider: { getMigrations: async () => MIGRATIONS },
+    migrationTableSchema: schema,
+    migrationTableName: MIGRATIONS_TABLE,
+    migrationLockTableName: `${MIGRATIONS_TABLE}_lock`,
+  }).migrateToLatest();
+  if (error) throw error;
+}
+
+/** Projections are no part of the migrations: they are disposable, and a rebuild makes them again. */
+function createFirstProjections(db: Database): Promise<void> {
+  return db.transaction().execute(async (transaction) => {
+    if ((await lockHead(transaction)).position > 0) return;
+    await createProjections(transaction);
+    if (!(await readCheckpoint(transaction))) await resetCheckpoint(transaction, 0);
+  });
+}

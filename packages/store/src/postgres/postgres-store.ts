@@ -1,0 +1,173 @@
+import {
+  type Clock,
+  type Head,
+  type Lease,
+  messageOf,
+  Problem,
+  type Rebuild,
+  type RecordQuery,
+  type Snapshot,
+  type Store,
+  type StoredRecord,
+  sealRecords,
+  type Writer,
+} from '@sexton/core';
+import { Draft, type Work } from '../draft.ts';
+import { GroupCommit } from '../group-commit.ts';
+import { Overlay } from '../overlay.ts';
+import { checkLease } from '../sql/check-lease.ts';
+import { checkReadOnly } from '../sql/check-read-only.ts';
+import { lockHead, readCheckpoint, readHead } from '../sql/read-head.ts';
+import { selectCursors } from '../sql/select-cursors.ts';
+import { selectRecords } from '../sql/select-records.ts';
+import { selectRows, tallyRows } from '../sql/select-rows.ts';
+import { writeCommit } from '../sql/write-commit.ts';
+import type { Connection, Database } from './database.ts';
+import { rebuildProjections } from './rebuild-projections.ts';
+import { rowChanges } from './row-changes.ts';
+import { lockKeyOf, Session } from './session.ts';
+import { WorkingSet } from './working-set.ts';
+
+const MAX_CACHED_PARTITIONS = 10_000;
+
+export interface PostgresStoreParts {
+  readonly id: string;
+  readonly db: Database;
+  readonly connection: Connection;
+  readonly embedded: boolean;
+  readonly writer: Writer;
+  readonly clock: Clock;
+  afterClose?(): Promise<void>;
+}
+
+/** The store on anything that speaks PostgreSQL: a server, or the embedded engine. */
+export class PostgresStore implements Store {
+  readonly id: string;
+  readonly writer: Writer;
+  readonly #parts: PostgresStoreParts;
+  readonly #db: Database;
+  readonly #session: Session;
+  readonly #listeners = new Set<() => void>();
+  readonly #commits = new GroupCommit((works) =>
+    this.#commit(works).catch((error: unknown) => {
+      this.#lastFault = messageOf(error);
+      throw error;
+    }),
+  );
+  #lastFault: string | undefined;
+  /** The rows of the last commit stay good for as long as nobody else appends or rebuilds. */
+  #cache: { readonly state: string; readonly rows: WorkingSet } | undefined;
+
+  constructor(parts: PostgresStoreParts) {
+    this.id = parts.id;
+    this.writer = parts.writer;
+    this.#parts = parts;
+    this.#db = parts.db;
+    this.#session = new Session(parts.connection, {
+      storeId: parts.id,
+      embedded: parts.embedded,
+      onAppend: () => this.#announce(),
+    });
+  }
+
+  append<T>(work: Work<T>): Promise<T> {
+    return this.#commits.submit(work);
+  }
+
+  read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const transaction = this.#db
+      .transaction()
+      .setIsolationLevel('repeatable read')
+      .setAccessMode('read only');
+    return transaction.execute(async (db) => {
+      const head = await readHead(db);
+      await this.#generationAt(db, head);
+      const rows = new WorkingSet();
+      return use({
+        head,
+        records: (query) => selectRecords(db, query),
+        evaluate: (read) => rows.evaluate(db, () => read(rows)),
+        select: (table, query) => selectRows(db, table, query),
+        tally: (table, by, where) => tallyRows(db, table, by, where),
+        cursors: () => selectCursors(db),
+      });
+    });
+  }
+
+  records(query: RecordQuery): Promise<StoredRecord[]> {
+    return selectRecords(this.#db, query);
+  }
+
+  head(): Promise<Head> {
+    return readHead(this.#db);
+  }
+
+  onAppend(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    this.#session.listen();
+    return () => this.#listeners.delete(listener);
+  }
+
+  lease(name: string): Promise<Lease | null> {
+    return this.#session.lease(name);
+  }
+
+  isLeased(name: string): Promise<boolean> {
+    return checkLease(this.#db, lockKeyOf(this.id, name));
+  }
+
+  async writeFault(): Promise<string | null> {
+    return (
+      this.#lastFault ??
+      ((await checkReadOnly(this.#db)) ? `${this.#parts.connection.label} is read-only.` : null)
+    );
+  }
+
+  rebuild(): Promise<Rebuild> {
+    return this.#db.transaction().execute(rebuildProjections);
+  }
+
+  async close(): Promise<void> {
+    await this.#commits.idle();
+    await this.#session.close();
+    await this.#db.destroy();
+    await this.#parts.afterClose?.();
+  }
+
+  async #commit(works: readonly Work[]): Promise<PromiseSettledResult<unknown>[]> {
+    const cache = this.#cache;
+    this.#cache = undefined;
+    const { draft, results, rows, state } = await this.#db.transaction().execute(async (db) => {
+      const head = await lockHead(db);
+      const generation = await this.#generationAt(db, head);
+      const rows = cache?.state === `${generation}/${head.hash}` ? cache.rows : new WorkingSet();
+      const now = this.#parts.clock.now();
+      const { draft, results, changes } = await rows.evaluate(db, () => {
+        const draft = new Draft(new Overlay(rows), head.position, this.writer, now);
+        const results = works.map((work) => draft.run(work));
+        return { draft, results, changes: rowChanges(draft.view, rows) };
+      });
+      const records = sealRecords(head, draft.records);
+      await writeCommit(db, { records, changes, cursors: draft.cursors });
+      return { draft, results, rows, state: `${generation}/${(records.at(-1) ?? head).hash}` };
+    });
+    draft.view.applyTo(rows);
+    rows.trim(MAX_CACHED_PARTITIONS);
+    this.#cache = { state, rows };
+    if (draft.records.length > 0) {
+      this.#lastFault = undefined;
+      this.#announce();
+    }
+    return results;
+  }
+
+  async #generationAt(db: Database, head: Head): Promise<string> {
+    const checkpoint = await readCheckpoint(db);
+    if (checkpoint?.position === head.position) return checkpoint.generation;
+    throw new Problem('refused', 'The projections are not at the head of the log. Run "sexton rebuild".');
+  }
+
+  #announce(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

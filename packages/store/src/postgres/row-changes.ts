@@ -1,0 +1,26 @@
+import { type Row, TABLES, type TableName, type View } from '@sexton/core';
+import type { Overlay } from '../overlay.ts';
+
+export interface RowChanges {
+  readonly table: TableName;
+  readonly written: Row<TableName>[];
+  readonly removed: Row<TableName>[];
+}
+
+/** The rows by which an overlay differs from its base. `bodies` is a view, so it has none. */
+export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
+  return [...overlay.changes]
+    .filter(([table]) => table !== 'bodies')
+    .map(([table, partitions]) => {
+      const keyOf = (row: Readonly<Record<string, unknown>>): string =>
+        JSON.stringify(TABLES[table].key.map((field) => row[field]));
+      const changes: RowChanges = { table, written: [], removed: [] };
+      for (const [partition, after] of partitions) {
+        const before = base.rows(table, partition);
+        const kept = new Set(before.length > 0 ? after.map(keyOf) : []);
+        changes.written.push(...after.filter((row) => !before.includes(row)));
+        changes.removed.push(...before.filter((row) => !kept.has(keyOf(row))));
+      }
+      return changes;
+    });
+}

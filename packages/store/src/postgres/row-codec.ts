@@ -1,0 +1,36 @@
+import { Problem, type Row, TABLES, type TableName } from '@sexton/core';
+import { escapeText, unescapeText } from './text-codec.ts';
+
+export type SqlRow = Record<string, unknown>;
+
+function memoised(convert: (name: string) => string): (name: string) => string {
+  const known = new Map<string, string>();
+  return (name) => {
+    const converted = known.get(name) ?? convert(name);
+    known.set(name, converted);
+    return converted;
+  };
+}
+
+export const columnOf = memoised((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+const fieldOf = memoised((column) =>
+  column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
+);
+
+export function toSqlRow(fields: object): SqlRow {
+  return Object.fromEntries(
+    Object.entries(fields).map(([field, value]) => [columnOf(field), escapeText(value)]),
+  );
+}
+
+export function fromSqlRow(row: SqlRow): SqlRow {
+  return Object.fromEntries(
+    Object.entries(row).map(([column, value]) => [fieldOf(column), unescapeText(value)]),
+  );
+}
+
+export function decodeRow<Name extends TableName>(table: Name, row: SqlRow): Row<Name> {
+  const parsed = TABLES[table].schema.safeParse(fromSqlRow(row));
+  if (parsed.success) return parsed.data as unknown as Row<Name>;
+  throw new Problem('refused', `A row of the table ${table} is damaged. Run "sexton rebuild".`);
+}

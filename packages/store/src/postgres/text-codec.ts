@@ -1,0 +1,27 @@
+const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu;
+const ESCAPED = /\uffff([0-9a-f]{4})/g;
+
+/**
+ * Postgres refuses NUL and lone surrogates in text and in jsonb, and Kubernetes allows NUL. Each is
+ * stored as U+FFFF, which is not a character, and four hex digits. Other text is stored as it is.
+ */
+export function escapeText<T>(value: T): T {
+  return mapText(value, (text) =>
+    text.replace(UNSTORABLE, (unit) => `\uffff${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  ) as T;
+}
+
+export function unescapeText(value: unknown): unknown {
+  return mapText(value, (text) =>
+    text.includes('\uffff')
+      ? text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
+      : text,
+  );
+}
+
+function mapText(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === 'string') return change(value);
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapText(item, change)]));
+}

@@ -1,0 +1,10 @@
+import { sql } from 'kysely';
+import type { Database } from '../postgres/database.ts';
+
+/** True on a standby, and where an operator or a provider has switched writes off. */
+export async function checkReadOnly(db: Database): Promise<boolean> {
+  const { rows } = await sql<{
+    setting: string;
+  }>`select current_setting('transaction_read_only') as setting`.execute(db);
+  return rows[0]?.setting === 'on';
+}

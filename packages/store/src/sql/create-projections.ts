@@ -1,0 +1,120 @@
+import { sql } from 'kysely';
+import type { Database } from '../postgres/database.ts';
+
+/** Creates whichever projections are missing. Columns mirror the row schemas in core. */
+export async function createProjections(db: Database): Promise<void> {
+  await sql`
+    create table if not exists checkpoint (
+      singleton boolean primary key default true check (singleton),
+      position bigint not null,
+      generation uuid not null default gen_random_uuid()
+    );
+
+    create table if not exists cluster (
+      authority text primary key, uid text, server text not null,
+      epoch integer not null, epoch_at timestamptz not null,
+      namespaces text[] not null, watch text[], redacted_fields jsonb not null, discovery_failures jsonb not null
+    );
+
+    create table if not exists leaders (
+      role text primary key, term bigint not null, process text not null, active boolean not null,
+      heartbeat_at timestamptz not null, settled_basis bigint not null,
+      pass_at timestamptz not null, pass_differences integer not null
+    );
+
+    create table if not exists kinds (
+      kind text primary key, version text not null, plural text not null, namespaced boolean not null,
+      short_names text[] not null, verbs text[] not null, served boolean not null
+    );
+
+    create table if not exists coverage (
+      kind text not null, namespace text not null, state text not null, failure text, message text,
+      missing_verbs text[] not null, epoch integer not null,
+      position bigint not null, since timestamptz not null, live_position bigint,
+      primary key (kind, namespace)
+    );
+
+    create table if not exists rules (
+      name text primary key, version bigint not null, at timestamptz not null,
+      source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text
+    );
+
+    create table if not exists objects (
+      uid text primary key, kind text not null, namespace text not null, name text not null,
+      resource_version text not null, created_at timestamptz, terminating boolean not null,
+      finalizers text[] not null, redacted text[] not null, epoch integer not null,
+      position bigint not null, changed_at timestamptz not null, first_seen_at timestamptz not null,
+      gone_position bigint, gone_at timestamptz, gone_evidence text
+    );
+    create index if not exists objects_alive on objects (kind, uid) where gone_at is null;
+    -- A hash index has no limit on the length of a name.
+    create index if not exists objects_by_name on objects using hash (name);
+
+    create table if not exists names (address text primary key, uid text not null);
+
+    create table if not exists ownership (
+      uid text not null, owner_uid text not null, owner_kind text not null, owner_name text not null,
+      controller boolean not null,
+      primary key (uid, owner_uid)
+    );
+    create index if not exists ownership_by_owner on ownership (owner_uid);
+
+    create table if not exists verdicts (
+      uid text not null, rule text not null, rule_version bigint not null, mode text not null,
+      action text not null, reason text not null, detail text not null,
+      decision bigint not null, basis bigint not null, at timestamptz not null, epoch integer not null,
+      resource_version text not null, since timestamptz, wake_at timestamptz, needs_read boolean not null,
+      trigger_kind text, trigger_address text, trigger_uid text, link jsonb, evidence jsonb not null,
+      primary key (uid, rule)
+    );
+    create index if not exists verdicts_by_trigger on verdicts (trigger_address) where trigger_address is not null;
+    create index if not exists verdicts_by_trigger_uid on verdicts (trigger_uid) where trigger_uid is not null;
+    create index if not exists verdicts_by_wake on verdicts (wake_at) where wake_at is not null;
+    create index if not exists verdicts_needing_read on verdicts (action, decision) where needs_read;
+
+    create table if not exists downstreams (
+      uid text not null, rule text not null, trigger_uid text, trigger_kind text not null,
+      trigger_namespace text not null, trigger_name text not null, closed_as text, closed_at timestamptz,
+      primary key (uid, rule)
+    );
+    create index if not exists downstreams_by_trigger on downstreams (trigger_uid);
+
+    create table if not exists reads (
+      address text primary key, kind text not null, namespace text not null, name text not null,
+      position bigint not null, basis bigint not null, started_at timestamptz not null, at timestamptz not null,
+      result text not null, found_uid text, failure text, message text
+    );
+
+    create table if not exists attempts (
+      uid text primary key, position bigint not null, decision bigint not null, rule text not null,
+      resource_version text not null, process text not null, at timestamptz not null, count integer not null,
+      epoch integer not null, result text, failure text, message text, retry_at timestamptz, unanswered_version text
+    );
+    create index if not exists attempts_open on attempts (position) where result is null;
+
+    create table if not exists budgets (rule text primary key, window_start timestamptz not null, spent integer not null);
+
+    create table if not exists outcomes (
+      rule text not null, outcome text not null, count bigint not null,
+      primary key (rule, outcome)
+    );
+
+    create table if not exists deletions (
+      uid text primary key, kind text not null, namespace text not null, name text not null,
+      state text not null, reason text not null, detail text not null, rule text, decision bigint,
+      position bigint not null, at timestamptz not null, owed_at timestamptz
+    );
+    create index if not exists deletions_by_position on deletions (position);
+    create index if not exists deletions_by_state on deletions (state, position);
+    create index if not exists deletions_owed on deletions (position) where owed_at is not null;
+
+    do $$ begin
+      if to_regclass('bodies') is null then
+        create view bodies as
+          select objects.uid, records.body
+          from objects join records on records.position = objects.position
+          where objects.gone_at is null and records.body is not null;
+      end if;
+    end $$;
+  `.execute(db);
+}

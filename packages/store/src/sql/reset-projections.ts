@@ -1,0 +1,22 @@
+import type { TableName } from '@sexton/core';
+import { sql } from 'kysely';
+import type { Database } from '../postgres/database.ts';
+
+/** A fingerprint of a table's rows that does not depend on their order. */
+export async function digestTable(db: Database, table: TableName): Promise<string> {
+  const { rows } = await sql<{ digest: string }>`
+    select count(*) || '/' || coalesce(sum(hashtextextended(each::text, 0)), 0) as digest
+    from ${sql.table(table)} as each`.execute(db);
+  return rows[0]?.digest ?? '';
+}
+
+/** Not TRUNCATE, which would block readers and empty the table under their snapshots. */
+export async function clearTable(db: Database, table: TableName): Promise<void> {
+  await db.deleteFrom(table).execute();
+}
+
+/** The new generation tells running processes that the rows they have cached are void. */
+export async function resetCheckpoint(db: Database, position: number): Promise<void> {
+  await db.deleteFrom('checkpoint').execute();
+  await db.insertInto('checkpoint').values({ position }).execute();
+}
