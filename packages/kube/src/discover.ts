@@ -1,0 +1,159 @@
+import { type Discovery, type Failure, joinKind, type KindInfo, Semaphore } from '@sexton/core';
+import { z } from 'zod';
+import { isSuccess, readReply, toFailure } from './reply.ts';
+import type { Transport } from './transport.ts';
+
+const AGGREGATED = ['v2', 'v2beta1']
+  .map((version) => `application/json;g=apidiscovery.k8s.io;v=${version};as=APIGroupDiscoveryList`)
+  .join(',');
+
+const names = z.array(z.string()).nullish();
+
+const aggregated = z.object({
+  kind: z.literal('APIGroupDiscoveryList'),
+  items: z.array(
+    z.object({
+      metadata: z.object({ name: z.string().default('') }).prefault({}),
+      versions: z
+        .array(
+          z.object({
+            version: z.string(),
+            freshness: z.string().optional(),
+            resources: z
+              .array(
+                z.object({
+                  resource: z.string(),
+                  responseKind: z.object({ kind: z.string() }).nullish(),
+                  scope: z.string(),
+                  verbs: names,
+                  shortNames: names,
+                }),
+              )
+              .nullish(),
+          }),
+        )
+        .default([]),
+    }),
+  ),
+});
+
+const version = z.object({ version: z.string() });
+const root = z.union([
+  aggregated,
+  z.object({ kind: z.literal('APIVersions'), versions: z.array(z.string()) }),
+  z.object({
+    kind: z.literal('APIGroupList'),
+    groups: z.array(
+      z.object({ name: z.string(), versions: z.array(version), preferredVersion: version.optional() }),
+    ),
+  }),
+]);
+
+const resourceList = z.object({
+  resources: z
+    .array(
+      z.object({
+        name: z.string(),
+        kind: z.string(),
+        namespaced: z.boolean(),
+        verbs: names,
+        shortNames: names,
+      }),
+    )
+    .nullable(),
+});
+
+type GroupVersion = { readonly group: string } & (
+  | { readonly kinds: KindInfo[] }
+  | { readonly message: string }
+);
+type Fetch = <T>(
+  path: string,
+  schema: z.ZodType<T>,
+  accept?: string,
+) => Promise<{ type: 'ok'; data: T } | Failure>;
+
+/** Every kind, in its most preferred version: in two requests, or one for each group on an older server. */
+export async function discover(transport: Transport, signal: AbortSignal): Promise<Discovery | Failure> {
+  const requests = new Semaphore(8);
+  const fetch: Fetch = (path, schema, accept) =>
+    requests.run(async () => {
+      const reply = await readReply(
+        await transport.open({ method: 'GET', path, accept, silenceMs: 15_000, signal }),
+      );
+      if (reply.type === 'failed') return reply;
+      const parsed = schema.safeParse(reply.json);
+      return isSuccess(reply) && parsed.success ? { type: 'ok', data: parsed.data } : toFailure(reply);
+    });
+
+  const found: GroupVersion[] = [];
+  for (const path of ['/api', '/apis']) {
+    const reply = await fetch(path, root, `${AGGREGATED},application/json`);
+    if (reply.type === 'failed') return reply;
+    found.push(...(await groupVersionsOf(reply.data, fetch)));
+  }
+  const kinds = new Map<string, KindInfo>();
+  const failures = new Map<string, { group: string; message: string }>();
+  for (const each of found) {
+    if ('message' in each) failures.set(each.group, each);
+    // A kind with two resources, as OpenShift's Template has, is the one that can be watched.
+    else
+      for (const info of each.kinds)
+        if (!kinds.get(info.kind)?.verbs.includes('watch')) kinds.set(info.kind, info);
+  }
+  const inOrder = [...failures.values()].sort((a, b) => (a.group < b.group ? -1 : 1));
+  return { type: 'discovered', kinds: [...kinds.values()], failures: inOrder };
+}
+
+async function groupVersionsOf(document: z.infer<typeof root>, fetch: Fetch): Promise<GroupVersion[]> {
+  if (document.kind === 'APIGroupDiscoveryList') return fromAggregated(document);
+  if (document.kind === 'APIVersions')
+    return Promise.all(document.versions.map((each) => fetchOne('', each, fetch)));
+  return Promise.all(
+    document.groups.flatMap(({ name, versions, preferredVersion }) => {
+      const preferredFirst = new Set([preferredVersion ?? [], versions].flat().map((each) => each.version));
+      return [...preferredFirst].map((each) => fetchOne(name, each, fetch));
+    }),
+  );
+}
+
+function fromAggregated({ items }: z.infer<typeof aggregated>): GroupVersion[] {
+  return items.flatMap(({ metadata: { name: group }, versions }) =>
+    versions.map(({ version, freshness, resources }): GroupVersion => {
+      if (freshness === 'Stale')
+        return { group, message: `The server behind ${group}/${version} does not answer.` };
+      const kinds = (resources ?? []).flatMap(({ resource, responseKind, scope, verbs, shortNames }) => {
+        const info = {
+          version,
+          plural: resource,
+          namespaced: scope === 'Namespaced',
+          ...sorted(verbs, shortNames),
+        };
+        return responseKind?.kind ? { kind: joinKind(responseKind.kind, group), ...info } : [];
+      });
+      return { group, kinds };
+    }),
+  );
+}
+
+async function fetchOne(group: string, version: string, fetch: Fetch): Promise<GroupVersion> {
+  const reply = await fetch(group === '' ? `/api/${version}` : `/apis/${group}/${version}`, resourceList);
+  if (reply.type === 'failed') return { group, message: reply.message };
+  const kinds = (reply.data.resources ?? [])
+    .filter(({ name }) => !name.includes('/'))
+    .map(({ name, kind, namespaced, verbs, shortNames }) => ({
+      kind: joinKind(kind, group),
+      version,
+      plural: name,
+      namespaced,
+      ...sorted(verbs, shortNames),
+    }));
+  return { group, kinds };
+}
+
+function sorted(
+  verbs: z.infer<typeof names>,
+  shortNames: z.infer<typeof names>,
+): Pick<KindInfo, 'verbs' | 'shortNames'> {
+  return { verbs: (verbs ?? []).toSorted(), shortNames: (shortNames ?? []).toSorted() };
+}

@@ -1,0 +1,162 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import {
+  apiVersionOf,
+  type Cluster,
+  dig,
+  digText,
+  type Failure,
+  isJsonObject,
+  type KindInfo,
+  messageOf,
+  type ObjectName,
+  Problem,
+  splitKind,
+} from '@sexton/core';
+import { Credentials } from './credentials.ts';
+import { discover } from './discover.ts';
+import type { KubeContext } from './kubeconfig.ts';
+import { isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
+import { type Request, Transport } from './transport.ts';
+import { toWatch } from './watch-stream.ts';
+
+const SILENCE_MS = { read: 10_000, list: 60_000, delete: 30_000 };
+
+export function connectCluster(context: KubeContext, userAgent: string): Cluster & { close(): void } {
+  const url = new URL(context.cluster.server);
+  const server = url.origin + url.pathname.replace(/\/$/, '');
+  const credentials = new Credentials(context);
+  const transport = new Transport(url, credentials, userAgent);
+  const send = async (request: Request): Promise<Reply | Failure> => readReply(await transport.open(request));
+
+  return {
+    server,
+    authority: authorityOf(context, server),
+    close: () => credentials.close(),
+    discover: (signal) => discover(transport, signal),
+
+    async list(info, { namespace, limit, continueToken }, signal) {
+      // With no resourceVersion, the list is consistent, and all its pages show one moment.
+      const query = new URLSearchParams({
+        limit: String(limit),
+        ...(continueToken && { continue: continueToken }),
+      });
+      const silenceMs = limit === 1 ? SILENCE_MS.read : SILENCE_MS.list;
+      const reply = await send({
+        method: 'GET',
+        path: `${collectionPath(info, namespace)}?${query}`,
+        silenceMs,
+        signal,
+      });
+      if (reply.type === 'failed') return reply;
+      if (reply.status === 410) return { type: 'expired' };
+      const items = dig(reply.json, 'items');
+      const objects = items === null ? [] : items;
+      const resourceVersion = digText(reply.json, 'metadata', 'resourceVersion');
+      if (!isSuccess(reply) || !Array.isArray(objects) || !objects.every(isJsonObject) || !resourceVersion) {
+        return toFailure(reply);
+      }
+      return {
+        type: 'page',
+        objects,
+        resourceVersion,
+        continueToken: digText(reply.json, 'metadata', 'continue') || undefined,
+      };
+    },
+
+    async watch(info, { namespace, resourceVersion, timeoutMs }, signal) {
+      const seconds = Math.ceil(timeoutMs / 1000);
+      const query = new URLSearchParams({
+        watch: 'true',
+        allowWatchBookmarks: 'true',
+        resourceVersion,
+        timeoutSeconds: String(seconds),
+      });
+      const path = `${collectionPath(info, namespace)}?${query}`;
+      const opened = await transport.open({ method: 'GET', path, silenceMs: SILENCE_MS.read, signal });
+      if (opened.type === 'opened' && opened.response.statusCode === 200)
+        return toWatch(opened.response, seconds * 1000);
+      const reply = await readReply(opened);
+      if (reply.type === 'failed') return reply;
+      return reply.status === 410 ? { type: 'expired' } : toFailure(reply);
+    },
+
+    async get(info, object, signal) {
+      const reply = await send({
+        method: 'GET',
+        path: objectPath(info, object),
+        silenceMs: SILENCE_MS.read,
+        signal,
+      });
+      if (reply.type === 'failed') return reply;
+      if (saysNotFound(reply, info, object)) return { type: 'absent' };
+      const { json } = reply;
+      const isTheObject =
+        isSuccess(reply) && isJsonObject(json) && digText(json, 'metadata', 'name') === object.name;
+      return isTheObject ? { type: 'found', object: json } : toFailure(reply);
+    },
+
+    async delete(info, target, propagationPolicy, sendWithinMs) {
+      const { uid, resourceVersion } = target;
+      // Every option goes in the body: when there is one, the server ignores the query.
+      const body = {
+        apiVersion: 'v1',
+        kind: 'DeleteOptions',
+        preconditions: { uid, resourceVersion },
+        propagationPolicy,
+      };
+      const reply = await send({
+        method: 'DELETE',
+        path: objectPath(info, target),
+        body,
+        sendWithinMs,
+        silenceMs: SILENCE_MS.delete,
+      });
+      if (reply.type === 'failed') return reply;
+      const { json } = reply;
+      if (saysNotFound(reply, info, target)) return { type: 'absent' };
+      if (reply.status === 409 && digText(json, 'reason') === 'Conflict') return { type: 'conflict' };
+      const accepted = isStatus(json)
+        ? digText(json, 'status') === 'Success'
+        : digText(json, 'metadata', 'uid') === uid;
+      if (!isSuccess(reply) || !accepted) return toFailure(reply);
+      const lingers = reply.status === 202 || digText(json, 'metadata', 'deletionTimestamp') !== undefined;
+      return { type: lingers ? 'terminating' : 'deleted' };
+    },
+  };
+}
+
+/** A 404 also comes from an unserved version, a proxy or a webhook. Only one that names the object counts. */
+function saysNotFound({ status, json }: Reply, info: KindInfo, { name }: ObjectName): boolean {
+  return (
+    status === 404 &&
+    digText(json, 'reason') === 'NotFound' &&
+    digText(json, 'details', 'name') === name &&
+    digText(json, 'details', 'kind') === info.plural &&
+    (digText(json, 'details', 'group') ?? '') === splitKind(info.kind).group
+  );
+}
+
+function collectionPath(info: KindInfo, namespace: string): string {
+  const root = splitKind(info.kind).group === '' ? '/api' : '/apis';
+  const scope = info.namespaced && namespace !== '' ? `/namespaces/${encodeURIComponent(namespace)}` : '';
+  return `${root}/${apiVersionOf(info)}${scope}/${info.plural}`;
+}
+
+function objectPath(info: KindInfo, { namespace, name }: ObjectName): string {
+  // Without a name the path would be the whole collection.
+  if (name === '') throw new Error(`A ${info.kind} has no name.`);
+  return `${collectionPath(info, namespace)}/${encodeURIComponent(name)}`;
+}
+
+function authorityOf({ cluster }: KubeContext, server: string): string {
+  const { 'certificate-authority': file, 'certificate-authority-data': data } = cluster;
+  try {
+    const certificates = file ? readFileSync(file, 'utf8') : Buffer.from(data ?? '', 'base64').toString();
+    return createHash('sha256')
+      .update(certificates.replace(/\s/g, '') || server)
+      .digest('hex');
+  } catch (error) {
+    throw new Problem('input', `Cannot read the kubeconfig's certificate-authority: ${messageOf(error)}.`);
+  }
+}

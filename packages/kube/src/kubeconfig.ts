@@ -1,0 +1,167 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { decodeText, didYouMean, formatFieldPath, messageOf, Problem } from '@sexton/core';
+import { parseAllDocuments } from 'yaml';
+import { z } from 'zod';
+
+const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+const text = z.string().nullish();
+const name = z.union([z.string(), z.number().transform(String)]);
+const cluster = z.looseObject({
+  server: text,
+  'certificate-authority': text,
+  'certificate-authority-data': text,
+});
+const user = z.looseObject({
+  token: text,
+  tokenFile: text,
+  'client-certificate': text,
+  'client-key': text,
+  as: text,
+  'as-uid': text,
+  'as-groups': z.array(z.string()).nullish(),
+  exec: z
+    .looseObject({
+      command: z.string(),
+      apiVersion: text,
+      env: z.array(z.object({ name: z.string(), value: z.coerce.string() })).nullish(),
+      provideClusterInfo: z.boolean().nullish(),
+    })
+    .nullish(),
+});
+const kubeconfig = z.looseObject({
+  'current-context': name.nullish(),
+  contexts: z
+    .array(z.object({ name, context: z.looseObject({ cluster: name, user: name.nullish() }) }))
+    .nullish(),
+  clusters: z.array(z.object({ name, cluster })).nullish(),
+  users: z.array(z.object({ name, user: user.nullish() })).nullish(),
+});
+
+/** One context of a kubeconfig, with every path in it absolute. */
+export interface KubeContext {
+  readonly name: string;
+  readonly cluster: z.infer<typeof cluster> & { readonly server: string };
+  readonly user: z.infer<typeof user>;
+}
+
+export interface KubeconfigSource {
+  readonly kubeconfig?: string | undefined;
+  readonly context?: string | undefined;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly homeDir: string;
+}
+
+/**
+ * Finds a context as kubectl does: the named file, else those in KUBECONFIG (the first to define
+ * a name wins), else ~/.kube/config, else the pod's service account. Unlike the client library it
+ * never falls back to localhost, and its errors never quote the file, which holds credentials.
+ */
+export function loadKubeContext({
+  kubeconfig: named,
+  context: wanted,
+  env,
+  homeDir,
+}: KubeconfigSource): KubeContext {
+  const candidates = env.KUBECONFIG
+    ? env.KUBECONFIG.split(delimiter).filter(Boolean)
+    : [join(homeDir, '.kube', 'config')];
+  const paths = named ? [named] : candidates.filter((path) => existsSync(path));
+  if (paths.length === 0) {
+    if (env.KUBERNETES_SERVICE_HOST && !env.KUBECONFIG && !wanted) {
+      return inClusterContext(env.KUBERNETES_SERVICE_HOST, env.KUBERNETES_SERVICE_PORT ?? '443');
+    }
+    throw new Problem(
+      'input',
+      `There is no kubeconfig at ${candidates.join(' or ')}. Name one with --kubeconfig.`,
+    );
+  }
+  const files = paths.map(readKubeconfig);
+  const where = paths.join(', ');
+  const contexts = files.flatMap((file) => file.contexts ?? []);
+  const contextName = wanted ?? files.find((file) => file['current-context'])?.['current-context'];
+  if (!contextName) throw new Problem('input', `${where} has no current-context. Choose one with --context.`);
+
+  const find = <Entry extends { name: string }>(what: string, entries: Entry[], entryName: string): Entry => {
+    const found = entries.find((entry) => entry.name === entryName);
+    if (found) return found;
+    const suggestion = didYouMean(
+      entryName,
+      entries.map((entry) => entry.name),
+    );
+    throw new Problem('input', `${where} has no ${what} named "${entryName}".${suggestion}`);
+  };
+  const { context } = find('context', contexts, contextName);
+  const { cluster } = find(
+    'cluster',
+    files.flatMap((file) => file.clusters ?? []),
+    context.cluster,
+  );
+  const user = context.user
+    ? find(
+        'user',
+        files.flatMap((file) => file.users ?? []),
+        context.user,
+      ).user
+    : {};
+  const address = cluster.server?.trim() ?? '';
+  const server = address.includes('://') ? address : `https://${address}`;
+  if (!URL.canParse(server) || !/^https?:/i.test(server)) {
+    throw new Problem(
+      'input',
+      `In ${where}, the server of the cluster "${context.cluster}" is not an HTTP(S) URL.`,
+    );
+  }
+  return { name: contextName, cluster: { ...cluster, server }, user: user ?? {} };
+}
+
+function readKubeconfig(path: string): z.infer<typeof kubeconfig> {
+  const parsed = kubeconfig.safeParse(readYaml(path) ?? {});
+  if (!parsed.success) {
+    const field = formatFieldPath(
+      parsed.error.issues[0]?.path.filter((step) => typeof step !== 'symbol') ?? [],
+    );
+    throw new Problem(
+      'input',
+      `${path} is not a kubeconfig${field && `: ${field} is missing or of the wrong type`}.`,
+    );
+  }
+  const absolute = <Path extends string | null | undefined>(file: Path): Path | string =>
+    file ? resolve(dirname(path), file) : file;
+  for (const { cluster } of parsed.data.clusters ?? []) {
+    cluster['certificate-authority'] = absolute(cluster['certificate-authority']);
+  }
+  for (const { user } of parsed.data.users ?? []) {
+    if (!user) continue;
+    for (const field of ['tokenFile', 'client-certificate', 'client-key'] as const)
+      user[field] = absolute(user[field]);
+    if (user.exec?.command.includes('/')) user.exec.command = absolute(user.exec.command);
+  }
+  return parsed.data;
+}
+
+function readYaml(path: string): unknown {
+  try {
+    const source = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+    for (const document of parseAllDocuments(source, { merge: true, uniqueKeys: false, logLevel: 'error' })) {
+      const [error] = document.errors;
+      if (error) throw new Error(`it is not valid YAML at line ${error.linePos?.[0].line ?? 1}`);
+      const content: unknown = document.toJS();
+      if (content !== null) return content;
+    }
+    return null;
+  } catch (error) {
+    throw new Problem('input', `Cannot read the kubeconfig ${path}: ${messageOf(error)}.`);
+  }
+}
+
+function inClusterContext(host: string, port: string): KubeContext {
+  const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  return {
+    name: 'in-cluster',
+    cluster: { server, 'certificate-authority': join(SERVICE_ACCOUNT_DIR, 'ca.crt') },
+    user: { tokenFile: join(SERVICE_ACCOUNT_DIR, 'token') },
+  };
+}

@@ -1,0 +1,104 @@
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { clip, type Failure, type FailureReason, messageOf } from '@sexton/core';
+import type { Access, Credentials } from './credentials.ts';
+
+export interface Request {
+  readonly method: 'GET' | 'DELETE';
+  /** With its query, and already encoded. */
+  readonly path: string;
+  readonly accept?: string;
+  readonly body?: object;
+  /** If no connection is ready by then, the request is not sent at all. */
+  readonly sendWithinMs?: number;
+  /** How long the server may stay silent, until the reply's body has been read. */
+  readonly silenceMs: number;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface Opened {
+  readonly type: 'opened';
+  readonly response: IncomingMessage;
+}
+
+const CONNECT_WITHIN_MS = 10_000;
+
+export function failure(reason: FailureReason, message: string): Failure {
+  return { type: 'failed', reason, message: clip(/[.?!]$/.test(message) ? message : `${message}.`) };
+}
+
+/** Sends requests to one API server, and always knows whether a failed one can have been received. */
+export class Transport {
+  readonly #server: URL;
+  readonly #credentials: Credentials;
+  readonly #userAgent: string;
+
+  constructor(server: URL, credentials: Credentials, userAgent: string) {
+    this.#server = server;
+    this.#credentials = credentials;
+    this.#userAgent = userAgent;
+  }
+
+  /** A 401 means that nothing was done, so the request goes once more with fresh credentials. */
+  async open(request: Request): Promise<Opened | Failure> {
+    const sendByMs =
+      request.sendWithinMs === undefined ? undefined : performance.now() + request.sendWithinMs;
+    for (let isRetry = false; ; isRetry = true) {
+      const obtaining = this.#credentials.get();
+      let reply: Opened | Failure;
+      try {
+        reply = await this.#send(request, await obtaining, sendByMs ?? performance.now() + CONNECT_WITHIN_MS);
+      } catch (error) {
+        return failure('unauthorized', `Cannot use the credentials: ${messageOf(error)}`);
+      }
+      if (reply.type === 'failed' || reply.response.statusCode !== 401 || isRetry) return reply;
+      reply.response.resume();
+      this.#credentials.reject(obtaining);
+    }
+  }
+
+  #send(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
+    const { method, path, accept = 'application/json', silenceMs, signal } = request;
+    const isTls = this.#server.protocol === 'https:';
+    const body = request.body && Buffer.from(JSON.stringify(request.body));
+    const content = body && { 'Content-Type': 'application/json', 'Content-Length': body.length };
+    const outgoing = (isTls ? httpsRequest : httpRequest)(this.#server, {
+      ...access,
+      method,
+      // Rancher and others serve the API under a prefix.
+      path: this.#server.pathname.replace(/\/$/, '') + path,
+      headers: { ...access.headers, ...content, Accept: accept, 'User-Agent': this.#userAgent },
+      signal,
+    });
+
+    return new Promise((resolve) => {
+      let sent = false;
+      const fail = (error: unknown): void => {
+        clearTimeout(connecting);
+        resolve(failure(sent ? 'no-reply' : 'unreachable', messageOf(error)));
+        outgoing.destroy();
+      };
+      const giveUp = (): void => fail(new Error('no connection was made in time'));
+      const connecting = setTimeout(giveUp, sendByMs - performance.now());
+      // Nothing reaches the socket before this, not even the headers.
+      const send = (): void => {
+        clearTimeout(connecting);
+        if (performance.now() > sendByMs) giveUp();
+        if (outgoing.destroyed) return;
+        sent = true;
+        outgoing.setTimeout(silenceMs, () =>
+          fail(new Error(`the server was silent for ${silenceMs / 1000}s`)),
+        );
+        outgoing.end(body);
+      };
+      outgoing.on('error', fail);
+      outgoing.on('response', (response) =>
+        resolve({ type: 'opened', response: response.on('error', () => {}) }),
+      );
+      outgoing.on('socket', (socket) => {
+        if (outgoing.reusedSocket || !(isTls || socket.connecting)) send();
+        else socket.once(isTls ? 'secureConnect' : 'connect', send);
+      });
+    });
+  }
+}

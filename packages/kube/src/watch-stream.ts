@@ -1,0 +1,76 @@
+import type { IncomingMessage } from 'node:http';
+import {
+  dig,
+  digText,
+  type Expired,
+  type Failure,
+  isJsonObject,
+  parseJson,
+  type Watch,
+  type WatchEvent,
+} from '@sexton/core';
+import { LineReader, type StreamEnd } from './line-reader.ts';
+import { toFailure } from './reply.ts';
+import { failure } from './transport.ts';
+
+const MAX_EVENTS_PER_BATCH = 500;
+/** How long after its time limit a watch may stay silent before its connection counts as dead. */
+const DEADLINE_SLACK_MS = 5000;
+
+type Ending = { readonly type: 'ended' } | Expired | Failure;
+
+const ENDINGS: Readonly<Record<StreamEnd, Ending>> = {
+  ended: { type: 'ended' },
+  cut: failure('no-reply', 'The watch was cut off'),
+  silent: failure('no-reply', 'The watch went silent, and the server did not end it on time'),
+  'line-too-long': failure('malformed', 'A watch event is larger than 32 MB'),
+};
+
+/** Nothing is skipped: the first line that cannot be read ends the watch, after the events before it. */
+export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
+  const deadlineMs = performance.now() + timeoutMs;
+  response.socket.setTimeout(0);
+  const reader = new LineReader(response);
+  let ending: Ending | undefined;
+
+  return {
+    type: 'open',
+    close: () => response.destroy(),
+    async next() {
+      const events: WatchEvent[] = [];
+      while (events.length === 0 && !ending) {
+        const patienceMs = Math.max(0, deadlineMs - performance.now()) + DEADLINE_SLACK_MS;
+        const lines = await reader.take(MAX_EVENTS_PER_BATCH, patienceMs);
+        if (typeof lines === 'string') return ENDINGS[lines];
+        for (const line of lines.filter((each) => each.trim() !== '')) {
+          const event = parseEvent(line);
+          if (!('resourceVersion' in event)) {
+            ending = event;
+            break;
+          }
+          events.push(event);
+        }
+      }
+      return events.length === 0 && ending ? ending : { type: 'events', events };
+    },
+  };
+}
+
+function parseEvent(line: string): WatchEvent | Expired | Failure {
+  const event = parseJson(line);
+  const type = digText(event, 'type');
+  const object = dig(event, 'object');
+  if (type === 'ERROR') {
+    const status = Number(dig(object, 'code') ?? 500);
+    return status === 410
+      ? { type: 'expired' }
+      : toFailure({ status, json: object, retryAfterMs: undefined });
+  }
+  const resourceVersion = digText(object, 'metadata', 'resourceVersion');
+  if (isJsonObject(object) && resourceVersion) {
+    if (type === 'BOOKMARK') return { type: 'bookmark', resourceVersion };
+    if (type === 'DELETED') return { type: 'deleted', object, resourceVersion };
+    if (type === 'ADDED' || type === 'MODIFIED') return { type: 'changed', object, resourceVersion };
+  }
+  return failure('malformed', 'A watch event cannot be read');
+}
