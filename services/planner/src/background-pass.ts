@@ -1,0 +1,53 @@
+import {
+  type EntryOf,
+  type Instant,
+  isActive,
+  PASS_INTERVAL_MS,
+  plus,
+  type Row,
+  type Snapshot,
+} from '@sexton/core';
+import { livingOf, Scans, withVerdict } from './scan.ts';
+
+/** About a thousand objects a second, so that it never crowds out real work. */
+const CHUNK = { objects: 250, intervalMs: 250 };
+const FIRST_PASS_AFTER_MS = 10_000;
+
+/**
+ * Slowly offers every object that a rule could match for deciding again, at moments when the
+ * agenda says that nothing is left to decide. Any decision that comes of it is one that was missed.
+ */
+export class BackgroundPass {
+  readonly #scans = new Scans();
+  #tally: { objects: number; differences: number } | undefined;
+  dueAt: Instant;
+
+  constructor(now: Instant) {
+    this.dueAt = plus(now, FIRST_PASS_AFTER_MS);
+  }
+
+  async take(snapshot: Snapshot, rules: readonly Row<'rules'>[], time: Instant): Promise<string[]> {
+    if (time < this.dueAt) return [];
+    if (!this.#tally) {
+      this.#tally = { objects: 0, differences: 0 };
+      this.#scans.add(withVerdict({}));
+      for (const kind of rules.filter(isActive).flatMap(({ kinds }) => kinds))
+        this.#scans.add(livingOf(kind));
+    }
+    this.dueAt = plus(time, CHUNK.intervalMs);
+    const uids = await this.#scans.take(snapshot, CHUNK.objects);
+    this.#tally.objects += uids.length;
+    return uids;
+  }
+
+  /** Counts what the last chunk turned up, and returns the pass's record if it was the last. */
+  report(differences: number, time: Instant): EntryOf<'pass'> | null {
+    const tally = this.#tally;
+    if (!tally) return null;
+    tally.differences += differences;
+    if (this.#scans.size > 0) return null;
+    this.#tally = undefined;
+    this.dueAt = plus(time, PASS_INTERVAL_MS);
+    return { type: 'pass', ...tally };
+  }
+}

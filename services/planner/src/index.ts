@@ -1,0 +1,1 @@
+export { type PlannerPorts, runPlanner } from './planner.ts';

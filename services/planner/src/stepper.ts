@@ -1,0 +1,111 @@
+import {
+  DECIDER_VERSION,
+  decideChanges,
+  elapsedMs,
+  HEARTBEAT_MS,
+  type Instant,
+  type Runtime,
+  type Snapshot,
+  type StoreReader,
+  type Term,
+  toDecision,
+  type Verdict,
+} from '@sexton/core';
+import { Agenda } from './agenda.ts';
+import { BackgroundPass } from './background-pass.ts';
+
+const OBJECTS_PER_STEP = 500;
+
+export interface StepResult {
+  /** The positions of the decisions to delete. */
+  readonly deletions: readonly number[];
+  readonly needsRead: boolean;
+  /** When the next step is due if the log stays as it is; null if it is due now. */
+  readonly idleUntil: Instant | null;
+}
+
+interface Plan {
+  readonly basis: number;
+  readonly time: Instant;
+  readonly settled: boolean;
+  readonly verdicts: readonly Verdict[];
+  readonly missed: number;
+  readonly nextWakeAt: Instant | null;
+}
+
+/**
+ * Makes the planner's steps. A step decides on one snapshot, and records that snapshot's position
+ * and its own time with its decisions, which is all that replay needs to make them again.
+ */
+export class Stepper {
+  readonly #store: StoreReader;
+  readonly #term: Term;
+  readonly #runtime: Runtime;
+  readonly #agenda: Agenda;
+  readonly #pass: BackgroundPass;
+  #recordedAt: Instant;
+  #hasSettled = false;
+
+  constructor(store: StoreReader, term: Term, runtime: Runtime, settledBasis: number) {
+    this.#store = store;
+    this.#term = term;
+    this.#runtime = runtime;
+    this.#recordedAt = runtime.clock.now();
+    this.#agenda = new Agenda(settledBasis);
+    this.#pass = new BackgroundPass(this.#recordedAt);
+  }
+
+  async step(): Promise<StepResult> {
+    const { basis, time, settled, verdicts, missed, nextWakeAt } = await this.#store.read((each) =>
+      this.#plan(each),
+    );
+    const pass = this.#pass.report(missed, time);
+    if (missed > 0)
+      this.#runtime.logger.warn({ basis, missed }, 'The background pass found missed decisions.');
+
+    // A step with no decisions is recorded only as a heartbeat, or to say that a backlog is cleared.
+    const isHeartbeatDue = elapsedMs(this.#recordedAt, time) >= HEARTBEAT_MS;
+    let deletions: number[] = [];
+    if (verdicts.length > 0 || pass || isHeartbeatDue || (settled && !this.#hasSettled)) {
+      deletions = await this.#term.append((log) => {
+        log.add({ type: 'step', decider: DECIDER_VERSION, basis, time, decisions: verdicts.length, settled });
+        const positions = verdicts.map((verdict) => log.add(toDecision(verdict, basis, time)));
+        if (pass) log.add(pass);
+        return positions.filter((_, index) => verdicts[index]?.action === 'delete');
+      });
+      [this.#recordedAt, this.#hasSettled] = [time, settled];
+    }
+    const idleUntil = nextWakeAt && nextWakeAt < this.#pass.dueAt ? nextWakeAt : this.#pass.dueAt;
+    return {
+      deletions,
+      needsRead: verdicts.some(({ needsRead }) => needsRead),
+      idleUntil: settled ? idleUntil : null,
+    };
+  }
+
+  async #plan(snapshot: Snapshot): Promise<Plan> {
+    const time = this.#runtime.clock.now();
+    const rules = await snapshot.select('rules');
+    const { uids, settled } = await this.#agenda.take(snapshot, rules, time, OBJECTS_PER_STEP);
+    const audited = settled ? await this.#pass.take(snapshot, rules, time) : [];
+    const onAgenda = new Set(uids);
+    const everyUid = [...new Set([...uids, ...audited])];
+    const verdicts = await snapshot.evaluate((view) =>
+      everyUid.flatMap((uid) => decideChanges(view, uid, time)),
+    );
+    const [next] = await snapshot.select('verdicts', {
+      where: { wakeAt: { above: time } },
+      orderBy: 'wakeAt',
+      limit: 1,
+    });
+    const missed = verdicts.filter(({ target }) => !onAgenda.has(target.uid)).length;
+    return {
+      basis: snapshot.head.position,
+      time,
+      settled,
+      verdicts,
+      missed,
+      nextWakeAt: next?.wakeAt ?? null,
+    };
+  }
+}

@@ -1,0 +1,38 @@
+import {
+  type Appender,
+  type CoverageState,
+  coveragesOf,
+  epochOf,
+  type Failure,
+  type Kind,
+  sameJson,
+} from '@sexton/core';
+
+export interface CoverageChange {
+  readonly state: CoverageState;
+  readonly failure?: Failure;
+  readonly missingVerbs?: readonly string[];
+}
+
+/** Records a scope's state if it is news. A fault that repeats in other words is not. */
+export function setCoverage(log: Appender, kind: Kind, namespace: string, change: CoverageChange): boolean {
+  const { state, failure, missingVerbs = [] } = change;
+  const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
+  const before = known && [known.epoch, known.state, known.failure, known.missingVerbs];
+  if (sameJson(before, [epochOf(log.view), state, failure?.reason ?? null, missingVerbs])) return false;
+  log.add({
+    type: 'coverage',
+    kind,
+    namespace,
+    state,
+    failure: failure ? { reason: failure.reason, message: failure.message } : null,
+    missingVerbs: [...missingVerbs],
+  });
+  return true;
+}
+
+/** For a scope whose view is being renewed. One that is blind stays so until it is proven live. */
+export function markSyncing(log: Appender, kind: Kind, namespace: string): void {
+  const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
+  if (known?.state !== 'blind') setCoverage(log, kind, namespace, { state: 'syncing' });
+}

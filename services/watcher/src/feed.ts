@@ -1,0 +1,161 @@
+import {
+  type BackoffPolicy,
+  backoffMs,
+  type Cursor,
+  compareVersions,
+  type Failure,
+  NAMESPACE,
+} from '@sexton/core';
+import { follow } from './follow.ts';
+import { Progress } from './progress.ts';
+import type { Recording } from './recording.ts';
+import { relist } from './relist.ts';
+import type { Scope } from './scopes.ts';
+
+/** The cap is what lets a new RBAC grant heal a kind within 30 seconds. */
+const RECONNECT: BackoffPolicy = { firstMs: 250, capMs: 15_000 };
+const PAGE_SIZE = 500;
+/** A healthy watch is probed now and then. Namespaces are probed every time, on behalf of etcd. */
+const WATCHES_PER_PROBE = 8;
+
+type State =
+  /** There is no cursor. */
+  | { readonly type: 'listing' }
+  /** There is a cursor, and the server has yet to show that its history still contains it. */
+  | { readonly type: 'probing'; readonly resourceVersion: string }
+  | { readonly type: 'watching'; readonly resourceVersion: string }
+  /** The server has dropped the history from the cursor on. */
+  | { readonly type: 'expired' }
+  | { readonly type: 'failed'; readonly failure: Failure; readonly verb: 'list' | 'watch' };
+
+/** Keeps one scope's view complete and current, or else says that it is not. It never gives up. */
+export class Feed {
+  readonly #recording: Recording;
+  readonly #scope: Scope;
+  readonly #progress: Progress;
+  readonly #signal: AbortSignal;
+  #pageSize = PAGE_SIZE;
+  #watches = 0;
+
+  constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined, signal: AbortSignal) {
+    this.#recording = recording;
+    this.#scope = scope;
+    this.#progress = new Progress(recording, scope, cursor);
+    this.#signal = signal;
+  }
+
+  async run(): Promise<void> {
+    for (let state = this.#resume(); !this.#signal.aborted; ) state = await this.#step(state);
+  }
+
+  #step(state: State): Promise<State> {
+    switch (state.type) {
+      case 'listing':
+        return this.#recording.lists.run(() => this.#list());
+      case 'probing':
+        return this.#probe(state.resourceVersion);
+      case 'watching':
+        return this.#watch(state.resourceVersion);
+      case 'expired':
+        return this.#expire();
+      case 'failed':
+        return this.#recover(state.failure, state.verb);
+    }
+  }
+
+  #resume(): State {
+    const { resourceVersion } = this.#progress;
+    return resourceVersion === null ? { type: 'listing' } : { type: 'probing', resourceVersion };
+  }
+
+  async #list(): Promise<State> {
+    if (this.#signal.aborted) return { type: 'listing' };
+    const options = { pageSize: this.#pageSize, gapStart: this.#progress.currentAt };
+    const result =
+      (await this.#recording.verifyCluster()) ??
+      (await relist(this.#recording, this.#scope, options, this.#signal));
+    if (result.type === 'expired') return result;
+    if (result.type === 'failed') {
+      // A page that is too large, or too slow, may pass at a quarter of the size.
+      if (result.reason === 'malformed' || result.reason === 'no-reply')
+        this.#pageSize = Math.max(8, this.#pageSize >> 2);
+      return { type: 'failed', failure: result, verb: 'list' };
+    }
+    this.#pageSize = PAGE_SIZE;
+    await this.#progress.finishList(result);
+    this.#recording.reconsider(this.#scope.info.kind);
+    return { type: 'watching', resourceVersion: result.resourceVersion };
+  }
+
+  /** A watch from a version that the server has not reached stays silent for ever, so ask first. */
+  async #probe(resourceVersion: string): Promise<State> {
+    const { info, namespace } = this.#scope;
+    const page = await this.#recording.cluster.list(info, { namespace, limit: 1 }, this.#signal);
+    if (page.type === 'expired') return page;
+    if (page.type === 'failed') return { type: 'failed', failure: page, verb: 'list' };
+    const doubt = await this.#recording.verifyCluster();
+    if (doubt) return { type: 'failed', failure: doubt, verb: 'list' };
+    if (compareVersions(page.resourceVersion, resourceVersion) === 'older') {
+      const detail = `${info.kind} went back from version ${resourceVersion} to ${page.resourceVersion}.`;
+      await this.#recording.append((log) => log.add({ type: 'epoch-started', detail }));
+    }
+    return { type: 'watching', resourceVersion };
+  }
+
+  async #watch(from: string): Promise<State> {
+    const { cluster, config, runtime } = this.#recording;
+    const { info, namespace } = this.#scope;
+    // Spread out, so that the watches of all kinds do not end together.
+    const timeoutMs = config.watchTimeoutMs * (0.75 + runtime.random() / 2);
+    const watch = await cluster.watch(info, { namespace, resourceVersion: from, timeoutMs }, this.#signal);
+    const end =
+      watch.type === 'open'
+        ? await follow(this.#recording, this.#scope, this.#progress, watch, this.#signal).finally(watch.close)
+        : watch;
+    if (end.type === 'expired') return end;
+    if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
+    this.#watches += 1;
+    const isProbeDue = info.kind === NAMESPACE || this.#watches % WATCHES_PER_PROBE === 0;
+    return {
+      type: isProbeDue ? 'probing' : 'watching',
+      resourceVersion: this.#progress.resourceVersion ?? from,
+    };
+  }
+
+  /** It counts as a failure, or a server that expires every cursor would be listed in a tight loop. */
+  async #expire(): Promise<State> {
+    await this.#progress.loseCursor();
+    this.#progress.failures += 1;
+    await this.#backOff();
+    return { type: 'listing' };
+  }
+
+  async #recover(failure: Failure, verb: 'list' | 'watch'): Promise<State> {
+    const progress = this.#progress;
+    progress.failures += 1;
+    if (failure.reason === 'not-served' && progress.failures === 1)
+      this.#recording.reconsider(this.#scope.info.kind, true);
+    // One dropped connection is routine, and the cursor bridges it.
+    if (failure.reason === 'forbidden') await progress.becomeBlind(failure, await this.#missingVerbs(verb));
+    else if (progress.failures > 1) await progress.becomeBlind(failure, []);
+    await this.#backOff(failure.retryAfterMs);
+    return this.#resume();
+  }
+
+  /** Tries the other verb too, so that the operator hears of both at once. */
+  async #missingVerbs(refused: 'list' | 'watch'): Promise<string[]> {
+    const { cluster } = this.#recording;
+    const { info, namespace } = this.#scope;
+    const other =
+      refused === 'watch'
+        ? await cluster.list(info, { namespace, limit: 1 }, this.#signal)
+        : await cluster.watch(info, { namespace, resourceVersion: '1', timeoutMs: 1000 }, this.#signal);
+    if (other.type === 'open') other.close();
+    return other.type === 'failed' && other.reason === 'forbidden' ? ['list', 'watch'] : [refused];
+  }
+
+  #backOff(retryAfterMs?: number): Promise<void> {
+    const { clock, random } = this.#recording.runtime;
+    return clock.sleep(backoffMs(RECONNECT, this.#progress.failures, random(), retryAfterMs), this.#signal);
+  }
+}

@@ -1,0 +1,91 @@
+import {
+  type Expired,
+  elapsedMs,
+  type Failure,
+  observe,
+  observeDeletion,
+  toObservation,
+  type Watch,
+  type WatchEvent,
+} from '@sexton/core';
+import type { Progress } from './progress.ts';
+import { followRules } from './record-objects.ts';
+import type { Recording } from './recording.ts';
+import type { Scope } from './scopes.ts';
+
+/** A server can accept a watch and refuse its cursor in the first event. This is how long that takes. */
+const SETTLE_MS = 500;
+/** A watch that ends sooner than this has not timed out, and one that is this quiet has caught up. */
+const MOMENT_MS = 900;
+
+export type WatchEnd = { readonly type: 'ended' } | Expired | Failure;
+
+/**
+ * Records the events of one watch, each batch together with its cursor. The next batch is taken
+ * only when the last has been committed, so a slow store slows the watch and fills no buffer.
+ */
+export async function follow(
+  recording: Recording,
+  scope: Scope,
+  progress: Progress,
+  watch: Watch,
+  signal: AbortSignal,
+): Promise<WatchEnd> {
+  const { clock } = recording.runtime;
+  const openedAt = clock.now();
+  let busyAt = openedAt;
+  let arriving = watch.next();
+  if (!progress.isLive) {
+    const first = await Promise.race([
+      arriving,
+      clock.sleep(progress.isFreshlyListed ? 0 : SETTLE_MS, signal),
+    ]);
+    if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
+  }
+
+  for (; ; arriving = watch.next()) {
+    const arrived = await arriving;
+    const lasted = elapsedMs(openedAt, clock.now()) >= MOMENT_MS;
+    if (arrived.type === 'events') {
+      const failure = await recordEvents(recording, scope, progress, arrived.events);
+      if (failure) return failure;
+      if (arrived.events.some(({ type }) => type !== 'bookmark')) busyAt = clock.now();
+      progress.forgiveFailures();
+      continue;
+    }
+    if (arrived.type !== 'ended') {
+      if (elapsedMs(openedAt, clock.now()) >= 5 * MOMENT_MS) progress.forgiveFailures();
+      return arrived;
+    }
+    if (!lasted)
+      return { type: 'failed', reason: 'no-reply', message: 'The server closed the watch at once.' };
+    progress.forgiveFailures();
+    await progress.confirmCurrent(elapsedMs(busyAt, clock.now()) >= MOMENT_MS ? clock.now() : openedAt);
+    return arrived;
+  }
+}
+
+async function recordEvents(
+  recording: Recording,
+  { info }: Scope,
+  progress: Progress,
+  events: readonly WatchEvent[],
+): Promise<Failure | null> {
+  const changes = events.filter((event) => event.type !== 'bookmark');
+  const readable = changes.flatMap(({ type, object }) => {
+    const observation = toObservation(info, object, recording.config.redactedFields);
+    return observation ? { record: type === 'deleted' ? observeDeletion : observe, observation } : [];
+  });
+  const last = events.at(-1);
+  if (!last || readable.length < changes.length) {
+    return { type: 'failed', reason: 'malformed', message: 'An object in the watch has no uid or name.' };
+  }
+  await progress.advance(last.resourceVersion, (log) => {
+    for (const { record, observation } of readable) {
+      record(log, observation);
+      followRules(log, recording, [observation.facts]);
+    }
+  });
+  if (readable.length > 0) recording.reconsider(info.kind);
+  return null;
+}

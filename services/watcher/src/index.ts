@@ -1,0 +1,2 @@
+export type { WatcherConfig } from './config.ts';
+export { runWatcher, type WatcherPorts } from './watcher.ts';

@@ -1,0 +1,99 @@
+import {
+  type Appender,
+  CLEANUP_RULE,
+  type Cursor,
+  coveragesOf,
+  type Failure,
+  type Instant,
+} from '@sexton/core';
+import { markSyncing, setCoverage } from './coverage.ts';
+import type { Recording } from './recording.ts';
+import type { Listed } from './relist.ts';
+import type { Scope } from './scopes.ts';
+
+/** How far one scope's view has come. Each change is in the store before it is believed here. */
+export class Progress {
+  readonly #recording: Recording;
+  readonly #scope: Scope;
+  /** Null while the scope has to be listed. */
+  resourceVersion: string | null;
+  /** When the view was last known to be current; null if it never was. */
+  currentAt: Instant | null;
+  isLive = false;
+  isFreshlyListed = false;
+  /** Failures since the last sign that the watch works. */
+  failures = 0;
+
+  constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
+    this.#recording = recording;
+    this.#scope = scope;
+    // A resumed watch cannot say when it has caught up, and no rule may act on a stale version.
+    const canResume = cursor?.epoch === recording.epoch && scope.info.kind !== CLEANUP_RULE;
+    this.resourceVersion = canResume ? cursor.resourceVersion : null;
+    this.currentAt = cursor?.at ?? null;
+  }
+
+  /** Commits records together with the cursor that follows them. */
+  advance(resourceVersion: string, work: (log: Appender) => void): Promise<void> {
+    return this.#commit(resourceVersion, this.currentAt, work);
+  }
+
+  confirmCurrent(at: Instant): Promise<void> {
+    return this.#commit(this.resourceVersion, at);
+  }
+
+  async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
+    await this.#commit(resourceVersion, startedAt);
+    this.isFreshlyListed = true;
+  }
+
+  /** The server cannot bridge the gap from the cursor. Only a list can. */
+  async loseCursor(): Promise<void> {
+    const { info, namespace } = this.#scope;
+    this.isLive = false;
+    await this.#commit(null, this.currentAt, (log) => markSyncing(log, info.kind, namespace));
+  }
+
+  async becomeLive(): Promise<void> {
+    const { info, namespace } = this.#scope;
+    const wasBlind = await this.#recording.append((log) => {
+      const before = coveragesOf(log.view, info.kind).find((row) => row.namespace === namespace);
+      setCoverage(log, info.kind, namespace, { state: 'live' });
+      return before?.state === 'blind';
+    });
+    [this.isLive, this.isFreshlyListed] = [true, false];
+    if (wasBlind)
+      this.#recording.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
+  }
+
+  async becomeBlind(failure: Failure, missingVerbs: readonly string[]): Promise<void> {
+    const { info, namespace, optional } = this.#scope;
+    const state =
+      optional && failure.reason === 'forbidden' && this.currentAt === null ? 'unwatched' : 'blind';
+    [this.isLive, this.isFreshlyListed] = [false, false];
+    const isNews = await this.#recording.append((log) =>
+      setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
+    );
+    if (!isNews || state !== 'blind') return;
+    const fields = { kind: info.kind, namespace, reason: failure.reason, cause: failure.message };
+    this.#recording.runtime.logger.warn(fields, 'A kind is blind.');
+  }
+
+  forgiveFailures(): void {
+    this.failures = 0;
+  }
+
+  async #commit(
+    resourceVersion: string | null,
+    at: Instant | null,
+    work?: (log: Appender) => void,
+  ): Promise<void> {
+    const { info, namespace } = this.#scope;
+    const { epoch } = this.#recording;
+    await this.#recording.append((log) => {
+      work?.(log);
+      if (at !== null) log.setCursor({ kind: info.kind, namespace, epoch, resourceVersion, at });
+    });
+    [this.resourceVersion, this.currentAt] = [resourceVersion, at];
+  }
+}

@@ -1,0 +1,61 @@
+import {
+  type Appender,
+  type Discovery,
+  elapsedMs,
+  HEARTBEAT_MS,
+  kindNamed,
+  rowOf,
+  sameJson,
+  WHOLE,
+} from '@sexton/core';
+import type { WatcherConfig } from './config.ts';
+import { markSyncing, setCoverage } from './coverage.ts';
+import { type Scope, wantedScopes } from './scopes.ts';
+import { recordDiscovery } from './survey.ts';
+import { syncRules } from './sync-rules.ts';
+
+/**
+ * Brings the log's settings, kinds, rules and coverage into line with this process, in one commit,
+ * and returns the scopes to feed. Any that has no feed yet is marked as not current.
+ */
+export function reconcile(
+  log: Appender,
+  config: WatcherConfig,
+  discovery: Discovery | undefined,
+  isFed: (scope: Scope) => boolean,
+): Scope[] {
+  recordSettings(log, config);
+  if (discovery) recordDiscovery(log, discovery);
+  syncRules(log, config.rules);
+
+  const wanted = wantedScopes(log.view, config);
+  const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;
+  const wantedKeys = new Set(wanted.map(({ info, namespace }) => keyOf(info.kind, namespace)));
+  for (const { kind } of log.view.rows('kinds', WHOLE).toSorted((a, b) => (a.kind < b.kind ? -1 : 1))) {
+    for (const { namespace } of log.view.rows('coverage', kind)) {
+      if (!wantedKeys.has(keyOf(kind, namespace))) setCoverage(log, kind, namespace, { state: 'unwatched' });
+    }
+  }
+  return wanted.filter((scope) => {
+    const { info, namespace } = scope;
+    const isServed = kindNamed(log.view, info.kind)?.served;
+    if (!isServed) setCoverage(log, info.kind, namespace, { state: 'removed' });
+    else if (!isFed(scope)) markSyncing(log, info.kind, namespace);
+    return isServed;
+  });
+}
+
+export function recordHeartbeat(log: Appender): void {
+  const last = rowOf(log.view, 'leaders', 'watcher')?.heartbeatAt;
+  if (last && elapsedMs(last, log.now) >= HEARTBEAT_MS) log.add({ type: 'heartbeat', role: 'watcher' });
+}
+
+function recordSettings(log: Appender, config: WatcherConfig): void {
+  const settings = {
+    redactedFields: [...config.redactedFields],
+    namespaces: [...config.namespaces],
+    watch: config.watch && [...config.watch],
+  };
+  const { redactedFields, namespaces, watch } = rowOf(log.view, 'cluster', WHOLE) ?? {};
+  if (!sameJson(settings, { redactedFields, namespaces, watch })) log.add({ type: 'settings', ...settings });
+}

@@ -1,0 +1,63 @@
+import {
+  type Appender,
+  CLEANUP_RULE,
+  type EntryOf,
+  type Identity,
+  type Instant,
+  identityOf,
+  inThisEpoch,
+  type Kind,
+  type Row,
+  rowOf,
+} from '@sexton/core';
+import type { Recording } from './recording.ts';
+import { syncRule } from './sync-rules.ts';
+
+const PAGE_SIZE = 1000;
+
+/** A rule's version lands with the object that it is read from, so the two never disagree. */
+export function followRules(log: Appender, { config }: Recording, changed: readonly Identity[]): void {
+  for (const { kind, name } of changed) if (kind === CLEANUP_RULE) syncRule(log, config.rules, name);
+}
+
+/** The objects of a scope that the log holds to be alive, a page at a time. */
+export async function* livingObjects(
+  { store }: Recording,
+  kind: Kind,
+  namespace: string,
+): AsyncGenerator<Row<'objects'>[]> {
+  for (let after = ''; ; ) {
+    const where = { kind, namespace: namespace || undefined, goneAt: null, uid: { above: after } };
+    const page = await store.read((snapshot) =>
+      snapshot.select('objects', { where, orderBy: 'uid', limit: PAGE_SIZE }),
+    );
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    if (page.length < PAGE_SIZE) return;
+    after = last.uid;
+  }
+}
+
+/** Records that objects went while Sexton was not looking, some time after `gapStart`. */
+export function recordAbsences(
+  recording: Recording,
+  objects: readonly Identity[],
+  evidence: EntryOf<'gone'>['evidence'],
+  gapStart: Instant | null,
+): Promise<void> {
+  return recording.append((log) => {
+    for (const { uid } of objects) {
+      const object = rowOf(log.view, 'objects', uid);
+      if (!object || object.goneAt) continue;
+      const how = inThisEpoch(log.view, object) ? evidence : 'epoch';
+      log.add({
+        type: 'gone',
+        ...identityOf(object),
+        evidence: how,
+        notBefore: gapStart ?? object.changedAt,
+      });
+    }
+    followRules(log, recording, objects);
+  });
+}

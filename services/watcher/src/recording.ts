@@ -1,0 +1,22 @@
+import type { Appender, Cluster, Failure, Kind, Runtime, Semaphore, StoreReader } from '@sexton/core';
+import type { WatcherConfig } from './config.ts';
+
+/** All that the watcher has gathered belongs to an epoch that has ended. It starts again. */
+export class EpochEnded extends Error {}
+
+/** What the feeds of one term and one epoch share. */
+export interface Recording {
+  readonly config: WatcherConfig;
+  readonly cluster: Cluster;
+  readonly store: StoreReader;
+  readonly runtime: Runtime;
+  readonly epoch: number;
+  /** Bounds how many lists run at once, so that a reconnect is never a storm. */
+  readonly lists: Semaphore;
+  /** Conditional on the term and on the epoch. Throws EpochEnded, also when this work ended it. */
+  append<T>(work: (log: Appender) => T): Promise<T>;
+  /** Throws if the server is now another cluster's. */
+  verifyCluster(): Promise<Failure | null>;
+  /** Says that objects of a kind have changed, or that it is not served. Kinds or rules may follow. */
+  reconsider(kind: Kind, isUnserved?: boolean): void;
+}

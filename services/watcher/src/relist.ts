@@ -1,0 +1,70 @@
+import {
+  type Expired,
+  type Failure,
+  type Instant,
+  observe,
+  startEpochIfContradicted,
+  toObservation,
+} from '@sexton/core';
+import { followRules, livingObjects, recordAbsences } from './record-objects.ts';
+import type { Recording } from './recording.ts';
+import type { Scope } from './scopes.ts';
+
+export interface Listed {
+  readonly type: 'listed';
+  readonly resourceVersion: string;
+  readonly startedAt: Instant;
+}
+
+export interface RelistOptions {
+  readonly pageSize: number;
+  /** When the view was last current; null if it never was. */
+  readonly gapStart: Instant | null;
+}
+
+/**
+ * Lists a scope and records what differs from the log. Each page is committed before the next is
+ * asked for. Absence is inferred only at the end, when every page of one list has been read.
+ */
+export async function relist(
+  recording: Recording,
+  { info, namespace }: Scope,
+  { pageSize, gapStart }: RelistOptions,
+  signal: AbortSignal,
+): Promise<Listed | Expired | Failure> {
+  const { cluster, config, store, runtime } = recording;
+  const { position: basis } = await store.head();
+  const startedAt = runtime.clock.now();
+  const seen = new Set<string>();
+  let resourceVersion: string | undefined;
+  let continueToken: string | undefined;
+  do {
+    const page = await cluster.list(info, { namespace, limit: pageSize, continueToken }, signal);
+    if (page.type !== 'page') return page;
+    resourceVersion ??= page.resourceVersion;
+    continueToken = page.continueToken;
+    const observations = page.objects.flatMap(
+      (object) => toObservation(info, object, config.redactedFields) ?? [],
+    );
+    if (observations.length < page.objects.length) {
+      return { type: 'failed', reason: 'malformed', message: 'An object in the list has no uid or version.' };
+    }
+    if (observations.length === 0) continue;
+    const facts = observations.map((observation) => observation.facts);
+    for (const { uid } of facts) seen.add(uid);
+    await recording.append((log) => {
+      if (facts.some((each) => startEpochIfContradicted(log, each, basis))) return;
+      for (const observation of observations) observe(log, observation);
+      followRules(log, recording, facts);
+    });
+  } while (continueToken !== undefined);
+
+  for await (const living of livingObjects(recording, info.kind, namespace)) {
+    const missing = living.filter(({ uid }) => !seen.has(uid));
+    if (missing.length === 0) continue;
+    const doubt = await recording.verifyCluster();
+    if (doubt) return doubt;
+    await recordAbsences(recording, missing, 'list', gapStart);
+  }
+  return { type: 'listed', resourceVersion, startedAt };
+}

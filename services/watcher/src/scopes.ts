@@ -1,0 +1,56 @@
+import {
+  CLEANUP_RULE,
+  CRD,
+  isActive,
+  isWatchable,
+  type Kind,
+  type KindInfo,
+  NAMESPACE,
+  type View,
+  WHOLE,
+} from '@sexton/core';
+import type { WatcherConfig } from './config.ts';
+
+/** What one list and watch cover: a kind, in one namespace or, when that is empty, in all. */
+export interface Scope {
+  readonly info: KindInfo;
+  readonly namespace: string;
+  /** An install limited to some namespaces does without it, and is not blind for that. */
+  readonly optional: boolean;
+}
+
+const ALWAYS: readonly Kind[] = [NAMESPACE, CRD, CLEANUP_RULE];
+
+/** Most of a cluster's writes, and next to nothing of its story. */
+const ONLY_IF_ASKED: readonly Kind[] = ['Event', 'Event.events.k8s.io', 'Lease.coordination.k8s.io'];
+
+/** The scopes that the configuration and the rules call for, whether or not they are still served. */
+export function wantedScopes(view: View, { watch, namespaces }: WatcherConfig): Scope[] {
+  const asked = new Set([
+    ...(watch ?? []),
+    ...view
+      .rows('rules', WHOLE)
+      .filter(isActive)
+      .flatMap(({ kinds }) => kinds),
+  ]);
+  const isLimited = namespaces.length > 0;
+  const byDefault = ({ kind, namespaced }: KindInfo): boolean =>
+    ALWAYS.includes(kind) || (watch === null && !ONLY_IF_ASKED.includes(kind) && (namespaced || !isLimited));
+
+  return view
+    .rows('kinds', WHOLE)
+    .map(({ served: _, ...info }) => info)
+    .filter((info) => isWatchable(info) && (asked.has(info.kind) || byDefault(info)))
+    .sort(
+      (a, b) =>
+        Number(ALWAYS.includes(b.kind)) - Number(ALWAYS.includes(a.kind)) || (a.kind < b.kind ? -1 : 1),
+    )
+    .flatMap((info) => {
+      const optional = isLimited && !info.namespaced && !asked.has(info.kind);
+      return (isLimited && info.namespaced ? namespaces : ['']).map((namespace) => ({
+        info,
+        namespace,
+        optional,
+      }));
+    });
+}

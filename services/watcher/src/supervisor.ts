@@ -1,0 +1,169 @@
+import {
+  type Appender,
+  CLEANUP_RULE,
+  type Cluster,
+  CRD,
+  canonicalJson,
+  type Discovery,
+  elapsedMs,
+  epochOf,
+  type Failure,
+  identifyCluster,
+  type Kind,
+  pinCluster,
+  plus,
+  type Runtime,
+  Semaphore,
+  type StoreReader,
+  type TaskGroup,
+  type Term,
+  Wakeup,
+} from '@sexton/core';
+import type { WatcherConfig } from './config.ts';
+import { Feeds } from './feeds.ts';
+import { reconcile, recordHeartbeat } from './reconcile.ts';
+import { livingObjects, recordAbsences } from './record-objects.ts';
+import { EpochEnded, type Recording } from './recording.ts';
+import { type Removal, survey } from './survey.ts';
+
+const CONCURRENT_LISTS = 4;
+const TICK_MS = 2000;
+/** Discovery lags behind a CRD, so after a change it is repeated quickly and then ever more slowly. */
+const SURVEY_INTERVAL_MS = { first: 250, last: 20_000 };
+const DEFINES_KINDS: readonly Kind[] = [CRD, 'APIService.apiregistration.k8s.io'];
+
+export interface SupervisorParts {
+  readonly config: WatcherConfig;
+  readonly cluster: Cluster;
+  readonly store: StoreReader;
+  readonly runtime: Runtime;
+  readonly term: Term;
+  readonly epoch: number;
+  readonly tasks: TaskGroup;
+}
+
+/** Decides which feeds run, for one term and one epoch, and is what they share. */
+export class Supervisor implements Recording {
+  readonly config: WatcherConfig;
+  readonly cluster: Cluster;
+  readonly store: StoreReader;
+  readonly runtime: Runtime;
+  readonly epoch: number;
+  readonly lists = new Semaphore(CONCURRENT_LISTS);
+  readonly #term: Term;
+  readonly #tasks: TaskGroup;
+  readonly #feeds: Feeds;
+  readonly #news: Wakeup;
+  #surveyIntervalMs = SURVEY_INTERVAL_MS.last;
+  #verifying: Promise<Failure | null> | undefined;
+
+  constructor(parts: SupervisorParts) {
+    ({
+      config: this.config,
+      cluster: this.cluster,
+      store: this.store,
+      runtime: this.runtime,
+      epoch: this.epoch,
+    } = parts);
+    this.#term = parts.term;
+    this.#tasks = parts.tasks;
+    this.#feeds = new Feeds(this, parts.tasks);
+    this.#news = new Wakeup(parts.runtime.clock);
+  }
+
+  async append<T>(work: (log: Appender) => T): Promise<T> {
+    const done = await this.#term.append((log) => {
+      if (epochOf(log.view) !== this.epoch) return null;
+      const result = work(log);
+      return epochOf(log.view) === this.epoch ? { result } : null;
+    });
+    if (!done) throw new EpochEnded();
+    return done.result;
+  }
+
+  verifyCluster(): Promise<Failure | null> {
+    this.#verifying ??= this.#verify().finally(() => {
+      this.#verifying = undefined;
+    });
+    return this.#verifying;
+  }
+
+  reconsider(kind: Kind, isUnserved = false): void {
+    if (isUnserved || DEFINES_KINDS.includes(kind)) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
+    if (isUnserved || DEFINES_KINDS.includes(kind) || kind === CLEANUP_RULE) this.#news.notify();
+  }
+
+  /** `onCurrent` is called once the log holds this process's rules, and no stale claim to be live. */
+  async run(onCurrent: () => void): Promise<void> {
+    const { clock } = this.runtime;
+    const { signal } = this.#tasks;
+    const identity = await identifyCluster(this.cluster, signal);
+    const first = await survey(this.cluster, this.store, signal);
+    if (signal.aborted) return;
+    // The election commits with this, so no worker sees a new leader beside the old one's rules.
+    await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
+    onCurrent();
+    this.#tasks.spawn(() => this.#beat());
+    await this.#remove(first?.removals ?? []);
+
+    let surveyedAt = clock.now();
+    for (;;) {
+      await this.#news.wait(elapsedMs(clock.now(), plus(surveyedAt, this.#surveyIntervalMs)), signal);
+      if (signal.aborted) return;
+      const isDue = elapsedMs(surveyedAt, clock.now()) >= this.#surveyIntervalMs;
+      if (isDue)
+        [surveyedAt, this.#surveyIntervalMs] = [
+          clock.now(),
+          Math.min(this.#surveyIntervalMs * 2, SURVEY_INTERVAL_MS.last),
+        ];
+      const found = isDue ? await survey(this.cluster, this.store, signal) : null;
+      const trusted = found && !(await this.verifyCluster()) ? found : null;
+      await this.#adopt(trusted?.discovery);
+      await this.#remove(trusted?.removals ?? []);
+    }
+  }
+
+  /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
+  async #beat(): Promise<void> {
+    for (const { signal } = this.#tasks; !signal.aborted; await this.runtime.clock.sleep(TICK_MS, signal)) {
+      await this.append(recordHeartbeat);
+    }
+  }
+
+  async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {
+    const scopes = await this.append((log) => {
+      before?.(log);
+      return reconcile(log, this.config, discovery, (scope) => this.#feeds.has(scope));
+    });
+    const wanted = new Set(scopes.map(canonicalJson));
+    // A feed may have recorded its coverage once more before it stopped.
+    if (await this.#feeds.stop((scope) => !wanted.has(canonicalJson(scope)))) await this.#adopt(undefined);
+    else await this.#feeds.start(scopes);
+  }
+
+  async #remove(removals: readonly Removal[]): Promise<void> {
+    for (const { kind, crdIsGone } of removals) {
+      await this.#feeds.stop(({ info }) => info.kind === kind);
+      const cursors = (await this.store.read((snapshot) => snapshot.cursors())).filter(
+        (each) => each.kind === kind,
+      );
+      const gapStart = cursors.map(({ at }) => at).sort()[0] ?? null;
+      if (crdIsGone) {
+        for await (const living of livingObjects(this, kind, ''))
+          await recordAbsences(this, living, 'crd-removed', gapStart);
+      }
+      await this.append((log) => {
+        for (const cursor of cursors) log.setCursor({ ...cursor, resourceVersion: null });
+        log.add({ type: 'kind-removed', kind });
+      });
+    }
+    if (removals.length > 0) await this.#adopt(undefined);
+  }
+
+  async #verify(): Promise<Failure | null> {
+    const identity = await identifyCluster(this.cluster, this.#tasks.signal);
+    if (identity.type === 'failed') return identity;
+    await this.append((log) => pinCluster(log, identity));
+    return null;
+  }
+}

@@ -1,0 +1,41 @@
+import { type Cluster, epochOf, lead, type Runtime, type Store, TaskGroup, type Term } from '@sexton/core';
+import type { WatcherConfig } from './config.ts';
+import { EpochEnded } from './recording.ts';
+import { Supervisor } from './supervisor.ts';
+
+/** Each epoch lists everything again, so a server that keeps contradicting itself is given a rest. */
+const PAUSE_BETWEEN_EPOCHS_MS = 1000;
+
+export interface WatcherPorts {
+  readonly cluster: Cluster;
+  readonly store: Store;
+  readonly runtime: Runtime;
+  /** Called when the rules in the log are those of whoever leads: this process, or another. */
+  onRulesCurrent(): void;
+}
+
+/** Records the cluster, or stands by while another process does, until the signal aborts. */
+export function runWatcher(ports: WatcherPorts, config: WatcherConfig, signal: AbortSignal): Promise<void> {
+  const { cluster, store, runtime, onRulesCurrent } = ports;
+
+  const serve = async (term: Term, stop: AbortSignal): Promise<void> => {
+    while (!stop.aborted) {
+      const epoch = await store.read((snapshot) => snapshot.evaluate(epochOf));
+      const tasks = new TaskGroup(stop);
+      tasks.spawn(() =>
+        new Supervisor({ config, cluster, store, runtime, term, epoch, tasks }).run(onRulesCurrent),
+      );
+      try {
+        await tasks.join();
+      } catch (error) {
+        if (!(error instanceof EpochEnded)) throw error;
+        runtime.logger.warn(
+          { epoch: epoch + 1 },
+          "The cluster's history went back. Listing everything again.",
+        );
+        await runtime.clock.sleep(PAUSE_BETWEEN_EPOCHS_MS * (1 + runtime.random()), stop);
+      }
+    }
+  };
+  return lead(store, runtime, { role: 'watcher', serve, standBy: onRulesCurrent }, signal);
+}

@@ -1,0 +1,74 @@
+import {
+  type Appender,
+  closedGate,
+  DECIDER_VERSION,
+  decide,
+  decideChanges,
+  type Instant,
+  type KindInfo,
+  kindNamed,
+  type ObjectName,
+  Problem,
+  type Propagation,
+  rowOf,
+  ruleNamed,
+  sameJson,
+  type Target,
+  toDecision,
+} from '@sexton/core';
+
+/** An attempt that is in the log, and so may be sent. */
+export interface Admitted {
+  readonly type: 'admitted';
+  readonly attempt: number;
+  readonly at: Instant;
+  readonly info: KindInfo;
+  readonly target: Target;
+  readonly rule: string;
+  readonly propagation: Propagation;
+}
+
+export type Admission =
+  | Admitted
+  | { readonly type: 'read-first'; readonly trigger: ObjectName }
+  | { readonly type: 'nothing-owed' };
+
+const NOTHING_OWED: Admission = { type: 'nothing-owed' };
+
+/**
+ * The only way to an attempt. A job is a mere hint, so this decides again at the head of the log,
+ * under its lock: whatever has happened since the job was made has its say before any request.
+ */
+export function admit(log: Appender, uid: string): Admission {
+  const { view, now } = log;
+  if (!rowOf(view, 'deletions', uid)?.owedAt) return NOTHING_OWED;
+  for (const verdict of decideChanges(view, uid, now)) log.add(toDecision(verdict, log.position, now));
+
+  const verdict = decide(view, uid, now).find(({ action }) => action === 'delete');
+  const standing = view.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule);
+  const info = verdict && kindNamed(view, verdict.target.kind);
+  const spec = verdict && ruleNamed(view, verdict.rule)?.spec;
+  if (!verdict || !standing || !info || !spec) return NOTHING_OWED;
+
+  const gate = closedGate(view, verdict, now);
+  if (gate?.reason === 'read-stale' && verdict.link)
+    return { type: 'read-first', trigger: verdict.link.trigger };
+  if (gate) return NOTHING_OWED;
+
+  // A newer version or a newer read is never swapped into the old decision. It gets its own.
+  const decision = sameJson(verdict.evidence, standing.evidence)
+    ? standing.decision
+    : log.add(toDecision(verdict, log.position, now));
+  const { target, rule } = verdict;
+  const attempt = log.add({ type: 'attempt', decision, rule, target, propagation: spec.propagation });
+  return { type: 'admitted', attempt, at: now, info, target, rule, propagation: spec.propagation };
+}
+
+/** A build that would judge differently must not act on this log. */
+export function requireKnownDecider(decider: number): void {
+  if (decider <= DECIDER_VERSION) return;
+  throw new Problem(
+    'refused',
+    `A newer Sexton is deciding for this store (decider ${decider}). Upgrade this worker.`,
+  );
+}

@@ -1,0 +1,126 @@
+import {
+  addressOf,
+  type Cluster,
+  type DeleteReply,
+  decodeRecord,
+  describeObject,
+  elapsedMs,
+  isOutage,
+  type LiveRead,
+  type ObjectName,
+  type Pacer,
+  type ReadPorts,
+  type Runtime,
+  readLive,
+  recordRead,
+  SEND_WITHIN_MS,
+  type Store,
+  type Target,
+} from '@sexton/core';
+import { type Admitted, admit, requireKnownDecider } from './admit.ts';
+import { recordOutcome, recordReread } from './record-outcome.ts';
+
+/** After this many conflicts in a row the object is left alone for a while. */
+const MAX_ROUNDS = 5;
+const OUTCOME_RETRY_MS = 500;
+
+const CONTENDED: DeleteReply = {
+  type: 'failed',
+  reason: 'contended',
+  message: 'The object keeps changing between the read and the delete.',
+};
+
+export interface ExecutorPorts {
+  readonly store: Store;
+  readonly cluster: Cluster;
+  readonly pacer: Pacer;
+  readonly runtime: Runtime;
+}
+
+/** Carries out jobs: attempt in the log, then the request, then its outcome in the log. */
+export class Executor {
+  readonly #ports: ExecutorPorts;
+  readonly #readPorts: ReadPorts;
+  /** Aborts when no new attempt may start. One that has started is always seen through. */
+  readonly #signal: AbortSignal;
+  readonly #renewals = new Map<string, Promise<void>>();
+
+  constructor(ports: ExecutorPorts, signal: AbortSignal) {
+    this.#ports = ports;
+    this.#readPorts = { ...ports, clock: ports.runtime.clock };
+    this.#signal = signal;
+  }
+
+  async execute(decision: number): Promise<void> {
+    const { store, pacer } = this.#ports;
+    const target = await this.#targetOf(decision);
+    let needsReread = false;
+    for (let round = 1; target && round <= MAX_ROUNDS; round += 1) {
+      // The turn for the DELETE comes first, so that no wait falls between a read and its use.
+      if (!(await pacer.turn(this.#signal))) return;
+      const reread: LiveRead | null = needsReread
+        ? await readLive(this.#readPorts, target, this.#signal)
+        : null;
+      if (this.#signal.aborted) return;
+      const admission = await store.append((log) => {
+        if (reread) recordReread(log, target, reread);
+        return admit(log, target.uid);
+      });
+      if (admission.type === 'nothing-owed') return;
+      needsReread = admission.type === 'admitted';
+      if (admission.type === 'read-first') await this.#renewRead(admission.trigger);
+      else if ((await this.#attempt(admission, round === MAX_ROUNDS)).type !== 'conflict') return;
+    }
+  }
+
+  async #targetOf(position: number): Promise<Target | undefined> {
+    const [stored] = await this.#ports.store.records({ positions: [position], limit: 1 });
+    const entry = stored && decodeRecord(stored).entry;
+    if (entry?.type !== 'decision') return undefined;
+    requireKnownDecider(entry.decider);
+    return entry.target;
+  }
+
+  async #attempt(admitted: Admitted, isLast: boolean): Promise<DeleteReply> {
+    const { cluster, pacer, runtime } = this.#ports;
+    const { info, target, propagation, rule, at } = admitted;
+    // What is left of the deadline: a process that stalled after its commit must not send late.
+    const sendWithinMs = SEND_WITHIN_MS - elapsedMs(at, runtime.clock.now());
+    const answer = await cluster.delete(info, target, propagation, sendWithinMs);
+    const reply = answer.type === 'conflict' && isLast ? CONTENDED : answer;
+    if (reply.type === 'failed') pacer.heed(reply);
+    await this.#record(admitted, reply);
+
+    const fields = { object: describeObject(target), uid: target.uid, rule, attempt: admitted.attempt };
+    if (reply.type === 'failed')
+      runtime.logger.warn({ ...fields, reason: reply.reason }, 'A delete failed, and will be tried again.');
+    else runtime.logger.info({ ...fields, outcome: reply.type }, 'A delete was answered.');
+    return reply;
+  }
+
+  /** The reply exists only in this process, so it is worth waiting out an outage to record it. */
+  async #record(admitted: Admitted, reply: DeleteReply): Promise<void> {
+    const { store, runtime } = this.#ports;
+    const random = runtime.random();
+    for (;;) {
+      try {
+        return await store.append((log) => recordOutcome(log, admitted, reply, random));
+      } catch (error) {
+        if (!isOutage(error) || this.#signal.aborted) throw error;
+        await runtime.clock.sleep(OUTCOME_RETRY_MS, this.#signal);
+      }
+    }
+  }
+
+  /** Jobs for the downstreams of one trigger share one read. */
+  #renewRead(trigger: ObjectName): Promise<void> {
+    const address = addressOf(trigger);
+    const renew = async (): Promise<void> => {
+      const read = await readLive(this.#readPorts, trigger, this.#signal);
+      if (read) await this.#ports.store.append((log) => recordRead(log, read));
+    };
+    const renewal = this.#renewals.get(address) ?? renew().finally(() => this.#renewals.delete(address));
+    this.#renewals.set(address, renewal);
+    return renewal;
+  }
+}

@@ -1,0 +1,1 @@
+export { runWorker, type WorkerPorts } from './worker.ts';
