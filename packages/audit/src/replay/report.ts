@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+export interface ReplayRange {
+  /** The log is always folded, and its chain checked, from the start. Decisions are checked from here. */
+  readonly from?: number | undefined;
+  readonly to?: number | undefined;
+}
+
+export const mismatch = z.object({
+  type: z.enum([
+    'unsupported-decision',
+    'missing-decision',
+    'attempt-without-decision',
+    'unsupported-attempt',
+    'outcome-without-attempt',
+    'altered-record',
+    'missing-record',
+  ]),
+  position: z.int(),
+  uid: z.string().optional(),
+  message: z.string(),
+});
+export type Mismatch = z.infer<typeof mismatch>;
+
+export const replayReport = z.object({
+  records: z.int(),
+  decisions: z.int(),
+  attempts: z.int(),
+  /** The first thousand. */
+  mismatches: z.array(mismatch),
+  mismatchCount: z.int(),
+  chainIntact: z.boolean(),
+  /** The last record replayed. Its hash vouches for all before it. */
+  position: z.int(),
+  headHash: z.string(),
+});
+export type ReplayReport = z.infer<typeof replayReport>;

@@ -1,0 +1,84 @@
+import {
+  decideChanges,
+  type Instant,
+  MemoryTables,
+  type Row,
+  type TableName,
+  type Tables,
+  type Verdict,
+  type View,
+} from '@sexton/core';
+
+/** An object's own rows, which it depends on without that having to be noted. */
+const OWN_TABLES: readonly TableName[] = ['objects', 'bodies', 'verdicts'];
+
+/**
+ * The projections, knowing which objects may now be decided differently. It learns that by noting
+ * what `decide` reads, and shares nothing with the planner's agenda, so it finds what that misses.
+ */
+export class TrackedTables implements Tables {
+  readonly #tables = new MemoryTables();
+  readonly #readers = new Map<string, Set<string>>();
+  readonly #stale = new Set<string>();
+  readonly #timers = new Map<string, Instant>();
+  #nextTimer: Instant | undefined;
+  #areAllStale = false;
+
+  rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
+    return this.#tables.rows(table, partition);
+  }
+
+  set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
+    this.#tables.set(table, partition, rows);
+    if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
+    if (OWN_TABLES.includes(table)) this.#touch(partition);
+    const key = `${table}/${partition}`;
+    for (const uid of this.#readers.get(key) ?? []) this.#stale.add(uid);
+    this.#readers.delete(key);
+  }
+
+  /** Every verdict that differs from the log's at this time. */
+  allChanges(time: Instant): Verdict[] {
+    if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);
+    this.#areAllStale = false;
+    if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
+    const uids = [...this.#stale];
+    this.#stale.clear();
+    return uids.flatMap((uid) => decideChanges(this.#viewFor(uid), uid, time));
+  }
+
+  #touch(uid: string): void {
+    const [wakeAt] = this.rows('verdicts', uid)
+      .flatMap((verdict) => verdict.wakeAt ?? [])
+      .sort();
+    if (wakeAt === undefined) this.#timers.delete(uid);
+    else this.#setTimer(uid, wakeAt);
+    if (this.rows('objects', uid)[0]?.goneAt) this.#stale.delete(uid);
+    else this.#stale.add(uid);
+  }
+
+  #setTimer(uid: string, wakeAt: Instant): void {
+    this.#timers.set(uid, wakeAt);
+    if (this.#nextTimer === undefined || wakeAt < this.#nextTimer) this.#nextTimer = wakeAt;
+  }
+
+  #fireTimers(time: Instant): void {
+    this.#nextTimer = undefined;
+    for (const [uid, wakeAt] of this.#timers) {
+      if (wakeAt > time) this.#setTimer(uid, wakeAt);
+      else if (this.#timers.delete(uid)) this.#stale.add(uid);
+    }
+  }
+
+  #viewFor(uid: string): View {
+    return {
+      rows: (table, partition) => {
+        const isImplied =
+          table === 'rules' || table === 'cluster' || (partition === uid && OWN_TABLES.includes(table));
+        const key = `${table}/${partition}`;
+        if (!isImplied) this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(uid));
+        return this.#tables.rows(table, partition);
+      },
+    };
+  }
+}

@@ -1,0 +1,55 @@
+import {
+  type Clock,
+  coveragesOf,
+  elapsedMs,
+  type Instant,
+  type LeaderRole,
+  leaseNameOf,
+  MAX_HEARTBEAT_AGE_MS,
+  type Row,
+  type Snapshot,
+  type StoreReader,
+} from '@sexton/core';
+
+export type Leader = Row<'leaders'> & {
+  /** `stalled` holds the lease and has stopped appending. */
+  readonly state: 'running' | 'stalled' | 'stopped';
+};
+
+/** How far the log can be trusted to be complete at this moment. */
+export interface Sight {
+  readonly now: Instant;
+  readonly cluster: Row<'cluster'> | undefined;
+  readonly leaders: Partial<Record<LeaderRole, Leader>>;
+  readonly coverage: readonly Row<'coverage'>[];
+}
+
+/** Reads one snapshot, along with what is known about how current it is. */
+export async function readWithSight<T>(
+  store: StoreReader,
+  clock: Clock,
+  use: (snapshot: Snapshot, sight: Sight) => Promise<T>,
+): Promise<T> {
+  const leased = {
+    watcher: await store.isLeased(leaseNameOf('watcher')),
+    planner: await store.isLeased(leaseNameOf('planner')),
+  };
+  return store.read(async (snapshot) => {
+    const now = clock.now();
+    const leaders: Sight['leaders'] = {};
+    for (const leader of await snapshot.select('leaders')) {
+      const isLate = elapsedMs(leader.heartbeatAt, now) > MAX_HEARTBEAT_AGE_MS;
+      const state = !leader.active || !leased[leader.role] ? 'stopped' : isLate ? 'stalled' : 'running';
+      leaders[leader.role] = { ...leader, state };
+    }
+    const [cluster] = await snapshot.select('cluster');
+    const kinds = (await snapshot.tally('coverage', ['kind'])).map(({ kind }) => kind).sort();
+    const scopes = await snapshot.evaluate((view) => kinds.flatMap((kind) => coveragesOf(view, kind)));
+    return use(snapshot, {
+      now,
+      cluster,
+      leaders,
+      coverage: scopes.filter(({ state }) => state !== 'unwatched'),
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import { type Clock, elapsedMs, type StoreReader } from '@sexton/core';
+import { readWithSight } from '../sight.ts';
+import { kindProblems, kindStatuses } from './kinds.ts';
+import { leaderProblems, plannerProblems, ruleProblems } from './pipeline.ts';
+import { grantsFor } from './rbac.ts';
+import type { Status, StatusProblem } from './report.ts';
+import { waitingWork, workProblems } from './work.ts';
+
+const OPEN_STATES = ['pending', 'held', 'dry-run', 'failing', 'terminating'];
+
+/** Whether Sexton can be trusted right now, and if not, what to do. It is healthy when it has no problem. */
+export async function readStatus(store: StoreReader, clock: Clock): Promise<Status> {
+  const writeFault = await store.writeFault();
+  return readWithSight(store, clock, async (snapshot, sight) => {
+    const { now, cluster, leaders } = sight;
+    const rules = await snapshot.select('rules', { orderBy: 'name' });
+    const kinds = kindStatuses(sight, await snapshot.cursors());
+    const work = await waitingWork(snapshot, now);
+    const storeProblems: StatusProblem[] = writeFault
+      ? [
+          {
+            code: 'store-unwritable',
+            message: writeFault,
+            next: 'Free disk space, or make the database writable. Until then nothing is deleted.',
+          },
+        ]
+      : [];
+    const problems = [
+      ...storeProblems,
+      ...leaderProblems(sight, rules.length > 0),
+      ...kindProblems(sight, kinds),
+      ...ruleProblems(rules),
+      ...(await plannerProblems(snapshot, sight)),
+      ...(await workProblems(snapshot, now, work.oldest)),
+    ];
+    const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
+    return {
+      healthy: problems.length === 0,
+      at: now,
+      position: snapshot.head.position,
+      headHash: snapshot.head.hash,
+      cluster: cluster
+        ? {
+            server: cluster.server,
+            uid: cluster.uid,
+            epoch: cluster.epoch,
+            epochAt: cluster.epochAt,
+            namespaces: cluster.namespaces,
+          }
+        : null,
+      leaders: [leaders.watcher ?? [], leaders.planner ?? []]
+        .flat()
+        .map(({ role, state, process, heartbeatAt }) => ({ role, state, process, heartbeatAt })),
+      lag: { projections: 0, planner: snapshot.head.position - (leaders.planner?.settledBasis ?? 0) },
+      work: {
+        waiting: work.count,
+        oldestAgeSeconds: work.oldest?.owedAt ? elapsedMs(work.oldest.owedAt, now) / 1000 : null,
+      },
+      open: await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } }),
+      outcomes: outcomes.map(({ rule, outcome, count }) => ({ rule: rule || null, outcome, count })),
+      rules: rules.map(({ name, version, source, spec, kinds, problem }) => ({
+        name,
+        version,
+        source,
+        mode: spec?.mode ?? null,
+        kinds,
+        problem,
+      })),
+      kinds,
+      problems,
+      rbac: grantsFor(sight.coverage, await snapshot.select('kinds')),
+    };
+  });
+}

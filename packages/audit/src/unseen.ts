@@ -1,0 +1,48 @@
+import type { Kind } from '@sexton/core';
+import { z } from 'zod';
+import type { Sight } from './sight.ts';
+
+/** Where an answer's view ends. Whatever happened beyond it is missing from the answer. */
+export const unseen = z.array(z.object({ code: z.string(), message: z.string() }));
+export type Unseen = z.infer<typeof unseen>;
+
+const MAX_NAMED = 8;
+
+export function listed(names: readonly string[]): string {
+  const unique = [...new Set(names)];
+  const rest = unique.length - MAX_NAMED;
+  return unique.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+/** What Sexton cannot see; with a kind, also whether it watches that kind at all. */
+export function unseenBy({ cluster, leaders, coverage }: Sight, kind?: Kind): Unseen {
+  const notes: Unseen = [];
+  const note = (code: string, message: string): void => void notes.push({ code, message });
+  const inState = (state: string): string[] =>
+    coverage.filter((row) => row.state === state).map((row) => row.kind);
+
+  const { watcher } = leaders;
+  if (watcher?.state !== 'running') {
+    note(
+      'not-recording',
+      `Nothing is being recorded.${watcher ? ` The watcher was last heard from at ${watcher.heartbeatAt}.` : ''}`,
+    );
+  }
+  if (inState('blind').length > 0) note('blind', `Sexton cannot see ${listed(inState('blind'))}.`);
+  if (inState('syncing').length > 0)
+    note('syncing', `Sexton is still catching up on ${listed(inState('syncing'))}.`);
+  if (cluster?.discoveryFailures.length) {
+    note(
+      'discovery',
+      `The kinds of ${listed(cluster.discoveryFailures.map(({ group }) => group))} cannot be discovered.`,
+    );
+  }
+  if (cluster?.namespaces.length)
+    note('namespaces', `Only these namespaces are watched: ${cluster.namespaces.join(', ')}.`);
+  if (kind !== undefined && !coverage.some((row) => row.kind === kind)) {
+    note('unwatched', `${kind} is not watched. Add it to --watch.`);
+  } else if (kind === undefined && cluster?.watch) {
+    note('kinds', `Only these kinds are watched: ${listed(coverage.map((row) => row.kind))}.`);
+  }
+  return notes;
+}

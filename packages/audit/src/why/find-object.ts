@@ -1,0 +1,64 @@
+import { clip, Problem, type Row, type Snapshot } from '@sexton/core';
+import { findKind } from '../find-kind.ts';
+import type { Sight } from '../sight.ts';
+import { listed, unseenBy } from '../unseen.ts';
+import type { WhyQuery } from './report.ts';
+
+const MAX_LIVES = 20;
+
+/** The object that a user means. Of several lives of one name, it is the latest. */
+export async function findObject(
+  snapshot: Snapshot,
+  sight: Sight,
+  { object, namespace }: WhyQuery,
+): Promise<Row<'objects'>> {
+  const slash = object.indexOf('/');
+  const notFound = (what: string, kind?: string, hint = ''): Problem =>
+    new Problem(
+      'not-found',
+      [
+        `The log has no ${clip(what, 300)}.${hint}`,
+        ...unseenBy(sight, kind).map(({ message }) => message),
+      ].join(' '),
+    );
+
+  if (slash < 0) {
+    const [found] = await snapshot.select('objects', {
+      where: { uid: { in: [object, object.toLowerCase()] } },
+    });
+    if (found) return found;
+    throw notFound(`object with the uid "${object}"`, undefined, ' To ask by name, write KIND/NAME.');
+  }
+  const kind = await findKind(snapshot, object.slice(0, slash));
+  const name = object.slice(slash + 1);
+  const namespaces = (await snapshot.tally('objects', ['namespace'], { kind, name }))
+    .map((row) => row.namespace)
+    .sort();
+  // As with kubectl, a namespace means nothing to a cluster-scoped kind.
+  const candidates = namespaces.filter(
+    (each) => namespace === undefined || each === namespace || each === '',
+  );
+  if (candidates.length > 1) {
+    throw new Problem(
+      'input',
+      `There is a ${kind} named "${name}" in ${listed(candidates)}. Choose one with -n.`,
+    );
+  }
+  const [latest] =
+    candidates[0] === undefined ? [] : await livesOf(snapshot, { kind, namespace: candidates[0], name });
+  if (latest) return latest;
+  const elsewhere = namespaces.length > 0 ? ` There is one in ${listed(namespaces)}.` : '';
+  throw notFound(`${kind} named "${name}"${namespace ? ` in ${namespace}` : ''}`, kind, elsewhere);
+}
+
+export function livesOf(
+  snapshot: Snapshot,
+  { kind, namespace, name }: Pick<Row<'objects'>, 'kind' | 'namespace' | 'name'>,
+): Promise<Row<'objects'>[]> {
+  return snapshot.select('objects', {
+    where: { kind, namespace, name },
+    orderBy: 'position',
+    descending: true,
+    limit: MAX_LIVES,
+  });
+}

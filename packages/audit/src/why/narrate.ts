@@ -1,0 +1,66 @@
+import { type Action, describeObject, type Entry, type EntryOf, type OutcomeResult } from '@sexton/core';
+
+const DECIDED: Readonly<Record<Action, string>> = {
+  none: 'Leave it.',
+  wait: 'Wait.',
+  hold: 'Hold it.',
+  'dry-run': 'Delete it, were this not a dry run.',
+  delete: 'Delete it.',
+};
+
+const ANSWERED: Readonly<Record<OutcomeResult, string>> = {
+  deleted: 'The API server deleted it.',
+  terminating: 'The API server accepted the request, and began to delete it.',
+  absent: 'NotFound: it was already gone.',
+  conflict: 'Conflict: it had changed, so nothing was deleted.',
+  failed: 'Failed',
+  unrecorded: 'No reply is on record: the worker stopped, or lost the store.',
+};
+
+/** One record, as a sentence in an object's story. */
+export function narrate(entry: Entry): string {
+  switch (entry.type) {
+    case 'rule': {
+      const source = entry.source === 'file' ? entry.origin : 'the cluster';
+      return `${entry.name} took effect, from ${source}: ${entry.spec?.mode}, grace ${entry.spec?.grace}.`;
+    }
+    case 'observed':
+      return `${describeObject(entry)} was ${entry.terminating ? 'terminating' : 'seen'} at version ${entry.resourceVersion}.`;
+    case 'gone':
+      return `${describeObject(entry)} ${narrateAbsence(entry)}`;
+    case 'read':
+      return `A live read of ${describeObject(entry)} ${narrateRead(entry)}`;
+    case 'coverage':
+      return `${entry.kind} became ${entry.state}. ${entry.failure?.message ?? ''}`.trim();
+    case 'decision':
+      return `${DECIDED[entry.action]} ${entry.detail}`;
+    case 'attempt':
+      return `DELETE, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;
+    case 'outcome':
+      if (!entry.failure) return ANSWERED[entry.result];
+      return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message} The retry is due at ${entry.retryAt}.`;
+    default:
+      return entry.type;
+  }
+}
+
+function narrateAbsence({ evidence, notBefore }: EntryOf<'gone'>): string {
+  const when = notBefore ? ` It went between ${notBefore} and now (inferred).` : ' (inferred)';
+  switch (evidence) {
+    case 'event':
+      return 'was deleted, as the watch reported.';
+    case 'list':
+      return `was missing from a complete list.${when}`;
+    case 'not-found':
+      return 'no longer exists, as the API server answered.';
+    case 'crd-removed':
+      return `went with its CRD.${when}`;
+    case 'epoch':
+      return `was missing after the cluster was restored to an earlier time.${when}`;
+  }
+}
+
+function narrateRead({ result, foundUid, failure }: EntryOf<'read'>): string {
+  if (result === 'absent') return 'answered NotFound.';
+  return result === 'present' ? `found the uid ${foundUid}.` : `failed: ${failure?.message}`;
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { deletionItem } from '../deletions.ts';
+import { unseen } from '../unseen.ts';
+
+const text = z.string();
+
+export interface WhyQuery {
+  /** `KIND/NAME`, or a uid. */
+  readonly object: string;
+  readonly namespace?: string | undefined;
+}
+
+export const evidenceItem = z.object({
+  position: z.int(),
+  at: text,
+  /** The record's type. */
+  type: text,
+  /** The part that it plays in this story, such as `trigger` or `attempt`. */
+  role: text,
+  summary: text,
+  build: text,
+  process: text,
+});
+export type EvidenceItem = z.infer<typeof evidenceItem>;
+
+export const cause = z.object({ uid: text.nullable(), group: text, kind: text, namespace: text, name: text });
+export type Cause = z.infer<typeof cause>;
+
+/** A deletion item, whose state is `alive` for an object that nothing is deleting. */
+export const why = deletionItem.extend({
+  summary: text,
+  ruleVersion: z.int().nullable(),
+  /** Nearest first. */
+  causes: z.array(cause),
+  actor: z.object({ username: text }).nullable(),
+  /** For an absence that was inferred, the gap in which it happened. */
+  gap: z.object({ from: text.nullable(), to: text }).nullable(),
+  evidence: z.array(evidenceItem),
+  /** Whether earlier decisions or attempts were left out of the evidence. */
+  evidenceTruncated: z.boolean(),
+  /** Other objects that have had this name, the latest first. */
+  otherLives: z.array(z.object({ uid: text, firstSeenAt: text, goneAt: text.nullable() })),
+  unseen,
+});
+export type Why = z.infer<typeof why>;

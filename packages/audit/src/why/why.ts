@@ -1,0 +1,84 @@
+import {
+  type Clock,
+  closedGate,
+  type DeletionState,
+  describeObject,
+  isRecordOf,
+  type Row,
+  type Snapshot,
+  type StoreReader,
+} from '@sexton/core';
+import { type DeletionItem, toItem } from '../deletions.ts';
+import { readWithSight } from '../sight.ts';
+import { unseenBy } from '../unseen.ts';
+import { causesOf, decisionAt } from './causes.ts';
+import { findObject, livesOf } from './find-object.ts';
+import type { Why, WhyQuery } from './report.ts';
+import { storyOf } from './story.ts';
+
+const VERDICTS: Readonly<Record<DeletionState | 'alive', (rule: string | null) => string>> = {
+  alive: () => 'exists',
+  pending: (rule) => `is due for deletion under the rule ${rule}`,
+  'dry-run': (rule) => `would be deleted by the rule ${rule}, which is in DryRun mode`,
+  held: (rule) => `is held back from the rule ${rule}`,
+  failing: (rule) => `cannot yet be deleted under the rule ${rule}`,
+  terminating: (rule) =>
+    rule ? `is being deleted under the rule ${rule}` : 'is being deleted, and not by Sexton',
+  deleted: (rule) => `was deleted by Sexton under the rule ${rule}`,
+  'already-absent': (rule) => `was already gone when the rule ${rule} came to delete it`,
+  'presumed-deleted': (rule) => `was probably deleted by Sexton under the rule ${rule}`,
+  withdrawn: (rule) => (rule ? `is no longer to be deleted under the rule ${rule}` : 'is back'),
+  observed: () => 'was deleted, and not by Sexton',
+};
+
+/** Why an object is gone, or why it is still there, with the records that say so. */
+export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Why> {
+  return readWithSight(store, clock, async (snapshot, sight) => {
+    const object = await findObject(snapshot, sight, query);
+    const { uid } = object;
+    const [deletion] = await snapshot.select('deletions', { where: { uid } });
+    const verdicts = await snapshot.select('verdicts', { where: { uid }, orderBy: 'rule' });
+    const item = deletion ? toItem(deletion) : aliveItem(object, verdicts[0]);
+    const decision = await decisionAt(snapshot, deletion ? deletion.decision : verdicts[0]?.decision);
+    const story = await storyOf(snapshot, uid, object.position);
+    const end = story.records
+      .filter((record) => isRecordOf(record, 'gone'))
+      .findLast(({ entry }) => entry.uid === uid);
+    const delay = deletion?.owedAt && decision ? await delayOf(snapshot, decision, sight.now) : undefined;
+
+    const isRehearsal = item.state === 'pending' && decision?.mode === 'DryRun';
+    const verdict = VERDICTS[isRehearsal ? 'dry-run' : (deletion?.state ?? 'alive')](item.rule);
+    const lives = await livesOf(snapshot, object);
+    return {
+      ...item,
+      summary: [`${describeObject(object)} ${verdict}.`, item.detail, delay].filter(Boolean).join(' '),
+      ruleVersion: decision?.ruleVersion ?? null,
+      causes: await causesOf(snapshot, decision),
+      actor: null,
+      gap:
+        object.goneAt && end && end.entry.evidence !== 'event'
+          ? { from: end.entry.notBefore, to: end.at }
+          : null,
+      evidence: story.evidence,
+      evidenceTruncated: story.isTruncated,
+      otherLives: lives
+        .filter((life) => life.uid !== uid)
+        .map((life) => ({ uid: life.uid, firstSeenAt: life.firstSeenAt, goneAt: life.goneAt })),
+      unseen: unseenBy(sight, object.kind),
+    };
+  });
+}
+
+function aliveItem(object: Row<'objects'>, verdict: Row<'verdicts'> | undefined): DeletionItem {
+  const { reason = 'no-rule', detail = 'No rule has anything to say about it.', rule = null } = verdict ?? {};
+  return toItem({ ...object, state: 'alive', reason, detail, rule, at: object.changedAt });
+}
+
+async function delayOf(
+  snapshot: Snapshot,
+  decision: Parameters<typeof closedGate>[1],
+  now: string,
+): Promise<string | undefined> {
+  const gate = await snapshot.evaluate((view) => closedGate(view, decision, now));
+  return gate && gate.reason !== 'read-stale' ? gate.detail : undefined;
+}

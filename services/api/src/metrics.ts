@@ -1,0 +1,118 @@
+import type { Answers, Status } from '@sexton/audit';
+import { Problem } from '@sexton/core';
+import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+
+type Sample = readonly [value: number, labels?: Record<string, string>];
+
+interface Metric {
+  readonly name: string;
+  readonly help: string;
+  samples(status: Status): readonly Sample[];
+}
+
+const KIND_STATES = ['syncing', 'live', 'blind', 'removed'];
+const RULE_OUTCOMES = ['deleted', 'already-absent', 'presumed-deleted', 'withdrawn', 'conflict', 'failed'];
+
+/** Each is read from the store, so every replica reports the same, and a restart resets nothing. */
+const METRICS: readonly Metric[] = [
+  { name: 'sexton_healthy', help: '1 if status finds no problem.', samples: (s) => [[Number(s.healthy)]] },
+  {
+    name: 'sexton_problem',
+    help: '1 for each kind of problem that status finds.',
+    samples: (s) => [...new Set(s.problems.map(({ code }) => code))].map((code) => [1, { code }]),
+  },
+  { name: 'sexton_log_position', help: 'The position of the last record.', samples: (s) => [[s.position]] },
+  {
+    name: 'sexton_epoch',
+    help: 'One more than the number of restores seen.',
+    samples: (s) => [[s.cluster?.epoch ?? 1]],
+  },
+  {
+    name: 'sexton_kind_state',
+    help: '1 for the state that a watched kind is in.',
+    samples: (s) =>
+      s.kinds.flatMap(({ group, kind, state }) =>
+        KIND_STATES.map((each): Sample => [Number(each === state), { group, kind, state: each }]),
+      ),
+  },
+  {
+    name: 'sexton_kind_age_seconds',
+    help: 'How long ago the view of a kind was last known to be current.',
+    samples: (s) =>
+      s.kinds.flatMap(({ group, kind, ageSeconds }): Sample[] =>
+        ageSeconds === null ? [] : [[ageSeconds, { group, kind }]],
+      ),
+  },
+  {
+    name: 'sexton_leader_up',
+    help: '1 if a process is running the role.',
+    samples: (s) =>
+      ['watcher', 'planner'].map((role) => [
+        Number(s.leaders.some((each) => each.role === role && each.state === 'running')),
+        { role },
+      ]),
+  },
+  {
+    name: 'sexton_projection_lag_records',
+    help: 'Records not yet in the projections.',
+    samples: (s) => [[s.lag.projections]],
+  },
+  {
+    name: 'sexton_planner_lag_records',
+    help: "Records since the planner's last settled step.",
+    samples: (s) => [[s.lag.planner]],
+  },
+  {
+    name: 'sexton_work_waiting',
+    help: 'Deletions that are due and not being attempted.',
+    samples: (s) => [[s.work.waiting]],
+  },
+  {
+    name: 'sexton_work_oldest_age_seconds',
+    help: 'How long the oldest of them has been due.',
+    samples: (s) => [[s.work.oldestAgeSeconds ?? 0]],
+  },
+  {
+    name: 'sexton_deletions_open',
+    help: 'Objects whose deletion is not over, by rule and state.',
+    samples: (s) => s.open.map(({ rule, state, count }) => [count, { rule: rule ?? '', state }]),
+  },
+  {
+    name: 'sexton_outcomes_total',
+    help: 'Outcomes by rule, since the log began.',
+    // A series that starts at zero lets increase() see its first event.
+    samples: (s) => [
+      ...s.rules.flatMap(({ name }) => RULE_OUTCOMES.map((outcome): Sample => [0, { rule: name, outcome }])),
+      ...s.outcomes.map(({ rule, outcome, count }): Sample => [count, { rule: rule ?? '', outcome }]),
+    ],
+  },
+];
+
+export function createMetrics(answers: Answers): { contentType: string; render(): Promise<string> } {
+  const processMetrics = new Registry();
+  collectDefaultMetrics({ register: processMetrics });
+  return {
+    contentType: processMetrics.contentType,
+    async render() {
+      const status = await answers
+        .status()
+        .catch((error: unknown) => (error instanceof Problem ? null : Promise.reject(error)));
+      const registry = new Registry();
+      register(registry, 'sexton_store_up', '1 if this process can read the store.', [
+        [Number(status !== null)],
+      ]);
+      for (const { name, help, samples } of METRICS) {
+        if (status) register(registry, name, help, samples(status));
+        else if (name === 'sexton_healthy') register(registry, name, help, [[0]]);
+      }
+      return Registry.merge([registry, processMetrics]).metrics();
+    },
+  };
+}
+
+function register(registry: Registry, name: string, help: string, samples: readonly Sample[]): void {
+  if (samples.length === 0) return;
+  const config = { name, help, labelNames: Object.keys(samples[0]?.[1] ?? {}), registers: [registry] };
+  const metric = name.endsWith('_total') ? new Counter(config) : new Gauge(config);
+  for (const [value, labels = {}] of samples) metric.inc(labels, value);
+}

@@ -1,0 +1,78 @@
+import type { Answers } from '@sexton/audit';
+import { MAX_RULE_FILE_BYTES, Problem } from '@sexton/core';
+import type { FastifyPluginAsync, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+
+const text = z.string().max(2000).optional();
+const whole = z
+  .string()
+  .regex(/^\d{1,15}$/, 'Expected a whole number')
+  .transform(Number)
+  .optional();
+
+const REQUESTS = {
+  deletions: z.strictObject({
+    since: text,
+    kind: text,
+    namespace: text,
+    state: text,
+    rule: text,
+    cursor: text,
+    limit: whole,
+  }),
+  why: z.strictObject({ object: z.string().min(1).max(2000), namespace: text }),
+  replay: z.strictObject({ from: whole, to: whole }),
+  validate: z.strictObject({
+    files: z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) })),
+  }),
+};
+
+const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0|\[::\])$/i;
+
+export function questionRoutes(answers: Answers): FastifyPluginAsync {
+  return async (app) => {
+    app.addHook('onRequest', async (request, reply) => {
+      if (isLocal(request)) return undefined;
+      const message =
+        'The API has no authentication, so it answers only on localhost. Use "kubectl port-forward" or an SSH tunnel.';
+      return reply.code(403).send({ error: { code: 'forbidden', message } });
+    });
+
+    app.get('/status', () => answers.status());
+    app.get('/deletions', async ({ query }) => answers.deletions(parse(REQUESTS.deletions, query)));
+    app.get('/why', async ({ query }) => answers.why(parse(REQUESTS.why, query)));
+    app.post('/validate', async ({ body }) => answers.validate(parse(REQUESTS.validate, body).files));
+
+    // A replay holds every living object in memory.
+    let isReplaying = false;
+    app.get('/replay', async ({ query }) => {
+      const range = parse(REQUESTS.replay, query);
+      if (isReplaying)
+        throw new Problem(
+          'unavailable',
+          'This server is already replaying the log. Try again when it is done.',
+        );
+      isReplaying = true;
+      return answers.replay(range).finally(() => {
+        isReplaying = false;
+      });
+    });
+  };
+}
+
+/** The Host header is checked too, or a web page could reach the API by rebinding its own name. */
+function isLocal({ socket, hostname }: FastifyRequest): boolean {
+  return LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname);
+}
+
+function parse<T>(schema: z.ZodType<T>, input: unknown): T {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  throw new Problem(
+    'input',
+    parsed.error.issues
+      .map(({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`)
+      .join(' '),
+  );
+}

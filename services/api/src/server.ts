@@ -1,0 +1,81 @@
+import type { Answers } from '@sexton/audit';
+import { type Logger, messageOf, Problem, type StoreReader } from '@sexton/core';
+import Fastify, { type FastifyInstance } from 'fastify';
+import { createMetrics } from './metrics.ts';
+import { questionRoutes } from './routes.ts';
+
+export interface ApiOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly store: StoreReader;
+  readonly answers: Answers;
+  readonly logger: Logger;
+  /** Without it, a process serves only its probes and metrics. */
+  readonly servesQuestions: boolean;
+}
+
+export interface Api {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
+const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
+  input: 400,
+  'not-found': 404,
+  refused: 409,
+  unavailable: 503,
+};
+
+export async function startApi({
+  host,
+  port,
+  store,
+  answers,
+  logger,
+  servesQuestions,
+}: ApiOptions): Promise<Api> {
+  const app = Fastify({ bodyLimit: MAX_REQUEST_BYTES, forceCloseConnections: true, requestTimeout: 30_000 });
+  answerErrorsAsJson(app, logger);
+  const metrics = createMetrics(answers);
+
+  // Neither probe looks at the cluster: a restart would not cure a blind kind.
+  app.get('/healthz', async () => 'ok\n');
+  app.get('/readyz', async (_request, reply) =>
+    store.head().then(
+      () => 'ok\n',
+      () => reply.code(503).send('The store cannot be reached.\n'),
+    ),
+  );
+  app.get('/metrics', async (_request, reply) =>
+    reply.type(metrics.contentType).send(await metrics.render()),
+  );
+  if (servesQuestions) await app.register(questionRoutes(answers), { prefix: '/api/v1' });
+
+  const url = await app.listen({ host, port }).catch((error: unknown) => {
+    throw new Problem(
+      'refused',
+      `Cannot listen on ${host}:${port}: ${messageOf(error)}. Choose another address with --listen.`,
+    );
+  });
+  return { url, close: () => app.close() };
+}
+
+function answerErrorsAsJson(app: FastifyInstance, logger: Logger): void {
+  app.addHook('onRequest', async (_request, reply) => {
+    reply.header('X-Content-Type-Options', 'nosniff').header('Cache-Control', 'no-store');
+  });
+  app.setNotFoundHandler((_request, reply) =>
+    reply.code(404).send({ error: { code: 'no-route', message: 'There is no such route.' } }),
+  );
+  app.setErrorHandler((error: Error & { statusCode?: number }, request, reply) => {
+    const { message, statusCode = 500 } = error;
+    if (error instanceof Problem)
+      return reply.code(STATUS_OF[error.kind]).send({ error: { code: error.kind, message } });
+    if (statusCode < 500) return reply.code(statusCode).send({ error: { code: 'input', message } });
+    logger.warn({ route: request.routeOptions.url, cause: error.stack }, 'A request failed.');
+    return reply
+      .code(500)
+      .send({ error: { code: 'internal', message: "The request failed. The server's log has the cause." } });
+  });
+}
