@@ -1,0 +1,124 @@
+import {
+  didYouMean,
+  type FileRule,
+  formatFinding,
+  isWatchable,
+  type KindInfo,
+  Problem,
+  parseDuration,
+  parseRedactedField,
+  type RedactedField,
+  type RuleFinding,
+  readRuleFiles,
+  resolveKind,
+  resolveRuleKinds,
+  splitKind,
+} from '@sexton/core';
+import type { WatcherConfig } from '@sexton/watcher';
+import { ROLES, type Role, type RunFlags } from '../flags.ts';
+import { isPostgresUrl } from '../wiring/open-store.ts';
+import { readRulePaths } from '../wiring/read-rule-paths.ts';
+
+const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
+
+/** The flags of `run`, checked as far as is possible before anything is connected to. */
+export interface RunSettings {
+  readonly roles: readonly Role[];
+  readonly listen: { readonly host: string; readonly port: number } | null;
+  readonly rules: readonly FileRule[];
+  readonly watch: readonly string[] | null;
+  readonly namespaces: readonly string[];
+  readonly redact: readonly RedactedField[];
+  readonly watchTimeoutMs: number;
+}
+
+export async function readSettings(flags: RunFlags): Promise<RunSettings> {
+  const roles = readRoles(flags);
+  const { rules, errors } = readRuleFiles(await readRulePaths(flags.rules ?? []));
+  refuseRules(errors);
+  const namespaces = [...new Set(flags.namespaces)].sort();
+  const odd = namespaces.find((name) => !/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name));
+  if (odd)
+    throw new Problem(
+      'input',
+      `--namespaces takes exact names, and "${odd}" is not the name of a namespace.`,
+    );
+  const watchTimeoutMs = parseDuration(flags.watchTimeout) ?? 0;
+  if (watchTimeoutMs < WATCH_TIMEOUT_MS.min || watchTimeoutMs > WATCH_TIMEOUT_MS.max) {
+    throw new Problem('input', '--watch-timeout takes a duration from 2s to 4m.');
+  }
+  // Processes that share a host would otherwise fight over the default port.
+  const listen = flags.listen ?? (roles.includes('api') ? '127.0.0.1:7171' : null);
+  return {
+    roles,
+    listen: listen === null ? null : readAddress(listen),
+    rules,
+    watch: flags.watch ?? null,
+    namespaces,
+    redact: (flags.redact ?? []).map(parseRedactedField),
+    watchTimeoutMs,
+  };
+}
+
+/** Resolves every kind that the settings name. A rule may wait for a group whose discovery is failing. */
+export function toWatcherConfig(
+  settings: RunSettings,
+  catalog: readonly KindInfo[],
+  unsureGroups: readonly string[],
+): WatcherConfig {
+  const { rules, watch, namespaces, redact, watchTimeoutMs } = settings;
+  refuseRules(
+    rules.flatMap(({ spec, locate }) =>
+      resolveRuleKinds(spec, catalog)
+        .errors.filter(({ spelling }) => !unsureGroups.includes(splitKind(spelling).group))
+        .map(({ path, message }) => locate(path, message)),
+    ),
+  );
+  const kindOf = (flag: string, spelling: string): string => {
+    const resolved = resolveKind(spelling, catalog);
+    const hint =
+      unsureGroups.length > 0
+        ? ` The kinds of ${unsureGroups.join(', ')} cannot be discovered at present.`
+        : '';
+    if (resolved.type !== 'found') throw new Problem('input', `${flag}: ${resolved.message}${hint}`);
+    if (!isWatchable(resolved.info))
+      throw new Problem('input', `${flag}: The API server cannot list and watch ${resolved.info.kind}.`);
+    return resolved.info.kind;
+  };
+  return {
+    rules,
+    namespaces,
+    watchTimeoutMs,
+    watch: watch && [...new Set(watch.map((spelling) => kindOf('--watch', spelling)))].sort(),
+    redactedFields: redact.map(({ kind, path }) => ({ kind: kindOf('--redact', kind), path })),
+  };
+}
+
+function readRoles({ roles: names = [...ROLES], store = '', redis }: RunFlags): Role[] {
+  const unknown = names.find((name) => !ROLES.some((role) => role === name.toLowerCase()));
+  if (unknown)
+    throw new Problem(
+      'input',
+      `Unknown role "${unknown}".${didYouMean(unknown, ROLES) || ` The roles are ${ROLES.join(', ')}.`}`,
+    );
+  const roles = ROLES.filter((role) => names.some((name) => name.toLowerCase() === role));
+  if (roles.includes('planner') !== roles.includes('worker') && isPostgresUrl(store) && redis === undefined) {
+    throw new Problem(
+      'input',
+      'A planner and a worker in separate processes need --redis, to pass jobs between them.',
+    );
+  }
+  return roles;
+}
+
+function readAddress(text: string): { host: string; port: number } {
+  const [, bracketed, plain, port = ''] = /^(?:\[([^\]]+)\]:|([^:]*):)?(\d{1,5})$/.exec(text) ?? [];
+  if (port === '' || Number(port) > 65_535)
+    throw new Problem('input', `--listen takes HOST:PORT, such as 127.0.0.1:7171, not "${text}".`);
+  return { host: bracketed ?? (plain === '' ? '0.0.0.0' : (plain ?? '127.0.0.1')), port: Number(port) };
+}
+
+function refuseRules(errors: readonly RuleFinding[]): void {
+  if (errors.length > 0)
+    throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
+}

@@ -1,0 +1,101 @@
+import { startApi } from '@sexton/api';
+import { answersFrom } from '@sexton/audit';
+import {
+  type Logger,
+  pinCluster,
+  type Queue,
+  requireSameCluster,
+  type Store,
+  untilAborted,
+} from '@sexton/core';
+import { InProcessQueue, openBullQueue } from '@sexton/queue';
+import type { WatcherConfig } from '@sexton/watcher';
+import type { RunFlags } from '../flags.ts';
+import { runEngine } from '../wiring/engine.ts';
+import { createLogger } from '../wiring/logger.ts';
+import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
+import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
+import { stopSignal, systemClock } from '../wiring/runtime.ts';
+import { type RunSettings, readSettings, toWatcherConfig } from './run-settings.ts';
+
+/** Kubernetes sends SIGKILL 30 seconds after SIGTERM. What is unfinished by then is still owed. */
+const DRAIN_MS = 20_000;
+
+export async function run(flags: RunFlags): Promise<number> {
+  const signal = stopSignal();
+  const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
+  const serving = serve(flags, logger, signal).catch((error: unknown) =>
+    signal.aborted ? undefined : Promise.reject(error),
+  );
+  const overdue = untilAborted(signal)
+    .then(() => systemClock.sleep(DRAIN_MS))
+    .then(() => logger.warn({}, 'Stopping with work unfinished. It stays owed.'));
+  await Promise.race([serving, overdue]);
+  logger.info({}, 'Stopped.');
+  return 0;
+}
+
+async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Promise<void> {
+  const settings = await readSettings(flags);
+  const { roles, listen } = settings;
+  const reached = roles.some((role) => role !== 'api') ? await reachCluster(flags, signal) : null;
+  if (!roles.includes('watcher') && (flags.rules ?? flags.watch ?? flags.namespaces ?? flags.redact)) {
+    logger.warn(
+      {},
+      '--rules, --watch, --namespaces and --redact take effect only in a process with the watcher role.',
+    );
+  }
+
+  const location = await locateStore(flags);
+  const store = await openStore(location, true);
+  const opened: { close(): Promise<void> }[] = [store];
+  try {
+    const config = reached && (await checkCluster(store, reached, settings));
+    const needsRedis = flags.redis !== undefined && (roles.includes('planner') || roles.includes('worker'));
+    const queue: Queue = needsRedis
+      ? await openBullQueue({ url: flags.redis, storeId: store.id, logger })
+      : new InProcessQueue();
+    opened.push(queue);
+    const answers = answersFrom(store, systemClock);
+    const api =
+      listen &&
+      (await startApi({ ...listen, store, answers, logger, servesQuestions: roles.includes('api') }));
+    if (api) opened.push(api);
+
+    const where = {
+      cluster: reached?.cluster.server,
+      store: isPostgresUrl(location) ? 'postgres' : location,
+      listen: api?.url,
+    };
+    logger.info({ ...where, roles, ...store.writer }, 'Started.');
+    if (!reached || !config) return await untilAborted(signal);
+    const runtime = { clock: systemClock, random: Math.random, logger };
+    await runEngine(
+      { roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime },
+      signal,
+    );
+  } finally {
+    for (const resource of opened.reverse()) await resource.close();
+  }
+}
+
+/** Every role checks the cluster: a worker on the wrong one would be told NotFound for everything. */
+async function checkCluster(
+  store: Store,
+  { identity, discovery }: ReachedCluster,
+  settings: RunSettings,
+): Promise<WatcherConfig> {
+  const known = await store.read(async (snapshot) => {
+    await snapshot.evaluate((view) => requireSameCluster(view, identity));
+    return snapshot.select('kinds');
+  });
+  // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
+  const catalog = [...new Map([...known, ...discovery.kinds].map((info) => [info.kind, info])).values()];
+  const config = toWatcherConfig(
+    settings,
+    catalog,
+    discovery.failures.map(({ group }) => group),
+  );
+  await store.append((log) => pinCluster(log, identity));
+  return config;
+}

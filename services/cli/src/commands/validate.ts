@@ -1,0 +1,23 @@
+import { type Validation, validateRules } from '@sexton/audit';
+import type { RuleFile } from '@sexton/core';
+import type { SourceFlags } from '../flags.ts';
+import { print } from '../text/output.ts';
+import { renderValidation } from '../text/render-answers.ts';
+import { readRulePaths } from '../wiring/read-rule-paths.ts';
+import { withAnswers } from '../wiring/with-answers.ts';
+
+export async function validate(flags: SourceFlags, paths: readonly string[]): Promise<number> {
+  const validation = await check(flags, await readRulePaths(paths));
+  print(flags, validation, renderValidation);
+  return validation.valid ? 0 : 2;
+}
+
+/** It needs no cluster, and turns to one only when a flag names it. */
+async function check(flags: SourceFlags, files: readonly RuleFile[]): Promise<Validation> {
+  if (flags.server !== undefined || flags.store !== undefined)
+    return withAnswers(flags, (answers) => answers.validate(files));
+  if (flags.kubeconfig === undefined && flags.context === undefined) return validateRules(files, null);
+  const { reachCluster } = await import('../wiring/open-cluster.ts');
+  const { discovery } = await reachCluster(flags, new AbortController().signal);
+  return validateRules(files, discovery.kinds);
+}

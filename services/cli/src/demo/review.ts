@@ -1,0 +1,27 @@
+import type { Answers, Unseen } from '@sexton/audit';
+import type { OutputFlags } from '../flags.ts';
+import { paragraphs, print } from '../text/output.ts';
+import { renderDeletions, renderReplay, renderWhy } from '../text/render-answers.ts';
+import { DOWNSTREAMS, NAMESPACE } from './story.ts';
+
+/** Asks the log about the story, as a user would, and returns whether it replays. */
+export async function review(flags: OutputFlags, answers: Answers, isLive: boolean): Promise<boolean> {
+  // The demo has said what it watches, and whether it is a recording.
+  const withoutNotes = <T extends { unseen: Unseen }>(answer: T): T => ({ ...answer, unseen: [] });
+  const deletions = await answers.deletions({});
+  const why = await Promise.all(
+    Object.values(DOWNSTREAMS).map((name) => answers.why({ object: `cm/${name}`, namespace: NAMESPACE })),
+  );
+  const replay = await answers.replay({});
+  print(flags, { live: isLive, deletions, why, replay }, () =>
+    paragraphs(
+      ['$ sexton deletions', ...renderDeletions(withoutNotes(deletions))],
+      ...why.map((each) => [
+        `$ sexton why cm/${each.name} -n ${NAMESPACE}`,
+        ...renderWhy(withoutNotes(each)),
+      ]),
+      ['$ sexton replay', ...renderReplay(replay)],
+    ),
+  );
+  return replay.mismatchCount === 0;
+}

@@ -1,0 +1,91 @@
+import type { Answers } from '@sexton/audit';
+import { type Cluster, digText, type Json, MARKS, Problem } from '@sexton/core';
+import type { AdminClient } from '@sexton/sandbox';
+import { systemClock } from '../wiring/runtime.ts';
+
+export const RULE = `apiVersion: sexton.dev/v1alpha1
+kind: CleanupRule
+metadata: {name: preview-leftovers}
+spec:
+  mode: Enforce
+  match: {kinds: [ConfigMap], namespaces: [edge]}
+  when: {triggerGone: {from: Annotation}}
+  grace: 1s
+`;
+
+export const NAMESPACE = 'edge';
+export const DOWNSTREAMS = { orphan: 'pr-42-routes', gone: 'pr-42-cache', changed: 'pr-42-results' };
+
+export const PREMISE = [
+  'The preview environment ConfigMap previews/pr-42 has left three ConfigMaps in the namespace edge.',
+  'An ownerReference cannot cross namespaces, so each names it in annotations, and one rule covers them.',
+  "The preview is deleted. Just as Sexton's requests go out, somebody else deletes pr-42-cache,",
+  'and marks pr-42-results to be kept.',
+];
+
+const PATIENCE_MS = 60_000;
+
+function configMapsIn(namespace: string): string {
+  return `/api/v1/namespaces/${namespace}/configmaps`;
+}
+
+/** The same cluster, with a colleague who gets there a moment before Sexton's request does. */
+export function withColleague(cluster: Cluster, admin: AdminClient): Cluster {
+  return {
+    ...cluster,
+    async delete(info, target, ...rest) {
+      const path = `${configMapsIn(NAMESPACE)}/${target.name}`;
+      if (target.name === DOWNSTREAMS.gone) await admin('DELETE', path);
+      if (target.name === DOWNSTREAMS.changed)
+        await admin('PATCH', path, { metadata: { annotations: { [MARKS.keep]: 'true' } } });
+      return cluster.delete(info, target, ...rest);
+    },
+  };
+}
+
+/** Sets the scene, deletes the trigger, and waits until Sexton has dealt with all three downstreams. */
+export async function play(admin: AdminClient, answers: Answers, signal: AbortSignal): Promise<void> {
+  const send = async (...request: Parameters<AdminClient>): Promise<Json | undefined> => {
+    const { status, body } = await admin(...request);
+    if (status >= 300)
+      throw new Problem(
+        'unavailable',
+        `The demo's API server refused a request: ${digText(body, 'message')}`,
+      );
+    return body;
+  };
+  const stateOf = (name: string): Promise<string> =>
+    answers.why({ object: `cm/${name}`, namespace: NAMESPACE }).then(
+      ({ state, reason }) => (state === 'alive' ? reason : state),
+      () => 'unseen',
+    );
+  const allAre = async (...states: string[]): Promise<boolean> =>
+    (await Promise.all(Object.values(DOWNSTREAMS).map(stateOf))).every((state) => states.includes(state));
+
+  await until(signal, async () => (await answers.status()).healthy);
+  for (const name of ['previews', NAMESPACE])
+    await send('POST', '/api/v1/namespaces', { metadata: { name } });
+  const trigger = await send('POST', configMapsIn('previews'), {
+    metadata: { name: 'pr-42' },
+    data: { branch: 'faster-checkout' },
+  });
+  const annotations = {
+    [MARKS.triggerKind]: 'ConfigMap',
+    [MARKS.triggerNamespace]: 'previews',
+    [MARKS.triggerName]: 'pr-42',
+    [MARKS.triggerUid]: digText(trigger, 'metadata', 'uid'),
+  };
+  for (const name of Object.values(DOWNSTREAMS))
+    await send('POST', configMapsIn(NAMESPACE), { metadata: { name, annotations } });
+  await until(signal, () => allAre('trigger-alive'));
+  await send('DELETE', `${configMapsIn('previews')}/pr-42`);
+  await until(signal, () => allAre('deleted', 'already-absent', 'held'));
+}
+
+async function until(signal: AbortSignal, holds: () => Promise<boolean>): Promise<void> {
+  for (const startedMs = performance.now(); !(await holds()); await systemClock.sleep(100)) {
+    signal.throwIfAborted();
+    if (performance.now() - startedMs > PATIENCE_MS)
+      throw new Problem('unavailable', 'The demo did not reach its next scene within a minute.');
+  }
+}

@@ -1,0 +1,83 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export const ROLES = ['watcher', 'planner', 'worker', 'api'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface OutputFlags {
+  readonly output: 'text' | 'json';
+}
+
+export interface ClusterFlags {
+  readonly kubeconfig?: string;
+  readonly context?: string;
+}
+
+export interface StoreFlags extends ClusterFlags {
+  readonly store?: string;
+}
+
+export interface SourceFlags extends StoreFlags, OutputFlags {
+  readonly server?: string;
+}
+
+export interface RunFlags extends StoreFlags, OutputFlags {
+  readonly redis?: string;
+  readonly rules?: string[];
+  readonly watch?: string[];
+  readonly namespaces?: string[];
+  readonly redact?: string[];
+  readonly roles?: string[];
+  readonly listen?: string;
+  readonly qps: number;
+  readonly watchTimeout: string;
+  readonly logLevel: string;
+}
+
+/** A flag that can also be set by its SEXTON_* variable. */
+export function flag(syntax: string, description: string): Option {
+  const option = new Option(syntax, description);
+  return option.env(`SEXTON_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+/** A flag that can be repeated, and takes several values with commas between. */
+export function listFlag(syntax: string, description: string): Option {
+  return flag(syntax, description).argParser((text: string, earlier: string[] = []) => {
+    const values = text.split(',').flatMap((value) => value.trim() || []);
+    // An unset variable in a script must not quietly widen the flag to everything.
+    if (values.length === 0) throw new InvalidArgumentError('It must not be empty.');
+    return [...earlier, ...values];
+  });
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
+}
+
+export function positiveNumber(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
+export function outputFlag(): Option {
+  return flag('-o, --output <format>', 'the format of the output').choices(['text', 'json']).default('text');
+}
+
+export function storeFlags(): Option[] {
+  return [
+    flag(
+      '--store <dir|url>',
+      'a folder, or a postgres:// URL (default: a folder for the kubeconfig context)',
+    ),
+    flag('--kubeconfig <file>', 'the kubeconfig (default: as for kubectl)'),
+    flag('--context <name>', 'the kubeconfig context (default: the current one)'),
+  ];
+}
+
+export function sourceFlags(): Option[] {
+  return [
+    flag('--server <url>', "ask a running Sexton's API instead of a store"),
+    ...storeFlags(),
+    outputFlag(),
+  ];
+}

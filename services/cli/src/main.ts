@@ -1,0 +1,25 @@
+import { CommanderError } from 'commander';
+import { createProgram } from './program.ts';
+import { printable } from './text/printable.ts';
+
+/** Returns the exit code: 0 fine, 1 the answer is "no" or the work failed, 2 bad usage or input. */
+export async function main(argv: readonly string[]): Promise<number> {
+  let exitCode = 0;
+  try {
+    await createProgram((code) => {
+      exitCode = code;
+    }).parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const { Problem } = await import('@sexton/core');
+    if (!(error instanceof Problem)) {
+      process.stderr.write(
+        `sexton: This is a bug. Please report it.\n${error instanceof Error ? error.stack : error}\n`,
+      );
+      return 1;
+    }
+    process.stderr.write(`sexton: ${error.message.split('\n').map(printable).join('\n')}\n`);
+    return error.kind === 'input' ? 2 : 1;
+  }
+}

@@ -1,0 +1,161 @@
+import { Command, type Option } from 'commander';
+import { BUILD } from './build.ts';
+import {
+  flag,
+  listFlag,
+  outputFlag,
+  positiveNumber,
+  ROLES,
+  sourceFlags,
+  storeFlags,
+  wholeNumber,
+} from './flags.ts';
+import { withoutPasswords } from './text/printable.ts';
+
+/** Takes the command's flags and then its arguments, and returns the exit code. */
+type Handler = (flags: never, ...args: never[]) => Promise<number>;
+
+/** Declares the commands. Each one's code is loaded only when it runs, which keeps `--help` quick. */
+export function createProgram(onExit: (code: number) => void): Command {
+  // A variable that is set and empty, as templates leave them, counts as not set.
+  for (const [name, value] of Object.entries(process.env))
+    if (name.startsWith('SEXTON_') && value === '') delete process.env[name];
+
+  const program = new Command('sexton')
+    .description('Records a Kubernetes cluster, cleans up what is left behind, and explains every deletion.')
+    .version(BUILD)
+    .exitOverride()
+    .configureOutput({
+      outputError: (text, write) => write(withoutPasswords(text).replace(/^error:/, 'sexton:')),
+    });
+
+  const command = (
+    syntax: string,
+    description: string,
+    options: Option[],
+    example: string,
+    load: () => Promise<Handler>,
+  ): void => {
+    const declared = program
+      .command(syntax)
+      .description(description)
+      .addHelpText('after', `\nExample:\n  ${example}`);
+    for (const option of options) declared.addOption(option);
+    declared.action(async () => {
+      preferFlagToVariable(declared, 'store', 'server');
+      onExit(await (await load())(declared.opts() as never, ...(declared.processedArgs as never[])));
+    });
+  };
+
+  command(
+    'run',
+    'record the cluster, and enforce the rules',
+    [
+      ...storeFlags(),
+      flag('--redis <url>', 'Redis or Valkey for the job queue (default: a queue in this process)'),
+      listFlag('--rules <file|dir>', 'rule files, beside any rules in the cluster'),
+      listFlag('--watch <kinds>', 'kinds to record (default: all but Events and Leases)'),
+      listFlag('--namespaces <names>', 'record only these namespaces (default: all)'),
+      listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
+      listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
+      flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
+      flag('--qps <rate>', 'deletes and live reads a second, for this process')
+        .argParser(positiveNumber)
+        .default(50),
+      flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default('30s'),
+      flag('--log-level <level>', 'the least that is logged')
+        .choices(['debug', 'info', 'warn'])
+        .default('info'),
+      outputFlag(),
+    ],
+    'sexton run --context staging --rules rules/ --watch deploy,cm',
+    async () => (await import('./commands/run.ts')).run,
+  );
+  command(
+    'demo',
+    'play a short story on a throwaway local control plane',
+    [
+      flag('--record <file>', 'save the log as the recording that the demo falls back on').hideHelp(),
+      outputFlag(),
+    ],
+    'sexton demo',
+    async () => (await import('./demo/demo.ts')).demo,
+  );
+  const questions = (): Promise<typeof import('./commands/questions.ts')> =>
+    import('./commands/questions.ts');
+  command(
+    'status',
+    'say whether Sexton can be trusted right now, and if not, what to do',
+    sourceFlags(),
+    'sexton status',
+    async () => (await questions()).status,
+  );
+  command(
+    'deletions',
+    'list what was deleted, and what is about to be',
+    [
+      flag('--since <duration|time>', 'only what changed state since then'),
+      flag('--kind <kind>', 'only this kind'),
+      flag('-n, --namespace <name>', 'only this namespace'),
+      flag('--state <states>', 'only these states, such as held,failing'),
+      flag('--rule <name>', 'only this rule'),
+      flag('--limit <count>', 'how many to list (default: 50, or 500 as JSON)').argParser(wholeNumber),
+      flag('--cursor <next>', 'continue from an earlier page'),
+      ...sourceFlags(),
+    ],
+    'sexton deletions --since 24h --kind deploy -n shop',
+    async () => (await questions()).deletions,
+  );
+  command(
+    'why <kind/name|uid>',
+    'explain why an object is gone, or why it is still there',
+    [flag('-n, --namespace <name>', 'its namespace, if several have that name'), ...sourceFlags()],
+    'sexton why cm/checkout-routes -n edge',
+    async () => (await questions()).why,
+  );
+  command(
+    'replay',
+    'check the log, and every decision in it, with no cluster',
+    [
+      flag('--from <position>', 'check decisions from this record on').argParser(wholeNumber),
+      flag('--to <position>', 'stop at this record').argParser(wholeNumber),
+      ...sourceFlags(),
+    ],
+    'sexton replay --store postgres://sexton@db/sexton',
+    async () => (await questions()).replay,
+  );
+  command(
+    'rebuild',
+    'make the projections again from the log',
+    [...storeFlags(), outputFlag()],
+    'sexton rebuild',
+    async () => (await import('./commands/rebuild.ts')).rebuild,
+  );
+  command(
+    'validate <rules...>',
+    'check rule files or folders; - is standard input',
+    sourceFlags(),
+    'sexton validate rules/',
+    async () => (await import('./commands/validate.ts')).validate,
+  );
+  command(
+    'crds',
+    'print the CustomResourceDefinitions for rules',
+    [outputFlag()],
+    'sexton crds | kubectl apply -f -',
+    async () => (await import('./commands/crds.ts')).crds,
+  );
+  return program;
+}
+
+/** Of two flags that exclude each other, one on the command line beats a variable for the other. */
+function preferFlagToVariable(command: Command, a: string, b: string): void {
+  for (const [given, other] of [
+    [a, b],
+    [b, a],
+  ] as const) {
+    if (command.getOptionValueSource(given) === 'cli' && command.getOptionValueSource(other) === 'env') {
+      command.setOptionValue(other, undefined);
+    }
+  }
+}

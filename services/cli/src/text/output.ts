@@ -1,0 +1,36 @@
+import type { OutputFlags } from '../flags.ts';
+import { printable } from './printable.ts';
+
+export type Lines = readonly string[];
+
+export function printLines(lines: Lines): void {
+  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+}
+
+/** Prints an answer as JSON, or as the lines that `render` makes of it. */
+export function print<T>({ output }: OutputFlags, answer: T, render: (answer: T) => Lines): void {
+  printLines(output === 'json' ? JSON.stringify(answer, null, 2).split('\n') : render(answer));
+}
+
+/** Aligns rows in columns. */
+export function table(rows: readonly Lines[], indent = ''): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells.reduce<number[]>(
+    (most, row) => row.map((cell, index) => Math.max(cell.length, most[index] ?? 0)),
+    [],
+  );
+  return cells.map((row) =>
+    (indent + row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')).trimEnd(),
+  );
+}
+
+/** Joins blocks of lines with an empty line between them, leaving out the empty blocks. */
+export function paragraphs(...blocks: Lines[]): string[] {
+  return blocks
+    .filter((block) => block.length > 0)
+    .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}

@@ -1,0 +1,111 @@
+import type { DeletionsPage, ReplayReport, Unseen, Validation, Why } from '@sexton/audit';
+import { describeObject, formatFinding, joinKind } from '@sexton/core';
+import { counted, type Lines, paragraphs, table } from './output.ts';
+
+const MAX_MISMATCHES_SHOWN = 50;
+
+export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
+  const rows = items.map(({ at, state, kind, group, namespace, name, reason, rule }) => [
+    at.replace(/\.\d+Z$/, 'Z'),
+    state,
+    joinKind(kind, group),
+    namespace || '-',
+    name,
+    reason,
+    rule ?? '-',
+  ]);
+  return paragraphs(
+    items.length > 0
+      ? table([['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'], ...rows])
+      : ['No deletions match.'],
+    next === null ? [] : [`There are more. Add --cursor ${next}, or raise --limit.`],
+    renderUnseen(unseen),
+  );
+}
+
+export function renderWhy(why: Why): Lines {
+  const { state, reason, uid, rule, ruleVersion, causes, actor, evidence, otherLives } = why;
+  const facts = [
+    ['State', `${state} (${reason})`],
+    ['Uid', uid],
+    ...(rule ? [['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule]] : []),
+    ...causes.map((cause, index) => [
+      index === 0 ? 'Cause' : '',
+      `${index === 0 ? '' : 'after '}${describeObject({ ...cause, kind: joinKind(cause.kind, cause.group) })}`,
+    ]),
+    ...(state === 'observed' || state === 'already-absent'
+      ? [['Actor', actor?.username ?? 'unknown: a watch does not say who deleted an object']]
+      : []),
+  ];
+  // One day is named once, and its times stand alone.
+  const days = new Set(evidence.map(({ at }) => at.slice(0, 10)));
+  const [day] = days.size === 1 ? days : [];
+  const shorten = (text: string): string =>
+    day ? text.replaceAll(new RegExp(`${day}T([\\d:.]+)Z`, 'g'), '$1') : text;
+  return paragraphs(
+    [why.summary],
+    table(facts, '  '),
+    [
+      `Evidence${day ? `, on ${day} (UTC)` : ''}${why.evidenceTruncated ? ', without the earliest decisions and attempts' : ''}:`,
+      ...table(
+        evidence.map(({ position, at, role, summary }) => [
+          `#${position}`,
+          shorten(at),
+          role,
+          shorten(summary),
+        ]),
+        '  ',
+      ),
+    ],
+    otherLives.length > 0
+      ? [
+          'Others that have had this name:',
+          ...table(
+            otherLives.map((life) => [life.uid, life.goneAt ? `gone at ${life.goneAt}` : 'exists']),
+            '  ',
+          ),
+        ]
+      : [],
+    renderUnseen(why.unseen),
+  );
+}
+
+export function renderReplay(report: ReplayReport): Lines {
+  const { records, decisions, attempts, mismatches, mismatchCount, chainIntact, position, headHash } = report;
+  const shown = mismatches.slice(0, MAX_MISMATCHES_SHOWN);
+  return paragraphs(
+    [
+      `Replayed ${counted(records, 'record')}, with ${counted(decisions, 'decision')} and ${counted(attempts, 'attempt')}.`,
+      mismatchCount === 0
+        ? 'Every one follows from the evidence, and no decision is missing.'
+        : `Found ${counted(mismatchCount, 'mismatch', 'mismatches')}.`,
+      chainIntact
+        ? `The chain is intact up to #${position}, whose hash is ${headHash}.`
+        : 'The chain is broken: the log has been changed.',
+    ],
+    table(
+      shown.map((each) => [`#${each.position}`, each.type, each.message]),
+      '  ',
+    ),
+    mismatchCount > shown.length
+      ? [`These are the first ${shown.length}. Use -o json, or --from, to see more.`]
+      : [],
+  );
+}
+
+export function renderValidation({ valid, rules, errors, warnings }: Validation): Lines {
+  const findings = [
+    ...errors.map(formatFinding),
+    ...warnings.map((warning) => `warning: ${formatFinding(warning)}`),
+  ];
+  if (!valid) return paragraphs(findings, [`Found ${counted(errors.length, 'error')}.`]);
+  return paragraphs(findings, table(rules.map(({ name, mode, kinds }) => [name, mode, kinds.join(', ')])), [
+    rules.length === 0
+      ? 'These files hold no rules.'
+      : `${counted(rules.length, 'rule is', 'rules are')} valid.`,
+  ]);
+}
+
+function renderUnseen(unseen: Unseen): Lines {
+  return unseen.map(({ message }) => `Note: ${message}`);
+}

@@ -1,0 +1,44 @@
+import {
+  type Cluster,
+  Pacer,
+  type Queue,
+  type Runtime,
+  type Store,
+  TaskGroup,
+  untilAborted,
+} from '@sexton/core';
+import { runPlanner } from '@sexton/planner';
+import { runWatcher, type WatcherConfig } from '@sexton/watcher';
+import { runWorker } from '@sexton/worker';
+import type { Role } from '../flags.ts';
+
+export interface EngineParts {
+  readonly roles: readonly Role[];
+  readonly config: WatcherConfig;
+  readonly qps: number;
+  readonly cluster: Cluster;
+  readonly store: Store;
+  readonly queue: Queue;
+  readonly runtime: Runtime;
+}
+
+/** Runs the watcher, the planner and the worker, or some of them, until the signal aborts or one fails. */
+export async function runEngine(
+  { roles, config, qps, ...ports }: EngineParts,
+  signal: AbortSignal,
+): Promise<void> {
+  const tasks = new TaskGroup(signal);
+  const paced = { ...ports, pacer: new Pacer(ports.runtime.clock, qps) };
+
+  // The log may still hold rules that were taken out of --rules while Sexton was down. Nothing in
+  // this process acts until the watcher has replaced them.
+  const rulesCurrent = new TaskGroup(tasks.signal);
+  if (roles.includes('watcher'))
+    tasks.spawn((stop) => runWatcher({ ...ports, onRulesCurrent: rulesCurrent.stop }, config, stop));
+  else rulesCurrent.stop();
+  await untilAborted(rulesCurrent.signal);
+
+  if (roles.includes('planner') && !tasks.signal.aborted) tasks.spawn((stop) => runPlanner(paced, stop));
+  if (roles.includes('worker') && !tasks.signal.aborted) tasks.spawn((stop) => runWorker(paced, stop));
+  await tasks.join();
+}

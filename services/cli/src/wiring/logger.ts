@@ -1,0 +1,55 @@
+import type { Logger } from '@sexton/core';
+import { destination, pino, stdTimeFunctions } from 'pino';
+import { printable } from '../text/printable.ts';
+
+const QUIET_MS = 60_000;
+
+/** Logs to standard error: JSON lines, or plain ones for a person at a terminal. */
+export function createLogger(level: string, plain: boolean): Logger {
+  const sink = plain
+    ? { write: (line: string) => process.stderr.write(toPlain(line)) }
+    : destination({ fd: 2, sync: true });
+  const logger = pino(
+    {
+      level,
+      base: null,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+    },
+    sink,
+  );
+  return withoutFloods(
+    {
+      debug: (fields, text) => logger.debug(fields, text),
+      info: (fields, text) => logger.info(fields, text),
+      warn: (fields, text) => logger.warn(fields, text),
+    },
+    () => performance.now(),
+  );
+}
+
+/** A warning that repeats for one reason is logged once a minute, with the count of those left out. */
+export function withoutFloods(logger: Logger, nowMs: () => number): Logger {
+  const recent = new Map<string, { untilMs: number; repeats: number }>();
+  return {
+    ...logger,
+    warn(fields, message) {
+      const { kind, rule, reason } = fields as Record<string, unknown>;
+      const key = JSON.stringify([message, kind, rule, reason]);
+      const last = recent.get(key);
+      if (last && nowMs() < last.untilMs) {
+        last.repeats += 1;
+        return;
+      }
+      if (recent.size > 10_000) recent.clear();
+      recent.set(key, { untilMs: nowMs() + QUIET_MS, repeats: 0 });
+      logger.warn(last?.repeats ? { ...fields, repeats: last.repeats } : fields, message);
+    },
+  };
+}
+
+function toPlain(line: string): string {
+  const { time, level, msg, ...fields } = JSON.parse(line) as Record<string, unknown>;
+  const details = Object.entries(fields).map(([key, value]) => ` ${key}=${JSON.stringify(value)}`);
+  return `${printable(`${String(time).slice(11, 19)} ${String(level).padEnd(4)} ${msg}${details.join('')}`)}\n`;
+}

@@ -1,0 +1,43 @@
+import { homedir } from 'node:os';
+import {
+  type Cluster,
+  type ClusterIdentity,
+  type Discovery,
+  type Failure,
+  identifyCluster,
+  Problem,
+} from '@sexton/core';
+import { connectCluster, type KubeContext, loadKubeContext } from '@sexton/kube';
+import { BUILD } from '../build.ts';
+import type { ClusterFlags } from '../flags.ts';
+
+export interface ReachedCluster {
+  readonly cluster: Cluster;
+  readonly identity: ClusterIdentity;
+  readonly discovery: Discovery;
+}
+
+export function loadContext({ kubeconfig, context }: ClusterFlags): KubeContext {
+  return loadKubeContext({ kubeconfig, context, env: process.env, homeDir: homedir() });
+}
+
+/** Connects, and proves that the connection works, so that a wrong kubeconfig fails at once. */
+export async function reachCluster(flags: ClusterFlags, signal: AbortSignal): Promise<ReachedCluster> {
+  const context = loadContext(flags);
+  const cluster = connectCluster(context, `sexton/${BUILD}`);
+  const unusable = ({ reason, message }: Failure): Problem => {
+    const isAccess = reason === 'unauthorized' || reason === 'forbidden';
+    const advice = isAccess
+      ? "Check the context's credentials."
+      : 'Check that it is up, and that this is the context you mean.';
+    return new Problem(
+      'unavailable',
+      `Cannot ${isAccess ? 'sign in to' : 'reach'} the cluster at ${cluster.server} (context ${context.name}): ${message} ${advice}`,
+    );
+  };
+  const discovery = await cluster.discover(signal);
+  if (discovery.type === 'failed') throw unusable(discovery);
+  const identity = await identifyCluster(cluster, signal);
+  if (identity.type === 'failed') throw unusable(identity);
+  return { cluster, identity, discovery };
+}

@@ -1,0 +1,55 @@
+import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Problem, type Store, type Writer } from '@sexton/core';
+import { openEmbeddedStore, openPostgresStore } from '@sexton/store';
+import type { StoreFlags } from '../flags.ts';
+import { systemClock, thisProcess } from './runtime.ts';
+
+export function isPostgresUrl(location: string): boolean {
+  return /^postgres(ql)?:\/\//i.test(location);
+}
+
+/** What `--store` names, or else the folder for the kubeconfig's context. */
+export async function locateStore(flags: StoreFlags): Promise<string> {
+  if (flags.store === undefined) {
+    const { loadContext } = await import('./open-cluster.ts');
+    try {
+      return defaultStoreDir(loadContext(flags).name);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      throw new Problem(
+        'input',
+        `${error.message} The context says which store to use; --store names one directly.`,
+      );
+    }
+  }
+  if (isPostgresUrl(flags.store)) return flags.store;
+  // Not repeated in the message: it may hold a password.
+  if (flags.store.trim() === '' || /^[\w+:]+:\/|password=/i.test(flags.store)) {
+    throw new Problem('input', '--store takes a folder, or a URL that starts with postgres://.');
+  }
+  return resolve(flags.store);
+}
+
+export function openStore(location: string, create: boolean, writer: Writer = thisProcess()): Promise<Store> {
+  const options = { writer, clock: systemClock, create };
+  if (isPostgresUrl(location)) return openPostgresStore(location, options);
+  // The bundler puts every chunk in one folder, beside the thread's script.
+  return openEmbeddedStore(location, {
+    ...options,
+    threadScript: new URL('./engine-thread.js', import.meta.url),
+  });
+}
+
+export async function withStore<T>(flags: StoreFlags, use: (store: Store) => Promise<T>): Promise<T> {
+  const store = await openStore(await locateStore(flags), false);
+  return use(store).finally(() => store.close());
+}
+
+/** A context's name can hold anything, as an ARN does. The digest keeps look-alikes apart. */
+function defaultStoreDir(context: string): string {
+  const digest = createHash('sha256').update(context).digest('hex').slice(0, 8);
+  const stateDir = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
+  return join(stateDir, 'sexton', `${context.replace(/[^\w-]+/g, '-').slice(-32)}-${digest}`);
+}

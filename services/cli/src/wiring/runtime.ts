@@ -1,0 +1,35 @@
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
+import type { Clock, Writer } from '@sexton/core';
+import { BUILD } from '../build.ts';
+
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export const systemClock: Clock = {
+  now: () => new Date().toISOString(),
+  sleep: (durationMs, signal) =>
+    new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, Math.min(Math.max(0, durationMs), MAX_TIMER_MS));
+      if (signal?.aborted) wake();
+      else signal?.addEventListener('abort', wake);
+    }),
+};
+
+/** A container that restarts keeps its host name and process id, so these alone are not unique. */
+export function thisProcess(): Writer {
+  return { build: BUILD, process: `${hostname()}/${process.pid}/${randomBytes(3).toString('hex')}` };
+}
+
+/** Aborts at the first SIGTERM or SIGINT. A second one ends the process at once. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  const stop = (): void => (controller.signal.aborted ? process.exit(1) : controller.abort());
+  process.on('SIGTERM', stop).on('SIGINT', stop);
+  return controller.signal;
+}
