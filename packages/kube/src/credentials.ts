@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
-// Not the package root, whose generated API classes take most of a second to load.
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import type { KubeConfig } from '@kubernetes/client-node';
 import { clip, messageOf } from '@sexton/core';
 import type { KubeContext } from './kubeconfig.ts';
 
@@ -18,13 +17,12 @@ export type Access = Pick<RequestOptions, 'auth' | 'servername'> & {
 /** What a request needs to be let in, from the client library, with connections kept alive. */
 export class Credentials {
   readonly #context: KubeContext;
-  #config: KubeConfig;
+  #config: KubeConfig | undefined;
   #current: { readonly access: Promise<Access>; readonly atMs: number } | undefined;
   #pool: { readonly certificates: string; readonly agent: Agent } | undefined;
 
   constructor(context: KubeContext) {
     this.#context = context;
-    this.#config = toKubeConfig(context);
   }
 
   get(): Promise<Access> {
@@ -40,7 +38,7 @@ export class Credentials {
   reject(access: Promise<Access>): void {
     if (this.#current?.access !== access) return;
     this.#current = undefined;
-    this.#config = toKubeConfig(this.#context);
+    this.#config = undefined;
   }
 
   close(): void {
@@ -49,6 +47,7 @@ export class Credentials {
 
   async #obtain(): Promise<Access> {
     const { user } = this.#context;
+    this.#config ??= await toKubeConfig(this.#context);
     const options: RequestOptions & { headers: OutgoingHttpHeaders } = { headers: {} };
     await withinPluginTimeout(this.#config.applyToHTTPSOptions(options)).catch((error: unknown) => {
       if (!user.exec) throw error;
@@ -71,7 +70,9 @@ export class Credentials {
   }
 }
 
-function toKubeConfig({ cluster, user }: KubeContext): KubeConfig {
+async function toKubeConfig({ cluster, user }: KubeContext): Promise<KubeConfig> {
+  // It takes most of a second to load, which a command that only wants the context's name is spared.
+  const { KubeConfig } = await import('@kubernetes/client-node');
   const exec = user.exec && {
     ...user.exec,
     env: [...(user.exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo(cluster, user.exec) }],

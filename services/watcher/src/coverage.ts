@@ -12,6 +12,7 @@ export interface CoverageChange {
   readonly state: CoverageState;
   readonly failure?: Failure;
   readonly missingVerbs?: readonly string[];
+  readonly evenIfUnchanged?: boolean;
 }
 
 /** Records a scope's state if it is news. A fault that repeats in other words is not. */
@@ -19,7 +20,8 @@ export function setCoverage(log: Appender, kind: Kind, namespace: string, change
   const { state, failure, missingVerbs = [] } = change;
   const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
   const before = known && [known.epoch, known.state, known.failure, known.missingVerbs];
-  if (sameJson(before, [epochOf(log.view), state, failure?.reason ?? null, missingVerbs])) return false;
+  const isUnchanged = sameJson(before, [epochOf(log.view), state, failure?.reason ?? null, missingVerbs]);
+  if (isUnchanged && !change.evenIfUnchanged) return false;
   log.add({
     type: 'coverage',
     kind,

@@ -1,6 +1,7 @@
 import {
   type BackoffPolicy,
   backoffMs,
+  CLEANUP_RULE,
   type Cursor,
   compareVersions,
   type Failure,
@@ -17,6 +18,12 @@ const RECONNECT: BackoffPolicy = { firstMs: 250, capMs: 15_000 };
 const PAGE_SIZE = 500;
 /** A healthy watch is probed now and then. Namespaces are probed every time, on behalf of etcd. */
 const WATCHES_PER_PROBE = 8;
+
+const KEEPS_EXPIRING: Failure = {
+  type: 'failed',
+  reason: 'server-error',
+  message: 'The server keeps dropping its history before a list or a watch can use it.',
+};
 
 type State =
   /** There is no cursor. */
@@ -114,6 +121,11 @@ export class Feed {
         : watch;
     if (end.type === 'expired') return end;
     if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
+    const { checkDueAt } = this.#progress;
+    if (checkDueAt !== null && checkDueAt <= runtime.clock.now()) {
+      await this.#progress.startCheck();
+      return { type: 'listing' };
+    }
     this.#watches += 1;
     const isProbeDue = info.kind === NAMESPACE || this.#watches % WATCHES_PER_PROBE === 0;
     return {
@@ -126,6 +138,7 @@ export class Feed {
   async #expire(): Promise<State> {
     await this.#progress.loseCursor();
     this.#progress.failures += 1;
+    if (this.#progress.failures > 2) await this.#progress.becomeBlind(KEEPS_EXPIRING, []);
     await this.#backOff();
     return { type: 'listing' };
   }
@@ -138,6 +151,8 @@ export class Feed {
     // One dropped connection is routine, and the cursor bridges it.
     if (failure.reason === 'forbidden') await progress.becomeBlind(failure, await this.#missingVerbs(verb));
     else if (progress.failures > 1) await progress.becomeBlind(failure, []);
+    // As at the start: no rule may act on a stale version.
+    if (this.#scope.info.kind === CLEANUP_RULE) await progress.loseCursor();
     await this.#backOff(failure.retryAfterMs);
     return this.#resume();
   }

@@ -2,8 +2,10 @@ import {
   type Expired,
   elapsedMs,
   type Failure,
+  NOT_A_READ,
   observe,
   observeDeletion,
+  startEpochIfContradicted,
   toObservation,
   type Watch,
   type WatchEvent,
@@ -36,10 +38,8 @@ export async function follow(
   let busyAt = openedAt;
   let arriving = watch.next();
   if (!progress.isLive) {
-    const first = await Promise.race([
-      arriving,
-      clock.sleep(progress.isFreshlyListed ? 0 : SETTLE_MS, signal),
-    ]);
+    const isTrusted = progress.isFreshlyListed && progress.failures === 0;
+    const first = await Promise.race([arriving, clock.sleep(isTrusted ? 0 : SETTLE_MS, signal)]);
     if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
   }
 
@@ -82,6 +82,7 @@ async function recordEvents(
   }
   await progress.advance(last.resourceVersion, (log) => {
     for (const { record, observation } of readable) {
+      if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
       record(log, observation);
       followRules(log, recording, [observation.facts]);
     }

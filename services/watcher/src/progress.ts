@@ -5,11 +5,15 @@ import {
   coveragesOf,
   type Failure,
   type Instant,
+  plus,
 } from '@sexton/core';
 import { markSyncing, setCoverage } from './coverage.ts';
 import type { Recording } from './recording.ts';
 import type { Listed } from './relist.ts';
 import type { Scope } from './scopes.ts';
+
+/** A restart is the common case and a restore the rare one, so the check waits until the rush is over. */
+const CHECK_AFTER_RESTART_MS = 300_000;
 
 /** How far one scope's view has come. Each change is in the store before it is believed here. */
 export class Progress {
@@ -23,6 +27,11 @@ export class Progress {
   isFreshlyListed = false;
   /** Failures since the last sign that the watch works. */
   failures = 0;
+  /**
+   * When to list again although the cursor works. A cluster that was restored out of sight, and has
+   * since overtaken the cursor, resumes a watch as if nothing had happened. Only a list shows it.
+   */
+  checkDueAt: Instant | null;
 
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
     this.#recording = recording;
@@ -31,6 +40,8 @@ export class Progress {
     const canResume = cursor?.epoch === recording.epoch && scope.info.kind !== CLEANUP_RULE;
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
+    const { clock, random } = recording.runtime;
+    this.checkDueAt = plus(clock.now(), CHECK_AFTER_RESTART_MS * (1 + random() / 5));
   }
 
   /** Commits records together with the cursor that follows them. */
@@ -44,7 +55,13 @@ export class Progress {
 
   async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
     await this.#commit(resourceVersion, startedAt);
-    this.isFreshlyListed = true;
+    [this.isFreshlyListed, this.checkDueAt] = [true, null];
+  }
+
+  /** Gives up a working cursor for a list. The view is current, so its state stays as it is. */
+  async startCheck(): Promise<void> {
+    this.isLive = false;
+    await this.#commit(null, this.currentAt);
   }
 
   /** The server cannot bridge the gap from the cursor. Only a list can. */
@@ -58,7 +75,8 @@ export class Progress {
     const { info, namespace } = this.#scope;
     const wasBlind = await this.#recording.append((log) => {
       const before = coveragesOf(log.view, info.kind).find((row) => row.namespace === namespace);
-      setCoverage(log, info.kind, namespace, { state: 'live' });
+      // Said again after every list: whatever waited for a gap to be crossed can then go on.
+      setCoverage(log, info.kind, namespace, { state: 'live', evenIfUnchanged: this.isFreshlyListed });
       return before?.state === 'blind';
     });
     [this.isLive, this.isFreshlyListed] = [true, false];
@@ -71,6 +89,7 @@ export class Progress {
     const state =
       optional && failure.reason === 'forbidden' && this.currentAt === null ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
+    if (failure.reason !== 'forbidden') this.checkDueAt = this.#recording.runtime.clock.now();
     const isNews = await this.#recording.append((log) =>
       setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
     );

@@ -161,7 +161,7 @@ async function* stepsOf(source: RecordSource, upTo: number): AsyncGenerator<Step
   return null;
 }
 
-/** Damage to the log, such as a body that is no longer JSON, can leave nothing to decide on. */
+/** Damage to the log, such as a condition that is no longer CEL, can leave nothing to decide on. */
 function undecidable(position: number, error: unknown): Mismatch {
   if (error instanceof Problem) throw error;
   return {

@@ -1,5 +1,5 @@
 import { CLEANUP_RULE } from '../kinds/kind.ts';
-import { addressOf } from '../objects/identity.ts';
+import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { coverageOf, rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { MAX_HEARTBEAT_AGE_MS, MAX_READ_AGE_MS } from '../time/deadlines.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
@@ -51,9 +51,15 @@ export function closedGate(
       detail: `The rule's budget of ${budget.max} is spent until ${budget.windowEnd}.`,
     };
   }
-  const read = link && rowOf(view, 'reads', addressOf(link.trigger));
-  if (link && (!read || elapsedMs(read.startedAt, time) > MAX_READ_AGE_MS)) {
+  if (link && isReadStale(view, link.trigger, time)) {
     return { reason: 'read-stale', detail: 'The confirming read must be made again.' };
   }
   return null;
+}
+
+/** A read from before a break in the watch is stale at any age: the cluster may have been restored in it. */
+function isReadStale(view: View, trigger: ObjectName, time: Instant): boolean {
+  const read = rowOf(view, 'reads', addressOf(trigger));
+  if (!read || elapsedMs(read.startedAt, time) > MAX_READ_AGE_MS) return true;
+  return read.basis < (coverageOf(view, trigger)?.livePosition ?? 0);
 }

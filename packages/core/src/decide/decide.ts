@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json/json.ts';
+import { isJsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { targetOf } from '../objects/identity.ts';
 import { evaluateCondition } from '../rules/condition.ts';
@@ -11,6 +11,13 @@ import { findExpired } from './expired.ts';
 import { applyGuards } from './guards.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { type Finding, isRetraction, type Reason, sameConclusion, type Verdict } from './verdict.ts';
+
+/** An empty body has no keep mark, so standing one in could delete what must be kept. */
+const NO_BODY: Finding = {
+  action: 'hold',
+  reason: 'body-unreadable',
+  detail: 'The log has no readable body for it. Run "sexton replay".',
+};
 
 /**
  * What every rule says about one object, in order of rule name. It depends on the log and the
@@ -26,11 +33,11 @@ export function decide(view: View, uid: string, time: Instant): Verdict[] {
     .rows('rules', WHOLE)
     .filter(isActive)
     .filter(({ kinds }) => kinds.includes(object.kind) && object.epoch === epoch && coverageOf(view, object));
-  const body = rules.length > 0 ? bodyOf(view, uid) : {};
+  const body = rules.length > 0 ? parseJson(rowOf(view, 'bodies', uid)?.body ?? 'null') : null;
 
   const verdicts = rules.flatMap((rule) => {
     const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
-    const finding = judge({ view, time, object, body, rule, standing });
+    const finding = isJsonObject(body) ? judge({ view, time, object, body, rule, standing }) : NO_BODY;
     const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
     return finding ? [toVerdict(object, author, finding)] : [];
   });
@@ -96,11 +103,4 @@ function toVerdict(
       ...evidence,
     ],
   };
-}
-
-function bodyOf(view: View, uid: string): JsonObject {
-  const body = parseJson(rowOf(view, 'bodies', uid)?.body ?? '');
-  // An empty body has no keep mark, so guessing one could delete what must be kept.
-  if (!isJsonObject(body)) throw new Error(`The log has no readable body for ${uid}.`);
-  return body;
 }

@@ -28,6 +28,7 @@ export const reason = z.enum([
   'condition-error',
   'condition-redacted',
   'age-unknown',
+  'body-unreadable',
   'link-invalid',
   'trigger-kind-unknown',
   'trigger-kind-unwatched',

@@ -15,6 +15,16 @@ export function canonicalJson(value: unknown): string {
   return `{${text}}`;
 }
 
+/** Whether two values have the same canonical form, without writing it out. */
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || canonicalJson(a) === canonicalJson(b);
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (Array.isArray(a) !== Array.isArray(b)) return false;
+  const [left, right] = [a as Record<string, unknown>, b as Record<string, unknown>];
+  const own = (fields: Record<string, unknown>, key: string): unknown =>
+    Object.hasOwn(fields, key) ? fields[key] : undefined;
+  return (
+    Object.keys(left).every((key) => sameJson(left[key], own(right, key))) &&
+    Object.keys(right).every((key) => right[key] === undefined || Object.hasOwn(left, key))
+  );
 }

@@ -1,31 +1,40 @@
-import { describeObject, type Target } from '../objects/identity.ts';
+import { describeObject } from '../objects/identity.ts';
+import type { ObjectFacts } from '../objects/observation.ts';
 import { compareVersions } from '../objects/resource-version.ts';
 import type { Appender } from '../ports/store.ts';
-import { inThisEpoch, rowOf } from '../tables/view.ts';
+import { inThisEpoch, rowOf, type View } from '../tables/view.ts';
+
+/** A watch event may be older than anything in the log. */
+export const NOT_A_READ = 0;
 
 /**
- * Starts a new epoch if a consistent read shows what, by the log, was already past when the read
- * began: a deleted uid, or an older version. Only a restore of the cluster's storage does that.
+ * Starts a new epoch if the cluster shows what only a restore of its storage can bring about.
+ * `readBasis` is the head of the log when the consistent read that saw the object began.
  */
-export function startEpochIfContradicted(log: Appender, seen: Target, readBasis: number): boolean {
-  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', seen.uid));
+export function startEpochIfContradicted(log: Appender, seen: ObjectFacts, readBasis: number): boolean {
+  const contradiction = findContradiction(log.view, seen, readBasis);
+  if (contradiction) log.add({ type: 'epoch-started', detail: `${describeObject(seen)} ${contradiction}.` });
+  return contradiction !== null;
+}
+
+function findContradiction(view: View, seen: ObjectFacts, readBasis: number): string | null {
+  const known = inThisEpoch(view, rowOf(view, 'objects', seen.uid));
   // A second group that serves the same uid may be a cache of the first, and lag behind it.
-  if (known?.kind !== seen.kind) return false;
-  const name = describeObject(seen);
-  if (known.gonePosition !== null && known.gonePosition <= readBasis) {
-    log.add({
-      type: 'epoch-started',
-      detail: `${name} exists, though record ${known.gonePosition} shows its end.`,
-    });
-    return true;
+  if (known?.kind !== seen.kind) return null;
+  if (known.gonePosition !== null) {
+    return known.gonePosition <= readBasis
+      ? `exists, though record ${known.gonePosition} shows its end`
+      : null;
   }
-  if (
-    known.position <= readBasis &&
-    compareVersions(seen.resourceVersion, known.resourceVersion) === 'older'
-  ) {
-    const detail = `${name} went back from version ${known.resourceVersion} to ${seen.resourceVersion}.`;
-    log.add({ type: 'epoch-started', detail });
-    return true;
+  const order = compareVersions(seen.resourceVersion, known.resourceVersion);
+  if (order === 'older') {
+    const wentBack = `went back from version ${known.resourceVersion} to ${seen.resourceVersion}`;
+    return known.position <= readBasis ? wentBack : null;
   }
-  return false;
+  if (!known.terminating || seen.terminating) return null;
+  // Nothing takes a deletion back. At the version that Sexton deleted, only a later read can tell.
+  const deletedAt = rowOf(view, 'deletions', seen.uid)?.position ?? Number.POSITIVE_INFINITY;
+  return order === 'newer' || deletedAt <= readBasis
+    ? 'is intact, though its deletion had been accepted'
+    : null;
 }

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
 import { z } from 'zod';
 import { isJsonObject } from '../json/json.ts';
 import { messageOf } from '../problem.ts';
@@ -61,12 +61,9 @@ function readRuleFile({ file, text }: RuleFile, { rules, errors }: ReadRules): v
     merge: true,
     logLevel: 'error',
   })) {
-    const [syntaxError] = [
-      ...document.errors,
-      ...document.warnings.filter(({ code }) => code === 'TAG_RESOLVE_FAILED'),
-    ];
-    if (syntaxError) {
-      errors.push(at(syntaxError.pos[0], '', explainSyntax(syntaxError)));
+    const fault = syntaxFault(document);
+    if (fault) {
+      errors.push(at(fault.offset, '', fault.message));
       continue;
     }
     let content: unknown;
@@ -91,10 +88,25 @@ function readRuleFile({ file, text }: RuleFile, { rules, errors }: ReadRules): v
   }
 }
 
-function explainSyntax({ code, message }: { code: string; message: string }): string {
-  if (code === 'RESOURCE_EXHAUSTION') return 'This document is nested too deeply to be a rule.';
-  if (code === 'TAG_RESOLVE_FAILED') return 'YAML takes a leading "!" for a tag. Put the value in quotes.';
-  return `Not valid YAML: ${message}.`;
+function syntaxFault(document: Document.Parsed): { offset: number; message: string } | undefined {
+  const [error] = document.errors;
+  if (error) {
+    const isTooDeep = error.code === 'RESOURCE_EXHAUSTION';
+    const message = isTooDeep
+      ? 'This document is nested too deeply to be a rule.'
+      : `Not valid YAML: ${error.message}.`;
+    return { offset: error.pos[0], message };
+  }
+  // In `condition: ! has(x)` the "!" would be dropped, and the rule would match what it should spare.
+  let offset: number | undefined;
+  visit(document, {
+    Scalar(_key, { tag, range }) {
+      if (tag?.startsWith('!')) offset ??= range?.[0];
+    },
+  });
+  return offset === undefined
+    ? undefined
+    : { offset, message: 'YAML takes a leading "!" for a tag. Put the value in quotes.' };
 }
 
 function manifestsIn(content: unknown): [FieldPath, unknown][] {

@@ -6,7 +6,8 @@ export const WHOLE = '';
 
 /**
  * The projections at one position. Reading is synchronous, so that fold and decide are plain
- * functions; a database store loads what they ask for and runs them again. Rows come in no order.
+ * functions; a database store loads what they ask for and runs them again. So a
+ * function that loops should not throw at a row that is missing. Rows come in no order.
  */
 export interface View {
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[];

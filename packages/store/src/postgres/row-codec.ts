@@ -25,7 +25,10 @@ export function toSqlRow(fields: object): SqlRow {
 
 export function fromSqlRow(row: SqlRow): SqlRow {
   return Object.fromEntries(
-    Object.entries(row).map(([column, value]) => [fieldOf(column), unescapeText(value)]),
+    Object.entries(row).map(([column, value]) => [
+      fieldOf(column),
+      column === 'body' ? value : unescapeText(value),
+    ]),
   );
 }
 

@@ -28,5 +28,5 @@ export async function selectRecords(db: Database, query: RecordQuery): Promise<S
         where coalesce(bytes_before, 0) < ${MAX_PAGE_BODY_BYTES} order by ${order}`
     : sql<StoredRecord>`select ${envelope}, null as body from ${page} as page order by ${order}`;
   const { rows } = await statement.execute(db);
-  return rows.map((row) => unescapeText(row) as StoredRecord);
+  return rows.map(({ body, ...envelope }) => ({ ...(unescapeText(envelope) as StoredRecord), body }));
 }

@@ -28,7 +28,7 @@ export async function writeCommit(db: Database, { records, changes, cursors }: C
   ];
   if (head) {
     statements.push(
-      sql`insert into records select * from ${rowsOf('records', records)}`,
+      sql`insert into records select * from ${rowsOf('records', records, toRecordRow)}`,
       sql`update log_head set position = ${head.position}, hash = ${head.hash}`,
       sql`update checkpoint set position = ${head.position}`,
     );
@@ -59,8 +59,17 @@ function remove(table: string, key: readonly string[], rows: readonly object[]):
   ];
 }
 
-function rowsOf(table: string, rows: readonly object[]): Statement {
-  return sql`jsonb_populate_recordset(null::${sql.table(table)}, ${JSON.stringify(rows.map(toSqlRow))})`;
+/** A body is JSON text, in which all that Postgres refuses is escaped already. It is stored byte for byte. */
+function toRecordRow({ body, ...envelope }: StoredRecord): object {
+  return { ...toSqlRow(envelope), body };
+}
+
+function rowsOf<R extends object>(
+  table: string,
+  rows: readonly R[],
+  encode: (row: R) => object = toSqlRow,
+): Statement {
+  return sql`jsonb_populate_recordset(null::${sql.table(table)}, ${JSON.stringify(rows.map(encode))})`;
 }
 
 function columns(fields: readonly string[]): Statement {
