@@ -1,0 +1,103 @@
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { BUILT_IN_KINDS, formatFinding, readRuleFiles, resolveKind } from '../src/index.ts';
+
+const RULE = `apiVersion: sexton.dev/v1alpha1
+kind: CleanupRule
+metadata:
+  name: leftovers
+spec:
+  mode: Enforce
+  match:
+    kinds: [ConfigMap]
+  when:
+    expired: {after: 7d}
+`;
+
+const read = (text) => readRuleFiles([{ file: 'r.yaml', text }]);
+const withMatch = (line) => RULE.replace('  when:', `    ${line}\n  when:`);
+
+test('a rule gets the safe defaults', () => {
+  expect(read(RULE.replace('  mode: Enforce\n', '')).rules[0].spec).toMatchObject({
+    mode: 'DryRun',
+    grace: '60s',
+    propagation: 'Background',
+  });
+});
+
+test.each([
+  ['a byte order mark and CRLF', `\uFEFF${RULE.replaceAll('\n', '\r\n')}`],
+  ['comments and empty documents', `# Ours.\n---\n---\n${RULE}---\n# Nothing here.\n`],
+  ['JSON with tabs', JSON.stringify(parse(RULE), null, '\t')],
+  [
+    'a List from kubectl',
+    JSON.stringify({
+      kind: 'List',
+      items: [{ ...parse(RULE), metadata: { name: 'leftovers', uid: 'u' }, status: {} }],
+    }),
+  ],
+])('%s give the same rule', (_, text) => {
+  expect(read(text)).toMatchObject({
+    errors: [],
+    rules: [{ name: 'leftovers', spec: read(RULE).rules[0].spec }],
+  });
+});
+
+test.each([
+  [
+    withMatch('namespace: [a]'),
+    'r.yaml:9:5: spec.match.namespace: Unknown field. Did you mean "namespaces"?',
+  ],
+  [
+    RULE.replace('Enforce', 'enforce'),
+    'r.yaml:6:3: spec.mode: Expected DryRun or Enforce, not "enforce". Did you mean "Enforce"?',
+  ],
+  [
+    RULE.replace('CleanupRule', 'CleanUpRules'),
+    'r.yaml:2:1: kind: Expected CleanupRule, not "CleanUpRules". Did you mean "CleanupRule"?',
+  ],
+  [
+    RULE.replace('7d', '7'),
+    'r.yaml:10:15: spec.when.expired.after: Expected a duration with a unit, such as 7s.',
+  ],
+  [RULE.replace('7d', '-7d'), 'spec.when.expired.after: Expected a duration with a unit'],
+  [RULE.replace('[ConfigMap]', '[]'), 'r.yaml:8:5: spec.match.kinds: This field must not be empty.'],
+  [
+    `${RULE}    triggerGone: {from: Annotation}\n`,
+    'r.yaml:9:3: spec.when: Set exactly one of triggerGone and expired.',
+  ],
+  [withMatch('selector:'), 'spec.match.selector: This field is empty.'],
+  [withMatch('namespaces: []'), 'spec.match.namespaces: This field must not be empty.'],
+  [
+    withMatch('selector: {matchLabels: {a: true}}'),
+    'spec.match.selector.matchLabels.a: Expected text. Write "true".',
+  ],
+  [
+    withMatch('selector: {matchExpressions: [{key: a, operator: NotIn}]}'),
+    'The operator NotIn needs at least one value.',
+  ],
+  [withMatch('condition: objet.a'), 'spec.match.condition: Unknown name "objet". Did you mean "object"?'],
+  [withMatch('condition: object.a.startWith("x")'), 'Unknown function "startWith".'],
+  [withMatch('condition: object.a =='), 'spec.match.condition: Not valid CEL'],
+  [withMatch('condition: !has(object.a)'), 'Put the value in quotes.'],
+  // YAML would drop this "!" as a tag, and the rule would match exactly what it was meant to spare.
+  [withMatch('condition: ! has(object.a)'), 'Put the value in quotes.'],
+  [withMatch('kinds: [Secret]'), 'r.yaml:9:5: Not valid YAML: Map keys must be unique.'],
+  [`${RULE}---\n${RULE}`, 'r.yaml:15:3: metadata.name: The rule at r.yaml:4 has this name too.'],
+  ['just text', 'r.yaml:1:1: Expected a mapping'],
+  ['['.repeat(100_000), 'r.yaml:1:'],
+])('a bad rule is refused with its place and its cause (%#)', (text, message) => {
+  expect(read(text).errors.map(formatFinding)).toEqual([expect.stringContaining(message)]);
+});
+
+test.each([
+  ['deploy', 'Deployment.apps'],
+  ['DEPLOYMENTS', 'Deployment.apps'],
+  ['deployments.v1.apps', 'Deployment.apps'],
+  ['Deployment.apps', 'Deployment.apps'],
+  ['events', 'Event'],
+  ['networkpolicies', 'NetworkPolicy.networking.k8s.io'],
+  ['storageclasses', 'StorageClass.storage.k8s.io'],
+])('the kind %s is %s', (spelling, kind) => {
+  expect(resolveKind(spelling, BUILT_IN_KINDS).info?.kind).toBe(kind);
+});

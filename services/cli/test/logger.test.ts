@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { withoutFloods } from '../src/wiring/logger.ts';
+
+test('a warning that repeats is logged once a minute, with a count, and other warnings still get through', () => {
+  let nowMs = 0;
+  const lines = [];
+  const logger = withoutFloods({ warn: (fields) => lines.push(fields) }, () => nowMs);
+  for (let uid = 0; uid < 1000; uid += 1) logger.warn({ reason: 'forbidden', uid }, 'Failed.');
+  logger.warn({ reason: 'throttled' }, 'Failed.');
+  nowMs = 60_000;
+  logger.warn({ reason: 'forbidden' }, 'Failed.');
+  expect(lines).toEqual([
+    { reason: 'forbidden', uid: 0 },
+    { reason: 'throttled' },
+    { reason: 'forbidden', repeats: 999 },
+  ]);
+});

@@ -1,0 +1,99 @@
+import { MARKS } from '@sexton/core';
+
+export const SEXTON_USER = 'system:serviceaccount:default:sexton';
+
+/** Every write to the churned kinds, logged before it is handled and again with its bodies. */
+export const AUDIT_POLICY = {
+  apiVersion: 'audit.k8s.io/v1',
+  kind: 'Policy',
+  rules: [
+    {
+      level: 'RequestResponse',
+      verbs: ['create', 'patch', 'delete'],
+      resources: [{ group: '', resources: ['configmaps', 'serviceaccounts'] }],
+    },
+    {
+      level: 'Metadata',
+      verbs: ['create', 'update', 'patch', 'delete', 'deletecollection'],
+      users: [SEXTON_USER],
+    },
+  ],
+};
+
+const triggerUidOf = ({ metadata }) => metadata.annotations?.[MARKS.triggerUid];
+const isKept = ({ metadata }) => metadata.annotations?.[MARKS.keep] === 'true';
+
+export function orphansAmong({ triggers, downstreams }) {
+  const living = new Set(triggers.map(({ metadata }) => metadata.uid));
+  return downstreams.filter((object) => !living.has(triggerUidOf(object)) && !isKept(object));
+}
+
+/**
+ * Finds what Sexton did wrong, from the API server's audit log and its final state. Sexton's own
+ * log is consulted for one thing only: whether each request that the server saw is in it.
+ */
+export function judge(auditLog: string, final, attempts) {
+  // The API server is killed, so a line can be cut short.
+  const events = auditLog.split('\n').flatMap((line) => {
+    try {
+      return JSON.parse(line);
+    } catch {
+      return [];
+    }
+  });
+  const answered = events.filter(({ stage }) => stage === 'ResponseComplete');
+  const written = answered
+    .filter(({ responseObject }) => responseObject?.kind === 'ConfigMap')
+    .map(({ responseObject }) => responseObject);
+  const versions = new Map(
+    written.map((object) => [`${object.metadata.uid}@${object.metadata.resourceVersion}`, object]),
+  );
+  const usersDeletes = events.filter(({ verb, user }) => verb === 'delete' && user.username !== SEXTON_USER);
+  const askedToGoAt = new Map(
+    usersDeletes
+      .reverse()
+      .map(({ objectRef, requestReceivedTimestamp }) => [objectRef.name, requestReceivedTimestamp]),
+  );
+  const recordedAt = new Map(
+    attempts.toReversed().map(({ target, at }) => [`${target.uid}@${target.resourceVersion}`, at]),
+  );
+  const faults = {
+    'wrong deletions': [],
+    'requests without a record': [],
+    'orphans left': orphansAmong(final).map(({ metadata }) => metadata.name),
+  };
+
+  const requests = answered.filter(({ user }) => user.username === SEXTON_USER);
+  for (const { verb, objectRef, requestObject, responseStatus, requestReceivedTimestamp: at } of requests) {
+    // One that was turned away at the door, as by a server that is starting, is logged without its body.
+    if (!requestObject && responseStatus.code >= 400) continue;
+    const { uid, resourceVersion } = requestObject?.preconditions ?? {};
+    const key = `${uid}@${resourceVersion}`;
+    if (verb !== 'delete' || !(recordedAt.get(key) <= new Date(at)))
+      faults['requests without a record'].push(`${verb} ${objectRef.name}`);
+    const object = versions.get(key);
+    if (responseStatus.code !== 200 || !object) continue;
+    const wasOrphan = askedToGoAt.get(object.metadata.annotations[MARKS.triggerName]) <= at;
+    if (!wasOrphan || isKept(object)) faults['wrong deletions'].push(objectRef.name);
+  }
+
+  // A kill can lose the audit event of a delete that landed. What it took would still be missing.
+  const present = new Set(final.downstreams.map(({ metadata }) => metadata.uid));
+  const lastVersions = [...new Map(written.map((object) => [object.metadata.uid, object])).values()];
+  const missing = lastVersions.filter(({ metadata }) => !present.has(metadata.uid));
+  const dueToGo = new Set(orphansAmong({ triggers: final.triggers, downstreams: missing }));
+  faults['wrong deletions'].push(
+    ...missing.filter((object) => !dueToGo.has(object)).map(({ metadata }) => metadata.name),
+  );
+
+  const answers = Object.fromEntries(
+    [200, 404, 409].map((code) => [
+      code,
+      requests.filter(({ responseStatus }) => responseStatus.code === code).length,
+    ]),
+  );
+  const created = answered.filter(
+    ({ verb, responseStatus }) => verb === 'create' && responseStatus.code === 201,
+  ).length;
+  return { faults, answers, created };
+}

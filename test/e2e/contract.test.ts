@@ -1,0 +1,37 @@
+import { randomUUID } from 'node:crypto';
+import { BUILT_IN_KINDS, isWatchable } from '@sexton/core';
+import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { afterAll, expect, test } from 'vitest';
+import { clusterContract } from '../support/cluster-contract.ts';
+import { kubeOf } from '../support/kube.ts';
+import { newPlane } from '../support/servers.ts';
+
+const plane = await newPlane();
+afterAll(() => plane.stop());
+const kube = kubeOf(plane);
+const cluster = connectCluster(
+  loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: plane.dir }),
+  'test',
+);
+
+clusterContract(async () => {
+  const namespace = randomUUID();
+  await kube.create('Namespace', { name: namespace });
+  const user = {
+    create: (name, metadata) => kube.create('ConfigMap', { namespace, name, ...metadata }),
+    update: (object, metadata) => kube.patch(object, { metadata }),
+    restartServer: () => plane.apiServer.stop().then(plane.apiServer.start),
+  };
+  return { cluster, user, namespace };
+});
+
+test('the kinds that are known offline are spelled as the server spells them', async () => {
+  const served = (await cluster.discover(new AbortController().signal)).kinds.filter(isWatchable);
+  const pairs = served.map(({ kind, plural, shortNames }) => [
+    BUILT_IN_KINDS.find((each) => each.kind === kind),
+    { kind, plural, shortNames },
+  ]);
+  const known = pairs.filter(([offline]) => offline);
+  expect(known.length).toBeGreaterThan(40);
+  for (const [offline, online] of known) expect(offline).toEqual(online);
+});

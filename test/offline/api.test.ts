@@ -1,0 +1,101 @@
+import { get } from 'node:http';
+import { startApi } from '@sexton/api';
+import { answersFrom } from '@sexton/audit';
+import { MemoryStore } from '@sexton/store';
+import { afterAll, expect, test } from 'vitest';
+import { family } from '../simulation/workload.ts';
+import { World } from '../simulation/world.ts';
+
+const world = new World(1, { isCalm: true });
+world.config.rules.length = 1;
+world.start(['watcher', 'planner', 'worker']);
+for (const wait of [60_000, 2000]) {
+  const remove = family(world, 'a', 3);
+  await world.timeline.advance(2000);
+  remove();
+  await world.timeline.advance(wait);
+}
+const store = new MemoryStore({ build: 'test', process: 'test' }, world.timeline, world.database);
+const api = await startApi({
+  host: '127.0.0.1',
+  port: 0,
+  store,
+  answers: answersFrom(store, world.timeline),
+  logger: console,
+  servesQuestions: true,
+});
+afterAll(() => api.close());
+
+async function ask(path, init?) {
+  const reply = await fetch(`${api.url}/api/v1/${path}`, init);
+  return { status: reply.status, ...(await reply.json()) };
+}
+
+test.each([
+  ['', 8],
+  ['state=deleted', 6],
+  ['state=Observed,held', 2],
+  ['kind=serviceaccounts', 2],
+  ['namespace=apps&rule=orphans&since=30s', 3],
+  ['since=2031-01-01', 0],
+])('deletions?%s has %i items', async (query, count) => {
+  expect((await ask(`deletions?${query}`)).items).toHaveLength(count);
+});
+
+test('pages of deletions add up to the whole, the latest first', async () => {
+  const first = await ask('deletions?limit=5');
+  const second = await ask(`deletions?limit=5&cursor=${first.next}`);
+  expect([[...first.items, ...second.items], second.next]).toEqual([(await ask('deletions')).items, null]);
+  expect(first.items[0].at > second.items[0].at).toBe(true);
+});
+
+test('why gives the latest life of a name, and lists the other', async () => {
+  const [latest, earlier] = (await ask('deletions')).items.filter(({ name }) => name === 'a0');
+  expect(await ask('why?object=configmap/a0')).toMatchObject({
+    uid: latest.uid,
+    otherLives: [{ uid: earlier.uid }],
+  });
+});
+
+test('replay can be asked for a part of the log', async () => {
+  const whole = await ask('replay');
+  const part = await ask('replay?from=20&to=30');
+  expect(part).toMatchObject({
+    records: 11,
+    position: 30,
+    headHash: world.database.log[29].hash,
+    mismatches: [],
+  });
+  expect(whole.decisions).toBeGreaterThan(part.decisions);
+});
+
+test('validate uses the kinds that the log knows', async () => {
+  const text =
+    '{apiVersion: sexton.dev/v1alpha1, kind: CleanupRule, metadata: {name: r}, spec: {match: {kinds: [Pod]}, when: {expired: {after: 1d}}}}';
+  const body = JSON.stringify({ files: [{ file: 'r.yaml', text }] });
+  expect(
+    await ask('validate', { method: 'POST', headers: { 'Content-Type': 'application/json' }, body }),
+  ).toMatchObject({ valid: false, errors: [{ field: 'spec.match.kinds[0]' }] });
+});
+
+test.each([
+  ['deletions?state=deletd', 400, 'Did you mean "deleted"?'],
+  ['deletions?since=soon', 400, 'Cannot read "soon"'],
+  ['deletions?limit=0', 400, 'The limit must be'],
+  ['deletions?namespce=a', 400, 'namespce'],
+  ['replay?to=999999', 400, 'The log ends at'],
+  ['why?object=configmap/a0&namespace=other', 404, 'There is one in apps.'],
+  ['why?object=pod/a0', 404, 'Pod is not watched.'],
+])('%s is refused with %i and the cause', async (path, status, message) => {
+  expect(await ask(path)).toMatchObject({ status, error: { message: expect.stringContaining(message) } });
+});
+
+test('a request under another host name gets no answers, but does get the probes', async () => {
+  const statusOf = (path) =>
+    new Promise((resolve) =>
+      get(api.url + path, { headers: { Host: 'example.com' } }, (reply) =>
+        resolve(reply.resume().statusCode),
+      ),
+    );
+  expect([await statusOf('/api/v1/status'), await statusOf('/healthz')]).toEqual([403, 200]);
+});

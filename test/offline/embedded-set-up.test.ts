@@ -1,0 +1,65 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InProcessQueue } from '@sexton/queue';
+import { MemoryStore, openEmbeddedStore } from '@sexton/store';
+import pg from 'pg';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { queueConformance } from '../support/queue-conformance.ts';
+import { temporaryFolder } from '../support/scene.ts';
+import { storeConformance } from '../support/store-conformance.ts';
+
+const threadScript = pathToFileURL(resolve('dist/engine-thread.js'));
+const BEAT = { type: 'heartbeat', role: 'watcher' };
+
+function open(dir, options = {}) {
+  return openEmbeddedStore(dir, {
+    threadScript,
+    writer: { build: 'test', process: 'test' },
+    clock: systemClock,
+    create: true,
+    ...options,
+  });
+}
+
+async function openForTest(dir, options?) {
+  const store = await open(dir, options);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+describe('the in-process queue', () => queueConformance(() => new InProcessQueue()));
+describe('the memory store', () => storeConformance(({ writer, clock }) => new MemoryStore(writer, clock)));
+
+describe('the embedded store', () => {
+  storeConformance((options) => openForTest(temporaryFolder(), options));
+
+  test('in a folder of any length it admits guests but no second service, and opens again when its holder has left', async () => {
+    const dir = join(temporaryFolder(), 'long '.repeat(30));
+    const holder = await open(dir);
+    await holder.append((log) => log.add(BEAT));
+    await expect(open(dir)).rejects.toThrow('Another "sexton run" is using');
+    const guest = await open(dir, { create: false });
+    expect(await guest.head()).toEqual(await holder.head());
+    expect(statSync(join(dir, 'socket')).mode & 0o077).toBe(0);
+
+    for (const store of [guest, holder]) await store.close();
+    expect((await (await openForTest(dir, { create: false })).head()).position).toBe(1);
+  });
+
+  test('an ordinary client can query it, cannot change the log, and leaves nothing behind if it vanishes', async () => {
+    const dir = temporaryFolder();
+    const store = await openForTest(dir);
+    await store.append((log) => log.add(BEAT));
+    const client = new pg.Client({ host: join(dir, 'socket'), port: 5432, user: 'postgres' });
+    await client.connect();
+    await expect(client.query('delete from records')).rejects.toThrow('append-only');
+    expect((await client.query('select type from records where position = $1', [1])).rows).toEqual([
+      { type: 'heartbeat' },
+    ]);
+    await client.query('begin; update log_head set position = 99');
+    await client.end();
+    expect(await store.append((log) => log.add(BEAT))).toBe(2);
+  });
+});

@@ -1,0 +1,60 @@
+import { replay } from '@sexton/audit';
+import { MemoryStore } from '@sexton/store';
+import { isExpired, isKept, triggerOf } from './check-deletes.ts';
+
+const rowsOf = ({ database }, table) => [...database.tables.partitions(table).values()].flat();
+
+/** What is still to happen before the world is at rest. With the faults over, this must become empty. */
+export function unfinishedBusiness(world): string[] {
+  const { server, timeline } = world;
+  const truth = new Map(
+    [...server.objects.values()].map(({ metadata }) => [metadata.uid, metadata.resourceVersion]),
+  );
+  const view = new Map(
+    rowsOf(world, 'objects').flatMap(({ uid, goneAt, resourceVersion }) =>
+      goneAt ? [] : [[uid, resourceVersion]],
+    ),
+  );
+  const owed = server.all('ConfigMap').filter((object) => {
+    const { uid, holder } = triggerOf(server, object);
+    const isOrphan = object.metadata.namespace === 'apps' && uid && !holder;
+    return (
+      (isOrphan || isExpired(object, timeline.now())) && !isKept(object) && !object.metadata.deletionTimestamp
+    );
+  });
+  return [
+    ...owed.map(({ metadata }) => `${metadata.uid} is owed a deletion`),
+    ...[...new Set([...truth.keys(), ...view.keys()])]
+      .filter((uid) => truth.get(uid) !== view.get(uid))
+      .map((uid) => `the view of ${uid} is wrong`),
+    ...rowsOf(world, 'attempts')
+      .filter(({ result }) => result === null)
+      .map(({ uid }) => `an attempt on ${uid} is open`),
+    ...rowsOf(world, 'coverage')
+      .filter(({ state }) => state !== 'live')
+      .map(({ kind, state }) => `${kind} is ${state}`),
+  ];
+}
+
+export async function checkEnd(world): Promise<void> {
+  for (const left of unfinishedBusiness(world)) world.violate('never-finished', left);
+
+  // After a restore, one uid can have been deleted twice, by different hands.
+  for (const { uid, state } of world.restores === 0 ? rowsOf(world, 'deletions') : []) {
+    const isSextons = world.deletedBySexton.has(uid);
+    const isMisreported = isSextons
+      ? !['deleted', 'presumed-deleted', 'terminating'].includes(state)
+      : state === 'deleted';
+    if (isMisreported)
+      world.violate(
+        'misreported',
+        `${uid} is listed as ${state}, and Sexton did${isSextons ? '' : ' not'} delete it.`,
+      );
+  }
+
+  const store = new MemoryStore({ build: 'simulation', process: 'auditor' }, world.timeline, world.database);
+  for (const { type, position, message } of (await replay(store)).mismatches)
+    world.violate('replay', `${type} at ${position}: ${message}`);
+  const { changed } = await store.rebuild();
+  if (changed.length > 0) world.violate('rebuild', `A rebuild changed ${changed}.`);
+}

@@ -1,0 +1,48 @@
+const AUTHOR = {
+  coverage: 'watcher',
+  rule: 'watcher',
+  heartbeat: 'watcher',
+  'kind-discovered': 'watcher',
+  step: 'planner',
+  pass: 'planner',
+};
+
+/** Holds each commit, as it lands, to the guarantees that concern the log itself. */
+export function checkLog(world) {
+  const { database } = world;
+  const leaders = {};
+  const openAttempts = new Set();
+  let known = new Map();
+  let checked = 0;
+
+  database.listeners.add(() => {
+    for (const { position, type, subject, process, data } of database.log.slice(checked)) {
+      if (type === 'leader-elected') leaders[data.role] = process;
+      const role = type === 'gone' && data.evidence !== 'not-found' ? 'watcher' : AUTHOR[type];
+      if (role && leaders[role] !== process)
+        world.violate('deposed-leader', `${process} appended record ${position} after its term.`);
+      if (type === 'pass' && data.differences > 0)
+        world.violate('missed-decision', `The pass at ${position} found a difference.`);
+      if (type === 'attempt' && openAttempts.has(subject))
+        world.violate('overlapping-attempts', `Record ${position} is a second open attempt.`);
+      if (type === 'attempt') openAttempts.add(subject);
+      if (type === 'outcome') openAttempts.delete(subject);
+      if (type === 'epoch-started') {
+        known = new Map();
+        if (world.restores === 0) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
+      }
+      if (type === 'observed' || type === 'gone') checkObject(position, subject);
+    }
+    checked = database.log.length;
+  });
+
+  function checkObject(position, uid) {
+    const [now] = database.tables.rows('objects', uid);
+    const before = known.get(uid);
+    known.set(uid, now);
+    if (before?.epoch !== now.epoch) return;
+    if (before.goneAt && !now.goneAt) world.violate('revived', `Record ${position} brought ${uid} back.`);
+    if (Number(now.resourceVersion) < Number(before.resourceVersion))
+      world.violate('went-back', `Record ${position} moved ${uid} back.`);
+  }
+}

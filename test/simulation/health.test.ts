@@ -1,0 +1,69 @@
+import { answersFrom } from '@sexton/audit';
+import { MemoryStore } from '@sexton/store';
+import { expect, test } from 'vitest';
+import { family } from './workload.ts';
+import { World } from './world.ts';
+
+const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);
+
+test('the background pass makes a decision that was missed, and status fails until a pass is clean', async () => {
+  const world = new World(3, { isCalm: true });
+  world.config.rules.length = 1;
+  world.start(['watcher', 'planner', 'worker']);
+  family(world, 'a');
+  await world.timeline.advance(3000);
+  const [uid] = world.database.tables.partitions('verdicts').keys();
+  world.database.tables.set('verdicts', uid, []);
+  const problems = async () =>
+    (await answersFrom(storeOn(world.database), world.timeline).status()).problems.map(({ code }) => code);
+
+  await world.timeline.advance(15_000);
+  expect([await problems(), world.database.tables.rows('verdicts', uid).length]).toEqual([
+    ['missed-decisions'],
+    1,
+  ]);
+  await world.timeline.advance(130_000);
+  expect(await problems()).toEqual([]);
+});
+
+test('a planner that holds its lease and does nothing fails status', async () => {
+  const world = new World(4, { isCalm: true });
+  world.start(['watcher', 'worker']);
+  const planner = world.start(['planner']);
+  await world.timeline.advance(3000);
+  planner.clock.isDead = true;
+  await world.timeline.advance(91_000);
+  expect((await answersFrom(storeOn(world.database), world.timeline).status()).problems).toMatchObject([
+    { code: 'planner-stalled' },
+  ]);
+});
+
+test.each([
+  ['killed', (leader) => leader.kill()],
+  ['frozen', (leader) => leader.freeze(60_000)],
+])('a standby leads within 15 simulated seconds of the leader being %s', async (_, fail) => {
+  for (let seed = 0; seed < 10; seed += 1) {
+    const world = new World(seed, { isCalm: true });
+    const leader = world.start(['watcher', 'planner']);
+    await world.timeline.advance(1000);
+    world.start(['watcher', 'planner']);
+    await world.timeline.advance(2000);
+    fail(leader);
+    await world.timeline.advance(15_000);
+    expect(
+      ['watcher', 'planner'].map((role) => world.database.tables.rows('leaders', role)[0].process),
+    ).toEqual(['process-2', 'process-2']);
+  }
+});
+
+test('a kind that was forbidden for an hour is live within 30 simulated seconds of the grant', async () => {
+  const world = new World(5, { isCalm: true });
+  world.weather.forbidden.add('ServiceAccount');
+  world.start(['watcher']);
+  const state = () => world.database.tables.rows('coverage', 'ServiceAccount')[0].state;
+  await world.timeline.advance(3_600_000);
+  expect(state()).toBe('blind');
+  world.weather.forbidden.clear();
+  await world.timeline.advance(30_000);
+  expect(state()).toBe('live');
+});

@@ -1,0 +1,34 @@
+import { parseArgs } from 'node:util';
+import { simulate } from './simulate.ts';
+
+const { values } = parseArgs({
+  options: {
+    from: { type: 'string', default: '0' },
+    seeds: { type: 'string', default: '200' },
+    log: { type: 'boolean' },
+  },
+});
+const [from, seeds] = [Number(values.from), Number(values.seeds)];
+const totals = { records: 0, deletions: 0, restores: 0, failures: 0 };
+
+for (let seed = from; seed < from + seeds; seed += 1) {
+  const { violations, database, deletedBySexton, restores } = await simulate(seed);
+  for (const { position, at, process, type, data } of values.log ? database.log : []) {
+    console.log(position, at.slice(14, 23), process, type, JSON.stringify(data));
+  }
+  for (const { guarantee, atMs, message } of violations.slice(0, 3))
+    console.log(`seed ${seed} at ${atMs} ms: ${guarantee}: ${message}`);
+  totals.records += database.log.length;
+  totals.deletions += deletedBySexton.size;
+  totals.restores += restores;
+  totals.failures += Number(violations.length > 0);
+}
+console.log(
+  `${seeds} seeds from ${from}: ${totals.records} records, ${totals.deletions} deletions, ${totals.restores} restores.`,
+);
+console.log(
+  totals.failures === 0
+    ? 'No violation.'
+    : `${totals.failures} failed. See one with: npm run simulate -- --from SEED --seeds 1 --log`,
+);
+process.exitCode = totals.failures === 0 ? 0 : 1;

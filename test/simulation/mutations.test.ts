@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { importMutated } from '../support/bundle.ts';
+
+const GUARDS = [
+  {
+    guard: 'preconditions',
+    violates: 'wrong-deletion',
+    mutations: [
+      {
+        file: 'test/simulation/simulated-cluster.ts',
+        from: 'target.name, preconditions)',
+        to: 'target.name)',
+      },
+    ],
+  },
+  {
+    guard: 'confirming-read',
+    violates: 'wrong-deletion',
+    mutations: [
+      {
+        file: 'packages/core/src/decide/confirm-absence.ts',
+        from: '? read.at : null',
+        to: '? read.at : link.at',
+      },
+      { file: 'packages/core/src/decide/confirm-absence.ts', from: 'if (!confirmed)', to: 'if (false)' },
+      {
+        file: 'packages/core/src/decide/attempt-gate.ts',
+        from: 'if (link && isReadStale(',
+        to: 'if (false && isReadStale(',
+      },
+    ],
+  },
+  {
+    guard: 'tombstones',
+    violates: 'revived',
+    mutations: [
+      { file: 'packages/core/src/log/observe.ts', from: 'known?.goneAt || ', to: '' },
+      { file: 'packages/core/src/fold/fold-objects.ts', from: 'known.goneAt || ', to: '' },
+    ],
+  },
+  {
+    guard: 'fence',
+    violates: 'deposed-leader',
+    mutations: [{ file: 'packages/core/src/routines/lead.ts', from: 'throw new Deposed();', to: ';' }],
+  },
+  {
+    guard: 'sweep',
+    violates: 'never-finished',
+    mutations: [
+      { file: 'services/planner/src/planner.ts', from: 'handOut(await sweep.run())', to: 'handOut([])' },
+    ],
+  },
+  {
+    guard: 'epochs',
+    violates: 'never-finished',
+    mutations: [
+      { file: 'packages/core/src/fold/fold-cluster.ts', from: 'epochOf(tables) + 1', to: 'epochOf(tables)' },
+    ],
+  },
+  {
+    guard: 'wake-on-trigger',
+    violates: 'missed-decision',
+    mutations: [{ file: 'services/planner/src/agenda.ts', from: 'triggers.addresses.size > 0', to: 'false' }],
+  },
+];
+
+test.each(GUARDS)(
+  'without the $guard, the simulation reports $violates',
+  async ({ guard, violates, mutations }) => {
+    const { simulate } = await importMutated('test/simulation/simulate.ts', guard, mutations);
+    const found = new Set();
+    for (let seed = 0; seed < 200 && !found.has(violates); seed += 1) {
+      for (const { guarantee } of (await simulate(seed)).violations) found.add(guarantee);
+    }
+    expect([...found]).toContain(violates);
+  },
+);

@@ -1,0 +1,124 @@
+import { replay } from '@sexton/audit';
+import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
+import { MemoryDatabase, MemoryStore } from '@sexton/store';
+import { expect, test } from 'vitest';
+import { family } from './workload.ts';
+import { World } from './world.ts';
+
+const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);
+
+/** The log of a calm run in which one of two triggers is deleted. */
+async function honestLog() {
+  const world = new World(1, { isCalm: true });
+  world.config.rules.length = 1;
+  world.start(['watcher', 'planner', 'worker']);
+  const [removeTrigger] = [family(world, 'doomed'), family(world, 'spared')];
+  await world.timeline.advance(3000);
+  removeTrigger();
+  await world.timeline.advance(3000);
+  return world.database.log.map(decodeRecord);
+}
+
+/** Replays a log that was changed by someone who then made the chain whole again. */
+async function replayForged(forge) {
+  const records = structuredClone(await honestLog());
+  const find = (type, fits = () => true) => records.find(({ entry }) => entry.type === type && fits(entry));
+  const blank = (record) =>
+    Object.assign(record, { entry: { type: 'heartbeat', role: 'watcher' }, body: null });
+  forge({ find, blank, deleting: find('decision', ({ action }) => action === 'delete') });
+  const database = new MemoryDatabase();
+  database.log.push(...sealRecords(EMPTY_HEAD, records));
+  database.head = database.log.at(-1);
+  const report = await replay(storeOn(database));
+  expect(report.chainIntact).toBe(true);
+  return report.mismatches.map(({ type }) => type);
+}
+
+test('an honest log replays', async () => {
+  expect(await replayForged(() => {})).toEqual([]);
+});
+
+test.each([
+  [
+    'a decision to delete the child of a living trigger',
+    'unsupported-decision',
+    ({ find }) =>
+      Object.assign(find('decision', ({ reason }) => reason === 'trigger-alive').entry, { action: 'delete' }),
+  ],
+  [
+    'a decision whose read found the trigger',
+    'unsupported-decision',
+    ({ find }) => Object.assign(find('read').entry, { result: 'present', foundUid: 'other' }),
+  ],
+  [
+    'a decision that cites other evidence',
+    'unsupported-decision',
+    ({ deleting }) => deleting.entry.evidence.pop(),
+  ],
+  [
+    'a decision that claims another basis',
+    'unsupported-decision',
+    ({ deleting }) => Object.assign(deleting.entry, { basis: 1 }),
+  ],
+  [
+    'a decision that was left out',
+    'missing-decision',
+    ({ find, blank }) => blank(find('decision', ({ target }) => target.name === 'spared0')),
+  ],
+  [
+    'an attempt whose decision was left out',
+    'attempt-without-decision',
+    ({ deleting, blank }) => blank(deleting),
+  ],
+  [
+    'an attempt on a version that was not decided',
+    'attempt-without-decision',
+    ({ find }) => Object.assign(find('attempt').entry.target, { resourceVersion: '999' }),
+  ],
+  [
+    'an attempt on a read that had grown old',
+    'unsupported-attempt',
+    ({ find }) => Object.assign(find('attempt'), { at: '2030-01-01T00:01:00.000Z' }),
+  ],
+  [
+    'an outcome whose attempt was left out',
+    'outcome-without-attempt',
+    ({ find, blank }) => blank(find('attempt')),
+  ],
+])('replay catches %s', async (_, type, forge) => {
+  expect(await replayForged(forge)).toContain(type);
+});
+
+test('a decision by a newer decider is refused, not judged', async () => {
+  await expect(replayForged(({ deleting }) => Object.assign(deleting.entry, { decider: 2 }))).rejects.toThrow(
+    'newer Sexton',
+  );
+});
+
+test('a run whose planner lagged far behind the log replays cleanly', async () => {
+  const world = new World(2, { isCalm: true });
+  const { timeline, database, server } = world;
+  world.start(['watcher', 'worker']);
+  const removals = Array.from({ length: 30 }, (_, index) => family(world, `early${index}-`, 100));
+  await timeline.advance(5000);
+  for (const remove of removals.slice(0, 3)) remove();
+
+  // It starts thousands of records late, and is frozen again and again between deciding and appending.
+  const planner = world.start(['planner']);
+  for (let round = 0; round < 40; round += 1) {
+    await timeline.advance(7);
+    planner.freeze(1000);
+    family(world, `late${round}-`, 20)();
+    await timeline.advance(1000);
+  }
+  await timeline.advance(60_000);
+
+  const steps = database.log.filter(({ type }) => type === 'step');
+  expect(Math.max(...steps.map(({ position, data }) => position - data.basis))).toBeGreaterThan(20);
+  expect(steps.filter(({ data }) => !data.settled).length).toBeGreaterThan(5);
+  expect(server.all('ConfigMap')).toHaveLength(2700);
+  expect([world.violations, await replay(storeOn(database))]).toMatchObject([
+    [],
+    { mismatches: [], attempts: 1100 },
+  ]);
+});

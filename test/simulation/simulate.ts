@@ -1,0 +1,42 @@
+import { checkEnd, unfinishedBusiness } from './check-end.ts';
+import { UPSETS } from './upsets.ts';
+import { act } from './workload.ts';
+import { World } from './world.ts';
+
+const STORM_MS = 60_000;
+/** Longer than the longest wait between two retries. */
+const RECOVERY_MS = 420_000;
+
+const ALL = ['watcher', 'planner', 'worker'];
+const TOPOLOGIES = [
+  [ALL],
+  [ALL, ALL],
+  [['watcher', 'planner'], ['watcher', 'planner'], ['worker'], ['worker']],
+  [['watcher'], ['planner'], ['worker']],
+];
+
+/** A minute of churn under faults, then calm until all is done. Everything follows from the seed. */
+export async function simulate(seed: number): Promise<World> {
+  const world = new World(seed, { grace: ['0s', '0s', '2s', '8s'][seed % 4] });
+  const { random, timeline, weather } = world;
+  const upsets = Object.values(UPSETS).filter(() => random.chance(0.5));
+  for (const roles of random.pick(TOPOLOGIES)) world.start(roles);
+
+  // Time while the API server is away does not count: users could do nothing in it.
+  for (let stormedMs = 0; stormedMs < STORM_MS && world.violations.length === 0; ) {
+    const pauseMs = random.chance(0.5) ? random.between(1, 80) : random.between(200, 2500);
+    await timeline.advance(pauseMs);
+    if (weather.apiDown) continue;
+    stormedMs += pauseMs;
+    act(world);
+    if (random.chance(0.06)) random.pick(upsets)?.(world);
+  }
+
+  weather.isCalm = true;
+  for (let waitedMs = 0; waitedMs < RECOVERY_MS && world.violations.length === 0; waitedMs += 2000) {
+    await timeline.advance(2000);
+    if (!world.isRewinding && unfinishedBusiness(world).length === 0) break;
+  }
+  if (world.violations.length === 0) await checkEnd(world);
+  return world;
+}

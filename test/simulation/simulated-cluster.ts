@@ -1,0 +1,89 @@
+import { type Cluster, Wakeup } from '@sexton/core';
+import { CONFIG_MAPS, NAMESPACES, SERVICE_ACCOUNTS } from './api-server.ts';
+
+const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
+const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
+
+/** One process's connection to the simulated API server, across a network that misbehaves. */
+export function simulatedCluster({ server, timeline, weather, random, onDelete }, clock): Cluster {
+  /** Once sent, a request arrives whatever becomes of its sender. */
+  const exchange = async (kind, handle) => {
+    const reply = await new Promise((resolve) =>
+      timeline.after(weather.delayMs('slowRequest', 3000), () => {
+        if (weather.apiDown) return resolve(failed('unreachable'));
+        if (weather.forbidden.has(kind)) return resolve(failed('forbidden'));
+        if (weather.strikes('refusal')) return resolve(failed(random.pick(REFUSALS)));
+        const answer = handle();
+        return resolve(weather.strikes('lostReply') ? failed('no-reply') : answer);
+      }),
+    );
+    await clock.sleep(weather.delayMs('slowRequest', 3000));
+    return reply;
+  };
+
+  const openWatch = (kind, { namespace, resourceVersion, timeoutMs }, signal) => {
+    const { incarnation } = server;
+    const endsAtMs = timeline.nowMs + timeoutMs;
+    const news = new Wakeup(clock);
+    const tell = () => clock.after(0, news.notify);
+    const isExpired = Number(resourceVersion) < server.compactedAt;
+    let cursor = Number(resourceVersion);
+    const next = async () => {
+      if (isExpired) return { type: 'expired' };
+      server.listeners.add(tell);
+      while (!signal.aborted && server.incarnation === incarnation) {
+        const pending = server.eventsAfter(kind, namespace, cursor);
+        if (pending.length === 0 && timeline.nowMs >= endsAtMs) return { type: 'ended' };
+        if (pending.length === 0) {
+          await news.wait(endsAtMs - timeline.nowMs, signal);
+          continue;
+        }
+        if (weather.strikes('brokenWatch')) {
+          await clock.sleep(random.chance(0.5) ? 0 : endsAtMs - timeline.nowMs + 5000, signal);
+          break;
+        }
+        // Each watch lags by itself, which is what reorders the kinds.
+        await clock.sleep(weather.delayMs('slowWatch', 6000), signal);
+        const events = structuredClone(pending.slice(0, random.between(1, pending.length + 2)));
+        cursor = Number(events.at(-1).resourceVersion);
+        return { type: 'events', events };
+      }
+      return failed('no-reply');
+    };
+    return { type: 'open', next, close: () => server.listeners.delete(tell) };
+  };
+
+  return {
+    server: 'https://simulated.invalid',
+    authority: 'simulated',
+    discover: () =>
+      exchange('', () => ({
+        type: 'discovered',
+        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS],
+        failures: [],
+      })),
+    list: ({ kind }, request) =>
+      exchange(kind, () =>
+        server.list(
+          kind,
+          weather.strikes('shortPage') ? { ...request, limit: Math.min(request.limit, 4) } : request,
+        ),
+      ),
+    watch: ({ kind }, request, signal) => exchange(kind, () => openWatch(kind, request, signal)),
+    get: ({ kind }, { namespace, name }) =>
+      exchange(kind, () => {
+        const object = server.get(kind, namespace, name);
+        return object ? { type: 'found', object: structuredClone(object) } : { type: 'absent' };
+      }),
+    async delete({ kind }, target, _propagation, sendWithinMs) {
+      if (sendWithinMs <= 0) return failed('unreachable');
+      return exchange(kind, () => {
+        const before = server.get(kind, target.namespace, target.name);
+        const preconditions = { uid: target.uid, resourceVersion: target.resourceVersion };
+        const type = server.delete(kind, target.namespace, target.name, preconditions);
+        onDelete?.(target, type === 'deleted' || type === 'terminating' ? before : undefined);
+        return { type };
+      });
+    },
+  };
+}

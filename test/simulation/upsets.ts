@@ -1,0 +1,40 @@
+/** A restore takes the API server away for longer than a confirming read stays fresh. */
+const RESTORE_DOWNTIME_MS = 36_000;
+
+/** The faults that are events, as opposed to the steady bad weather. Each one ends by itself. */
+export const UPSETS = {
+  kill: (world) => world.replace(world.random.pick(world.processes), (process) => process.kill()),
+  terminate: (world) => world.replace(world.random.pick(world.processes), (process) => process.terminate()),
+  freeze: ({ processes, random }) => random.pick(processes)?.freeze(random.between(1000, 25_000)),
+  compact: ({ server }) => server.restart(),
+
+  storeRestart({ weather, processes, timeline, random }) {
+    weather.storeDown = true;
+    for (const process of processes) process.loseSession();
+    timeline.after(random.between(500, 8000), () => {
+      weather.storeDown = false;
+    });
+  },
+
+  forbid({ weather, timeline, random }) {
+    const kind = random.pick(['ConfigMap', 'ServiceAccount']);
+    weather.forbidden.add(kind);
+    timeline.after(random.between(2000, 20_000), () => weather.forbidden.delete(kind));
+  },
+
+  /** Takes a snapshot now, and goes back to it a little later, with or without a bump of the revision. */
+  rewind(world) {
+    const { server, weather, timeline, random } = world;
+    if (world.isRewinding) return;
+    world.isRewinding = true;
+    const snapshot = server.snapshot();
+    timeline.after(random.between(2000, 15_000), () => {
+      weather.apiDown = true;
+      server.restore(snapshot, random.chance(0.5) ? 10_000 : 0);
+      world.restores += 1;
+      timeline.after(RESTORE_DOWNTIME_MS, () => {
+        [weather.apiDown, world.isRewinding] = [false, false];
+      });
+    });
+  },
+};

@@ -1,0 +1,37 @@
+import type { Random } from './random.ts';
+
+/** Which faults a run has, and how badly. Each seed leaves some out, so that the others get far. */
+export class Weather {
+  isCalm: boolean;
+  apiDown = false;
+  storeDown = false;
+  readonly forbidden = new Set<string>();
+  readonly #random: Random;
+  readonly #rates;
+
+  constructor(random: Random, isCalm: boolean) {
+    this.#random = random;
+    this.isCalm = isCalm;
+    const sometimes = (most) => (random.chance(0.6) ? random.next() * most : 0);
+    this.#rates = {
+      refusal: sometimes(0.15),
+      lostReply: sometimes(0.15),
+      slowRequest: sometimes(0.2),
+      slowWatch: sometimes(0.9),
+      brokenWatch: sometimes(0.15),
+      shortPage: sometimes(1),
+      slowStore: sometimes(0.1),
+      lostCommit: sometimes(0.01),
+      lostJob: sometimes(0.5),
+      duplicateJob: sometimes(0.5),
+    };
+  }
+
+  strikes(fault: string): boolean {
+    return !this.isCalm && this.#random.chance(this.#rates[fault]);
+  }
+
+  delayMs(fault: string, atWorstMs: number): number {
+    return this.#random.between(1, this.strikes(fault) ? atWorstMs : 10);
+  }
+}

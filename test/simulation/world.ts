@@ -1,0 +1,59 @@
+import { MemoryDatabase } from '@sexton/store';
+import { ApiServer } from './api-server.ts';
+import { checkDeletes } from './check-deletes.ts';
+import { checkLog } from './check-log.ts';
+import { Random } from './random.ts';
+import { SimulatedProcess } from './simulated-process.ts';
+import { Timeline } from './timeline.ts';
+import { Weather } from './weather.ts';
+import { rulesFor } from './workload.ts';
+
+/** A cluster, a database, and the Sexton processes between them, with the checkers looking on. */
+export class World {
+  readonly timeline = new Timeline();
+  readonly database = new MemoryDatabase();
+  readonly server = new ApiServer(() => this.timeline.now());
+  readonly consumers = new Set();
+  readonly violations = [];
+  readonly deletedBySexton = new Set();
+  readonly random: Random;
+  readonly weather: Weather;
+  readonly onDelete = checkDeletes(this);
+  processes: SimulatedProcess[] = [];
+  config;
+  restores = 0;
+  isRewinding = false;
+  #started = 0;
+
+  constructor(seed: number, { isCalm = false, grace = '0s' } = {}) {
+    this.random = new Random(seed);
+    this.weather = new Weather(this.random, isCalm);
+    this.config = {
+      rules: rulesFor(grace),
+      watch: null,
+      namespaces: [],
+      redactedFields: [],
+      watchTimeoutMs: 15_000,
+    };
+    checkLog(this);
+  }
+
+  start(roles: string[]): SimulatedProcess {
+    this.#started += 1;
+    const process = new SimulatedProcess(this, `process-${this.#started}`, roles, this.config);
+    this.processes.push(process);
+    return process;
+  }
+
+  /** Ends a process, and starts another in its place a little later, as a Deployment would. */
+  replace(process, end): void {
+    if (!process) return;
+    this.processes = this.processes.filter((each) => each !== process);
+    end(process);
+    this.timeline.after(this.random.between(100, 6000), () => this.start(process.roles));
+  }
+
+  violate(guarantee: string, message: string): void {
+    this.violations.push({ guarantee, atMs: this.timeline.nowMs, message });
+  }
+}

@@ -1,0 +1,51 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { findPrograms, startControlPlane, startPostgres, startServer, startValkey } from '@sexton/sandbox';
+import pg from 'pg';
+
+export async function query(url, text, values = []) {
+  const client = new pg.Client(url);
+  await client.on('error', () => {}).connect();
+  return client
+    .query(text, values)
+    .then(({ rows }) => rows)
+    .finally(() => client.end());
+}
+
+export async function createDatabase(postgres): Promise<string> {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  await query(postgres.url, `create database ${name}`);
+  return postgres.url.replace(/\/postgres$/, `/${name}`);
+}
+
+export const newPostgres = async () => startPostgres(await findPrograms('postgres', process.env));
+export const newValkey = async () => startValkey(await findPrograms('valkey', process.env));
+export const newPlane = async (apiServerArgs = []) =>
+  startControlPlane({ programs: await findPrograms('control-plane', process.env), apiServerArgs });
+
+/** Kubernetes' own garbage collector and namespace controller. */
+export async function startControllers(plane, args = []) {
+  const programs = await findPrograms('cluster-tools', process.env);
+  return startServer({
+    program: programs['kube-controller-manager'],
+    args: [
+      `--kubeconfig=${plane.kubeconfig}`,
+      '--controllers=garbagecollector,namespace',
+      '--leader-elect=false',
+      '--secure-port=0',
+      ...args,
+    ],
+    logFile: join(plane.dir, 'controllers.log'),
+    isReady: async () => true,
+  });
+}
+
+export async function startServers(apiServerArgs = []) {
+  const [plane, postgres, valkey] = [await newPlane(apiServerArgs), await newPostgres(), await newValkey()];
+  return {
+    plane,
+    postgres,
+    valkey,
+    stop: () => Promise.all([plane.stop(), postgres.destroy(), valkey.destroy()]),
+  };
+}

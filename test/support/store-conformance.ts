@@ -1,0 +1,183 @@
+import { replay } from '@sexton/audit';
+import { canonicalJson, pagesOf, rowOf, TABLE_NAMES } from '@sexton/core';
+import { expect, test } from 'vitest';
+import { simulate } from '../simulation/simulate.ts';
+
+const observed = (uid, more = {}) => ({
+  ...{
+    type: 'observed',
+    kind: 'ConfigMap',
+    namespace: 'ns',
+    name: uid,
+    uid,
+    resourceVersion: '1',
+    createdAt: null,
+  },
+  ...{ terminating: false, finalizers: [], owners: [], redacted: [], ...more },
+});
+const gone = (uid) => ({
+  type: 'gone',
+  kind: 'ConfigMap',
+  namespace: 'ns',
+  name: uid,
+  uid,
+  evidence: 'event',
+  notBefore: null,
+});
+const select = (store, table, query?) => store.read((snapshot) => snapshot.select(table, query));
+
+/** What every store must do. `open` gives an empty one, whose clock and writer the test may change. */
+export function storeConformance(open) {
+  const fresh = async () => {
+    const time = { at: '2030-01-01T00:00:00.000Z' };
+    const writer = { build: 'test', process: 'one' };
+    const store = await open({
+      writer,
+      clock: { now: () => time.at, sleep: (ms) => new Promise((wake) => setTimeout(wake, ms)) },
+    });
+    return { store, time, writer };
+  };
+
+  test('appends made together get dense positions, in order, each seeing those before it', async () => {
+    const { store } = await fresh();
+    const count = (log) => Number(rowOf(log.view, 'objects', 'a')?.resourceVersion ?? 0);
+    const appends = Array.from({ length: 300 }, () =>
+      store.append((log) => log.add(observed('a', { resourceVersion: String(count(log) + 1) }), '{}')),
+    );
+    expect(await Promise.all(appends)).toEqual(Array.from({ length: 300 }, (_, index) => index + 1));
+    expect(await select(store, 'objects')).toMatchObject([{ resourceVersion: '300' }]);
+    expect(await replay(store)).toMatchObject({ records: 300, chainIntact: true });
+  });
+
+  test('work that throws leaves no record, row or cursor, and its neighbours commit', async () => {
+    const { store, time } = await fresh();
+    const cursor = (kind) => ({ kind, namespace: '', epoch: 1, resourceVersion: '5', at: time.at });
+    const work = (uid) => (log) => {
+      log.add(observed(uid), '{}');
+      log.setCursor(cursor(uid));
+      if (uid === 'b') throw new Error('changed my mind');
+    };
+    const results = await Promise.allSettled(['a', 'b', 'c'].map((uid) => store.append(work(uid))));
+    expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+    expect(await select(store, 'objects', { orderBy: 'uid' })).toMatchObject([
+      { uid: 'a', position: 1 },
+      { uid: 'c', position: 2 },
+    ]);
+    expect((await store.read((snapshot) => snapshot.cursors())).map(({ kind }) => kind).sort()).toEqual([
+      'a',
+      'c',
+    ]);
+  });
+
+  test('a snapshot does not see what is appended while it is open', async () => {
+    const { store } = await fresh();
+    await store.append((log) => log.add(observed('a'), '{}'));
+    let appending: Promise<number>;
+    const seen = await store.read(async (snapshot) => {
+      appending = store.append((log) => log.add(gone('a')));
+      // Some stores let the append through now, and some make it wait.
+      await Promise.race([appending, new Promise((resolve) => setTimeout(resolve, 200))]);
+      return [
+        snapshot.head.position,
+        await snapshot.evaluate((view) => rowOf(view, 'objects', 'a').goneAt),
+        (await snapshot.records({ limit: 9 })).length,
+      ];
+    });
+    expect([seen, await appending]).toEqual([[1, null, 1], 2]);
+  });
+
+  test('any text is stored as it is, and stays text', async () => {
+    const { store } = await fresh();
+    const long = Array.from({ length: 9000 }, (_, index) =>
+      String.fromCodePoint(0x4e00 + ((index * 7919) % 20_000)),
+    ).join('');
+    const names = [
+      'a\u0000b',
+      '\uffff0000',
+      '\ud800',
+      "'); drop table records; --",
+      '{"a",\\}',
+      'NULL',
+      long,
+    ];
+    const bodyOf = (name) => canonicalJson({ name, big: 2n ** 62n });
+    await store.append((log) =>
+      names.map((name, index) => log.add(observed(`u${index}`, { name, finalizers: [name] }), bodyOf(name))),
+    );
+    for (const [index, name] of names.entries()) {
+      expect(await select(store, 'objects', { where: { name: { in: [name] } } })).toMatchObject([
+        { uid: `u${index}`, name, finalizers: [name] },
+      ]);
+      expect(await select(store, 'bodies', { where: { uid: `u${index}` } })).toMatchObject([
+        { body: bodyOf(name) },
+      ]);
+    }
+    expect((await replay(store)).chainIntact).toBe(true);
+  });
+
+  test('rows and records can be filtered, ordered, limited and counted', async () => {
+    const { store, time } = await fresh();
+    await store.append((log) => ['a', 'b', 'c'].map((uid) => log.add(observed(uid), '{}')));
+    await store.append((log) => log.add(gone('b')));
+    const uids = async (query) =>
+      (await select(store, 'objects', { orderBy: 'uid', ...query })).map(({ uid }) => uid).join('');
+    expect(await uids({ where: { goneAt: null }, descending: true })).toBe('ca');
+    expect(await uids({ where: { goneAt: { atMost: time.at } } })).toBe('b');
+    expect(await uids({ where: { position: { above: 1 }, namespace: undefined }, limit: 1 })).toBe('b');
+    expect(await uids({ where: { uid: { in: [] } } })).toBe('');
+    expect(
+      await store.read((snapshot) => snapshot.tally('objects', ['kind'], { position: { below: 3 } })),
+    ).toEqual([{ kind: 'ConfigMap', count: 2 }]);
+
+    const positions = async (query) =>
+      (await store.records({ limit: 9, ...query })).map(({ position }) => position);
+    expect(await positions({ subject: 'b', descending: true })).toEqual([4, 2]);
+    expect(await positions({ after: 1, upTo: 3 })).toEqual([2, 3]);
+    expect(await positions({ type: 'gone', positions: [1, 4] })).toEqual([4]);
+    expect((await store.records({ limit: 1 }))[0].body).toBe(null);
+  });
+
+  test('large bodies come back whole, over as many pages as it takes', async () => {
+    const { store } = await fresh();
+    const body = JSON.stringify({ data: 'x'.repeat(1_400_000) });
+    for (let index = 0; index < 14; index += 1)
+      await store.append((log) => log.add(observed(`u${index}`), body));
+    let whole = 0;
+    for await (const page of pagesOf(store, { withBodies: true }))
+      whole += page.filter((record) => record.body === body).length;
+    expect(whole).toBe(14);
+  });
+
+  test('a lease has one holder, and listeners hear of appends', async () => {
+    const { store } = await fresh();
+    const lease = await store.lease('a');
+    expect([await store.lease('a'), await store.isLeased('a'), await store.isLeased('b')]).toEqual([
+      null,
+      true,
+      false,
+    ]);
+    await lease.release();
+    expect([lease.lost.aborted, await store.isLeased('a')]).toEqual([true, false]);
+    expect(await store.lease('a')).not.toBe(null);
+
+    const heard = new Promise((resolve) => store.onAppend(resolve));
+    await store.append((log) => log.add(observed('a'), '{}'));
+    await heard;
+  });
+
+  test('a simulated history gives the same hashes and the same rows as in memory, and rebuilds to them', async () => {
+    const { store, time, writer } = await fresh();
+    const { database } = await simulate(168);
+    for (const { type, data, body, at, build, process } of database.log) {
+      time.at = at;
+      Object.assign(writer, { build, process });
+      await store.append((log) => log.add({ type, ...data }, body ?? undefined));
+    }
+    expect(await store.head()).toEqual(database.head);
+    for (const table of TABLE_NAMES) {
+      const expected = [...database.tables.partitions(table).values()].flat().map(canonicalJson).sort();
+      expect((await select(store, table)).map(canonicalJson).sort(), table).toEqual(expected);
+    }
+    expect(await store.rebuild()).toEqual({ ...database.head, changed: [] });
+  });
+}

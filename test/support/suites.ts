@@ -1,0 +1,12 @@
+/** Every suite, its files, and the programs without which it cannot run. */
+export const SUITES = [
+  { name: 'unit', include: ['{packages,services}/*/test/**/*.test.ts'], needs: [] },
+  { name: 'offline', include: ['test/offline/*.test.ts'], needs: [] },
+  { name: 'simulation', include: ['test/simulation/*.test.ts'], needs: [] },
+  { name: 'datastores', include: ['test/datastores/*.test.ts'], needs: ['postgres', 'valkey'] },
+  {
+    name: 'e2e',
+    include: ['test/e2e/*.test.ts'],
+    needs: ['control-plane', 'cluster-tools', 'postgres', 'valkey'],
+  },
+] as const;

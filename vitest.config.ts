@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+import { SUITES } from './test/support/suites.ts';
+
+export default defineConfig({
+  test: {
+    // The end-to-end tests mostly wait, so there can be more of them than cores.
+    maxWorkers: 3,
+    projects: SUITES.map(({ name, include }) => ({
+      test: {
+        name,
+        include: [...include],
+        // These only stop a test that hangs. No test passes or fails by its speed.
+        testTimeout: 300_000,
+        hookTimeout: 300_000,
+        expect: { poll: { timeout: 90_000, interval: 200 } },
+      },
+    })),
+  },
+});
