@@ -55,3 +55,17 @@ export async function churn(plane, random, objects: number): Promise<void> {
   };
   await inParallel(Math.ceil(objects / (DOWNSTREAMS_EACH + 1)), family, 10);
 }
+
+/** Now and then a user gets to an object after Sexton has sent its DELETE, and before it arrives. */
+export function raceDeletes(plane, proxy, random): void {
+  const annotations = (values) => ['PATCH', { metadata: { annotations: values } }];
+  proxy.on(/^DELETE/, async ({ path, forward }) => {
+    const [method, body] = random.pick([
+      ['DELETE'],
+      annotations({ [MARKS.keep]: 'true' }),
+      annotations({ raced: String(random.next()) }),
+    ]);
+    if (random.chance(0.1)) await plane.request(method, path, body);
+    await forward();
+  });
+}

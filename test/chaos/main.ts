@@ -10,7 +10,7 @@ import { startFaultProxy } from '../support/fault-proxy.ts';
 import { kubeOf } from '../support/kube.ts';
 import { createDatabase, query, startServers } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';
-import { churn, NAMESPACES } from './churn.ts';
+import { churn, NAMESPACES, raceDeletes } from './churn.ts';
 import { startFleet } from './fleet.ts';
 import { AUDIT_POLICY, judge, orphansAmong } from './judge.ts';
 
@@ -86,6 +86,7 @@ const finalState = async () => ({
 const ask = async (command) => (await runSexton(home, [command, '--store', store, '-o', 'json'])).json;
 
 try {
+  raceDeletes(plane, proxy, random);
   let isChurning = true;
   const churning = churn(plane, random, Number(values.objects)).finally(() => {
     isChurning = false;
