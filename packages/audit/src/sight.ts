@@ -4,11 +4,11 @@ import {
   elapsedMs,
   type Instant,
   type LeaderRole,
-  leaseNameOf,
   MAX_HEARTBEAT_AGE_MS,
   type Row,
   type Snapshot,
   type StoreReader,
+  termLeaseOf,
 } from '@sexton/core';
 
 export type Leader = Row<'leaders'> & {
@@ -30,16 +30,17 @@ export async function readWithSight<T>(
   clock: Clock,
   use: (snapshot: Snapshot, sight: Sight) => Promise<T>,
 ): Promise<T> {
-  const leased = {
-    watcher: await store.isLeased(leaseNameOf('watcher')),
-    planner: await store.isLeased(leaseNameOf('planner')),
-  };
+  const endedTerms = new Set<number>();
+  for (const { term } of await store.read((snapshot) => snapshot.select('leaders'))) {
+    if (!(await store.isLeased(termLeaseOf(term)))) endedTerms.add(term);
+  }
   return store.read(async (snapshot) => {
     const now = clock.now();
     const leaders: Sight['leaders'] = {};
     for (const leader of await snapshot.select('leaders')) {
       const isLate = elapsedMs(leader.heartbeatAt, now) > MAX_HEARTBEAT_AGE_MS;
-      const state = !leader.active || !leased[leader.role] ? 'stopped' : isLate ? 'stalled' : 'running';
+      const state =
+        !leader.active || endedTerms.has(leader.term) ? 'stopped' : isLate ? 'stalled' : 'running';
       leaders[leader.role] = { ...leader, state };
     }
     const [cluster] = await snapshot.select('cluster');

@@ -28,6 +28,10 @@ test('a rule gets the safe defaults', () => {
 test.each([
   ['a byte order mark and CRLF', `\uFEFF${RULE.replaceAll('\n', '\r\n')}`],
   ['comments and empty documents', `# Ours.\n---\n---\n${RULE}---\n# Nothing here.\n`],
+  [
+    'choices in another letter case',
+    RULE.replace('Enforce', 'enforce').replace('CleanupRule', 'CLEANUPRULE'),
+  ],
   ['JSON with tabs', JSON.stringify(parse(RULE), null, '\t')],
   [
     'a List from kubectl',
@@ -49,8 +53,8 @@ test.each([
     'r.yaml:9:5: spec.match.namespace: Unknown field. Did you mean "namespaces"?',
   ],
   [
-    RULE.replace('Enforce', 'enforce'),
-    'r.yaml:6:3: spec.mode: Expected DryRun or Enforce, not "enforce". Did you mean "Enforce"?',
+    RULE.replace('Enforce', 'Enforced'),
+    'r.yaml:6:3: spec.mode: Expected DryRun or Enforce, not "Enforced". Did you mean "Enforce"?',
   ],
   [
     RULE.replace('CleanupRule', 'CleanUpRules'),
@@ -84,6 +88,7 @@ test.each([
   [withMatch('condition: ! has(object.a)'), 'Put the value in quotes.'],
   [withMatch('kinds: [Secret]'), 'r.yaml:9:5: Not valid YAML: Map keys must be unique.'],
   [`${RULE}---\n${RULE}`, 'r.yaml:15:3: metadata.name: The rule at r.yaml:4 has this name too.'],
+  [RULE.replace('kind: ', 'kind:\u00a0'), 'This line has a no-break space'],
   ['just text', 'r.yaml:1:1: Expected a mapping'],
   ['['.repeat(100_000), 'r.yaml:1:'],
 ])('a bad rule is refused with its place and its cause (%#)', (text, message) => {

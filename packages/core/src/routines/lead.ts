@@ -23,8 +23,9 @@ export interface Candidate {
   serve(term: Term, signal: AbortSignal): Promise<void>;
 }
 
-export function leaseNameOf(role: LeaderRole): string {
-  return `leader:${role}`;
+/** The lease that a leader holds while its term lasts. A candidate that cannot append never gets one. */
+export function termLeaseOf(term: number): string {
+  return `term:${term}`;
 }
 
 /** The lease that a worker holds for as long as it lives. */
@@ -55,7 +56,7 @@ export async function lead(
 
   while (!signal.aborted) {
     try {
-      const lease = await store.lease(leaseNameOf(role));
+      const lease = await store.lease(`leader:${role}`);
       if (lease) {
         await serveTerm(store, candidate, lease, signal, () => tell('info', `Leading as the ${role}.`));
       } else {
@@ -79,6 +80,7 @@ async function serveTerm(
   onElected: () => void,
 ): Promise<void> {
   let elected: number | undefined;
+  let inOffice: Lease | null = null;
   const term: Term = {
     async append(work) {
       const [position, result] = await store.append((log) => {
@@ -86,8 +88,10 @@ async function serveTerm(
         if (rowOf(log.view, 'leaders', role)?.term !== position) throw new Deposed();
         return [position, work(log)] as const;
       });
-      if (elected === undefined) onElected();
+      if (elected !== undefined) return result;
       elected = position;
+      inOffice = await store.lease(termLeaseOf(position));
+      onElected();
       return result;
     },
   };
@@ -98,6 +102,6 @@ async function serveTerm(
     if (signal.aborted && elected !== undefined)
       await term.append((log) => log.add({ type: 'leader-resigned', role }));
   } finally {
-    await lease.release();
+    for (const held of [inOffice, lease]) await held?.release();
   }
 }

@@ -17,7 +17,7 @@ export type CheckedRule =
 
 /** Checks a manifest against everything but the cluster's kinds. */
 export function checkRule(manifest: unknown): CheckedRule {
-  const parsed = ruleManifest.safeParse(manifest, { reportInput: true });
+  const parsed = ruleManifest.safeParse(withChoicesInTheirCase(manifest), { reportInput: true });
   if (!parsed.success) {
     // The fields of some other kind of manifest are not worth listing one by one.
     const wrongKind = parsed.error.issues.filter(({ path }) => path[0] === 'kind');
@@ -35,6 +35,23 @@ export function formatFieldPath(path: FieldPath): string {
   return path
     .map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step))
     .join('');
+}
+
+/** `mode: enforce` can mean only one thing. */
+function withChoicesInTheirCase(manifest: unknown): unknown {
+  for (const issue of ruleManifest.safeParse(manifest, { reportInput: true }).error?.issues ?? []) {
+    if (issue.code !== 'invalid_value' || typeof issue.input !== 'string') continue;
+    const typed = issue.input.toLowerCase();
+    const meant = issue.values.find((value) => String(value).toLowerCase() === typed);
+    if (meant !== undefined) return withChoicesInTheirCase(withValueAt(manifest, issue.path, meant));
+  }
+  return manifest;
+}
+
+function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], value: unknown): unknown {
+  if (step === undefined) return value;
+  const child = withValueAt((node as Record<PropertyKey, unknown>)[step], rest, value);
+  return Array.isArray(node) ? node.with(Number(step), child) : { ...(node as object), [step]: child };
 }
 
 function* crossFieldErrors({ when, match }: RuleSpec): Generator<FieldError> {
@@ -84,7 +101,7 @@ function describe(issue: z.core.$ZodIssue): string {
     case 'invalid_type': {
       const expected = TYPE_NAMES[issue.expected] ?? issue.expected;
       if (input === undefined) return 'This field is required.';
-      if (input === null) return `This field is empty. Give it ${expected}, or remove it.`;
+      if (input === null) return `This field is empty. Expected ${expected}.`;
       if (issue.expected !== 'string' || typeof input === 'object') return `Expected ${expected}${found}.`;
       const isDuration = ['grace', 'after', 'per'].includes(String(issue.path.at(-1)));
       return isDuration

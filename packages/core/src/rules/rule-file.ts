@@ -63,7 +63,11 @@ function readRuleFile({ file, text }: RuleFile, { rules, errors }: ReadRules): v
   })) {
     const fault = syntaxFault(document);
     if (fault) {
-      errors.push(at(fault.offset, '', fault.message));
+      const line = source.slice(fault.offset).split('\n', 1)[0] ?? '';
+      const hint = line.includes('\u00a0')
+        ? ' This line has a no-break space, as text from a web page can.'
+        : '';
+      errors.push(at(fault.offset, '', fault.message + hint));
       continue;
     }
     let content: unknown;

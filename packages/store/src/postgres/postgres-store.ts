@@ -1,6 +1,7 @@
 import {
   type Clock,
   type Head,
+  type Instant,
   type Lease,
   messageOf,
   Problem,
@@ -50,11 +51,11 @@ export class PostgresStore implements Store {
   readonly #listeners = new Set<() => void>();
   readonly #commits = new GroupCommit((works) =>
     this.#commit(works).catch((error: unknown) => {
-      this.#lastFault = messageOf(error);
+      this.#lastFault = { message: messageOf(error), at: this.#parts.clock.now() };
       throw error;
     }),
   );
-  #lastFault: string | undefined;
+  #lastFault: { readonly message: string; readonly at: Instant } | undefined;
   /** The rows of the last commit stay good for as long as nobody else appends or rebuilds. */
   #cache: { readonly state: string; readonly rows: WorkingSet } | undefined;
 
@@ -117,10 +118,11 @@ export class PostgresStore implements Store {
   }
 
   async writeFault(): Promise<string | null> {
-    return (
-      this.#lastFault ??
-      ((await checkReadOnly(this.#db)) ? `${this.#parts.connection.label} is read-only.` : null)
-    );
+    const fault = this.#lastFault;
+    // An idle worker may not append again for days. Any process's record shows that the fault is over.
+    const [last] = fault ? await this.records({ descending: true, limit: 1 }) : [];
+    if (fault && !(last && last.at > fault.at)) return fault.message;
+    return (await checkReadOnly(this.#db)) ? `${this.#parts.connection.label} is read-only.` : null;
   }
 
   rebuild(): Promise<Rebuild> {
