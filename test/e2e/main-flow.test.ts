@@ -128,6 +128,18 @@ test('a rule in the cluster rehearses, enforces once edited, and stops once dele
   await scene.untilKind('CleanupRule', { state: 'live' });
   await expect(kube.apply(scene.rule({ when: {} }))).rejects.toThrow('exactly one of');
 
+  // Left to itself, the API server would drop each of these, and the rule would match everything.
+  for (const slip of [
+    { namespace: ['a'] },
+    { namespaces: null },
+    { selector: { matchLabels: { a: null } } },
+  ]) {
+    const widened = await kube.apply(scene.rule({ match: { kinds: ['cm'], ...slip } }));
+    await expect.poll(scene.problems).toEqual(['rule-invalid']);
+    await kube.remove(widened);
+    await scene.untilHealthy();
+  }
+
   const trigger = await scene.trigger();
   const downstream = await scene.downstream('routes', trigger);
   const kept = await scene.downstream('kept', trigger, { annotations: { 'sexton.dev/keep': 'true' } });

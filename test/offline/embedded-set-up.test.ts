@@ -19,6 +19,7 @@ function open(dir, options = {}) {
     writer: { build: 'test', process: 'test' },
     clock: systemClock,
     create: true,
+    onCrash: console.error,
     ...options,
   });
 }
@@ -48,6 +49,18 @@ describe('the embedded store', () => {
     expect((await (await openForTest(dir, { create: false })).head()).position).toBe(1);
   });
 
+  test('an engine that dies is reported, with its cause', async () => {
+    const dying =
+      "import { parentPort as port } from 'node:worker_threads'; port.on('message', () => { throw new Error('out of memory'); }); port.postMessage(null);";
+    const crashes = [];
+    const options = {
+      threadScript: new URL(`data:text/javascript,${dying}`),
+      onCrash: ({ message }) => crashes.push(message),
+    };
+    await expect(open(temporaryFolder(), options)).rejects.toThrow();
+    expect(crashes).toEqual([expect.stringContaining('has died: out of memory')]);
+  });
+
   test('an ordinary client can query it, cannot change the log, and leaves nothing behind if it vanishes', async () => {
     const dir = temporaryFolder();
     const store = await openForTest(dir);
@@ -58,6 +71,9 @@ describe('the embedded store', () => {
     expect((await client.query('select type from records where position = $1', [1])).rows).toEqual([
       { type: 'heartbeat' },
     ]);
+    await expect(client.query('copy cursors from stdin')).rejects.toThrow('does not take COPY');
+    await client.query("set search_path = ''");
+    expect(await store.head()).toMatchObject({ position: 1 });
     await client.query('begin; update log_head set position = 99');
     await client.end();
     expect(await store.append((log) => log.add(BEAT))).toBe(2);

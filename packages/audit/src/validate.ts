@@ -2,6 +2,7 @@ import {
   BUILT_IN_KINDS,
   isBuiltInGroup,
   type KindInfo,
+  NAMESPACE,
   type RuleFile,
   type RuleFinding,
   readRuleFiles,
@@ -27,6 +28,12 @@ export function validateRules(files: readonly RuleFile[], catalog: readonly Kind
   const rules = read.rules.map(({ name, spec, locate }) => {
     const resolved = resolveRuleKinds(spec, catalog ?? BUILT_IN_KINDS);
     const kinds = [...resolved.kinds];
+    for (const { kind, namespaced } of catalog ?? []) {
+      if (!spec.match.namespaces || namespaced || kind === NAMESPACE || !kinds.includes(kind)) continue;
+      warnings.push(
+        locate(['spec', 'match', 'namespaces'], `No ${kind} is in a namespace, so none will match.`),
+      );
+    }
     for (const { path, spelling, message } of resolved.errors) {
       const { group } = splitKind(spelling.toLowerCase());
       // A CRD's group has a dot in it.

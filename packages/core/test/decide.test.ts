@@ -61,6 +61,21 @@ const CASES = {
       'hold trigger-kind-unwatched',
     ],
     ['is gone, and was named without a uid', orphanWith(NAME_ONLY), 'delete trigger-gone'],
+    [
+      'died before a downstream that names no uid was made',
+      new Given()
+        .trigger()
+        .gone()
+        .after(9)
+        .downstream(NAME_ONLY, { creationTimestamp: '2030-01-01T00:00:09Z' })
+        .read(),
+      'hold trigger-never-seen',
+    ],
+    [
+      'is gone, and has a lookalike kind',
+      orphanWith({}).kind('ServiceAccount.example.com'),
+      'delete trigger-gone',
+    ],
     ['is back, and was named without a uid', orphanWith(NAME_ONLY).trigger('t2'), 'none trigger-alive'],
   ],
   'a trigger that the log never saw': [
@@ -70,6 +85,19 @@ const CASES = {
       'was found, before a gap',
       new Given().downstream().read('present', 't1').coverage(TRIGGER.kind, 'live'),
       'wait trigger-unseen',
+    ],
+    [
+      'may be of a lookalike kind',
+      new Given().kind('ServiceAccount.example.com').downstream().read(),
+      'hold trigger-kind-unknown',
+    ],
+    [
+      'is said to be of the core kind',
+      new Given()
+        .kind('ServiceAccount.example.com')
+        .downstream({ [MARKS.triggerKind]: 'ServiceAccount.v1' })
+        .read(),
+      'delete trigger-gone',
     ],
     ['is not found', new Given().downstream().read(), 'delete trigger-gone'],
     ['is named without a uid', new Given().downstream(NAME_ONLY).read(), 'hold trigger-never-seen'],
@@ -161,6 +189,20 @@ const CASES = {
     [
       'starts again when the rule is edited',
       withGrace().trigger().downstream().gone().after(60).read().plan().rule({ grace: '61s' }),
+      'wait grace',
+    ],
+    [
+      "starts again when the trigger's successor goes",
+      withGrace().trigger().downstream().gone().trigger('t2').plan().after(99).gone('t2').read(),
+      'wait grace',
+    ],
+    [
+      'does not run while the condition fails',
+      withGrace({ match: { kinds: ['cm'], condition: 'object.done' } })
+        .orphaned()
+        .after(99)
+        .downstream({}, {}, { done: true })
+        .read(),
       'wait grace',
     ],
     [

@@ -24,6 +24,16 @@ test.each([
     new Given().orphaned().record({ type: 'rule-removed', name: 'r' }).plan(),
     'withdrawn',
   ],
+  [
+    'a hold that turns into a search for the trigger',
+    new Given()
+      .coverage('ServiceAccount', 'unwatched')
+      .downstream()
+      .plan()
+      .coverage('ServiceAccount', 'syncing')
+      .plan(),
+    'pending',
+  ],
   ['a dry run beside a real one', new Given().rule({ mode: 'DryRun' }, 'a').orphaned(), 'pending'],
   ['a refusal', attempted().outcome('failed', 'forbidden'), 'failing'],
   ['a refusal whose retry is in flight', attempted().outcome('failed', 'forbidden').attempt(), 'failing'],
@@ -83,4 +93,11 @@ test('ownership follows the latest version, and outlives the object', () => {
   expect(given.gone('d').view.rows('ownership', 'd')).toEqual([
     { uid: 'd', ownerUid: 'b', ownerKind: 'Deployment.apps', ownerName: 'web', controller: false },
   ]);
+});
+
+test("another's deletion is not put down to a rule that was only waiting", () => {
+  expect(new Given().orphaned().downstream({}, TERMINATING).deletion).toMatchObject({
+    state: 'terminating',
+    rule: null,
+  });
 });

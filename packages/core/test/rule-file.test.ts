@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUILT_IN_KINDS, formatFinding, readRuleFiles, resolveKind } from '../src/index.ts';
+import { matchesScope } from '../src/rules/match.ts';
 
 const RULE = `apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
@@ -105,4 +106,10 @@ test.each([
   ['storageclasses', 'StorageClass.storage.k8s.io'],
 ])('the kind %s is %s', (spelling, kind) => {
   expect(resolveKind(spelling, BUILT_IN_KINDS).info?.kind).toBe(kind);
+});
+
+test('a Namespace is in itself, and other cluster-scoped objects are in no namespace', () => {
+  const matches = (kind) =>
+    matchesScope({ namespaces: ['preview-*'] }, { apiVersion: 'v1', kind, metadata: { name: 'preview-1' } });
+  expect([matches('Namespace'), matches('Node')]).toEqual([true, false]);
 });

@@ -23,6 +23,7 @@ const aggregated = z.object({
               .array(
                 z.object({
                   resource: z.string(),
+                  singularResource: z.string().optional(),
                   responseKind: z.object({ kind: z.string() }).nullish(),
                   scope: z.string(),
                   verbs: names,
@@ -54,6 +55,7 @@ const resourceList = z.object({
     .array(
       z.object({
         name: z.string(),
+        singularName: z.string().optional(),
         kind: z.string(),
         namespaced: z.boolean(),
         verbs: names,
@@ -63,6 +65,7 @@ const resourceList = z.object({
     .nullable(),
 });
 
+type Resource = NonNullable<z.infer<typeof resourceList>['resources']>[number];
 type GroupVersion = { readonly group: string } & (
   | { readonly kinds: KindInfo[] }
   | { readonly message: string }
@@ -122,15 +125,18 @@ function fromAggregated({ items }: z.infer<typeof aggregated>): GroupVersion[] {
     versions.map(({ version, freshness, resources }): GroupVersion => {
       if (freshness === 'Stale')
         return { group, message: `The server behind ${group}/${version} does not answer.` };
-      const kinds = (resources ?? []).flatMap(({ resource, responseKind, scope, verbs, shortNames }) => {
-        const info = {
-          version,
-          plural: resource,
-          namespaced: scope === 'Namespaced',
-          ...sorted(verbs, shortNames),
-        };
-        return responseKind?.kind ? { kind: joinKind(responseKind.kind, group), ...info } : [];
-      });
+      const kinds = (resources ?? []).flatMap(
+        ({ resource: name, singularResource: singularName, responseKind, scope, ...rest }) =>
+          responseKind?.kind
+            ? toInfo(group, version, {
+                name,
+                singularName,
+                kind: responseKind.kind,
+                namespaced: scope === 'Namespaced',
+                ...rest,
+              })
+            : [],
+      );
       return { group, kinds };
     }),
   );
@@ -139,21 +145,21 @@ function fromAggregated({ items }: z.infer<typeof aggregated>): GroupVersion[] {
 async function fetchOne(group: string, version: string, fetch: Fetch): Promise<GroupVersion> {
   const reply = await fetch(group === '' ? `/api/${version}` : `/apis/${group}/${version}`, resourceList);
   if (reply.type === 'failed') return { group, message: reply.message };
-  const kinds = (reply.data.resources ?? [])
-    .filter(({ name }) => !name.includes('/'))
-    .map(({ name, kind, namespaced, verbs, shortNames }) => ({
-      kind: joinKind(kind, group),
-      version,
-      plural: name,
-      namespaced,
-      ...sorted(verbs, shortNames),
-    }));
-  return { group, kinds };
+  const resources = (reply.data.resources ?? []).filter(({ name }) => !name.includes('/'));
+  return { group, kinds: resources.map((resource) => toInfo(group, version, resource)) };
 }
 
-function sorted(
-  verbs: z.infer<typeof names>,
-  shortNames: z.infer<typeof names>,
-): Pick<KindInfo, 'verbs' | 'shortNames'> {
-  return { verbs: (verbs ?? []).toSorted(), shortNames: (shortNames ?? []).toSorted() };
+function toInfo(group: string, version: string, resource: Resource): KindInfo {
+  const { name, singularName, kind, namespaced, verbs, shortNames } = resource;
+  // A CRD's singular need not be its kind in lower case. If it is not, it is one more name.
+  const otherSingular = singularName && singularName !== kind.toLowerCase() ? [singularName] : [];
+  const names = [...(shortNames ?? []), ...otherSingular].sort();
+  return {
+    kind: joinKind(kind, group),
+    version,
+    plural: name,
+    namespaced,
+    verbs: (verbs ?? []).toSorted(),
+    shortNames: names,
+  };
 }

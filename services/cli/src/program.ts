@@ -107,7 +107,7 @@ export function createProgram(onExit: (code: number) => void): Command {
     async () => (await questions()).deletions,
   );
   command(
-    'why <kind/name|uid>',
+    'why <kind/name|uid> [name]',
     'explain why an object is gone, or why it is still there',
     [flag('-n, --namespace <name>', 'its namespace, if several have that name'), ...sourceFlags()],
     'sexton why cm/checkout-routes -n edge',

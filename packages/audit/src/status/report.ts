@@ -45,6 +45,8 @@ export const status = z.object({
       mode: text.nullable(),
       kinds: z.array(text),
       problem: text.nullable(),
+      /** It is from a file, and a rule in the cluster with its name is ignored. */
+      hidesClusterRule: z.boolean(),
     }),
   ),
   kinds: z.array(kindStatus),

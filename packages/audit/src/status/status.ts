@@ -1,4 +1,4 @@
-import { type Clock, elapsedMs, type StoreReader } from '@sexton/core';
+import { CLEANUP_RULE, type Clock, elapsedMs, objectNamed, type StoreReader } from '@sexton/core';
 import { readWithSight } from '../sight.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
 import { leaderProblems, plannerProblems, ruleProblems } from './pipeline.ts';
@@ -33,6 +33,13 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...(await plannerProblems(snapshot, sight)),
       ...(await workProblems(snapshot, now, work.oldest)),
     ];
+    const shadowing = await snapshot.evaluate((view) =>
+      rules.filter(
+        ({ name, source }) =>
+          source === 'file' &&
+          objectNamed(view, { kind: CLEANUP_RULE, namespace: '', name })?.goneAt === null,
+      ),
+    );
     const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
     return {
       healthy: problems.length === 0,
@@ -65,6 +72,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
         mode: spec?.mode ?? null,
         kinds,
         problem,
+        hidesClusterRule: shadowing.some((rule) => rule.name === name),
       })),
       kinds,
       problems,

@@ -1,4 +1,12 @@
-import { decodeRecord, type EntryType, isRecordOf, type LogRecord, type Snapshot } from '@sexton/core';
+import {
+  decodeRecord,
+  type EntryType,
+  isRecordOf,
+  type LogRecord,
+  type Snapshot,
+  sameConclusion,
+  sameJson,
+} from '@sexton/core';
 import { narrate } from './narrate.ts';
 import type { EvidenceItem } from './report.ts';
 
@@ -22,7 +30,14 @@ export async function storyOf(snapshot: Snapshot, uid: string, lastSeen: number)
     own.push(...page.map(decodeRecord));
   }
   const decisions = own.filter((record) => isRecordOf(record, 'decision'));
-  const told = own.filter((record) => record.position > cut || record === decisions[0]);
+  // The planner and a worker can both come to one conclusion before either sees the other's.
+  const echoes = decisions.filter(({ entry }, index) => {
+    const before = decisions[index + 1]?.entry;
+    return before && sameConclusion(entry, before) && sameJson(entry.evidence, before.evidence);
+  });
+  const told = own.filter(
+    (record) => !echoes.some((echo) => echo === record) && (record.position > cut || record === decisions[0]),
+  );
 
   const roles = new Map<number, string>([[lastSeen, 'object']]);
   for (const { entry } of told) {

@@ -12,8 +12,14 @@ const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 const IMPOSSIBLE_NAME = /^\.\.?$|[/%]|^.{1025}/s;
 const UID = /^[\w.:-]{1,128}$/;
 
+export interface NamedTrigger {
+  readonly trigger: TriggerRef;
+  /** Kinds in other groups that the annotation could also mean, as Knative has a Service. */
+  readonly lookalikes: readonly string[];
+}
+
 /** The trigger that an object's annotations name; a hold if they are unsound; null if it has none. */
-export function readAnnotationLink({ view, object, body }: Case): TriggerRef | Finding | null {
+export function readAnnotationLink({ view, object, body }: Case): NamedTrigger | Finding | null {
   const annotations = dig(body, 'metadata', 'annotations');
   const [spelling, givenNamespace, name, uid] = [
     MARKS.triggerKind,
@@ -40,7 +46,8 @@ export function readAnnotationLink({ view, object, body }: Case): TriggerRef | F
   if (namespaced && !NAMESPACE_NAME.test(namespace)) {
     return invalid(MARKS.triggerNamespace, `must name the namespace of the ${kind}`);
   }
-  return { kind, namespace, name, uid: uid ?? null };
+  const lookalikes = resolved.passedOver.map((info) => info.kind).sort();
+  return { trigger: { kind, namespace, name, uid: uid ?? null }, lookalikes };
 }
 
 function invalid(annotation: string, fault: string): Finding {

@@ -6,6 +6,13 @@ import { latest, plus } from '../time/instant.ts';
 import type { Case } from './case.ts';
 import type { Evidence, Finding, Link } from './verdict.ts';
 
+export interface Tombstones {
+  /** The trigger's own, if the log saw it go. */
+  readonly tombstone: Row<'objects'> | undefined;
+  /** That of the last other object to have its name. A name that was just in use may be again. */
+  readonly successor: Row<'objects'> | undefined;
+}
+
 /**
  * The log shows no living trigger, but watches on different kinds run at different speeds. So
  * the grace period must pass, and then a live read must find nothing. A trigger that the log
@@ -14,16 +21,15 @@ import type { Evidence, Finding, Link } from './verdict.ts';
 export function confirmAbsence(
   { view, time, rule, standing }: Case,
   link: Link,
-  tombstone: Row<'objects'> | undefined,
+  { tombstone, successor }: Tombstones,
   coverage: Row<'coverage'>,
 ): Finding {
   const name = describeObject(link.trigger);
-  const gonePosition = tombstone?.gonePosition ?? 0;
+  const ends = [tombstone, successor].flatMap((object) => object?.gonePosition ?? []);
   const latestRead = rowOf(view, 'reads', addressOf(link.trigger));
   // An earlier read may be from before the trigger was created.
-  const read =
-    latestRead && latestRead.basis >= Math.max(link.position, gonePosition) ? latestRead : undefined;
-  const death: Evidence[] = tombstone ? [{ role: 'trigger', position: gonePosition }] : [];
+  const read = latestRead && latestRead.basis >= Math.max(link.position, ...ends) ? latestRead : undefined;
+  const death = ends.map((position): Evidence => ({ role: 'trigger', position }));
   const evidence: Evidence[] = read ? [...death, { role: 'read', position: read.position }] : death;
 
   if (
@@ -53,7 +59,7 @@ export function confirmAbsence(
   const goneBy = tombstone?.goneAt ?? carried ?? (read?.result === 'absent' ? read.at : null);
   if (goneBy === null) return unconfirmed('trigger-unseen');
 
-  const since = latest(goneBy, carried, rule.at, link.at);
+  const since = latest(goneBy, successor?.goneAt, carried, rule.at, link.at);
   const graceMs = durationMs(rule.spec.grace);
   const dueAt = plus(since, graceMs);
   const fact = `Its trigger, ${name}, is gone.`;

@@ -8,7 +8,7 @@ import { coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tabl
 import type { Instant } from '../time/instant.ts';
 import { type Case, isActive } from './case.ts';
 import { findExpired } from './expired.ts';
-import { applyGuards } from './guards.ts';
+import { applyGuards, unansweredCondition } from './guards.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { type Finding, isRetraction, type Reason, sameConclusion, type Verdict } from './verdict.ts';
 
@@ -66,7 +66,8 @@ function judge(subject: Case): Finding | null {
     : null;
   if (condition?.type === 'answer' && !condition.holds) return null;
   const finding = when.expired ? findExpired(subject, when.expired.after) : findTriggerGone(subject);
-  return finding && applyGuards(subject, finding, condition);
+  // Until the condition has an answer the object is not under the rule, and no grace period runs.
+  return finding && (unansweredCondition(condition) ?? applyGuards(subject, finding));
 }
 
 function retract(view: View, object: Row<'objects'>, name: string): Finding {

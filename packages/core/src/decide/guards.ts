@@ -8,9 +8,9 @@ import type { Case } from './case.ts';
 import type { Finding } from './verdict.ts';
 
 /** Once an object's grace period has begun, the first guard that objects turns it into a hold. */
-export function applyGuards(subject: Case, finding: Finding, condition: ConditionResult | null): Finding {
+export function applyGuards(subject: Case, finding: Finding): Finding {
   if (!finding.since) return finding;
-  const hold = keepMark(subject) ?? unansweredCondition(condition) ?? staleView(subject);
+  const hold = keepMark(subject) ?? staleView(subject);
   if (!hold) return finding;
   const evidence = [...(finding.evidence ?? []), ...(hold.evidence ?? [])];
   return { ...hold, link: finding.link, since: finding.since, evidence };
@@ -26,7 +26,7 @@ function keepMark({ body }: Case): Finding | null {
   return kept ? { action: 'hold', reason: 'keep', detail } : null;
 }
 
-function unansweredCondition(condition: ConditionResult | null): Finding | null {
+export function unansweredCondition(condition: ConditionResult | null): Finding | null {
   if (condition?.type === 'error') {
     return {
       action: 'hold',

@@ -11,22 +11,32 @@ import type { Finding, Link, Reason } from './verdict.ts';
 
 /** `when.triggerGone`: the object names a trigger, and the trigger no longer exists. */
 export function findTriggerGone(subject: Case): Finding | null {
-  const trigger = readAnnotationLink(subject);
-  if (trigger === null || 'action' in trigger) return trigger;
+  const named = readAnnotationLink(subject);
+  if (named === null || 'action' in named) return named;
+  const { trigger, lookalikes } = named;
   const { object, standing } = subject;
   const link: Link =
     standing?.link && sameJson(standing.link.trigger, trigger)
       ? standing.link
       : { trigger, position: object.position, at: object.changedAt };
-  return { ...findInLog(subject, link), link };
+  return { ...findInLog(subject, link, lookalikes), link };
 }
 
 /** What the watch has to say. Only if that leaves the trigger absent is the cluster asked. */
-function findInLog(subject: Case, link: Link): Finding {
-  const { view, body } = subject;
+function findInLog(subject: Case, link: Link, lookalikes: readonly string[]): Finding {
+  const { view, object, body } = subject;
   const { trigger } = link;
   const name = describeObject(trigger);
+  const holder = inThisEpoch(view, objectNamed(view, trigger));
+  const known = trigger.uid === null ? holder : inThisEpoch(view, rowOf(view, 'objects', trigger.uid));
 
+  if (!known && lookalikes.length > 0) {
+    const choices = [`${trigger.kind}.v1`, ...lookalikes].join(' or ');
+    return hold(
+      'trigger-kind-unknown',
+      `Sexton never saw its trigger, whose kind is ambiguous. Write ${choices}.`,
+    );
+  }
   const coverage = coverageOf(view, trigger);
   if (!coverage) {
     const watchedElsewhere = view.rows('coverage', trigger.kind).some(({ state }) => state !== 'unwatched');
@@ -35,8 +45,6 @@ function findInLog(subject: Case, link: Link): Finding {
       : `that kind. Add ${trigger.kind} to --watch.`;
     return hold('trigger-kind-unwatched', `Its trigger is ${name}, and Sexton does not watch ${advice}`);
   }
-  const holder = inThisEpoch(view, objectNamed(view, trigger));
-  const known = trigger.uid === null ? holder : inThisEpoch(view, rowOf(view, 'objects', trigger.uid));
   if (known && addressOf(known) !== addressOf(trigger)) {
     return hold(
       'link-invalid',
@@ -63,7 +71,9 @@ function findInLog(subject: Case, link: Link): Finding {
       detail: `The first list of ${trigger.kind} is not complete.`,
     };
   }
-  if (!known && trigger.uid === null) {
+  // An object of that name that died before the downstream was made was not its trigger.
+  const isEarlierLife = known?.goneAt && object.createdAt && known.goneAt < object.createdAt;
+  if (trigger.uid === null && (!known || isEarlierLife)) {
     return hold(
       'trigger-never-seen',
       `Its trigger, ${name}, is named without a uid, and Sexton never saw it.`,
@@ -75,7 +85,12 @@ function findInLog(subject: Case, link: Link): Finding {
       `It was restored from a backup, and Sexton never saw its trigger, ${name}.`,
     );
   }
-  return confirmAbsence(subject, link, known, coverage);
+  return confirmAbsence(
+    subject,
+    link,
+    { tombstone: known, successor: holder === known ? undefined : holder },
+    coverage,
+  );
 }
 
 function hold(reason: Reason, detail: string, trigger?: Row<'objects'>): Finding {

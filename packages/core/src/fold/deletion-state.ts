@@ -47,7 +47,8 @@ function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
   const accepted = attempt?.result === 'deleted' || attempt?.result === 'terminating';
   const involved =
     accepted || attempt?.result === null || attempt?.result === 'absent' || attempt?.unansweredVersion;
-  const cause = involved ? attempt : intended;
+  // A rule that only meant to delete it has no part in a deletion that is under way.
+  const cause = involved ? attempt : object.goneAt ? intended : undefined;
   const standing = (state: DeletionState, reason: string, detail: string): Standing => ({
     state,
     reason,

@@ -43,7 +43,15 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
 function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {
   if (!previous || previous.state === 'withdrawn' || entry.type !== 'decision') return null;
   const { reason, detail, rule } = entry;
-  return { state: 'withdrawn', reason, detail, rule, decision: position, owedAt: null };
+  // With its trigger being looked for, it is too early to say that it is off the list.
+  return {
+    state: reason === 'trigger-unseen' ? 'pending' : 'withdrawn',
+    reason,
+    detail,
+    rule,
+    decision: position,
+    owedAt: null,
+  };
 }
 
 /** Closes this object's identities, and no others. */

@@ -4,7 +4,7 @@ import { type KindInfo, splitKind } from './kind.ts';
 export type Spellable = Pick<KindInfo, 'kind' | 'plural' | 'shortNames'>;
 
 export type KindResolution<K extends Spellable> =
-  | { readonly type: 'found'; readonly info: K }
+  | { readonly type: 'found'; readonly info: K; readonly passedOver: readonly K[] }
   | { readonly type: 'unknown' | 'ambiguous'; readonly message: string };
 
 const indexes = new WeakMap<readonly Spellable[], Map<string, Spellable[]>>();
@@ -20,7 +20,8 @@ export function resolveKind<K extends Spellable>(spelling: string, catalog: read
   const unversioned = typed.replace(/^([^.]+)\.v\d+(?:(?:alpha|beta)\d+)?(?=\.|$)/, '$1').replace(/\.$/, '');
   const candidates = index.get(typed) ?? index.get(unversioned) ?? [];
   const info = candidates.length === 1 ? candidates[0] : candidates.find(({ kind }) => !kind.includes('.'));
-  if (info) return { type: 'found', info };
+  const isBare = !typed.includes('.');
+  if (info) return { type: 'found', info, passedOver: candidates.filter((each) => isBare && each !== info) };
   if (candidates.length > 1) {
     const choices = candidates.map(({ kind }) => kind).sort();
     return {

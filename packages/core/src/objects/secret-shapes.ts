@@ -1,11 +1,13 @@
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 
+/** Tested against the name in lower case, with `_` between its words. */
 const SECRET_LIKE_NAME =
-  /pass(word|wd|phrase|\b|_)|pwd|secret|token|credential|(api|access|private|signing|license|master)[_.-]?key|(^|[_.-])(key|auth|dsn|salt)$|authorization|connection[_.-]?string/i;
-const URL_WITH_PASSWORD = /:\/\/[^/\s:@]{0,200}:[^/\s@]{1,500}@/;
+  /pass(w|phrase|code|_|$)|pwd|secret|token|credential|authorization|connection_?string|keys?(_|$)|(^|_)(pw|auth|dsn|salt)(_\d+)?$/;
+/** A URL or a connection string with a password in it. */
+const SECRET_LIKE_VALUE = /:\/\/[^/\s:@]{0,200}:[^/\s@]{1,500}@|(password|pwd|secret|token|key)=[^\s;&]/i;
 
-/** Tools that copy a manifest, or a token, into an annotation, some of them compressed. */
-const COPYING_ANNOTATION = /last-applied|\/(original|applied)$|token-secret\.value$/i;
+/** Tools that copy a manifest, a command line or a token into an annotation, some of them compressed. */
+const COPYING_ANNOTATION = /last-applied|\/(original|applied|change-cause)$|token-secret\.value$/i;
 
 /** Shorter values turn up in ordinary text by chance. */
 const MIN_SEARCHED_LENGTH = 6;
@@ -21,7 +23,8 @@ export function isEnvField(key: string): boolean {
 
 export function isSecretVariable(name: string | undefined, value: Json | undefined): boolean {
   if (typeof value === 'object' || value === undefined || value === '') return false;
-  return SECRET_LIKE_NAME.test(name ?? '') || URL_WITH_PASSWORD.test(String(value));
+  const words = (name ?? '').replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[.-]/g, '_').toLowerCase();
+  return SECRET_LIKE_NAME.test(words) || SECRET_LIKE_VALUE.test(String(value));
 }
 
 export function isCopyingAnnotation(key: string): boolean {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
+import { durationMs } from '../time/duration.ts';
 import { checkCondition } from './condition.ts';
 import { type RuleSpec, ruleManifest } from './rule-schema.ts';
 
@@ -54,7 +55,10 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
   return Array.isArray(node) ? node.with(Number(step), child) : { ...(node as object), [step]: child };
 }
 
-function* crossFieldErrors({ when, match }: RuleSpec): Generator<FieldError> {
+function* crossFieldErrors({ when, match, budget }: RuleSpec): Generator<FieldError> {
+  if (budget && durationMs(budget.per) === 0) {
+    yield { path: ['spec', 'budget', 'per'], message: 'A window of no length would limit nothing.' };
+  }
   if ((when.triggerGone === undefined) === (when.expired === undefined)) {
     yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
   }

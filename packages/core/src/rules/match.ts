@@ -3,7 +3,9 @@ import type { RuleSpec, Selector } from './rule-schema.ts';
 
 /** Whether an object is in a rule's namespaces and has its labels. Kind and condition are apart. */
 export function matchesScope({ namespaces, selector }: RuleSpec['match'], object: JsonObject): boolean {
-  const namespace = digText(object, 'metadata', 'namespace') ?? '';
+  // As for admission webhooks, a Namespace is in itself.
+  const isNamespace = object.kind === 'Namespace' && object.apiVersion === 'v1';
+  const namespace = digText(object, 'metadata', isNamespace ? 'name' : 'namespace') ?? '';
   if (namespaces && (namespace === '' || !namespaces.some((pattern) => matchesPattern(pattern, namespace)))) {
     return false;
   }

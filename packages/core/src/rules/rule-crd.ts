@@ -6,9 +6,14 @@ export function ruleCrds(): object[] {
   const { $schema: _dialect, ...spec } = z.toJSONSchema(ruleSpec, {
     io: 'input',
     target: 'openapi-3.0',
-    // A structural schema closes objects by itself, and refuses these keywords.
     override: ({ jsonSchema }) => {
-      if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      // The API server would silently drop a misspelt or empty field, and a rule without its
+      // `namespaces` matches the whole cluster. So it is told to keep them, for Sexton to refuse.
+      jsonSchema.nullable = true;
+      if (jsonSchema.additionalProperties === false) {
+        delete jsonSchema.additionalProperties;
+        jsonSchema['x-kubernetes-preserve-unknown-fields'] = true;
+      }
       delete jsonSchema.propertyNames;
     },
   });

@@ -37,7 +37,9 @@ const match = z.strictObject({
     .min(1)
     .max(1000)
     .optional()
-    .describe('Namespace names, in which * stands for any text. Cluster-scoped objects are in none.'),
+    .describe(
+      'Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.',
+    ),
   selector: selector.optional().describe('A label selector.'),
   condition: z
     .string()

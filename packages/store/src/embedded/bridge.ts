@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import { Semaphore } from '@sexton/core';
 import type { Engine } from './engine.ts';
-import { endsIdle, requestsOf, simpleQuery } from './wire.ts';
+import { endsIdle, requestsOf, simpleQuery, withoutCopyIn } from './wire.ts';
 
 /** A client that sits in an open transaction blocks all the others, so it is cut off. */
 const IDLE_IN_TRANSACTION_MS = 30_000;
@@ -24,14 +24,24 @@ export async function startBridge(engine: Engine, socketPath: string): Promise<B
   const session = new Semaphore(1);
   const clients = new Set<Socket>();
 
+  let lastServed: Socket | undefined;
+
+  /** Tools such as pg_dump change the search path unasked. No client inherits another's settings. */
+  const takeSession = async (socket: Socket): Promise<void> => {
+    await session.acquire();
+    if (lastServed !== socket)
+      await engine.exchange(simpleQuery('reset session authorization; reset all')).catch(() => {});
+    lastServed = socket;
+  };
+
   const serve = async (socket: Socket): Promise<void> => {
     let inTransaction = false;
     try {
       for await (const request of requestsOf(socket)) {
         socket.setTimeout(0);
-        if (!inTransaction) await session.acquire();
+        if (!inTransaction) await takeSession(socket);
         inTransaction = true;
-        const reply = await engine.exchange(request);
+        const reply = await engine.exchange(withoutCopyIn(request));
         socket.write(reply);
         inTransaction = !endsIdle(reply);
         if (inTransaction) socket.setTimeout(IDLE_IN_TRANSACTION_MS);

@@ -7,7 +7,11 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export async function startEngine(threadScript: URL, dataDir: string): Promise<Engine> {
+export async function startEngine(
+  threadScript: URL,
+  dataDir: string,
+  onCrash: (error: unknown) => void,
+): Promise<Engine> {
   const thread = new Worker(threadScript, { workerData: dataDir });
   let crash: unknown;
   thread.on('error', (error) => {
@@ -20,6 +24,7 @@ export async function startEngine(threadScript: URL, dataDir: string): Promise<E
     return reply;
   };
   await once(thread, 'message');
+  thread.on('error', onCrash);
   return {
     exchange: (messages) => ask(new Uint8Array(messages)),
     async close() {

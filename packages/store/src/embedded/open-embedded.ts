@@ -11,6 +11,8 @@ import { createSocketFolder, findSocketFolder, SOCKET_PORT } from './socket-fold
 export interface EmbeddedOptions extends StoreOptions {
   /** The built form of engine-thread.ts. */
   readonly threadScript: URL;
+  /** Called if the engine dies. The store cannot heal in this process; the next one recovers it. */
+  onCrash(problem: Problem): void;
 }
 
 const WAIT_FOR_HOLDER_MS = 60_000;
@@ -35,7 +37,14 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
       const unlock = lockFile(join(dir, 'store.lock'));
       if (unlock) {
         cleanUps.push(unlock);
-        const engine = await startEngine(options.threadScript, join(dir, 'pgdata'));
+        const engine = await startEngine(options.threadScript, join(dir, 'pgdata'), (error) =>
+          options.onCrash(
+            new Problem(
+              'refused',
+              `The engine of the store in ${dir} has died: ${messageOf(error)}. Start Sexton again.`,
+            ),
+          ),
+        );
         cleanUps.push(() => engine.close());
         const folder = createSocketFolder(dir);
         cleanUps.push(folder.remove);

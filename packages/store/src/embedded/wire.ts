@@ -16,6 +16,14 @@ export function simpleQuery(text: string): Buffer {
   return message('Q', Buffer.from(`${text}\0`));
 }
 
+/** The engine dies if it has to wait for data in the middle of a request, so psql's `\copy from` gets an error. */
+export function withoutCopyIn(request: Buffer): Buffer {
+  const isCopyIn = request.toString('latin1', 0, 1) === 'Q' && /\bfrom\s+stdin\b/i.test(request.toString());
+  return isCopyIn
+    ? simpleQuery("do $$ begin raise 'the embedded store does not take COPY FROM STDIN'; end $$")
+    : request;
+}
+
 /** Whether a reply leaves the session outside any transaction. */
 export function endsIdle(reply: Uint8Array): boolean {
   return READY_IDLE.equals(reply.subarray(-READY_IDLE.length));

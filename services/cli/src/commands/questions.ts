@@ -30,11 +30,14 @@ export async function deletions(flags: SourceFlags & DeletionsQuery): Promise<nu
 
 export async function why(
   flags: SourceFlags & { readonly namespace?: string },
-  object: string,
+  first: string,
+  name?: string,
 ): Promise<number> {
+  // kubectl takes both `cm/web` and `cm web`.
+  const object = name === undefined ? first.trim() : `${first}/${name}`;
   print(
     flags,
-    await withAnswers(flags, (answers) => answers.why({ object: object.trim(), namespace: flags.namespace })),
+    await withAnswers(flags, (answers) => answers.why({ object, namespace: flags.namespace })),
     renderWhy,
   );
   return 0;

@@ -5,11 +5,11 @@ import { renderManifests } from './render-manifests.ts';
 
 export function renderStatus(status: Status): Lines {
   const { healthy, problems, rules, kinds, rbac } = status;
-  const ruleRows = rules.map(({ name, mode, version, source, kinds, problem }) => [
+  const ruleRows = rules.map(({ name, mode, version, source, kinds, problem, hidesClusterRule }) => [
     name,
     problem ? 'invalid' : (mode ?? ''),
     `#${version}`,
-    source,
+    hidesClusterRule ? 'file, hiding the one in the cluster' : source,
     kinds.join(', '),
   ]);
   const kindRows = kinds

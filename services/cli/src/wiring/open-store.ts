@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { Problem, type Store, type Writer } from '@sexton/core';
 import { openEmbeddedStore, openPostgresStore } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
+import { printable } from '../text/printable.ts';
 import { systemClock, thisProcess } from './runtime.ts';
 
 export function isPostgresUrl(location: string): boolean {
@@ -38,6 +39,7 @@ export function openStore(location: string, create: boolean, writer: Writer = th
   // The bundler puts every chunk in one folder, beside the thread's script.
   return openEmbeddedStore(location, {
     ...options,
+    onCrash: exitWith,
     threadScript: new URL('./engine-thread.js', import.meta.url),
   });
 }
@@ -45,6 +47,12 @@ export function openStore(location: string, create: boolean, writer: Writer = th
 export async function withStore<T>(flags: StoreFlags, use: (store: Store) => Promise<T>): Promise<T> {
   const store = await openStore(await locateStore(flags), false);
   return use(store).finally(() => store.close());
+}
+
+/** There is nothing to drain: no outcome could be recorded. */
+function exitWith({ message }: Problem): never {
+  process.stderr.write(`sexton: ${printable(message)}\n`);
+  process.exit(1);
 }
 
 /** A context's name can hold anything, as an ARN does. The digest keeps look-alikes apart. */
