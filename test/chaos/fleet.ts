@@ -9,8 +9,10 @@ export function startFleet(home: string, args: string[], roleSets: string[]) {
   const supervising = roleSets.map(async (roles, index) => {
     while (!isStopping) {
       current[index] = spawnSexton(home, ['run', ...args, '--roles', roles]);
-      const { stderr } = await current[index].exited;
-      if (/\n\s+at /.test(stderr)) crashes.push(stderr.slice(-1500));
+      const { code, stderr } = await current[index].exited;
+      // A process may refuse to start in an outage. Once started, only a signal may end it.
+      if (/\n\s+at /.test(stderr) || (code !== null && stderr.includes('"Started."')))
+        crashes.push(stderr.slice(-1500));
       await sleep(500);
     }
   });

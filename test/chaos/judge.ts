@@ -54,9 +54,12 @@ export function judge(auditLog: string, final, attempts) {
       .reverse()
       .map(({ objectRef, requestReceivedTimestamp }) => [objectRef.name, requestReceivedTimestamp]),
   );
-  const recordedAt = new Map(
-    attempts.toReversed().map(({ target, at }) => [`${target.uid}@${target.resourceVersion}`, at]),
-  );
+  // Each request uses up one attempt.
+  const recordedAt = new Map();
+  for (const { target, at } of attempts) {
+    const key = `${target.uid}@${target.resourceVersion}`;
+    recordedAt.set(key, [...(recordedAt.get(key) ?? []), at]);
+  }
   const faults = {
     'wrong deletions': [],
     'requests without a record': [],
@@ -69,7 +72,7 @@ export function judge(auditLog: string, final, attempts) {
     if (!requestObject && responseStatus.code >= 400) continue;
     const { uid, resourceVersion } = requestObject?.preconditions ?? {};
     const key = `${uid}@${resourceVersion}`;
-    if (verb !== 'delete' || !(recordedAt.get(key) <= new Date(at)))
+    if (verb !== 'delete' || !(recordedAt.get(key)?.shift() <= new Date(at)))
       faults['requests without a record'].push(`${verb} ${objectRef.name}`);
     const object = versions.get(key);
     if (responseStatus.code !== 200 || !object) continue;

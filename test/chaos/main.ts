@@ -120,7 +120,7 @@ try {
     'replay mismatches': replay.mismatches.map(({ message }) => message),
     'tables that a rebuild changed': rebuild.changed,
     'problems in status': status.problems.map(({ message }) => message),
-    'crashes with a stack trace': fleet.crashes,
+    'processes that crashed or gave up': fleet.crashes,
   };
   const { 200: deleted, 404: absent, 409: conflicts } = verdict.answers;
   console.log(`\n${verdict.created} objects created, ${struck} faults, ${replay.records} records.`);

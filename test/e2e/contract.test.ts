@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { BUILT_IN_KINDS, isWatchable } from '@sexton/core';
 import { connectCluster, loadKubeContext } from '@sexton/kube';
 import { afterAll, expect, test } from 'vitest';
+import { CONFIG_MAPS } from '../simulation/api-server.ts';
+import { importMutated } from '../support/bundle.ts';
 import { clusterContract } from '../support/cluster-contract.ts';
 import { kubeOf } from '../support/kube.ts';
 import { newPlane } from '../support/servers.ts';
@@ -9,10 +11,8 @@ import { newPlane } from '../support/servers.ts';
 const plane = await newPlane();
 afterAll(() => plane.stop());
 const kube = kubeOf(plane);
-const cluster = connectCluster(
-  loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: plane.dir }),
-  'test',
-);
+const context = loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: plane.dir });
+const cluster = connectCluster(context, 'test');
 
 clusterContract(async () => {
   const namespace = randomUUID();
@@ -34,4 +34,23 @@ test('the kinds that are known offline are spelled as the server spells them', a
   const known = pairs.filter(([offline]) => offline);
   expect(known.length).toBeGreaterThan(40);
   for (const [offline, online] of known) expect(offline).toEqual(online);
+});
+
+test("it is the adapter's preconditions that save an object which has changed", async () => {
+  const mutation = {
+    file: 'packages/kube/src/http-cluster.ts',
+    from: 'preconditions: { uid, resourceVersion },',
+    to: '',
+  };
+  const careless = (await importMutated('packages/kube/src/index.ts', 'careless', [mutation])).connectCluster(
+    context,
+    'test',
+  );
+  const object = await kube.create('ConfigMap', { namespace: 'default', name: 'changed' });
+  await kube.annotate(object, { changed: 'yes' });
+  const removeStale = (client) => client.delete(CONFIG_MAPS, object.metadata, 'Background', 60_000);
+  expect([await removeStale(cluster), await removeStale(careless)]).toEqual([
+    { type: 'conflict' },
+    { type: 'deleted' },
+  ]);
 });

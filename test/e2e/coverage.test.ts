@@ -199,3 +199,29 @@ test('a group whose discovery fails keeps its kinds and its objects', async () =
   await scene.untilHealthy();
   expect(scene.deletes()).toEqual([]);
 });
+
+test('a trigger that may be watched but not read is a problem, with its grant', async () => {
+  const scene = await newScene(servers);
+  const { token } = await scene.kube.account(scene.owners, 'sexton', [
+    { apiGroups: ['*'], resources: ['*'], verbs: ['list', 'watch', 'delete'] },
+  ]);
+  await scene.start({ token });
+  const trigger = await scene.trigger();
+  const downstream = await scene.downstream('routes', trigger);
+  await scene.kube.remove(trigger);
+  await expect.poll(scene.problems).toEqual(['triggers-unreadable']);
+
+  for (const manifest of (await scene.ask('status')).rbac) await scene.kube.apply(manifest);
+  await scene.until(downstream, DELETED);
+});
+
+test('discovery that fails as a whole is reported, and heals', async () => {
+  const scene = await newScene(servers);
+  await scene.start();
+  const fault = scene.proxy.on(/^GET \/apis$/, ({ respond }) => respond(503, 'unavailable'));
+  const crd = await scene.kube.apply(crdFor('unseen.example.com'));
+  await expect.poll(scene.problems).toEqual(['discovery-failed']);
+  fault.lift();
+  await scene.kube.remove(crd);
+  await scene.untilHealthy();
+});

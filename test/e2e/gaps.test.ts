@@ -32,6 +32,16 @@ test('a watch whose socket goes silent is replaced, and misses nothing', async (
   await scene.until(downstream, DELETED);
 });
 
+test('watches that are all accepted and all silent make the kind blind, until one speaks', async () => {
+  const { scene, trigger } = await linkedPair({ 'watch-timeout': '2s' });
+  const release = scene.proxy.holdWatches(WATCH);
+  await scene.kube.remove(trigger);
+  await scene.untilKind('ServiceAccount', { state: 'blind', reason: 'no-reply' });
+  release();
+  await scene.until(trigger, { state: 'observed' });
+  await scene.untilHealthy();
+});
+
 test.each([
   ['as a status', ({ respond }) => respond(410, GONE)],
   ['as an event', ({ respond }) => respond(200, `${JSON.stringify({ type: 'ERROR', object: GONE })}\n`)],
@@ -148,7 +158,7 @@ describe('after etcd is restored from a snapshot', () => {
     };
     const expectNewEpoch = async () => {
       await scene.until(waiting, { state: 'withdrawn' });
-      await scene.until(downstream, { state: 'withdrawn', reason: 'revived' });
+      await scene.until(downstream, { state: 'withdrawn' });
       await scene.until(lost, { state: 'observed', detail: expect.stringContaining('restored') });
       await scene.untilHealthy();
       expect((await scene.ask('status')).cluster.epoch).toBe(2);

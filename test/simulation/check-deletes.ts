@@ -29,6 +29,7 @@ export function checkDeletes(world) {
   const { server, timeline, database } = world;
   const takenAtMs = new Map();
   const holders = new Map();
+  const requests = new Map();
   server.listeners.add(() => {
     const present = new Set(server.all('ServiceAccount').map(({ metadata }) => metadata.name));
     for (const name of present) if (!holders.get(name)) takenAtMs.set(name, timeline.nowMs);
@@ -36,14 +37,13 @@ export function checkDeletes(world) {
   });
 
   return (target, deleted) => {
-    const isRecorded = database.log.some(
-      ({ type, subject, data }) =>
-        type === 'attempt' &&
-        subject === target.uid &&
-        data.target.resourceVersion === target.resourceVersion,
+    const key = `${target.uid}@${target.resourceVersion}`;
+    requests.set(key, (requests.get(key) ?? 0) + 1);
+    const attempts = database.log.filter(
+      ({ type, subject, data }) => type === 'attempt' && `${subject}@${data.target.resourceVersion}` === key,
     );
-    if (!isRecorded)
-      world.violate('write-without-record', `A DELETE for ${target.uid} has no attempt in the log.`);
+    if (attempts.length < requests.get(key))
+      world.violate('write-without-record', `A DELETE for ${key} has no attempt of its own.`);
     if (!deleted) return;
     const { uid, namespace } = deleted.metadata;
     world.deletedBySexton.add(uid);

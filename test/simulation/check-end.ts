@@ -36,6 +36,23 @@ export function unfinishedBusiness(world): string[] {
   ];
 }
 
+/** Takes one kind away for good. It must be called blind, and no other. */
+export async function checkLoudness(world): Promise<void> {
+  const { weather, server, timeline, random } = world;
+  const hidden = random.pick(['ConfigMap', 'ServiceAccount']);
+  weather.forbidden.add(hidden);
+  server.restart();
+  const untrue = () =>
+    rowsOf(world, 'coverage').filter(({ kind, state }) => state !== (kind === hidden ? 'blind' : 'live'));
+  for (let seconds = 0; seconds < 60 && untrue().length > 0; seconds += 1) {
+    // An upset from the storm may be lifting the same refusal.
+    weather.forbidden.add(hidden);
+    await timeline.advance(1000);
+  }
+  for (const { kind, state } of untrue())
+    world.violate('quietly-stale', `${kind} is called ${state}, and ${hidden} is forbidden.`);
+}
+
 export async function checkEnd(world): Promise<void> {
   for (const left of unfinishedBusiness(world)) world.violate('never-finished', left);
 

@@ -14,6 +14,7 @@ export function checkLog(world) {
   const openAttempts = new Set();
   let known = new Map();
   let checked = 0;
+  let epochs = 0;
 
   database.listeners.add(() => {
     for (const { position, type, subject, process, data } of database.log.slice(checked)) {
@@ -29,7 +30,8 @@ export function checkLog(world) {
       if (type === 'outcome') openAttempts.delete(subject);
       if (type === 'epoch-started') {
         known = new Map();
-        if (world.restores === 0) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
+        epochs += 1;
+        if (epochs > world.restores) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
       }
       if (type === 'observed' || type === 'gone') checkObject(position, subject);
     }

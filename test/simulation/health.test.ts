@@ -67,3 +67,31 @@ test('a kind that was forbidden for an hour is live within 30 simulated seconds 
   await world.timeline.advance(30_000);
   expect(state()).toBe('live');
 });
+
+test('once the watcher is dead nothing is deleted, until another leads', async () => {
+  const world = new World(6, { isCalm: true, grace: '8s' });
+  const watcher = world.start(['watcher']);
+  world.start(['planner', 'worker']);
+  const removeTrigger = family(world, 'a');
+  await world.timeline.advance(2000);
+  removeTrigger();
+  await world.timeline.advance(2000);
+  watcher.kill();
+  await world.timeline.advance(60_000);
+  expect(world.deletedBySexton.size).toBe(0);
+  world.start(['watcher']);
+  await world.timeline.advance(5000);
+  expect(world.deletedBySexton.size).toBe(1);
+});
+
+test('a view whose watches are always cut before their time limit is kept current by lists', async () => {
+  const world = new World(7, { isCalm: true });
+  world.config.watchTimeoutMs = 240_000;
+  world.start(['watcher', 'planner']);
+  for (let cuts = 0; cuts < 45; cuts += 1) {
+    await world.timeline.advance(15_000);
+    world.server.restart();
+  }
+  await world.timeline.advance(5000);
+  expect((await answersFrom(storeOn(world.database), world.timeline).status()).problems).toEqual([]);
+});

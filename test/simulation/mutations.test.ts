@@ -58,6 +58,28 @@ const GUARDS = [
     ],
   },
   {
+    guard: 'blindness',
+    violates: 'quietly-stale',
+    mutations: [
+      {
+        file: 'services/watcher/src/progress.ts',
+        from: "? 'unwatched' : 'blind'",
+        to: "? 'unwatched' : 'live'",
+      },
+    ],
+  },
+  {
+    guard: 'attempt-before-each-request',
+    violates: 'write-without-record',
+    mutations: [
+      {
+        file: 'services/worker/src/executor.ts',
+        from: 'pacer.heed(reply);',
+        to: 'await cluster.delete(info, target, propagation, 1000);',
+      },
+    ],
+  },
+  {
     guard: 'wake-on-trigger',
     violates: 'missed-decision',
     mutations: [{ file: 'services/planner/src/agenda.ts', from: 'triggers.addresses.size > 0', to: 'false' }],

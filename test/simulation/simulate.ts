@@ -1,4 +1,4 @@
-import { checkEnd, unfinishedBusiness } from './check-end.ts';
+import { checkEnd, checkLoudness, unfinishedBusiness } from './check-end.ts';
 import { UPSETS } from './upsets.ts';
 import { act } from './workload.ts';
 import { World } from './world.ts';
@@ -38,5 +38,6 @@ export async function simulate(seed: number): Promise<World> {
     if (!world.isRewinding && unfinishedBusiness(world).length === 0) break;
   }
   if (world.violations.length === 0) await checkEnd(world);
+  if (world.violations.length === 0) await checkLoudness(world);
   return world;
 }

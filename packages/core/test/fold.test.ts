@@ -101,3 +101,12 @@ test("another's deletion is not put down to a rule that was only waiting", () =>
     rule: null,
   });
 });
+
+test('a deletion has been failing since its first failure, whatever the reason of the last', () => {
+  const given = attempted().outcome('failed', 'server-error');
+  const { at } = given.deletion;
+  expect(given.after(9).attempt().outcome('failed', 'no-reply').deletion).toMatchObject({
+    reason: 'no-reply',
+    at,
+  });
+});

@@ -15,3 +15,10 @@ test('a warning that repeats is logged once a minute, with a count, and other wa
     { reason: 'forbidden', repeats: 999 },
   ]);
 });
+
+test('news of every kind at once is logged for the first five', () => {
+  const kinds = [];
+  const logger = withoutFloods({ warn: ({ kind }) => kinds.push(kind) }, () => 0);
+  for (const kind of 'aabcdefgh') logger.warn({ kind, reason: 'unreachable' }, 'Blind.');
+  expect(kinds.join('')).toBe('abcde');
+});

@@ -111,6 +111,8 @@ export class Confirmer {
       const failures = (this.#failing.get(address)?.failures ?? 0) + 1;
       const waitMs = backoffMs(RETRY, failures, this.#runtime.random(), read.reply.retryAfterMs);
       this.#failing.set(address, { failures, retryAt: plus(this.#runtime.clock.now(), waitMs) });
+      const fields = { kind: trigger.kind, reason: read.reply.reason, cause: read.reply.message };
+      this.#runtime.logger.warn(fields, 'A confirming read failed, so its downstreams are held.');
       if (read.reply.reason === recordedFailure) return;
     } else {
       this.#failing.delete(address);

@@ -13,6 +13,7 @@ import {
   Wakeup,
 } from '@sexton/core';
 import { Confirmer } from './confirmer.ts';
+import { Lookout } from './lookout.ts';
 import { Stepper } from './stepper.ts';
 import { Sweep } from './sweep.ts';
 
@@ -47,6 +48,7 @@ async function plan(
   const stepper = new Stepper(store, term, runtime, settledBasis);
   const confirmer = new Confirmer({ store, cluster, pacer, clock }, term, runtime);
   const sweep = new Sweep(store, term, clock);
+  const lookout = new Lookout(store, term, runtime);
   const appended = new Wakeup(clock);
 
   // Deciding goes on while the queue is away. The sweep hands the work out when it is back.
@@ -70,7 +72,10 @@ async function plan(
   });
   tasks.spawn(() => confirmer.run(tasks));
   tasks.spawn(async (signal) => {
-    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) await handOut(await sweep.run());
+    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) {
+      await lookout.check();
+      await handOut(await sweep.run());
+    }
   });
   await tasks.join().finally(stopListening);
 }

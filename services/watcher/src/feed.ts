@@ -117,15 +117,17 @@ export class Feed {
     const watch = await cluster.watch(info, { namespace, resourceVersion: from, timeoutMs }, this.#signal);
     const end =
       watch.type === 'open'
-        ? await follow(this.#recording, this.#scope, this.#progress, watch, this.#signal).finally(watch.close)
+        ? await follow(this.#recording, this.#scope, this.#progress, watch, timeoutMs, this.#signal).finally(
+            watch.close,
+          )
         : watch;
     if (end.type === 'expired') return end;
-    if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
-    const { checkDueAt } = this.#progress;
-    if (checkDueAt !== null && checkDueAt <= runtime.clock.now()) {
+    const hasWorked = watch.type === 'open' && this.#progress.failures === 0 && !this.#progress.wentSilent;
+    if (hasWorked && !this.#signal.aborted && this.#progress.isCheckDue(runtime.clock.now())) {
       await this.#progress.startCheck();
       return { type: 'listing' };
     }
+    if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
     this.#watches += 1;
     const isProbeDue = info.kind === NAMESPACE || this.#watches % WATCHES_PER_PROBE === 0;
     return {

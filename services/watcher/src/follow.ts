@@ -31,13 +31,15 @@ export async function follow(
   scope: Scope,
   progress: Progress,
   watch: Watch,
+  timeoutMs: number,
   signal: AbortSignal,
 ): Promise<WatchEnd> {
   const { clock } = recording.runtime;
   const openedAt = clock.now();
   let busyAt = openedAt;
   let arriving = watch.next();
-  if (!progress.isLive) {
+  // After a watch that was accepted and said nothing, being accepted again proves nothing.
+  if (!progress.isLive && !progress.wentSilent) {
     const isTrusted = progress.isFreshlyListed && progress.failures === 0;
     const first = await Promise.race([arriving, clock.sleep(isTrusted ? 0 : SETTLE_MS, signal)]);
     if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
@@ -45,22 +47,24 @@ export async function follow(
 
   for (; ; arriving = watch.next()) {
     const arrived = await arriving;
-    const lasted = elapsedMs(openedAt, clock.now()) >= MOMENT_MS;
+    const lastedMs = elapsedMs(openedAt, clock.now());
     if (arrived.type === 'events') {
       const failure = await recordEvents(recording, scope, progress, arrived.events);
       if (failure) return failure;
       if (arrived.events.some(({ type }) => type !== 'bookmark')) busyAt = clock.now();
-      progress.forgiveFailures();
+      await progress.proveWatch();
       continue;
     }
     if (arrived.type !== 'ended') {
-      if (elapsedMs(openedAt, clock.now()) >= 5 * MOMENT_MS) progress.forgiveFailures();
+      // To be cut off after a while is routine. To outlive the time limit is to be a dead connection.
+      progress.wentSilent = lastedMs > timeoutMs;
+      if (lastedMs >= 5 * MOMENT_MS && !progress.wentSilent && !signal.aborted) await progress.proveWatch();
       return arrived;
     }
-    if (!lasted)
+    if (lastedMs < MOMENT_MS)
       return { type: 'failed', reason: 'no-reply', message: 'The server closed the watch at once.' };
-    progress.forgiveFailures();
     await progress.confirmCurrent(elapsedMs(busyAt, clock.now()) >= MOMENT_MS ? clock.now() : openedAt);
+    await progress.proveWatch();
     return arrived;
   }
 }

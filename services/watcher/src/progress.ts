@@ -3,6 +3,7 @@ import {
   CLEANUP_RULE,
   type Cursor,
   coveragesOf,
+  elapsedMs,
   type Failure,
   type Instant,
   plus,
@@ -14,6 +15,8 @@ import type { Scope } from './scopes.ts';
 
 /** A restart is the common case and a restore the rare one, so the check waits until the rush is over. */
 const CHECK_AFTER_RESTART_MS = 300_000;
+/** As long as the longest watch, and half the age at which status calls a view stale. */
+const MAX_UNCONFIRMED_MS = 300_000;
 
 /** How far one scope's view has come. Each change is in the store before it is believed here. */
 export class Progress {
@@ -25,13 +28,14 @@ export class Progress {
   currentAt: Instant | null;
   isLive = false;
   isFreshlyListed = false;
+  wentSilent = false;
   /** Failures since the last sign that the watch works. */
   failures = 0;
   /**
    * When to list again although the cursor works. A cluster that was restored out of sight, and has
    * since overtaken the cursor, resumes a watch as if nothing had happened. Only a list shows it.
    */
-  checkDueAt: Instant | null;
+  #checkDueAt: Instant | null;
 
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
     this.#recording = recording;
@@ -41,7 +45,7 @@ export class Progress {
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
     const { clock, random } = recording.runtime;
-    this.checkDueAt = plus(clock.now(), CHECK_AFTER_RESTART_MS * (1 + random() / 5));
+    this.#checkDueAt = plus(clock.now(), CHECK_AFTER_RESTART_MS * (1 + random() / 5));
   }
 
   /** Commits records together with the cursor that follows them. */
@@ -55,7 +59,7 @@ export class Progress {
 
   async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
     await this.#commit(resourceVersion, startedAt);
-    [this.isFreshlyListed, this.checkDueAt] = [true, null];
+    [this.isFreshlyListed, this.#checkDueAt] = [true, null];
   }
 
   /** Gives up a working cursor for a list. The view is current, so its state stays as it is. */
@@ -80,16 +84,18 @@ export class Progress {
       return before?.state === 'blind';
     });
     [this.isLive, this.isFreshlyListed] = [true, false];
-    if (wasBlind)
-      this.#recording.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
+    if (!wasBlind) return;
+    this.#recording.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
+    this.#recording.reconsider(info.kind, true);
   }
 
   async becomeBlind(failure: Failure, missingVerbs: readonly string[]): Promise<void> {
     const { info, namespace, optional } = this.#scope;
-    const state =
-      optional && failure.reason === 'forbidden' && this.currentAt === null ? 'unwatched' : 'blind';
+    // Rules that were once read must not be lost sight of quietly.
+    const isNeeded = !optional || (info.kind === CLEANUP_RULE && this.currentAt !== null);
+    const state = failure.reason === 'forbidden' && !isNeeded ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
-    if (failure.reason !== 'forbidden') this.checkDueAt = this.#recording.runtime.clock.now();
+    if (failure.reason !== 'forbidden') this.#checkDueAt = this.#recording.runtime.clock.now();
     const isNews = await this.#recording.append((log) =>
       setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
     );
@@ -98,8 +104,18 @@ export class Progress {
     this.#recording.runtime.logger.warn(fields, 'A kind is blind.');
   }
 
-  forgiveFailures(): void {
-    this.failures = 0;
+  /** The watch has shown that it works. */
+  async proveWatch(): Promise<void> {
+    [this.failures, this.wentSilent] = [0, false];
+    if (!this.isLive) await this.becomeLive();
+  }
+
+  /** Watches that are always cut never confirm the view, so then a list has to. */
+  isCheckDue(now: Instant): boolean {
+    return (
+      (this.#checkDueAt !== null && this.#checkDueAt <= now) ||
+      elapsedMs(this.currentAt ?? now, now) > MAX_UNCONFIRMED_MS
+    );
   }
 
   async #commit(

@@ -17,6 +17,6 @@ export interface Recording {
   append<T>(work: (log: Appender) => T): Promise<T>;
   /** Throws if the server is now another cluster's. */
   verifyCluster(): Promise<Failure | null>;
-  /** Says that objects of a kind have changed, or that it is not served. Kinds or rules may follow. */
-  reconsider(kind: Kind, isUnserved?: boolean): void;
+  /** Says that objects of a kind have changed, or that the kinds themselves may have. */
+  reconsider(kind: Kind, isKindInDoubt?: boolean): void;
 }

@@ -5,6 +5,7 @@ import {
   CRD,
   canonicalJson,
   type Discovery,
+  EVERY_GROUP,
   elapsedMs,
   epochOf,
   type Failure,
@@ -24,7 +25,7 @@ import { Feeds } from './feeds.ts';
 import { reconcile, recordHeartbeat } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
 import { EpochEnded, type Recording } from './recording.ts';
-import { type Removal, survey } from './survey.ts';
+import { type Removal, type Survey, survey } from './survey.ts';
 
 const CONCURRENT_LISTS = 4;
 const TICK_MS = 2000;
@@ -55,6 +56,7 @@ export class Supervisor implements Recording {
   readonly #feeds: Feeds;
   readonly #news: Wakeup;
   #surveyIntervalMs = SURVEY_INTERVAL_MS.last;
+  #failedSurveys = 0;
   #verifying: Promise<Failure | null> | undefined;
 
   constructor(parts: SupervisorParts) {
@@ -88,9 +90,9 @@ export class Supervisor implements Recording {
     return this.#verifying;
   }
 
-  reconsider(kind: Kind, isUnserved = false): void {
-    if (isUnserved || DEFINES_KINDS.includes(kind)) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
-    if (isUnserved || DEFINES_KINDS.includes(kind) || kind === CLEANUP_RULE) this.#news.notify();
+  reconsider(kind: Kind, isKindInDoubt = false): void {
+    if (isKindInDoubt || DEFINES_KINDS.includes(kind)) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
+    if (isKindInDoubt || DEFINES_KINDS.includes(kind) || kind === CLEANUP_RULE) this.#news.notify();
   }
 
   /** `onCurrent` is called once the log holds this process's rules, and no stale claim to be live. */
@@ -98,7 +100,7 @@ export class Supervisor implements Recording {
     const { clock } = this.runtime;
     const { signal } = this.#tasks;
     const identity = await identifyCluster(this.cluster, signal);
-    const first = await survey(this.cluster, this.store, signal);
+    const first = await this.#survey();
     if (signal.aborted) return;
     // The election commits with this, so no worker sees a new leader beside the old one's rules.
     await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
@@ -116,11 +118,26 @@ export class Supervisor implements Recording {
           clock.now(),
           Math.min(this.#surveyIntervalMs * 2, SURVEY_INTERVAL_MS.last),
         ];
-      const found = isDue ? await survey(this.cluster, this.store, signal) : null;
+      const found = isDue ? await this.#survey() : null;
       const trusted = found && !(await this.verifyCluster()) ? found : null;
       await this.#adopt(trusted?.discovery);
       await this.#remove(trusted?.removals ?? []);
     }
+  }
+
+  /** One failure is tried again soon. After two, the log says that no group's kinds are known. */
+  async #survey(): Promise<Survey | null> {
+    const found = await survey(this.cluster, this.store, this.#tasks.signal);
+    this.#failedSurveys = found.type === 'failed' ? this.#failedSurveys + 1 : 0;
+    if (found.type !== 'failed') return found;
+    if (this.#failedSurveys === 1) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
+    if (this.#failedSurveys === 1 || this.#tasks.signal.aborted) return null;
+    this.runtime.logger.warn(
+      { reason: found.reason, cause: found.message },
+      'Discovery fails, so new kinds go unseen.',
+    );
+    const failures = [{ group: EVERY_GROUP, message: found.message }];
+    return { type: 'surveyed', discovery: { type: 'discovered', kinds: [], failures }, removals: [] };
   }
 
   /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */

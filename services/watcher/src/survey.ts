@@ -4,6 +4,7 @@ import {
   CRD,
   crdNameOf,
   type Discovery,
+  type Failure,
   type Kind,
   kindNamed,
   objectNamed,
@@ -21,21 +22,22 @@ export interface Removal {
 }
 
 export interface Survey {
+  readonly type: 'surveyed';
   readonly discovery: Discovery;
   readonly removals: readonly Removal[];
 }
 
 /**
  * Asks which kinds there are. One that is missing from the answer is not yet removed: its group
- * may have failed, or its CRD may serve no version. Null if discovery itself fails.
+ * may have failed, or its CRD may serve no version.
  */
 export async function survey(
   cluster: Cluster,
   store: StoreReader,
   signal: AbortSignal,
-): Promise<Survey | null> {
+): Promise<Survey | Failure> {
   const discovery = await cluster.discover(signal);
-  if (discovery.type === 'failed') return null;
+  if (discovery.type === 'failed') return discovery;
   const present = new Set(discovery.kinds.map(({ kind }) => kind));
   const unsure = new Set(discovery.failures.map(({ group }) => group));
   const { crdInfo, missing } = await store.read((snapshot) =>
@@ -57,7 +59,7 @@ export async function survey(
     else if ((await cluster.get(crdInfo, crd, signal)).type === 'absent')
       removals.push({ kind, crdIsGone: true });
   }
-  return { discovery, removals };
+  return { type: 'surveyed', discovery, removals };
 }
 
 export function recordDiscovery(log: Appender, { kinds, failures }: Discovery): void {

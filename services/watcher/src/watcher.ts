@@ -29,8 +29,9 @@ export function runWatcher(ports: WatcherPorts, config: WatcherConfig, signal: A
         await tasks.join();
       } catch (error) {
         if (!(error instanceof EpochEnded)) throw error;
+        const [start] = await store.records({ type: 'epoch-started', descending: true, limit: 1 });
         runtime.logger.warn(
-          { epoch: epoch + 1 },
+          { epoch: epoch + 1, cause: start?.data },
           "The cluster's history went back. Listing everything again.",
         );
         await runtime.clock.sleep(PAUSE_BETWEEN_EPOCHS_MS * (1 + runtime.random()), stop);

@@ -1,4 +1,4 @@
-import { type Cursor, elapsedMs, joinKind, splitKind } from '@sexton/core';
+import { type Cursor, EVERY_GROUP, elapsedMs, joinKind, splitKind } from '@sexton/core';
 import type { Sight } from '../sight.ts';
 import { listed } from '../unseen.ts';
 import type { KindStatus, StatusProblem } from './report.ts';
@@ -12,10 +12,10 @@ const NEXT_STEPS: Readonly<Record<string, string>> = {
   forbidden: 'Apply the RBAC below. Sexton notices the grant within 30 seconds.',
   unauthorized: "Renew the kubeconfig's credentials.",
   unreachable: 'Check that the API server is up, and can be reached from Sexton.',
-  'no-reply': 'Check the API server, and any proxy or load balancer in front of it.',
+  'no-reply': 'Check the API server, and that no proxy in front of it buffers or drops watches.',
   'not-served': 'Serve a version of the kind again, or delete its CRD.',
   throttled: "Give Sexton a share in the API server's flow control, or narrow --watch.",
-  stale: 'Check the load on the database: the watcher is not keeping up.',
+  stale: 'The watcher is not keeping up. Check the load on it and on the database.',
 };
 
 export function kindStatuses({ now, coverage, leaders }: Sight, cursors: readonly Cursor[]): KindStatus[] {
@@ -81,9 +81,13 @@ export function kindProblems({ cluster, leaders }: Sight, kinds: readonly KindSt
     problems.push({ code: 'syncing', message, next: 'Wait. Deletions that need these kinds wait too.' });
   }
   // A broken group that nothing asks for, such as a metrics server under --watch, hides nothing wanted.
-  const failures = cluster?.watch ? [] : (cluster?.discoveryFailures ?? []);
+  const failures =
+    cluster?.discoveryFailures.filter(({ group }) => !cluster.watch || group === EVERY_GROUP) ?? [];
   for (const { group, message } of failures) {
-    const next = 'Repair or delete its APIService: see "kubectl get apiservices".';
+    const next =
+      group === EVERY_GROUP
+        ? 'Check that the API server answers /api and /apis.'
+        : 'Repair or delete its APIService: see "kubectl get apiservices".';
     problems.push({
       code: 'discovery-failed',
       message: `The kinds of ${group} cannot be discovered. ${message}`,

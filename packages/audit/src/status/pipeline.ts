@@ -31,7 +31,7 @@ export function leaderProblems({ leaders, now }: Sight, hasRules: boolean): Stat
       : {
           code: `${role}-down`,
           message: `No ${role} is running.${silence}`,
-          next: `Start "sexton run" with the ${role} role on this store. If one is up, its log says why it cannot lead.`,
+          next: `Start "sexton run" with the ${role} role on this store. If one is up, its log says why it cannot lead: the database's disk may be full.`,
         };
   });
 }

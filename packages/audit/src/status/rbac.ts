@@ -9,10 +9,10 @@ const NAME = 'sexton-read';
  * reads. The name is made from the kinds, so applying a later one never takes an earlier grant away.
  */
 export function grantsFor(
-  coverage: readonly Row<'coverage'>[],
+  refusals: readonly Pick<Row<'coverage'>, 'kind' | 'namespace' | 'failure' | 'message'>[],
   kinds: readonly KindInfo[],
 ): Record<string, unknown>[] {
-  const forbidden = coverage.filter(({ state, failure }) => state === 'blind' && failure === 'forbidden');
+  const forbidden = refusals.filter(({ failure }) => failure === 'forbidden');
   return [...new Set(forbidden.map(({ namespace }) => namespace))].sort().flatMap((namespace) => {
     const scopes = forbidden.filter((scope) => scope.namespace === namespace);
     const infos = kinds.filter(({ kind }) => scopes.some((scope) => scope.kind === kind));

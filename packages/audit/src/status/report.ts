@@ -27,7 +27,14 @@ export const status = z.object({
   position: z.int(),
   headHash: text,
   cluster: z
-    .object({ server: text, uid: text.nullable(), epoch: z.int(), epochAt: text, namespaces: z.array(text) })
+    .object({
+      server: text,
+      uid: text.nullable(),
+      epoch: z.int(),
+      epochAt: text,
+      namespaces: z.array(text),
+      missingNamespaces: z.array(text),
+    })
     .nullable(),
   leaders: z.array(z.object({ role: text, state: text, process: text, heartbeatAt: text })),
   /** In records. Projections commit with the log, so theirs is zero whenever a store answers at all. */

@@ -1,8 +1,17 @@
-import { CLEANUP_RULE, type Clock, elapsedMs, objectNamed, type StoreReader } from '@sexton/core';
-import { readWithSight } from '../sight.ts';
+import {
+  CLEANUP_RULE,
+  type Clock,
+  elapsedMs,
+  NAMESPACE,
+  objectNamed,
+  type Snapshot,
+  type StoreReader,
+} from '@sexton/core';
+import { readWithSight, type Sight } from '../sight.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
 import { leaderProblems, plannerProblems, ruleProblems } from './pipeline.ts';
 import { grantsFor } from './rbac.ts';
+import { failingReads, readProblem } from './reads.ts';
 import type { Status, StatusProblem } from './report.ts';
 import { waitingWork, workProblems } from './work.ts';
 
@@ -16,6 +25,12 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
     const rules = await snapshot.select('rules', { orderBy: 'name' });
     const kinds = kindStatuses(sight, await snapshot.cursors());
     const work = await waitingWork(snapshot, now);
+    const reads = await failingReads(snapshot, sight);
+    const isLimited = (cluster?.namespaces.length ?? 0) > 0;
+    const refusals = [
+      ...sight.coverage,
+      ...reads.map((read) => ({ ...read, namespace: isLimited ? read.namespace : '' })),
+    ];
     const storeProblems: StatusProblem[] = writeFault
       ? [
           {
@@ -27,8 +42,10 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       : [];
     const problems = [
       ...storeProblems,
-      ...leaderProblems(sight, rules.length > 0),
+      // No process can lead on a store that takes no appends, and starting another would not help.
+      ...(writeFault ? [] : leaderProblems(sight, rules.length > 0)),
       ...kindProblems(sight, kinds),
+      ...reads.map(readProblem),
       ...ruleProblems(rules),
       ...(await plannerProblems(snapshot, sight)),
       ...(await workProblems(snapshot, now, work.oldest)),
@@ -53,6 +70,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
             epoch: cluster.epoch,
             epochAt: cluster.epochAt,
             namespaces: cluster.namespaces,
+            missingNamespaces: await missingNamespaces(snapshot, sight),
           }
         : null,
       leaders: [leaders.watcher ?? [], leaders.planner ?? []]
@@ -76,7 +94,17 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       })),
       kinds,
       problems,
-      rbac: grantsFor(sight.coverage, await snapshot.select('kinds')),
+      rbac: grantsFor(refusals, await snapshot.select('kinds')),
     };
   });
+}
+
+/** A name in --namespaces that no Namespace has is either a typo or yet to come. */
+async function missingNamespaces(snapshot: Snapshot, { cluster, coverage }: Sight): Promise<string[]> {
+  if (!cluster || !coverage.some(({ kind, state }) => kind === NAMESPACE && state === 'live')) return [];
+  return snapshot.evaluate((view) =>
+    cluster.namespaces.filter(
+      (name) => objectNamed(view, { kind: NAMESPACE, namespace: '', name })?.goneAt !== null,
+    ),
+  );
 }

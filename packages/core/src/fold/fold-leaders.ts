@@ -27,6 +27,10 @@ export function foldResignation(tables: Tables, { entry, at }: RecordOf<'leader-
   updateLeader(tables, entry.role, { active: false, heartbeatAt: at });
 }
 
+export function foldLoss(tables: Tables, { entry }: RecordOf<'leader-lost'>): void {
+  updateLeader(tables, entry.role, { active: false });
+}
+
 export function foldHeartbeat(tables: Tables, { entry, at }: RecordOf<'heartbeat'>): void {
   updateLeader(tables, entry.role, { heartbeatAt: at });
 }

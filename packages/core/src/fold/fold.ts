@@ -19,6 +19,7 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   coverage: cluster.foldCoverage,
   'leader-elected': leaders.foldElection,
   'leader-resigned': leaders.foldResignation,
+  'leader-lost': leaders.foldLoss,
   heartbeat: leaders.foldHeartbeat,
   step: leaders.foldStep,
   pass: leaders.foldPass,

@@ -16,8 +16,11 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
 
   const standing = deletionStateOf({ object, verdicts, attempt }) ?? withdrawal(previous, record);
   if (standing) {
-    const { position, at } =
-      previous?.state === standing.state && previous.reason === standing.reason ? previous : record;
+    // It has been failing since its first failure, whatever the reason of the last.
+    const isSame =
+      previous?.state === standing.state &&
+      (previous.reason === standing.reason || standing.state === 'failing');
+    const { position, at } = isSame ? previous : record;
     const row = { ...identityOf(object), ...standing, position, at };
     if (!sameJson(row, previous)) tables.set('deletions', uid, [row]);
     const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');

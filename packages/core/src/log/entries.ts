@@ -61,6 +61,7 @@ export const logEntry = z.discriminatedUnion('type', [
   }),
   entry('leader-elected', { role }),
   entry('leader-resigned', { role }),
+  entry('leader-lost', { role }),
   entry('heartbeat', { role }),
   entry('kind-discovered', kindInfo.shape),
   entry('kind-removed', { kind: z.string() }),

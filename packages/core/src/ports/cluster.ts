@@ -40,6 +40,9 @@ export interface Expired {
   readonly type: 'expired';
 }
 
+/** Stands in a discovery's failures when discovery as a whole does not answer. */
+export const EVERY_GROUP = 'every group';
+
 export interface Discovery {
   readonly type: 'discovered';
   readonly kinds: readonly KindInfo[];

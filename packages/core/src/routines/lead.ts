@@ -7,7 +7,7 @@ import { TaskGroup } from './task-group.ts';
 
 const CAMPAIGN_INTERVAL_MS = 1000;
 
-/** Another process has been elected since. */
+/** Another process has been elected since, or this one was given up for lost. */
 export class Deposed extends Error {}
 
 /** One stretch of leadership. Its appends land only while the log still names it the leader. */
@@ -64,7 +64,7 @@ export async function lead(
         candidate.standBy?.();
       }
     } catch (error) {
-      if (error instanceof Deposed) tell('warn', `Another process has taken over as the ${role}.`);
+      if (error instanceof Deposed) tell('warn', `This process is no longer the ${role}.`);
       else if (isOutage(error)) tell('warn', `${error.message} The ${role} keeps trying.`);
       else throw error;
     }
@@ -85,7 +85,8 @@ async function serveTerm(
     async append(work) {
       const [position, result] = await store.append((log) => {
         const position = elected ?? log.add({ type: 'leader-elected', role });
-        if (rowOf(log.view, 'leaders', role)?.term !== position) throw new Deposed();
+        const leader = rowOf(log.view, 'leaders', role);
+        if (leader?.term !== position || !leader.active) throw new Deposed();
         return [position, work(log)] as const;
       });
       if (elected !== undefined) return result;

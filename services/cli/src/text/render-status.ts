@@ -41,7 +41,10 @@ function overview({
   outcomes,
   rules,
 }: Status): Lines[] {
-  const limits = cluster?.namespaces.length ? `, only ${cluster.namespaces.join(', ')}` : '';
+  const namespaces = cluster?.namespaces.map((name) =>
+    cluster.missingNamespaces.includes(name) ? `${name} (which does not exist)` : name,
+  );
+  const limits = namespaces?.length ? `, only ${namespaces.join(', ')}` : '';
   const epoch = cluster && cluster.epoch > 1 ? `, epoch ${cluster.epoch} since ${cluster.epochAt}` : '';
   const totals = new Map<string, number>();
   for (const each of [...open, ...outcomes]) {

@@ -3,6 +3,7 @@ import { destination, pino, stdTimeFunctions } from 'pino';
 import { printable } from '../text/printable.ts';
 
 const QUIET_MS = 60_000;
+const MAX_KINDS = 5;
 
 /** Logs to standard error: JSON lines, or plain ones for a person at a terminal. */
 export function createLogger(level: string, plain: boolean): Logger {
@@ -28,23 +29,31 @@ export function createLogger(level: string, plain: boolean): Logger {
   );
 }
 
-/** A warning that repeats for one reason is logged once a minute, with the count of those left out. */
+/**
+ * A warning that repeats for one reason is logged once a minute, with the count of those left out.
+ * News that comes for every kind at once, as when the API server restarts, is logged for the first few.
+ */
 export function withoutFloods(logger: Logger, nowMs: () => number): Logger {
-  const recent = new Map<string, { untilMs: number; repeats: number }>();
+  const recent = new Map<string, { untilMs: number; repeats: number; kinds: Set<unknown> }>();
+  const limited = (level: 'info' | 'warn', fields: object, message: string): void => {
+    const { kind, rule, reason } = fields as Record<string, unknown>;
+    const key = JSON.stringify([message, rule, reason]);
+    const last = recent.get(key);
+    if (!last || nowMs() >= last.untilMs) {
+      recent.set(key, { untilMs: nowMs() + QUIET_MS, repeats: 0, kinds: new Set([kind]) });
+      logger[level](last?.repeats ? { ...fields, repeats: last.repeats } : fields, message);
+    } else if (last.kinds.has(kind) || last.kinds.size >= MAX_KINDS) {
+      last.repeats += 1;
+    } else {
+      last.kinds.add(kind);
+      logger[level](fields, message);
+    }
+  };
   return {
-    ...logger,
-    warn(fields, message) {
-      const { kind, rule, reason } = fields as Record<string, unknown>;
-      const key = JSON.stringify([message, kind, rule, reason]);
-      const last = recent.get(key);
-      if (last && nowMs() < last.untilMs) {
-        last.repeats += 1;
-        return;
-      }
-      if (recent.size > 10_000) recent.clear();
-      recent.set(key, { untilMs: nowMs() + QUIET_MS, repeats: 0 });
-      logger.warn(last?.repeats ? { ...fields, repeats: last.repeats } : fields, message);
-    },
+    debug: logger.debug,
+    info: (fields, message) =>
+      'kind' in fields ? limited('info', fields, message) : logger.info(fields, message),
+    warn: (fields, message) => limited('warn', fields, message),
   };
 }
 
