@@ -1,10 +1,11 @@
-import { statSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InProcessQueue } from '@sexton/queue';
 import { MemoryStore, openEmbeddedStore } from '@sexton/store';
 import pg from 'pg';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { queueConformance } from '../support/queue-conformance.ts';
 import { temporaryFolder } from '../support/scene.ts';
@@ -34,10 +35,20 @@ describe('the in-process queue', () => queueConformance(() => new InProcessQueue
 describe('the memory store', () => storeConformance(({ writer, clock }) => new MemoryStore(writer, clock)));
 
 describe('the embedded store', () => {
-  storeConformance((options) => openForTest(temporaryFolder(), options));
+  // A new database takes seconds to make, so the tests start from copies of one.
+  const template = mkdtempSync(join(tmpdir(), 'sexton-test-'));
+  beforeAll(async () => (await open(template)).close());
+  afterAll(() => rmSync(template, { recursive: true }));
+  const copyOfTemplate = (name = 'store') => {
+    const dir = join(temporaryFolder(), name);
+    cpSync(template, dir, { recursive: true });
+    return dir;
+  };
+
+  storeConformance((options) => openForTest(copyOfTemplate(), options));
 
   test('in a folder of any length it admits guests but no second service, and opens again when its holder has left', async () => {
-    const dir = join(temporaryFolder(), 'long '.repeat(30));
+    const dir = copyOfTemplate('long '.repeat(30));
     const holder = await open(dir);
     await holder.append((log) => log.add(BEAT));
     await expect(open(dir)).rejects.toThrow('Another "sexton run" is using');
@@ -62,7 +73,7 @@ describe('the embedded store', () => {
   });
 
   test('an ordinary client can query it, cannot change the log, and leaves nothing behind if it vanishes', async () => {
-    const dir = temporaryFolder();
+    const dir = copyOfTemplate();
     const store = await openForTest(dir);
     await store.append((log) => log.add(BEAT));
     const client = new pg.Client({ host: join(dir, 'socket'), port: 5432, user: 'postgres' });

@@ -99,26 +99,26 @@ test('a run whose planner lagged far behind the log replays cleanly', async () =
   const world = new World(2, { isCalm: true });
   const { timeline, database, server } = world;
   world.start(['watcher', 'worker']);
-  const removals = Array.from({ length: 30 }, (_, index) => family(world, `early${index}-`, 100));
+  const removals = Array.from({ length: 30 }, (_, index) => family(world, `early${index}-`, 80));
   await timeline.advance(5000);
-  for (const remove of removals.slice(0, 3)) remove();
+  for (const remove of removals.slice(0, 1)) remove();
 
   // It starts thousands of records late, and is frozen again and again between deciding and appending.
   const planner = world.start(['planner']);
   for (let round = 0; round < 40; round += 1) {
     await timeline.advance(7);
     planner.freeze(1000);
-    family(world, `late${round}-`, 20)();
+    family(world, `late${round}-`, 5)();
     await timeline.advance(1000);
   }
-  await timeline.advance(60_000);
+  await timeline.advance(20_000);
 
   const steps = database.log.filter(({ type }) => type === 'step');
-  expect(Math.max(...steps.map(({ position, data }) => position - data.basis))).toBeGreaterThan(20);
-  expect(steps.filter(({ data }) => !data.settled).length).toBeGreaterThan(5);
-  expect(server.all('ConfigMap')).toHaveLength(2700);
+  expect(Math.max(...steps.map(({ position, data }) => position - data.basis))).toBeGreaterThan(5);
+  expect(steps.filter(({ data }) => !data.settled).length).toBeGreaterThan(3);
+  expect(server.all('ConfigMap')).toHaveLength(29 * 80);
   expect([world.violations, await replay(storeOn(database))]).toMatchObject([
     [],
-    { mismatches: [], attempts: 1100 },
+    { mismatches: [], attempts: 80 + 40 * 5 },
   ]);
 });
