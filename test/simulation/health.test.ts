@@ -95,3 +95,29 @@ test('a view whose watches are always cut before their time limit is kept curren
   await world.timeline.advance(5000);
   expect((await answersFrom(storeOn(world.database), world.timeline).status()).problems).toEqual([]);
 });
+
+test('a restored cluster that gives a kept object the version that Sexton knew does not get it deleted', async () => {
+  const world = new World(8, { isCalm: true });
+  const { server, timeline } = world;
+  const first = world.start(['watcher', 'planner', 'worker']);
+  const removeTrigger = family(world, 'a');
+  const snapshot = server.snapshot();
+  const annotate = (more) => {
+    const [object] = server.all('ConfigMap');
+    return server.update(object, { annotations: { ...object.metadata.annotations, ...more } }).metadata
+      .resourceVersion;
+  };
+  const known = annotate({ touched: 'yes' });
+  await timeline.advance(2000);
+  first.kill();
+
+  server.restore(snapshot);
+  expect(annotate({ 'sexton.dev/keep': 'true' })).toBe(known);
+  removeTrigger();
+  world.start(['watcher', 'planner', 'worker']);
+  await timeline.advance(20_000);
+  expect([...world.database.tables.partitions('deletions').values()].flat()).toContainEqual(
+    expect.objectContaining({ name: 'a0', reason: 'keep' }),
+  );
+  expect(server.all('ConfigMap')).toHaveLength(1);
+});

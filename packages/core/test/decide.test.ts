@@ -305,6 +305,16 @@ test.each([
     'read-stale',
   ],
   [
+    "the object's watch has been resumed across a break",
+    new Given().orphaned().coverage('ConfigMap', 'live', true),
+    'target-unverified',
+  ],
+  [
+    'it has been seen since that break',
+    new Given().orphaned().coverage('ConfigMap', 'live', true).downstream(),
+    undefined,
+  ],
+  [
     'the watcher has left',
     new Given().orphaned().record({ type: 'leader-resigned', role: 'watcher' }),
     'watcher-down',

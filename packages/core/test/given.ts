@@ -61,8 +61,16 @@ export class Given {
     return this.record({ type: 'kind-discovered', ...infoOf(kind) });
   }
 
-  coverage(kind, state, namespace = '') {
-    return this.record({ type: 'coverage', kind, namespace, state, failure: null, missingVerbs: [] });
+  coverage(kind, state, resumed = false) {
+    return this.record({
+      type: 'coverage',
+      kind,
+      namespace: '',
+      state,
+      resumed,
+      failure: null,
+      missingVerbs: [],
+    });
   }
 
   rule(spec = {}, name = 'r', source = 'file') {

@@ -73,6 +73,7 @@ export class Stepper {
         if (pass) log.add(pass);
         return positions.filter((_, index) => verdicts[index]?.action === 'delete');
       });
+      this.#runtime.logger.debug({ basis, decisions: verdicts.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
     }
     const idleUntil = nextWakeAt && nextWakeAt < this.#pass.dueAt ? nextWakeAt : this.#pass.dueAt;

@@ -4,6 +4,7 @@ import {
   elapsedMs,
   type Instant,
   MAX_ATTEMPT_AGE_MS,
+  opensWithRead,
   presenceOf,
   type Row,
   rowOf,
@@ -62,8 +63,8 @@ export class Sweep {
           { ...verdict, target: { ...row, resourceVersion: verdict.resourceVersion } },
           now,
         );
-        // The worker makes a stale read again. Through any other gate it could do nothing.
-        return gate && gate.reason !== 'read-stale' ? [] : verdict.decision;
+
+        return gate && !opensWithRead(gate) ? [] : verdict.decision;
       }),
     );
   }

@@ -12,7 +12,8 @@ export interface CoverageChange {
   readonly state: CoverageState;
   readonly failure?: Failure;
   readonly missingVerbs?: readonly string[];
-  readonly evenIfUnchanged?: boolean;
+  /** For `live`. A list is always news: whatever waited for a gap to be crossed can then go on. */
+  readonly by?: 'list' | 'cursor';
 }
 
 /** Records a scope's state if it is news. A fault that repeats in other words is not. */
@@ -21,7 +22,7 @@ export function setCoverage(log: Appender, kind: Kind, namespace: string, change
   const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
   const before = known && [known.epoch, known.state, known.failure, known.missingVerbs];
   const isUnchanged = sameJson(before, [epochOf(log.view), state, failure?.reason ?? null, missingVerbs]);
-  if (isUnchanged && !change.evenIfUnchanged) return false;
+  if (isUnchanged && change.by !== 'list') return false;
   log.add({
     type: 'coverage',
     kind,
@@ -29,6 +30,7 @@ export function setCoverage(log: Appender, kind: Kind, namespace: string, change
     state,
     failure: failure ? { reason: failure.reason, message: failure.message } : null,
     missingVerbs: [...missingVerbs],
+    resumed: change.by === 'cursor',
   });
   return true;
 }

@@ -79,8 +79,8 @@ export class Progress {
     const { info, namespace } = this.#scope;
     const wasBlind = await this.#recording.append((log) => {
       const before = coveragesOf(log.view, info.kind).find((row) => row.namespace === namespace);
-      // Said again after every list: whatever waited for a gap to be crossed can then go on.
-      setCoverage(log, info.kind, namespace, { state: 'live', evenIfUnchanged: this.isFreshlyListed });
+
+      setCoverage(log, info.kind, namespace, { state: 'live', by: this.isFreshlyListed ? 'list' : 'cursor' });
       return before?.state === 'blind';
     });
     [this.isLive, this.isFreshlyListed] = [true, false];
@@ -95,7 +95,7 @@ export class Progress {
     const isNeeded = !optional || (info.kind === CLEANUP_RULE && this.currentAt !== null);
     const state = failure.reason === 'forbidden' && !isNeeded ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
-    if (failure.reason !== 'forbidden') this.#checkDueAt = this.#recording.runtime.clock.now();
+    this.#checkDueAt = this.#recording.runtime.clock.now();
     const isNews = await this.#recording.append((log) =>
       setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
     );

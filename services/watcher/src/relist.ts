@@ -66,5 +66,6 @@ export async function relist(
     if (doubt) return doubt;
     await recordAbsences(recording, missing, 'list', gapStart);
   }
+  runtime.logger.debug({ kind: info.kind, namespace, objects: seen.size, resourceVersion }, 'Listed a kind.');
   return { type: 'listed', resourceVersion, startedAt };
 }

@@ -31,6 +31,7 @@ export interface Admitted {
 export type Admission =
   | Admitted
   | { readonly type: 'read-first'; readonly trigger: ObjectName }
+  | { readonly type: 'reread-first' }
   | { readonly type: 'nothing-owed' };
 
 const NOTHING_OWED: Admission = { type: 'nothing-owed' };
@@ -53,6 +54,7 @@ export function admit(log: Appender, uid: string): Admission {
   const gate = closedGate(view, verdict, now);
   if (gate?.reason === 'read-stale' && verdict.link)
     return { type: 'read-first', trigger: verdict.link.trigger };
+  if (gate?.reason === 'target-unverified') return { type: 'reread-first' };
   if (gate) return NOTHING_OWED;
 
   // A newer version or a newer read is never swapped into the old decision. It gets its own.

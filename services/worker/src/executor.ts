@@ -67,7 +67,8 @@ export class Executor {
         return admit(log, target.uid);
       });
       if (admission.type === 'nothing-owed') return;
-      needsReread = admission.type === 'admitted';
+      needsReread = admission.type !== 'read-first';
+      if (admission.type === 'reread-first') continue;
       if (admission.type === 'read-first') await this.#renewRead(admission.trigger);
       else if ((await this.#attempt(admission, round === MAX_ROUNDS)).type !== 'conflict') return;
     }

@@ -4,6 +4,7 @@ import {
   elapsedMs,
   formatDuration,
   type Instant,
+  opensWithRead,
   plus,
   type Row,
   type Snapshot,
@@ -67,7 +68,7 @@ async function stalledWork(
       },
     ];
   }
-  return gate && gate.reason !== 'read-stale'
+  return gate && !opensWithRead(gate)
     ? [
         {
           code: 'work-stalled',

@@ -4,6 +4,7 @@ import {
   type DeletionState,
   describeObject,
   isRecordOf,
+  opensWithRead,
   type Row,
   type Snapshot,
   type StoreReader,
@@ -80,5 +81,5 @@ async function delayOf(
   now: string,
 ): Promise<string | undefined> {
   const gate = await snapshot.evaluate((view) => closedGate(view, decision, now));
-  return gate && gate.reason !== 'read-stale' ? gate.detail : undefined;
+  return gate && !opensWithRead(gate) ? gate.detail : undefined;
 }

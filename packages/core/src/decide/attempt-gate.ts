@@ -1,10 +1,12 @@
 import { CLEANUP_RULE } from '../kinds/kind.ts';
-import { addressOf, type ObjectName } from '../objects/identity.ts';
+import { addressOf, type Identity, type ObjectName } from '../objects/identity.ts';
 import { coverageOf, rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { MAX_HEARTBEAT_AGE_MS, MAX_READ_AGE_MS } from '../time/deadlines.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
 import { currentBudget } from './budget.ts';
 import type { Verdict } from './verdict.ts';
+
+const REREAD_AFTER_MS = 10_000;
 
 export interface ClosedGate {
   readonly reason:
@@ -13,7 +15,8 @@ export interface ClosedGate {
     | 'watcher-down'
     | 'syncing'
     | 'budget-spent'
-    | 'read-stale';
+    | 'read-stale'
+    | 'target-unverified';
   readonly detail: string;
 }
 
@@ -51,10 +54,32 @@ export function closedGate(
       detail: `The rule's budget of ${budget.max} is spent until ${budget.windowEnd}.`,
     };
   }
+  const doubt = doubtAbout(view, target, time);
+  if (doubt) return doubt;
   if (link && isReadStale(view, link.trigger, time)) {
     return { reason: 'read-stale', detail: 'The confirming read must be made again.' };
   }
   return null;
+}
+
+/** Whether a worker can open a gate by itself, with a live read. */
+export function opensWithRead({ reason }: ClosedGate): boolean {
+  return reason === 'read-stale' || reason === 'target-unverified';
+}
+
+/**
+ * A restored cluster issues its versions a second time, so across a break in the watch even a
+ * precondition can pass on an object that has changed. Until a list vouches for it, a read must.
+ */
+function doubtAbout(view: View, target: Identity, time: Instant): ClosedGate | null {
+  const coverage = coverageOf(view, target);
+  const resumedAt = coverage?.resumed ? coverage.position : 0;
+  if ((rowOf(view, 'objects', target.uid)?.position ?? 0) > resumedAt) return null;
+  const read = rowOf(view, 'reads', addressOf(target));
+  if (read?.result === 'present' && read.basis >= resumedAt) return null;
+  return read?.result === 'failed' && elapsedMs(read.at, time) < REREAD_AFTER_MS
+    ? { reason: 'backing-off', detail: `It must be read again, and that fails: ${read.message}` }
+    : { reason: 'target-unverified', detail: 'It must be read again, as the watch was broken.' };
 }
 
 /** A read from before a break in the watch is stale at any age: the cluster may have been restored in it. */

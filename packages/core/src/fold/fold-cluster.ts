@@ -49,7 +49,7 @@ export function foldKindRemoval(tables: Tables, { entry }: RecordOf<'kind-remove
 }
 
 export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'coverage'>): void {
-  const { kind, namespace, state, failure, missingVerbs } = entry;
+  const { kind, namespace, state, failure, missingVerbs, resumed } = entry;
   const known = coveragesOf(tables, kind).find((row) => row.namespace === namespace);
   const lastLive = state === 'unwatched' ? null : (known?.livePosition ?? null);
   replaceRow(tables, 'coverage', kind, (row) => row.namespace === namespace, {
@@ -59,6 +59,7 @@ export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'
     failure: failure?.reason ?? null,
     message: failure?.message ?? null,
     missingVerbs,
+    resumed,
     epoch: epochOf(tables),
     position,
     since: known?.state === state ? known.since : at,

@@ -72,6 +72,8 @@ export const logEntry = z.discriminatedUnion('type', [
     state: coverageState,
     failure: failure.nullable(),
     missingVerbs: z.array(z.string()),
+    /** Live again from its cursor after a break, with no list since to vouch for what went before. */
+    resumed: z.boolean(),
   }),
   entry('observed', objectFacts.shape),
   entry('gone', {

@@ -8,7 +8,10 @@ import { inThisEpoch, rowOf } from '../tables/view.ts';
 export function observe(log: Appender, { facts, body }: Observation): void {
   const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
   const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
-  if (known?.goneAt || order === 'same' || order === 'older') return;
+  if (known?.goneAt || order === 'older') return;
+  // One version can read differently after a restore, a new API version, or a change to --redact.
+  if (order === 'same' && (known?.kind !== facts.kind || rowOf(log.view, 'bodies', facts.uid)?.body === body))
+    return;
   log.add({ type: 'observed', ...facts }, body);
 }
 

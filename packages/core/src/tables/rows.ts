@@ -49,6 +49,7 @@ export const coverageRow = z.object({
   state: coverageState,
   ...failure,
   missingVerbs: z.array(text),
+  resumed: z.boolean(),
   epoch: z.int(),
   position,
   since: instant,
