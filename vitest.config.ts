@@ -9,6 +9,8 @@ export default defineConfig({
       test: {
         name,
         include: [...include],
+        // The quick suites go first, and have the cores to themselves.
+        sequence: { groupOrder: name === 'unit' || name === 'seeds' ? 0 : 1 },
         // These only stop a test that hangs. No test passes or fails by its speed.
         testTimeout: 300_000,
         hookTimeout: 300_000,
