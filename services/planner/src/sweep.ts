@@ -58,11 +58,7 @@ export class Sweep {
       rows.flatMap((row) => {
         const verdict = view.rows('verdicts', row.uid).find(({ rule }) => rule === row.rule);
         if (!verdict) return [];
-        const gate = closedGate(
-          view,
-          { ...verdict, target: { ...row, resourceVersion: verdict.resourceVersion } },
-          now,
-        );
+        const gate = closedGate(view, { ...verdict, target: row }, now);
 
         return gate && !opensWithRead(gate) ? [] : verdict.decision;
       }),

@@ -53,10 +53,7 @@ async function stalledWork(
   if (waitedMs <= MAX_IDLE_MS || (attempt && elapsedMs(attempt.at, now) <= MAX_IDLE_MS)) return [];
   const gate = await snapshot.evaluate((view) => {
     const verdict = view.rows('verdicts', oldest.uid).find(({ rule }) => rule === oldest.rule);
-    return (
-      verdict &&
-      closedGate(view, { ...verdict, target: { ...oldest, resourceVersion: verdict.resourceVersion } }, now)
-    );
+    return verdict && closedGate(view, { ...verdict, target: oldest }, now);
   });
   const message = `Deleting ${describeObject(oldest)} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
   if (gate?.reason === 'budget-spent') {

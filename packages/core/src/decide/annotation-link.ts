@@ -1,13 +1,12 @@
 import { dig, digText } from '../json/json.ts';
 import { resolveKind } from '../kinds/resolve-kind.ts';
-import type { TriggerRef } from '../objects/identity.ts';
+import { NAMESPACE_NAME, type TriggerRef } from '../objects/identity.ts';
 import { MARKS } from '../objects/marks.ts';
 import { WHOLE } from '../tables/view.ts';
 import { clip } from '../text/clip.ts';
 import type { Case } from './case.ts';
 import type { Finding } from './verdict.ts';
 
-const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 /** What no kind allows in a name, because it would change the request's path. */
 const IMPOSSIBLE_NAME = /^\.\.?$|[/%]|^.{1025}/s;
 const UID = /^[\w.:-]{1,128}$/;

@@ -26,7 +26,7 @@ export interface ClosedGate {
  */
 export function closedGate(
   view: View,
-  { target, rule, link }: Pick<Verdict, 'target' | 'rule' | 'link'>,
+  { target, rule, link }: Pick<Verdict, 'rule' | 'link'> & { readonly target: Identity },
   time: Instant,
 ): ClosedGate | null {
   const attempt = rowOf(view, 'attempts', target.uid);

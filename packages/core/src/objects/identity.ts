@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 
+export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+
 /** Where an object lives. The namespace is empty for a cluster-scoped kind. */
 export const objectName = z.object({ kind: z.string(), namespace: z.string(), name: z.string() });
 export type ObjectName = z.infer<typeof objectName>;

@@ -17,7 +17,3 @@ export async function* pagesOf(
     after = last.position;
   }
 }
-
-export function* chunksOf<T>(items: readonly T[], size: number): Generator<T[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}

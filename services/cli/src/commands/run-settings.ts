@@ -4,6 +4,7 @@ import {
   formatFinding,
   isWatchable,
   type KindInfo,
+  NAMESPACE_NAME,
   Problem,
   parseDuration,
   parseRedactedField,
@@ -37,7 +38,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   const { rules, errors } = readRuleFiles(await readRulePaths(flags.rules ?? []));
   refuseRules(errors);
   const namespaces = [...new Set(flags.namespaces)].sort();
-  const odd = namespaces.find((name) => !/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name));
+  const odd = namespaces.find((name) => !NAMESPACE_NAME.test(name));
   if (odd)
     throw new Problem(
       'input',
