@@ -1,4 +1,4 @@
-# Deletes Jobs that have succeeded, are over a week old, and belong to no CronJob.
+# Deletes Jobs that have succeeded or failed for good, once they are a week old. Their Pods go with them.
 apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
 metadata:
@@ -7,7 +7,9 @@ spec:
   mode: DryRun
   match:
     kinds: [Job]
-    condition: "!has(object.metadata.ownerReferences) && has(object.status.completionTime)"
+    condition: >-
+      has(object.status.conditions) &&
+      object.status.conditions.exists(c, c.type in ['Complete', 'Failed'] && c.status == 'True')
   when:
-    expired: { after: 7d }
-  budget: { max: 100, per: 10m }
+    expired: { after: 1w }
+  deleteControlled: true # A CronJob's Jobs have it as their controller.

@@ -31,6 +31,7 @@ export async function newRig({ plane, postgres, valkey }, home) {
   const rules = join(home, 'rules.json');
   const spec = {
     mode: 'Enforce',
+    budget: { max: 1_000_000, per: '10m' },
     match: { kinds: ['cm'] },
     when: { triggerGone: { from: 'Annotation' } },
     grace: '0s',

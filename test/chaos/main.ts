@@ -41,6 +41,7 @@ const { token } = await kube.account('default', 'sexton', [
 ]);
 const spec = {
   mode: 'Enforce',
+  budget: { max: 1_000_000, per: '10m' },
   match: { kinds: ['cm'] },
   when: { triggerGone: { from: 'Annotation' } },
   grace: '0s',

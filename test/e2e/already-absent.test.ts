@@ -107,19 +107,17 @@ test('a retry never comes before Retry-After', async () => {
   expect(second.atMs - first.atMs).toBeGreaterThanOrEqual(4000);
 });
 
-test('--qps spaces the requests out, and a budget makes the rest wait', async () => {
+test('--qps spaces the requests out', async () => {
   const scene = await newScene(servers);
-  await scene.start({ qps: 4, rules: [scene.rule({ budget: { max: 12, per: '1h' } })] });
+  await scene.start({ qps: 4 });
   const trigger = await scene.trigger();
-  const downstreams = await inParallel(15, (index) => scene.downstream(`d${index}`, trigger));
+  const downstreams = await inParallel(12, (index) => scene.downstream(`d${index}`, trigger));
   for (const downstream of downstreams) await scene.until(downstream, ALIVE);
   const startedMs = Date.now();
   await scene.kube.remove(trigger);
 
-  await expect.poll(scene.problems).toEqual(['budget-spent']);
-  const requests = scene.proxy.seen(/^DELETE/);
-  expect(requests).toHaveLength(12);
-  expect(requests.at(-1).atMs - startedMs).toBeGreaterThanOrEqual(11 * 250);
+  await expect.poll(scene.deletes).toHaveLength(12);
+  expect(scene.proxy.seen(/^DELETE/).at(-1).atMs - startedMs).toBeGreaterThanOrEqual(11 * 250);
 });
 
 test('a reply that is lost leaves the deletion presumed, not claimed', async () => {

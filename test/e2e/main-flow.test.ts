@@ -146,7 +146,7 @@ test('a rule in the cluster rehearses, enforces once edited, and stops once dele
   await kube.remove(trigger);
   const rule = await kube.apply(scene.rule({ mode: undefined }));
   await scene.until(downstream, { state: 'dry-run', reason: 'trigger-gone' });
-  expect(scene.proxy.seen(/^(?!GET)/)).toEqual([]);
+  expect(scene.proxy.seen(/^(?!GET|PATCH .*cleanuprules\/orphans\/status$)/)).toEqual([]);
 
   await kube.patch(rule, { spec: { match: { kinds: ['ConfigMapp'] } } });
   await scene.until(downstream, { state: 'withdrawn' });

@@ -1,13 +1,13 @@
 import { get } from 'node:http';
 import { startApi } from '@sexton/api';
-import { answersFrom } from '@sexton/audit';
+import { answersFrom, controlsFrom } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { afterAll, expect, test } from 'vitest';
 import { family } from '../simulation/workload.ts';
 import { World } from '../simulation/world.ts';
 
 const world = new World(1, { isCalm: true });
-world.config.rules.length = 1;
+world.rules.length = 1;
 world.start(['watcher', 'planner', 'worker']);
 for (const wait of [60_000, 2000]) {
   const remove = family(world, 'a', 3);
@@ -21,6 +21,7 @@ const api = await startApi({
   port: 0,
   store,
   answers: answersFrom(store, world.timeline),
+  controls: controlsFrom(store, world.timeline, 'api'),
   logger: console,
   servesQuestions: true,
 });
@@ -98,4 +99,14 @@ test('a request under another host name gets no answers, but does get the probes
       ),
     );
   expect([await statusOf('/api/v1/status'), await statusOf('/healthz')]).toEqual([403, 200]);
+});
+
+test('a web page cannot give a command, and a program on the machine can', async () => {
+  const post = (headers) =>
+    ask('pause', { method: 'POST', headers, body: JSON.stringify({ username: 'me' }) });
+  const json = { 'Content-Type': 'application/json' };
+  expect((await post({ ...json, Origin: 'https://example.com' })).status).toBe(403);
+  expect((await post({ 'Content-Type': 'text/plain' })).status).toBe(400);
+  expect((await ask('status')).paused).toBe(null);
+  expect((await post(json)).pause.by).toEqual({ username: 'me', via: 'api' });
 });

@@ -21,6 +21,8 @@ export const SERVICE_ACCOUNTS: KindInfo = {
   plural: 'serviceaccounts',
 };
 
+export const SECRETS: KindInfo = { ...CONFIG_MAPS, kind: 'Secret', plural: 'secrets' };
+
 const keyOf = (kind, namespace, name) => `${kind}/${namespace ?? ''}/${name}`;
 
 /**
@@ -36,12 +38,12 @@ export class ApiServer {
   /** Goes up with each restart, which ends every watch. */
   incarnation = 0;
   readonly listeners = new Set<() => void>();
-  readonly #now: () => string;
+  readonly now: () => string;
   readonly #lists = new Map();
   #serial = 0;
 
   constructor(now: () => string) {
-    this.#now = now;
+    this.now = now;
     this.create('Namespace', { name: 'kube-system' });
   }
 
@@ -56,7 +58,7 @@ export class ApiServer {
   create(kind, metadata) {
     if (this.get(kind, metadata.namespace, metadata.name)) return undefined;
     this.#serial += 1;
-    const creationTimestamp = this.#now().replace(/\.\d+/, '');
+    const creationTimestamp = this.now().replace(/\.\d+/, '');
     return this.#write('changed', {
       apiVersion: 'v1',
       kind,
@@ -80,7 +82,7 @@ export class ApiServer {
     if (preconditions && (preconditions.uid !== uid || preconditions.resourceVersion !== resourceVersion))
       return 'conflict';
     if (!finalizers?.length) this.#write('deleted', object);
-    else if (!deletionTimestamp) this.update(object, { deletionTimestamp: this.#now() });
+    else if (!deletionTimestamp) this.update(object, { deletionTimestamp: this.now() });
     return finalizers?.length ? 'terminating' : 'deleted';
   }
 

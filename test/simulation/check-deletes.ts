@@ -14,7 +14,9 @@ export function triggerOf(server, { metadata: { annotations } }) {
 }
 
 export function isKept({ metadata }) {
-  return metadata.annotations[MARKS.keep] === 'true';
+  return (
+    metadata.annotations[MARKS.keep] === 'true' || metadata.annotations['helm.sh/resource-policy'] === 'keep'
+  );
 }
 
 export function isExpired({ metadata }, now) {
@@ -47,13 +49,14 @@ export function checkDeletes(world) {
     if (!deleted) return;
     const { uid, namespace } = deleted.metadata;
     world.deletedBySexton.add(uid);
+    for (const listener of world.deletionListeners) listener(deleted);
 
     // A link by name alone can be taken over between the read and the delete. No API closes that gap.
     const trigger = triggerOf(server, deleted);
     const wasJustFree = timeline.nowMs - takenAtMs.get(trigger.name) <= CONFIRMATION_LIFE_MS;
     const isOrphan =
       !trigger.holder || (trigger.uid ? trigger.holder.metadata.uid !== trigger.uid : wasJustFree);
-    const isDue = (namespace === 'apps' && isOrphan) || isExpired(deleted, timeline.now());
+    const isDue = (namespace === 'apps' && isOrphan) || isExpired(deleted, server.now());
     if (uid !== target.uid) world.violate('wrong-deletion', `${uid} was deleted in place of ${target.uid}.`);
     else if (isKept(deleted)) world.violate('wrong-deletion', `${uid} was marked to be kept.`);
     else if (!isDue) world.violate('wrong-deletion', `No rule called for deleting ${uid}.`);

@@ -1,14 +1,17 @@
 import { replay } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { isExpired, isKept, triggerOf } from './check-deletes.ts';
+import { obstacleTo } from './check-guards.ts';
 
 const rowsOf = ({ database }, table) => [...database.tables.partitions(table).values()].flat();
 
 /** What is still to happen before the world is at rest. With the faults over, this must become empty. */
 export function unfinishedBusiness(world): string[] {
-  const { server, timeline } = world;
+  const { server } = world;
   const truth = new Map(
-    [...server.objects.values()].map(({ metadata }) => [metadata.uid, metadata.resourceVersion]),
+    [...server.objects.values()]
+      .filter(({ kind }) => kind !== 'Secret')
+      .map(({ metadata }) => [metadata.uid, metadata.resourceVersion]),
   );
   const view = new Map(
     rowsOf(world, 'objects').flatMap(({ uid, goneAt, resourceVersion }) =>
@@ -19,7 +22,10 @@ export function unfinishedBusiness(world): string[] {
     const { uid, holder } = triggerOf(server, object);
     const isOrphan = object.metadata.namespace === 'apps' && uid && !holder;
     return (
-      (isOrphan || isExpired(object, timeline.now())) && !isKept(object) && !object.metadata.deletionTimestamp
+      (isOrphan || isExpired(object, server.now())) &&
+      !isKept(object) &&
+      !obstacleTo(server, object) &&
+      !object.metadata.deletionTimestamp
     );
   });
   return [

@@ -8,7 +8,7 @@ const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }
 
 test('the background pass makes a decision that was missed, and status fails until a pass is clean', async () => {
   const world = new World(3, { isCalm: true });
-  world.config.rules.length = 1;
+  world.rules.length = 1;
   world.start(['watcher', 'planner', 'worker']);
   family(world, 'a');
   await world.timeline.advance(3000);

@@ -46,9 +46,7 @@ const GUARDS = [
   {
     guard: 'sweep',
     violates: 'never-finished',
-    mutations: [
-      { file: 'services/planner/src/planner.ts', from: 'handOut(await sweep.run())', to: 'handOut([])' },
-    ],
+    mutations: [{ file: 'services/planner/src/planner.ts', from: 'await handOut(decisions);', to: '' }],
   },
   {
     guard: 'epochs',
@@ -82,8 +80,22 @@ const GUARDS = [
   {
     guard: 'wake-on-trigger',
     violates: 'missed-decision',
-    mutations: [{ file: 'services/planner/src/agenda.ts', from: 'triggers.addresses.size > 0', to: 'false' }],
+    mutations: [{ file: 'services/planner/src/consequences.ts', from: 'addresses.size > 0', to: 'false' }],
   },
+  ...[
+    ['protectedObject(subject)', 'wrong-deletion'],
+    ['takesProtected(appraisal)', 'wrong-deletion'],
+    ['unknownRadius(appraisal)', 'wrong-deletion'],
+    ['clockSkew(subject)', 'wrong-deletion'],
+    ['liveController(subject)', 'fight'],
+    ['recreated(subject, finding)', 'fight'],
+    ['overBudget(subject, finding)', 'over-budget'],
+    ['paused(subject)', 'write-while-paused'],
+  ].map(([from, violates]) => ({
+    guard: from.replace(/\(.*/, ''),
+    violates,
+    mutations: [{ file: 'packages/core/src/decide/guards/apply-guards.ts', from, to: 'null' }],
+  })),
 ];
 
 test.each(GUARDS)(

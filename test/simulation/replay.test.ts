@@ -10,7 +10,7 @@ const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }
 /** The log of a calm run in which one of two triggers is deleted. */
 async function honestLog() {
   const world = new World(1, { isCalm: true });
-  world.config.rules.length = 1;
+  world.rules.length = 1;
   world.start(['watcher', 'planner', 'worker']);
   const [removeTrigger] = [family(world, 'doomed'), family(world, 'spared')];
   await world.timeline.advance(3000);

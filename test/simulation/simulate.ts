@@ -1,6 +1,6 @@
 import { checkEnd, checkLoudness, unfinishedBusiness } from './check-end.ts';
 import { UPSETS } from './upsets.ts';
-import { act } from './workload.ts';
+import { act, restoreStubbornObjects } from './workload.ts';
 import { World } from './world.ts';
 
 const STORM_MS = 60_000;
@@ -17,7 +17,12 @@ const TOPOLOGIES = [
 
 /** A minute of churn under faults, then calm until all is done. Everything follows from the seed. */
 export async function simulate(seed: number): Promise<World> {
-  const world = new World(seed, { grace: ['0s', '0s', '2s', '8s'][seed % 4] });
+  const world = new World(seed, {
+    grace: ['0s', '0s', '2s', '8s'][seed % 4],
+    budget: seed % 3 === 0 ? { max: 4, per: '15s' } : undefined,
+  });
+  if (seed % 11 === 5) world.skewMs = 3_600_000;
+  restoreStubbornObjects(world);
   const { random, timeline, weather } = world;
   const upsets = Object.values(UPSETS).filter(() => random.chance(0.5));
   for (const roles of random.pick(TOPOLOGIES)) world.start(roles);
@@ -32,8 +37,9 @@ export async function simulate(seed: number): Promise<World> {
     if (random.chance(0.06)) random.pick(upsets)?.(world);
   }
 
-  weather.isCalm = true;
+  [weather.isCalm, world.skewMs] = [true, 0];
   for (let waitedMs = 0; waitedMs < RECOVERY_MS && world.violations.length === 0; waitedMs += 2000) {
+    await world.operator.approveAll();
     await timeline.advance(2000);
     if (!world.isRewinding && unfinishedBusiness(world).length === 0) break;
   }

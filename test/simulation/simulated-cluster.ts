@@ -1,5 +1,5 @@
 import { type Cluster, Wakeup } from '@sexton/core';
-import { CONFIG_MAPS, NAMESPACES, SERVICE_ACCOUNTS } from './api-server.ts';
+import { CONFIG_MAPS, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
 
 const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
 const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
@@ -59,9 +59,10 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete }
     discover: () =>
       exchange('', () => ({
         type: 'discovered',
-        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS],
+        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS, SECRETS],
         failures: [],
       })),
+    time: () => exchange('', () => ({ type: 'time', at: server.now().replace(/\.\d+/, '.000') })),
     list: ({ kind }, request) =>
       exchange(kind, () =>
         server.list(

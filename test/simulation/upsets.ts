@@ -8,6 +8,13 @@ export const UPSETS = {
   freeze: ({ processes, random }) => random.pick(processes)?.freeze(random.between(1000, 25_000)),
   compact: ({ server }) => server.restart(),
 
+  approve: ({ operator, random }) => operator.approveAll(random.between(0, 4000)),
+
+  pause({ operator: { controls }, timeline, random }) {
+    controls.pause(null, 'operator');
+    timeline.after(random.between(1000, 15_000), () => controls.resume('operator'));
+  },
+
   storeRestart({ weather, processes, timeline, random }) {
     weather.storeDown = true;
     for (const process of processes) process.loseSession();

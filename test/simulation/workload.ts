@@ -3,8 +3,8 @@ import { MARKS } from '@sexton/core';
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
 export const EXPIRY_MS = 20_000;
 
-export function rulesFor(grace: string) {
-  const base = { mode: 'Enforce', grace, propagation: 'Background' };
+export function rulesFor(grace: string, budget) {
+  const base = { mode: 'Enforce', grace, budget, deleteControlled: false, propagation: 'Background' };
   const orphans = {
     match: { kinds: ['ConfigMap'], namespaces: ['apps'] },
     when: { triggerGone: { from: 'Annotation' } },
@@ -30,12 +30,26 @@ export function linkTo({ metadata }, withUid = true) {
   };
 }
 
+function referenceTo({ apiVersion, kind, metadata: { name, uid } }) {
+  return { apiVersion, kind, name, uid };
+}
+
+/** Stands for a GitOps tool: it puts some objects back as they were, five times, when Sexton deletes them. */
+export function restoreStubbornObjects({ server, timeline, weather, deletionListeners }) {
+  deletionListeners.add(({ metadata: { namespace, name, annotations, labels } }) => {
+    if (!(labels.stubborn > 0)) return;
+    const again = { namespace, name, annotations, labels: { stubborn: String(labels.stubborn - 1) } };
+    timeline.after(200, () => weather.apiDown || server.create('ConfigMap', again));
+  });
+}
+
 /** One thing that a cluster's users might do. Few names are used, so that names are used again. */
 export function act({ server, random }) {
   const remove = (object) =>
     object && server.delete(object.kind, object.metadata.namespace, object.metadata.name);
-  const anyTrigger = () => random.pick(server.all('ServiceAccount'));
-  const downstreams = server.all('ConfigMap');
+  const anyTrigger = () =>
+    random.pick(server.all('ServiceAccount').filter(({ metadata }) => metadata.namespace === 'owners'));
+  const downstreams = server.all('ConfigMap').filter(({ metadata }) => !metadata.name.startsWith('of-'));
   // Races happen on the objects that Sexton is about to delete, so those are picked more often.
   const orphans = downstreams.filter(
     ({ metadata }) => !server.get('ServiceAccount', 'owners', metadata.annotations[MARKS.triggerName]),
@@ -46,12 +60,30 @@ export function act({ server, random }) {
   const createDownstream = (trigger, name = random.pick(NAMES) + random.between(1, 3)) =>
     trigger &&
     server.create('ConfigMap', {
-      namespace: random.chance(0.9) ? 'apps' : 'elsewhere',
+      namespace: random.chance(0.9) ? 'apps' : random.pick(['elsewhere', 'kube-system']),
       name,
       annotations: linkTo(trigger, random.chance(0.85)),
-      labels: random.chance(0.1) ? { scratch: 'true' } : {},
+      labels: random.chance(0.12) ? { scratch: 'true' } : random.chance(0.05) ? { stubborn: '5' } : {},
+      ownerReferences: random.chance(0.06) ? [{ ...referenceTo(anyController()), controller: true }] : [],
       finalizers: random.chance(0.1) ? ['example.com/slow'] : [],
     });
+  const anyController = () =>
+    server.create('ServiceAccount', { namespace: 'apps', name: 'controller' }) ??
+    server.get('ServiceAccount', 'apps', 'controller');
+  // The dependent is older than the owner's link, so that Sexton has no excuse for missing it.
+  const createOwner = () => {
+    const [trigger, name] = [anyTrigger(), `owner${random.between(1, 3)}`];
+    const owner =
+      trigger && server.create('ConfigMap', { namespace: 'apps', name, annotations: {}, labels: {} });
+    if (!owner) return;
+    const annotations = random.chance(0.6) ? { 'helm.sh/resource-policy': 'keep' } : {};
+    const dependent = { namespace: 'apps', name: `of-${owner.metadata.uid}`, annotations, labels: {} };
+    server.create(random.pick(['Secret', 'ConfigMap']), {
+      ...dependent,
+      ownerReferences: [referenceTo(owner)],
+    });
+    server.update(owner, { annotations: linkTo(trigger) });
+  };
   const createFamily = () => {
     const trigger = server.create('ServiceAccount', { namespace: 'owners', name: random.pick(NAMES) });
     for (let count = random.between(1, 3); count > 0; count -= 1) createDownstream(trigger);
@@ -65,6 +97,8 @@ export function act({ server, random }) {
     () => createDownstream(anyTrigger()),
     () => remove(anyTrigger()),
     () => remove(anyTrigger()),
+    createOwner,
+    () => random.chance(0.3) && remove(anyController()),
     touch,
     () => touch() && remove(victim),
     () => remove(victim) && createDownstream(anyTrigger(), victim.metadata.name),

@@ -1,7 +1,10 @@
+import { DEFAULT_PROTECTION, plus } from '@sexton/core';
 import { MemoryDatabase } from '@sexton/store';
 import { ApiServer } from './api-server.ts';
 import { checkDeletes } from './check-deletes.ts';
+import { checkGuards } from './check-guards.ts';
 import { checkLog } from './check-log.ts';
+import { Operator } from './operator.ts';
 import { Random } from './random.ts';
 import { SimulatedProcess } from './simulated-process.ts';
 import { Timeline } from './timeline.ts';
@@ -12,7 +15,12 @@ import { rulesFor } from './workload.ts';
 export class World {
   readonly timeline = new Timeline();
   readonly database = new MemoryDatabase();
-  readonly server = new ApiServer(() => this.timeline.now());
+  /** How far the API server's clock is behind Sexton's. */
+  skewMs = 0;
+  readonly server = new ApiServer(() => plus(this.timeline.now(), -this.skewMs));
+  readonly operator = new Operator(this);
+  readonly rules;
+  readonly deletionListeners = new Set();
   readonly consumers = new Set();
   readonly violations = [];
   readonly deletedBySexton = new Set();
@@ -25,17 +33,22 @@ export class World {
   isRewinding = false;
   #started = 0;
 
-  constructor(seed: number, { isCalm = false, grace = '0s' } = {}) {
+  constructor(seed: number, { isCalm = false, grace = '0s', budget = { max: 1000, per: '10m' } } = {}) {
     this.random = new Random(seed);
     this.weather = new Weather(this.random, isCalm);
+    this.rules = rulesFor(grace, budget);
+    const fileRules = { rules: this.rules, errors: [] };
     this.config = {
-      rules: rulesFor(grace),
-      watch: null,
+      fileRules: () => fileRules,
+      protection: DEFAULT_PROTECTION,
+      // Secrets are left to be listed live.
+      watch: ['ConfigMap', 'ServiceAccount'],
       namespaces: [],
       redactedFields: [],
       watchTimeoutMs: 15_000,
     };
     checkLog(this);
+    checkGuards(this);
   }
 
   start(roles: string[]): SimulatedProcess {

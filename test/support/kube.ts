@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { MARKS } from '@sexton/core';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
@@ -11,12 +12,17 @@ const API_VERSIONS = {
   APIService: 'apiregistration.k8s.io/v1',
   ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
   CleanupRule: 'sexton.dev/v1alpha1',
+  ClusterPolicy: 'kyverno.io/v1',
+  Policy: 'kyverno.io/v1',
+  GeneratingPolicy: 'policies.kyverno.io/v1',
 };
 
 function collectionOf({ apiVersion, kind, metadata }) {
   const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
-  return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${kind.toLowerCase()}s`;
+  return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${pluralOf(kind)}`;
 }
+
+const pluralOf = (kind) => `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
 
 export const pathOf = (object) => `${collectionOf(object)}/${encodeURIComponent(object.metadata.name)}`;
 
@@ -34,6 +40,14 @@ export function kubeOf({ request }) {
     send,
     apply,
     create,
+    /** Creates a CRD, and waits until its objects can be made. */
+    async define(crd) {
+      const created = await apply(crd);
+      const { group, versions, names } = created.spec;
+      while ((await request('GET', `/apis/${group}/${versions[0].name}/${names.plural}`)).status !== 200)
+        await setTimeout(50);
+      return created;
+    },
     patch: (object, change) => send('PATCH', pathOf(object), change),
     annotate: (object, annotations) => send('PATCH', pathOf(object), { metadata: { annotations } }),
     remove: (object) => send('DELETE', pathOf(object)),
@@ -68,16 +82,21 @@ export function linkTo({ apiVersion, kind, metadata }) {
   };
 }
 
-export function crdFor(group, versions = [{ name: 'v1', served: true, storage: true }]) {
+export function crdFor(
+  group,
+  versions = [{ name: 'v1', served: true, storage: true }],
+  kind = 'Widget',
+  scope = 'Namespaced',
+) {
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  const names = { kind: 'Widget', plural: 'widgets', shortNames: ['wd'] };
+  const names = { kind, plural: pluralOf(kind), shortNames: kind === 'Widget' ? ['wd'] : [] };
   return {
     apiVersion: API_VERSIONS.CustomResourceDefinition,
     kind: 'CustomResourceDefinition',
-    metadata: { name: `widgets.${group}` },
+    metadata: { name: `${names.plural}.${group}` },
     spec: {
       group,
-      scope: 'Namespaced',
+      scope,
       names,
       versions: versions.map((version) => ({ ...version, schema })),
     },
@@ -93,4 +112,8 @@ export async function inParallel(count, task, width = 16) {
   };
   await Promise.all(Array.from({ length: width }, drain));
   return results;
+}
+
+export function ownedBy({ apiVersion, kind, metadata: { name, uid } }, controller = false) {
+  return { ownerReferences: [{ apiVersion, kind, name, uid, controller }] };
 }

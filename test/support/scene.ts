@@ -58,6 +58,7 @@ export async function newScene({ plane, postgres, valkey }, setUp: 'production' 
       match: { kinds: ['cm'], namespaces: [namespace] },
       when: { triggerGone: { from: 'Annotation' } },
       grace: '0s',
+      budget: { max: 100_000, per: '10m' },
       ...spec,
     },
   });
@@ -77,6 +78,7 @@ export async function newScene({ plane, postgres, valkey }, setUp: 'production' 
       redis: setUp === 'production' ? valkey.url : null,
       rules: rules.length > 0 ? write('rules.json', { kind: 'List', items: rules }) : null,
       watch: 'sa',
+      'skip-lists': '*',
       listen: '127.0.0.1:0',
       'watch-timeout': '4m',
       ...flags,

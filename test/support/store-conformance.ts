@@ -13,7 +13,7 @@ const observed = (uid, more = {}) => ({
     resourceVersion: '1',
     createdAt: null,
   },
-  ...{ terminating: false, finalizers: [], owners: [], redacted: [], ...more },
+  ...{ terminating: false, finalizers: [], owners: [], keptBy: null, partOf: null, redacted: [], ...more },
 });
 const gone = (uid) => ({
   type: 'gone',
@@ -37,6 +37,35 @@ export function storeConformance(open) {
     });
     return { store, time, writer };
   };
+
+  test('an index shows what is committed, with what this very append has changed', async () => {
+    const { store } = await fresh();
+    const owners = [{ kind: 'ConfigMap', name: 'o', uid: 'o', controller: false }];
+    const found = (view) =>
+      [
+        ['dependents', 'o'],
+        ['residents', 'ns'],
+      ].map(([index, key]) =>
+        view
+          .lookUp(index, key)
+          .map(({ uid }) => uid)
+          .sort()
+          .join(''),
+      );
+    const adding = (...entries) =>
+      store.append((log) => {
+        for (const entry of entries) log.add(entry);
+        return found(log.view);
+      });
+    expect(
+      await adding(observed('a', { owners }), observed('b', { owners }), observed('c', { owners })),
+    ).toEqual(['abc', 'abc']);
+    expect(await adding(gone('a'), observed('b', { resourceVersion: '2' }))).toEqual(['c', 'bc']);
+    expect([await adding(), await store.read((snapshot) => snapshot.evaluate(found))]).toEqual([
+      ['c', 'bc'],
+      ['c', 'bc'],
+    ]);
+  });
 
   test('appends made together get dense positions, in order, each seeing those before it', async () => {
     const { store } = await fresh();

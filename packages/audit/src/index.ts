@@ -1,4 +1,8 @@
 export { type Answers, answersFrom } from './answers.ts';
+export { type Approval, approval, approvalRequest } from './controls/approve.ts';
+export * from './controls/controls.ts';
+export { type PauseState, pauseState } from './controls/pause.ts';
+export { MAX_APPROVED, type Proposal, proposal } from './controls/propose.ts';
 export * from './deletions.ts';
 export * from './replay/replay.ts';
 export * from './replay/report.ts';

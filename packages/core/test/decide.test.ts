@@ -1,9 +1,11 @@
-import { describe, expect, test } from 'vitest';
-import { closedGate, decide, decideChanges, MARKS } from '../src/index.ts';
+import { expect, test } from 'vitest';
+import { closedGate, decide, MARKS } from '../src/index.ts';
 import { Given, TRIGGER } from './given.ts';
+import { testVerdicts } from './verdict-table.ts';
 
 const NAME_ONLY = { [MARKS.triggerUid]: undefined };
 const EXPIRING = { when: { expired: { after: '1h' } } };
+const BRIEF = { when: { expired: { after: '5s' } } };
 const withGrace = (spec = {}) => new Given({ grace: '60s', ...spec });
 const matching = (match) => new Given({ ...EXPIRING, match: { kinds: ['ConfigMap'], ...match } }).after(3600);
 const orphanWith = (annotations, metadata?) =>
@@ -73,7 +75,7 @@ const CASES = {
     ],
     [
       'is gone, and has a lookalike kind',
-      orphanWith({}).kind('ServiceAccount.example.com'),
+      orphanWith({}).watch('ServiceAccount.example.com'),
       'delete trigger-gone',
     ],
     ['is back, and was named without a uid', orphanWith(NAME_ONLY).trigger('t2'), 'none trigger-alive'],
@@ -94,7 +96,7 @@ const CASES = {
     [
       'is said to be of the core kind',
       new Given()
-        .kind('ServiceAccount.example.com')
+        .watch('ServiceAccount.example.com')
         .downstream({ [MARKS.triggerKind]: 'ServiceAccount.v1' })
         .read(),
       'delete trigger-gone',
@@ -287,12 +289,7 @@ const CASES = {
   ],
 };
 
-describe.each(Object.entries(CASES))('%s', (_, cases) => {
-  test.each(cases)('%s', (_name, given, verdict) => {
-    expect(given.verdict).toBe(verdict);
-    expect(decideChanges(given.plan().view, 'd', given.now), 'deciding twice changes nothing').toEqual([]);
-  });
-});
+testVerdicts(CASES);
 
 test.each([
   ['nothing is in the way', new Given().orphaned(), undefined],
@@ -321,12 +318,12 @@ test.each([
   ],
   ['the watcher has gone quiet', new Given().after(91).orphaned(), 'watcher-down'],
   ["the trigger's kind is catching up", new Given().orphaned().coverage(TRIGGER.kind, 'syncing'), 'syncing'],
-  ['the budget is spent', new Given({ budget: { max: 0, per: '1m' } }).orphaned(), 'budget-spent'],
   [
-    'a retry needs no more budget',
-    new Given({ budget: { max: 1, per: '1m' } }).orphaned().attempt().outcome('conflict'),
-    undefined,
+    'an expiry has not been checked against the clock',
+    new Given(BRIEF).downstream().clock().after(5).plan(),
+    'clock-unchecked',
   ],
+  ['it has', new Given(BRIEF).downstream().after(5).plan().clock(), undefined],
 ])('the gate before an attempt, when %s', (_, { view, now }, reason) => {
   expect(closedGate(view, decide(view, 'd', now)[0], now)?.reason).toBe(reason);
 });

@@ -91,7 +91,22 @@ test('ownership follows the latest version, and outlives the object', () => {
     .downstream({}, { ownerReferences: [owner('a'), owner('b')] })
     .downstream({}, { ownerReferences: [owner('b'), owner('b')] });
   expect(given.gone('d').view.rows('ownership', 'd')).toEqual([
-    { uid: 'd', ownerUid: 'b', ownerKind: 'Deployment.apps', ownerName: 'web', controller: false },
+    {
+      uid: 'd',
+      ownerUid: 'a',
+      ownerKind: 'Deployment.apps',
+      ownerName: 'web',
+      controller: false,
+      endedAs: 'dropped',
+    },
+    {
+      uid: 'd',
+      ownerUid: 'b',
+      ownerKind: 'Deployment.apps',
+      ownerName: 'web',
+      controller: false,
+      endedAs: 'gone',
+    },
   ]);
 });
 

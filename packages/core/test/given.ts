@@ -1,12 +1,15 @@
 import {
+  DEFAULT_PROTECTION,
   decide,
   decideChanges,
   fold,
   MARKS,
   MemoryTables,
+  parseObjectPattern,
   plus,
   rowOf,
   ruleSpec,
+  splitKind,
   toDecision,
   toObservation,
 } from '../src/index.ts';
@@ -14,12 +17,13 @@ import {
 const infoOf = (kind) => ({
   kind,
   version: 'v1',
-  plural: `${kind.toLowerCase()}s`,
-  namespaced: true,
+  plural: `${splitKind(kind).name.toLowerCase()}s`,
+  namespaced: !/^(Namespace|Node|CustomResource|Cluster|Generating)/.test(kind),
   shortNames: [],
-  verbs: [],
+  verbs: ['delete', 'list', 'watch'],
 });
 
+export const PERSON = { username: 'someone', via: 'store' };
 export const TRIGGER = { kind: 'ServiceAccount', namespace: 'owners', name: 'owner' };
 export const LINK = {
   [MARKS.triggerKind]: TRIGGER.kind,
@@ -73,6 +77,37 @@ export class Given {
     });
   }
 
+  watch(...kinds) {
+    for (const kind of kinds) this.kind(kind).coverage(kind, 'live');
+    return this;
+  }
+
+  settings({ protect = [], unprotect = [], ...rest }) {
+    const protection = {
+      ...DEFAULT_PROTECTION,
+      ...rest,
+      protect: protect.map(parseObjectPattern),
+      unprotect: unprotect.map(parseObjectPattern),
+    };
+    return this.record({ type: 'settings', redactedFields: [], namespaces: [], watch: null, protection });
+  }
+
+  /** Approves what now holds these objects. */
+  approve(uids = ['d'], resets = []) {
+    const holds = uids
+      .flatMap((uid) => this.view.rows('verdicts', uid))
+      .map(({ uid, rule, decision }) => ({ uid, rule, decision }));
+    return this.record({ type: 'approval', by: PERSON, holds, resets });
+  }
+
+  pause() {
+    return this.record({ type: 'paused', by: PERSON, note: null });
+  }
+
+  clock(offsetMs = 0) {
+    return this.record({ type: 'clock', askedAt: this.now, offsetMs });
+  }
+
   rule(spec = {}, name = 'r', source = 'file') {
     const whole = {
       mode: 'Enforce',
@@ -87,7 +122,7 @@ export class Given {
       source,
       origin: 'f',
       spec: ruleSpec.parse(whole),
-      kinds: ['ConfigMap'],
+      kinds: whole.match.kinds.map((kind) => (kind === 'cm' ? 'ConfigMap' : kind)),
       problem: null,
     });
   }
@@ -124,7 +159,16 @@ export class Given {
 
   read(result = 'absent', foundUid = null, basis = this.position) {
     const failure = result === 'failed' ? { reason: 'forbidden', message: 'No.' } : null;
-    return this.record({ type: 'read', ...TRIGGER, basis, startedAt: this.now, result, foundUid, failure });
+    return this.record({
+      type: 'read',
+      ...TRIGGER,
+      basis,
+      startedAt: this.now,
+      result,
+      foundUid,
+      unseenUids: [],
+      failure,
+    });
   }
 
   /** The trigger is gone, a read has confirmed it, and the decision to delete is in the log. */
@@ -133,16 +177,17 @@ export class Given {
   }
 
   plan() {
-    for (const verdict of decideChanges(this.view, 'd', this.now))
+    const uids = [...this.view.partitions('objects').keys()];
+    for (const verdict of uids.flatMap((uid) => decideChanges(this.view, uid, this.now)))
       this.add(toDecision(verdict, this.position, this.now));
     return this;
   }
 
-  attempt() {
-    const [{ target, rule }] = decide(this.view, 'd', this.now);
+  attempt(uid = 'd') {
+    const [{ target, rule }] = decide(this.view, uid, this.now);
     return this.record({
       type: 'attempt',
-      decision: this.deletion.decision,
+      decision: rowOf(this.view, 'deletions', uid).decision,
       rule,
       target,
       propagation: 'Background',
@@ -163,9 +208,13 @@ export class Given {
   }
 
   get verdict() {
+    return this.verdictOn('d');
+  }
+
+  verdictOn(uid) {
     return (
-      decide(this.view, 'd', this.now)
-        .map(({ action, reason }) => `${action} ${reason}`)
+      decide(this.view, uid, this.now)
+        .map(({ action, reason, holds }) => `${action} ${holds.join('+') || reason}`)
         .join(', ') || 'nothing'
     );
   }

@@ -22,6 +22,8 @@ test('a rule gets the safe defaults', () => {
   expect(read(RULE.replace('  mode: Enforce\n', '')).rules[0].spec).toMatchObject({
     mode: 'DryRun',
     grace: '60s',
+    budget: { max: 100, per: '10m' },
+    deleteControlled: false,
     propagation: 'Background',
   });
 });
@@ -32,6 +34,13 @@ test.each([
   [
     'choices in another letter case',
     RULE.replace('Enforce', 'enforce').replace('CleanupRule', 'CLEANUPRULE'),
+  ],
+  [
+    'anchors and a merge key',
+    RULE.replace('  name: leftovers', '  name: leftovers\n  annotations: &week {after: 7d}').replace(
+      'expired: {after: 7d}',
+      'expired: {<<: *week}',
+    ),
   ],
   ['JSON with tabs', JSON.stringify(parse(RULE), null, '\t')],
   [
@@ -49,6 +58,20 @@ test.each([
 });
 
 test.each([
+  [RULE.replace('{after: 7d}', '{}'), 'r.yaml:10:5: spec.when.expired: Set exactly one of after and from.'],
+  [RULE.replace('7d', '9999w'), 'r.yaml:10:15: spec.when.expired.after: Too long: the limit is 100 years.'],
+  [
+    RULE.replace('expired: {after: 7d}', 'triggerGone: {from: Expression, kind: Secret, name: object.x}'),
+    `r.yaml:10:37: spec.when.triggerGone.kind: This is CEL, so a constant needs quotes of its own: "'Secret'".`,
+  ],
+  [
+    RULE.replace('expired: {after: 7d}', 'triggerGone: {from: Kyverno, name: object.x}'),
+    'r.yaml:10:34: spec.when.triggerGone.name: This field goes only with "from: Expression".',
+  ],
+  [
+    withMatch('selector: {matchLabels: {"a b": c}}'),
+    'r.yaml:9:30: spec.match.selector.matchLabels.a b: Expected the key of a label, such as app.kubernetes.io/name.',
+  ],
   [
     withMatch('namespace: [a]'),
     'r.yaml:9:5: spec.match.namespace: Unknown field. Did you mean "namespaces"?',

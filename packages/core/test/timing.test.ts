@@ -38,7 +38,10 @@ test.each([
   ['250ms', 250],
   ['0', 0],
   ['7', null],
-  ['1.5h', null],
+  ['1.5h', 5_400_000],
+  ['1D 12H', 129_600_000],
+  ['1M', null],
+  ['99999w', null],
   ['', null],
 ])('the duration "%s" is %s ms', (text, expected) => expect(parseDuration(text)).toBe(expected));
 

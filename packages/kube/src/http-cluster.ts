@@ -6,6 +6,7 @@ import {
   dig,
   digText,
   type Failure,
+  instantOf,
   isJsonObject,
   type KindInfo,
   messageOf,
@@ -17,10 +18,12 @@ import { Credentials } from './credentials.ts';
 import { discover } from './discover.ts';
 import type { KubeContext } from './kubeconfig.ts';
 import { isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
-import { type Request, Transport } from './transport.ts';
+import { failure, type Request, Transport } from './transport.ts';
 import { toWatch } from './watch-stream.ts';
 
 const SILENCE_MS = { read: 10_000, list: 60_000, delete: 30_000 };
+
+const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 export function connectCluster(context: KubeContext, userAgent: string): Cluster & { close(): void } {
   const url = new URL(context.cluster.server);
@@ -35,7 +38,22 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
     close: () => credentials.close(),
     discover: (signal) => discover(transport, signal),
 
-    async list(info, { namespace, limit, continueToken }, signal) {
+    async time(signal) {
+      const opened = await transport.open({
+        method: 'GET',
+        path: '/version',
+        silenceMs: SILENCE_MS.read,
+        signal,
+      });
+      if (opened.type === 'failed') return opened;
+      // Even a refusal has the date.
+      const atMs = Date.parse(opened.response.resume().headers.date ?? '');
+      return atMs > 0
+        ? { type: 'time', at: instantOf(atMs) }
+        : failure('malformed', 'The reply has no Date header');
+    },
+
+    async list(info, { namespace, limit, continueToken, metadataOnly }, signal) {
       // With no resourceVersion, the list is consistent, and all its pages show one moment.
       const query = new URLSearchParams({
         limit: String(limit),
@@ -45,6 +63,7 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
       const reply = await send({
         method: 'GET',
         path: `${collectionPath(info, namespace)}?${query}`,
+        ...(metadataOnly && { accept: METADATA_ONLY }),
         silenceMs,
         signal,
       });
@@ -94,6 +113,21 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
       const isTheObject =
         isSuccess(reply) && isJsonObject(json) && digText(json, 'metadata', 'name') === object.name;
       return isTheObject ? { type: 'found', object: json } : toFailure(reply);
+    },
+
+    async patchStatus(info, target, status, signal) {
+      const { uid, resourceVersion } = target;
+      const reply = await send({
+        method: 'PATCH',
+        path: `${objectPath(info, target)}/status`,
+        body: { metadata: { uid, resourceVersion }, status },
+        silenceMs: SILENCE_MS.read,
+        signal,
+      });
+      if (reply.type === 'failed') return reply;
+      if (saysNotFound(reply, info, target)) return { type: 'absent' };
+      if (reply.status === 409) return { type: 'conflict' };
+      return isSuccess(reply) ? { type: 'patched' } : toFailure(reply);
     },
 
     async delete(info, target, propagationPolicy, sendWithinMs) {

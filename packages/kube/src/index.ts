@@ -1,2 +1,2 @@
 export { connectCluster } from './http-cluster.ts';
-export { type KubeContext, type KubeconfigSource, loadKubeContext } from './kubeconfig.ts';
+export { type KubeContext, type KubeconfigSource, loadKubeContext, podNamespace } from './kubeconfig.ts';

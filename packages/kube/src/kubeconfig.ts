@@ -165,3 +165,9 @@ function inClusterContext(host: string, port: string): KubeContext {
     user: { tokenFile: join(SERVICE_ACCOUNT_DIR, 'token') },
   };
 }
+
+/** The namespace of the pod that this process is in; null if it is in none. */
+export function podNamespace(env: KubeconfigSource['env']): string | null {
+  const file = join(SERVICE_ACCOUNT_DIR, 'namespace');
+  return env.KUBERNETES_SERVICE_HOST && existsSync(file) ? readFileSync(file, 'utf8').trim() : null;
+}

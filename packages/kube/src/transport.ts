@@ -4,7 +4,7 @@ import { clip, type Failure, type FailureReason, messageOf } from '@sexton/core'
 import type { Access, Credentials } from './credentials.ts';
 
 export interface Request {
-  readonly method: 'GET' | 'DELETE';
+  readonly method: 'GET' | 'DELETE' | 'PATCH';
   /** With its query, and already encoded. */
   readonly path: string;
   readonly accept?: string;
@@ -61,7 +61,8 @@ export class Transport {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
     const isTls = this.#server.protocol === 'https:';
     const body = request.body && Buffer.from(JSON.stringify(request.body));
-    const content = body && { 'Content-Type': 'application/json', 'Content-Length': body.length };
+    const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    const content = body && { 'Content-Type': type, 'Content-Length': body.length };
     const outgoing = (isTls ? httpsRequest : httpRequest)(this.#server, {
       ...access,
       method,

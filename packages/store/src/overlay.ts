@@ -1,4 +1,13 @@
-import type { Row, TableName, Tables, View } from '@sexton/core';
+import {
+  INDEXES,
+  type IndexedRow,
+  type IndexName,
+  keyIn,
+  type Row,
+  type TableName,
+  type Tables,
+  type View,
+} from '@sexton/core';
 
 type Rows = readonly Row<TableName>[];
 type Partitions = Map<string, Rows>;
@@ -16,6 +25,15 @@ export class Overlay implements Tables {
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
     const changed = this.changes.get(table)?.get(partition) as readonly Row<Name>[] | undefined;
     return changed ?? this.#base.rows(table, partition);
+  }
+
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
+    const changed = this.changes.get(INDEXES[index].table);
+    const found = this.#base.lookUp(index, key).filter(({ uid }) => !changed?.has(uid));
+    for (const rows of changed?.values() ?? []) {
+      for (const row of rows) if (keyIn(index, row) === key) found.push(row as IndexedRow<Name>);
+    }
+    return found;
   }
 
   set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {

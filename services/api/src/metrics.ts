@@ -21,6 +21,21 @@ const METRICS: readonly Metric[] = [
     help: '1 for each kind of problem that status finds.',
     samples: (s) => [...new Set(s.problems.map(({ code }) => code))].map((code) => [1, { code }]),
   },
+  {
+    name: 'sexton_notice',
+    help: '1 for each kind of thing that waits for a person.',
+    samples: (s) => [...new Set(s.notices.map(({ code }) => code))].map((code) => [1, { code }]),
+  },
+  {
+    name: 'sexton_paused',
+    help: '1 while all writes are paused.',
+    samples: (s) => [[Number(s.paused !== null)]],
+  },
+  {
+    name: 'sexton_rule_tripped',
+    help: '1 while a rule is over its budget, and waits for an approval.',
+    samples: (s) => s.rules.map(({ name, budget }) => [Number(budget?.tripped ?? false), { rule: name }]),
+  },
   { name: 'sexton_log_position', help: 'The position of the last record.', samples: (s) => [[s.position]] },
   {
     name: 'sexton_epoch',

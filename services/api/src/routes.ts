@@ -1,5 +1,5 @@
-import type { Answers } from '@sexton/audit';
-import { MAX_RULE_FILE_BYTES, Problem } from '@sexton/core';
+import { type Answers, approvalRequest, type Controls, MAX_APPROVED } from '@sexton/audit';
+import { MAX_RULE_FILE_BYTES, Problem, person } from '@sexton/core';
 import type { FastifyPluginAsync, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 
@@ -9,6 +9,8 @@ const whole = z
   .regex(/^\d{1,15}$/, 'Expected a whole number')
   .transform(Number)
   .optional();
+
+const username = person.shape.username;
 
 const REQUESTS = {
   deletions: z.strictObject({
@@ -22,6 +24,10 @@ const REQUESTS = {
   }),
   why: z.strictObject({ object: z.string().min(1).max(2000), namespace: text }),
   replay: z.strictObject({ from: whole, to: whole }),
+  proposal: z.strictObject({ rule: text, uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional() }),
+  approve: z.strictObject({ ...approvalRequest.shape, username }),
+  pause: z.strictObject({ username, note: z.string().nullish() }),
+  resume: z.strictObject({ username }),
   validate: z.strictObject({
     files: z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) })),
   }),
@@ -30,7 +36,7 @@ const REQUESTS = {
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0|\[::\])$/i;
 
-export function questionRoutes(answers: Answers): FastifyPluginAsync {
+export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAsync {
   return async (app) => {
     app.addHook('onRequest', async (request, reply) => {
       if (isLocal(request)) return undefined;
@@ -43,6 +49,17 @@ export function questionRoutes(answers: Answers): FastifyPluginAsync {
     app.get('/deletions', async ({ query }) => answers.deletions(parse(REQUESTS.deletions, query)));
     app.get('/why', async ({ query }) => answers.why(parse(REQUESTS.why, query)));
     app.post('/validate', async ({ body }) => answers.validate(parse(REQUESTS.validate, body).files));
+
+    app.post('/proposal', async ({ body }) => controls.propose(parse(REQUESTS.proposal, body)));
+    app.post('/approve', async ({ body }) => {
+      const request = parse(REQUESTS.approve, body);
+      return controls.approve(request, request.username);
+    });
+    app.post('/pause', async ({ body }) => {
+      const request = parse(REQUESTS.pause, body);
+      return controls.pause(request.note ?? null, request.username);
+    });
+    app.post('/resume', async ({ body }) => controls.resume(parse(REQUESTS.resume, body).username));
 
     // A replay holds every living object in memory.
     let isReplaying = false;
@@ -61,9 +78,10 @@ export function questionRoutes(answers: Answers): FastifyPluginAsync {
   };
 }
 
-/** The Host header is checked too, or a web page could reach the API by rebinding its own name. */
-function isLocal({ socket, hostname }: FastifyRequest): boolean {
-  return LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname);
+/** A web page could reach the API by rebinding its own name, or post to it from afar. The headers tell. */
+function isLocal({ socket, hostname, host, headers: { origin } }: FastifyRequest): boolean {
+  const isSameSite = origin === undefined || origin === `http://${host}`;
+  return LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite;
 }
 
 function parse<T>(schema: z.ZodType<T>, input: unknown): T {

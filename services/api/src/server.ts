@@ -1,14 +1,15 @@
-import type { Answers } from '@sexton/audit';
+import type { Answers, Controls } from '@sexton/audit';
 import { type Logger, messageOf, Problem, type StoreReader } from '@sexton/core';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { createMetrics } from './metrics.ts';
-import { questionRoutes } from './routes.ts';
+import { apiRoutes } from './routes.ts';
 
 export interface ApiOptions {
   readonly host: string;
   readonly port: number;
   readonly store: StoreReader;
   readonly answers: Answers;
+  readonly controls: Controls;
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
   readonly servesQuestions: boolean;
@@ -32,6 +33,7 @@ export async function startApi({
   port,
   store,
   answers,
+  controls,
   logger,
   servesQuestions,
 }: ApiOptions): Promise<Api> {
@@ -50,7 +52,7 @@ export async function startApi({
   app.get('/metrics', async (_request, reply) =>
     reply.type(metrics.contentType).send(await metrics.render()),
   );
-  if (servesQuestions) await app.register(questionRoutes(answers), { prefix: '/api/v1' });
+  if (servesQuestions) await app.register(apiRoutes(answers, controls), { prefix: '/api/v1' });
 
   const url = await app.listen({ host, port }).catch((error: unknown) => {
     throw new Problem(

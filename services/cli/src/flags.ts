@@ -26,6 +26,10 @@ export interface RunFlags extends StoreFlags, OutputFlags {
   readonly watch?: string[];
   readonly namespaces?: string[];
   readonly redact?: string[];
+  readonly protect?: string[];
+  readonly unprotect?: string[];
+  readonly skipLists?: string[];
+  readonly ownNamespace?: string;
   readonly roles?: string[];
   readonly listen?: string;
   readonly qps: number;
@@ -37,6 +41,14 @@ export interface RunFlags extends StoreFlags, OutputFlags {
 export function flag(syntax: string, description: string): Option {
   const option = new Option(syntax, description);
   return option.env(`SEXTON_${option.name().toUpperCase().replaceAll('-', '_')}`);
+}
+
+/** A flag with no value. Commander would take SEXTON_YES=false for a yes. */
+export function switchFlag(syntax: string, description: string): Option {
+  const option = flag(syntax, description);
+  const variable = option.envVar ?? '';
+  if (!/^(1|true|yes)$/i.test(process.env[variable] ?? '')) delete process.env[variable];
+  return option;
 }
 
 /** A flag that can be repeated, and takes several values with commas between. */

@@ -8,6 +8,7 @@ import {
   ROLES,
   sourceFlags,
   storeFlags,
+  switchFlag,
   wholeNumber,
 } from './flags.ts';
 import { withoutPasswords } from './text/printable.ts';
@@ -57,6 +58,10 @@ export function createProgram(onExit: (code: number) => void): Command {
       listFlag('--watch <kinds>', 'kinds to record (default: all but Events and Leases)'),
       listFlag('--namespaces <names>', 'record only these namespaces (default: all)'),
       listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
+      listFlag('--protect <objects>', 'never delete these: KIND, KIND/NAME or KIND/NAMESPACE/NAME'),
+      listFlag('--unprotect <objects>', 'lift the default protection from these'),
+      flag('--own-namespace <name>', "where Sexton is installed, and so protected (default: its pod's)"),
+      listFlag('--skip-lists <kinds>', 'unwatched kinds to leave out of a blast radius; * is all'),
       listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
       flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
       flag('--qps <rate>', 'deletes and live reads a second, for this process')
@@ -113,6 +118,27 @@ export function createProgram(onExit: (code: number) => void): Command {
     'sexton why cm/checkout-routes -n edge',
     async () => (await questions()).why,
   );
+  const controls = (): Promise<typeof import('./commands/controls.ts')> => import('./commands/controls.ts');
+  command(
+    'approve [uid...]',
+    'show what is held for approval, ask, and release exactly that',
+    [
+      flag('--rule <name>', 'all that this rule holds, and reset its budget'),
+      switchFlag('-y, --yes', 'do not ask'),
+      switchFlag('--dry-run', 'only show what it would release'),
+      ...sourceFlags(),
+    ],
+    'sexton approve --rule preview-leftovers',
+    async () => (await controls()).approve,
+  );
+  command(
+    'pause',
+    'stop all writes, in every process, until resume',
+    [flag('--note <text>', 'why, for whoever finds it paused'), ...sourceFlags()],
+    'sexton pause --note "migrating the shop namespace"',
+    async () => (await controls()).pause,
+  );
+  command('resume', 'end a pause', sourceFlags(), 'sexton resume', async () => (await controls()).resume);
   command(
     'replay',
     'check the log, and every decision in it, with no cluster',

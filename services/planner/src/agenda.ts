@@ -1,21 +1,10 @@
-import {
-  addressOf,
-  CLEANUP_RULE,
-  decodeRecord,
-  type Entry,
-  type Instant,
-  isActive,
-  type Row,
-  type Snapshot,
-} from '@sexton/core';
-import { livingOf, Scans, withVerdict } from './scan.ts';
+import { type Instant, isActive, type Row, type Snapshot } from '@sexton/core';
+import { Consequences } from './consequences.ts';
+import { Scans, underWay } from './scan.ts';
 
 const RECORDS_PER_STEP = 2000;
 /** Past these, the log is left unread until the agenda is shorter. The log is the real backlog. */
 const MAX_WAITING = { objects: 10_000, scans: 2000 };
-
-/** Records that no verdict depends on, and that are not worth decoding. */
-const IRRELEVANT = new Set(['step', 'decision', 'attempt', 'outcome', 'heartbeat', 'pass']);
 
 export interface Batch {
   readonly uids: readonly string[];
@@ -26,11 +15,14 @@ export interface Batch {
 /** Which objects need deciding again: those that a record touches, and those whose time has come. */
 export class Agenda {
   #readUpTo: number;
+  #tripsSeenUpTo: number;
+  readonly #consequences = new Consequences();
   readonly #objects = new Set<string>();
   readonly #scans = new Scans();
 
   constructor(settledBasis: number) {
     this.#readUpTo = settledBasis;
+    this.#tripsSeenUpTo = settledBasis;
   }
 
   async take(
@@ -43,6 +35,11 @@ export class Agenda {
     if (isIdle) this.#readUpTo = snapshot.head.position;
     else if (this.#objects.size < MAX_WAITING.objects && this.#scans.size < MAX_WAITING.scans)
       await this.#readLog(snapshot, rules);
+
+    // A trip has no record of its own: it follows from the decision that was one too many.
+    for (const { name, trip } of rules)
+      if ((trip ?? 0) > this.#tripsSeenUpTo) this.#scans.add(underWay({ rule: name }));
+    this.#tripsSeenUpTo = snapshot.head.position;
 
     const due = await snapshot.select('verdicts', { where: { wakeAt: { atMost: time } }, limit });
     const uids = new Set(due.map(({ uid }) => uid));
@@ -60,46 +57,11 @@ export class Agenda {
 
   async #readLog(snapshot: Snapshot, rules: readonly Row<'rules'>[]): Promise<void> {
     if (this.#readUpTo === snapshot.head.position) return;
-    const page = await snapshot.records({ after: this.#readUpTo, limit: RECORDS_PER_STEP });
+    const after = this.#readUpTo;
+    const page = await snapshot.records({ after, limit: RECORDS_PER_STEP });
     this.#readUpTo = page.length < RECORDS_PER_STEP ? snapshot.head.position : (page.at(-1)?.position ?? 0);
-
-    const active = rules.filter(isActive);
-    const matched = new Set(active.flatMap(({ kinds }) => kinds));
-    const triggers = { addresses: new Set<string>(), uids: new Set<string>() };
-    for (const stored of page.filter(({ type }) => !IRRELEVANT.has(type))) {
-      const { entry } = decodeRecord(stored);
-      if (entry.type === 'observed' || entry.type === 'gone' || entry.type === 'read')
-        triggers.addresses.add(addressOf(entry));
-      if (entry.type === 'observed') triggers.uids.add(entry.uid);
-      this.#note(entry, matched);
-    }
-    if (!active.some(({ spec }) => spec.when.triggerGone)) return;
-    if (triggers.uids.size > 0) this.#scans.add(withVerdict({ triggerUid: { in: [...triggers.uids] } }));
-    if (triggers.addresses.size > 0)
-      this.#scans.add(withVerdict({ triggerAddress: { in: [...triggers.addresses] } }));
-  }
-
-  #note(entry: Entry, matchedKinds: ReadonlySet<string>): void {
-    switch (entry.type) {
-      case 'observed':
-        if (matchedKinds.has(entry.kind)) this.#objects.add(entry.uid);
-        break;
-      case 'rule':
-        for (const kind of entry.kinds) this.#scans.add(livingOf(kind));
-        this.#scans.add(withVerdict({ rule: entry.name }));
-        break;
-      case 'rule-removed':
-        this.#scans.add(withVerdict({ rule: entry.name }));
-        break;
-      case 'coverage':
-        if (matchedKinds.has(entry.kind)) this.#scans.add(livingOf(entry.kind));
-        this.#scans.add(withVerdict(entry.kind === CLEANUP_RULE ? {} : { triggerKind: entry.kind }));
-        break;
-      // A new kind can change what any link's kind refers to.
-      case 'kind-discovered':
-      case 'epoch-started':
-        this.#scans.add(withVerdict({}));
-        break;
-    }
+    const { uids, scans } = await this.#consequences.of(snapshot, rules.filter(isActive), page, after);
+    for (const uid of uids) this.#objects.add(uid);
+    for (const scan of scans) this.#scans.add(scan);
   }
 }

@@ -13,12 +13,16 @@ import {
   Wakeup,
 } from '@sexton/core';
 import { Confirmer } from './confirmer.ts';
+import { Lister } from './lister.ts';
 import { Lookout } from './lookout.ts';
 import { Stepper } from './stepper.ts';
 import { Sweep } from './sweep.ts';
+import { Timekeeper } from './timekeeper.ts';
 
 const POLL_MS = 1000;
 const SWEEP_INTERVAL_MS = 1000;
+/** The sweep hands out the rest. */
+const MAX_WAVE = 10_000;
 
 export interface PlannerPorts {
   readonly store: Store;
@@ -46,10 +50,14 @@ async function plan(
   const { clock, logger } = runtime;
   const settledBasis = await term.append((log) => rowOf(log.view, 'leaders', 'planner')?.settledBasis ?? 0);
   const stepper = new Stepper(store, term, runtime, settledBasis);
-  const confirmer = new Confirmer({ store, cluster, pacer, clock }, term, runtime);
+  const readPorts = { store, cluster, pacer, clock };
+  const confirmer = new Confirmer(readPorts, term, runtime);
+  const lister = new Lister(readPorts, term);
+  const timekeeper = new Timekeeper(readPorts, term, logger);
   const sweep = new Sweep(store, term, clock);
   const lookout = new Lookout(store, term, runtime);
   const appended = new Wakeup(clock);
+  const gateOpened = new Wakeup(clock);
 
   // Deciding goes on while the queue is away. The sweep hands the work out when it is back.
   const handOut = async (decisions: readonly number[]): Promise<void> => {
@@ -63,18 +71,31 @@ async function plan(
   const tasks = new TaskGroup(stop);
   const stopListening = store.onAppend(appended.notify);
   tasks.spawn(async (signal) => {
+    // No worker may start on a wave before all of it has been counted against the budget.
+    let wave: number[] = [];
     while (!signal.aborted) {
-      const { deletions, needsRead, idleUntil } = await stepper.step();
-      if (needsRead) confirmer.nudge();
-      await handOut(deletions);
-      if (idleUntil) await appended.wait(Math.min(POLL_MS, elapsedMs(clock.now(), idleUntil)), signal);
+      const { deletions, verdicts, idleUntil } = await stepper.step();
+      if (verdicts.some(({ needsRead }) => needsRead)) confirmer.nudge();
+      if (verdicts.some(({ needsList }) => needsList)) lister.nudge();
+      if (verdicts.some(({ action, reason }) => action === 'delete' && reason === 'expired'))
+        timekeeper.demand();
+      wave = [...wave, ...deletions].slice(0, MAX_WAVE);
+      if (!idleUntil) continue;
+      await handOut(wave.splice(0));
+      await appended.wait(Math.min(POLL_MS, elapsedMs(clock.now(), idleUntil)), signal);
     }
   });
   tasks.spawn(() => confirmer.run(tasks));
+  tasks.spawn((signal) => lister.run(signal));
+  tasks.spawn((signal) => timekeeper.run(signal, gateOpened.notify));
   tasks.spawn(async (signal) => {
-    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) {
-      await lookout.check();
-      await handOut(await sweep.run());
+    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) await lookout.check();
+  });
+  tasks.spawn(async (signal) => {
+    for (; !signal.aborted; await gateOpened.wait(SWEEP_INTERVAL_MS, signal)) {
+      const { decisions, awaitsClock } = await sweep.run();
+      if (awaitsClock) timekeeper.demand();
+      await handOut(decisions);
     }
   });
   await tasks.join().finally(stopListening);

@@ -44,3 +44,8 @@ export class Scans {
     return uids;
   }
 }
+
+/** The verdicts that the guards have a say in. */
+export function underWay(where: Where<'verdicts'> = {}): Scan & { readonly table: 'verdicts' } {
+  return { table: 'verdicts', where: { ...where, action: { in: ['wait', 'hold', 'dry-run', 'delete'] } } };
+}

@@ -17,9 +17,9 @@ import { BackgroundPass } from './background-pass.ts';
 const OBJECTS_PER_STEP = 500;
 
 export interface StepResult {
-  /** The positions of the decisions to delete. */
+  /** The positions of the decisions to delete that a worker can take up at once. */
   readonly deletions: readonly number[];
-  readonly needsRead: boolean;
+  readonly verdicts: readonly Verdict[];
   /** When the next step is due if the log stays as it is; null if it is due now. */
   readonly idleUntil: Instant | null;
 }
@@ -71,7 +71,9 @@ export class Stepper {
         log.add({ type: 'step', decider: DECIDER_VERSION, basis, time, decisions: verdicts.length, settled });
         const positions = verdicts.map((verdict) => log.add(toDecision(verdict, basis, time)));
         if (pass) log.add(pass);
-        return positions.filter((_, index) => verdicts[index]?.action === 'delete');
+        return positions.filter(
+          (_, index) => verdicts[index]?.action === 'delete' && verdicts[index].reason !== 'expired',
+        );
       });
       this.#runtime.logger.debug({ basis, decisions: verdicts.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
@@ -79,7 +81,7 @@ export class Stepper {
     const idleUntil = nextWakeAt && nextWakeAt < this.#pass.dueAt ? nextWakeAt : this.#pass.dueAt;
     return {
       deletions,
-      needsRead: verdicts.some(({ needsRead }) => needsRead),
+      verdicts,
       idleUntil: settled ? idleUntil : null,
     };
   }

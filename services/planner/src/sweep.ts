@@ -16,6 +16,13 @@ import {
 
 const ROWS_PER_SWEEP = 1000;
 
+export interface Owed {
+  /** Those that a worker could act on now. */
+  readonly decisions: number[];
+  /** Whether others wait for a look at the API server's clock. */
+  readonly awaitsClock: boolean;
+}
+
 /**
  * Finds what the log says is owed, whatever became of its job: retries that are due, jobs that
  * Redis lost, and attempts whose worker died. A long backlog is walked over several sweeps.
@@ -32,8 +39,7 @@ export class Sweep {
     this.#clock = clock;
   }
 
-  /** Returns the decisions that a worker could act on now. */
-  async run(): Promise<number[]> {
+  async run(): Promise<Owed> {
     const now = this.#clock.now();
     const [open, owed] = await this.#store.read(async (snapshot) => {
       const open = await snapshot.select('attempts', {
@@ -50,19 +56,22 @@ export class Sweep {
     return owed;
   }
 
-  async #owed(snapshot: Snapshot, now: Instant): Promise<number[]> {
+  async #owed(snapshot: Snapshot, now: Instant): Promise<Owed> {
     const where = { owedAt: { atMost: now }, position: { above: this.#after } };
     const rows = await snapshot.select('deletions', { where, orderBy: 'position', limit: ROWS_PER_SWEEP });
     this.#after = rows.length < ROWS_PER_SWEEP ? 0 : (rows.at(-1)?.position ?? 0);
-    return snapshot.evaluate((view) =>
+    const gated = await snapshot.evaluate((view) =>
       rows.flatMap((row) => {
         const verdict = view.rows('verdicts', row.uid).find(({ rule }) => rule === row.rule);
-        if (!verdict) return [];
-        const gate = closedGate(view, { ...verdict, target: row }, now);
-
-        return gate && !opensWithRead(gate) ? [] : verdict.decision;
+        return verdict
+          ? { decision: verdict.decision, gate: closedGate(view, { ...verdict, target: row }, now) }
+          : [];
       }),
     );
+    return {
+      decisions: gated.flatMap(({ decision, gate }) => (gate && !opensWithRead(gate) ? [] : decision)),
+      awaitsClock: gated.some(({ gate }) => gate?.reason === 'clock-unchecked'),
+    };
   }
 
   /** Past its deadline an attempt can no longer be sent, so closing it hides no request. */

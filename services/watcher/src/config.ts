@@ -1,11 +1,19 @@
-import type { FileRule, Kind, RedactedField } from '@sexton/core';
+import type { FileRule, Kind, Protection, RedactedField } from '@sexton/core';
+
+export interface FileRules {
+  /** Of a file that is broken, the rules of its last good version. */
+  readonly rules: readonly Pick<FileRule, 'name' | 'spec' | 'file'>[];
+  readonly errors: readonly string[];
+}
 
 export interface WatcherConfig {
   /** Null for every kind that can be listed and watched. */
   readonly watch: readonly Kind[] | null;
   /** Empty for the whole cluster. */
   readonly namespaces: readonly string[];
-  readonly rules: readonly Pick<FileRule, 'name' | 'spec' | 'file'>[];
+  /** Gives the same object until the files change. */
+  fileRules(): FileRules;
+  readonly protection: Protection;
   readonly redactedFields: readonly RedactedField[];
   /** About how long one watch request lasts, and so how soon a dead connection is noticed. */
   readonly watchTimeoutMs: number;

@@ -1,2 +1,2 @@
-export type { WatcherConfig } from './config.ts';
+export type { FileRules, WatcherConfig } from './config.ts';
 export { runWatcher, type WatcherPorts } from './watcher.ts';

@@ -26,7 +26,7 @@ export function reconcile(
 ): Scope[] {
   recordSettings(log, config);
   if (discovery) recordDiscovery(log, discovery);
-  syncRules(log, config.rules);
+  syncRules(log, config.fileRules());
 
   const wanted = wantedScopes(log.view, config);
   const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;
@@ -55,7 +55,9 @@ function recordSettings(log: Appender, config: WatcherConfig): void {
     redactedFields: [...config.redactedFields],
     namespaces: [...config.namespaces],
     watch: config.watch && [...config.watch],
+    protection: config.protection,
   };
-  const { redactedFields, namespaces, watch } = rowOf(log.view, 'cluster', WHOLE) ?? {};
-  if (!sameJson(settings, { redactedFields, namespaces, watch })) log.add({ type: 'settings', ...settings });
+  const { redactedFields, namespaces, watch, protection } = rowOf(log.view, 'cluster', WHOLE) ?? {};
+  if (!sameJson(settings, { redactedFields, namespaces, watch, protection }))
+    log.add({ type: 'settings', ...settings });
 }

@@ -17,7 +17,7 @@ const PAGE_SIZE = 1000;
 
 /** A rule's version lands with the object that it is read from, so the two never disagree. */
 export function followRules(log: Appender, { config }: Recording, changed: readonly Identity[]): void {
-  for (const { kind, name } of changed) if (kind === CLEANUP_RULE) syncRule(log, config.rules, name);
+  for (const { kind, name } of changed) if (kind === CLEANUP_RULE) syncRule(log, config.fileRules(), name);
 }
 
 /** The objects of a scope that the log holds to be alive, a page at a time. */

@@ -1,10 +1,12 @@
 import {
   CLEANUP_RULE,
   CRD,
+  EPHEMERAL_KINDS,
   isActive,
   isWatchable,
   type Kind,
   type KindInfo,
+  KYVERNO_KINDS,
   NAMESPACE,
   type View,
   WHOLE,
@@ -21,9 +23,6 @@ export interface Scope {
 
 const ALWAYS: readonly Kind[] = [NAMESPACE, CRD, CLEANUP_RULE];
 
-/** Most of a cluster's writes, and next to nothing of its story. */
-const ONLY_IF_ASKED: readonly Kind[] = ['Event', 'Event.events.k8s.io', 'Lease.coordination.k8s.io'];
-
 /** The scopes that the configuration and the rules call for, whether or not they are still served. */
 export function wantedScopes(view: View, { watch, namespaces }: WatcherConfig): Scope[] {
   const asked = new Set([
@@ -31,11 +30,14 @@ export function wantedScopes(view: View, { watch, namespaces }: WatcherConfig): 
     ...view
       .rows('rules', WHOLE)
       .filter(isActive)
-      .flatMap(({ kinds }) => kinds),
+      .flatMap(({ kinds, spec }) =>
+        spec.when.triggerGone?.from === 'Kyverno' ? [...kinds, ...KYVERNO_KINDS] : kinds,
+      ),
   ]);
   const isLimited = namespaces.length > 0;
   const byDefault = ({ kind, namespaced }: KindInfo): boolean =>
-    ALWAYS.includes(kind) || (watch === null && !ONLY_IF_ASKED.includes(kind) && (namespaced || !isLimited));
+    ALWAYS.includes(kind) ||
+    (watch === null && !EPHEMERAL_KINDS.includes(kind) && (namespaced || !isLimited));
 
   return view
     .rows('kinds', WHOLE)

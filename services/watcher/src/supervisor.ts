@@ -20,11 +20,12 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/core';
-import type { WatcherConfig } from './config.ts';
+import type { FileRules, WatcherConfig } from './config.ts';
 import { Feeds } from './feeds.ts';
 import { reconcile, recordHeartbeat } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
 import { EpochEnded, type Recording } from './recording.ts';
+import { reportRules } from './report-rules.ts';
 import { type Removal, type Survey, survey } from './survey.ts';
 
 const CONCURRENT_LISTS = 4;
@@ -57,6 +58,7 @@ export class Supervisor implements Recording {
   readonly #news: Wakeup;
   #surveyIntervalMs = SURVEY_INTERVAL_MS.last;
   #failedSurveys = 0;
+  #adoptedRules: FileRules | undefined;
   #verifying: Promise<Failure | null> | undefined;
 
   constructor(parts: SupervisorParts) {
@@ -106,6 +108,7 @@ export class Supervisor implements Recording {
     await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
     onCurrent();
     this.#tasks.spawn(() => this.#beat());
+    this.#tasks.spawn(() => reportRules(this, signal));
     await this.#remove(first?.removals ?? []);
 
     let surveyedAt = clock.now();
@@ -143,11 +146,13 @@ export class Supervisor implements Recording {
   /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
   async #beat(): Promise<void> {
     for (const { signal } = this.#tasks; !signal.aborted; await this.runtime.clock.sleep(TICK_MS, signal)) {
+      if (this.config.fileRules() !== this.#adoptedRules) this.#news.notify();
       await this.append(recordHeartbeat);
     }
   }
 
   async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {
+    this.#adoptedRules = this.config.fileRules();
     const scopes = await this.append((log) => {
       before?.(log);
       return reconcile(log, this.config, discovery, (scope) => this.#feeds.has(scope));

@@ -2,12 +2,11 @@ import {
   type Appender,
   type Cluster,
   CRD,
-  crdNameOf,
   type Discovery,
+  definitionOf,
   type Failure,
   type Kind,
   kindNamed,
-  objectNamed,
   rowOf,
   type StoreReader,
   sameJson,
@@ -48,7 +47,7 @@ export async function survey(
         .filter(({ kind, served }) => served && !present.has(kind) && !unsure.has(splitKind(kind).group))
         .map((info) => ({
           kind: info.kind,
-          crd: objectNamed(view, { kind: CRD, namespace: '', name: crdNameOf(info) }),
+          crd: definitionOf(view, info),
         })),
     })),
   );

@@ -17,13 +17,14 @@ import {
   type View,
   WHOLE,
 } from '@sexton/core';
-import type { WatcherConfig } from './config.ts';
-
-type FileRules = WatcherConfig['rules'];
+import type { FileRules } from './config.ts';
 
 /** Brings every rule in the log into line with the files, the cluster and its kinds. */
 export function syncRules(log: Appender, fileRules: FileRules): void {
-  const names = new Set([...fileRules, ...log.view.rows('rules', WHOLE)].map(({ name }) => name));
+  const errors = [...fileRules.errors];
+  if (!sameJson(errors, rowOf(log.view, 'cluster', WHOLE)?.ruleFileErrors ?? errors))
+    log.add({ type: 'rule-files', errors });
+  const names = new Set([...fileRules.rules, ...log.view.rows('rules', WHOLE)].map(({ name }) => name));
   for (const name of [...names].sort()) syncRule(log, fileRules, name);
 }
 
@@ -39,7 +40,7 @@ export function syncRule(log: Appender, fileRules: FileRules, name: string): voi
 
 /** A rule from a file takes the place of one in the cluster that has its name. */
 function wantedVersion(view: View, fileRules: FileRules, name: string): RuleVersion | undefined {
-  const fromFile = fileRules.find((rule) => rule.name === name);
+  const fromFile = fileRules.rules.find((rule) => rule.name === name);
   if (fromFile)
     return { name, source: 'file', origin: fromFile.file, ...withKinds(view, name, fromFile.spec) };
 

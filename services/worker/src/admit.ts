@@ -7,6 +7,8 @@ import {
   type Instant,
   type KindInfo,
   kindNamed,
+  type ListScope,
+  listsFor,
   type ObjectName,
   Problem,
   type Propagation,
@@ -31,6 +33,7 @@ export interface Admitted {
 export type Admission =
   | Admitted
   | { readonly type: 'read-first'; readonly trigger: ObjectName }
+  | { readonly type: 'list-first'; readonly scopes: readonly ListScope[] }
   | { readonly type: 'reread-first' }
   | { readonly type: 'nothing-owed' };
 
@@ -45,6 +48,7 @@ export function admit(log: Appender, uid: string): Admission {
   if (!rowOf(view, 'deletions', uid)?.owedAt) return NOTHING_OWED;
   for (const verdict of decideChanges(view, uid, now)) log.add(toDecision(verdict, log.position, now));
 
+  // Once more: a decision that was just added can have tripped the rule.
   const verdict = decide(view, uid, now).find(({ action }) => action === 'delete');
   const standing = view.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule);
   const info = verdict && kindNamed(view, verdict.target.kind);
@@ -55,10 +59,11 @@ export function admit(log: Appender, uid: string): Admission {
   if (gate?.reason === 'read-stale' && verdict.link)
     return { type: 'read-first', trigger: verdict.link.trigger };
   if (gate?.reason === 'target-unverified') return { type: 'reread-first' };
+  if (gate?.reason === 'lists-stale') return { type: 'list-first', scopes: listsFor(view, verdict) };
   if (gate) return NOTHING_OWED;
 
   // A newer version or a newer read is never swapped into the old decision. It gets its own.
-  const decision = sameJson(verdict.evidence, standing.evidence)
+  const decision = sameJson([verdict.evidence, verdict.radius], [standing.evidence, standing.radius])
     ? standing.decision
     : log.add(toDecision(verdict, log.position, now));
   const { target, rule } = verdict;

@@ -6,12 +6,15 @@ import {
   describeObject,
   elapsedMs,
   isOutage,
+  type ListScope,
   type LiveRead,
+  listLive,
   type ObjectName,
   type Pacer,
   type ReadPorts,
   type Runtime,
   readLive,
+  recordLists,
   recordRead,
   SEND_WITHIN_MS,
   type Store,
@@ -67,10 +70,14 @@ export class Executor {
         return admit(log, target.uid);
       });
       if (admission.type === 'nothing-owed') return;
-      needsReread = admission.type !== 'read-first';
-      if (admission.type === 'reread-first') continue;
+      needsReread = admission.type === 'reread-first' || admission.type === 'admitted';
       if (admission.type === 'read-first') await this.#renewRead(admission.trigger);
-      else if ((await this.#attempt(admission, round === MAX_ROUNDS)).type !== 'conflict') return;
+      if (admission.type === 'list-first') await this.#renewLists(admission.scopes);
+      if (
+        admission.type === 'admitted' &&
+        (await this.#attempt(admission, round === MAX_ROUNDS)).type !== 'conflict'
+      )
+        return;
     }
   }
 
@@ -113,15 +120,24 @@ export class Executor {
     }
   }
 
-  /** Jobs for the downstreams of one trigger share one read. */
   #renewRead(trigger: ObjectName): Promise<void> {
-    const address = addressOf(trigger);
-    const renew = async (): Promise<void> => {
+    return this.#shared(addressOf(trigger), async () => {
       const read = await readLive(this.#readPorts, trigger, this.#signal);
       if (read) await this.#ports.store.append((log) => recordRead(log, read));
-    };
-    const renewal = this.#renewals.get(address) ?? renew().finally(() => this.#renewals.delete(address));
-    this.#renewals.set(address, renewal);
+    });
+  }
+
+  #renewLists(scopes: readonly ListScope[]): Promise<void> {
+    return this.#shared(JSON.stringify(scopes), async () => {
+      for await (const lists of listLive(this.#readPorts, scopes, this.#signal))
+        await this.#ports.store.append((log) => recordLists(log, lists));
+    });
+  }
+
+  /** Jobs that need the same evidence renewed share one request for it. */
+  #shared(key: string, renew: () => Promise<void>): Promise<void> {
+    const renewal = this.#renewals.get(key) ?? renew().finally(() => this.#renewals.delete(key));
+    this.#renewals.set(key, renewal);
     return renewal;
   }
 }

@@ -8,6 +8,7 @@ import {
   rowOf,
   ruleNamed,
   sameJson,
+  standingHold,
   type Verdict,
   type View,
   verdict as verdictSchema,
@@ -82,4 +83,11 @@ export function checkOutcome(view: View, { entry, position }: RecordOf<'outcome'
     uid: entry.uid,
     message: `Record ${entry.attempt} is not an open attempt on ${entry.uid}.`,
   };
+}
+
+export function checkApproval(view: View, { entry, position }: RecordOf<'approval'>): Mismatch | null {
+  const stray = entry.holds.find((shown) => !standingHold(view, shown));
+  if (!stray) return null;
+  const message = `Record ${stray.decision} is not a standing hold on ${stray.uid} that can be approved.`;
+  return { type: 'unsupported-approval', position, uid: stray.uid, message };
 }

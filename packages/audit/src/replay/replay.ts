@@ -17,7 +17,7 @@ import {
   type StoreReader,
   tryDecodeRecord,
 } from '@sexton/core';
-import { checkAttempt, checkDecision, checkOutcome, requireKnownDecider } from './checks.ts';
+import { checkApproval, checkAttempt, checkDecision, checkOutcome, requireKnownDecider } from './checks.ts';
 import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
 import { StepCheck } from './step-check.ts';
 import { TrackedTables } from './tracked-tables.ts';
@@ -121,6 +121,7 @@ class Replay {
 
   #check(record: LogRecord): Mismatch | null {
     if (isRecordOf(record, 'outcome')) return checkOutcome(this.#tables, record);
+    if (isRecordOf(record, 'approval')) return checkApproval(this.#tables, record);
     if (isRecordOf(record, 'attempt')) {
       this.#report.attempts += 1;
       return checkAttempt(this.#tables, record);

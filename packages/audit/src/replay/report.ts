@@ -12,6 +12,7 @@ export const mismatch = z.object({
     'missing-decision',
     'attempt-without-decision',
     'unsupported-attempt',
+    'unsupported-approval',
     'outcome-without-attempt',
     'altered-record',
     'missing-record',

@@ -1,7 +1,10 @@
 import {
   decideChanges,
+  type IndexedRow,
+  type IndexName,
   type Instant,
   MemoryTables,
+  placesOf,
   type Row,
   type TableName,
   type Tables,
@@ -28,13 +31,19 @@ export class TrackedTables implements Tables {
     return this.#tables.rows(table, partition);
   }
 
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
+    return this.#tables.lookUp(index, key);
+  }
+
   set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
+    const places = placesOf(table, [...this.rows(table, partition), ...rows]);
     this.#tables.set(table, partition, rows);
     if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
     if (OWN_TABLES.includes(table)) this.#touch(partition);
-    const key = `${table}/${partition}`;
-    for (const uid of this.#readers.get(key) ?? []) this.#stale.add(uid);
-    this.#readers.delete(key);
+    for (const [source, key] of [[table, partition], ...places]) {
+      for (const uid of this.#readers.get(`${source}/${key}`) ?? []) this.#stale.add(uid);
+      this.#readers.delete(`${source}/${key}`);
+    }
   }
 
   /** Every verdict that differs from the log's at this time. */
@@ -71,13 +80,18 @@ export class TrackedTables implements Tables {
   }
 
   #viewFor(uid: string): View {
+    const note = (key: string): unknown =>
+      this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(uid));
     return {
       rows: (table, partition) => {
         const isImplied =
           table === 'rules' || table === 'cluster' || (partition === uid && OWN_TABLES.includes(table));
-        const key = `${table}/${partition}`;
-        if (!isImplied) this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(uid));
+        if (!isImplied) note(`${table}/${partition}`);
         return this.#tables.rows(table, partition);
+      },
+      lookUp: (index, key) => {
+        note(`${index}/${key}`);
+        return this.#tables.lookUp(index, key);
       },
     };
   }

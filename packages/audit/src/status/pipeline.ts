@@ -1,6 +1,8 @@
 import {
+  describeOffset,
   elapsedMs,
   formatDuration,
+  isSkewed,
   type LeaderRole,
   MAX_HEARTBEAT_AGE_MS,
   MAX_PASS_AGE_MS,
@@ -46,6 +48,26 @@ export function ruleProblems(rules: readonly Row<'rules'>[]): StatusProblem[] {
           next: 'Correct or delete the rule.',
         },
   );
+}
+
+export function ruleFileProblems({ cluster }: Sight): StatusProblem[] {
+  return (cluster?.ruleFileErrors ?? []).map((error) => ({
+    code: 'rule-file-broken',
+    message: error,
+    next: 'Correct the file. Until then its last good version stays in force, and Sexton would not start on it.',
+  }));
+}
+
+export async function clockProblems(
+  snapshot: Snapshot,
+  rules: readonly Row<'rules'>[],
+): Promise<StatusProblem[]> {
+  const [clock] = rules.some(({ spec, problem }) => !problem && spec?.when.expired)
+    ? await snapshot.select('clocks')
+    : [];
+  if (!clock || !isSkewed(clock.offsetMs)) return [];
+  const next = "Set the clock of the planner's machine, or the API server's. Until then nothing expires.";
+  return [{ code: 'clock-skew', message: describeOffset(clock.offsetMs), next }];
 }
 
 /** A planner can be alive and still not be doing its job. */

@@ -1,3 +1,4 @@
+import { person } from '@sexton/core';
 import { z } from 'zod';
 
 const text = z.string();
@@ -23,6 +24,7 @@ export type KindStatus = z.infer<typeof kindStatus>;
 
 export const status = z.object({
   healthy: z.boolean(),
+  paused: z.object({ at: text, by: person, note: text.nullable() }).nullable(),
   at: text,
   position: z.int(),
   headHash: text,
@@ -52,12 +54,16 @@ export const status = z.object({
       mode: text.nullable(),
       kinds: z.array(text),
       problem: text.nullable(),
+      /** `used` is the deletions in the window, with those that are due or in grace. */
+      budget: z.object({ max: z.int(), per: text, used: z.int(), tripped: z.boolean() }).nullable(),
       /** It is from a file, and a rule in the cluster with its name is ignored. */
       hidesClusterRule: z.boolean(),
     }),
   ),
   kinds: z.array(kindStatus),
   problems: z.array(statusProblem),
+  /** What waits for a person. Sexton is working as it should, so these leave it healthy. */
+  notices: z.array(statusProblem),
   /** Manifests that would grant what the forbidden kinds lack. */
   rbac: z.array(z.record(text, z.unknown())),
 });

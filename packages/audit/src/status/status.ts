@@ -1,21 +1,33 @@
 import {
+  budgetOf,
   CLEANUP_RULE,
   type Clock,
+  committed,
   elapsedMs,
+  type Instant,
+  isActive,
   NAMESPACE,
+  OPEN_STATES,
   objectNamed,
+  type Row,
   type Snapshot,
   type StoreReader,
+  type View,
 } from '@sexton/core';
 import { readWithSight, type Sight } from '../sight.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
-import { leaderProblems, plannerProblems, ruleProblems } from './pipeline.ts';
+import { noticesOf } from './notices.ts';
+import {
+  clockProblems,
+  leaderProblems,
+  plannerProblems,
+  ruleFileProblems,
+  ruleProblems,
+} from './pipeline.ts';
 import { grantsFor } from './rbac.ts';
 import { failingReads, readProblem } from './reads.ts';
 import type { Status, StatusProblem } from './report.ts';
 import { waitingWork, workProblems } from './work.ts';
-
-const OPEN_STATES = ['pending', 'held', 'dry-run', 'failing', 'terminating'];
 
 /** Whether Sexton can be trusted right now, and if not, what to do. It is healthy when it has no problem. */
 export async function readStatus(store: StoreReader, clock: Clock): Promise<Status> {
@@ -47,19 +59,16 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...kindProblems(sight, kinds),
       ...reads.map(readProblem),
       ...ruleProblems(rules),
+      ...ruleFileProblems(sight),
+      ...(await clockProblems(snapshot, rules)),
       ...(await plannerProblems(snapshot, sight)),
       ...(await workProblems(snapshot, now, work.oldest)),
     ];
-    const shadowing = await snapshot.evaluate((view) =>
-      rules.filter(
-        ({ name, source }) =>
-          source === 'file' &&
-          objectNamed(view, { kind: CLEANUP_RULE, namespace: '', name })?.goneAt === null,
-      ),
-    );
+    const [pause] = await snapshot.select('pauses');
     const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
     return {
       healthy: problems.length === 0,
+      paused: pause ? { at: pause.at, by: pause.by, note: pause.note } : null,
       at: now,
       position: snapshot.head.position,
       headHash: snapshot.head.hash,
@@ -83,20 +92,30 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       },
       open: await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } }),
       outcomes: outcomes.map(({ rule, outcome, count }) => ({ rule: rule || null, outcome, count })),
-      rules: rules.map(({ name, version, source, spec, kinds, problem }) => ({
-        name,
-        version,
-        source,
-        mode: spec?.mode ?? null,
-        kinds,
-        problem,
-        hidesClusterRule: shadowing.some((rule) => rule.name === name),
-      })),
+      rules: await snapshot.evaluate((view) => rules.map((rule) => ruleStatusOf(view, rule, now))),
       kinds,
       problems,
+      notices: await noticesOf(snapshot, pause, rules),
       rbac: grantsFor(refusals, await snapshot.select('kinds')),
     };
   });
+}
+
+function ruleStatusOf(view: View, rule: Row<'rules'>, now: Instant): Status['rules'][number] {
+  const { name, version, source, spec, kinds, problem, trip } = rule;
+  return {
+    name,
+    version,
+    source,
+    mode: spec?.mode ?? null,
+    kinds,
+    problem,
+    budget: isActive(rule)
+      ? { ...rule.spec.budget, used: committed(budgetOf(view, rule, now)), tripped: trip !== null }
+      : null,
+    hidesClusterRule:
+      source === 'file' && objectNamed(view, { kind: CLEANUP_RULE, namespace: '', name })?.goneAt === null,
+  };
 }
 
 /** A name in --namespaces that no Namespace has is either a typo or yet to come. */

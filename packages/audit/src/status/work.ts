@@ -56,15 +56,6 @@ async function stalledWork(
     return verdict && closedGate(view, { ...verdict, target: oldest }, now);
   });
   const message = `Deleting ${describeObject(oldest)} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
-  if (gate?.reason === 'budget-spent') {
-    return [
-      {
-        code: 'budget-spent',
-        message: `${message} ${gate.detail}`,
-        next: `Review what ${oldest.rule} has left to delete. Wait, or raise its budget.`,
-      },
-    ];
-  }
   return gate && !opensWithRead(gate)
     ? [
         {

@@ -1,4 +1,12 @@
-import { type Action, describeObject, type Entry, type EntryOf, type OutcomeResult } from '@sexton/core';
+import {
+  type Action,
+  describeObject,
+  describeOffset,
+  type Entry,
+  type EntryOf,
+  type OutcomeResult,
+} from '@sexton/core';
+import { listed } from '../unseen.ts';
 
 const DECIDED: Readonly<Record<Action, string>> = {
   none: 'Leave it.',
@@ -18,7 +26,9 @@ const ANSWERED: Readonly<Record<OutcomeResult, string>> = {
 };
 
 /** One record, as a sentence in an object's story. */
-export function narrate(entry: Entry): string {
+export function narrate(entry: Entry, role?: string): string {
+  if (role === 'budget' && entry.type === 'decision')
+    return `With ${describeObject(entry.target)}, the rule went over its budget.`;
   switch (entry.type) {
     case 'rule': {
       const source = entry.source === 'file' ? entry.origin : 'the cluster';
@@ -29,7 +39,20 @@ export function narrate(entry: Entry): string {
     case 'gone':
       return `${describeObject(entry)} ${narrateAbsence(entry)}`;
     case 'read':
-      return `A live read of ${describeObject(entry)} ${narrateRead(entry)}`;
+      return `A live ${entry.name === '' ? 'list' : 'read'} of ${describeObject(entry)} ${narrateRead(entry)}`;
+    case 'listed': {
+      const failed = entry.lists.filter(({ failure }) => failure).map(({ kind }) => kind);
+      const where = ['', '*'].includes(entry.namespace) ? 'across the cluster' : `in ${entry.namespace}`;
+      const kinds =
+        entry.lists.length === 1 ? `${entry.lists[0]?.kind} was` : `${entry.lists.length} kinds were`;
+      return `${kinds} listed live ${where}.${failed.length > 0 ? ` That failed for ${listed(failed)}.` : ''}`;
+    }
+    case 'approval':
+      return `${entry.by.username} approved it${entry.holds.length > 1 ? `, among ${entry.holds.length}` : ''}.`;
+    case 'paused':
+      return `${entry.by.username} paused all writes${entry.note === null ? '.' : `: ${entry.note}`}`;
+    case 'clock':
+      return describeOffset(entry.offsetMs);
     case 'coverage':
       return `${entry.kind} became ${entry.state}. ${entry.failure?.message ?? ''}`.trim();
     case 'decision':
@@ -60,7 +83,8 @@ function narrateAbsence({ evidence, notBefore }: EntryOf<'gone'>): string {
   }
 }
 
-function narrateRead({ result, foundUid, failure }: EntryOf<'read'>): string {
+function narrateRead({ result, foundUid, unseenUids, failure }: EntryOf<'read'>): string {
+  if (result === 'listed') return `found ${unseenUids.length || 'none'} that the log had not seen.`;
   if (result === 'absent') return 'answered NotFound.';
   return result === 'present' ? `found the uid ${foundUid}.` : `failed: ${failure?.message}`;
 }

@@ -1,3 +1,4 @@
+import { blastRadius } from '@sexton/core';
 import { z } from 'zod';
 import { deletionItem } from '../deletions.ts';
 import { unseen } from '../unseen.ts';
@@ -30,6 +31,12 @@ export type Cause = z.infer<typeof cause>;
 export const why = deletionItem.extend({
   summary: text,
   ruleVersion: z.int().nullable(),
+  /** Every reason for which it is held. */
+  holds: z.array(text),
+  /** What would go with it, or went. Null if no deletion has come so near. */
+  blastRadius: blastRadius.nullable(),
+  /** Its ownerReferences. The state is `alive`, `gone`, `unseen`, or `invalid` for one that crosses namespaces. */
+  owners: z.array(cause.extend({ controller: z.boolean(), state: text })),
   /** Nearest first. */
   causes: z.array(cause),
   actor: z.object({ username: text }).nullable(),

@@ -46,13 +46,15 @@ export async function storyOf(snapshot: Snapshot, uid: string, lastSeen: number)
   const cited = (await snapshot.records({ positions: [...roles.keys()], limit: roles.size })).map(
     decodeRecord,
   );
-  const records = [...told, ...cited].sort((a, b) => a.position - b.position);
+  const records = [...new Map([...told, ...cited].map((record) => [record.position, record])).values()].sort(
+    (a, b) => a.position - b.position,
+  );
   const evidence = records.map(({ position, at, entry, build, process }) => ({
     position,
     at,
     type: entry.type,
     role: roles.get(position) ?? (entry.type === 'gone' ? 'object' : entry.type),
-    summary: narrate(entry),
+    summary: narrate(entry, roles.get(position)),
     build,
     process,
   }));

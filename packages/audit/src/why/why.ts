@@ -2,12 +2,16 @@ import {
   type Clock,
   closedGate,
   type DeletionState,
+  decide,
   describeObject,
   isRecordOf,
   opensWithRead,
+  ownersOf,
   type Row,
   type Snapshot,
   type StoreReader,
+  splitKind,
+  type View,
 } from '@sexton/core';
 import { type DeletionItem, toItem } from '../deletions.ts';
 import { readWithSight } from '../sight.ts';
@@ -54,6 +58,15 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
       ...item,
       summary: [`${describeObject(object)} ${verdict}.`, item.detail, delay].filter(Boolean).join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
+      holds: item.state === 'held' ? (decision?.holds ?? []) : [],
+      ...(await snapshot.evaluate((view) => ({
+        // A change in what would go with it is no new decision, so the last one's count can be out of date.
+        blastRadius:
+          decide(view, uid, sight.now).find(({ rule }) => rule === item.rule)?.radius ??
+          decision?.radius ??
+          null,
+        owners: ownerItems(view, object),
+      }))),
       causes: await causesOf(snapshot, decision),
       actor: null,
       gap:
@@ -66,6 +79,22 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
         .filter((life) => life.uid !== uid)
         .map((life) => ({ uid: life.uid, firstSeenAt: life.firstSeenAt, goneAt: life.goneAt })),
       unseen: unseenBy(sight, object.kind),
+    };
+  });
+}
+
+function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {
+  return ownersOf(view, object).map(({ reference, object: owner, state }) => {
+    const { ownerUid: uid, ownerKind, ownerName, controller } = reference;
+    const { name: kind, group } = splitKind(owner?.kind ?? ownerKind);
+    return {
+      uid,
+      group,
+      kind,
+      namespace: owner?.namespace ?? '',
+      name: owner?.name ?? ownerName,
+      controller,
+      state,
     };
   });
 }

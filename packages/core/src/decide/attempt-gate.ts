@@ -1,9 +1,11 @@
 import { CLEANUP_RULE } from '../kinds/kind.ts';
 import { addressOf, type Identity, type ObjectName } from '../objects/identity.ts';
-import { coverageOf, rowOf, ruleNamed, type View } from '../tables/view.ts';
+import { coverageOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import { MAX_HEARTBEAT_AGE_MS, MAX_READ_AGE_MS } from '../time/deadlines.ts';
-import { elapsedMs, type Instant } from '../time/instant.ts';
-import { currentBudget } from './budget.ts';
+import { durationMs } from '../time/duration.ts';
+import { elapsedMs, type Instant, plus } from '../time/instant.ts';
+import { budgetOf, committed } from './budget.ts';
+import { type ActiveRule, isActive } from './case.ts';
 import type { Verdict } from './verdict.ts';
 
 const REREAD_AFTER_MS = 10_000;
@@ -14,7 +16,9 @@ export interface ClosedGate {
     | 'backing-off'
     | 'watcher-down'
     | 'syncing'
-    | 'budget-spent'
+    | 'counting'
+    | 'clock-unchecked'
+    | 'lists-stale'
     | 'read-stale'
     | 'target-unverified';
   readonly detail: string;
@@ -26,7 +30,13 @@ export interface ClosedGate {
  */
 export function closedGate(
   view: View,
-  { target, rule, link }: Pick<Verdict, 'rule' | 'link'> & { readonly target: Identity },
+  {
+    target,
+    rule: name,
+    link,
+    since,
+    radius,
+  }: Pick<Verdict, 'rule' | 'link' | 'since' | 'radius'> & { readonly target: Identity },
   time: Instant,
 ): ClosedGate | null {
   const attempt = rowOf(view, 'attempts', target.uid);
@@ -39,32 +49,54 @@ export function closedGate(
   if (!watcher?.active || elapsedMs(watcher.heartbeatAt, time) > MAX_HEARTBEAT_AGE_MS) {
     return { reason: 'watcher-down', detail: 'No watcher is recording the cluster.' };
   }
-  const ruleScope =
-    ruleNamed(view, rule)?.source === 'cluster' ? { kind: CLEANUP_RULE, namespace: '' } : undefined;
+  const rule = ruleNamed(view, name);
+  const ruleScope = rule?.source === 'cluster' ? { kind: CLEANUP_RULE, namespace: '' } : undefined;
   for (const scope of [target, link?.trigger, ruleScope]) {
     const state = scope && coverageOf(view, scope)?.state;
     if (!scope || state === 'live' || state === 'removed') continue;
     return { reason: 'syncing', detail: `The view of ${scope.kind} is not current yet.` };
   }
 
-  const budget = attempt?.rule === rule ? undefined : currentBudget(view, rule, time);
-  if (budget && budget.spent >= budget.max) {
-    return {
-      reason: 'budget-spent',
-      detail: `The rule's budget of ${budget.max} is spent until ${budget.windowEnd}.`,
-    };
-  }
-  const doubt = doubtAbout(view, target, time);
+  const doubt =
+    (rule && isActive(rule) && (uncounted(view, rule, target, time) ?? uncheckedClock(view, rule, since))) ||
+    doubtAbout(view, target, time);
   if (doubt) return doubt;
   if (link && isReadStale(view, link.trigger, time)) {
     return { reason: 'read-stale', detail: 'The confirming read must be made again.' };
+  }
+  if (radius?.listedAt && elapsedMs(radius.listedAt, time) > MAX_READ_AGE_MS) {
+    return { reason: 'lists-stale', detail: 'What would go with it must be listed again.' };
   }
   return null;
 }
 
 /** Whether a worker can open a gate by itself, with a live read. */
 export function opensWithRead({ reason }: ClosedGate): boolean {
-  return reason === 'read-stale' || reason === 'target-unverified';
+  return reason === 'read-stale' || reason === 'target-unverified' || reason === 'lists-stale';
+}
+
+/** A wave that will trip its rule must do so before the first deletion, and not after the hundredth. */
+function uncounted(view: View, rule: ActiveRule, { uid }: Identity, time: Instant): ClosedGate | null {
+  const standing = view.rows('verdicts', uid).find((row) => row.rule === rule.name);
+  if (!standing?.claim) return null;
+  const planner = rowOf(view, 'leaders', 'planner');
+  const budget = budgetOf(view, rule, time);
+  const isDeciding = planner?.backlogged && planner.settledBasis < standing.claimBasis;
+  return isDeciding || committed(budget) + budget.unsure > rule.spec.budget.max
+    ? { reason: 'counting', detail: "Sexton is still counting this wave against the rule's budget." }
+    : null;
+}
+
+/** A clock can jump at any moment, so each expiry takes a look at the API server's after it fell due. */
+function uncheckedClock(view: View, { spec }: ActiveRule, since: Instant | null): ClosedGate | null {
+  if (!spec.when.expired || !since) return null;
+  const checkedAt = rowOf(view, 'clocks', WHOLE)?.at ?? '';
+  return checkedAt >= plus(since, durationMs(spec.grace))
+    ? null
+    : {
+        reason: 'clock-unchecked',
+        detail: "The planner has yet to compare its clock with the API server's.",
+      };
 }
 
 /**

@@ -1,21 +1,31 @@
-import { rowOf, ruleNamed, type View } from '../tables/view.ts';
+import type { Row } from '../tables/tables.ts';
+import { rowOf, type View } from '../tables/view.ts';
 import { durationMs } from '../time/duration.ts';
-import { type Instant, plus } from '../time/instant.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
+import type { ActiveRule } from './case.ts';
 
-export interface Budget {
-  readonly max: number;
-  readonly spent: number;
-  readonly windowStart: Instant;
-  readonly windowEnd: Instant;
+/** The window slides in steps of this share of its length, and errs towards counting for longer. */
+const STRETCHES_PER_WINDOW = 60;
+
+/** A rule's budget at a time, without the deletions that have left its window. */
+export function budgetOf(view: View, { name, spec }: ActiveRule, time: Instant): Row<'budgets'> {
+  const budget = rowOf(view, 'budgets', name) ?? { rule: name, spent: [], due: 0, unsure: 0 };
+  const perMs = durationMs(spec.budget.per);
+  return { ...budget, spent: budget.spent.filter(({ to }) => elapsedMs(to, time) < perMs) };
 }
 
-/** A rule's budget at a time, if it has one. A window opens with the first attempt after the last. */
-export function currentBudget(view: View, rule: string, time: Instant): Budget | undefined {
-  const limit = ruleNamed(view, rule)?.spec?.budget;
-  if (!limit) return undefined;
-  const perMs = durationMs(limit.per);
-  const used = rowOf(view, 'budgets', rule);
-  const { windowStart, spent } =
-    used && time < plus(used.windowStart, perMs) ? used : { windowStart: time, spent: 0 };
-  return { max: limit.max, spent, windowStart, windowEnd: plus(windowStart, perMs) };
+/** The deletions in the window, with those that are due or in grace. */
+export function committed({ spent, due }: Row<'budgets'>): number {
+  return spent.reduce((sum, { count }) => sum + count, due);
+}
+
+export function spendOne(view: View, rule: ActiveRule, time: Instant): Row<'budgets'> {
+  const budget = budgetOf(view, rule, time);
+  const last = budget.spent.at(-1);
+  const isRecent =
+    last && elapsedMs(last.from, time) < durationMs(rule.spec.budget.per) / STRETCHES_PER_WINDOW;
+  const spent = isRecent
+    ? budget.spent.with(-1, { ...last, to: time, count: last.count + 1 })
+    : [...budget.spent, { from: time, to: time, count: 1 }];
+  return { ...budget, spent };
 }

@@ -1,8 +1,10 @@
+import { sameJson } from '../json/canonical-json.ts';
 import type { JsonObject } from '../json/json.ts';
 import type { RuleSpec } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
 import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import type { Link, Reason } from './verdict.ts';
 
 export type ActiveRule = Row<'rules'> & { readonly spec: RuleSpec };
 
@@ -19,4 +21,14 @@ export interface Case {
 
 export function isActive(rule: Row<'rules'>): rule is ActiveRule {
   return rule.spec !== null && rule.problem === null;
+}
+
+/** The standing verdict, if it wanted the object for this same cause. Only then does its past count. */
+export function precedent({ standing }: Case, link: Link | null | undefined): Row<'verdicts'> | undefined {
+  return standing && sameJson(standing.link, link ?? null) ? standing : undefined;
+}
+
+/** Whether a person has approved the deletion in spite of this. */
+export function isWaived(subject: Case, link: Link | null | undefined, reason: Reason): boolean {
+  return precedent(subject, link)?.waived.includes(reason) ?? false;
 }

@@ -1,16 +1,19 @@
-import { addressOf, describeObject } from '../objects/identity.ts';
+import { addressOf, describeTrigger } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf } from '../tables/view.ts';
 import { durationMs } from '../time/duration.ts';
 import { latest, plus } from '../time/instant.ts';
-import type { Case } from './case.ts';
+import { type Case, isWaived } from './case.ts';
 import type { Evidence, Finding, Link } from './verdict.ts';
 
-export interface Tombstones {
+export interface Sighting {
   /** The trigger's own, if the log saw it go. */
   readonly tombstone: Row<'objects'> | undefined;
-  /** That of the last other object to have its name. A name that was just in use may be again. */
+  /** The last other object to have its name. A name that was just in use may be again. */
   readonly successor: Row<'objects'> | undefined;
+  readonly coverage: Row<'coverage'>;
+  /** How a sentence about the trigger begins. */
+  readonly its: string;
 }
 
 /**
@@ -19,12 +22,12 @@ export interface Tombstones {
  * never saw has no time of death, and takes one more read to start the grace period.
  */
 export function confirmAbsence(
-  { view, time, rule, standing }: Case,
+  subject: Case,
   link: Link,
-  { tombstone, successor }: Tombstones,
-  coverage: Row<'coverage'>,
+  { tombstone, successor, coverage, its }: Sighting,
 ): Finding {
-  const name = describeObject(link.trigger);
+  const { view, time, rule, standing } = subject;
+  const name = describeTrigger(link.trigger);
   const ends = [tombstone, successor].flatMap((object) => object?.gonePosition ?? []);
   const latestRead = rowOf(view, 'reads', addressOf(link.trigger));
   // An earlier read may be from before the trigger was created.
@@ -32,11 +35,12 @@ export function confirmAbsence(
   const death = ends.map((position): Evidence => ({ role: 'trigger', position }));
   const evidence: Evidence[] = read ? [...death, { role: 'read', position: read.position }] : death;
 
-  if (
-    read?.result === 'present' &&
-    isStillNews(read, coverage, rowOf(view, 'objects', read.foundUid ?? ''))
-  ) {
-    return { ...findPresent(name, read, link), evidence };
+  const answer = read && answerOf(subject, link, read, coverage);
+  if (answer === 'present')
+    return { action: 'none', reason: 'trigger-alive', detail: `${its} exists.`, evidence };
+  if (answer === 'replaced') {
+    const detail = `${its} now has another uid, ${read?.foundUid}.`;
+    return { action: 'hold', reason: 'trigger-replaced', detail, evidence };
   }
   const unconfirmed = (reason: 'trigger-unseen' | 'confirming'): Finding =>
     read?.result === 'failed'
@@ -56,35 +60,37 @@ export function confirmAbsence(
         };
 
   const carried = standing?.link === link ? standing.since : null;
-  const goneBy = tombstone?.goneAt ?? carried ?? (read?.result === 'absent' ? read.at : null);
+  const goneBy = tombstone?.goneAt ?? carried ?? (read && answer === 'absent' ? read.at : null);
   if (goneBy === null) return unconfirmed('trigger-unseen');
 
   const since = latest(goneBy, successor?.goneAt, carried, rule.at, link.at);
   const graceMs = durationMs(rule.spec.grace);
   const dueAt = plus(since, graceMs);
-  const fact = `Its trigger, ${name}, is gone.`;
+  const fact = `${its} is gone.`;
   if (graceMs > 0 && time < dueAt) {
     const detail = `${fact} The grace period ends at ${dueAt}.`;
     return { action: 'wait', reason: 'grace', detail, since, wakeAt: dueAt, evidence };
   }
-  const confirmed = read?.result === 'absent' && (graceMs === 0 || read.startedAt >= dueAt);
+  const confirmed = read && answer === 'absent' && (graceMs === 0 || read.startedAt >= dueAt);
   if (!confirmed) return { ...unconfirmed('confirming'), since };
   return { action: 'delete', reason: 'trigger-gone', detail: fact, since, evidence };
 }
 
-/** What a read found can have gone since: in sight of the watch, or in a gap that it has crossed. */
-function isStillNews(
+/** What a read says about this trigger; undefined if it says nothing, or nothing new. */
+function answerOf(
+  subject: Case,
+  link: Link,
   read: Row<'reads'>,
   coverage: Row<'coverage'>,
-  found: Row<'objects'> | undefined,
-): boolean {
-  return read.basis >= Math.max(coverage.livePosition ?? 0, found?.gonePosition ?? 0);
-}
-
-function findPresent(name: string, read: Row<'reads'>, { trigger }: Link): Finding {
-  if (trigger.uid === null || trigger.uid === read.foundUid) {
-    return { action: 'none', reason: 'trigger-alive', detail: `Its trigger, ${name}, exists.` };
-  }
-  const detail = `Its trigger, ${name}, now has another uid, ${read.foundUid}.`;
-  return { action: 'hold', reason: 'trigger-replaced', detail };
+): 'absent' | 'present' | 'replaced' | undefined {
+  const { uid } = link.trigger;
+  if (read.result === 'failed') return undefined;
+  const foundUid = read.result === 'listed' ? read.unseenUids.find((each) => each === uid) : read.foundUid;
+  if (!foundUid) return 'absent';
+  const isAnother = uid !== null && uid !== foundUid;
+  if (isAnother && isWaived(subject, link, 'trigger-replaced')) return 'absent';
+  // What it found can have gone since: in sight of the watch, or in a gap that the watch has crossed.
+  const gonePosition = rowOf(subject.view, 'objects', foundUid)?.gonePosition;
+  if (read.basis < Math.max(coverage.livePosition ?? 0, gonePosition ?? 0)) return undefined;
+  return isAnother ? 'replaced' : 'present';
 }

@@ -1,15 +1,16 @@
+import { evaluateCondition } from '../cel/evaluate.ts';
 import { isJsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { targetOf } from '../objects/identity.ts';
-import { evaluateCondition } from '../rules/condition.ts';
 import { matchesScope } from '../rules/match.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
 import { type Case, isActive } from './case.ts';
 import { findExpired } from './expired.ts';
-import { applyGuards, unansweredCondition } from './guards.ts';
+import { applyGuards } from './guards/apply-guards.ts';
 import { findTriggerGone } from './trigger-gone.ts';
+import { unanswered } from './unanswered.ts';
 import { type Finding, isRetraction, type Reason, sameConclusion, type Verdict } from './verdict.ts';
 
 /** An empty body has no keep mark, so standing one in could delete what must be kept. */
@@ -64,10 +65,15 @@ function judge(subject: Case): Finding | null {
   const condition = match.condition
     ? evaluateCondition(match.condition, subject.body, subject.object.redacted)
     : null;
-  if (condition?.type === 'answer' && !condition.holds) return null;
-  const finding = when.expired ? findExpired(subject, when.expired.after) : findTriggerGone(subject);
+  if (condition?.type === 'value' && !condition.value) return null;
+  const finding = when.triggerGone
+    ? findTriggerGone(subject, when.triggerGone)
+    : when.expired && findExpired(subject, when.expired);
+  if (!finding) return null;
   // Until the condition has an answer the object is not under the rule, and no grace period runs.
-  return finding && (unansweredCondition(condition) ?? applyGuards(subject, finding));
+  return condition && condition.type !== 'value'
+    ? unanswered('condition', condition)
+    : applyGuards(subject, finding);
 }
 
 function retract(view: View, object: Row<'objects'>, name: string): Finding {
@@ -86,18 +92,36 @@ function retract(view: View, object: Row<'objects'>, name: string): Finding {
 function toVerdict(
   object: Row<'objects'>,
   author: Pick<Verdict, 'epoch' | 'rule' | 'ruleVersion' | 'mode'>,
-  { action, reason, detail, link, since, wakeAt, needsRead, evidence = [] }: Finding,
+  {
+    action,
+    reason,
+    detail,
+    holds,
+    link,
+    since,
+    wakeAt,
+    needsRead,
+    needsList,
+    radius,
+    evidence = [],
+  }: Finding,
 ): Verdict {
   return {
-    ...author,
+    epoch: author.epoch,
+    rule: author.rule,
+    ruleVersion: author.ruleVersion,
+    mode: author.mode,
     target: targetOf(object),
     action: action === 'delete' && author.mode === 'DryRun' ? 'dry-run' : action,
     reason,
     detail,
+    holds: holds ?? (action === 'hold' ? [reason] : []),
     link: link ?? null,
     since: since ?? null,
     wakeAt: wakeAt ?? null,
     needsRead: needsRead ?? false,
+    needsList: needsList ?? false,
+    radius: radius ?? null,
     evidence: [
       { role: 'rule', position: author.ruleVersion },
       { role: 'object', position: object.position },

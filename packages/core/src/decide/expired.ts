@@ -1,26 +1,49 @@
+import type { ExpirySource } from '../rules/rule-schema.ts';
 import { durationMs } from '../time/duration.ts';
-import { latest, plus } from '../time/instant.ts';
+import { type Instant, latest, plus } from '../time/instant.ts';
 import type { Case } from './case.ts';
+import { ownExpiryOf } from './own-expiry.ts';
 import type { Finding } from './verdict.ts';
 
-/** `when.expired`: the object has reached an age. */
-export function findExpired({ object, rule, standing, time }: Case, after: string): Finding {
-  if (object.createdAt === null) {
+/** `when.expired`: the object has reached the rule's age, or the end of the life that it asks for. */
+export function findExpired(subject: Case, { after }: ExpirySource): Finding | null {
+  const { createdAt } = subject.object;
+  if (createdAt === null) {
     return { action: 'hold', reason: 'age-unknown', detail: 'It has no readable creationTimestamp.' };
   }
-  const expiresAt = plus(object.createdAt, durationMs(after));
-  if (time < expiresAt) {
+  if (after !== undefined)
+    return findAt(subject, plus(createdAt, durationMs(after)), `It is older than ${after}.`);
+
+  const own = ownExpiryOf(subject.body, createdAt);
+  switch (own?.type) {
+    case 'at':
+      return findAt(subject, own.at, `It expired at ${own.at} (${own.mark}).`);
+    case 'never':
+      return { action: 'none', reason: 'not-expired', detail: `It never expires (${own.mark}).` };
+    case 'unreadable':
+      return {
+        action: 'hold',
+        reason: 'ttl-invalid',
+        detail: `Sexton cannot read ${own.mark}. Write ${own.expected}.`,
+      };
+    default:
+      return null;
+  }
+}
+
+function findAt({ object, rule, standing, time }: Case, expiresAt: Instant, fact: string): Finding {
+  if (time < expiresAt)
     return {
       action: 'none',
       reason: 'not-expired',
       detail: `It expires at ${expiresAt}.`,
       wakeAt: expiresAt,
     };
-  }
-  // An old object that a rule or a label brings into scope still gets the whole grace period.
-  const since = standing?.since ?? latest(expiresAt, rule.at, standing?.wakeAt ? null : object.changedAt);
+
+  // An object that a rule, a label or a shortened TTL makes overdue still gets the whole grace period.
+  const noticedAt = standing?.since ?? (standing?.wakeAt === expiresAt ? null : object.changedAt);
+  const since = latest(expiresAt, rule.at, noticedAt);
   const dueAt = plus(since, durationMs(rule.spec.grace));
-  const fact = `It is older than ${after}.`;
   if (time >= dueAt) return { action: 'delete', reason: 'expired', detail: fact, since };
   return {
     action: 'wait',

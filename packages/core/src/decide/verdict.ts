@@ -15,6 +15,7 @@ export const reason = z.enum([
   // none
   'trigger-alive',
   'not-expired',
+  'orphan-intended',
   'no-longer-matches',
   'rule-removed',
   'out-of-view',
@@ -23,8 +24,19 @@ export const reason = z.enum([
   'trigger-unseen',
   'grace',
   'confirming',
+  'listing',
   // hold
   'keep',
+  'protected',
+  'paused',
+  'budget',
+  'recreated',
+  'controller-owned',
+  'takes-protected',
+  'blast-radius-unknown',
+  'clock-skew',
+  'policy-unknown',
+  'ttl-invalid',
   'condition-error',
   'condition-redacted',
   'age-unknown',
@@ -36,16 +48,30 @@ export const reason = z.enum([
   'trigger-replaced',
   'trigger-unreadable',
   'restored-from-backup',
-
   'kind-blind',
   // dry-run and delete
   'trigger-gone',
+  'policy-gone',
   'expired',
 ]);
 export type Reason = z.infer<typeof reason>;
 
 export const evidence = z.object({
-  role: z.enum(['object', 'rule', 'trigger', 'read', 'coverage']),
+  role: z.enum([
+    'object',
+    'rule',
+    'trigger',
+    'read',
+    'coverage',
+    'policy',
+    'owner',
+    'dependent',
+    'list',
+    'budget',
+    'approval',
+    'pause',
+    'clock',
+  ]),
   position: z.int(),
 });
 export type Evidence = z.infer<typeof evidence>;
@@ -53,6 +79,15 @@ export type Evidence = z.infer<typeof evidence>;
 /** A downstream's tie to its trigger, and when the log first showed it. */
 export const link = z.object({ trigger: triggerRef, position: z.int(), at: instant });
 export type Link = z.infer<typeof link>;
+
+/** What would go with an object. */
+export const blastRadius = z.object({
+  count: z.int(),
+  kinds: z.record(z.string(), z.int()),
+  /** When the oldest live list behind this was recorded; null if it needed none. */
+  listedAt: instant.nullable(),
+});
+export type BlastRadius = z.infer<typeof blastRadius>;
 
 /** What one rule says about one object. */
 export const verdict = z.object({
@@ -66,6 +101,8 @@ export const verdict = z.object({
   reason,
   /** The reason as a sentence. Replay does not compare it, so its wording can improve. */
   detail: z.string(),
+  /** Every reason for which it is held, the first of them being `reason`. */
+  holds: z.array(reason),
   link: link.nullable(),
   /** When the grace period began, once it has. */
   since: instant.nullable(),
@@ -73,14 +110,28 @@ export const verdict = z.object({
   wakeAt: instant.nullable(),
   /** Whether the verdict waits for a live read of the trigger. */
   needsRead: z.boolean(),
+  /** Whether it waits for live lists of kinds that are not watched. */
+  needsList: z.boolean(),
+  /** Null until the guards have come to it. */
+  radius: blastRadius.nullable(),
   evidence: z.array(evidence),
 });
 export type Verdict = z.infer<typeof verdict>;
 
 /** A rule's condition applied to an object, before the guards and the mode have their say. */
 export interface Finding
-  extends Partial<Pick<Verdict, 'link' | 'since' | 'wakeAt' | 'needsRead' | 'evidence'>> {
+  extends Partial<
+    Pick<Verdict, 'holds' | 'link' | 'since' | 'wakeAt' | 'needsRead' | 'needsList' | 'radius' | 'evidence'>
+  > {
   readonly action: Exclude<Action, 'dry-run'>;
+  readonly reason: Reason;
+  readonly detail: string;
+  /** What its source has against the deletion, to be weighed with the guards. */
+  readonly doubt?: Objection;
+}
+
+/** A reason not to delete. Its detail ends with the way to proceed. */
+export interface Objection extends Partial<Pick<Verdict, 'evidence' | 'needsList'>> {
   readonly reason: Reason;
   readonly detail: string;
 }
@@ -90,10 +141,12 @@ const CONCLUSION = [
   'ruleVersion',
   'action',
   'reason',
+  'holds',
   'link',
   'since',
   'wakeAt',
   'needsRead',
+  'needsList',
 ] as const;
 export type Conclusion = Pick<Verdict, (typeof CONCLUSION)[number]>;
 

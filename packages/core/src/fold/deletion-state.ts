@@ -12,6 +12,8 @@ interface Facts {
 
 const FINAL_STATES: readonly DeletionState[] = ['deleted', 'already-absent', 'presumed-deleted', 'observed'];
 
+export const OPEN_STATES: readonly DeletionState[] = ['pending', 'held', 'dry-run', 'failing', 'terminating'];
+
 export function isFinal(state: DeletionState): boolean {
   return FINAL_STATES.includes(state);
 }

@@ -1,9 +1,13 @@
-import { currentBudget } from '../decide/budget.ts';
+import { spendOne } from '../decide/budget.ts';
+import { isActive } from '../decide/case.ts';
+import { livesDeletedBefore, triggerUidOf } from '../decide/guards/fights.ts';
 import type { RecordOf } from '../log/record.ts';
+import { addressOf } from '../objects/identity.ts';
 import { mayHaveLanded } from '../ports/cluster.ts';
-import { epochOf, rowOf, type Tables } from '../tables/view.ts';
+import { epochOf, rowOf, ruleNamed, type Tables } from '../tables/view.ts';
 import { countOutcome } from './count-outcome.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
+import { setVerdict } from './set-verdicts.ts';
 
 export function foldAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
   const { entry, position, process, at } = record;
@@ -28,13 +32,26 @@ export function foldAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
       unansweredVersion: previous?.unansweredVersion ?? null,
     },
   ]);
-  const budget = previous?.rule === entry.rule ? undefined : currentBudget(tables, entry.rule, at);
-  if (budget) {
-    tables.set('budgets', entry.rule, [
-      { rule: entry.rule, windowStart: budget.windowStart, spent: budget.spent + 1 },
-    ]);
-  }
+  noteFirstAttempt(tables, record);
   refreshDeletion(tables, uid, record);
+}
+
+/** A deletion is counted once, against the budget and as a round of a fight, however often it is retried. */
+function noteFirstAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
+  const { entry, at } = record;
+  const { uid } = entry.target;
+  const address = addressOf(entry.target);
+  const verdict = tables.rows('verdicts', uid).find(({ rule }) => rule === entry.rule);
+  const [object, rule] = [rowOf(tables, 'objects', uid), ruleNamed(tables, entry.rule)];
+  if (!verdict || verdict.attempted || !object || !rule || !isActive(rule)) return;
+
+  setVerdict(tables, uid, rule.name, { ...verdict, claim: null, attempted: true }, record);
+  if (verdict.claim) tables.set('budgets', rule.name, [spendOne(tables, rule, at)]);
+  if (rowOf(tables, 'names', address)?.uid !== uid) return;
+  const earlier = livesDeletedBefore(tables, object, verdict.link);
+  tables.set('fights', address, [
+    { address, uid, at, triggerUid: triggerUidOf(tables, verdict.link), earlier },
+  ]);
 }
 
 export function foldOutcome(tables: Tables, record: RecordOf<'outcome'>): void {

@@ -1,4 +1,5 @@
 import type { RecordOf } from '../log/record.ts';
+import { DEFAULT_PROTECTION } from '../objects/protection.ts';
 import type { Row } from '../tables/tables.ts';
 import { coveragesOf, epochOf, kindNamed, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 
@@ -12,7 +13,9 @@ export function foldPin(
     redactedFields: [],
     namespaces: [],
     watch: null,
+    protection: DEFAULT_PROTECTION,
     discoveryFailures: [],
+    ruleFileErrors: [],
   };
   tables.set('cluster', WHOLE, [{ ...(rowOf(tables, 'cluster', WHOLE) ?? first), ...pin }]);
 }
@@ -31,6 +34,10 @@ export function foldSettings(
 
 export function foldDiscovery(tables: Tables, { entry }: RecordOf<'discovery'>): void {
   updateCluster(tables, { discoveryFailures: entry.failures });
+}
+
+export function foldRuleFiles(tables: Tables, { entry }: RecordOf<'rule-files'>): void {
+  updateCluster(tables, { ruleFileErrors: entry.errors });
 }
 
 function updateCluster(tables: Tables, change: Partial<Row<'cluster'>>): void {

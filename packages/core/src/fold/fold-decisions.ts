@@ -1,14 +1,27 @@
+import { triggerUidOf } from '../decide/guards/fights.ts';
+import type { Verdict } from '../decide/verdict.ts';
 import { isRetraction } from '../decide/verdict.ts';
+import { sameJson } from '../json/canonical-json.ts';
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
 import { replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
+import { setVerdict } from './set-verdicts.ts';
 
 export function foldRule(
   tables: Tables,
   { entry: { type: _, ...rule }, position, at }: RecordOf<'rule'>,
 ): void {
-  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, { ...rule, version: position, at });
+  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, {
+    ...rule,
+    version: position,
+    at,
+    trip: null,
+  });
+  // A new version decides everything again, and so counts it again. What was spent stays spent.
+  const budget = rowOf(tables, 'budgets', rule.name);
+  if (budget) tables.set('budgets', rule.name, [{ ...budget, due: 0, unsure: 0 }]);
 }
 
 export function foldRuleRemoval(tables: Tables, { entry }: RecordOf<'rule-removed'>): void {
@@ -17,7 +30,7 @@ export function foldRuleRemoval(tables: Tables, { entry }: RecordOf<'rule-remove
 
 export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
   const { type: _, decider: _decider, executor: _executor, time: _time, target, ...verdict } = record.entry;
-  const { uid, resourceVersion } = target;
+  const { uid, namespace, resourceVersion } = target;
   const object = rowOf(tables, 'objects', uid);
   const standing = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict.rule);
   // The planner works behind the head, so its decision can land after it was overtaken.
@@ -26,7 +39,9 @@ export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void
   const trigger = verdict.link?.trigger;
   const row = {
     ...verdict,
+    ...carriedOver(standing, record.entry),
     uid,
+    namespace,
     resourceVersion,
     decision: record.position,
     at: record.at,
@@ -34,9 +49,33 @@ export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void
     triggerAddress: trigger ? addressOf(trigger) : null,
     triggerUid: trigger?.uid ?? null,
   };
-  replaceRow(tables, 'verdicts', uid, (each) => each === standing, isRetraction(verdict) ? undefined : row);
+  setVerdict(tables, uid, verdict.rule, isRetraction(verdict) ? undefined : row, record);
   trackDownstream(tables, record);
   refreshDeletion(tables, uid, record);
+}
+
+type Carried = Pick<Row<'verdicts'>, 'claim' | 'claimBasis' | 'trip' | 'approval' | 'waived' | 'attempted'>;
+
+/** An approval, a trip and an attempt concern one rule's wish to delete the object for one cause. */
+function carriedOver(standing: Row<'verdicts'> | undefined, verdict: Verdict & { basis: number }): Carried {
+  const { action, reason, mode, basis, evidence } = verdict;
+  const isSameCause =
+    action !== 'none' &&
+    standing?.ruleVersion === verdict.ruleVersion &&
+    standing.epoch === verdict.epoch &&
+    sameJson(standing.link, verdict.link);
+  const past = isSameCause ? standing : undefined;
+  const { approval = null, waived = [], attempted = false } = past ?? {};
+  const counts =
+    mode === 'Enforce' && (action === 'wait' || action === 'delete') && approval === null && !attempted;
+  return {
+    claim: !counts ? null : reason === 'trigger-unseen' ? 'unsure' : 'due',
+    claimBasis: past?.claim === 'due' ? past.claimBasis : basis,
+    trip: past?.trip ?? evidence.find(({ role }) => role === 'budget')?.position ?? null,
+    approval,
+    waived,
+    attempted,
+  };
 }
 
 function trackDownstream(tables: Tables, { entry: { target, rule, link }, at }: RecordOf<'decision'>): void {
@@ -47,7 +86,7 @@ function trackDownstream(tables: Tables, { entry: { target, rule, link }, at }: 
     replaceRow(tables, 'downstreams', uid, isKnown, {
       uid,
       rule,
-      triggerUid: link.trigger.uid ?? rowOf(tables, 'names', addressOf(link.trigger))?.uid ?? null,
+      triggerUid: triggerUidOf(tables, link),
       triggerKind: link.trigger.kind,
       triggerNamespace: link.trigger.namespace,
       triggerName: link.trigger.name,

@@ -8,7 +8,7 @@ export function foldElection(
   { entry, position, at, process }: RecordOf<'leader-elected'>,
 ): void {
   const { role } = entry;
-  const { settledBasis = 0, passDifferences = 0 } = rowOf(tables, 'leaders', role) ?? {};
+  const { settledBasis = 0, backlogged = false, passDifferences = 0 } = rowOf(tables, 'leaders', role) ?? {};
   tables.set('leaders', role, [
     {
       role,
@@ -17,6 +17,7 @@ export function foldElection(
       active: true,
       heartbeatAt: at,
       settledBasis,
+      backlogged,
       passAt: at,
       passDifferences,
     },
@@ -36,7 +37,11 @@ export function foldHeartbeat(tables: Tables, { entry, at }: RecordOf<'heartbeat
 }
 
 export function foldStep(tables: Tables, { entry, at }: RecordOf<'step'>): void {
-  updateLeader(tables, 'planner', { heartbeatAt: at, ...(entry.settled && { settledBasis: entry.basis }) });
+  updateLeader(tables, 'planner', {
+    heartbeatAt: at,
+    backlogged: !entry.settled,
+    ...(entry.settled && { settledBasis: entry.basis }),
+  });
 }
 
 export function foldPass(tables: Tables, { entry, at }: RecordOf<'pass'>): void {

@@ -1,10 +1,14 @@
+import { KYVERNO_KINDS, policyRulesOf } from '../decide/links/kyverno-policy.ts';
 import { sameJson } from '../json/canonical-json.ts';
+import { parseJson } from '../json/parse-json.ts';
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
 import type { ObjectFacts } from '../objects/observation.ts';
 import { compareVersions } from '../objects/resource-version.ts';
+import type { Row } from '../tables/tables.ts';
 import { epochOf, inThisEpoch, rowOf, type Tables } from '../tables/view.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
+import { setVerdicts } from './set-verdicts.ts';
 
 export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void {
   const { type: _, owners, ...facts } = record.entry;
@@ -15,6 +19,9 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
   if (known && (known.goneAt || compareVersions(facts.resourceVersion, known.resourceVersion) === 'older'))
     return;
 
+  const hasNewOwners = setOwners(tables, uid, owners);
+  const isSameShape =
+    known && !hasNewOwners && known.keptBy === facts.keptBy && known.partOf === facts.partOf;
   tables.set('objects', uid, [
     {
       ...facts,
@@ -25,6 +32,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
       epoch: epochOf(tables),
       position: record.position,
       changedAt: record.at,
+      shapePosition: isSameShape ? known.shapePosition : record.position,
       firstSeenAt: earlier?.firstSeenAt ?? record.at,
       gonePosition: null,
       goneAt: null,
@@ -33,7 +41,8 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
   ]);
   tables.set('bodies', uid, record.body === null ? [] : [{ uid, body: record.body }]);
   if (!known) tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
-  setOwners(tables, uid, owners);
+  if (KYVERNO_KINDS.includes(facts.kind))
+    tables.set('policies', uid, [{ uid, rules: policyRulesOf(facts.kind, parseJson(record.body ?? '')) }]);
   if (known) ruleOutUnansweredAttempt(tables, record.entry);
   if (!known && (earlier?.goneAt || earlier?.terminating)) revive(tables, record);
   if (earlier || facts.terminating) refreshDeletion(tables, uid, record);
@@ -44,42 +53,45 @@ export function foldGone(tables: Tables, record: RecordOf<'gone'>): void {
   const known = rowOf(tables, 'objects', uid);
   if (!known) return;
   const [gonePosition, goneAt] = [known.gonePosition ?? record.position, known.goneAt ?? record.at];
-  tables.set('objects', uid, [{ ...known, gonePosition, goneAt, goneEvidence: evidence }]);
+  tables.set('objects', uid, [
+    { ...known, gonePosition, goneAt, goneEvidence: evidence, shapePosition: gonePosition },
+  ]);
+  const references = tables.rows('ownership', uid);
+  if (references.some(({ endedAs }) => endedAs === null))
+    tables.set(
+      'ownership',
+      uid,
+      references.map((row) => ({ ...row, endedAs: row.endedAs ?? 'gone' })),
+    );
   tables.set('bodies', uid, []);
   refreshDeletion(tables, uid, record);
 }
 
-export function foldRead(tables: Tables, { entry, position, at }: RecordOf<'read'>): void {
-  const { type: _, failure, ...read } = entry;
-  const address = addressOf(read);
-  // Of two reads that overlapped, the one that began later knows more.
-  if (read.basis < (rowOf(tables, 'reads', address)?.basis ?? 0)) return;
-  tables.set('reads', address, [
-    { ...read, address, position, at, failure: failure?.reason ?? null, message: failure?.message ?? null },
-  ]);
-}
-
 /** A restore has undone the object's deletion. The records of it stay; its state starts afresh. */
-function revive(tables: Tables, { entry: { uid }, position, at }: RecordOf<'observed'>): void {
+function revive(tables: Tables, record: RecordOf<'observed'>): void {
+  const { position, at } = record;
+  const { uid } = record.entry;
   const deletion = rowOf(tables, 'deletions', uid);
   if (!deletion) return;
   const detail = 'It exists again, because the cluster was restored to an earlier time.';
   tables.set('deletions', uid, [
     { ...deletion, state: 'withdrawn', reason: 'revived', detail, position, at, owedAt: null },
   ]);
-  tables.set('verdicts', uid, []);
+  setVerdicts(tables, uid, [], record);
   tables.set('attempts', uid, []);
 }
 
-function setOwners(tables: Tables, uid: string, owners: ObjectFacts['owners']): void {
-  const rows = [...new Map(owners.map((owner) => [owner.uid, owner])).values()].map((owner) => ({
-    uid,
-    ownerUid: owner.uid,
-    ownerKind: owner.kind,
-    ownerName: owner.name,
-    controller: owner.controller,
-  }));
-  if (!sameJson(rows, tables.rows('ownership', uid))) tables.set('ownership', uid, rows);
+/** Returns whether they have changed. A reference that is dropped stays, so that its owner can be told. */
+function setOwners(tables: Tables, uid: string, owners: ObjectFacts['owners']): boolean {
+  const before = tables.rows('ownership', uid);
+  const rows = new Map(
+    before.map((row): [string, Row<'ownership'>] => [row.ownerUid, { ...row, endedAs: 'dropped' }]),
+  );
+  for (const { uid: ownerUid, kind: ownerKind, name: ownerName, controller } of owners)
+    rows.set(ownerUid, { uid, ownerUid, ownerKind, ownerName, controller, endedAs: null });
+  if (sameJson([...rows.values()], before)) return false;
+  tables.set('ownership', uid, [...rows.values()]);
+  return true;
 }
 
 /** An object that moved on intact was not deleted by a request conditional on its old version. */

@@ -3,9 +3,11 @@ import type { LogRecord } from '../log/record.ts';
 import type { Tables } from '../tables/view.ts';
 import * as attempts from './fold-attempts.ts';
 import * as cluster from './fold-cluster.ts';
+import * as commands from './fold-commands.ts';
 import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
+import * as reads from './fold-reads.ts';
 
 type Fold<E extends Entry> = (tables: Tables, record: LogRecord<E>) => void;
 
@@ -13,6 +15,7 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'cluster-pinned': cluster.foldPin,
   'epoch-started': cluster.foldEpoch,
   settings: cluster.foldSettings,
+  'rule-files': cluster.foldRuleFiles,
   discovery: cluster.foldDiscovery,
   'kind-discovered': cluster.foldKind,
   'kind-removed': cluster.foldKindRemoval,
@@ -25,7 +28,12 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   pass: leaders.foldPass,
   observed: objects.foldObserved,
   gone: objects.foldGone,
-  read: objects.foldRead,
+  read: reads.foldRead,
+  listed: reads.foldLists,
+  clock: reads.foldClock,
+  paused: commands.foldPause,
+  resumed: commands.foldResumption,
+  approval: commands.foldApproval,
   rule: decisions.foldRule,
   'rule-removed': decisions.foldRuleRemoval,
   decision: decisions.foldDecision,

@@ -5,6 +5,7 @@ import type { Row } from '../tables/tables.ts';
 import { rowOf, type Tables } from '../tables/view.ts';
 import { countOutcome } from './count-outcome.ts';
 import { deletionStateOf, isFinal, type Standing } from './deletion-state.ts';
+import { setVerdicts } from './set-verdicts.ts';
 
 /** Brings an object's row in `deletions` up to date after a record about it. A final state stays. */
 export function refreshDeletion(tables: Tables, uid: string, record: LogRecord): void {
@@ -26,21 +27,23 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
     const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');
     if (isOutcome) countOutcome(tables, row.rule ?? '', row.state);
     if (isFinal(row.state)) {
-      close(tables, row);
+      close(tables, row, record);
       return;
     }
   }
   // Nothing more is decided about an object that is on its way out.
-  if (
-    (object.terminating || object.goneAt) &&
-    verdicts.some(({ wakeAt, needsRead }) => wakeAt || needsRead)
-  ) {
-    tables.set(
-      'verdicts',
-      uid,
-      verdicts.map((verdict) => ({ ...verdict, wakeAt: null, needsRead: false })),
-    );
-  }
+  const isAtRest = verdicts.every(
+    ({ wakeAt, needsRead, needsList, claim }) => !wakeAt && !needsRead && !needsList && !claim,
+  );
+  if (isAtRest || !(object.terminating || object.goneAt)) return;
+  const atRest = verdicts.map((verdict) => ({
+    ...verdict,
+    wakeAt: null,
+    needsRead: false,
+    needsList: false,
+    claim: null,
+  }));
+  setVerdicts(tables, uid, atRest, record);
 }
 
 function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {
@@ -58,8 +61,8 @@ function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }:
 }
 
 /** Closes this object's identities, and no others. */
-function close(tables: Tables, { uid, state, at }: Row<'deletions'>): void {
-  tables.set('verdicts', uid, []);
+function close(tables: Tables, { uid, state, at }: Row<'deletions'>, record: LogRecord): void {
+  setVerdicts(tables, uid, [], record);
   tables.set(
     'downstreams',
     uid,

@@ -40,3 +40,6 @@ export function crdNameOf(info: Pick<KindInfo, 'kind' | 'plural'>): string {
 export function isWatchable(info: KindInfo): boolean {
   return info.verbs.includes('list') && info.verbs.includes('watch');
 }
+
+/** Most of a cluster's writes, and next to nothing of its story. */
+export const EPHEMERAL_KINDS: readonly Kind[] = ['Event', 'Event.events.k8s.io', 'Lease.coordination.k8s.io'];

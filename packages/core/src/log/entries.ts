@@ -3,6 +3,7 @@ import { verdict } from '../decide/verdict.ts';
 import { kindInfo } from '../kinds/kind.ts';
 import { identity, objectName, target } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
+import { protection, shields } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { failureReason } from '../ports/cluster.ts';
 import { propagation, ruleSpec } from '../rules/rule-schema.ts';
@@ -17,7 +18,12 @@ export type CoverageState = z.infer<typeof coverageState>;
 /** How Sexton knows that an object is gone. All but the first are inferred. */
 export const goneEvidence = z.enum(['event', 'list', 'not-found', 'crd-removed', 'epoch']);
 
-export const readResult = z.enum(['absent', 'present', 'failed']);
+/** A read with no name lists the kind, to look for triggers that are known only by uid. */
+export const readResult = z.enum(['absent', 'present', 'listed', 'failed']);
+
+/** Who gave a command, by their own account: neither a store nor a port on localhost can check. */
+export const person = z.object({ username: z.string().min(1).max(300), via: z.enum(['store', 'api']) });
+export type Person = z.infer<typeof person>;
 
 /** `unrecorded` closes an attempt whose worker died before it could say what happened. */
 export const outcomeResult = z.enum(['deleted', 'terminating', 'absent', 'conflict', 'failed', 'unrecorded']);
@@ -37,6 +43,13 @@ export const ruleVersion = z.object({
 export type RuleVersion = z.infer<typeof ruleVersion>;
 
 const failure = z.object({ reason: failureReason, message: z.string() });
+
+/** An object as a blast radius needs it. */
+export const member = identity.extend({ ...shields.shape, ownerUids: z.array(z.string()) });
+export type Member = z.infer<typeof member>;
+
+export const liveList = z.object({ kind: z.string(), members: z.array(member), failure: failure.nullable() });
+export type LiveList = z.infer<typeof liveList>;
 
 function entry<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -58,6 +71,22 @@ export const logEntry = z.discriminatedUnion('type', [
     redactedFields: z.array(redactedField),
     namespaces: z.array(z.string()),
     watch: z.array(z.string()).nullable(),
+    protection,
+  }),
+  entry('rule-files', { errors: z.array(z.string()) }),
+  entry('paused', { by: person, note: z.string().nullable() }),
+  entry('resumed', { by: person }),
+  entry('approval', {
+    by: person,
+    /** The holds that were shown, each by its standing decision. */
+    holds: z.array(z.object({ uid: z.string(), rule: z.string(), decision: z.int() })),
+    /** The rules whose budgets start afresh. */
+    resets: z.array(z.string()),
+  }),
+  entry('clock', {
+    askedAt: instant,
+    /** How far the planner's clock is ahead of the API server's, at the least. */
+    offsetMs: z.int(),
   }),
   entry('leader-elected', { role }),
   entry('leader-resigned', { role }),
@@ -91,8 +120,11 @@ export const logEntry = z.discriminatedUnion('type', [
     startedAt: instant,
     result: readResult,
     foundUid: z.string().nullable(),
+    /** Of the objects in a list, those that the log had never seen. */
+    unseenUids: z.array(z.string()),
     failure: failure.nullable(),
   }),
+  entry('listed', { namespace: z.string(), startedAt: instant, lists: z.array(liveList) }),
   entry('step', {
     decider: z.int(),
     basis: z.int(),

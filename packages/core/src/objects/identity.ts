@@ -15,7 +15,10 @@ export type Identity = z.infer<typeof identity>;
 export const target = identity.extend({ resourceVersion: z.string() });
 export type Target = z.infer<typeof target>;
 
-/** What a downstream says about its trigger. Without a uid it names whatever has that name. */
+/**
+ * What a downstream says about its trigger. Without a uid it names whatever has that name. With
+ * only a uid, the name is empty, and it takes a list to look for it.
+ */
 export const triggerRef = objectName.extend({ uid: z.string().nullable() });
 export type TriggerRef = z.infer<typeof triggerRef>;
 
@@ -43,5 +46,10 @@ export function targetOf(object: Target): Target {
 
 /** `ConfigMap shop/web`, for messages. */
 export function describeObject({ kind, namespace, name }: ObjectName): string {
+  if (name === '') return namespace === '' ? kind : `${kind} in ${namespace}`;
   return `${kind} ${namespace === '' ? name : `${namespace}/${name}`}`;
+}
+
+export function describeTrigger(trigger: TriggerRef): string {
+  return describeObject(trigger) + (trigger.name === '' ? ` with the uid ${trigger.uid}` : '');
 }

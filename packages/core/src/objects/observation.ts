@@ -4,10 +4,16 @@ import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/
 import { apiVersionOf, joinKind, type KindInfo, splitKind } from '../kinds/kind.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { boundedKey, target } from './identity.ts';
+import { shields, shieldsOf } from './protection.ts';
 import { redact } from './redact.ts';
 import type { RedactedField } from './redacted-field.ts';
 
-const ownerRef = z.object({ kind: z.string(), name: z.string(), uid: z.string(), controller: z.boolean() });
+export const ownerRef = z.object({
+  kind: z.string(),
+  name: z.string(),
+  uid: z.string(),
+  controller: z.boolean(),
+});
 
 /** What the fold needs to know about one version of an object, so that it never parses a body. */
 export const objectFacts = target.extend({
@@ -15,6 +21,7 @@ export const objectFacts = target.extend({
   terminating: z.boolean(),
   finalizers: z.array(z.string()),
   owners: z.array(ownerRef),
+  ...shields.shape,
   redacted: z.array(z.string()),
 });
 export type ObjectFacts = z.infer<typeof objectFacts>;
@@ -55,6 +62,7 @@ export function toObservation(
     terminating: digText(metadata, 'deletionTimestamp') !== undefined,
     finalizers: listAt(metadata, 'finalizers').map(String),
     owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
+    ...shieldsOf(info.kind, object),
     redacted: redact(object, namedPaths),
   };
   return { facts, body: canonicalJson(object) };

@@ -25,7 +25,7 @@ export function parseRedactedField(text: string): RedactedField {
     throw new Problem(
       'input',
       `Cannot redact "${text}": Sexton needs it to identify and protect objects. ` +
-        'Of metadata, only annotations outside sexton.dev/ can be redacted.',
+        'Of metadata, only annotations can be redacted, and of those no keep mark, link or expiry.',
     );
   }
   return { kind, path: root === 'metadata' && path.length === 2 ? [...path, '*'] : path };

@@ -3,6 +3,7 @@ import type { JsonObject } from '../json/json.ts';
 import type { KindInfo } from '../kinds/kind.ts';
 import type { ObjectName, Target } from '../objects/identity.ts';
 import type { Propagation } from '../rules/rule-schema.ts';
+import type { Instant } from '../time/instant.ts';
 
 /** None of these says anything about whether an object exists. */
 export const failureReason = z.enum([
@@ -55,6 +56,8 @@ export interface ListRequest {
   readonly namespace: string;
   readonly limit: number;
   readonly continueToken?: string;
+  /** The server may then leave out all but each object's metadata. */
+  readonly metadataOnly?: boolean;
 }
 
 export interface Page {
@@ -96,6 +99,8 @@ export type ReadReply =
 
 export type DeleteReply = { readonly type: 'deleted' | 'terminating' | 'absent' | 'conflict' } | Failure;
 
+export type PatchReply = { readonly type: 'patched' | 'absent' | 'conflict' } | Failure;
+
 /** One Kubernetes API server. Whatever it answers, or fails to, is a value: nothing here throws. */
 export interface Cluster {
   /** Its URL, without credentials. */
@@ -107,6 +112,10 @@ export interface Cluster {
   watch(info: KindInfo, request: WatchRequest, signal: AbortSignal): Promise<Watch | Expired | Failure>;
   /** A consistent read, never one from a cache. */
   get(info: KindInfo, name: ObjectName, signal?: AbortSignal): Promise<ReadReply>;
+  /** The server's clock, in whole seconds. */
+  time(signal: AbortSignal): Promise<{ readonly type: 'time'; readonly at: Instant } | Failure>;
+  /** Merges into the status of this uid at this resourceVersion, or of nothing. */
+  patchStatus(info: KindInfo, target: Target, status: JsonObject, signal: AbortSignal): Promise<PatchReply>;
   /** Deletes this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
   delete(
     info: KindInfo,

@@ -1,12 +1,13 @@
-import { CRD, crdNameOf } from '../kinds/kind.ts';
+import { CRD } from '../kinds/kind.ts';
 import { startEpochIfContradicted } from '../log/contradiction.ts';
 import type { ObjectName } from '../objects/identity.ts';
 import { type Observation, toObservation } from '../objects/observation.ts';
-import type { Cluster, Failure, ReadReply } from '../ports/cluster.ts';
+import type { Cluster, ReadReply } from '../ports/cluster.ts';
 import type { Clock } from '../ports/runtime.ts';
 import type { Appender, StoreReader } from '../ports/store.ts';
-import { epochOf, kindNamed, objectNamed, rowOf, WHOLE } from '../tables/view.ts';
+import { definitionOf, epochOf, inThisEpoch, kindNamed, rowOf, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import { type FactsReply, listFacts } from './list-facts.ts';
 import type { Pacer } from './pacer.ts';
 
 export interface ReadPorts {
@@ -23,10 +24,10 @@ export interface LiveRead extends ObjectName {
   readonly reply:
     | { readonly type: 'present'; readonly observation: Observation }
     | { readonly type: 'absent' }
-    | Failure;
+    | FactsReply;
 }
 
-/** Asks the cluster what has a name right now. Null if told to stop. */
+/** Asks the cluster what has a name right now or, given no name, what there is of a kind. Null if told to stop. */
 export async function readLive(
   { store, cluster, pacer, clock }: ReadPorts,
   { kind, namespace, name }: ObjectName,
@@ -41,7 +42,7 @@ export async function readLive(
         epoch: epochOf(view),
         info,
         crdInfo: kindNamed(view, CRD),
-        crd: info && objectNamed(view, { kind: CRD, namespace: '', name: crdNameOf(info) }),
+        crd: info && definitionOf(view, info),
         redactedFields: rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [],
       };
     }),
@@ -49,7 +50,9 @@ export async function readLive(
   if (!info) throw new Error(`The kind ${kind} was never discovered.`);
   const read = { kind, namespace, name, ...moment, startedAt: clock.now() };
 
-  let reply: ReadReply = await cluster.get(info, read, signal);
+  let reply: ReadReply | FactsReply = await (name === ''
+    ? listFacts(cluster, info, namespace, () => true, signal)
+    : cluster.get(info, read, signal));
   // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
   if (
     reply.type === 'failed' &&
@@ -73,10 +76,12 @@ export async function readLive(
 export function recordRead(log: Appender, { reply, epoch, ...read }: LiveRead): boolean {
   if (epoch !== epochOf(log.view)) return false;
   const found = reply.type === 'present' ? reply.observation.facts : undefined;
+  const listed = reply.type === 'facts' ? reply.facts.map(({ uid }) => uid) : [];
   log.add({
     type: 'read',
     ...read,
-    result: reply.type,
+    result: reply.type === 'facts' ? 'listed' : reply.type,
+    unseenUids: listed.filter((uid) => !inThisEpoch(log.view, rowOf(log.view, 'objects', uid))),
     foundUid: found?.uid ?? null,
     failure: reply.type === 'failed' ? { reason: reply.reason, message: reply.message } : null,
   });

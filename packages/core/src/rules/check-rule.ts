@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { checkExpression } from '../cel/check.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { durationMs } from '../time/duration.ts';
-import { checkCondition } from './condition.ts';
-import { type RuleSpec, ruleManifest } from './rule-schema.ts';
+import { type RuleSpec, ruleManifest, type TriggerSource } from './rule-schema.ts';
 
 export type FieldPath = readonly (string | number)[];
 
@@ -56,13 +56,17 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
 }
 
 function* crossFieldErrors({ when, match, budget }: RuleSpec): Generator<FieldError> {
-  if (budget && durationMs(budget.per) === 0) {
+  if (durationMs(budget.per) === 0) {
     yield { path: ['spec', 'budget', 'per'], message: 'A window of no length would limit nothing.' };
   }
   if ((when.triggerGone === undefined) === (when.expired === undefined)) {
     yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
   }
-  const conditionError = match.condition === undefined ? null : checkCondition(match.condition);
+  if (when.expired && (when.expired.after === undefined) === (when.expired.from === undefined)) {
+    yield { path: ['spec', 'when', 'expired'], message: 'Set exactly one of after and from.' };
+  }
+  if (when.triggerGone) yield* triggerErrors(when.triggerGone);
+  const conditionError = match.condition === undefined ? null : checkExpression(match.condition);
   if (conditionError) yield { path: ['spec', 'match', 'condition'], message: conditionError };
   for (const [index, { operator, values = [] }] of (match.selector?.matchExpressions ?? []).entries()) {
     const needsValues = operator === 'In' || operator === 'NotIn';
@@ -71,6 +75,26 @@ function* crossFieldErrors({ when, match, budget }: RuleSpec): Generator<FieldEr
       path: ['spec', 'match', 'selector', 'matchExpressions', index, 'values'],
       message: `The operator ${operator} ${needsValues ? 'needs at least one value' : 'takes no values'}.`,
     };
+  }
+}
+
+function* triggerErrors(source: TriggerSource): Generator<FieldError> {
+  for (const field of ['kind', 'namespace', 'name', 'uid'] as const) {
+    const path = ['spec', 'when', 'triggerGone', field];
+    const text = source[field];
+    if (source.from !== 'Expression') {
+      if (text !== undefined) yield { path, message: 'This field goes only with "from: Expression".' };
+    } else if (text !== undefined) {
+      const message = checkExpression(text);
+      const isConstant = /^[\w.-]+$/.test(text) && !text.startsWith('object');
+      if (message)
+        yield {
+          path,
+          message: isConstant ? `This is CEL, so a constant needs quotes of its own: "'${text}'".` : message,
+        };
+    } else if (field === 'kind' || field === 'name') {
+      yield { path, message: 'This field is required with "from: Expression".' };
+    }
   }
 }
 
@@ -90,6 +114,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   record: 'a mapping',
   string: 'text',
   int: 'a whole number',
+  boolean: 'true or false',
   number: 'a number',
 };
 
@@ -112,6 +137,8 @@ function describe(issue: z.core.$ZodIssue): string {
         ? `Expected a duration with a unit, such as ${input}s.`
         : `Expected text. Write "${input}".`;
     }
+    case 'invalid_key':
+      return issue.issues[0]?.message ?? issue.message;
     case 'too_small':
       return issue.origin === 'number'
         ? `Expected ${issue.minimum} or more.`
@@ -124,7 +151,8 @@ function describe(issue: z.core.$ZodIssue): string {
 }
 
 function fieldsAt(path: FieldPath): string[] {
-  const unwrap = (schema: unknown): unknown => (schema instanceof z.ZodOptional ? schema.unwrap() : schema);
+  const unwrap = (schema: unknown): unknown =>
+    schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
   let schema: unknown = ruleManifest;
   for (const step of path) {
     if (schema instanceof z.ZodObject) schema = unwrap(schema.shape[step]);

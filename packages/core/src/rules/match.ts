@@ -1,4 +1,5 @@
 import { dig, digText, type Json, type JsonObject } from '../json/json.ts';
+import { matchesPattern } from '../text/pattern.ts';
 import type { RuleSpec, Selector } from './rule-schema.ts';
 
 /** Whether an object is in a rule's namespaces and has its labels. Kind and condition are apart. */
@@ -10,21 +11,6 @@ export function matchesScope({ namespaces, selector }: RuleSpec['match'], object
     return false;
   }
   return selector === undefined || matchesSelector(selector, dig(object, 'metadata', 'labels'));
-}
-
-/** `*` is any text. Taking each part at its first fit needs no backtracking. */
-function matchesPattern(pattern: string, name: string): boolean {
-  const [first = '', ...middle] = pattern.split('*');
-  const last = middle.pop();
-  if (last === undefined) return name === first;
-  if (!name.startsWith(first)) return false;
-  let from = first.length;
-  for (const part of middle) {
-    const found = name.indexOf(part, from);
-    if (found < 0) return false;
-    from = found + part.length;
-  }
-  return name.slice(from).endsWith(last);
 }
 
 function matchesSelector(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ruleSpec } from './rule-schema.ts';
+import { ruleStatus } from './rule-status.ts';
 
 /** The CustomResourceDefinitions for Sexton's rules. */
 export function ruleCrds(): object[] {
@@ -21,13 +22,33 @@ export function ruleCrds(): object[] {
     rule: 'has(self.when.triggerGone) != has(self.when.expired)',
     message: 'set exactly one of when.triggerGone and when.expired',
   };
+  const status = z.toJSONSchema(ruleStatus, { io: 'input', target: 'openapi-3.0' });
+  const condition = (type: string): object => ({
+    name: type,
+    type: 'string',
+    jsonPath: `.status.conditions[?(@.type=="${type}")].status`,
+  });
+  const count = (name: string, field: string, priority = 0): object => ({
+    name,
+    type: 'integer',
+    jsonPath: `.status.counts.${field}`,
+    priority,
+  });
   const version = {
     name: 'v1alpha1',
     served: true,
     storage: true,
+    subresources: { status: {} },
     additionalPrinterColumns: [
       { name: 'Mode', type: 'string', jsonPath: '.spec.mode' },
-      { name: 'Kinds', type: 'string', jsonPath: '.spec.match.kinds' },
+      condition('Ready'),
+      condition('Tripped'),
+      count('Pending', 'pending'),
+      count('Dry-Run', 'dryRun'),
+      count('Held', 'held'),
+      count('Deleted', 'deleted'),
+      count('Failing', 'failing', 1),
+      { name: 'Kinds', type: 'string', jsonPath: '.spec.match.kinds', priority: 1 },
       { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
     ],
     schema: {
@@ -35,7 +56,7 @@ export function ruleCrds(): object[] {
         type: 'object',
         description: 'Tells Sexton which objects to delete, and when.',
         required: ['spec'],
-        properties: { spec: { ...spec, 'x-kubernetes-validations': [exactlyOneCondition] } },
+        properties: { spec: { ...spec, 'x-kubernetes-validations': [exactlyOneCondition] }, status },
       },
     },
   };

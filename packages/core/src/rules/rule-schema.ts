@@ -1,17 +1,29 @@
 import { z } from 'zod';
-import { DURATION } from '../time/duration.ts';
+import { MAX_EXPRESSION_LENGTH } from '../cel/environment.ts';
+import { DURATION, parseDuration } from '../time/duration.ts';
 
 export const RULE_API_VERSION = 'sexton.dev/v1alpha1';
 
-const duration = z.string().regex(DURATION, 'Expected a duration with a unit, such as 90s, 1h30m or 7d.');
+const duration = z
+  .string()
+  .regex(DURATION, { error: 'Expected a duration with a unit, such as 90s, 1.5h or 1d12h.', abort: true })
+  .refine((text) => parseDuration(text) !== null, 'Too long: the limit is 100 years.');
+const expression = z.string().min(1).max(MAX_EXPRESSION_LENGTH);
+const labelKey = z
+  .string()
+  .max(317)
+  .regex(
+    /^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$/,
+    'Expected the key of a label, such as app.kubernetes.io/name.',
+  );
 const labelText = z.string().max(317);
 
 const selector = z.strictObject({
-  matchLabels: z.record(z.string(), labelText).optional(),
+  matchLabels: z.record(labelKey, labelText).optional(),
   matchExpressions: z
     .array(
       z.strictObject({
-        key: labelText.min(1),
+        key: labelKey,
         operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']),
         values: z.array(labelText).max(1000).optional(),
       }),
@@ -41,23 +53,31 @@ const match = z.strictObject({
       'Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.',
     ),
   selector: selector.optional().describe('A label selector.'),
-  condition: z
-    .string()
-    .min(1)
-    .max(4096)
+  condition: expression
     .optional()
     .describe('A CEL expression over "object". On an error the object is held.'),
 });
 
+const triggerGone = z.strictObject({
+  from: z.enum(['Annotation', 'Kyverno', 'Expression']).describe('Where an object names its trigger.'),
+  kind: expression.optional().describe('For Expression: CEL over "object" that gives the kind.'),
+  namespace: expression.optional().describe("For Expression: the namespace. Default: the object's own."),
+  name: expression.optional().describe('For Expression: the name, or null if the object has no trigger.'),
+  uid: expression.optional().describe('For Expression: the uid, or null to go by the name.'),
+});
+export type TriggerSource = z.infer<typeof triggerGone>;
+
+const expired = z.strictObject({
+  after: duration.optional().describe('The age, from creationTimestamp.'),
+  from: z.enum(['Metadata']).optional().describe("The object's own TTL or date of expiry."),
+});
+export type ExpirySource = z.infer<typeof expired>;
+
 const when = z.strictObject({
-  triggerGone: z
-    .strictObject({ from: z.enum(['Annotation']).describe('Where an object names its trigger.') })
+  triggerGone: triggerGone.optional().describe('Delete an object once its trigger is gone.'),
+  expired: expired
     .optional()
-    .describe('Delete an object once its trigger is gone.'),
-  expired: z
-    .strictObject({ after: duration.describe('The age, from creationTimestamp.') })
-    .optional()
-    .describe('Delete an object once it reaches an age.'),
+    .describe('Delete an object once its time is up. Exactly one of after and from.'),
 });
 
 export const propagation = z.enum(['Background', 'Foreground', 'Orphan']);
@@ -72,9 +92,12 @@ export const ruleSpec = z.strictObject({
   when: when.describe('Exactly one of triggerGone and expired.'),
   grace: duration.default('60s').describe('How long the condition must hold before the deletion.'),
   budget: z
-    .strictObject({ max: z.int().min(0).max(2_000_000_000), per: duration })
-    .optional()
-    .describe('Start at most "max" deletions in each window of "per". The rest wait.'),
+    .strictObject({ max: z.int().min(0).max(2_000_000_000).default(100), per: duration.default('10m') })
+    .default({ max: 100, per: '10m' })
+    .describe(
+      'With more than "max" deletions in the last "per", due or in grace, all are held for approval.',
+    ),
+  deleteControlled: z.boolean().default(false).describe('Also delete objects whose controller is alive.'),
   propagation: propagation.default('Background').describe('What Kubernetes does with dependents.'),
 });
 export type RuleSpec = z.infer<typeof ruleSpec>;

@@ -1,9 +1,20 @@
 import { z } from 'zod';
-import { verdict } from '../decide/verdict.ts';
+import { policyRule } from '../decide/links/kyverno-policy.ts';
+import { reason, verdict } from '../decide/verdict.ts';
 import { kindInfo } from '../kinds/kind.ts';
-import { coverageState, goneEvidence, outcomeResult, readResult, role, ruleVersion } from '../log/entries.ts';
+import {
+  coverageState,
+  goneEvidence,
+  liveList,
+  outcomeResult,
+  person,
+  readResult,
+  role,
+  ruleVersion,
+} from '../log/entries.ts';
 import { identity, objectName } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
+import { protection } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { failureReason } from '../ports/cluster.ts';
 import { instant } from '../time/instant.ts';
@@ -23,8 +34,17 @@ export const clusterRow = z.object({
   namespaces: z.array(text),
   /** The kinds named by --watch; null when every kind is watched. */
   watch: z.array(text).nullable(),
+  protection,
   discoveryFailures: z.array(z.object({ group: text, message: text })),
+  /** What is wrong with the files of --rules as they now are. */
+  ruleFileErrors: z.array(text),
 });
+
+/** There is a row while Sexton is paused. */
+export const pauseRow = z.object({ position, at: instant, by: person, note: text.nullable() });
+
+/** The planner's last look at the API server's clock. */
+export const clockRow = z.object({ position, at: instant, offsetMs: z.int() });
 
 export const leaderRow = z.object({
   role,
@@ -35,6 +55,8 @@ export const leaderRow = z.object({
   heartbeatAt: instant,
   /** For the planner: the last basis at which nothing was left to decide. */
   settledBasis: position,
+  /** For the planner: whether its last step left something to decide. */
+  backlogged: z.boolean(),
   /** For the planner: when its last background pass ended, or else when it was elected. */
   passAt: instant,
   passDifferences: z.int(),
@@ -57,13 +79,23 @@ export const coverageRow = z.object({
   livePosition: position.nullable(),
 });
 
-export const ruleRow = ruleVersion.extend({ version: position, at: instant });
+export const ruleRow = ruleVersion.extend({
+  version: position,
+  at: instant,
+  /** The record that took this version over its budget, until an approval resets it. */
+  trip: position.nullable(),
+});
+
+/** What a Kyverno policy last said, which outlives its body. */
+export const policyRow = z.object({ uid: text, rules: z.array(policyRule) });
 
 export const objectRow = objectFacts.omit({ owners: true }).extend({
   epoch: z.int(),
   /** The record of the latest version. */
   position,
   changedAt: instant,
+  /** The last record to change what a blast radius sees of it: that it exists, its owners, its shields. */
+  shapePosition: position,
   firstSeenAt: instant,
   gonePosition: position.nullable(),
   goneAt: instant.nullable(),
@@ -80,10 +112,13 @@ export const ownerRow = z.object({
   ownerKind: text,
   ownerName: text,
   controller: z.boolean(),
+  /** Null while the reference stands. It was `dropped`, or its object is `gone`. */
+  endedAs: z.enum(['dropped', 'gone']).nullable(),
 });
 
 export const verdictRow = verdict.omit({ target: true }).extend({
   uid: text,
+  namespace: text,
   resourceVersion: text,
   decision: position,
   basis: position,
@@ -91,6 +126,15 @@ export const verdictRow = verdict.omit({ target: true }).extend({
   triggerKind: text.nullable(),
   triggerAddress: text.nullable(),
   triggerUid: text.nullable(),
+  /** How it counts against the rule's budget, and since which basis. */
+  claim: z.enum(['due', 'unsure']).nullable(),
+  claimBasis: position,
+  // These outlast a decision, for as long as one version of the rule wants the object for one cause.
+  /** The trip that it was held under. Resetting the rule does not release it. */
+  trip: position.nullable(),
+  approval: position.nullable(),
+  waived: z.array(reason),
+  attempted: z.boolean(),
 });
 
 export const downstreamRow = z.object({
@@ -113,7 +157,16 @@ export const readRow = objectName.extend({
   at: instant,
   result: readResult,
   foundUid: text.nullable(),
+  unseenUids: z.array(text),
   ...failure,
+});
+
+export const listRow = liveList.extend({
+  namespace: text,
+  epoch: z.int(),
+  position,
+  startedAt: instant,
+  at: instant,
 });
 
 export const attemptRow = z.object({
@@ -135,7 +188,23 @@ export const attemptRow = z.object({
   unansweredVersion: text.nullable(),
 });
 
-export const budgetRow = z.object({ rule: text, windowStart: instant, spent: z.int() });
+export const budgetRow = z.object({
+  rule: text,
+  /** The deletions that the rule has begun, in short stretches of time, the oldest first. */
+  spent: z.array(z.object({ from: instant, to: instant, count: z.int() })),
+  /** How many of its verdicts have each claim. */
+  due: z.int(),
+  unsure: z.int(),
+});
+
+/** The last life of a name that Sexton set out to delete, and how many in a row came before it. */
+export const fightRow = z.object({
+  address: text,
+  uid: text,
+  at: instant,
+  triggerUid: text.nullable(),
+  earlier: z.int(),
+});
 
 /** How often a rule, or nobody when it is empty, has come to each outcome. It only goes up. */
 export const outcomeRow = z.object({ rule: text, outcome: text, count: z.int() });

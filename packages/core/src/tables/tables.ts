@@ -20,6 +20,8 @@ function table<R>(
 /** The projections. docs/store.md describes each. */
 export const TABLES = {
   cluster: table(rows.clusterRow, null, 'authority'),
+  pauses: table(rows.pauseRow, null, 'position'),
+  clocks: table(rows.clockRow, null, 'position'),
   leaders: table(rows.leaderRow, 'role'),
   kinds: table(rows.kindRow, null, 'kind'),
   coverage: table(rows.coverageRow, 'kind', 'namespace'),
@@ -28,9 +30,12 @@ export const TABLES = {
   bodies: table(rows.bodyRow, 'uid'),
   names: table(rows.nameRow, 'address'),
   ownership: table(rows.ownerRow, 'uid', 'ownerUid'),
+  policies: table(rows.policyRow, 'uid'),
   verdicts: table(rows.verdictRow, 'uid', 'rule'),
   downstreams: table(rows.downstreamRow, 'uid', 'rule'),
   reads: table(rows.readRow, 'address'),
+  lists: table(rows.listRow, 'namespace', 'kind'),
+  fights: table(rows.fightRow, 'address'),
   attempts: table(rows.attemptRow, 'uid'),
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),

@@ -1,4 +1,7 @@
+import { CRD, crdNameOf, type KindInfo } from '../kinds/kind.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
+import { DEFAULT_PROTECTION, type Protection } from '../objects/protection.ts';
+import type { IndexedRow, IndexName } from './indexes.ts';
 import type { Row, TableName } from './tables.ts';
 
 /** The partition of a table that is read whole. */
@@ -11,6 +14,7 @@ export const WHOLE = '';
  */
 export interface View {
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[];
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[];
 }
 
 export interface Tables extends View {
@@ -82,4 +86,16 @@ export function coverageOf(
 
 export function epochOf(view: View): number {
   return rowOf(view, 'cluster', WHOLE)?.epoch ?? 1;
+}
+
+/** The CRD that defines a kind, or last did. */
+export function definitionOf(
+  view: View,
+  info: Pick<KindInfo, 'kind' | 'plural'>,
+): Row<'objects'> | undefined {
+  return objectNamed(view, { kind: CRD, namespace: '', name: crdNameOf(info) });
+}
+
+export function protectionOf(view: View): Protection {
+  return rowOf(view, 'cluster', WHOLE)?.protection ?? DEFAULT_PROTECTION;
 }

@@ -1,6 +1,6 @@
 /** The bounds in time that more than one role relies on. */
 
-/** A confirming read older than this is made again before the next attempt. */
+/** A confirming read or a live list older than this is made again before the next attempt. */
 export const MAX_READ_AGE_MS = 30_000;
 
 /** A request leaves within this long of its attempt's record, or not at all. */
@@ -16,3 +16,6 @@ export const MAX_HEARTBEAT_AGE_MS = 3 * HEARTBEAT_MS;
 /** The rest between the planner's background passes, and how old the last one may be. */
 export const PASS_INTERVAL_MS = 120_000;
 export const MAX_PASS_AGE_MS = 900_000;
+
+/** A planner whose clock is further than this from the API server's lets nothing expire. */
+export const MAX_CLOCK_OFFSET_MS = 30_000;

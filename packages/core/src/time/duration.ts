@@ -1,16 +1,22 @@
 const UNIT_MS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const;
 
-/** Also the CRD's pattern, so it keeps to what both JavaScript and RE2 accept. */
-export const DURATION = /^(0|([0-9]{1,9}(ms|s|m|h|d|w)){1,6})$/;
+/**
+ * Also the CRD's pattern, so it keeps to what both JavaScript and RE2 accept. A capital M could be
+ * a month or a minute, and so is neither.
+ */
+export const DURATION = /^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$/;
 
-/** Milliseconds in a duration such as `90s`, `1h30m` or `7d`; null if it is not one. */
+/** About a hundred years. Anything longer is a slip, and would soon overflow. */
+const MAX_DURATION_MS = 36_500 * UNIT_MS.d;
+
+/** Milliseconds in a duration such as `90s`, `1.5h` or `1d12h`; null if it is not one. */
 export function parseDuration(text: string): number | null {
   if (!DURATION.test(text)) return null;
   let totalMs = 0;
-  for (const [, count, unit] of text.matchAll(/(\d+)(ms|s|m|h|d|w)/g)) {
+  for (const [, count, unit] of text.toLowerCase().matchAll(/([\d.]+) ?(ms|[smhdw])/g)) {
     totalMs += Number(count) * UNIT_MS[unit as keyof typeof UNIT_MS];
   }
-  return totalMs;
+  return totalMs <= MAX_DURATION_MS ? Math.round(totalMs) : null;
 }
 
 /** For a duration that a schema has already checked. */

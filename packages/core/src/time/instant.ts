@@ -12,14 +12,22 @@ export function instantOf(epochMs: number): Instant {
   return new Date(Math.min(epochMs, LAST_INSTANT_MS)).toISOString();
 }
 
-/** Reads an RFC 3339 date or time. Without an offset it is UTC, whatever the machine's zone. */
+const DATE_AND_TIME =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d(?:\.\d+)?))? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
+
+/** Whether a text is a time of day that does not say where. */
+export function lacksZone(text: string): boolean {
+  const [, , hours, , , zone] = DATE_AND_TIME.exec(text) ?? [];
+  return hours !== undefined && zone === undefined;
+}
+
+/** Reads an ISO 8601 date or time. Without an offset it is UTC, whatever the machine's zone. */
 export function parseInstant(text: string | undefined): Instant | null {
-  const form = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/i.exec(
-    text ?? '',
-  );
+  const form = DATE_AND_TIME.exec(text ?? '');
   if (!form) return null;
-  const [, day = '', time = '00:00', offset = 'Z'] = form;
-  const epochMs = Date.parse(`${day}T${time}${offset.toUpperCase()}`);
+  const [, day = '', hours = '00', minutes = '00', seconds = '00', zone = ''] = form;
+  const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(3).slice(-2) || '00'}` : 'Z';
+  const epochMs = Date.parse(`${day}T${hours}:${minutes}:${seconds}${offset}`);
   // Date.parse takes 31 February for a day in March.
   if (Number.isNaN(epochMs) || !instantOf(Date.parse(day)).startsWith(day)) return null;
   return INSTANT.test(instantOf(epochMs)) ? instantOf(epochMs) : null;

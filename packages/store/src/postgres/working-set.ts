@@ -1,11 +1,14 @@
-import type { Row, TableName, Tables } from '@sexton/core';
+import type { IndexedRow, IndexName, Row, TableName, Tables } from '@sexton/core';
 import { loadPartitions } from '../sql/load-partitions.ts';
 import type { Database } from './database.ts';
 
+type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
 
-/** Each round follows one more reference, and the longest chain has about eight. */
-const MAX_ROUNDS = 100;
+/** Each round follows one more reference. The longest chain is a blast radius, at a few for each owner. */
+const MAX_ROUNDS = 200;
+/** The size of these has no bound, and an index is not kept up to date by `set`. */
+const NEVER_KEPT: readonly Source[] = ['bodies', 'lists', 'dependents', 'residents', 'instances'];
 
 /**
  * The part of the projections that is in memory. It lets a synchronous function read a database:
@@ -13,25 +16,24 @@ const MAX_ROUNDS = 100;
  * runs again. Only a run that missed nothing counts.
  */
 export class WorkingSet implements Tables {
-  readonly #loaded = new Map<TableName, Map<string, Rows>>();
-  #missed = new Map<TableName, Set<string>>();
+  readonly #loaded = new Map<Source, Map<string, Rows>>();
+  #missed = new Map<Source, Set<string>>();
 
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
-    const rows = this.#loaded.get(table)?.get(partition) as readonly Row<Name>[] | undefined;
-    if (!rows) this.#missed.set(table, (this.#missed.get(table) ?? new Set<string>()).add(partition));
-    return rows ?? [];
+    return this.#get(table, partition) as readonly Row<Name>[];
+  }
+
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
+    return this.#get(index, key) as readonly IndexedRow<Name>[];
   }
 
   set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
-    this.#loaded.set(
-      table,
-      (this.#loaded.get(table) ?? new Map<string, Rows>()).set(partition, rows as Rows),
-    );
+    this.#put(table, partition, rows as Rows);
   }
 
   async evaluate<T>(db: Database, run: () => T): Promise<T> {
     for (let round = 0; round < MAX_ROUNDS; round += 1) {
-      const missed = new Map<TableName, Set<string>>();
+      const missed = new Map<Source, Set<string>>();
       this.#missed = missed;
       try {
         const result = run();
@@ -39,19 +41,27 @@ export class WorkingSet implements Tables {
       } catch (error) {
         if (missed.size === 0) throw error;
       }
-      for (const [table, partitions] of missed) {
-        for (const [partition, rows] of await loadPartitions(db, table, [...partitions])) {
-          this.set(table, partition, rows);
-        }
+      for (const [source, keys] of missed) {
+        for (const [key, rows] of await loadPartitions(db, source, [...keys])) this.#put(source, key, rows);
       }
     }
     throw new Error('A function keeps asking for rows that it has not asked for before. Is it pure?');
   }
 
-  /** Keeps memory bounded between transactions. Bodies go at once, as their size has no bound. */
+  /** Keeps memory bounded between transactions. */
   trim(maxPartitionsPerTable: number): void {
-    for (const [table, partitions] of this.#loaded) {
-      if (table === 'bodies' || partitions.size > maxPartitionsPerTable) partitions.clear();
+    for (const [source, partitions] of this.#loaded) {
+      if (NEVER_KEPT.includes(source) || partitions.size > maxPartitionsPerTable) partitions.clear();
     }
+  }
+
+  #get(source: Source, key: string): Rows {
+    const rows = this.#loaded.get(source)?.get(key);
+    if (!rows) this.#missed.set(source, (this.#missed.get(source) ?? new Set<string>()).add(key));
+    return rows ?? [];
+  }
+
+  #put(source: Source, key: string, rows: Rows): void {
+    this.#loaded.set(source, (this.#loaded.get(source) ?? new Map<string, Rows>()).set(key, rows));
   }
 }

@@ -13,12 +13,17 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists cluster (
       authority text primary key, uid text, server text not null,
       epoch integer not null, epoch_at timestamptz not null,
-      namespaces text[] not null, watch text[], redacted_fields jsonb not null, discovery_failures jsonb not null
+      namespaces text[] not null, watch text[], redacted_fields jsonb not null, discovery_failures jsonb not null,
+      protection jsonb not null, rule_file_errors text[] not null
     );
+
+    create table if not exists pauses (position bigint primary key, at timestamptz not null, by jsonb not null, note text);
+
+    create table if not exists clocks (position bigint primary key, at timestamptz not null, offset_ms bigint not null);
 
     create table if not exists leaders (
       role text primary key, term bigint not null, process text not null, active boolean not null,
-      heartbeat_at timestamptz not null, settled_basis bigint not null,
+      heartbeat_at timestamptz not null, settled_basis bigint not null, backlogged boolean not null,
       pass_at timestamptz not null, pass_differences integer not null
     );
 
@@ -36,7 +41,7 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists rules (
       name text primary key, version bigint not null, at timestamptz not null,
-      source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text
+      source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text, trip bigint
     );
 
     create table if not exists objects (
@@ -44,9 +49,11 @@ export async function createProjections(db: Database): Promise<void> {
       resource_version text not null, created_at timestamptz, terminating boolean not null,
       finalizers text[] not null, redacted text[] not null, epoch integer not null,
       position bigint not null, changed_at timestamptz not null, first_seen_at timestamptz not null,
+      kept_by text, part_of text, shape_position bigint not null,
       gone_position bigint, gone_at timestamptz, gone_evidence text
     );
     create index if not exists objects_alive on objects (kind, uid) where gone_at is null;
+    create index if not exists objects_by_namespace on objects (namespace) where gone_at is null;
     -- A hash index has no limit on the length of a name.
     create index if not exists objects_by_name on objects using hash (name);
 
@@ -54,10 +61,12 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists ownership (
       uid text not null, owner_uid text not null, owner_kind text not null, owner_name text not null,
-      controller boolean not null,
+      controller boolean not null, ended_as text,
       primary key (uid, owner_uid)
     );
     create index if not exists ownership_by_owner on ownership (owner_uid);
+
+    create table if not exists policies (uid text primary key, rules jsonb not null);
 
     create table if not exists verdicts (
       uid text not null, rule text not null, rule_version bigint not null, mode text not null,
@@ -65,12 +74,17 @@ export async function createProjections(db: Database): Promise<void> {
       decision bigint not null, basis bigint not null, at timestamptz not null, epoch integer not null,
       resource_version text not null, since timestamptz, wake_at timestamptz, needs_read boolean not null,
       trigger_kind text, trigger_address text, trigger_uid text, link jsonb, evidence jsonb not null,
+      namespace text not null, holds text[] not null, needs_list boolean not null, radius jsonb,
+      claim text, claim_basis bigint not null, trip bigint, approval bigint, waived text[] not null,
+      attempted boolean not null,
       primary key (uid, rule)
     );
     create index if not exists verdicts_by_trigger on verdicts (trigger_address) where trigger_address is not null;
     create index if not exists verdicts_by_trigger_uid on verdicts (trigger_uid) where trigger_uid is not null;
     create index if not exists verdicts_by_wake on verdicts (wake_at) where wake_at is not null;
     create index if not exists verdicts_needing_read on verdicts (action, decision) where needs_read;
+    create index if not exists verdicts_needing_list on verdicts (action, decision) where needs_list;
+    create index if not exists verdicts_under_way on verdicts (uid) where action <> 'none';
 
     create table if not exists downstreams (
       uid text not null, rule text not null, trigger_uid text, trigger_kind text not null,
@@ -82,7 +96,17 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists reads (
       address text primary key, kind text not null, namespace text not null, name text not null,
       position bigint not null, basis bigint not null, started_at timestamptz not null, at timestamptz not null,
-      result text not null, found_uid text, failure text, message text
+      result text not null, found_uid text, unseen_uids text[] not null, failure text, message text
+    );
+
+    create table if not exists lists (
+      namespace text not null, kind text not null, epoch integer not null, position bigint not null,
+      started_at timestamptz not null, at timestamptz not null, members jsonb not null, failure jsonb,
+      primary key (namespace, kind)
+    );
+
+    create table if not exists fights (
+      address text primary key, uid text not null, at timestamptz not null, trigger_uid text, earlier integer not null
     );
 
     create table if not exists attempts (
@@ -92,7 +116,7 @@ export async function createProjections(db: Database): Promise<void> {
     );
     create index if not exists attempts_open on attempts (position) where result is null;
 
-    create table if not exists budgets (rule text primary key, window_start timestamptz not null, spent integer not null);
+    create table if not exists budgets (rule text primary key, spent jsonb not null, due integer not null, unsure integer not null);
 
     create table if not exists outcomes (
       rule text not null, outcome text not null, count bigint not null,

@@ -1,18 +1,24 @@
-import { type Row, TABLES, type TableName, WHOLE, type Where } from '@sexton/core';
+import { INDEXES, type IndexName, type Row, TABLES, type TableName, WHOLE } from '@sexton/core';
 import type { Database } from '../postgres/database.ts';
 import { selectRows } from './select-rows.ts';
 
-/** The rows of each of these partitions, the empty ones included. */
-export async function loadPartitions<Name extends TableName>(
+/** The rows under each of these partitions of a table, or keys of an index, the empty ones included. */
+export async function loadPartitions(
   db: Database,
-  table: Name,
-  partitions: readonly string[],
-): Promise<Map<string, Row<Name>[]>> {
-  const column = TABLES[table].partition;
-  const where = (column === null ? {} : { [column]: { in: partitions } }) as Where<Name>;
-  const loaded = new Map(partitions.map((partition): [string, Row<Name>[]] => [partition, []]));
-  for (const row of await selectRows(db, table, { where })) {
-    loaded.get(column === null ? WHOLE : String(row[column as keyof Row<Name>]))?.push(row);
+  source: TableName | IndexName,
+  keys: readonly string[],
+): Promise<Map<string, Row<TableName>[]>> {
+  const { table, by, until } = isIndex(source)
+    ? INDEXES[source]
+    : { table: source, by: TABLES[source].partition, until: null };
+  const where = { ...(by && { [by]: { in: keys } }), ...(until && { [until]: null }) };
+  const loaded = new Map(keys.map((key): [string, Row<TableName>[]] => [key, []]));
+  for (const row of await selectRows<TableName>(db, table, { where })) {
+    loaded.get(by === null ? WHOLE : String(row[by as keyof typeof row]))?.push(row);
   }
   return loaded;
+}
+
+function isIndex(source: string): source is IndexName {
+  return Object.hasOwn(INDEXES, source);
 }

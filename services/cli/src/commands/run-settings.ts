@@ -5,20 +5,23 @@ import {
   isWatchable,
   type KindInfo,
   NAMESPACE_NAME,
+  type ObjectPattern,
   Problem,
+  type Protection,
   parseDuration,
+  parseObjectPattern,
   parseRedactedField,
   type RedactedField,
   type RuleFinding,
-  readRuleFiles,
   resolveKind,
   resolveRuleKinds,
   splitKind,
 } from '@sexton/core';
+import { podNamespace } from '@sexton/kube';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
 import { isPostgresUrl } from '../wiring/open-store.ts';
-import { readRulePaths } from '../wiring/read-rule-paths.ts';
+import { RuleReloader } from '../wiring/rule-reloader.ts';
 
 const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
 
@@ -27,6 +30,9 @@ export interface RunSettings {
   readonly roles: readonly Role[];
   readonly listen: { readonly host: string; readonly port: number } | null;
   readonly rules: readonly FileRule[];
+  readonly ruleFiles: RuleReloader;
+  /** With its kinds as they were spelled. */
+  readonly protection: Protection;
   readonly watch: readonly string[] | null;
   readonly namespaces: readonly string[];
   readonly redact: readonly RedactedField[];
@@ -35,7 +41,8 @@ export interface RunSettings {
 
 export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   const roles = readRoles(flags);
-  const { rules, errors } = readRuleFiles(await readRulePaths(flags.rules ?? []));
+  const ruleFiles = new RuleReloader();
+  const { rules, errors } = await ruleFiles.load(flags.rules ?? []);
   refuseRules(errors);
   const namespaces = [...new Set(flags.namespaces)].sort();
   const odd = namespaces.find((name) => !NAMESPACE_NAME.test(name));
@@ -54,6 +61,8 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
     roles,
     listen: listen === null ? null : readAddress(listen),
     rules,
+    ruleFiles,
+    protection: readProtection(flags),
     watch: flags.watch ?? null,
     namespaces,
     redact: (flags.redact ?? []).map(parseRedactedField),
@@ -67,7 +76,7 @@ export function toWatcherConfig(
   catalog: readonly KindInfo[],
   unsureGroups: readonly string[],
 ): WatcherConfig {
-  const { rules, watch, namespaces, redact, watchTimeoutMs } = settings;
+  const { rules, ruleFiles, protection, watch, namespaces, redact, watchTimeoutMs } = settings;
   refuseRules(
     rules.flatMap(({ spec, locate }) =>
       resolveRuleKinds(spec, catalog)
@@ -86,12 +95,41 @@ export function toWatcherConfig(
       throw new Problem('input', `${flag}: The API server cannot list and watch ${resolved.info.kind}.`);
     return resolved.info.kind;
   };
+  const resolved = (flag: string, patterns: readonly ObjectPattern[]): ObjectPattern[] =>
+    patterns.map((pattern) => ({ ...pattern, kind: pattern.kind && kindOf(flag, pattern.kind) }));
   return {
-    rules,
+    fileRules: () => ruleFiles.current,
+    protection: {
+      protect: resolved('--protect', protection.protect),
+      unprotect: resolved('--unprotect', protection.unprotect),
+      home: protection.home,
+      skipLists: protection.skipLists.map((spelling) =>
+        spelling === '*' ? '*' : kindOf('--skip-lists', spelling),
+      ),
+    },
     namespaces,
     watchTimeoutMs,
     watch: watch && [...new Set(watch.map((spelling) => kindOf('--watch', spelling)))].sort(),
     redactedFields: redact.map(({ kind, path }) => ({ kind: kindOf('--redact', kind), path })),
+  };
+}
+
+function readProtection({
+  protect = [],
+  unprotect = [],
+  skipLists = [],
+  ownNamespace,
+}: RunFlags): Protection {
+  if (ownNamespace !== undefined && !NAMESPACE_NAME.test(ownNamespace))
+    throw new Problem(
+      'input',
+      `--own-namespace takes the name of a namespace, and "${ownNamespace}" is not one.`,
+    );
+  return {
+    protect: protect.map(parseObjectPattern),
+    unprotect: unprotect.map(parseObjectPattern),
+    home: ownNamespace ?? podNamespace(process.env),
+    skipLists,
   };
 }
 

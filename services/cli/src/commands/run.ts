@@ -1,11 +1,14 @@
 import { startApi } from '@sexton/api';
-import { answersFrom } from '@sexton/audit';
+import { answersFrom, controlsFrom } from '@sexton/audit';
 import {
+  isOutage,
+  type KindInfo,
   type Logger,
   pinCluster,
   type Queue,
   requireSameCluster,
   type Store,
+  TaskGroup,
   untilAborted,
 } from '@sexton/core';
 import { InProcessQueue, openBullQueue } from '@sexton/queue';
@@ -20,6 +23,16 @@ import { type RunSettings, readSettings, toWatcherConfig } from './run-settings.
 
 /** Kubernetes sends SIGKILL 30 seconds after SIGTERM. What is unfinished by then is still owed. */
 const DRAIN_MS = 20_000;
+const WATCHER_FLAGS = [
+  'rules',
+  'watch',
+  'namespaces',
+  'redact',
+  'protect',
+  'unprotect',
+  'ownNamespace',
+  'skipLists',
+] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
   const signal = stopSignal();
@@ -39,12 +52,9 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
   const settings = await readSettings(flags);
   const { roles, listen } = settings;
   const reached = roles.some((role) => role !== 'api') ? await reachCluster(flags, signal) : null;
-  if (!roles.includes('watcher') && (flags.rules ?? flags.watch ?? flags.namespaces ?? flags.redact)) {
-    logger.warn(
-      {},
-      '--rules, --watch, --namespaces and --redact take effect only in a process with the watcher role.',
-    );
-  }
+  const ignored = roles.includes('watcher') ? [] : WATCHER_FLAGS.filter((name) => flags[name] !== undefined);
+  if (ignored.length > 0)
+    logger.warn({ ignored }, 'These settings take effect only in a process with the watcher role.');
 
   const location = await locateStore(flags);
   const store = await openStore(location, true);
@@ -57,9 +67,17 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       : new InProcessQueue();
     opened.push(queue);
     const answers = answersFrom(store, systemClock);
+    const controls = controlsFrom(store, systemClock, 'api');
     const api =
       listen &&
-      (await startApi({ ...listen, store, answers, logger, servesQuestions: roles.includes('api') }));
+      (await startApi({
+        ...listen,
+        store,
+        answers,
+        controls,
+        logger,
+        servesQuestions: roles.includes('api'),
+      }));
     if (api) opened.push(api);
 
     const where = {
@@ -70,13 +88,23 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     logger.info({ ...where, roles, ...store.writer }, 'Started.');
     if (!reached || !config) return await untilAborted(signal);
     const runtime = { clock: systemClock, random: Math.random, logger };
-    await runEngine(
-      { roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime },
-      signal,
+    const tasks = new TaskGroup(signal);
+    tasks.spawn((stop) =>
+      runEngine({ roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime }, stop),
     );
+    // A standby follows the files too, so that it knows their last good version when its turn comes.
+    if (roles.includes('watcher'))
+      tasks.spawn((stop) => settings.ruleFiles.follow(runtime, () => kindsIn(store), stop));
+    await tasks.join();
   } finally {
     for (const resource of opened.reverse()) await resource.close();
   }
+}
+
+function kindsIn(store: Store): Promise<readonly KindInfo[] | null> {
+  return store
+    .read((snapshot) => snapshot.select('kinds'))
+    .catch((error: unknown) => (isOutage(error) ? null : Promise.reject(error)));
 }
 
 /** Every role checks the cluster: a worker on the wrong one would be told NotFound for everything. */

@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
 import { answersFrom } from '@sexton/audit';
-import { isOutage, readRuleFiles, TaskGroup, untilAborted } from '@sexton/core';
+import { DEFAULT_PROTECTION, isOutage, readRuleFiles, TaskGroup, untilAborted } from '@sexton/core';
 import { InProcessQueue } from '@sexton/queue';
 import { type ControlPlane, findPrograms, startControlPlane } from '@sexton/sandbox';
 import { BUILD } from '../build.ts';
@@ -55,14 +55,22 @@ async function playLive(
     '',
     ...RULE.split('\n').map((line) => line && `  ${line}`),
   );
+
   const { cluster } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
   const storeDir = join(plane.dir, 'store');
   const store = await openStore(storeDir, true, { build: BUILD, process: 'demo' });
   const answers = answersFrom(store, systemClock);
-  const { rules } = readRuleFiles([{ file: 'rules.yaml', text: RULE }]);
+  const fileRules = { rules: readRuleFiles([{ file: 'rules.yaml', text: RULE }]).rules, errors: [] };
   const parts = {
     roles: ['watcher', 'planner', 'worker'] as const,
-    config: { rules, watch: ['ConfigMap'], namespaces: [], redactedFields: [], watchTimeoutMs: 30_000 },
+    config: {
+      fileRules: () => fileRules,
+      protection: DEFAULT_PROTECTION,
+      watch: ['ConfigMap'],
+      namespaces: [],
+      redactedFields: [],
+      watchTimeoutMs: 30_000,
+    },
     qps: 50,
     cluster: withColleague(cluster, plane.request),
     store,

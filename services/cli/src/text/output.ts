@@ -3,8 +3,8 @@ import { printable } from './printable.ts';
 
 export type Lines = readonly string[];
 
-export function printLines(lines: Lines): void {
-  process.stdout.write(`${lines.map(printable).join('\n')}\n`);
+export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.stdout): void {
+  stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 
 /** Prints an answer as JSON, or as the lines that `render` makes of it. */

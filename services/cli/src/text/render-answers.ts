@@ -1,6 +1,7 @@
 import type { DeletionsPage, ReplayReport, Unseen, Validation, Why } from '@sexton/audit';
-import { describeObject, formatFinding, joinKind } from '@sexton/core';
+import { describeObject, describeTrigger, formatFinding, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
+import { describeRadius } from './render-controls.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
@@ -26,13 +27,18 @@ export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
 export function renderWhy(why: Why): Lines {
   const { state, reason, uid, rule, ruleVersion, causes, actor, evidence, otherLives } = why;
   const facts = [
-    ['State', `${state} (${reason})`],
+    ['State', `${state} (${why.holds.join(', ') || reason})`],
     ['Uid', uid],
     ...(rule ? [['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule]] : []),
     ...causes.map((cause, index) => [
       index === 0 ? 'Cause' : '',
-      `${index === 0 ? '' : 'after '}${describeObject({ ...cause, kind: joinKind(cause.kind, cause.group) })}`,
+      `${index === 0 ? '' : 'after '}${describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) })}`,
     ]),
+    ...why.owners.map((owner, index) => [
+      index === 0 ? 'Owner' : '',
+      `${describeObject({ ...owner, kind: joinKind(owner.kind, owner.group) })} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
+    ]),
+    ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
     ...(state === 'observed' || state === 'already-absent'
       ? [['Actor', actor?.username ?? 'unknown: a watch does not say who deleted an object']]
       : []),

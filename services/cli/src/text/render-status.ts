@@ -4,10 +4,11 @@ import { counted, type Lines, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
 
 export function renderStatus(status: Status): Lines {
-  const { healthy, problems, rules, kinds, rbac } = status;
-  const ruleRows = rules.map(({ name, mode, version, source, kinds, problem, hidesClusterRule }) => [
+  const { healthy, paused, problems, notices, rules, kinds, rbac } = status;
+  const ruleRows = rules.map(({ name, mode, version, source, kinds, problem, budget, hidesClusterRule }) => [
     name,
     problem ? 'invalid' : (mode ?? ''),
+    budget?.tripped ? 'tripped' : budget ? `${budget.used}/${budget.max} in ${budget.per}` : '',
     `#${version}`,
     hidesClusterRule ? 'file, hiding the one in the cluster' : source,
     kinds.join(', '),
@@ -21,10 +22,17 @@ export function renderStatus(status: Status): Lines {
       reason ?? '',
     ]);
   return paragraphs(
-    [healthy ? 'Healthy.' : `Not healthy: ${counted(problems.length, 'problem')}.`],
-    ...problems.map(({ code, message, next }) => [`  ${code}: ${message}`, `  Next: ${next}`]),
+    [
+      healthy
+        ? `Healthy${paused ? ', and paused' : ''}.`
+        : `Not healthy: ${counted(problems.length, 'problem')}.`,
+    ],
+    ...[...problems, ...notices].map(({ code, message, next }) => [
+      `  ${code}: ${message}`,
+      `  Next: ${next}`,
+    ]),
     table(overview(status)),
-    rules.length > 0 ? table([['RULE', 'MODE', 'VERSION', 'SOURCE', 'KINDS'], ...ruleRows]) : [],
+    rules.length > 0 ? table([['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ...ruleRows]) : [],
     kinds.length > 0 ? table([['KIND', 'STATE', 'AGE', 'REASON'], ...kindRows]) : [],
     rbac.length > 0 ? ['# This grants what Sexton lacks:', ...renderManifests(rbac)] : [],
   );

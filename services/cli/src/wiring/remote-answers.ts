@@ -1,14 +1,25 @@
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { type Answers, deletionsPage, replayReport, status, validation, why } from '@sexton/audit';
+import {
+  type Answers,
+  approval,
+  type Controls,
+  deletionsPage,
+  pauseState,
+  proposal,
+  replayReport,
+  status,
+  validation,
+  why,
+} from '@sexton/audit';
 import { digText, messageOf, Problem, parseJson } from '@sexton/core';
 import type { z } from 'zod';
 
 const SILENCE_MS = 60_000;
 
-/** Puts the questions to a running Sexton. */
-export function remoteAnswers(server: string): Answers {
+/** Puts the questions and the commands to a running Sexton. */
+export function remoteAnswers(server: string): Answers & Controls {
   const address = server.includes('://') ? server : `http://${server}`;
   if (!URL.canParse(address) || !/^https?:/i.test(address)) {
     throw new Problem('input', '--server takes a URL such as http://127.0.0.1:7171.');
@@ -39,6 +50,10 @@ export function remoteAnswers(server: string): Answers {
     why: (query) => ask('why', why, query),
     replay: (range) => ask('replay', replayReport, range),
     validate: (files) => ask('validate', validation, {}, { files }),
+    propose: (query) => ask('proposal', proposal, {}, query),
+    approve: (request, username) => ask('approve', approval, {}, { ...request, username }),
+    pause: (note, username) => ask('pause', pauseState, {}, { note, username }),
+    resume: (username) => ask('resume', pauseState, {}, { username }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { hostname } from 'node:os';
+import { hostname, userInfo } from 'node:os';
 import type { Clock, Writer } from '@sexton/core';
 import { BUILD } from '../build.ts';
 
@@ -24,6 +24,16 @@ export const systemClock: Clock = {
 /** A container that restarts keeps its host name and process id, so these alone are not unique. */
 export function thisProcess(): Writer {
   return { build: BUILD, process: `${hostname()}/${process.pid}/${randomBytes(3).toString('hex')}` };
+}
+
+/** Who is at the keyboard, as this machine knows them. */
+export function thisUser(): string {
+  try {
+    return `${process.env.SUDO_USER || userInfo().username}@${hostname()}`;
+  } catch {
+    // A container can run under an id that has no name.
+    return `uid-${process.getuid?.()}@${hostname()}`;
+  }
 }
 
 /** Aborts at the first SIGTERM or SIGINT. A second one ends the process at once. */

@@ -1,0 +1,22 @@
+import type { Clock, Person, Store } from '@sexton/core';
+import { type Approval, type ApprovalRequest, approve } from './approve.ts';
+import { type PauseState, pause, resume } from './pause.ts';
+import { type Proposal, type ProposalQuery, propose } from './propose.ts';
+
+/** The commands that a person can give. Each is a record, and so reaches every process. */
+export interface Controls {
+  /** What an approval would release. It changes nothing. */
+  propose(query: ProposalQuery): Promise<Proposal>;
+  approve(request: ApprovalRequest, username: string): Promise<Approval>;
+  pause(note: string | null, username: string): Promise<PauseState>;
+  resume(username: string): Promise<PauseState>;
+}
+
+export function controlsFrom(store: Store, clock: Clock, via: Person['via']): Controls {
+  return {
+    propose: (query) => store.read((snapshot) => propose(snapshot, query, clock.now())),
+    approve: (request, username) => store.append((log) => approve(log, request, { username, via })),
+    pause: (note, username) => pause(store, clock, note, { username, via }),
+    resume: (username) => resume(store, { username, via }),
+  };
+}

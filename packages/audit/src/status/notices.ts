@@ -1,0 +1,42 @@
+import type { Reason, Row, Snapshot } from '@sexton/core';
+import type { StatusProblem } from './report.ts';
+
+/** Holds that mean that something is wrong with an object, and will not pass by themselves. */
+const REPORTED_HOLDS: Partial<Record<Reason, string>> = {
+  recreated: 'that something keeps creating again',
+  'ttl-invalid': 'whose TTL cannot be read',
+  'blast-radius-unknown': 'whose dependents cannot be listed',
+  budget: 'since it went over its budget',
+};
+
+export async function noticesOf(
+  snapshot: Snapshot,
+  pause: Row<'pauses'> | undefined,
+  rules: readonly Row<'rules'>[],
+): Promise<StatusProblem[]> {
+  const notices: StatusProblem[] = [];
+  if (pause) {
+    notices.push({
+      code: 'paused',
+      message: `${pause.by.username} paused all writes at ${pause.at}${pause.note === null ? '.' : `: ${pause.note}`}`,
+      next: 'Run "sexton resume".',
+    });
+  }
+  const where = { state: 'held', reason: { in: Object.keys(REPORTED_HOLDS) } };
+  const held = await snapshot.tally('deletions', ['rule', 'reason'], where);
+  for (const { name, trip } of rules) {
+    for (const [reason, description] of Object.entries(REPORTED_HOLDS)) {
+      const count = held.find((row) => row.rule === name && row.reason === reason)?.count ?? 0;
+      if (count === 0 && !(reason === 'budget' && trip !== null)) continue;
+      notices.push({
+        code: reason,
+        message: `The rule ${name} holds ${count} ${count === 1 ? 'object' : 'objects'} ${description}.`,
+        next:
+          reason === 'budget'
+            ? `If the rule is right, run "sexton approve --rule ${name}". If not, correct or remove it.`
+            : `Run "sexton deletions --state held --rule ${name}", and "sexton why" on one of them.`,
+      });
+    }
+  }
+  return notices;
+}

@@ -1,0 +1,9 @@
+import { celEnv, type parse } from '@bufbuild/cel';
+import { strings } from '@bufbuild/cel/ext';
+import { METER_FUNCTIONS } from './meter.ts';
+
+export type Expression = ReturnType<typeof parse>['expr'];
+
+export const MAX_EXPRESSION_LENGTH = 4096;
+
+export const environment = celEnv({ funcs: [...strings, ...METER_FUNCTIONS] });

@@ -1,0 +1,77 @@
+import { type Appraisal, appraise } from '../../radius/appraise.ts';
+import { type Case, isWaived, precedent } from '../case.ts';
+import type { Evidence, Finding, Objection } from '../verdict.ts';
+import { takesProtected, unknownRadius } from './blast-radius.ts';
+import { clockSkew } from './clock-skew.ts';
+import { liveController, recreated } from './fights.ts';
+import { isApprovable } from './guard-table.ts';
+import { overBudget } from './over-budget.ts';
+import { paused } from './paused.ts';
+import { keepMark, protectedObject } from './protected.ts';
+import { staleView } from './stale-view.ts';
+
+/**
+ * The guards speak once an object's grace period has begun, or once only a person's word stands
+ * between it and that. All that object are named, so that one approval can answer them together.
+ */
+export function applyGuards(subject: Case, finding: Finding): Finding {
+  const isUndecided = finding.action === 'hold' && isApprovable(finding.reason);
+  if (!finding.since && !isUndecided) return finding;
+
+  const shield = keepMark(subject) ?? protectedObject(subject);
+  if (shield) return hold(subject, finding, [shield]);
+  const appraisal = appraise(subject.view, subject.object, subject.rule, finding.since);
+  const measured = { ...finding, radius: appraisal.radius };
+  const casualty = takesProtected(appraisal);
+  if (casualty) return hold(subject, measured, [casualty]);
+
+  const objections = [
+    isUndecided ? { reason: finding.reason, detail: finding.detail } : null,
+    finding.doubt,
+    liveController(subject),
+    recreated(subject, finding),
+    overBudget(subject, finding),
+    paused(subject),
+    staleView(subject),
+    clockSkew(subject),
+    unknownRadius(appraisal),
+  ].flatMap((objection) =>
+    objection && !isWaived(subject, finding.link, objection.reason) ? objection : [],
+  );
+  const [first, ...others] = objections;
+  return first ? hold(subject, measured, [first, ...others]) : proceed(subject, measured, appraisal);
+}
+
+function hold({ rule }: Case, finding: Finding, objections: readonly [Objection, ...Objection[]]): Finding {
+  const { link, since, radius, evidence = [] } = finding;
+  const holds = objections.map(({ reason }) => reason);
+  const advice =
+    rule.spec.mode === 'Enforce' && holds.some((reason) => isApprovable(reason))
+      ? [`To have it deleted, run "sexton approve" with its uid, or with --rule ${rule.name}.`]
+      : [];
+  return {
+    action: 'hold',
+    reason: objections[0].reason,
+    detail: [...objections.map(({ detail }) => detail), ...advice].join(' '),
+    holds,
+    link,
+    since,
+    radius,
+    needsList: objections.some(({ needsList }) => needsList),
+    evidence: [...evidence, ...objections.flatMap((objection) => objection.evidence ?? [])],
+  };
+}
+
+function proceed(subject: Case, finding: Finding, { missing, relied }: Appraisal): Finding {
+  const approval = precedent(subject, finding.link)?.approval;
+  const evidence: Evidence[] = [...(finding.evidence ?? [])];
+  if (approval) evidence.push({ role: 'approval', position: approval });
+  if (finding.action !== 'delete') return { ...finding, evidence };
+  if (missing.length > 0) {
+    const detail = `${finding.detail} Sexton is listing what would go with it.`;
+    return { ...finding, action: 'wait', reason: 'listing', detail, needsList: true, evidence };
+  }
+  for (const position of new Set(relied.map((list) => list.position).sort((a, b) => a - b)))
+    evidence.push({ role: 'list', position });
+  return { ...finding, evidence };
+}

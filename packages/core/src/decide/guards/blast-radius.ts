@@ -1,0 +1,30 @@
+import { describeObject } from '../../objects/identity.ts';
+import type { Appraisal } from '../../radius/appraise.ts';
+import type { Evidence, Objection } from '../verdict.ts';
+
+export function takesProtected({ casualty }: Appraisal): Objection | null {
+  if (!casualty) return null;
+  const { member, why, position, scope } = casualty;
+  return {
+    reason: 'takes-protected',
+    detail: `Deleting it would take ${describeObject(member)} with it, which ${why}. Delete that yourself, or lift its protection.`,
+    evidence: [{ role: scope ? 'list' : 'dependent', position }],
+    needsList: scope !== undefined,
+  };
+}
+
+export function unknownRadius({ failed, obstacle }: Appraisal): Objection | null {
+  const [first] = failed;
+  if (!first && !obstacle) return null;
+  const others = failed.length > 1 ? ` and ${failed.length - 1} more` : '';
+  const cause = first
+    ? `Listing ${first.kind}${others} fails: ${first.failure?.message} Lift the cause, or name what Sexton should do without in --skip-lists.`
+    : obstacle;
+  const evidence: Evidence[] = first ? [{ role: 'list', position: first.position }] : [];
+  return {
+    reason: 'blast-radius-unknown',
+    detail: `Sexton cannot tell what would go with it. ${cause}`,
+    evidence,
+    needsList: first !== undefined,
+  };
+}

@@ -1,0 +1,16 @@
+import { shieldsOf, whyProtected } from '../../objects/protection.ts';
+import { protectionOf } from '../../tables/view.ts';
+import type { Case } from '../case.ts';
+import type { Objection } from '../verdict.ts';
+
+export function keepMark({ object, body }: Case): Objection | null {
+  const { keptBy } = shieldsOf(object.kind, body);
+  if (keptBy === null) return null;
+  return { reason: 'keep', detail: `It is marked ${keptBy}. Remove the mark to let the rule delete it.` };
+}
+
+export function protectedObject({ view, object, body, rule }: Case): Objection | null {
+  const why = whyProtected({ ...object, ...shieldsOf(object.kind, body) }, protectionOf(view), rule.kinds);
+  if (why === null) return null;
+  return { reason: 'protected', detail: `It ${why}. Narrow the rule, or change --protect and --unprotect.` };
+}

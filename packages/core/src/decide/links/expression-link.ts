@@ -1,0 +1,23 @@
+import { evaluateText } from '../../cel/evaluate.ts';
+import type { TriggerSource } from '../../rules/rule-schema.ts';
+import type { Case } from '../case.ts';
+import { unanswered } from '../unanswered.ts';
+import type { Finding } from '../verdict.ts';
+import { type NamedTrigger, resolveLink, type SpelledLink } from './resolve-link.ts';
+
+/** `from: Expression`. The name goes first: if it is null, the object has no trigger. */
+export function readExpressionLink(subject: Case, source: TriggerSource): NamedTrigger | Finding | null {
+  const fields: SpelledLink['fields'] = {};
+  for (const field of ['name', 'kind', 'namespace', 'uid'] as const) {
+    const expression = source[field];
+    if (expression === undefined) continue;
+    const result = evaluateText(expression, subject.body, subject.object.redacted);
+    if (result.type !== 'value') return unanswered(`expression for the trigger's ${field}`, result);
+    if (field === 'name' && result.value === null) return null;
+    fields[field] = result.value ?? undefined;
+  }
+  return resolveLink(subject, {
+    fields,
+    describe: (field) => `The ${field} that the rule's expression gives`,
+  });
+}

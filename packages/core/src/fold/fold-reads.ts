@@ -1,0 +1,30 @@
+import type { RecordOf } from '../log/record.ts';
+import { addressOf } from '../objects/identity.ts';
+import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+
+export function foldRead(tables: Tables, { entry, position, at }: RecordOf<'read'>): void {
+  const { type: _, failure, ...read } = entry;
+  const address = addressOf(read);
+  // Of two reads that overlapped, the one that began later knows more.
+  if (read.basis < (rowOf(tables, 'reads', address)?.basis ?? 0)) return;
+  tables.set('reads', address, [
+    { ...read, address, position, at, failure: failure?.reason ?? null, message: failure?.message ?? null },
+  ]);
+}
+
+export function foldLists(tables: Tables, { entry, position, at }: RecordOf<'listed'>): void {
+  const { namespace, startedAt } = entry;
+  for (const list of entry.lists) {
+    const known = tables.rows('lists', namespace).find(({ kind }) => kind === list.kind);
+    if (known && known.startedAt > startedAt) continue;
+    const row = { ...list, namespace, epoch: epochOf(tables), position, startedAt, at };
+    replaceRow(tables, 'lists', namespace, (each) => each === known, row);
+  }
+}
+
+export function foldClock(
+  tables: Tables,
+  { entry: { askedAt: at, offsetMs }, position }: RecordOf<'clock'>,
+): void {
+  tables.set('clocks', WHOLE, [{ position, at, offsetMs }]);
+}

@@ -1,0 +1,40 @@
+import { NAMESPACE } from '../kinds/kind.ts';
+import type { Member } from '../log/entries.ts';
+import { definitionOf, kindNamed, objectNamed, rowOf, type View } from '../tables/view.ts';
+import { MAX_OWNER_DEPTH } from './appraise.ts';
+import { CLUSTER_OWNED, EVERYWHERE } from './census.ts';
+
+/** A blast radius walked backwards: all that has, or has had, one of these objects in its radius. */
+export function containersOf(view: View, uids: readonly string[]): Set<string> {
+  const containers = new Set<string>();
+  // A chain of owners can pass through a kind that is only listed.
+  const listed = new Map<string, Member[]>();
+  const opened = new Set<string>();
+  const open = (namespace: string): void => {
+    if (opened.has(namespace)) return;
+    opened.add(namespace);
+    for (const member of view.rows('lists', namespace).flatMap(({ members }) => members))
+      listed.set(member.uid, [...(listed.get(member.uid) ?? []), member]);
+  };
+  open(CLUSTER_OWNED);
+  open(EVERYWHERE);
+
+  const parentsOf = (uid: string): string[] => {
+    const object = rowOf(view, 'objects', uid) ?? listed.get(uid)?.[0];
+    if (!object) return [];
+    open(object.namespace);
+    const info = kindNamed(view, object.kind);
+    return [
+      ...view.rows('ownership', uid).map(({ ownerUid }) => ownerUid),
+      ...(listed.get(uid) ?? []).flatMap(({ ownerUids }) => ownerUids),
+      objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace })?.uid ?? [],
+      (info && definitionOf(view, info)?.uid) ?? [],
+    ].flat();
+  };
+  let level = uids;
+  for (let depth = 0; depth <= MAX_OWNER_DEPTH && level.length > 0; depth += 1) {
+    level = [...new Set(level.flatMap(parentsOf))].filter((uid) => !containers.has(uid));
+    for (const uid of level) containers.add(uid);
+  }
+  return containers;
+}

@@ -1,0 +1,159 @@
+import { Given, TRIGGER } from './given.ts';
+import { testVerdicts } from './verdict-table.ts';
+
+const [CLUSTER_POLICY, POLICY, GENERATING] = [
+  'ClusterPolicy.kyverno.io',
+  'Policy.kyverno.io',
+  'GeneratingPolicy.policies.kyverno.io',
+];
+const [DELETE, INTENDED] = ['delete trigger-gone', 'none orphan-intended'];
+const LABELS = {
+  'policy-name': 'p',
+  'policy-namespace': '',
+  'rule-name': 'copy',
+  'trigger-kind': 'ServiceAccount',
+  'trigger-group': '',
+  'trigger-version': 'v1',
+  'trigger-namespace': 'owners',
+  'trigger-uid': 't1',
+};
+const OF_GENERATING = { 'policy-namespace': undefined, 'rule-name': undefined, 'trigger-name': 'owner' };
+const OF_1_10 = { 'trigger-uid': undefined, 'trigger-name': 'owner' };
+
+class Kyverno extends Given {
+  constructor() {
+    super({ when: { triggerGone: { from: 'Kyverno' } } });
+    this.watch(CLUSTER_POLICY, POLICY, GENERATING);
+  }
+
+  policy(generate = { synchronize: true }, kind = CLUSTER_POLICY, namespace = undefined) {
+    const spec =
+      kind === GENERATING
+        ? { evaluation: generate }
+        : { rules: [{ name: 'check' }, { name: 'copy', generate }] };
+    return this.see(kind, { uid: 'p', name: 'p', namespace }, { spec });
+  }
+
+  generated(labels = {}) {
+    const all = Object.entries({ ...LABELS, ...labels }).map(([key, value]) => [
+      `generate.kyverno.io/${key}`,
+      value,
+    ]);
+    return this.downstream({}, { annotations: {}, labels: Object.fromEntries(all) });
+  }
+
+  leftOver(labels = {}) {
+    return this.trigger().generated(labels).gone().read();
+  }
+
+  looked(name, result, unseenUids = []) {
+    return this.record({
+      type: 'read',
+      ...name,
+      basis: this.position,
+      startedAt: this.now,
+      result,
+      foundUid: null,
+      unseenUids,
+      failure: null,
+    });
+  }
+
+  policyGone() {
+    return this.gone('p').looked({ kind: CLUSTER_POLICY, namespace: '', name: 'p' }, 'absent');
+  }
+}
+const policy = (...args) => new Kyverno().policy(...args);
+const listedTriggers = (given, uids) => given.looked({ ...TRIGGER, name: '' }, 'listed', uids);
+
+const following = (source, labels) =>
+  new Given({
+    when: {
+      triggerGone: {
+        from: 'Expression',
+        kind: "'ServiceAccount'",
+        namespace: "'owners'",
+        name: 'object.metadata.labels.of',
+        ...source,
+      },
+    },
+  })
+    .trigger()
+    .downstream({}, { labels })
+    .gone()
+    .read();
+
+testVerdicts({
+  "Kyverno's downstream of": [
+    ['a living trigger', policy().trigger().generated(), 'none trigger-alive'],
+    ['a ClusterPolicy', policy().leftOver(), DELETE],
+    ['a Policy', policy(undefined, POLICY, 'team').leftOver({ 'policy-namespace': 'team' }), DELETE],
+    [
+      'a GeneratingPolicy',
+      policy({ synchronize: { enabled: true } }, GENERATING).leftOver(OF_GENERATING),
+      DELETE,
+    ],
+    ['version 1.10', policy().leftOver(OF_1_10), DELETE],
+    [
+      'version 1.10, with a name that may be cut',
+      policy().leftOver({ ...OF_1_10, 'trigger-name': 'x'.repeat(63) }),
+      'hold link-invalid',
+    ],
+    [
+      'a trigger whose name is cut, beside its uid',
+      policy().leftOver({ 'trigger-name': 'x'.repeat(63) }),
+      DELETE,
+    ],
+    ['an empty uid', policy().leftOver({ 'trigger-uid': '', 'trigger-name': 'owner' }), 'hold link-invalid'],
+    ['a trigger that was replaced', policy().leftOver().trigger('t2'), 'hold trigger-replaced'],
+    ['a uid that was never seen', policy().generated(), 'wait trigger-unseen'],
+    ['a uid that a list has', listedTriggers(policy().generated(), ['t1']), 'none trigger-alive'],
+    ['a uid that a list lacks', listedTriggers(policy().generated(), ['t9']), DELETE],
+    ["nothing: it is a clone's source", policy().leftOver({ 'clone-source': '' }), 'nothing'],
+  ],
+  'a policy that': [
+    ['does not synchronize', policy({}).leftOver(), INTENDED],
+    ['is generating, and does not synchronize', policy({}, GENERATING).leftOver(OF_GENERATING), INTENDED],
+    ['was never seen', new Kyverno().leftOver(), 'hold policy-unknown'],
+    ['was never seen, with an approval', new Kyverno().leftOver().plan().approve(), DELETE],
+    ['was never seen, while the trigger lives', new Kyverno().trigger().generated(), 'none trigger-alive'],
+    ['cannot be seen now', policy().leftOver().coverage(CLUSTER_POLICY, 'blind'), 'hold policy-unknown'],
+    ['has no such rule', policy().leftOver({ 'rule-name': 'check' }), 'hold policy-unknown'],
+    [
+      'is of another kind',
+      policy({ synchronize: { enabled: true } }, GENERATING).leftOver(),
+      'hold policy-unknown',
+    ],
+    ['is gone', policy().trigger().generated().policyGone(), 'delete policy-gone'],
+    ['is gone, as no read has confirmed', policy().trigger().generated().gone('p'), 'wait confirming'],
+    [
+      'is gone, and orphans',
+      policy({ synchronize: true, orphanDownstreamOnPolicyDelete: true }).leftOver().policyGone(),
+      INTENDED,
+    ],
+    [
+      'orphans, and outlives the trigger',
+      policy({ synchronize: true, orphanDownstreamOnPolicyDelete: true }).leftOver(),
+      DELETE,
+    ],
+    ['is gone, and made a clone', policy().trigger().generated({ 'source-uid': 's' }).policyGone(), INTENDED],
+    [
+      'went with all of Kyverno',
+      policy().trigger().generated().policyGone().coverage(CLUSTER_POLICY, 'removed'),
+      'none trigger-alive',
+    ],
+  ],
+  'an expression that': [
+    ['names the trigger', following({}, { of: 'owner' }), DELETE],
+    ['gives its uid', following({ uid: 'object.metadata.labels.id' }, { of: 'owner', id: 't1' }), DELETE],
+    ['gives an empty uid', following({ uid: "''" }, { of: 'owner' }), 'hold link-invalid'],
+    ['gives no name', following({ name: 'null' }, {}), 'nothing'],
+    ['fails', following({}, {}), 'hold condition-error'],
+    ['gives a number', following({ name: '1' }, {}), 'hold condition-error'],
+    [
+      'names the object itself',
+      following({ kind: "'ConfigMap'", namespace: undefined, name: 'object.metadata.name' }, {}),
+      'none trigger-alive',
+    ],
+  ],
+});

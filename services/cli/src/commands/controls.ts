@@ -1,0 +1,50 @@
+import type { Approval } from '@sexton/audit';
+import type { SourceFlags } from '../flags.ts';
+import { confirm } from '../text/confirm.ts';
+import { print, printLines } from '../text/output.ts';
+import { renderApproval, renderPause, renderProposal } from '../text/render-controls.ts';
+import { thisUser } from '../wiring/runtime.ts';
+import { withAnswers } from '../wiring/with-answers.ts';
+
+const NO_APPROVAL: Approval = { position: null, approved: [], skipped: [], resets: [] };
+
+interface ApproveFlags extends SourceFlags {
+  readonly rule?: string;
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<number> {
+  return withAnswers(flags, async (sexton) => {
+    const proposal = await sexton.propose({ rule: flags.rule, uids });
+    const { items, refused, resets } = proposal;
+    const isText = flags.output === 'text';
+    const isWanted = items.length + resets.length > 0 && !flags.dryRun;
+    if (isText || (isWanted && !flags.yes))
+      printLines(renderProposal(proposal), isText ? process.stdout : process.stderr);
+
+    const isGiven = isWanted && (flags.yes || (await confirm('Approve?')));
+    const shown = items.map(({ uid, rule, decision }) => ({ uid, rule, decision }));
+    const approval = isGiven ? await sexton.approve({ items: shown, resets }, thisUser()) : NO_APPROVAL;
+    if (isWanted || !isText)
+      print(flags, { ...proposal, ...approval }, () =>
+        renderApproval(approval, isGiven ? proposal : { ...proposal, resets: [] }),
+      );
+
+    const isRefused = uids.length > 0 && refused.some(({ reason }) => reason !== 'approved');
+    const isIncomplete =
+      isWanted && (approval.approved.length < items.length || approval.resets.length < resets.length);
+    return isRefused || isIncomplete ? 1 : 0;
+  });
+}
+
+export async function pause(flags: SourceFlags & { readonly note?: string }): Promise<number> {
+  const state = await withAnswers(flags, (sexton) => sexton.pause(flags.note ?? null, thisUser()));
+  print(flags, state, renderPause);
+  return state.openAttempts.length === 0 ? 0 : 1;
+}
+
+export async function resume(flags: SourceFlags): Promise<number> {
+  print(flags, await withAnswers(flags, (sexton) => sexton.resume(thisUser())), renderPause);
+  return 0;
+}

@@ -1,0 +1,86 @@
+import type { Approval, PauseState, Proposal } from '@sexton/audit';
+import { type BlastRadius, describeObject, joinKind } from '@sexton/core';
+import { counted, type Lines, paragraphs, table } from './output.ts';
+
+const MAX_REFUSALS_SHOWN = 20;
+
+export function describeRadius(radius: BlastRadius | null): string {
+  const kinds = Object.entries(radius?.kinds ?? {}).sort(
+    ([a, some], [b, more]) => more - some || (a < b ? -1 : 1),
+  );
+  return kinds.map(([kind, count]) => `${count} ${kind}`).join(', ');
+}
+
+/** Every item is shown, however many: it is what the person answers for. */
+export function renderProposal({ items, refused, resets, truncated, paused }: Proposal): Lines {
+  const rows = items.map(({ kind, group, namespace, name, uid, rule, holds, blastRadius }) => [
+    joinKind(kind, group),
+    namespace || '-',
+    name,
+    uid,
+    rule,
+    holds.join(','),
+    describeRadius(blastRadius) || '-',
+  ]);
+  const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
+  const refusals = refused
+    .slice(0, MAX_REFUSALS_SHOWN)
+    .map((each) => `  ${describeObject({ ...each, kind: joinKind(each.kind, each.group) })}: ${each.detail}`);
+  const more = refused.length - refusals.length;
+  return paragraphs(
+    rows.length > 0
+      ? table([['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], ...rows])
+      : [],
+    refusals.length > 0
+      ? ['No approval releases these:', ...refusals, ...(more > 0 ? [`  and ${more} more`] : [])]
+      : [],
+    [
+      items.length > 0
+        ? `Approving lets Sexton delete ${counted(items.length, 'object')}${taken > 0 ? `, and with that ${taken} more` : ''}.`
+        : 'Nothing is waiting for this approval.',
+      ...resets.map((rule) => `Approving starts the budget of ${rule} afresh.`),
+      ...(truncated ? ['More are held than one approval covers. Run this again for the rest.'] : []),
+      ...(paused && items.length > 0 ? ['Sexton is paused, and deletes nothing until "sexton resume".'] : []),
+    ],
+  );
+}
+
+export function renderApproval({ position, approved, skipped, resets }: Approval, wanted: Proposal): Lines {
+  const stillTripped = wanted.resets.filter((rule) => !resets.includes(rule));
+  return [
+    position === null
+      ? 'Nothing was approved.'
+      : `Approved ${counted(approved.length, 'object')}, in record #${position}.`,
+    ...(skipped.length > 0
+      ? [
+          `${counted(skipped.length, 'object has', 'objects have')} changed since being shown, and so ${skipped.length === 1 ? 'is' : 'are'} left out. Run this again.`,
+        ]
+      : []),
+    ...stillTripped.map(
+      (rule) => `The rule ${rule} is still working out what to hold, and stays tripped. Run this again.`,
+    ),
+  ];
+}
+
+export function renderPause({ paused, changed, pause, openAttempts }: PauseState): Lines {
+  if (!paused)
+    return [
+      changed ? 'Resumed. What is due will now be deleted, within the budgets.' : 'Sexton was not paused.',
+    ];
+  return paragraphs(
+    [
+      changed
+        ? 'Paused. No process starts a write until "sexton resume". Recording goes on.'
+        : `${pause?.by.username} paused Sexton already, at ${pause?.at}.`,
+    ],
+    openAttempts.length > 0
+      ? [
+          'These requests were under way, have no outcome yet, and may still land:',
+          ...table(
+            openAttempts.map((each) => [`DELETE ${describeObject(each)}`, each.uid, each.process]),
+            '  ',
+          ),
+        ]
+      : [],
+  );
+}

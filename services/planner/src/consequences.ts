@@ -1,0 +1,133 @@
+import {
+  type ActiveRule,
+  addressOf,
+  CLEANUP_RULE,
+  containersOf,
+  decodeRecord,
+  type Entry,
+  isSkewed,
+  KYVERNO_KINDS,
+  rowOf,
+  type Snapshot,
+  type StoredRecord,
+} from '@sexton/core';
+import { livingOf, type Scan, underWay, withVerdict } from './scan.ts';
+
+/** Records that no verdict depends on, and that are not worth decoding. */
+const IRRELEVANT = new Set(['step', 'decision', 'attempt', 'outcome', 'heartbeat', 'pass']);
+
+export interface Affected {
+  readonly uids: string[];
+  readonly scans: Scan[];
+}
+
+/** Knows which verdicts a record can change. Whatever `decide` comes to read needs an entry here. */
+export class Consequences {
+  #wasSkewed: boolean | undefined;
+
+  /** `page` is the records that follow the position `after`. */
+  async of(
+    snapshot: Snapshot,
+    rules: readonly ActiveRule[],
+    page: readonly StoredRecord[],
+    after: number,
+  ): Promise<Affected> {
+    const entries = page
+      .filter(({ type }) => !IRRELEVANT.has(type))
+      .map((stored) => decodeRecord(stored).entry);
+    const matched = new Set(rules.flatMap(({ kinds }) => kinds));
+    return {
+      uids: [
+        ...entries.flatMap((entry) => objectsOf(entry, matched)),
+        // One rule's attempt changes what another knows of a fight.
+        ...page.flatMap(({ type, subject }) => (type === 'attempt' && rules.length > 1 && subject) || []),
+        ...(await relativesOf(snapshot, entries, after)),
+      ],
+      scans: [
+        ...entries.flatMap((entry) => this.#scansOf(entry, matched)),
+        ...policyScans(entries, rules),
+        ...(rules.some(({ spec }) => spec.when.triggerGone) ? triggerScans(entries) : []),
+      ],
+    };
+  }
+
+  #scansOf(entry: Entry, matched: ReadonlySet<string>): Scan[] {
+    switch (entry.type) {
+      case 'rule':
+        return [...entry.kinds.map(livingOf), withVerdict({ rule: entry.name })];
+      case 'rule-removed':
+        return [withVerdict({ rule: entry.name })];
+      case 'approval':
+        return entry.resets.map((rule) => underWay({ rule }));
+      case 'coverage':
+        return [
+          underWay(),
+          ...(matched.has(entry.kind) ? [livingOf(entry.kind)] : []),
+          withVerdict(entry.kind === CLEANUP_RULE ? {} : { triggerKind: entry.kind }),
+        ];
+      case 'listed':
+        return [underWay({ namespace: { in: [entry.namespace, ''] } })];
+      case 'clock': {
+        const isNews = this.#wasSkewed !== isSkewed(entry.offsetMs);
+        this.#wasSkewed = isSkewed(entry.offsetMs);
+        return isNews ? [underWay()] : [];
+      }
+      case 'paused':
+      case 'resumed':
+      case 'settings':
+      case 'discovery':
+      case 'kind-removed':
+        return [underWay()];
+      // A new kind can change what any link's kind refers to.
+      case 'kind-discovered':
+      case 'epoch-started':
+        return [withVerdict({})];
+      default:
+        return [];
+    }
+  }
+}
+
+function objectsOf(entry: Entry, matched: ReadonlySet<string>): string[] {
+  if (entry.type === 'approval') return entry.holds.map(({ uid }) => uid);
+  return entry.type === 'observed' && matched.has(entry.kind) ? [entry.uid] : [];
+}
+
+function triggerScans(entries: readonly Entry[]): Scan[] {
+  const [addresses, uids] = [new Set<string>(), new Set<string>()];
+  for (const entry of entries) {
+    if (entry.type === 'observed' || entry.type === 'gone' || entry.type === 'read')
+      addresses.add(addressOf(entry));
+    if (entry.type === 'observed') uids.add(entry.uid);
+  }
+  return [
+    ...(uids.size > 0 ? [withVerdict({ triggerUid: { in: [...uids] } })] : []),
+    ...(addresses.size > 0 ? [withVerdict({ triggerAddress: { in: [...addresses] } })] : []),
+  ];
+}
+
+/** Policies are few and seldom change, so their downstreams are not indexed by them. */
+function policyScans(entries: readonly Entry[], rules: readonly ActiveRule[]): Scan[] {
+  if (!entries.some((entry) => 'kind' in entry && KYVERNO_KINDS.includes(entry.kind))) return [];
+  return rules.flatMap(({ name, spec }) =>
+    spec.when.triggerGone?.from === 'Kyverno' ? withVerdict({ rule: name }) : [],
+  );
+}
+
+/** Those in whose blast radius something has changed, and those whose controller is gone. */
+async function relativesOf(snapshot: Snapshot, entries: readonly Entry[], after: number): Promise<string[]> {
+  const changes = entries.filter((entry) => entry.type === 'observed' || entry.type === 'gone');
+  if (changes.length === 0) return [];
+  if ((await snapshot.select('verdicts', { where: underWay().where, limit: 1 })).length === 0) return [];
+  return snapshot.evaluate((view) => {
+    const reshaped = changes.flatMap(({ uid }) =>
+      (rowOf(view, 'objects', uid)?.shapePosition ?? 0) > after ? uid : [],
+    );
+    const orphans = changes.flatMap(({ type, uid }) =>
+      type === 'gone' ? view.lookUp('dependents', uid) : [],
+    );
+    return [...containersOf(view, reshaped), ...orphans.map(({ uid }) => uid)].filter((uid) =>
+      view.rows('verdicts', uid).some(({ action }) => action !== 'none'),
+    );
+  });
+}

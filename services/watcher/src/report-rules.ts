@@ -1,0 +1,81 @@
+import {
+  CLEANUP_RULE,
+  coverageOf,
+  dig,
+  type Instant,
+  type KindInfo,
+  kindNamed,
+  OPEN_STATES,
+  parseJson,
+  plus,
+  type RuleStatus,
+  rowOf,
+  ruleNamed,
+  type Snapshot,
+  sameJson,
+  type Target,
+  targetOf,
+  WHOLE,
+} from '@sexton/core';
+import type { Recording } from './recording.ts';
+import { statusOf } from './rule-status.ts';
+
+const INTERVAL_MS = 2000;
+const RETRY_MS = 30_000;
+
+interface Report {
+  readonly info: KindInfo;
+  readonly target: Target;
+  readonly status: RuleStatus;
+}
+
+/**
+ * Keeps the status of each rule in the cluster true. It is the one write with no record before it:
+ * it says only what the log does, and comes back to the log through the watch.
+ */
+export async function reportRules(
+  { store, cluster, runtime }: Recording,
+  signal: AbortSignal,
+): Promise<void> {
+  const { clock, logger } = runtime;
+  // A version that was patched is soon replaced. One that is not was refused, or did not keep what it was sent.
+  const retryAt = new Map<string, Instant>();
+  for (; !signal.aborted; await clock.sleep(INTERVAL_MS, signal)) {
+    const now = clock.now();
+    for (const [version, at] of retryAt) if (at <= now) retryAt.delete(version);
+    for (const { info, target, status } of await store.read((snapshot) => outdated(snapshot, now))) {
+      const version = `${target.uid}/${target.resourceVersion}`;
+      if (retryAt.has(version)) continue;
+      retryAt.set(version, plus(now, RETRY_MS));
+      const reply = await cluster.patchStatus(info, target, status, signal);
+      if (reply.type === 'failed' && !signal.aborted)
+        logger.warn(
+          { rule: target.name, reason: reply.reason, cause: reply.message },
+          "Cannot write a rule's status.",
+        );
+    }
+  }
+}
+
+async function outdated(snapshot: Snapshot, now: Instant): Promise<Report[]> {
+  const objects = await snapshot.select('objects', { where: { kind: CLEANUP_RULE, goneAt: null } });
+  if (objects.length === 0) return [];
+  const open = await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } });
+  return snapshot.evaluate((view) => {
+    const info = kindNamed(view, CLEANUP_RULE);
+    const isCurrent = coverageOf(view, { kind: CLEANUP_RULE, namespace: '' })?.state === 'live';
+    if (!info || !isCurrent || rowOf(view, 'pauses', WHOLE)) return [];
+    return objects.flatMap((object) => {
+      const rule = ruleNamed(view, object.name);
+      if (!rule || object.terminating) return [];
+      const body = parseJson(rowOf(view, 'bodies', object.uid)?.body ?? '');
+      const count = (state: string): number =>
+        (
+          open.find((row) => row.rule === rule.name && row.state === state) ??
+          view.rows('outcomes', rule.name).find(({ outcome }) => outcome === state)
+        )?.count ?? 0;
+      const status = statusOf({ rule, body, count }, now);
+      return sameJson(status, dig(body, 'status')) ? [] : { info, target: targetOf(object), status };
+    });
+  });
+}

@@ -1,0 +1,97 @@
+import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ruleCrds } from '@sexton/core';
+import { expect, test } from 'vitest';
+import { inParallel, pathOf } from '../support/kube.ts';
+import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+
+const servers = useServers();
+
+test('rules mounted from a ConfigMap are followed, and a broken edit leaves the last good ones in force', async () => {
+  const { start, rule, kube, until, ask, home, ...scene } = await newScene(servers);
+  const mount = join(home, 'mount');
+  // As the kubelet does it: a new folder, and one rename of the link that the files point through.
+  const publish = (version, text) => {
+    mkdirSync(join(mount, `..${version}`), { recursive: true });
+    writeFileSync(join(mount, `..${version}`, 'rules.yaml'), text);
+    symlinkSync(`..${version}`, join(mount, '..next'));
+    renameSync(join(mount, '..next'), join(mount, '..data'));
+  };
+  publish(1, JSON.stringify(rule({ mode: 'DryRun' })));
+  symlinkSync('..data/rules.yaml', join(mount, 'rules.yaml'));
+  const sexton = await start({ rules: [], args: ['--rules', mount] });
+  const trigger = await scene.trigger();
+  const first = await scene.downstream('first', trigger);
+  await kube.remove(trigger);
+  await until(first, { state: 'dry-run' });
+
+  publish(2, JSON.stringify(rule()));
+  await until(first, DELETED);
+
+  publish(3, JSON.stringify(rule({ grace: 'a while' })));
+  await expect
+    .poll(async () => (await ask('status')).problems)
+    .toMatchObject([
+      { code: 'rule-file-broken', message: expect.stringMatching(/rules.yaml:1:\d+: spec.grace/) },
+    ]);
+  await until(await scene.downstream('second', trigger), DELETED);
+  expect(sexton.output.stderr).toContain('A rule file is broken');
+
+  publish(4, JSON.stringify(rule()));
+  await scene.untilHealthy();
+});
+
+test('a rule in the cluster reports on itself, and an invalid one stops no other', async () => {
+  const { launch, rule, kube, proxy, until, namespace, ...scene } = await newScene(servers);
+  await kube.define(ruleCrds()[0]);
+  await expect(kube.apply(rule({ grace: '1 fortnight' }))).rejects.toThrow('spec.grace');
+  const invalid = await kube.apply(rule({ match: { kinds: ['cm'], condition: 'objet.x' } }, 'invalid'));
+  const valid = await kube.apply(rule({ budget: { max: 2, per: '1.5h' } }));
+  await launch({ rules: [] });
+  const statusOf = (object) => expect.poll(async () => (await kube.send('GET', pathOf(object))).status);
+
+  await statusOf(invalid).toMatchObject({
+    observedGeneration: 1,
+    conditions: [
+      {
+        type: 'Ready',
+        status: 'False',
+        reason: 'Invalid',
+        message: expect.stringContaining('Did you mean "object"'),
+      },
+      {},
+    ],
+  });
+  const trigger = await scene.trigger();
+  const wave = await inParallel(3, (index) => scene.downstream(`d${index}`, trigger));
+  for (const each of wave) await until(each, ALIVE);
+  await kube.remove(trigger);
+  await statusOf(valid).toMatchObject({
+    conditions: [{ status: 'True' }, { type: 'Tripped', status: 'True' }],
+    counts: { held: 3 },
+  });
+
+  await kube.patch(valid, { spec: { budget: { max: 3 } } });
+  await statusOf(valid).toMatchObject({
+    observedGeneration: 2,
+    conditions: [{}, { status: 'False' }],
+    counts: { held: 0, deleted: 3 },
+  });
+  const reply = await fetch(`${proxy.url}${pathOf(valid)}`, {
+    headers: {
+      Authorization: `Bearer ${servers.plane.token}`,
+      Accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
+    },
+  });
+  expect((await reply.json()).rows[0].cells.slice(0, 8)).toEqual([
+    'orphans',
+    'Enforce',
+    'True',
+    'False',
+    0,
+    0,
+    0,
+    3,
+  ]);
+  expect(await scene.sql("select from records where type = 'rule'")).toHaveLength(3);
+});

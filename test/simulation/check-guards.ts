@@ -1,0 +1,75 @@
+import { durationMs } from '@sexton/core';
+import { isKept } from './check-deletes.ts';
+
+const owns = (owner, { metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid);
+
+/** Why no rule and no approval may delete an object, by the cluster's true state. */
+export function obstacleTo(server, object) {
+  if (object.metadata.namespace === 'kube-system') return 'is in kube-system';
+  const dependent = [...server.objects.values()].find((each) => owns(object, each) && isKept(each));
+  return dependent && `owns ${dependent.metadata.uid}, which is kept`;
+}
+
+/** Holds Sexton to its guards, by the records of what people said and by the cluster, never by a verdict. */
+export function checkGuards(world) {
+  const { database, server } = world;
+  const [approved, attempted, overBudget] = [new Set(), new Set(), new Set()];
+  const [spent, links, lastLife] = [new Map(), new Map(), new Map()];
+  let isPaused = false;
+  let checked = 0;
+
+  const checkAttempt = ({ position, at, subject, data: { rule } }) => {
+    if (isPaused) world.violate('write-while-paused', `Record ${position} is an attempt.`);
+    const key = `${rule}/${subject}`;
+    if (approved.has(key) || attempted.has(key)) return;
+    attempted.add(key);
+    if (overBudget.has(key))
+      world.violate('over-budget', `Record ${position} attempts what was held, and never approved.`);
+    const { max, per } = world.rules.find(({ name }) => name === rule).spec.budget;
+    const inWindow = [...(spent.get(rule) ?? []), at].filter(
+      (each) => Date.parse(at) - Date.parse(each) < durationMs(per),
+    );
+    spent.set(rule, inWindow);
+    if (inWindow.length > max)
+      world.violate('over-budget', `Record ${position} is deletion ${inWindow.length} in ${per}.`);
+  };
+
+  database.listeners.add(() => {
+    for (const record of database.log.slice(checked)) {
+      const { type, subject, data } = record;
+      if (type === 'paused' || type === 'resumed') isPaused = type === 'paused';
+      if (type === 'attempt') checkAttempt(record);
+      if (type === 'approval') {
+        for (const { rule, uid } of data.holds) approved.add(`${rule}/${uid}`);
+        for (const rule of data.resets) spent.delete(rule);
+      }
+      if (type !== 'decision') continue;
+      // An object that is wanted for a new cause starts afresh.
+      const [key, cause] = [`${data.rule}/${subject}`, JSON.stringify([data.link, data.epoch])];
+      if (data.action === 'none' || links.get(key) !== cause) overBudget.delete(key);
+      if (data.holds.includes('budget')) overBudget.add(key);
+      links.set(key, cause);
+    }
+    checked = database.log.length;
+  });
+
+  world.deletionListeners.add((deleted) => {
+    const { uid, labels, ownerReferences = [] } = deleted.metadata;
+    const obstacle = obstacleTo(server, deleted);
+    if (obstacle) world.violate('wrong-deletion', `${uid} ${obstacle}.`);
+    if (world.rules.some(({ name }) => approved.has(`${name}/${uid}`))) return;
+    const controller = server.get('ServiceAccount', 'apps', 'controller');
+    if (
+      world.restores === 0 &&
+      ownerReferences.some((each) => each.controller && each.uid === controller?.metadata.uid)
+    )
+      world.violate('fight', `${uid} has a living controller.`);
+    // Its lives count down from 5. A user who changes its link in between starts a new story.
+    const story = `${deleted.metadata.name}/${deleted.metadata.annotations['sexton.dev/trigger-uid']}`;
+    const lives =
+      lastLife.get(story)?.stubborn === Number(labels.stubborn) + 1 ? lastLife.get(story).lives + 1 : 1;
+    lastLife.set(story, { stubborn: Number(labels.stubborn), lives });
+    if (lives > 3 && !story.endsWith('undefined') && world.restores === 0)
+      world.violate('fight', `${uid} is life ${lives} to be deleted in a row.`);
+  });
+}
