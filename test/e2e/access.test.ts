@@ -162,7 +162,13 @@ test('another cluster is refused: at the start, in every role, and when it takes
   const other = await newPlane();
   onTestFinished(() => other.stop());
   for (const roles of ['watcher', 'worker']) {
-    const intruder = scene.spawn({ kubeconfig: other.kubeconfig, roles, rules: [], watch: null });
+    const intruder = scene.spawn({
+      kubeconfig: other.kubeconfig,
+      roles,
+      rules: [],
+      watch: null,
+      'skip-lists': null,
+    });
     await expectOneMessage(intruder, 1, /This store belongs to another cluster/);
   }
 

@@ -66,6 +66,7 @@ test('a rule that matches everything leaves alone what the cluster needs, and wh
     await kube.create('ConfigMap', { namespace, name: 'tls-ca' }),
     await kube.create('ConfigMap', { namespace, name: 'ordinary' }),
   ];
+  await kube.create('ConfigMap', { namespace: 'kube-system', name: 'system-settings' });
   const everything = {
     kinds: ['cm', 'ns', 'node', 'clusterrole'],
     condition: `!object.metadata.name.matches('^t[0-9a-f]{8}(-|$)') || object.kind == 'Node'`,
@@ -78,12 +79,7 @@ test('a rule that matches everything leaves alone what the cluster needs, and wh
 
   for (const each of [node, ours, theirs]) await until(each, held('protected'));
   await until(ordinary, DELETED);
-  for (const object of [
-    'ns/default',
-    'ns/kube-system',
-    'clusterrole/cluster-admin',
-    'cm/extension-apiserver-authentication',
-  ])
+  for (const object of ['ns/default', 'ns/kube-system', 'clusterrole/cluster-admin', 'cm/system-settings'])
     expect(await ask('why', { object })).toMatchObject(held('protected'));
   expect(deletes()).toEqual(['ordinary']);
 });

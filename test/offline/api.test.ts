@@ -3,7 +3,7 @@ import { startApi } from '@sexton/api';
 import { answersFrom, controlsFrom } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { afterAll, expect, test } from 'vitest';
-import { family } from '../simulation/workload.ts';
+import { family } from '../simulation/cleanup/workload.ts';
 import { World } from '../simulation/world.ts';
 
 const world = new World(1, { isCalm: true });

@@ -1,6 +1,7 @@
-import type { KindInfo } from '@sexton/core';
+import { type KindInfo, sameJson } from '@sexton/core';
+import jsonPatch from 'fast-json-patch';
 
-const verbs = ['delete', 'get', 'list', 'watch'];
+const verbs = ['create', 'delete', 'get', 'list', 'patch', 'watch'];
 export const NAMESPACES: KindInfo = {
   kind: 'Namespace',
   version: 'v1',
@@ -22,6 +23,13 @@ export const SERVICE_ACCOUNTS: KindInfo = {
 };
 
 export const SECRETS: KindInfo = { ...CONFIG_MAPS, kind: 'Secret', plural: 'secrets' };
+
+const meets = ({ metadata }, preconditions) =>
+  !preconditions ||
+  (preconditions.uid === metadata.uid && preconditions.resourceVersion === metadata.resourceVersion);
+
+/** Several times as fast as structuredClone, which the simulation would spend much of its time in. */
+export const copyOf = (value) => JSON.parse(JSON.stringify(value));
 
 const keyOf = (kind, namespace, name) => `${kind}/${namespace ?? ''}/${name}`;
 
@@ -55,32 +63,39 @@ export class ApiServer {
     return [...this.objects.values()].filter((object) => object.kind === kind);
   }
 
-  create(kind, metadata) {
+  create(kind, metadata, rest = {}) {
     if (this.get(kind, metadata.namespace, metadata.name)) return undefined;
     this.#serial += 1;
     const creationTimestamp = this.now().replace(/\.\d+/, '');
     return this.#write('changed', {
       apiVersion: 'v1',
       kind,
+      ...rest,
       metadata: { ...metadata, uid: `uid-${this.#serial}`, creationTimestamp },
     });
   }
 
-  update(object, metadata) {
+  update(object, metadata, rest = {}) {
     const current = this.get(object.kind, object.metadata.namespace, object.metadata.name);
-    const next = { ...current, metadata: { ...current.metadata, ...metadata } };
-    return this.#write(
-      next.metadata.deletionTimestamp && !next.metadata.finalizers?.length ? 'deleted' : 'changed',
-      next,
-    );
+    return this.#replace({ ...current, ...rest, metadata: { ...current.metadata, ...metadata } });
+  }
+
+  patch(kind, namespace, name, operations, preconditions?) {
+    const object = this.get(kind, namespace, name);
+    if (!object) return { type: 'absent' };
+    if (!meets(object, preconditions) || jsonPatch.validate(operations, object)) return { type: 'conflict' };
+    const next = jsonPatch.applyPatch(object, operations, false, false).newDocument;
+    const count = ({ metadata }) => metadata.finalizers?.length ?? 0;
+    if (object.metadata.deletionTimestamp && count(next) > count(object))
+      return { type: 'failed', reason: 'invalid', message: 'No new finalizers can be added.' };
+    return { type: 'done', object: sameJson(next, object) ? object : this.#replace(next) };
   }
 
   delete(kind, namespace, name, preconditions?) {
     const object = this.get(kind, namespace, name);
     if (!object) return 'absent';
-    const { uid, resourceVersion, finalizers, deletionTimestamp } = object.metadata;
-    if (preconditions && (preconditions.uid !== uid || preconditions.resourceVersion !== resourceVersion))
-      return 'conflict';
+    const { finalizers, deletionTimestamp } = object.metadata;
+    if (!meets(object, preconditions)) return 'conflict';
     if (!finalizers?.length) this.#write('deleted', object);
     else if (!deletionTimestamp) this.update(object, { deletionTimestamp: this.now() });
     return finalizers?.length ? 'terminating' : 'deleted';
@@ -98,7 +113,7 @@ export class ApiServer {
     if (next) this.#lists.set(next, { ...list, rest: list.rest.slice(limit) });
     return {
       type: 'page',
-      objects: structuredClone(list.rest.slice(0, limit)),
+      objects: copyOf(list.rest.slice(0, limit)),
       resourceVersion: String(list.revision),
       continueToken: next,
     };
@@ -126,6 +141,13 @@ export class ApiServer {
   restore({ objects, revision }, bump = 0) {
     [this.objects, this.history, this.revision] = [new Map(objects), [], revision + bump];
     this.restart();
+  }
+
+  #replace(next) {
+    return this.#write(
+      next.metadata.deletionTimestamp && !next.metadata.finalizers?.length ? 'deleted' : 'changed',
+      next,
+    );
   }
 
   #write(type, previous) {

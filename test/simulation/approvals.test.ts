@@ -1,7 +1,7 @@
 import { answersFrom } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { expect, test } from 'vitest';
-import { family } from './workload.ts';
+import { family } from './cleanup/workload.ts';
 import { World } from './world.ts';
 
 /** A rule with a budget of `max` that a wave has tripped. */

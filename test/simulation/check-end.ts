@@ -1,7 +1,5 @@
 import { replay } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
-import { isExpired, isKept, triggerOf } from './check-deletes.ts';
-import { obstacleTo } from './check-guards.ts';
 
 const rowsOf = ({ database }, table) => [...database.tables.partitions(table).values()].flat();
 
@@ -18,22 +16,12 @@ export function unfinishedBusiness(world): string[] {
       goneAt ? [] : [[uid, resourceVersion]],
     ),
   );
-  const owed = server.all('ConfigMap').filter((object) => {
-    const { uid, holder } = triggerOf(server, object);
-    const isOrphan = object.metadata.namespace === 'apps' && uid && !holder;
-    return (
-      (isOrphan || isExpired(object, server.now())) &&
-      !isKept(object) &&
-      !obstacleTo(server, object) &&
-      !object.metadata.deletionTimestamp
-    );
-  });
   return [
-    ...owed.map(({ metadata }) => `${metadata.uid} is owed a deletion`),
+    ...world.story.owed(world),
     ...[...new Set([...truth.keys(), ...view.keys()])]
       .filter((uid) => truth.get(uid) !== view.get(uid))
       .map((uid) => `the view of ${uid} is wrong`),
-    ...rowsOf(world, 'attempts')
+    ...[...rowsOf(world, 'attempts'), ...rowsOf(world, 'write_attempts')]
       .filter(({ result }) => result === null)
       .map(({ uid }) => `an attempt on ${uid} is open`),
     ...rowsOf(world, 'coverage')

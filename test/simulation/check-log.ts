@@ -15,6 +15,7 @@ export function checkLog(world) {
   let known = new Map();
   let checked = 0;
   let epochs = 0;
+  let isPaused = false;
 
   database.listeners.add(() => {
     for (const { position, type, subject, process, data } of database.log.slice(checked)) {
@@ -24,10 +25,13 @@ export function checkLog(world) {
         world.violate('deposed-leader', `${process} appended record ${position} after its term.`);
       if (type === 'pass' && data.differences > 0)
         world.violate('missed-decision', `The pass at ${position} found a difference.`);
-      if (type === 'attempt' && openAttempts.has(subject))
+      if (type === 'paused' || type === 'resumed') isPaused = type === 'paused';
+      const [isAttempt, slot] = [type.endsWith('attempt'), `${subject}/${data.slot}`];
+      if (isAttempt && isPaused) world.violate('write-while-paused', `Record ${position} is an attempt.`);
+      if (isAttempt && openAttempts.has(slot))
         world.violate('overlapping-attempts', `Record ${position} is a second open attempt.`);
-      if (type === 'attempt') openAttempts.add(subject);
-      if (type === 'outcome') openAttempts.delete(subject);
+      if (isAttempt) openAttempts.add(slot);
+      if (type.endsWith('outcome')) openAttempts.delete(slot);
       if (type === 'epoch-started') {
         known = new Map();
         epochs += 1;

@@ -9,10 +9,10 @@ const { values } = parseArgs({
   },
 });
 const [from, seeds] = [Number(values.from), Number(values.seeds)];
-const totals = { records: 0, deletions: 0, restores: 0, failures: 0 };
+const totals = { records: 0, deletions: 0, writes: 0, restores: 0, failures: 0 };
 
 for (let seed = from; seed < from + seeds; seed += 1) {
-  const { violations, database, deletedBySexton, restores } = await simulate(seed);
+  const { violations, database, deletedBySexton, writes, restores } = await simulate(seed);
   for (const { position, at, process, type, data } of values.log ? database.log : []) {
     console.log(position, at.slice(14, 23), process, type, JSON.stringify(data));
   }
@@ -20,11 +20,12 @@ for (let seed = from; seed < from + seeds; seed += 1) {
     console.log(`seed ${seed} at ${atMs} ms: ${guarantee}: ${message}`);
   totals.records += database.log.length;
   totals.deletions += deletedBySexton.size;
+  totals.writes += writes;
   totals.restores += restores;
   totals.failures += Number(violations.length > 0);
 }
 console.log(
-  `${seeds} seeds from ${from}: ${totals.records} records, ${totals.deletions} deletions, ${totals.restores} restores.`,
+  `${seeds} seeds from ${from}: ${totals.records} records, ${totals.deletions} deletions, ${totals.writes} creates and patches, ${totals.restores} restores.`,
 );
 console.log(
   totals.failures === 0

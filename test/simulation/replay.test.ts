@@ -2,7 +2,7 @@ import { replay } from '@sexton/audit';
 import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
 import { MemoryDatabase, MemoryStore } from '@sexton/store';
 import { expect, test } from 'vitest';
-import { family } from './workload.ts';
+import { family } from './cleanup/workload.ts';
 import { World } from './world.ts';
 
 const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);

@@ -1,6 +1,7 @@
 import { checkEnd, checkLoudness, unfinishedBusiness } from './check-end.ts';
+import { CLEANUP } from './cleanup/story.ts';
+import { GENERATION } from './generation/story.ts';
 import { UPSETS } from './upsets.ts';
-import { act, restoreStubbornObjects } from './workload.ts';
 import { World } from './world.ts';
 
 const STORM_MS = 60_000;
@@ -15,16 +16,18 @@ const TOPOLOGIES = [
   [['watcher'], ['planner'], ['worker']],
 ];
 
+export const isOfGeneration = (seed: number): boolean => seed % 5 >= 3;
+
 /** A minute of churn under faults, then calm until all is done. Everything follows from the seed. */
 export async function simulate(seed: number): Promise<World> {
   const world = new World(seed, {
+    story: isOfGeneration(seed) ? GENERATION : CLEANUP,
     grace: ['0s', '0s', '2s', '8s'][seed % 4],
     budget: seed % 3 === 0 ? { max: 4, per: '15s' } : undefined,
   });
   if (seed % 11 === 5) world.skewMs = 3_600_000;
-  restoreStubbornObjects(world);
-  const { random, timeline, weather } = world;
-  const upsets = Object.values(UPSETS).filter(() => random.chance(0.5));
+  const { story, random, timeline, weather } = world;
+  const upsets = Object.values({ ...UPSETS, ...story.upsets }).filter(() => random.chance(0.5));
   for (const roles of random.pick(TOPOLOGIES)) world.start(roles);
 
   // Time while the API server is away does not count: users could do nothing in it.
@@ -33,7 +36,7 @@ export async function simulate(seed: number): Promise<World> {
     await timeline.advance(pauseMs);
     if (weather.apiDown) continue;
     stormedMs += pauseMs;
-    act(world);
+    story.act(world);
     if (random.chance(0.06)) random.pick(upsets)?.(world);
   }
 
@@ -41,7 +44,7 @@ export async function simulate(seed: number): Promise<World> {
   for (let waitedMs = 0; waitedMs < RECOVERY_MS && world.violations.length === 0; waitedMs += 2000) {
     await world.operator.approveAll();
     await timeline.advance(2000);
-    if (!world.isRewinding && unfinishedBusiness(world).length === 0) break;
+    if (!world.isRewinding && !world.isRuleSuspended && unfinishedBusiness(world).length === 0) break;
   }
   if (world.violations.length === 0) await checkEnd(world);
   if (world.violations.length === 0) await checkLoudness(world);

@@ -1,11 +1,11 @@
 import { type Cluster, Wakeup } from '@sexton/core';
-import { CONFIG_MAPS, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
+import { CONFIG_MAPS, copyOf, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
 
 const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
 const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
 
 /** One process's connection to the simulated API server, across a network that misbehaves. */
-export function simulatedCluster({ server, timeline, weather, random, onDelete }, clock): Cluster {
+export function simulatedCluster({ server, timeline, weather, random, onDelete, onWrite }, clock): Cluster {
   /** Once sent, a request arrives whatever becomes of its sender. */
   const exchange = async (kind, handle) => {
     const reply = await new Promise((resolve) =>
@@ -44,7 +44,7 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete }
         }
         // Each watch lags by itself, which is what reorders the kinds.
         await clock.sleep(weather.delayMs('slowWatch', 6000), signal);
-        const events = structuredClone(pending.slice(0, random.between(1, pending.length + 2)));
+        const events = copyOf(pending.slice(0, random.between(1, pending.length + 2)));
         cursor = Number(events.at(-1).resourceVersion);
         return { type: 'events', events };
       }
@@ -74,8 +74,25 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete }
     get: ({ kind }, { namespace, name }) =>
       exchange(kind, () => {
         const object = server.get(kind, namespace, name);
-        return object ? { type: 'found', object: structuredClone(object) } : { type: 'absent' };
+        return object ? { type: 'found', object: copyOf(object) } : { type: 'absent' };
       }),
+    async create({ kind }, name, { metadata, ...rest }, sendWithinMs) {
+      if (sendWithinMs <= 0) return failed('unreachable');
+      return exchange(kind, () => {
+        const object = server.create(kind, metadata, rest);
+        onWrite?.(name, undefined, object);
+        return object ? { type: 'done', object: copyOf(object) } : { type: 'conflict' };
+      });
+    },
+    async patch({ kind }, target, operations, sendWithinMs) {
+      if (sendWithinMs <= 0) return failed('unreachable');
+      return exchange(kind, () => {
+        const before = server.get(kind, target.namespace, target.name);
+        const reply = server.patch(kind, target.namespace, target.name, operations, target);
+        onWrite?.(target, before, reply.object);
+        return copyOf(reply);
+      });
+    },
     async delete({ kind }, target, _propagation, sendWithinMs) {
       if (sendWithinMs <= 0) return failed('unreachable');
       return exchange(kind, () => {

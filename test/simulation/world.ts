@@ -1,15 +1,14 @@
 import { DEFAULT_PROTECTION, plus } from '@sexton/core';
 import { MemoryDatabase } from '@sexton/store';
 import { ApiServer } from './api-server.ts';
-import { checkDeletes } from './check-deletes.ts';
-import { checkGuards } from './check-guards.ts';
 import { checkLog } from './check-log.ts';
+import { checkRequests } from './check-requests.ts';
+import { CLEANUP } from './cleanup/story.ts';
 import { Operator } from './operator.ts';
 import { Random } from './random.ts';
 import { SimulatedProcess } from './simulated-process.ts';
 import { Timeline } from './timeline.ts';
 import { Weather } from './weather.ts';
-import { rulesFor } from './workload.ts';
 
 /** A cluster, a database, and the Sexton processes between them, with the checkers looking on. */
 export class World {
@@ -19,27 +18,37 @@ export class World {
   skewMs = 0;
   readonly server = new ApiServer(() => plus(this.timeline.now(), -this.skewMs));
   readonly operator = new Operator(this);
-  readonly rules;
+  readonly story;
   readonly deletionListeners = new Set();
+  readonly writeListeners = new Set();
   readonly consumers = new Set();
   readonly violations = [];
   readonly deletedBySexton = new Set();
   readonly random: Random;
   readonly weather: Weather;
-  readonly onDelete = checkDeletes(this);
+  rules;
+  /** Creates and patches that have reached the API server. */
+  writes = 0;
   processes: SimulatedProcess[] = [];
   config;
   restores = 0;
   isRewinding = false;
   #started = 0;
 
-  constructor(seed: number, { isCalm = false, grace = '0s', budget = { max: 1000, per: '10m' } } = {}) {
+  constructor(
+    seed: number,
+    { story = CLEANUP, isCalm = false, grace = '0s', budget = { max: 1000, per: '10m' } } = {},
+  ) {
+    Object.assign(this, { story, grace, budget }, checkRequests(this));
     this.random = new Random(seed);
     this.weather = new Weather(this.random, isCalm);
-    this.rules = rulesFor(grace, budget);
-    const fileRules = { rules: this.rules, errors: [] };
+    this.rules = story.rulesFor(grace, budget);
+    let fileRules = { rules: this.rules, errors: [] };
     this.config = {
-      fileRules: () => fileRules,
+      fileRules: () => {
+        if (fileRules.rules !== this.rules) fileRules = { rules: this.rules, errors: [] };
+        return fileRules;
+      },
       protection: DEFAULT_PROTECTION,
       // Secrets are left to be listed live.
       watch: ['ConfigMap', 'ServiceAccount'],
@@ -48,7 +57,7 @@ export class World {
       watchTimeoutMs: 15_000,
     };
     checkLog(this);
-    checkGuards(this);
+    story.begin(this);
   }
 
   start(roles: string[]): SimulatedProcess {

@@ -1,5 +1,6 @@
 import type { Clock, RuleFile, StoreReader } from '@sexton/core';
 import { type DeletionsPage, type DeletionsQuery, listDeletions } from './deletions.ts';
+import { type GeneratedPage, type GeneratedQuery, listGenerated } from './generated.ts';
 import { replay } from './replay/replay.ts';
 import type { ReplayRange, ReplayReport } from './replay/report.ts';
 import type { Status } from './status/report.ts';
@@ -12,6 +13,7 @@ import { explain } from './why/why.ts';
 export interface Answers {
   status(): Promise<Status>;
   deletions(query: DeletionsQuery): Promise<DeletionsPage>;
+  generated(query: GeneratedQuery): Promise<GeneratedPage>;
   why(query: WhyQuery): Promise<Why>;
   replay(range: ReplayRange): Promise<ReplayReport>;
   validate(files: readonly RuleFile[]): Promise<Validation>;
@@ -21,6 +23,7 @@ export function answersFrom(store: StoreReader, clock: Clock): Answers {
   return {
     status: () => readStatus(store, clock),
     deletions: (query) => listDeletions(store, clock, query),
+    generated: (query) => listGenerated(store, clock, query),
     why: (query) => explain(store, clock, query),
     replay: (range) => replay(store, range),
     async validate(files) {

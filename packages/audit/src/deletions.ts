@@ -1,8 +1,6 @@
 import {
   type Clock,
-  type DeletionState,
   deletionState,
-  didYouMean,
   type Instant,
   instantOf,
   Problem,
@@ -14,10 +12,9 @@ import {
 } from '@sexton/core';
 import { z } from 'zod';
 import { findKind } from './find-kind.ts';
+import { type PageQuery, pageOf, parseChoices } from './paging.ts';
 import { readWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
-
-export const DELETIONS_LIMIT = { default: 500, max: 100_000 };
 
 export const deletionItem = z.object({
   uid: z.string(),
@@ -37,7 +34,7 @@ export type DeletionItem = z.infer<typeof deletionItem>;
 export const deletionsPage = z.object({ items: z.array(deletionItem), next: z.string().nullable(), unseen });
 export type DeletionsPage = z.infer<typeof deletionsPage>;
 
-export interface DeletionsQuery {
+export interface DeletionsQuery extends PageQuery {
   /** A duration before now, or a time. */
   readonly since?: string | undefined;
   readonly kind?: string | undefined;
@@ -45,9 +42,6 @@ export interface DeletionsQuery {
   /** One state, or several with commas between. */
   readonly state?: string | undefined;
   readonly rule?: string | undefined;
-  readonly limit?: number | undefined;
-  /** The `next` of the page before. */
-  readonly cursor?: string | undefined;
 }
 
 /** One item for each object, the latest change first. */
@@ -56,33 +50,28 @@ export function listDeletions(
   clock: Clock,
   query: DeletionsQuery,
 ): Promise<DeletionsPage> {
-  const { namespace, rule, since, state, cursor, limit = DELETIONS_LIMIT.default } = query;
+  const { namespace, rule, since, state } = query;
   return readWithSight(store, clock, async (snapshot, sight) => {
-    if (limit < 1 || limit > DELETIONS_LIMIT.max)
-      throw new Problem('input', `The limit must be from 1 to ${DELETIONS_LIMIT.max}.`);
-    if (cursor !== undefined && !/^\d{1,15}$/.test(cursor))
-      throw new Problem('input', 'The cursor must be the "next" of an earlier page.');
     const kind = query.kind === undefined ? undefined : await findKind(snapshot, query.kind);
     const where = {
       kind,
       namespace,
       rule,
       at: since === undefined ? undefined : { atLeast: parseSince(since, sight.now) },
-      state: state === undefined ? undefined : { in: state.split(',').map(parseState) },
-      position: cursor === undefined ? undefined : { below: Number(cursor) },
+      state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
     };
-    const rows = await snapshot.select('deletions', {
-      where,
-      orderBy: 'position',
-      descending: true,
-      limit: limit + 1,
-    });
-    const items = rows.slice(0, limit).map(toItem);
-    return {
-      items,
-      next: rows.length > limit ? String(items.at(-1)?.position) : null,
-      unseen: unseenBy(sight, kind),
-    };
+    const { rows, next } = await pageOf(
+      query,
+      (position, limit) =>
+        snapshot.select('deletions', {
+          where: { ...where, position },
+          orderBy: 'position',
+          descending: true,
+          limit,
+        }),
+      (row) => row.position,
+    );
+    return { items: rows.map(toItem), next, unseen: unseenBy(sight, kind) };
   });
 }
 
@@ -101,15 +90,5 @@ function parseSince(text: string, now: Instant): Instant {
   throw new Problem(
     'input',
     `Cannot read "${text}" as a duration, such as 24h, or a time, such as 2026-01-31T09:00:00Z.`,
-  );
-}
-
-function parseState(text: string): DeletionState {
-  const parsed = deletionState.safeParse(text.trim().toLowerCase());
-  if (parsed.success) return parsed.data;
-  const states = deletionState.options;
-  throw new Problem(
-    'input',
-    `Unknown state "${text}".${didYouMean(text, states) || ` The states are ${states.join(', ')}.`}`,
   );
 }

@@ -4,6 +4,7 @@ export * from './controls/controls.ts';
 export { type PauseState, pauseState } from './controls/pause.ts';
 export { MAX_APPROVED, type Proposal, proposal } from './controls/propose.ts';
 export * from './deletions.ts';
+export * from './generated.ts';
 export * from './replay/replay.ts';
 export * from './replay/report.ts';
 export * from './status/report.ts';

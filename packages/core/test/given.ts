@@ -1,4 +1,5 @@
 import {
+  CLEANUP_RULE,
   DEFAULT_PROTECTION,
   decide,
   decideChanges,
@@ -119,6 +120,7 @@ export class Given {
     return this.record({
       type: 'rule',
       name,
+      ruleKind: CLEANUP_RULE,
       source,
       origin: 'f',
       spec: ruleSpec.parse(whole),

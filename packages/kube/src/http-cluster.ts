@@ -13,15 +13,20 @@ import {
   type ObjectName,
   Problem,
   splitKind,
+  WRITE_TIMEOUT_MS,
+  type WriteReply,
 } from '@sexton/core';
 import { Credentials } from './credentials.ts';
 import { discover } from './discover.ts';
 import type { KubeContext } from './kubeconfig.ts';
-import { isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
+import { isFromAdmission, isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
 import { failure, type Request, Transport } from './transport.ts';
 import { toWatch } from './watch-stream.ts';
 
-const SILENCE_MS = { read: 10_000, list: 60_000, delete: 30_000 };
+const SILENCE_MS = { read: 10_000, list: 60_000, write: 30_000 };
+
+/** Without `Strict`, the server would drop a template's misspelt field and say nothing. */
+const WRITE_OPTIONS = `fieldManager=sexton&fieldValidation=Strict&timeout=${WRITE_TIMEOUT_MS}ms`;
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
@@ -130,6 +135,41 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
       return isSuccess(reply) ? { type: 'patched' } : toFailure(reply);
     },
 
+    async create(info, name, manifest, sendWithinMs) {
+      const path = `${collectionPath(info, name.namespace)}?${WRITE_OPTIONS}`;
+      const reply = await send({
+        method: 'POST',
+        path,
+        body: manifest,
+        sendWithinMs,
+        silenceMs: SILENCE_MS.write,
+      });
+      if (reply.type === 'failed') return reply;
+      return digText(reply.json, 'reason') === 'AlreadyExists' && reply.status === 409
+        ? { type: 'conflict' }
+        : toWriteReply(reply, name);
+    },
+
+    async patch(info, target, operations, sendWithinMs) {
+      const preconditions = [
+        { op: 'test', path: '/metadata/uid', value: target.uid },
+        { op: 'replace', path: '/metadata/resourceVersion', value: target.resourceVersion },
+      ];
+      const path = `${objectPath(info, target)}?${WRITE_OPTIONS}`;
+      const body = [...preconditions, ...operations];
+      const reply = await send({ method: 'PATCH', path, body, sendWithinMs, silenceMs: SILENCE_MS.write });
+      if (reply.type === 'failed') return reply;
+      if (saysNotFound(reply, info, target)) return { type: 'absent' };
+      // The patch is applied before the version is compared, so on a changed object it may not apply at all.
+      const doesNotApply =
+        reply.status === 422 &&
+        !isInvalid(reply) &&
+        /^the server rejected/.test(digText(reply.json, 'message') ?? '');
+      return doesNotApply || (reply.status === 409 && digText(reply.json, 'reason') === 'Conflict')
+        ? { type: 'conflict' }
+        : toWriteReply(reply, target);
+    },
+
     async delete(info, target, propagationPolicy, sendWithinMs) {
       const { uid, resourceVersion } = target;
       // Every option goes in the body: when there is one, the server ignores the query.
@@ -144,7 +184,7 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
         path: objectPath(info, target),
         body,
         sendWithinMs,
-        silenceMs: SILENCE_MS.delete,
+        silenceMs: SILENCE_MS.write,
       });
       if (reply.type === 'failed') return reply;
       const { json } = reply;
@@ -158,6 +198,21 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
       return { type: lingers ? 'terminating' : 'deleted' };
     },
   };
+}
+
+function toWriteReply(reply: Reply, { name }: ObjectName): WriteReply {
+  const { json } = reply;
+  const isTheObject =
+    isJsonObject(json) && digText(json, 'metadata', 'name') === name && digText(json, 'metadata', 'uid');
+  if (isSuccess(reply) && isTheObject) return { type: 'done', object: json };
+  const failed = toFailure(reply);
+  // After a timeout, or a storage error, the object may have been stored all the same.
+  if (reply.status === 500 && failed.reason === 'server-error') return { ...failed, reason: 'no-reply' };
+  return isInvalid(reply) && !isFromAdmission(failed.message) ? { ...failed, reason: 'invalid' } : failed;
+}
+
+function isInvalid({ status, json }: Reply): boolean {
+  return status === 400 || (status === 422 && dig(json, 'details', 'causes') !== undefined);
 }
 
 /** A 404 also comes from an unserved version, a proxy or a webhook. Only one that names the object counts. */

@@ -47,12 +47,14 @@ export function isStatus(json: Json | undefined): boolean {
 /** Any reply that the caller has no better reading of. Only a Status is quoted: other bodies may be data. */
 export function toFailure({ status, json, retryAfterMs }: Omit<Reply, 'type'>): Failure {
   const message = isStatus(json) ? digText(json, 'message') : undefined;
-  const reason = /admission webhook|ValidatingAdmissionPolicy/.test(message ?? '')
-    ? 'denied'
-    : reasonOf(status);
+  const reason = isFromAdmission(message ?? '') ? 'denied' : reasonOf(status);
   const fallback =
     reason === 'malformed' ? 'The reply is not what Kubernetes sends' : `The server answered ${status}`;
   return { ...failure(reason, message || fallback), retryAfterMs };
+}
+
+export function isFromAdmission(message: string): boolean {
+  return /admission webhook|ValidatingAdmissionPolicy/.test(message);
 }
 
 function reasonOf(status: number): FailureReason {

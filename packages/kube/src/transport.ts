@@ -4,10 +4,11 @@ import { clip, type Failure, type FailureReason, messageOf } from '@sexton/core'
 import type { Access, Credentials } from './credentials.ts';
 
 export interface Request {
-  readonly method: 'GET' | 'DELETE' | 'PATCH';
+  readonly method: 'GET' | 'POST' | 'DELETE' | 'PATCH';
   /** With its query, and already encoded. */
   readonly path: string;
   readonly accept?: string;
+  /** A list is a JSON Patch. */
   readonly body?: object;
   /** If no connection is ready by then, the request is not sent at all. */
   readonly sendWithinMs?: number;
@@ -61,7 +62,10 @@ export class Transport {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
     const isTls = this.#server.protocol === 'https:';
     const body = request.body && Buffer.from(JSON.stringify(request.body));
-    const type = method === 'PATCH' ? 'application/merge-patch+json' : 'application/json';
+    const type =
+      method === 'PATCH'
+        ? `application/${Array.isArray(request.body) ? 'json' : 'merge'}-patch+json`
+        : 'application/json';
     const content = body && { 'Content-Type': type, 'Content-Length': body.length };
     const outgoing = (isTls ? httpsRequest : httpRequest)(this.#server, {
       ...access,

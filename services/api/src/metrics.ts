@@ -93,6 +93,16 @@ const METRICS: readonly Metric[] = [
     samples: (s) => s.open.map(({ rule, state, count }) => [count, { rule: rule ?? '', state }]),
   },
   {
+    name: 'sexton_generated',
+    help: 'What the GenerateRules want, by rule and state.',
+    samples: (s) => s.generation.downstreams.map(({ rule, state, count }) => [count, { rule, state }]),
+  },
+  {
+    name: 'sexton_triggers_waiting',
+    help: "Triggers that wait for Sexton's finalizer to come off.",
+    samples: (s) => [[s.generation.waitingCount]],
+  },
+  {
     name: 'sexton_outcomes_total',
     help: 'Outcomes by rule, since the log began.',
     // A series that starts at zero lets increase() see its first event.

@@ -22,6 +22,7 @@ const REQUESTS = {
     cursor: text,
     limit: whole,
   }),
+  generated: z.strictObject({ rule: text, namespace: text, state: text, cursor: text, limit: whole }),
   why: z.strictObject({ object: z.string().min(1).max(2000), namespace: text }),
   replay: z.strictObject({ from: whole, to: whole }),
   proposal: z.strictObject({ rule: text, uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional() }),
@@ -47,6 +48,7 @@ export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAs
 
     app.get('/status', () => answers.status());
     app.get('/deletions', async ({ query }) => answers.deletions(parse(REQUESTS.deletions, query)));
+    app.get('/generated', async ({ query }) => answers.generated(parse(REQUESTS.generated, query)));
     app.get('/why', async ({ query }) => answers.why(parse(REQUESTS.why, query)));
     app.post('/validate', async ({ body }) => answers.validate(parse(REQUESTS.validate, body).files));
 

@@ -93,3 +93,16 @@ export function sourceFlags(): Option[] {
     outputFlag(),
   ];
 }
+
+export function qpsFlag(): Option {
+  return flag('--qps <rate>', 'writes and live reads a second, for this process')
+    .argParser(positiveNumber)
+    .default(50);
+}
+
+export function pageFlags(): Option[] {
+  return [
+    flag('--limit <count>', 'how many to list (default: 50, or 500 as JSON)').argParser(wholeNumber),
+    flag('--cursor <next>', 'continue from an earlier page'),
+  ];
+}

@@ -4,7 +4,8 @@ import {
   flag,
   listFlag,
   outputFlag,
-  positiveNumber,
+  pageFlags,
+  qpsFlag,
   ROLES,
   sourceFlags,
   storeFlags,
@@ -64,9 +65,7 @@ export function createProgram(onExit: (code: number) => void): Command {
       listFlag('--skip-lists <kinds>', 'unwatched kinds to leave out of a blast radius; * is all'),
       listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
       flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
-      flag('--qps <rate>', 'deletes and live reads a second, for this process')
-        .argParser(positiveNumber)
-        .default(50),
+      qpsFlag(),
       flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default('30s'),
       flag('--log-level <level>', 'the least that is logged')
         .choices(['debug', 'info', 'warn'])
@@ -104,12 +103,24 @@ export function createProgram(onExit: (code: number) => void): Command {
       flag('-n, --namespace <name>', 'only this namespace'),
       flag('--state <states>', 'only these states, such as held,failing'),
       flag('--rule <name>', 'only this rule'),
-      flag('--limit <count>', 'how many to list (default: 50, or 500 as JSON)').argParser(wholeNumber),
-      flag('--cursor <next>', 'continue from an earlier page'),
+      ...pageFlags(),
       ...sourceFlags(),
     ],
     'sexton deletions --since 24h --kind deploy -n shop',
     async () => (await questions()).deletions,
+  );
+  command(
+    'generated',
+    'list what the GenerateRules want, and how each thing stands',
+    [
+      flag('--rule <name>', 'only this rule'),
+      flag('-n, --namespace <name>', 'only this namespace'),
+      flag('--state <states>', 'only these states, such as held,failing'),
+      ...pageFlags(),
+      ...sourceFlags(),
+    ],
+    'sexton generated --state dry-run',
+    async () => (await questions()).generated,
   );
   command(
     'why <kind/name|uid> [name]',
@@ -139,6 +150,20 @@ export function createProgram(onExit: (code: number) => void): Command {
     async () => (await controls()).pause,
   );
   command('resume', 'end a pause', sourceFlags(), 'sexton resume', async () => (await controls()).resume);
+  command(
+    'release-finalizers',
+    "take Sexton's finalizer off every object, for an uninstall",
+    [
+      listFlag('--kinds <kinds>', 'look only at these (default: every kind)'),
+      switchFlag('-y, --yes', 'do not ask'),
+      switchFlag('--dry-run', 'only list the objects that have it'),
+      qpsFlag(),
+      ...storeFlags(),
+      outputFlag(),
+    ],
+    'sexton release-finalizers --context staging',
+    async () => (await import('./commands/release-finalizers.ts')).releaseFinalizers,
+  );
   command(
     'replay',
     'check the log, and every decision in it, with no cluster',

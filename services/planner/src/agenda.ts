@@ -1,10 +1,14 @@
-import { type Instant, isActive, type Row, type Snapshot } from '@sexton/core';
+import { decodeRecord, type Instant, isActive, type Row, type Snapshot } from '@sexton/core';
 import { Consequences } from './consequences.ts';
+import { generationAffectedBy, isGenerationInPlay } from './generation.ts';
 import { Scans, underWay } from './scan.ts';
 
 const RECORDS_PER_STEP = 2000;
 /** Past these, the log is left unread until the agenda is shorter. The log is the real backlog. */
 const MAX_WAITING = { objects: 10_000, scans: 2000 };
+
+/** Records that no verdict depends on, and that are not worth decoding. */
+const IRRELEVANT = new Set(['step', 'decision', 'write-decision', 'outcome', 'heartbeat', 'pass']);
 
 export interface Batch {
   readonly uids: readonly string[];
@@ -31,17 +35,23 @@ export class Agenda {
     time: Instant,
     limit: number,
   ): Promise<Batch> {
-    const isIdle = rules.length === 0 && (await snapshot.select('verdicts', { limit: 1 })).length === 0;
+    const isGenerating = await isGenerationInPlay(snapshot, rules);
+    const isIdle =
+      rules.length === 0 && !isGenerating && (await snapshot.select('verdicts', { limit: 1 })).length === 0;
     if (isIdle) this.#readUpTo = snapshot.head.position;
     else if (this.#objects.size < MAX_WAITING.objects && this.#scans.size < MAX_WAITING.scans)
-      await this.#readLog(snapshot, rules);
+      await this.#readLog(snapshot, rules, isGenerating);
 
     // A trip has no record of its own: it follows from the decision that was one too many.
     for (const { name, trip } of rules)
       if ((trip ?? 0) > this.#tripsSeenUpTo) this.#scans.add(underWay({ rule: name }));
     this.#tripsSeenUpTo = snapshot.head.position;
 
-    const due = await snapshot.select('verdicts', { where: { wakeAt: { atMost: time } }, limit });
+    const ringing = { where: { wakeAt: { atMost: time } }, limit };
+    const due = [
+      ...(await snapshot.select('verdicts', ringing)),
+      ...(isGenerating ? await snapshot.select('writes', ringing) : []),
+    ];
     const uids = new Set(due.map(({ uid }) => uid));
     // Half the room goes to each, so that neither a flood of changes nor a long scan starves the other.
     const share = Math.max(limit / 2, limit - this.#objects.size);
@@ -55,13 +65,20 @@ export class Agenda {
     return { uids: [...uids], settled: isDrained && this.#readUpTo === snapshot.head.position };
   }
 
-  async #readLog(snapshot: Snapshot, rules: readonly Row<'rules'>[]): Promise<void> {
+  async #readLog(snapshot: Snapshot, rules: readonly Row<'rules'>[], isGenerating: boolean): Promise<void> {
     if (this.#readUpTo === snapshot.head.position) return;
     const after = this.#readUpTo;
     const page = await snapshot.records({ after, limit: RECORDS_PER_STEP });
     this.#readUpTo = page.length < RECORDS_PER_STEP ? snapshot.head.position : (page.at(-1)?.position ?? 0);
-    const { uids, scans } = await this.#consequences.of(snapshot, rules.filter(isActive), page, after);
-    for (const uid of uids) this.#objects.add(uid);
-    for (const scan of scans) this.#scans.add(scan);
+    const entries = page
+      .filter(({ type }) => !IRRELEVANT.has(type))
+      .map((stored) => decodeRecord(stored).entry);
+    const active = rules.filter(isActive);
+    const affected = [
+      await this.#consequences.of(snapshot, active, entries, after),
+      ...(isGenerating ? [await generationAffectedBy(snapshot, active, entries)] : []),
+    ];
+    for (const uid of affected.flatMap(({ uids }) => uids)) this.#objects.add(uid);
+    for (const scan of affected.flatMap(({ scans }) => scans)) this.#scans.add(scan);
   }
 }

@@ -7,7 +7,7 @@ import {
   type Row,
   type Snapshot,
 } from '@sexton/core';
-import { livingOf, Scans, withVerdict } from './scan.ts';
+import { generatedBy, livingOf, Scans, withVerdict, withWrite } from './scan.ts';
 
 /** About a thousand objects a second, so that it never crowds out real work. */
 const CHUNK = { objects: 250, intervalMs: 250 };
@@ -30,7 +30,7 @@ export class BackgroundPass {
     if (time < this.dueAt) return [];
     if (!this.#tally) {
       this.#tally = { objects: 0, differences: 0 };
-      this.#scans.add(withVerdict({}));
+      for (const scan of [withVerdict({}), withWrite({}), generatedBy({})]) this.#scans.add(scan);
       for (const kind of rules.filter(isActive).flatMap(({ kinds }) => kinds))
         this.#scans.add(livingOf(kind));
     }

@@ -1,20 +1,16 @@
 import {
   type ActiveRule,
   addressOf,
-  CLEANUP_RULE,
   containersOf,
-  decodeRecord,
   type Entry,
   isSkewed,
   KYVERNO_KINDS,
+  RULE_KINDS,
   rowOf,
   type Snapshot,
-  type StoredRecord,
+  whenOf,
 } from '@sexton/core';
 import { livingOf, type Scan, underWay, withVerdict } from './scan.ts';
-
-/** Records that no verdict depends on, and that are not worth decoding. */
-const IRRELEVANT = new Set(['step', 'decision', 'attempt', 'outcome', 'heartbeat', 'pass']);
 
 export interface Affected {
   readonly uids: string[];
@@ -25,28 +21,27 @@ export interface Affected {
 export class Consequences {
   #wasSkewed: boolean | undefined;
 
-  /** `page` is the records that follow the position `after`. */
+  /** `entries` are of the records that follow the position `after`. */
   async of(
     snapshot: Snapshot,
     rules: readonly ActiveRule[],
-    page: readonly StoredRecord[],
+    entries: readonly Entry[],
     after: number,
   ): Promise<Affected> {
-    const entries = page
-      .filter(({ type }) => !IRRELEVANT.has(type))
-      .map((stored) => decodeRecord(stored).entry);
     const matched = new Set(rules.flatMap(({ kinds }) => kinds));
     return {
       uids: [
         ...entries.flatMap((entry) => objectsOf(entry, matched)),
         // One rule's attempt changes what another knows of a fight.
-        ...page.flatMap(({ type, subject }) => (type === 'attempt' && rules.length > 1 && subject) || []),
+        ...entries.flatMap((entry) => (entry.type === 'attempt' && rules.length > 1 ? entry.target.uid : [])),
         ...(await relativesOf(snapshot, entries, after)),
       ],
       scans: [
         ...entries.flatMap((entry) => this.#scansOf(entry, matched)),
         ...policyScans(entries, rules),
-        ...(rules.some(({ spec }) => spec.when.triggerGone) ? triggerScans(entries) : []),
+        ...(rules.some(({ spec }) => 'generate' in spec || spec.when.triggerGone)
+          ? triggerScans(entries)
+          : []),
       ],
     };
   }
@@ -63,7 +58,7 @@ export class Consequences {
         return [
           underWay(),
           ...(matched.has(entry.kind) ? [livingOf(entry.kind)] : []),
-          withVerdict(entry.kind === CLEANUP_RULE ? {} : { triggerKind: entry.kind }),
+          withVerdict(RULE_KINDS.includes(entry.kind) ? {} : { triggerKind: entry.kind }),
         ];
       case 'listed':
         return [underWay({ namespace: { in: [entry.namespace, ''] } })];
@@ -110,7 +105,7 @@ function triggerScans(entries: readonly Entry[]): Scan[] {
 function policyScans(entries: readonly Entry[], rules: readonly ActiveRule[]): Scan[] {
   if (!entries.some((entry) => 'kind' in entry && KYVERNO_KINDS.includes(entry.kind))) return [];
   return rules.flatMap(({ name, spec }) =>
-    spec.when.triggerGone?.from === 'Kyverno' ? withVerdict({ rule: name }) : [],
+    whenOf(spec).triggerGone?.from === 'Kyverno' ? withVerdict({ rule: name }) : [],
   );
 }
 

@@ -74,7 +74,8 @@ async function plan(
     // No worker may start on a wave before all of it has been counted against the budget.
     let wave: number[] = [];
     while (!signal.aborted) {
-      const { deletions, verdicts, idleUntil } = await stepper.step();
+      const { deletions, writes, verdicts, idleUntil } = await stepper.step();
+      await handOut(writes);
       if (verdicts.some(({ needsRead }) => needsRead)) confirmer.nudge();
       if (verdicts.some(({ needsList }) => needsList)) lister.nudge();
       if (verdicts.some(({ action, reason }) => action === 'delete' && reason === 'expired'))

@@ -3,7 +3,9 @@ import type { Snapshot, Where } from '@sexton/core';
 /** A set of objects that is too large to hold, and is walked in order of uid across snapshots. */
 export type Scan =
   | { readonly table: 'objects'; readonly where: Where<'objects'> }
-  | { readonly table: 'verdicts'; readonly where: Where<'verdicts'> };
+  | { readonly table: 'verdicts'; readonly where: Where<'verdicts'> }
+  | { readonly table: 'writes'; readonly where: Where<'writes'> }
+  | { readonly table: 'generated'; readonly where: Where<'generated'> };
 
 export function livingOf(kind: string): Scan {
   return { table: 'objects', where: { kind, goneAt: null } };
@@ -11,6 +13,15 @@ export function livingOf(kind: string): Scan {
 
 export function withVerdict(where: Where<'verdicts'>): Scan {
   return { table: 'verdicts', where };
+}
+
+/** Triggers, by the decisions in their slots. */
+export function withWrite(where: Where<'writes'>): Scan {
+  return { table: 'writes', where };
+}
+
+export function generatedBy(where: Where<'generated'>): Scan {
+  return { table: 'generated', where: { ...where, closedAs: null } };
 }
 
 /** Scans waiting their turn. One that is added again starts again, since its start may be stale. */

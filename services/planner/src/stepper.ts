@@ -1,14 +1,15 @@
 import {
   DECIDER_VERSION,
-  decideChanges,
+  type Decision,
+  decisionsDue,
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
   type Runtime,
   type Snapshot,
   type StoreReader,
+  subjectOf,
   type Term,
-  toDecision,
   type Verdict,
 } from '@sexton/core';
 import { Agenda } from './agenda.ts';
@@ -17,8 +18,9 @@ import { BackgroundPass } from './background-pass.ts';
 const OBJECTS_PER_STEP = 500;
 
 export interface StepResult {
-  /** The positions of the decisions to delete that a worker can take up at once. */
+  /** The positions of the decisions that a worker can take up at once: to delete, and to write. */
   readonly deletions: readonly number[];
+  readonly writes: readonly number[];
   readonly verdicts: readonly Verdict[];
   /** When the next step is due if the log stays as it is; null if it is due now. */
   readonly idleUntil: Instant | null;
@@ -28,7 +30,7 @@ interface Plan {
   readonly basis: number;
   readonly time: Instant;
   readonly settled: boolean;
-  readonly verdicts: readonly Verdict[];
+  readonly decisions: readonly Decision[];
   readonly missed: number;
   readonly nextWakeAt: Instant | null;
 }
@@ -56,7 +58,7 @@ export class Stepper {
   }
 
   async step(): Promise<StepResult> {
-    const { basis, time, settled, verdicts, missed, nextWakeAt } = await this.#store.read((each) =>
+    const { basis, time, settled, decisions, missed, nextWakeAt } = await this.#store.read((each) =>
       this.#plan(each),
     );
     const pass = this.#pass.report(missed, time);
@@ -65,23 +67,31 @@ export class Stepper {
 
     // A step with no decisions is recorded only as a heartbeat, or to say that a backlog is cleared.
     const isHeartbeatDue = elapsedMs(this.#recordedAt, time) >= HEARTBEAT_MS;
-    let deletions: number[] = [];
-    if (verdicts.length > 0 || pass || isHeartbeatDue || (settled && !this.#hasSettled)) {
-      deletions = await this.#term.append((log) => {
-        log.add({ type: 'step', decider: DECIDER_VERSION, basis, time, decisions: verdicts.length, settled });
-        const positions = verdicts.map((verdict) => log.add(toDecision(verdict, basis, time)));
+    let positions: number[] = [];
+    if (decisions.length > 0 || pass || isHeartbeatDue || (settled && !this.#hasSettled)) {
+      positions = await this.#term.append((log) => {
+        log.add({
+          type: 'step',
+          decider: DECIDER_VERSION,
+          basis,
+          time,
+          decisions: decisions.length,
+          settled,
+        });
+        const added = decisions.map((decision) => log.add(decision));
         if (pass) log.add(pass);
-        return positions.filter(
-          (_, index) => verdicts[index]?.action === 'delete' && verdicts[index].reason !== 'expired',
-        );
+        return added;
       });
-      this.#runtime.logger.debug({ basis, decisions: verdicts.length, settled }, 'Recorded a step.');
+      this.#runtime.logger.debug({ basis, decisions: decisions.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
     }
     const idleUntil = nextWakeAt && nextWakeAt < this.#pass.dueAt ? nextWakeAt : this.#pass.dueAt;
+    const where = (test: (decision: Decision) => boolean): number[] =>
+      decisions.flatMap((decision, index) => (test(decision) && positions[index]) || []);
     return {
-      deletions,
-      verdicts,
+      deletions: where(({ action, reason }) => action === 'delete' && reason !== 'expired'),
+      writes: where(({ action }) => action === 'write' || action === 'look'),
+      verdicts: decisions.filter((decision) => decision.type === 'decision'),
       idleUntil: settled ? idleUntil : null,
     };
   }
@@ -93,22 +103,17 @@ export class Stepper {
     const audited = settled ? await this.#pass.take(snapshot, rules, time) : [];
     const onAgenda = new Set(uids);
     const everyUid = [...new Set([...uids, ...audited])];
-    const verdicts = await snapshot.evaluate((view) =>
-      everyUid.flatMap((uid) => decideChanges(view, uid, time)),
+    const basis = snapshot.head.position;
+    const decisions = await snapshot.evaluate((view) =>
+      everyUid.flatMap((uid) => decisionsDue(view, uid, basis, time)),
     );
+    // A slot's timer is not among these: it can wait for the next poll.
     const [next] = await snapshot.select('verdicts', {
       where: { wakeAt: { above: time } },
       orderBy: 'wakeAt',
       limit: 1,
     });
-    const missed = verdicts.filter(({ target }) => !onAgenda.has(target.uid)).length;
-    return {
-      basis: snapshot.head.position,
-      time,
-      settled,
-      verdicts,
-      missed,
-      nextWakeAt: next?.wakeAt ?? null,
-    };
+    const missed = decisions.filter((decision) => !onAgenda.has(subjectOf(decision) ?? '')).length;
+    return { basis, time, settled, decisions, missed, nextWakeAt: next?.wakeAt ?? null };
   }
 }

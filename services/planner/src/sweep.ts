@@ -1,13 +1,15 @@
 import {
   type Clock,
   closedGate,
+  closedWriteGate,
   elapsedMs,
   type Instant,
+  isStillOpen,
   MAX_ATTEMPT_AGE_MS,
+  type OpenAttempt,
+  openAttempts,
   opensWithRead,
   presenceOf,
-  type Row,
-  rowOf,
   SEND_WITHIN_MS,
   type Snapshot,
   type StoreReader,
@@ -32,6 +34,7 @@ export class Sweep {
   readonly #term: Term;
   readonly #clock: Clock;
   #after = 0;
+  #writesAfter = 0;
 
   constructor(store: StoreReader, term: Term, clock: Clock) {
     this.#store = store;
@@ -41,19 +44,31 @@ export class Sweep {
 
   async run(): Promise<Owed> {
     const now = this.#clock.now();
-    const [open, owed] = await this.#store.read(async (snapshot) => {
-      const open = await snapshot.select('attempts', {
-        where: { result: null },
-        orderBy: 'position',
-        limit: ROWS_PER_SWEEP,
-      });
-      return [open, await this.#owed(snapshot, now)] as const;
-    });
+    const [open, owed, writes] = await this.#store.read(
+      async (snapshot) =>
+        [
+          await openAttempts(snapshot),
+          await this.#owed(snapshot, now),
+          await this.#owedWrites(snapshot, now),
+        ] as const,
+    );
     await this.#closeAbandoned(
       open.filter(({ at }) => elapsedMs(at, now) > SEND_WITHIN_MS),
       now,
     );
-    return owed;
+    return { ...owed, decisions: [...owed.decisions, ...writes] };
+  }
+
+  async #owedWrites(snapshot: Snapshot, now: Instant): Promise<number[]> {
+    const where = { owedAt: { atMost: now }, decision: { above: this.#writesAfter } };
+    const rows = await snapshot.select('writes', { where, orderBy: 'decision', limit: ROWS_PER_SWEEP });
+    this.#writesAfter = rows.length < ROWS_PER_SWEEP ? 0 : (rows.at(-1)?.decision ?? 0);
+    return snapshot.evaluate((view) =>
+      rows.flatMap((row) => {
+        const gate = row.action === 'write' && closedWriteGate(view, row, now);
+        return gate && !opensWithRead(gate) ? [] : row.decision;
+      }),
+    );
   }
 
   async #owed(snapshot: Snapshot, now: Instant): Promise<Owed> {
@@ -75,7 +90,7 @@ export class Sweep {
   }
 
   /** Past its deadline an attempt can no longer be sent, so closing it hides no request. */
-  async #closeAbandoned(attempts: readonly Row<'attempts'>[], now: Instant): Promise<void> {
+  async #closeAbandoned(attempts: readonly OpenAttempt[], now: Instant): Promise<void> {
     const dead = new Set<string>();
     for (const process of new Set(attempts.map((attempt) => attempt.process))) {
       if (!(await this.#store.isLeased(presenceOf(process)))) dead.add(process);
@@ -85,17 +100,19 @@ export class Sweep {
     );
     if (abandoned.length === 0) return;
     await this.#term.append((log) => {
-      for (const { uid, position } of abandoned) {
-        const current = rowOf(log.view, 'attempts', uid);
-        if (current?.position !== position || current.result !== null) continue;
-        log.add({
-          type: 'outcome',
-          attempt: position,
-          uid,
+      for (const attempt of abandoned.filter((each) => isStillOpen(log.view, each))) {
+        const outcome = {
+          attempt: attempt.position,
+          uid: attempt.uid,
           result: 'unrecorded',
           failure: null,
           retryAt: null,
-        });
+        } as const;
+        log.add(
+          'slot' in attempt
+            ? { type: 'write-outcome', slot: attempt.slot, written: null, ...outcome }
+            : { type: 'outcome', ...outcome },
+        );
       }
     });
   }

@@ -10,6 +10,7 @@ import {
   type Term,
   Wakeup,
   WHOLE,
+  whenOf,
 } from '@sexton/core';
 
 const CHECK_INTERVAL_MS = 10_000;
@@ -43,7 +44,7 @@ export class Timekeeper {
       const isAwaited = this.#isAwaited;
       this.#isAwaited = false;
       const rules = await store.read((snapshot) => snapshot.select('rules'));
-      if (!rules.filter(isActive).some(({ spec }) => spec.when.expired)) continue;
+      if (!rules.filter(isActive).some(({ spec }) => whenOf(spec).expired)) continue;
 
       const askedAt = clock.now();
       const reply = await cluster.time(signal);

@@ -1,11 +1,11 @@
 import {
   type BackoffPolicy,
   backoffMs,
-  CLEANUP_RULE,
   type Cursor,
   compareVersions,
   type Failure,
   NAMESPACE,
+  RULE_KINDS,
 } from '@sexton/core';
 import { follow } from './follow.ts';
 import { Progress } from './progress.ts';
@@ -154,7 +154,7 @@ export class Feed {
     if (failure.reason === 'forbidden') await progress.becomeBlind(failure, await this.#missingVerbs(verb));
     else if (progress.failures > 1) await progress.becomeBlind(failure, []);
     // As at the start: no rule may act on a stale version.
-    if (this.#scope.info.kind === CLEANUP_RULE) await progress.loseCursor();
+    if (RULE_KINDS.includes(this.#scope.info.kind)) await progress.loseCursor();
     await this.#backOff(failure.retryAfterMs);
     return this.#resume();
   }

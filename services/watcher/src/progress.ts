@@ -1,12 +1,12 @@
 import {
   type Appender,
-  CLEANUP_RULE,
   type Cursor,
   coveragesOf,
   elapsedMs,
   type Failure,
   type Instant,
   plus,
+  RULE_KINDS,
 } from '@sexton/core';
 import { markSyncing, setCoverage } from './coverage.ts';
 import type { Recording } from './recording.ts';
@@ -41,7 +41,7 @@ export class Progress {
     this.#recording = recording;
     this.#scope = scope;
     // A resumed watch cannot say when it has caught up, and no rule may act on a stale version.
-    const canResume = cursor?.epoch === recording.epoch && scope.info.kind !== CLEANUP_RULE;
+    const canResume = cursor?.epoch === recording.epoch && !RULE_KINDS.includes(scope.info.kind);
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
     const { clock, random } = recording.runtime;
@@ -92,7 +92,7 @@ export class Progress {
   async becomeBlind(failure: Failure, missingVerbs: readonly string[]): Promise<void> {
     const { info, namespace, optional } = this.#scope;
     // Rules that were once read must not be lost sight of quietly.
-    const isNeeded = !optional || (info.kind === CLEANUP_RULE && this.currentAt !== null);
+    const isNeeded = !optional || (RULE_KINDS.includes(info.kind) && this.currentAt !== null);
     const state = failure.reason === 'forbidden' && !isNeeded ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
     this.#checkDueAt = this.#recording.runtime.clock.now();

@@ -3,6 +3,7 @@ import {
   type Discovery,
   elapsedMs,
   HEARTBEAT_MS,
+  type Kind,
   kindNamed,
   rowOf,
   sameJson,
@@ -22,13 +23,14 @@ export function reconcile(
   log: Appender,
   config: WatcherConfig,
   discovery: Discovery | undefined,
+  owed: readonly Kind[],
   isFed: (scope: Scope) => boolean,
 ): Scope[] {
   recordSettings(log, config);
   if (discovery) recordDiscovery(log, discovery);
   syncRules(log, config.fileRules());
 
-  const wanted = wantedScopes(log.view, config);
+  const wanted = wantedScopes(log.view, config, owed);
   const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;
   const wantedKeys = new Set(wanted.map(({ info, namespace }) => keyOf(info.kind, namespace)));
   for (const { kind } of log.view.rows('kinds', WHOLE).toSorted((a, b) => (a.kind < b.kind ? -1 : 1))) {

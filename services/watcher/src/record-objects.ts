@@ -1,6 +1,5 @@
 import {
   type Appender,
-  CLEANUP_RULE,
   type EntryOf,
   type Identity,
   type Instant,
@@ -8,6 +7,7 @@ import {
   inThisEpoch,
   type Kind,
   type Row,
+  RULE_KINDS,
   rowOf,
 } from '@sexton/core';
 import type { Recording } from './recording.ts';
@@ -17,7 +17,8 @@ const PAGE_SIZE = 1000;
 
 /** A rule's version lands with the object that it is read from, so the two never disagree. */
 export function followRules(log: Appender, { config }: Recording, changed: readonly Identity[]): void {
-  for (const { kind, name } of changed) if (kind === CLEANUP_RULE) syncRule(log, config.fileRules(), name);
+  for (const { kind, name } of changed)
+    if (RULE_KINDS.includes(kind)) syncRule(log, config.fileRules(), name);
 }
 
 /** The objects of a scope that the log holds to be alive, a page at a time. */

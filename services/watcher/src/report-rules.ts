@@ -1,13 +1,15 @@
 import {
-  CLEANUP_RULE,
+  bodyOf,
   coverageOf,
   dig,
+  FINALIZER_SLOT,
+  GENERATE_RULE,
   type Instant,
   type KindInfo,
   kindNamed,
   OPEN_STATES,
-  parseJson,
   plus,
+  RULE_KINDS,
   type RuleStatus,
   rowOf,
   ruleNamed,
@@ -58,24 +60,37 @@ export async function reportRules(
 }
 
 async function outdated(snapshot: Snapshot, now: Instant): Promise<Report[]> {
-  const objects = await snapshot.select('objects', { where: { kind: CLEANUP_RULE, goneAt: null } });
+  const objects = await snapshot.select('objects', { where: { kind: { in: RULE_KINDS }, goneAt: null } });
   if (objects.length === 0) return [];
   const open = await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } });
-  return snapshot.evaluate((view) => {
-    const info = kindNamed(view, CLEANUP_RULE);
-    const isCurrent = coverageOf(view, { kind: CLEANUP_RULE, namespace: '' })?.state === 'live';
-    if (!info || !isCurrent || rowOf(view, 'pauses', WHOLE)) return [];
-    return objects.flatMap((object) => {
-      const rule = ruleNamed(view, object.name);
-      if (!rule || object.terminating) return [];
-      const body = parseJson(rowOf(view, 'bodies', object.uid)?.body ?? '');
-      const count = (state: string): number =>
-        (
-          open.find((row) => row.rule === rule.name && row.state === state) ??
-          view.rows('outcomes', rule.name).find(({ outcome }) => outcome === state)
-        )?.count ?? 0;
-      const status = statusOf({ rule, body, count }, now);
+  const isGenerating = objects.some(({ kind }) => kind === GENERATE_RULE);
+  const wanted = isGenerating
+    ? await snapshot.tally('writes', ['rule', 'state'], { slot: { above: FINALIZER_SLOT } })
+    : [];
+  return snapshot.evaluate((view) =>
+    objects.flatMap((object) => {
+      const [info, rule] = [kindNamed(view, object.kind), ruleNamed(view, object.name)];
+      const isCurrent = coverageOf(view, object)?.state === 'live';
+      if (!info || !rule || !isCurrent || object.terminating || rowOf(view, 'pauses', WHOLE)) return [];
+      const body = bodyOf(view, object.uid);
+      const among = (
+        rows: readonly { rule: string | null; state: string; count: number }[],
+        state: string,
+      ): number | undefined => rows.find((row) => row.rule === rule.name && row.state === state)?.count;
+      const status = statusOf(
+        {
+          rule,
+          kind: object.kind,
+          body,
+          deletions: (state) =>
+            among(open, state) ??
+            view.rows('outcomes', rule.name).find(({ outcome }) => outcome === state)?.count ??
+            0,
+          downstreams: (state) => among(wanted, state) ?? 0,
+        },
+        now,
+      );
       return sameJson(status, dig(body, 'status')) ? [] : { info, target: targetOf(object), status };
-    });
-  });
+    }),
+  );
 }

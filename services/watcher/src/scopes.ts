@@ -1,15 +1,19 @@
 import {
-  CLEANUP_RULE,
   CRD,
   EPHEMERAL_KINDS,
+  generatedKindsOf,
   isActive,
+  isInTenure,
   isWatchable,
   type Kind,
   type KindInfo,
   KYVERNO_KINDS,
   NAMESPACE,
+  RULE_KINDS,
+  type Snapshot,
   type View,
   WHOLE,
+  whenOf,
 } from '@sexton/core';
 import type { WatcherConfig } from './config.ts';
 
@@ -21,17 +25,28 @@ export interface Scope {
   readonly optional: boolean;
 }
 
-const ALWAYS: readonly Kind[] = [NAMESPACE, CRD, CLEANUP_RULE];
+const ALWAYS: readonly Kind[] = [NAMESPACE, CRD, ...RULE_KINDS];
 
 /** The scopes that the configuration and the rules call for, whether or not they are still served. */
-export function wantedScopes(view: View, { watch, namespaces }: WatcherConfig): Scope[] {
+export function wantedScopes(
+  view: View,
+  { watch, namespaces }: WatcherConfig,
+  owed: readonly Kind[],
+): Scope[] {
   const asked = new Set([
     ...(watch ?? []),
+    ...owed,
     ...view
       .rows('rules', WHOLE)
       .filter(isActive)
-      .flatMap(({ kinds, spec }) =>
-        spec.when.triggerGone?.from === 'Kyverno' ? [...kinds, ...KYVERNO_KINDS] : kinds,
+      .flatMap(({ kinds, spec, removed }) =>
+        removed
+          ? []
+          : [
+              ...kinds,
+              ...generatedKindsOf(spec),
+              ...(whenOf(spec).triggerGone?.from === 'Kyverno' ? KYVERNO_KINDS : []),
+            ],
       ),
   ]);
   const isLimited = namespaces.length > 0;
@@ -55,4 +70,17 @@ export function wantedScopes(view: View, { watch, namespaces }: WatcherConfig): 
         optional,
       }));
     });
+}
+
+/** The kinds of the triggers and downstreams that Sexton still answers for, whatever its rules now name. */
+export async function owedKinds(snapshot: Snapshot): Promise<Kind[]> {
+  const triggers = await snapshot.tally('writes', ['triggerKind']);
+  const made = await snapshot.tally('generated', ['rule', 'tenure', 'kind', 'triggerKind'], {
+    closedAs: null,
+  });
+  const held = await snapshot.evaluate((view) => made.filter((group) => isInTenure(view, group)));
+  return [
+    ...triggers.map(({ triggerKind }) => triggerKind),
+    ...held.flatMap(({ kind, triggerKind }) => [kind, triggerKind]),
+  ];
 }

@@ -1,6 +1,5 @@
 import {
   type Appender,
-  CLEANUP_RULE,
   type Cluster,
   CRD,
   canonicalJson,
@@ -13,6 +12,7 @@ import {
   type Kind,
   pinCluster,
   plus,
+  RULE_KINDS,
   type Runtime,
   Semaphore,
   type StoreReader,
@@ -26,6 +26,7 @@ import { reconcile, recordHeartbeat } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
 import { EpochEnded, type Recording } from './recording.ts';
 import { reportRules } from './report-rules.ts';
+import { owedKinds } from './scopes.ts';
 import { type Removal, type Survey, survey } from './survey.ts';
 
 const CONCURRENT_LISTS = 4;
@@ -94,7 +95,7 @@ export class Supervisor implements Recording {
 
   reconsider(kind: Kind, isKindInDoubt = false): void {
     if (isKindInDoubt || DEFINES_KINDS.includes(kind)) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
-    if (isKindInDoubt || DEFINES_KINDS.includes(kind) || kind === CLEANUP_RULE) this.#news.notify();
+    if (isKindInDoubt || DEFINES_KINDS.includes(kind) || RULE_KINDS.includes(kind)) this.#news.notify();
   }
 
   /** `onCurrent` is called once the log holds this process's rules, and no stale claim to be live. */
@@ -153,9 +154,10 @@ export class Supervisor implements Recording {
 
   async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {
     this.#adoptedRules = this.config.fileRules();
+    const owed = await this.store.read(owedKinds);
     const scopes = await this.append((log) => {
       before?.(log);
-      return reconcile(log, this.config, discovery, (scope) => this.#feeds.has(scope));
+      return reconcile(log, this.config, discovery, owed, (scope) => this.#feeds.has(scope));
     });
     const wanted = new Set(scopes.map(canonicalJson));
     // A feed may have recorded its coverage once more before it stopped.

@@ -1,19 +1,26 @@
 import {
   type Appender,
+  bodyOf,
   CLEANUP_RULE,
   checkRule,
   clip,
   coverageOf,
   type FieldError,
   formatFieldPath,
+  GENERATE_RULE,
+  isActive,
   objectNamed,
-  parseJson,
+  type Row,
+  RULE_KINDS,
   type RuleSpec,
   type RuleVersion,
   resolveRuleKinds,
   rowOf,
   ruleNamed,
   sameJson,
+  secretErrors,
+  spellingsOf,
+  templatesOf,
   type View,
   WHOLE,
 } from '@sexton/core';
@@ -30,40 +37,60 @@ export function syncRules(log: Appender, fileRules: FileRules): void {
 
 /** Records a new version only if the rule would behave differently, so a restart changes nothing. */
 export function syncRule(log: Appender, fileRules: FileRules, name: string): void {
-  const known = ruleNamed(log.view, name);
+  const known = ruleInForce(log.view, name);
   const wanted = wantedVersion(log.view, fileRules, name);
-  const behaviour = (rule: RuleVersion): unknown[] => [rule.source, rule.spec, rule.kinds, rule.problem];
+  const behaviour = (rule: RuleVersion): unknown[] => [
+    rule.ruleKind,
+    rule.source,
+    rule.spec,
+    rule.kinds,
+    rule.problem,
+  ];
   if (!wanted && known) log.add({ type: 'rule-removed', name });
   if (wanted && !(known && sameJson(behaviour(known), behaviour(wanted))))
     log.add({ type: 'rule', ...wanted });
 }
 
-/** A rule from a file takes the place of one in the cluster that has its name. */
-function wantedVersion(view: View, fileRules: FileRules, name: string): RuleVersion | undefined {
-  const fromFile = fileRules.rules.find((rule) => rule.name === name);
-  if (fromFile)
-    return { name, source: 'file', origin: fromFile.file, ...withKinds(view, name, fromFile.spec) };
-
-  const address = { kind: CLEANUP_RULE, namespace: '', name };
-  const object = objectNamed(view, address);
-  if (!object || object.goneAt || object.terminating || !coverageOf(view, address)) return undefined;
-  const checked = checkRule(parseJson(rowOf(view, 'bodies', object.uid)?.body ?? ''));
-  const source = { name, source: 'cluster', origin: object.uid } as const;
-  if (checked.type === 'valid') return { ...source, ...withKinds(view, name, checked.spec) };
-  return { ...source, spec: null, kinds: [], problem: describe(checked.errors) };
+function ruleInForce(view: View, name: string): Row<'rules'> | undefined {
+  const rule = ruleNamed(view, name);
+  return rule?.removed ? undefined : rule;
 }
 
-function withKinds(
-  view: View,
-  name: string,
-  spec: RuleSpec,
-): Pick<RuleVersion, 'spec' | 'kinds' | 'problem'> {
-  const known = ruleNamed(view, name);
-  if (known?.problem === null && sameJson(known.spec?.match.kinds, spec.match.kinds)) {
-    return { spec, kinds: known.kinds, problem: null };
+/** A rule from a file takes the place of one in the cluster that has its name. Of two there, the first stays. */
+function wantedVersion(view: View, fileRules: FileRules, name: string): RuleVersion | undefined {
+  const fromFile = fileRules.rules.find((rule) => rule.name === name);
+  if (fromFile) {
+    const ruleKind = 'when' in fromFile.spec ? CLEANUP_RULE : GENERATE_RULE;
+    return { name, ruleKind, source: 'file', origin: fromFile.file, ...withKinds(view, name, fromFile.spec) };
   }
+
+  const objects = RULE_KINDS.flatMap((kind) => objectNamed(view, { kind, namespace: '', name }) ?? []).filter(
+    (each) => !each.goneAt && !each.terminating && coverageOf(view, each),
+  );
+  const object = objects.find(({ kind }) => kind === ruleInForce(view, name)?.ruleKind) ?? objects[0];
+  if (!object) return undefined;
+  const checked = checkRule(bodyOf(view, object.uid));
+  const source = { name, ruleKind: object.kind, source: 'cluster', origin: object.uid } as const;
+  if (checked.type === 'invalid') return { ...source, ...refused(describe(checked.errors)) };
+  const hidden = object.redacted.find((pointer) => pointer.startsWith('/spec'));
+  if (hidden) return { ...source, ...refused(`${hidden} is a secret value, and was not stored.`) };
+  return { ...source, ...withKinds(view, name, checked.spec) };
+}
+
+type Resolved = Pick<RuleVersion, 'spec' | 'kinds' | 'problem'>;
+
+function withKinds(view: View, name: string, spec: RuleSpec): Resolved {
+  const secrets = [...secretErrors(templatesOf(spec), rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [])];
+  if (secrets.length > 0) return refused(describe(secrets));
+  const known = ruleInForce(view, name);
+  if (known && isActive(known) && sameJson(spellingsOf(known.spec), spellingsOf(spec)))
+    return { spec, kinds: known.kinds, problem: null };
   const { kinds, errors } = resolveRuleKinds(spec, view.rows('kinds', WHOLE));
   return { spec, kinds, problem: errors.length > 0 ? describe(errors) : null };
+}
+
+function refused(problem: string): Resolved {
+  return { spec: null, kinds: [], problem };
 }
 
 function describe(errors: readonly FieldError[]): string {

@@ -1,64 +1,54 @@
 import {
   addressOf,
-  type Cluster,
   type DeleteReply,
   decodeRecord,
   describeObject,
   elapsedMs,
-  isOutage,
   type ListScope,
   type LiveRead,
   listLive,
   type ObjectName,
-  type Pacer,
   type ReadPorts,
-  type Runtime,
   readLive,
   recordLists,
   recordRead,
+  recordReread,
   SEND_WITHIN_MS,
-  type Store,
   type Target,
 } from '@sexton/core';
 import { type Admitted, admit, requireKnownDecider } from './admit.ts';
-import { recordOutcome, recordReread } from './record-outcome.ts';
-
-/** After this many conflicts in a row the object is left alone for a while. */
-const MAX_ROUNDS = 5;
-const OUTCOME_RETRY_MS = 500;
-
-const CONTENDED: DeleteReply = {
-  type: 'failed',
-  reason: 'contended',
-  message: 'The object keeps changing between the read and the delete.',
-};
-
-export interface ExecutorPorts {
-  readonly store: Store;
-  readonly cluster: Cluster;
-  readonly pacer: Pacer;
-  readonly runtime: Runtime;
-}
+import { appendPatiently, CONTENDED, type JobPorts, MAX_ROUNDS } from './job-ports.ts';
+import { recordOutcome } from './record-outcome.ts';
+import { runWriteJob } from './write-job.ts';
 
 /** Carries out jobs: attempt in the log, then the request, then its outcome in the log. */
 export class Executor {
-  readonly #ports: ExecutorPorts;
+  readonly #ports: JobPorts;
   readonly #readPorts: ReadPorts;
   /** Aborts when no new attempt may start. One that has started is always seen through. */
   readonly #signal: AbortSignal;
   readonly #renewals = new Map<string, Promise<void>>();
 
-  constructor(ports: ExecutorPorts, signal: AbortSignal) {
+  constructor(ports: JobPorts, signal: AbortSignal) {
     this.#ports = ports;
     this.#readPorts = { ...ports, clock: ports.runtime.clock };
     this.#signal = signal;
   }
 
-  async execute(decision: number): Promise<void> {
+  async execute(position: number): Promise<void> {
+    const [stored] = await this.#ports.store.records({ positions: [position], limit: 1 });
+    const entry = stored && decodeRecord(stored).entry;
+    if (entry?.type !== 'decision' && entry?.type !== 'write-decision') return;
+    requireKnownDecider(entry.decider);
+    await (entry.type === 'decision'
+      ? this.#delete(entry.target)
+      : runWriteJob(this.#ports, entry, this.#signal));
+  }
+
+  async #delete(target: Target): Promise<void> {
     const { store, pacer } = this.#ports;
-    const target = await this.#targetOf(decision);
     let needsReread = false;
-    for (let round = 1; target && round <= MAX_ROUNDS; round += 1) {
+    for (let round = 1; round <= MAX_ROUNDS; round += 1) {
       // The turn for the DELETE comes first, so that no wait falls between a read and its use.
       if (!(await pacer.turn(this.#signal))) return;
       const reread: LiveRead | null = needsReread
@@ -81,14 +71,6 @@ export class Executor {
     }
   }
 
-  async #targetOf(position: number): Promise<Target | undefined> {
-    const [stored] = await this.#ports.store.records({ positions: [position], limit: 1 });
-    const entry = stored && decodeRecord(stored).entry;
-    if (entry?.type !== 'decision') return undefined;
-    requireKnownDecider(entry.decider);
-    return entry.target;
-  }
-
   async #attempt(admitted: Admitted, isLast: boolean): Promise<DeleteReply> {
     const { cluster, pacer, runtime } = this.#ports;
     const { info, target, propagation, rule, at } = admitted;
@@ -97,27 +79,14 @@ export class Executor {
     const answer = await cluster.delete(info, target, propagation, sendWithinMs);
     const reply = answer.type === 'conflict' && isLast ? CONTENDED : answer;
     if (reply.type === 'failed') pacer.heed(reply);
-    await this.#record(admitted, reply);
+    const random = runtime.random();
+    await appendPatiently(this.#ports, (log) => recordOutcome(log, admitted, reply, random), this.#signal);
 
     const fields = { object: describeObject(target), uid: target.uid, rule, attempt: admitted.attempt };
     if (reply.type === 'failed')
       runtime.logger.warn({ ...fields, reason: reply.reason }, 'A delete failed, and will be tried again.');
     else runtime.logger.info({ ...fields, outcome: reply.type }, 'A delete was answered.');
     return reply;
-  }
-
-  /** The reply exists only in this process, so it is worth waiting out an outage to record it. */
-  async #record(admitted: Admitted, reply: DeleteReply): Promise<void> {
-    const { store, runtime } = this.#ports;
-    const random = runtime.random();
-    for (;;) {
-      try {
-        return await store.append((log) => recordOutcome(log, admitted, reply, random));
-      } catch (error) {
-        if (!isOutage(error) || this.#signal.aborted) throw error;
-        await runtime.clock.sleep(OUTCOME_RETRY_MS, this.#signal);
-      }
-    }
   }
 
   #renewRead(trigger: ObjectName): Promise<void> {

@@ -1,10 +1,11 @@
 import { isOutage, type Lease, presenceOf, type Queue, TaskGroup, untilAborted } from '@sexton/core';
-import { Executor, type ExecutorPorts } from './executor.ts';
+import { Executor } from './executor.ts';
+import type { JobPorts } from './job-ports.ts';
 
 const CONCURRENT_JOBS = 32;
 const PRESENCE_RETRY_MS = 500;
 
-export interface WorkerPorts extends ExecutorPorts {
+export interface WorkerPorts extends JobPorts {
   readonly queue: Queue;
 }
 

@@ -3,11 +3,13 @@ import {
   elapsedMs,
   identity,
   identityOf,
+  openAttempts,
   type Person,
   Problem,
   person,
   rowOf,
   SEND_WITHIN_MS,
+  type Snapshot,
   type Store,
   WHOLE,
 } from '@sexton/core';
@@ -43,18 +45,20 @@ export async function pause(
     return { paused: true, changed, pause: rowOf(log.view, 'pauses', WHOLE) ?? null };
   });
   for (const startedAt = clock.now(); ; await clock.sleep(POLL_MS)) {
-    const openAttempts = await store.read(async (snapshot) => {
-      const where = { result: null, position: { below: state.pause?.position ?? 0 } };
-      const open = await snapshot.select('attempts', { where, orderBy: 'position' });
-      return snapshot.evaluate((view) =>
-        open.flatMap(({ uid, rule, process }) =>
-          view.rows('objects', uid).map((object) => ({ ...identityOf(object), rule, process })),
-        ),
-      );
-    });
-    if (openAttempts.length === 0 || elapsedMs(startedAt, clock.now()) >= WAIT_MS)
-      return { ...state, openAttempts };
+    const open = await store.read((snapshot) => requestsBefore(snapshot, state.pause?.position ?? 0));
+    if (open.length === 0 || elapsedMs(startedAt, clock.now()) >= WAIT_MS)
+      return { ...state, openAttempts: open };
   }
+}
+
+/** A write is named by its trigger. */
+async function requestsBefore(snapshot: Snapshot, position: number): Promise<PauseState['openAttempts']> {
+  const open = (await openAttempts(snapshot)).filter((attempt) => attempt.position < position);
+  return snapshot.evaluate((view) =>
+    open.flatMap(({ uid, rule, process }) =>
+      view.rows('objects', uid).map((object) => ({ ...identityOf(object), rule, process })),
+    ),
+  );
 }
 
 export function resume(store: Store, by: Person): Promise<PauseState> {

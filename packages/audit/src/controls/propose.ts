@@ -9,11 +9,11 @@ import {
   type Row,
   rowOf,
   type Snapshot,
-  splitKind,
   type View,
   WHOLE,
 } from '@sexton/core';
 import { z } from 'zod';
+import { toRef } from '../generated.ts';
 
 /** An approval is one record. */
 export const MAX_APPROVED = 20_000;
@@ -120,9 +120,7 @@ function requireEnforced(rules: readonly Row<'rules'>[], name: string): void {
 }
 
 function describe(view: View, uid: string): z.infer<typeof heldObject> {
-  const { kind: fullKind = '', namespace = '', name = '' } = rowOf(view, 'objects', uid) ?? {};
-  const { name: kind, group } = splitKind(fullKind);
-  return { uid, group, kind, namespace, name };
+  return { ...toRef(rowOf(view, 'objects', uid) ?? { uid, kind: '', namespace: '', name: '' }), uid };
 }
 
 function refusalOf(view: View, uid: string, rule: string | undefined): { reason: string; detail: string } {

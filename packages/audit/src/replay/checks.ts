@@ -1,23 +1,33 @@
 import {
+  attemptFor,
   closedGate,
+  closedWriteGate,
   DECIDER_VERSION,
+  type Decision,
   decide,
+  decideWrites,
   describeObject,
+  isStillOpen,
+  type LogRecord,
   Problem,
   type RecordOf,
-  rowOf,
   ruleNamed,
   sameJson,
   standingHold,
-  type Verdict,
+  subjectOf,
+  toDecision,
+  toWriteDecision,
   type View,
-  verdict as verdictSchema,
 } from '@sexton/core';
 import type { Mismatch } from './report.ts';
 
-const COMPARED = verdictSchema.keyof().options.filter((field) => field !== 'detail');
+/** The wording can improve, and an old decider's verdicts are still given by a new one. */
+const NOT_COMPARED = ['detail', 'decider'];
 
-export function requireKnownDecider({ entry, position }: RecordOf<'step'> | RecordOf<'decision'>): void {
+export function requireKnownDecider({
+  entry,
+  position,
+}: RecordOf<'step' | 'decision' | 'write-decision'>): void {
   if (entry.decider <= DECIDER_VERSION) return;
   throw new Problem(
     'refused',
@@ -25,12 +35,12 @@ export function requireKnownDecider({ entry, position }: RecordOf<'step'> | Reco
   );
 }
 
-/** Compares a recorded decision with the verdict that the evidence gives, if it gives one. */
+/** Compares a recorded decision with the one that the evidence gives, if it gives one. */
 export function checkDecision(
-  { entry, position }: RecordOf<'decision'>,
-  expected: Verdict | undefined,
+  { entry, position }: LogRecord<Decision>,
+  expected: Decision | undefined,
 ): Mismatch | null {
-  const differing = expected ? COMPARED.filter((field) => !sameJson(entry[field], expected[field])) : [];
+  const differing = expected ? differingFields(entry, expected) : [];
   if (expected && differing.length === 0) return null;
   const said = `${describeObject(entry.target)}: the rule ${entry.rule} is recorded as saying ${entry.action} (${entry.reason})`;
   const found = !expected
@@ -38,12 +48,40 @@ export function checkDecision(
     : differing.includes('action') || differing.includes('reason')
       ? `the evidence gives ${expected.action} (${expected.reason})`
       : `the evidence gives another ${differing.join(', ')}`;
-  return { type: 'unsupported-decision', position, uid: entry.target.uid, message: `${said}, but ${found}.` };
+  return {
+    type: 'unsupported-decision',
+    position,
+    uid: subjectOf(entry) ?? '',
+    message: `${said}, but ${found}.`,
+  };
 }
 
-export function missingDecision(step: number, { target, rule, action, reason }: Verdict): Mismatch {
+function differingFields(recorded: object, expected: object): string[] {
+  const fields = new Map(Object.entries(expected));
+  return Object.entries(recorded).flatMap(([field, value]) =>
+    NOT_COMPARED.includes(field) || sameJson(value, fields.get(field)) ? [] : field,
+  );
+}
+
+/** A worker decides under the log's lock: at the record before its own, and at its own time. */
+export function decidedAtHead(
+  view: View,
+  { entry, position, at }: LogRecord<Decision>,
+): Decision | undefined {
+  const basis = position - 1;
+  if (entry.basis !== basis || entry.time !== at) return undefined;
+  if (entry.type === 'decision') {
+    const verdict = decide(view, entry.target.uid, at).find(({ rule }) => rule === entry.rule);
+    return verdict && toDecision(verdict, basis, at);
+  }
+  const verdict = decideWrites(view, entry.trigger.uid, at).find(({ slot }) => slot === entry.slot);
+  return verdict && toWriteDecision(verdict, basis, at);
+}
+
+export function missingDecision(step: number, decision: Decision): Mismatch {
+  const { target, rule, action, reason } = decision;
   const message = `${describeObject(target)}: the rule ${rule} says ${action} (${reason}), and the planner did not record it.`;
-  return { type: 'missing-decision', position: step, uid: target.uid, message };
+  return { type: 'missing-decision', position: step, uid: subjectOf(decision) ?? '', message };
 }
 
 /** An attempt needs a standing decision on that very version, which still held, and an open gate. */
@@ -74,9 +112,38 @@ export function checkAttempt(view: View, { entry, position, at }: RecordOf<'atte
   return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);
 }
 
-export function checkOutcome(view: View, { entry, position }: RecordOf<'outcome'>): Mismatch | null {
-  const attempt = rowOf(view, 'attempts', entry.uid);
-  if (attempt?.position === entry.attempt && attempt.result === null) return null;
+/** As for a deletion, and what was sent must be exactly what the rule and the trigger come to. */
+export function checkWriteAttempt(
+  view: View,
+  { entry, position, at }: RecordOf<'write-attempt'>,
+): Mismatch | null {
+  const { trigger, slot, target, decision } = entry;
+  const fault = (type: Mismatch['type'], what: string): Mismatch => ({
+    type,
+    position,
+    uid: trigger.uid,
+    message: `${describeObject(target)}: ${what}`,
+  });
+  const standing = view
+    .rows('writes', trigger.uid)
+    .find((row) => row.decision === decision && row.slot === slot);
+  if (standing?.action !== 'write' || !sameJson(standing.target, target))
+    return fault(
+      'attempt-without-decision',
+      `record ${decision} is not a standing decision to write to this version.`,
+    );
+  const verdict = decideWrites(view, trigger.uid, at).find((each) => each.slot === slot);
+  if (!verdict || !sameJson(attemptFor(view, verdict, decision), entry))
+    return fault('unsupported-attempt', 'the evidence does not call for this request.');
+  const gate = closedWriteGate(view, verdict, at);
+  return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);
+}
+
+export function checkOutcome(
+  view: View,
+  { entry, position }: RecordOf<'outcome' | 'write-outcome'>,
+): Mismatch | null {
+  if (isStillOpen(view, { ...entry, position: entry.attempt })) return null;
   return {
     type: 'outcome-without-attempt',
     position,

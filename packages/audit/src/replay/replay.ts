@@ -1,7 +1,6 @@
 import {
   checkEnd,
   checkLink,
-  decide,
   decodeRecord,
   EMPTY_HEAD,
   fold,
@@ -17,7 +16,15 @@ import {
   type StoreReader,
   tryDecodeRecord,
 } from '@sexton/core';
-import { checkApproval, checkAttempt, checkDecision, checkOutcome, requireKnownDecider } from './checks.ts';
+import {
+  checkApproval,
+  checkAttempt,
+  checkDecision,
+  checkOutcome,
+  checkWriteAttempt,
+  decidedAtHead,
+  requireKnownDecider,
+} from './checks.ts';
 import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
 import { StepCheck } from './step-check.ts';
 import { TrackedTables } from './tracked-tables.ts';
@@ -120,23 +127,17 @@ class Replay {
   }
 
   #check(record: LogRecord): Mismatch | null {
-    if (isRecordOf(record, 'outcome')) return checkOutcome(this.#tables, record);
-    if (isRecordOf(record, 'approval')) return checkApproval(this.#tables, record);
-    if (isRecordOf(record, 'attempt')) {
-      this.#report.attempts += 1;
-      return checkAttempt(this.#tables, record);
-    }
-    if (!isRecordOf(record, 'decision')) return null;
+    const tables = this.#tables;
+    if (isRecordOf(record, 'outcome', 'write-outcome')) return checkOutcome(tables, record);
+    if (isRecordOf(record, 'approval')) return checkApproval(tables, record);
+    if (isRecordOf(record, 'attempt', 'write-attempt')) this.#report.attempts += 1;
+    if (isRecordOf(record, 'attempt')) return checkAttempt(tables, record);
+    if (isRecordOf(record, 'write-attempt')) return checkWriteAttempt(tables, record);
+    if (!isRecordOf(record, 'decision', 'write-decision')) return null;
     this.#report.decisions += 1;
     requireKnownDecider(record);
-    if (this.#step && record.position > this.#step.step.position) return this.#step.check(record);
-    // Outside a step it is a worker's, made under the log's lock: at the record before, and at its own time.
-    const { target, rule, basis, time } = record.entry;
-    const isAtHead = basis === record.position - 1 && time === record.at;
-    return checkDecision(
-      record,
-      isAtHead ? decide(this.#tables, target.uid, time).find((each) => each.rule === rule) : undefined,
-    );
+    const isInStep = this.#step && record.position > this.#step.step.position;
+    return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
   }
 
   #noteBreak(mismatch: Mismatch | null): void {

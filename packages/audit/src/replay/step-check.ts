@@ -1,5 +1,5 @@
-import { decideChanges, type RecordOf, type RecordSource, type Verdict } from '@sexton/core';
-import { checkDecision, missingDecision } from './checks.ts';
+import { type Decision, decisionsDue, type RecordOf, type RecordSource, subjectOf } from '@sexton/core';
+import { missingDecision } from './checks.ts';
 import type { Mismatch } from './report.ts';
 import type { TrackedTables } from './tracked-tables.ts';
 
@@ -9,7 +9,7 @@ import type { TrackedTables } from './tracked-tables.ts';
  */
 export class StepCheck {
   readonly step: RecordOf<'step'>;
-  readonly #expected = new Map<string, Verdict>();
+  readonly #expected = new Map<string, Decision>();
   #isPrepared = false;
 
   constructor(step: RecordOf<'step'>) {
@@ -27,26 +27,22 @@ export class StepCheck {
   /** A step that claims to have settled everything is held to that. Any other, only to what it decided. */
   async prepare(tables: TrackedTables, source: RecordSource): Promise<void> {
     this.#isPrepared = true;
-    const { settled, time, decisions } = this.step.entry;
+    const { settled, basis, time, decisions } = this.step.entry;
     const own = settled
       ? []
       : await source.records({ after: this.step.position, upTo: this.lastPosition, limit: decisions });
     const uids = [...new Set(own.flatMap(({ subject }) => subject ?? []))];
-    for (const verdict of settled
-      ? tables.allChanges(time)
-      : uids.flatMap((uid) => decideChanges(tables, uid, time))) {
-      this.#expected.set(keyOf(verdict), verdict);
-    }
+    const due = settled
+      ? tables.allChanges(basis, time)
+      : uids.flatMap((uid) => decisionsDue(tables, uid, basis, time));
+    for (const decision of due) this.#expected.set(keyOf(decision), decision);
   }
 
-  check(decision: RecordOf<'decision'>): Mismatch | null {
-    const { basis, time } = this.step.entry;
-    const expected = this.#expected.get(keyOf(decision.entry));
-    this.#expected.delete(keyOf(decision.entry));
-    return checkDecision(
-      decision,
-      decision.entry.basis === basis && decision.entry.time === time ? expected : undefined,
-    );
+  /** What the evidence gives in a recorded decision's place. It can be taken only once. */
+  take(recorded: Decision): Decision | undefined {
+    const expected = this.#expected.get(keyOf(recorded));
+    this.#expected.delete(keyOf(recorded));
+    return expected;
   }
 
   missing(): Mismatch[] {
@@ -55,6 +51,6 @@ export class StepCheck {
   }
 }
 
-function keyOf({ target, rule }: Verdict): string {
-  return `${target.uid}/${rule}`;
+function keyOf(decision: Decision): string {
+  return `${decision.type}/${subjectOf(decision)}/${decision.type === 'decision' ? decision.rule : decision.slot}`;
 }

@@ -1,5 +1,6 @@
 import {
-  decideChanges,
+  type Decision,
+  decisionsDue,
   type IndexedRow,
   type IndexName,
   type Instant,
@@ -8,12 +9,19 @@ import {
   type Row,
   type TableName,
   type Tables,
-  type Verdict,
   type View,
 } from '@sexton/core';
 
 /** An object's own rows, which it depends on without that having to be noted. */
-const OWN_TABLES: readonly TableName[] = ['objects', 'bodies', 'verdicts'];
+const OWN_TABLES: readonly TableName[] = [
+  'objects',
+  'bodies',
+  'verdicts',
+  'generated',
+  'triggers',
+  'writes',
+  'write_attempts',
+];
 
 /**
  * The projections, knowing which objects may now be decided differently. It learns that by noting
@@ -47,17 +55,17 @@ export class TrackedTables implements Tables {
   }
 
   /** Every verdict that differs from the log's at this time. */
-  allChanges(time: Instant): Verdict[] {
+  allChanges(basis: number, time: Instant): Decision[] {
     if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);
     this.#areAllStale = false;
     if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
     const uids = [...this.#stale];
     this.#stale.clear();
-    return uids.flatMap((uid) => decideChanges(this.#viewFor(uid), uid, time));
+    return uids.flatMap((uid) => decisionsDue(this.#viewFor(uid), uid, basis, time));
   }
 
   #touch(uid: string): void {
-    const [wakeAt] = this.rows('verdicts', uid)
+    const [wakeAt] = [...this.rows('verdicts', uid), ...this.rows('writes', uid)]
       .flatMap((verdict) => verdict.wakeAt ?? [])
       .sort();
     if (wakeAt === undefined) this.#timers.delete(uid);

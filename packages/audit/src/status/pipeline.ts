@@ -9,6 +9,7 @@ import {
   plus,
   type Row,
   type Snapshot,
+  whenOf,
 } from '@sexton/core';
 import type { Sight } from '../sight.ts';
 import type { StatusProblem } from './report.ts';
@@ -62,7 +63,7 @@ export async function clockProblems(
   snapshot: Snapshot,
   rules: readonly Row<'rules'>[],
 ): Promise<StatusProblem[]> {
-  const [clock] = rules.some(({ spec, problem }) => !problem && spec?.when.expired)
+  const [clock] = rules.some(({ spec, problem }) => !problem && whenOf(spec).expired)
     ? await snapshot.select('clocks')
     : [];
   if (!clock || !isSkewed(clock.offsetMs)) return [];

@@ -1,5 +1,6 @@
 import { person } from '@sexton/core';
 import { z } from 'zod';
+import { objectRef } from '../generated.ts';
 
 const text = z.string();
 
@@ -49,6 +50,10 @@ export const status = z.object({
   rules: z.array(
     z.object({
       name: text,
+      /** CleanupRule or GenerateRule. */
+      kind: text,
+      /** It is gone, and its `onRuleDelete` has yet to be carried out. */
+      removed: z.boolean(),
       version: z.int(),
       source: text,
       mode: text.nullable(),
@@ -56,10 +61,17 @@ export const status = z.object({
       problem: text.nullable(),
       /** `used` is the deletions in the window, with those that are due or in grace. */
       budget: z.object({ max: z.int(), per: text, used: z.int(), tripped: z.boolean() }).nullable(),
-      /** It is from a file, and a rule in the cluster with its name is ignored. */
+      /** Another rule with its name, in the cluster, is ignored. */
       hidesClusterRule: z.boolean(),
     }),
   ),
+  generation: z.object({
+    /** What the GenerateRules want, by rule and state. */
+    downstreams: z.array(z.object({ rule: text, state: text, count: z.int() })),
+    /** The triggers that still have a finalizer of which they should be rid, and the first few with the cause. */
+    waitingCount: z.int(),
+    waiting: z.array(objectRef.extend({ rule: text, since: text, reason: text, detail: text })),
+  }),
   kinds: z.array(kindStatus),
   problems: z.array(statusProblem),
   /** What waits for a person. Sexton is working as it should, so these leave it healthy. */

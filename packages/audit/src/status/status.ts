@@ -1,6 +1,5 @@
 import {
   budgetOf,
-  CLEANUP_RULE,
   type Clock,
   committed,
   elapsedMs,
@@ -10,11 +9,14 @@ import {
   OPEN_STATES,
   objectNamed,
   type Row,
+  RULE_KINDS,
   type Snapshot,
   type StoreReader,
+  splitKind,
   type View,
 } from '@sexton/core';
 import { readWithSight, type Sight } from '../sight.ts';
+import { generationStatus } from './generation.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
 import { noticesOf } from './notices.ts';
 import {
@@ -34,7 +36,11 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
   const writeFault = await store.writeFault();
   return readWithSight(store, clock, async (snapshot, sight) => {
     const { now, cluster, leaders } = sight;
-    const rules = await snapshot.select('rules', { orderBy: 'name' });
+    const open = await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } });
+    const rules = (await snapshot.select('rules', { orderBy: 'name' })).filter(
+      ({ name, removed }) => !removed || open.some(({ rule }) => rule === name),
+    );
+    const generating = await generationStatus(snapshot, now);
     const kinds = kindStatuses(sight, await snapshot.cursors());
     const work = await waitingWork(snapshot, now);
     const reads = await failingReads(snapshot, sight);
@@ -55,7 +61,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
     const problems = [
       ...storeProblems,
       // No process can lead on a store that takes no appends, and starting another would not help.
-      ...(writeFault ? [] : leaderProblems(sight, rules.length > 0)),
+      ...(writeFault ? [] : leaderProblems(sight, rules.length + generating.generation.waitingCount > 0)),
       ...kindProblems(sight, kinds),
       ...reads.map(readProblem),
       ...ruleProblems(rules),
@@ -63,6 +69,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...(await clockProblems(snapshot, rules)),
       ...(await plannerProblems(snapshot, sight)),
       ...(await workProblems(snapshot, now, work.oldest)),
+      ...generating.problems,
     ];
     const [pause] = await snapshot.select('pauses');
     const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
@@ -90,21 +97,24 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
         waiting: work.count,
         oldestAgeSeconds: work.oldest?.owedAt ? elapsedMs(work.oldest.owedAt, now) / 1000 : null,
       },
-      open: await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } }),
+      open,
       outcomes: outcomes.map(({ rule, outcome, count }) => ({ rule: rule || null, outcome, count })),
       rules: await snapshot.evaluate((view) => rules.map((rule) => ruleStatusOf(view, rule, now))),
+      generation: generating.generation,
       kinds,
       problems,
-      notices: await noticesOf(snapshot, pause, rules),
+      notices: [...(await noticesOf(snapshot, pause, rules)), ...generating.notices],
       rbac: grantsFor(refusals, await snapshot.select('kinds')),
     };
   });
 }
 
 function ruleStatusOf(view: View, rule: Row<'rules'>, now: Instant): Status['rules'][number] {
-  const { name, version, source, spec, kinds, problem, trip } = rule;
+  const { name, ruleKind, removed, version, source, spec, kinds, problem, trip } = rule;
   return {
     name,
+    kind: splitKind(ruleKind).name,
+    removed,
     version,
     source,
     mode: spec?.mode ?? null,
@@ -113,8 +123,11 @@ function ruleStatusOf(view: View, rule: Row<'rules'>, now: Instant): Status['rul
     budget: isActive(rule)
       ? { ...rule.spec.budget, used: committed(budgetOf(view, rule, now)), tripped: trip !== null }
       : null,
-    hidesClusterRule:
-      source === 'file' && objectNamed(view, { kind: CLEANUP_RULE, namespace: '', name })?.goneAt === null,
+    hidesClusterRule: RULE_KINDS.some(
+      (kind) =>
+        (source === 'file' || kind !== ruleKind) &&
+        objectNamed(view, { kind, namespace: '', name })?.goneAt === null,
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import {
+  type ClosedGate,
   closedGate,
   describeObject,
   elapsedMs,
@@ -12,8 +13,8 @@ import {
 import type { StatusProblem } from './report.ts';
 
 /** A backlog is fine for as long as it moves. */
-const MAX_IDLE_MS = 20_000;
-const MAX_FAILING_MS = 300_000;
+export const MAX_IDLE_MS = 20_000;
+export const MAX_FAILING_MS = 300_000;
 
 export async function waitingWork(
   snapshot: Snapshot,
@@ -55,20 +56,20 @@ async function stalledWork(
     const verdict = view.rows('verdicts', oldest.uid).find(({ rule }) => rule === oldest.rule);
     return verdict && closedGate(view, { ...verdict, target: oldest }, now);
   });
-  const message = `Deleting ${describeObject(oldest)} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
+  return [stalled(`Deleting ${describeObject(oldest)}`, waitedMs, gate)];
+}
+
+export function stalled(work: string, waitedMs: number, gate: ClosedGate | null | undefined): StatusProblem {
+  const message = `${work} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
   return gate && !opensWithRead(gate)
-    ? [
-        {
-          code: 'work-stalled',
-          message: `${message} ${gate.detail}`,
-          next: 'Resolve the other problems first.',
-        },
-      ]
-    : [
-        {
-          code: 'work-stalled',
-          message,
-          next: 'Check that a worker is running, and that it and the planner reach the same Redis.',
-        },
-      ];
+    ? {
+        code: 'work-stalled',
+        message: `${message} ${gate.detail}`,
+        next: 'Resolve the other problems first.',
+      }
+    : {
+        code: 'work-stalled',
+        message,
+        next: 'Check that a worker is running, and that it and the planner reach the same Redis.',
+      };
 }

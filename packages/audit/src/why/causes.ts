@@ -1,5 +1,5 @@
-import { decodeRecord, type EntryOf, type Snapshot, splitKind } from '@sexton/core';
-import type { Cause } from './report.ts';
+import { decodeRecord, type EntryOf, type Snapshot } from '@sexton/core';
+import { type ObjectRef, toRef } from '../generated.ts';
 
 const MAX_CAUSES = 50;
 
@@ -13,16 +13,18 @@ export async function decisionAt(
 }
 
 /** The trigger whose absence a decision rests on; then its trigger, if a rule deleted it in turn. */
-export async function causesOf(snapshot: Snapshot, first: EntryOf<'decision'> | undefined): Promise<Cause[]> {
-  const causes: Cause[] = [];
+export async function causesOf(
+  snapshot: Snapshot,
+  first: EntryOf<'decision'> | undefined,
+): Promise<ObjectRef[]> {
+  const causes: ObjectRef[] = [];
   for (let decision = first; decision?.link && decision.since && causes.length < MAX_CAUSES; ) {
     const { trigger } = decision.link;
     const end = decision.evidence.find(({ role }) => role === 'trigger');
     const [tombstone] = end ? await snapshot.records({ positions: [end.position], limit: 1 }) : [];
     const uid = trigger.uid ?? tombstone?.subject ?? null;
     if (causes.some((cause) => cause.uid === uid)) break;
-    const { name: kind, group } = splitKind(trigger.kind);
-    causes.push({ uid, group, kind, namespace: trigger.namespace, name: trigger.name });
+    causes.push(toRef({ ...trigger, uid }));
 
     const where = { uid: uid ?? '', state: { in: ['deleted', 'presumed-deleted'] } };
     const [deletion] = await snapshot.select('deletions', { where });

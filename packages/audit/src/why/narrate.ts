@@ -5,6 +5,8 @@ import {
   type Entry,
   type EntryOf,
   type OutcomeResult,
+  type Verb,
+  type WriteResult,
 } from '@sexton/core';
 import { listed } from '../unseen.ts';
 
@@ -23,6 +25,19 @@ const ANSWERED: Readonly<Record<OutcomeResult, string>> = {
   conflict: 'Conflict: it had changed, so nothing was deleted.',
   failed: 'Failed',
   unrecorded: 'No reply is on record: the worker stopped, or lost the store.',
+};
+
+const TO_WRITE: Readonly<Record<Verb, string>> = {
+  finalize: 'Put the finalizer on it',
+  release: 'Take the finalizer off',
+  create: 'Create it',
+  update: 'Update it',
+};
+
+const WRITTEN: Readonly<Record<WriteResult, string>> = {
+  ...ANSWERED,
+  done: 'The API server carried it out.',
+  conflict: 'Conflict: it had changed, so nothing was written.',
 };
 
 /** One record, as a sentence in an object's story. */
@@ -59,12 +74,29 @@ export function narrate(entry: Entry, role?: string): string {
       return `${DECIDED[entry.action]} ${entry.detail}`;
     case 'attempt':
       return `DELETE, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;
+    case 'write-decision':
+      return `${narrateWrite(entry)} ${entry.detail}`.trim();
+    case 'write-attempt':
+      return entry.verb === 'create'
+        ? `POST ${describeObject(entry.target)}, from generate[${entry.template}] for ${describeObject(entry.trigger)}.`
+        : `PATCH, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;
     case 'outcome':
-      if (!entry.failure) return ANSWERED[entry.result];
+    case 'write-outcome':
+      if (!entry.failure) return entry.type === 'outcome' ? ANSWERED[entry.result] : WRITTEN[entry.result];
       return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message} The retry is due at ${entry.retryAt}.`;
+    case 'release':
+      return `${entry.by.username} ran release-finalizers on it, at version ${entry.target.resourceVersion}.`;
+    case 'rule-removed':
+      return `${entry.name} was removed.`;
     default:
       return entry.type;
   }
+}
+
+function narrateWrite({ action, verb }: EntryOf<'write-decision'>): string {
+  if (action === 'write' || action === 'dry-run')
+    return `${verb && TO_WRITE[verb]}${action === 'dry-run' ? ', were this not a dry run' : ''}.`;
+  return action === 'none' ? '' : action === 'hold' ? DECIDED.hold : DECIDED.wait;
 }
 
 function narrateAbsence({ evidence, notBefore }: EntryOf<'gone'>): string {

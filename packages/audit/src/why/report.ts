@@ -1,6 +1,7 @@
 import { blastRadius } from '@sexton/core';
 import { z } from 'zod';
 import { deletionItem } from '../deletions.ts';
+import { objectRef, writeItem } from '../generated.ts';
 import { unseen } from '../unseen.ts';
 
 const text = z.string();
@@ -24,9 +25,6 @@ export const evidenceItem = z.object({
 });
 export type EvidenceItem = z.infer<typeof evidenceItem>;
 
-export const cause = z.object({ uid: text.nullable(), group: text, kind: text, namespace: text, name: text });
-export type Cause = z.infer<typeof cause>;
-
 /** A deletion item, whose state is `alive` for an object that nothing is deleting. */
 export const why = deletionItem.extend({
   summary: text,
@@ -36,9 +34,15 @@ export const why = deletionItem.extend({
   /** What would go with it, or went. Null if no deletion has come so near. */
   blastRadius: blastRadius.nullable(),
   /** Its ownerReferences. The state is `alive`, `gone`, `unseen`, or `invalid` for one that crosses namespaces. */
-  owners: z.array(cause.extend({ controller: z.boolean(), state: text })),
+  owners: z.array(objectRef.extend({ controller: z.boolean(), state: text })),
   /** Nearest first. */
-  causes: z.array(cause),
+  causes: z.array(objectRef),
+  /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
+  generatedBy: z
+    .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })
+    .nullable(),
+  /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
+  writes: z.array(writeItem),
   actor: z.object({ username: text }).nullable(),
   /** For an absence that was inferred, the gap in which it happened. */
   gap: z.object({ from: text.nullable(), to: text }).nullable(),

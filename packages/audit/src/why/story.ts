@@ -1,18 +1,23 @@
 import {
   decodeRecord,
   type EntryType,
+  FINALIZER_SLOT,
   isRecordOf,
   type LogRecord,
   type Snapshot,
   sameConclusion,
   sameJson,
 } from '@sexton/core';
+import type { GenerationFacts } from './generation.ts';
 import { narrate } from './narrate.ts';
 import type { EvidenceItem } from './report.ts';
 
 /** An object can fail to be deleted for weeks. Its story is told from this many records of each type. */
 const MAX_OF_EACH = 25;
-const OWN_TYPES: readonly EntryType[] = ['decision', 'attempt', 'outcome', 'gone'];
+const OWN_TYPES: readonly EntryType[] = ['decision', 'attempt', 'outcome', 'gone', 'release'];
+const WRITE_TYPES: readonly EntryType[] = ['write-decision', 'write-attempt', 'write-outcome'];
+/** A trigger's records are of all its slots together, so more are read than are told. */
+const MAX_WRITES_READ = 500;
 
 export interface Story {
   readonly records: readonly LogRecord[];
@@ -21,8 +26,16 @@ export interface Story {
 }
 
 /** What was decided and done about an object, with every record that those decisions cite. */
-export async function storyOf(snapshot: Snapshot, uid: string, lastSeen: number): Promise<Story> {
-  const own: LogRecord[] = [];
+export async function storyOf(
+  snapshot: Snapshot,
+  uid: string,
+  lastSeen: number,
+  origin: GenerationFacts['origin'],
+): Promise<Story> {
+  const own = [
+    ...(await writesIn(snapshot, uid, FINALIZER_SLOT)),
+    ...(origin ? await writesOf(snapshot, uid, origin) : []),
+  ];
   let cut = 0;
   for (const type of OWN_TYPES) {
     const page = await snapshot.records({ subject: uid, type, descending: true, limit: MAX_OF_EACH + 1 });
@@ -39,10 +52,13 @@ export async function storyOf(snapshot: Snapshot, uid: string, lastSeen: number)
     (record) => !echoes.some((echo) => echo === record) && (record.position > cut || record === decisions[0]),
   );
 
-  const roles = new Map<number, string>([[lastSeen, 'object']]);
+  const roles = new Map<number, string>();
   for (const { entry } of told) {
-    if (entry.type === 'decision') for (const { position, role } of entry.evidence) roles.set(position, role);
+    if (entry.type === 'decision' || entry.type === 'write-decision')
+      for (const { position, role } of entry.evidence) roles.set(position, role);
   }
+  if (origin) roles.set(origin.attempt, 'creation');
+  roles.set(lastSeen, 'object');
   const cited = (await snapshot.records({ positions: [...roles.keys()], limit: roles.size })).map(
     decodeRecord,
   );
@@ -53,10 +69,37 @@ export async function storyOf(snapshot: Snapshot, uid: string, lastSeen: number)
     position,
     at,
     type: entry.type,
-    role: roles.get(position) ?? (entry.type === 'gone' ? 'object' : entry.type),
+    role: roles.get(position) ?? (entry.type === 'gone' ? 'object' : entry.type.replace('write-', '')),
     summary: narrate(entry, roles.get(position)),
     build,
     process,
   }));
   return { records, evidence, isTruncated: cut > 0 };
+}
+
+async function writesIn(snapshot: Snapshot, trigger: string, slot: string): Promise<LogRecord[]> {
+  const found: LogRecord[] = [];
+  for (const type of WRITE_TYPES) {
+    const page = (
+      await snapshot.records({ subject: trigger, type, descending: true, limit: MAX_WRITES_READ })
+    ).map(decodeRecord);
+    found.push(...page.filter(({ entry }) => 'slot' in entry && entry.slot === slot).slice(0, MAX_OF_EACH));
+  }
+  return found;
+}
+
+/** A slot can have had several objects. These are the requests that made and changed one, with their decisions. */
+async function writesOf(
+  snapshot: Snapshot,
+  uid: string,
+  origin: NonNullable<GenerationFacts['origin']>,
+): Promise<LogRecord[]> {
+  const records = await writesIn(snapshot, origin.trigger, origin.slot);
+  const attempts = records
+    .filter((record) => isRecordOf(record, 'write-attempt'))
+    .filter(({ position, entry }) => position === origin.attempt || entry.target.uid === uid);
+  const positions = new Set(attempts.flatMap(({ position, entry }) => [position, entry.decision]));
+  return records.filter(({ position, entry }) =>
+    positions.has(entry.type === 'write-outcome' ? entry.attempt : position),
+  );
 }

@@ -10,14 +10,15 @@ import {
   type Row,
   type Snapshot,
   type StoreReader,
-  splitKind,
   type View,
 } from '@sexton/core';
 import { type DeletionItem, toItem } from '../deletions.ts';
+import { toRef } from '../generated.ts';
 import { readWithSight } from '../sight.ts';
 import { unseenBy } from '../unseen.ts';
 import { causesOf, decisionAt } from './causes.ts';
 import { findObject, livesOf } from './find-object.ts';
+import { type GenerationFacts, generationOf } from './generation.ts';
 import type { Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
 
@@ -43,9 +44,12 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const { uid } = object;
     const [deletion] = await snapshot.select('deletions', { where: { uid } });
     const verdicts = await snapshot.select('verdicts', { where: { uid }, orderBy: 'rule' });
-    const item = deletion ? toItem(deletion) : aliveItem(object, verdicts[0]);
+    const { origin, standing, wait, ...generation } = await snapshot.evaluate((view) =>
+      generationOf(view, uid, sight.now),
+    );
+    const item = deletion ? toItem(deletion) : aliveItem(object, verdicts[0] ?? standing);
     const decision = await decisionAt(snapshot, deletion ? deletion.decision : verdicts[0]?.decision);
-    const story = await storyOf(snapshot, uid, object.position);
+    const story = await storyOf(snapshot, uid, object.position, origin);
     const end = story.records
       .filter((record) => isRecordOf(record, 'gone'))
       .findLast(({ entry }) => entry.uid === uid);
@@ -56,7 +60,7 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const lives = await livesOf(snapshot, object);
     return {
       ...item,
-      summary: [`${describeObject(object)} ${verdict}.`, item.detail, delay].filter(Boolean).join(' '),
+      summary: [`${describeObject(object)} ${verdict}.`, item.detail, delay, wait].filter(Boolean).join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
       holds: item.state === 'held' ? (decision?.holds ?? []) : [],
       ...(await snapshot.evaluate((view) => ({
@@ -68,6 +72,7 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
         owners: ownerItems(view, object),
       }))),
       causes: await causesOf(snapshot, decision),
+      ...generation,
       actor: null,
       gap:
         object.goneAt && end && end.entry.evidence !== 'event'
@@ -85,21 +90,12 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
 
 function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {
   return ownersOf(view, object).map(({ reference, object: owner, state }) => {
-    const { ownerUid: uid, ownerKind, ownerName, controller } = reference;
-    const { name: kind, group } = splitKind(owner?.kind ?? ownerKind);
-    return {
-      uid,
-      group,
-      kind,
-      namespace: owner?.namespace ?? '',
-      name: owner?.name ?? ownerName,
-      controller,
-      state,
-    };
+    const { ownerUid: uid, ownerKind: kind, ownerName: name, controller } = reference;
+    return { ...toRef(owner ?? { uid, kind, namespace: '', name }), controller, state };
   });
 }
 
-function aliveItem(object: Row<'objects'>, verdict: Row<'verdicts'> | undefined): DeletionItem {
+function aliveItem(object: Row<'objects'>, verdict: GenerationFacts['standing']): DeletionItem {
   const { reason = 'no-rule', detail = 'No rule has anything to say about it.', rule = null } = verdict ?? {};
   return toItem({ ...object, state: 'alive', reason, detail, rule, at: object.changedAt });
 }

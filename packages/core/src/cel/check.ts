@@ -18,10 +18,10 @@ const TYPE_NAMES = [
   'strings',
 ];
 
-/** Why a text cannot be an expression over `object`, or null if it can. */
-export function checkExpression(source: string): string | null {
+/** Why a text cannot be an expression over this variable, or null if it can. */
+export function checkExpression(source: string, variable = 'object'): string | null {
   try {
-    return firstUnknownName(parse(source).expr, ['object', ...TYPE_NAMES]);
+    return firstUnknownName(parse(source).expr, [variable, ...TYPE_NAMES]);
   } catch (error) {
     if (error instanceof RangeError) return 'This expression is nested too deeply.';
     return `Not valid CEL: ${clip(messageOf(error).replace(/^<input>:/, 'at '), 200)}`;
@@ -36,7 +36,7 @@ function firstUnknownName(expression: Expression | undefined, scope: readonly st
   switch (node?.case) {
     case 'identExpr':
       if (scope.includes(node.value.name)) return null;
-      return `Unknown name "${node.value.name}".${didYouMean(node.value.name, scope) || ' Start from "object".'}`;
+      return `Unknown name "${node.value.name}".${didYouMean(node.value.name, scope) || ` Start from "${scope[0]}".`}`;
     case 'selectExpr':
       return within([node.value.operand]);
     case 'callExpr': {

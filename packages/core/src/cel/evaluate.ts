@@ -1,4 +1,4 @@
-import { type CelValue, isCelError, parse, plan } from '@bufbuild/cel';
+import { type CelValue, isCelError, isCelUint, parse, plan } from '@bufbuild/cel';
 import type { JsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
 import { environment } from './environment.ts';
@@ -39,13 +39,32 @@ export function evaluateText(
   return { type: 'error', message: 'it is neither text nor null' };
 }
 
+/** For a placeholder. A list or a map would let a trigger add fields of its own choosing. */
+export function evaluateScalar(
+  source: string,
+  trigger: JsonObject,
+  redacted: readonly string[],
+): Evaluation<string | number | boolean> {
+  const result = evaluate(source, trigger, redacted);
+  if (result.type !== 'value') return result;
+  const given = isCelUint(result.value) ? result.value.value : result.value;
+  const value = typeof given === 'bigint' && Number.isSafeInteger(Number(given)) ? Number(given) : given;
+  if (
+    typeof value === 'string' ||
+    typeof value === 'boolean' ||
+    (typeof value === 'number' && Number.isFinite(value))
+  )
+    return { type: 'value', value };
+  return { type: 'error', message: 'it is not text, a number, true or false' };
+}
+
 /** If an expression looked at a redacted value, its answer means nothing. */
 function evaluate(source: string, object: JsonObject, redacted: readonly string[]): Evaluation<CelValue> {
   let pointer: string | undefined;
   const watched = toWatchedValue(object, redacted, (read) => {
     pointer ??= read;
   });
-  const { result, isOverBudget } = withMeter(() => programOf(source)({ object: watched }));
+  const { result, isOverBudget } = withMeter(() => programOf(source)({ object: watched, trigger: watched }));
   if (pointer !== undefined) return { type: 'redacted', pointer };
   if (isOverBudget) return { type: 'error', message: `it costs more than ${MAX_COST} steps on this object` };
   return isCelError(result)

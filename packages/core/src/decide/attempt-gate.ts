@@ -1,12 +1,13 @@
-import { CLEANUP_RULE } from '../kinds/kind.ts';
 import { addressOf, type Identity, type ObjectName } from '../objects/identity.ts';
+import { whenOf } from '../rules/rule-schema.ts';
 import { coverageOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import { MAX_HEARTBEAT_AGE_MS, MAX_READ_AGE_MS } from '../time/deadlines.ts';
 import { durationMs } from '../time/duration.ts';
 import { elapsedMs, type Instant, plus } from '../time/instant.ts';
 import { budgetOf, committed } from './budget.ts';
 import { type ActiveRule, isActive } from './case.ts';
-import type { Verdict } from './verdict.ts';
+import { type Scope, scopeOfRule } from './guards/stale-view.ts';
+import type { Reason, Verdict } from './verdict.ts';
 
 const REREAD_AFTER_MS = 10_000;
 
@@ -24,48 +25,50 @@ export interface ClosedGate {
   readonly detail: string;
 }
 
+type Gated = Pick<Verdict, 'rule' | 'reason' | 'link' | 'since' | 'radius'> & { readonly target: Identity };
+
+/** These rest on what the watch shows of a trigger, and not on its absence. */
+const TRIGGER_EXISTS: readonly Reason[] = ['trigger-terminating', 'trigger-unmatched', 'not-generated'];
+
 /**
  * What stands between a sound decision to delete and an attempt at this moment; null if nothing.
  * These pass by themselves, so they delay the attempt and leave the decision as it is.
  */
-export function closedGate(
-  view: View,
-  {
-    target,
-    rule: name,
-    link,
-    since,
-    radius,
-  }: Pick<Verdict, 'rule' | 'link' | 'since' | 'radius'> & { readonly target: Identity },
+export function closedGate(view: View, verdict: Gated, time: Instant): ClosedGate | null {
+  const { target, link, since, radius } = verdict;
+  const rule = ruleNamed(view, verdict.rule);
+  const doubt =
+    backingOff(rowOf(view, 'attempts', target.uid), time) ||
+    staleScope(view, [target, link?.trigger, scopeOfRule(rule)], time) ||
+    (rule && isActive(rule) && (uncounted(view, rule, target, time) ?? uncheckedClock(view, rule, since))) ||
+    doubtAbout(view, target, time) ||
+    doubtAboutTrigger(view, verdict, time);
+  if (doubt) return doubt;
+  if (radius?.listedAt && elapsedMs(radius.listedAt, time) > MAX_READ_AGE_MS) {
+    return { reason: 'lists-stale', detail: 'What would go with it must be listed again.' };
+  }
+  return null;
+}
+
+export function backingOff(
+  attempt: { readonly result: string | null; readonly retryAt: Instant | null } | undefined,
   time: Instant,
 ): ClosedGate | null {
-  const attempt = rowOf(view, 'attempts', target.uid);
   if (attempt?.result === null) return { reason: 'attempt-open', detail: 'Another attempt is open.' };
-  if (attempt?.retryAt && time < attempt.retryAt) {
-    return { reason: 'backing-off', detail: `The next attempt is due at ${attempt.retryAt}.` };
-  }
+  return attempt?.retryAt && time < attempt.retryAt
+    ? { reason: 'backing-off', detail: `The next attempt is due at ${attempt.retryAt}.` }
+    : null;
+}
 
+export function staleScope(view: View, scopes: readonly Scope[], time: Instant): ClosedGate | null {
   const watcher = rowOf(view, 'leaders', 'watcher');
   if (!watcher?.active || elapsedMs(watcher.heartbeatAt, time) > MAX_HEARTBEAT_AGE_MS) {
     return { reason: 'watcher-down', detail: 'No watcher is recording the cluster.' };
   }
-  const rule = ruleNamed(view, name);
-  const ruleScope = rule?.source === 'cluster' ? { kind: CLEANUP_RULE, namespace: '' } : undefined;
-  for (const scope of [target, link?.trigger, ruleScope]) {
+  for (const scope of scopes) {
     const state = scope && coverageOf(view, scope)?.state;
     if (!scope || state === 'live' || state === 'removed') continue;
     return { reason: 'syncing', detail: `The view of ${scope.kind} is not current yet.` };
-  }
-
-  const doubt =
-    (rule && isActive(rule) && (uncounted(view, rule, target, time) ?? uncheckedClock(view, rule, since))) ||
-    doubtAbout(view, target, time);
-  if (doubt) return doubt;
-  if (link && isReadStale(view, link.trigger, time)) {
-    return { reason: 'read-stale', detail: 'The confirming read must be made again.' };
-  }
-  if (radius?.listedAt && elapsedMs(radius.listedAt, time) > MAX_READ_AGE_MS) {
-    return { reason: 'lists-stale', detail: 'What would go with it must be listed again.' };
   }
   return null;
 }
@@ -89,7 +92,7 @@ function uncounted(view: View, rule: ActiveRule, { uid }: Identity, time: Instan
 
 /** A clock can jump at any moment, so each expiry takes a look at the API server's after it fell due. */
 function uncheckedClock(view: View, { spec }: ActiveRule, since: Instant | null): ClosedGate | null {
-  if (!spec.when.expired || !since) return null;
+  if (!whenOf(spec).expired || !since) return null;
   const checkedAt = rowOf(view, 'clocks', WHOLE)?.at ?? '';
   return checkedAt >= plus(since, durationMs(spec.grace))
     ? null
@@ -103,15 +106,29 @@ function uncheckedClock(view: View, { spec }: ActiveRule, since: Instant | null)
  * A restored cluster issues its versions a second time, so across a break in the watch even a
  * precondition can pass on an object that has changed. Until a list vouches for it, a read must.
  */
-function doubtAbout(view: View, target: Identity, time: Instant): ClosedGate | null {
+export function doubtAbout(
+  view: View,
+  target: Identity,
+  time: Instant,
+  mayBeGone = false,
+): ClosedGate | null {
   const coverage = coverageOf(view, target);
   const resumedAt = coverage?.resumed ? coverage.position : 0;
   if ((rowOf(view, 'objects', target.uid)?.position ?? 0) > resumedAt) return null;
   const read = rowOf(view, 'reads', addressOf(target));
-  if (read?.result === 'present' && read.basis >= resumedAt) return null;
+  if (read && read.result !== 'failed' && read.basis >= resumedAt && (read.result === 'present' || mayBeGone))
+    return null;
   return read?.result === 'failed' && elapsedMs(read.at, time) < REREAD_AFTER_MS
     ? { reason: 'backing-off', detail: `It must be read again, and that fails: ${read.message}` }
     : { reason: 'target-unverified', detail: 'It must be read again, as the watch was broken.' };
+}
+
+function doubtAboutTrigger(view: View, { link, reason }: Gated, time: Instant): ClosedGate | null {
+  const reread: ClosedGate = { reason: 'read-stale', detail: 'Its trigger must be read again.' };
+  if (!link) return null;
+  if (!TRIGGER_EXISTS.includes(reason)) return isReadStale(view, link.trigger, time) ? reread : null;
+  const doubt = doubtAbout(view, { ...link.trigger, uid: link.trigger.uid ?? '' }, time, true);
+  return doubt?.reason === 'target-unverified' ? reread : doubt;
 }
 
 /** A read from before a break in the watch is stale at any age: the cluster may have been restored in it. */

@@ -1,9 +1,11 @@
 import { sameJson } from '../json/canonical-json.ts';
 import type { JsonObject } from '../json/json.ts';
+import { generatedKindsOf } from '../rules/rule-kinds.ts';
 import type { RuleSpec } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
 import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import { GUARDS } from './guards/guard-table.ts';
 import type { Link, Reason } from './verdict.ts';
 
 export type ActiveRule = Row<'rules'> & { readonly spec: RuleSpec };
@@ -28,7 +30,13 @@ export function precedent({ standing }: Case, link: Link | null | undefined): Ro
   return standing && sameJson(standing.link, link ?? null) ? standing : undefined;
 }
 
-/** Whether a person has approved the deletion in spite of this. */
+/** Whether a guard does not apply to this kind of rule, or a person has approved the deletion in spite of it. */
 export function isWaived(subject: Case, link: Link | null | undefined, reason: Reason): boolean {
+  if (GUARDS[reason]?.['when' in subject.rule.spec ? 'cleanup' : 'generate'] === 'n/a') return true;
   return precedent(subject, link)?.waived.includes(reason) ?? false;
+}
+
+/** The kinds that a rule may take even though they go only when named. */
+export function kindsNamedBy({ kinds, spec }: ActiveRule, object: Row<'objects'>): readonly string[] {
+  return 'when' in spec ? kinds : [object.kind, ...generatedKindsOf(spec)];
 }

@@ -1,16 +1,19 @@
 import { evaluateCondition } from '../cel/evaluate.ts';
+import { isInTenure } from '../generate/identities.ts';
+import { isGenerating } from '../generate/wish.ts';
 import { isJsonObject } from '../json/json.ts';
-import { parseJson } from '../json/parse-json.ts';
 import { targetOf } from '../objects/identity.ts';
 import { matchesScope } from '../rules/match.ts';
+import { whenOf } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
-import { coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
+import { bodyOf, coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
-import { type Case, isActive } from './case.ts';
+import { type ActiveRule, type Case, isActive } from './case.ts';
 import { findExpired } from './expired.ts';
 import { applyGuards } from './guards/apply-guards.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { unanswered } from './unanswered.ts';
+import { findUnwanted } from './unwanted.ts';
 import { type Finding, isRetraction, type Reason, sameConclusion, type Verdict } from './verdict.ts';
 
 /** An empty body has no keep mark, so standing one in could delete what must be kept. */
@@ -30,11 +33,12 @@ export function decide(view: View, uid: string, time: Instant): Verdict[] {
   if (!object || object.goneAt || object.terminating) return [];
 
   const epoch = epochOf(view);
+  const isInView = object.epoch === epoch && coverageOf(view, object);
   const rules = view
     .rows('rules', WHOLE)
     .filter(isActive)
-    .filter(({ kinds }) => kinds.includes(object.kind) && object.epoch === epoch && coverageOf(view, object));
-  const body = rules.length > 0 ? parseJson(rowOf(view, 'bodies', uid)?.body ?? 'null') : null;
+    .filter((rule) => isInView && concerns(view, rule, object));
+  const body = rules.length > 0 ? bodyOf(view, uid) : null;
 
   const verdicts = rules.flatMap((rule) => {
     const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
@@ -59,8 +63,23 @@ export function decideChanges(view: View, uid: string, time: Instant): Verdict[]
   });
 }
 
+/** A GenerateRule deletes only what it made, known by the uid. */
+function concerns(view: View, rule: ActiveRule, { uid, kind }: Row<'objects'>): boolean {
+  if (!isGenerating(rule)) return rule.kinds.includes(kind);
+  const identity = rowOf(view, 'generated', uid);
+  return identity?.rule === rule.name && isInTenure(view, identity);
+}
+
 function judge(subject: Case): Finding | null {
-  const { match, when } = subject.rule.spec;
+  const { view, rule, object } = subject;
+  if (!isGenerating(rule)) return judgeCleanup(subject);
+  const identity = rowOf(view, 'generated', object.uid);
+  const finding = identity && findUnwanted(subject, rule, identity);
+  return finding ? applyGuards(subject, finding) : null;
+}
+
+function judgeCleanup(subject: Case): Finding | null {
+  const [{ match }, when] = [subject.rule.spec, whenOf(subject.rule.spec)];
   if (!matchesScope(match, subject.body)) return null;
   const condition = match.condition
     ? evaluateCondition(match.condition, subject.body, subject.object.redacted)
@@ -83,9 +102,11 @@ function retract(view: View, object: Row<'objects'>, name: string): Finding {
   if (!isActive(rule)) return because('rule-removed', 'The rule is no longer valid.');
   if (object.epoch !== epochOf(view))
     return because('new-epoch', 'The cluster was restored to an earlier time.');
-  if (rule.kinds.includes(object.kind) && !coverageOf(view, object)) {
+  if (concerns(view, rule, object) && !coverageOf(view, object)) {
     return because('out-of-view', 'Sexton no longer watches its namespace.');
   }
+  if (isGenerating(rule) && concerns(view, rule, object))
+    return because('wanted-again', 'Its trigger calls for it again.');
   return because('no-longer-matches', 'The rule no longer matches it.');
 }
 

@@ -1,8 +1,30 @@
+import { decideWriteChanges } from '../generate/decide-writes.ts';
+import type { WriteVerdict } from '../generate/write-verdict.ts';
 import type { EntryOf } from '../log/entries.ts';
+import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import { decideChanges } from './decide.ts';
 import { DECIDER_VERSION, type Verdict } from './verdict.ts';
+
+export type Decision = EntryOf<'decision' | 'write-decision'>;
 
 /** A verdict as the log keeps it: with all that replay needs to reach it again. */
 export function toDecision(verdict: Verdict, basis: number, time: Instant): EntryOf<'decision'> {
-  return { type: 'decision', ...verdict, decider: DECIDER_VERSION, executor: 'engine', basis, time };
+  return { type: 'decision', decider: DECIDER_VERSION, executor: 'engine', basis, time, ...verdict };
+}
+
+export function toWriteDecision(
+  verdict: WriteVerdict,
+  basis: number,
+  time: Instant,
+): EntryOf<'write-decision'> {
+  return { type: 'write-decision', decider: DECIDER_VERSION, basis, time, ...verdict };
+}
+
+/** All that the log has yet to say about an object: as one to delete, and as a trigger. */
+export function decisionsDue(view: View, uid: string, basis: number, time: Instant): Decision[] {
+  return [
+    ...decideChanges(view, uid, time).map((verdict) => toDecision(verdict, basis, time)),
+    ...decideWriteChanges(view, uid, time).map((verdict) => toWriteDecision(verdict, basis, time)),
+  ];
 }

@@ -1,6 +1,6 @@
 import { sameJson } from '../json/canonical-json.ts';
 import { dig } from '../json/json.ts';
-import { addressOf, describeObject, describeTrigger } from '../objects/identity.ts';
+import { addressOf, describeObject, describeTrigger, type TriggerRef } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, inThisEpoch, objectNamed, rowOf } from '../tables/view.ts';
 import { type Case, isWaived } from './case.ts';
@@ -11,12 +11,15 @@ import type { Finding, Link, Reason } from './verdict.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
 export function followLink(subject: Case, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
-  const { object, standing } = subject;
-  const link: Link =
-    standing?.link && sameJson(standing.link.trigger, trigger)
-      ? standing.link
-      : { trigger, position: object.position, at: object.changedAt };
+  const link = linkTo(subject, trigger);
   return { ...findInLog(subject, link, lookalikes, `Its ${noun}, ${describeTrigger(trigger)},`), link };
+}
+
+/** A link dates from when the log first showed it. */
+export function linkTo({ object, standing }: Case, trigger: TriggerRef): Link {
+  return standing?.link && sameJson(standing.link.trigger, trigger)
+    ? standing.link
+    : { trigger, position: object.position, at: object.changedAt };
 }
 
 /** What the watch has to say. Only if that leaves the trigger absent is the cluster asked. */

@@ -16,6 +16,8 @@ export const reason = z.enum([
   'trigger-alive',
   'not-expired',
   'orphan-intended',
+  'wanted-again',
+  'let-go',
   'no-longer-matches',
   'rule-removed',
   'out-of-view',
@@ -53,6 +55,10 @@ export const reason = z.enum([
   'trigger-gone',
   'policy-gone',
   'expired',
+  'trigger-terminating',
+  'trigger-unmatched',
+  'not-generated',
+  'rule-deleted',
 ]);
 export type Reason = z.infer<typeof reason>;
 
@@ -71,6 +77,7 @@ export const evidence = z.object({
     'approval',
     'pause',
     'clock',
+    'creation',
   ]),
   position: z.int(),
 });
@@ -157,5 +164,7 @@ export function sameConclusion(a: Conclusion, b: Conclusion): boolean {
 
 /** A verdict that only ends an earlier one, and leaves nothing standing. */
 export function isRetraction({ reason }: Pick<Verdict, 'reason'>): boolean {
-  return ['no-longer-matches', 'rule-removed', 'out-of-view', 'new-epoch'].includes(reason);
+  return ['no-longer-matches', 'wanted-again', 'let-go', 'rule-removed', 'out-of-view', 'new-epoch'].includes(
+    reason,
+  );
 }

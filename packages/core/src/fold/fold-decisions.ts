@@ -5,28 +5,10 @@ import { sameJson } from '../json/canonical-json.ts';
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { replaceRow, rowOf, type Tables } from '../tables/view.ts';
+import { letGo } from './fold-generated.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdict } from './set-verdicts.ts';
-
-export function foldRule(
-  tables: Tables,
-  { entry: { type: _, ...rule }, position, at }: RecordOf<'rule'>,
-): void {
-  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, {
-    ...rule,
-    version: position,
-    at,
-    trip: null,
-  });
-  // A new version decides everything again, and so counts it again. What was spent stays spent.
-  const budget = rowOf(tables, 'budgets', rule.name);
-  if (budget) tables.set('budgets', rule.name, [{ ...budget, due: 0, unsure: 0 }]);
-}
-
-export function foldRuleRemoval(tables: Tables, { entry }: RecordOf<'rule-removed'>): void {
-  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === entry.name);
-}
 
 export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
   const { type: _, decider: _decider, executor: _executor, time: _time, target, ...verdict } = record.entry;
@@ -50,6 +32,7 @@ export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void
     triggerUid: trigger?.uid ?? null,
   };
   setVerdict(tables, uid, verdict.rule, isRetraction(verdict) ? undefined : row, record);
+  if (verdict.reason === 'let-go') letGo(tables, uid);
   trackDownstream(tables, record);
   refreshDeletion(tables, uid, record);
 }
@@ -78,11 +61,14 @@ function carriedOver(standing: Row<'verdicts'> | undefined, verdict: Verdict & {
   };
 }
 
-function trackDownstream(tables: Tables, { entry: { target, rule, link }, at }: RecordOf<'decision'>): void {
+function trackDownstream(
+  tables: Tables,
+  { entry: { target, rule, link, reason }, at }: RecordOf<'decision'>,
+): void {
   const { uid } = target;
   const known = tables.rows('downstreams', uid).find((row) => row.rule === rule);
   const isKnown = (row: unknown): boolean => row === known;
-  if (link) {
+  if (link && reason !== 'let-go') {
     replaceRow(tables, 'downstreams', uid, isKnown, {
       uid,
       rule,

@@ -7,6 +7,8 @@ import type { ObjectFacts } from '../objects/observation.ts';
 import { compareVersions } from '../objects/resource-version.ts';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, inThisEpoch, rowOf, type Tables } from '../tables/view.ts';
+import { recogniseCreation, updateIdentity } from './fold-generated.ts';
+import { forgetTrigger } from './fold-writes.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdicts } from './set-verdicts.ts';
 
@@ -43,6 +45,10 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
   if (!known) tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
   if (KYVERNO_KINDS.includes(facts.kind))
     tables.set('policies', uid, [{ uid, rules: policyRulesOf(facts.kind, parseJson(record.body ?? '')) }]);
+  if (!known) {
+    recogniseCreation(tables, record);
+    updateIdentity(tables, uid, () => ({ closedAs: null }));
+  }
   if (known) ruleOutUnansweredAttempt(tables, record.entry);
   if (!known && (earlier?.goneAt || earlier?.terminating)) revive(tables, record);
   if (earlier || facts.terminating) refreshDeletion(tables, uid, record);
@@ -64,6 +70,8 @@ export function foldGone(tables: Tables, record: RecordOf<'gone'>): void {
       references.map((row) => ({ ...row, endedAs: row.endedAs ?? 'gone' })),
     );
   tables.set('bodies', uid, []);
+  updateIdentity(tables, uid, () => ({ closedAs: 'gone' }));
+  forgetTrigger(tables, uid);
   refreshDeletion(tables, uid, record);
 }
 

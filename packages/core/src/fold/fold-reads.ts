@@ -1,8 +1,11 @@
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
 import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { settleCreations } from './fold-generated.ts';
 
-export function foldRead(tables: Tables, { entry, position, at }: RecordOf<'read'>): void {
+export function foldRead(tables: Tables, record: RecordOf<'read'>): void {
+  const { entry, position, at } = record;
+  settleCreations(tables, record);
   const { type: _, failure, ...read } = entry;
   const address = addressOf(read);
   // Of two reads that overlapped, the one that began later knows more.

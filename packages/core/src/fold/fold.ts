@@ -8,6 +8,8 @@ import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
+import * as rules from './fold-rules.ts';
+import * as writes from './fold-writes.ts';
 
 type Fold<E extends Entry> = (tables: Tables, record: LogRecord<E>) => void;
 
@@ -34,11 +36,16 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   paused: commands.foldPause,
   resumed: commands.foldResumption,
   approval: commands.foldApproval,
-  rule: decisions.foldRule,
-  'rule-removed': decisions.foldRuleRemoval,
+  rule: rules.foldRule,
+  'rule-removed': rules.foldRuleRemoval,
   decision: decisions.foldDecision,
   attempt: attempts.foldAttempt,
   outcome: attempts.foldOutcome,
+  'write-decision': writes.foldWriteDecision,
+  'write-attempt': writes.foldWriteAttempt,
+  'write-outcome': writes.foldWriteOutcome,
+  // What comes of it, the watch shows.
+  release: () => {},
 };
 
 /** Applies one record to the projections. Running, rebuilding and replaying all come through here. */

@@ -24,7 +24,7 @@ const KINDS: Readonly<Record<string, string>> = {
   'rbac.authorization.k8s.io': 'ClusterRole ClusterRoleBinding Role RoleBinding',
   'resource.k8s.io': 'DeviceClass ResourceClaim ResourceClaimTemplate ResourceSlice',
   'scheduling.k8s.io': 'PriorityClass:pc',
-  'sexton.dev': 'CleanupRule',
+  'sexton.dev': 'CleanupRule GenerateRule',
   'storage.k8s.io': `CSIDriver CSINode CSIStorageCapacity StorageClass:sc VolumeAttachment
     VolumeAttributesClass:vac`,
 };

@@ -6,6 +6,8 @@ export type Kind = string;
 export const NAMESPACE: Kind = 'Namespace';
 export const CRD: Kind = 'CustomResourceDefinition.apiextensions.k8s.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
+export const GENERATE_RULE: Kind = 'GenerateRule.sexton.dev';
+export const RULE_KINDS: readonly Kind[] = [CLEANUP_RULE, GENERATE_RULE];
 
 /** What discovery says about a kind, in the version that the server prefers. */
 export const kindInfo = z.object({
@@ -25,6 +27,12 @@ export function joinKind(name: string, group: string): Kind {
 export function splitKind(kind: Kind): { name: string; group: string } {
   const dot = kind.indexOf('.');
   return dot < 0 ? { name: kind, group: '' } : { name: kind.slice(0, dot), group: kind.slice(dot + 1) };
+}
+
+/** The kind that a manifest or a reference means. */
+export function kindOf(apiVersion: string, name: string): Kind {
+  const slash = apiVersion.indexOf('/');
+  return joinKind(name, slash < 0 ? '' : apiVersion.slice(0, slash));
 }
 
 export function apiVersionOf(info: Pick<KindInfo, 'kind' | 'version'>): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { verdict } from '../decide/verdict.ts';
+import { verb, writeVerdict } from '../generate/write-verdict.ts';
 import { kindInfo } from '../kinds/kind.ts';
 import { identity, objectName, target } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
@@ -29,8 +30,14 @@ export type Person = z.infer<typeof person>;
 export const outcomeResult = z.enum(['deleted', 'terminating', 'absent', 'conflict', 'failed', 'unrecorded']);
 export type OutcomeResult = z.infer<typeof outcomeResult>;
 
+/** `conflict` and `absent` wrote nothing. Whether `failed` did depends on its reason. */
+export const writeResult = z.enum(['done', 'absent', 'conflict', 'failed', 'unrecorded']);
+export type WriteResult = z.infer<typeof writeResult>;
+
 export const ruleVersion = z.object({
   name: z.string(),
+  /** CleanupRule or GenerateRule, with its group. */
+  ruleKind: z.string(),
   source: z.enum(['file', 'cluster']),
   /** The file's path, or the custom resource's uid. */
   origin: z.string(),
@@ -154,6 +161,32 @@ export const logEntry = z.discriminatedUnion('type', [
     failure: failure.nullable(),
     retryAt: instant.nullable(),
   }),
+  entry('write-decision', { ...writeVerdict.shape, decider: z.int(), basis: z.int(), time: instant }),
+  entry('write-attempt', {
+    decision: z.int(),
+    ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true }).shape,
+    verb,
+    aim: z.string(),
+    /** For a downstream: its template's index, and what that came to, as JSON. */
+    template: z.int().nullable(),
+    manifest: z.string().nullable(),
+    /** For all but a create: the JSON Patch, to which the preconditions are added. */
+    patch: z.string().nullable(),
+  }),
+  entry('write-outcome', {
+    attempt: z.int(),
+    /** The trigger's. */
+    uid: z.string(),
+    slot: z.string(),
+    result: writeResult,
+    /** All that is taken from a reply. The object itself comes by the watch alone, in its proper order. */
+    written: z
+      .object({ uid: z.string(), resourceVersion: z.string(), accepted: z.string().nullable() })
+      .nullable(),
+    failure: failure.nullable(),
+    retryAt: instant.nullable(),
+  }),
+  entry('release', { by: person, target }),
 ]);
 
 export type Entry = z.infer<typeof logEntry>;
@@ -162,6 +195,7 @@ export type EntryOf<Type extends EntryType> = Extract<Entry, { type: Type }>;
 
 /** The uid that an entry is about. Records are indexed by it. */
 export function subjectOf(entry: Entry): string | null {
+  if ('trigger' in entry) return entry.trigger.uid;
   if ('target' in entry) return entry.target.uid;
-  return entry.type === 'observed' || entry.type === 'gone' || entry.type === 'outcome' ? entry.uid : null;
+  return entry.type !== 'cluster-pinned' && 'uid' in entry ? entry.uid : null;
 }

@@ -33,8 +33,11 @@ export interface StoredRecord extends Writer {
   readonly hash: string;
 }
 
-export function isRecordOf<Type extends EntryType>(record: LogRecord, type: Type): record is RecordOf<Type> {
-  return record.entry.type === type;
+export function isRecordOf<Type extends EntryType>(
+  record: LogRecord,
+  ...types: Type[]
+): record is RecordOf<Type> {
+  return types.includes(record.entry.type as Type);
 }
 
 /** Validates a stored record. Null if it is not one that Sexton could have written. */

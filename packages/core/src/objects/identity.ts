@@ -53,3 +53,7 @@ export function describeObject({ kind, namespace, name }: ObjectName): string {
 export function describeTrigger(trigger: TriggerRef): string {
   return describeObject(trigger) + (trigger.name === '' ? ` with the uid ${trigger.uid}` : '');
 }
+
+export function nameOf({ kind, namespace, name }: ObjectName): ObjectName {
+  return { kind, namespace, name };
+}

@@ -9,7 +9,14 @@ export const MARKS = {
   triggerNamespace: 'sexton.dev/trigger-namespace',
   triggerName: 'sexton.dev/trigger-name',
   triggerUid: 'sexton.dev/trigger-uid',
+  /** Sexton writes these on what it creates. Only the last is ever read, and only until the uid is known. */
+  generatedBy: 'sexton.dev/generated-by',
+  generatedFor: 'sexton.dev/generated-for',
+  creation: 'sexton.dev/creation',
 } as const;
+
+/** Keeps a trigger until its downstreams are gone. */
+export const FINALIZER = 'sexton.dev/cleanup';
 
 /** Each tool's way of saying "keep this". Values are trimmed and in lower case. */
 const KEEP_MARKS: Readonly<Record<string, (value: string) => boolean>> = {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
-import { apiVersionOf, joinKind, type KindInfo, splitKind } from '../kinds/kind.ts';
+import { apiVersionOf, type KindInfo, kindOf, splitKind } from '../kinds/kind.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { boundedKey, target } from './identity.ts';
 import { shields, shieldsOf } from './protection.ts';
 import { redact } from './redact.ts';
-import type { RedactedField } from './redacted-field.ts';
+import { pathsFor, type RedactedField } from './redacted-field.ts';
 
 export const ownerRef = z.object({
   kind: z.string(),
@@ -50,7 +50,6 @@ export function toObservation(
   object.apiVersion = apiVersionOf(info);
   object.kind = splitKind(info.kind).name;
   for (const entry of listAt(metadata, 'managedFields')) if (isJsonObject(entry)) delete entry.fieldsV1;
-  const namedPaths = redactedFields.filter(({ kind }) => kind === info.kind).map(({ path }) => path);
 
   const facts: ObjectFacts = {
     kind: info.kind,
@@ -63,7 +62,7 @@ export function toObservation(
     finalizers: listAt(metadata, 'finalizers').map(String),
     owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
     ...shieldsOf(info.kind, object),
-    redacted: redact(object, namedPaths),
+    redacted: redact(object, pathsFor(info.kind, redactedFields)),
   };
   return { facts, body: canonicalJson(object) };
 }
@@ -74,9 +73,8 @@ function listAt(parent: Json | undefined, key: string): Json[] {
 }
 
 function toOwnerRef(reference: Json): z.infer<typeof ownerRef> {
-  const [group = '', version] = (digText(reference, 'apiVersion') ?? '').split('/');
   return {
-    kind: joinKind(digText(reference, 'kind') ?? '', version === undefined ? '' : group),
+    kind: kindOf(digText(reference, 'apiVersion') ?? '', digText(reference, 'kind') ?? ''),
     name: digText(reference, 'name') ?? '',
     uid: boundedKey(digText(reference, 'uid') ?? ''),
     controller: dig(reference, 'controller') === true,

@@ -30,3 +30,7 @@ export function parseRedactedField(text: string): RedactedField {
   }
   return { kind, path: root === 'metadata' && path.length === 2 ? [...path, '*'] : path };
 }
+
+export function pathsFor(kind: string, fields: readonly RedactedField[]): string[][] {
+  return fields.filter((field) => field.kind === kind).map(({ path }) => path);
+}

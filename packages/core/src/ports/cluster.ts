@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Operation } from '../generate/drift.ts';
 import type { JsonObject } from '../json/json.ts';
 import type { KindInfo } from '../kinds/kind.ts';
 import type { ObjectName, Target } from '../objects/identity.ts';
@@ -16,6 +17,8 @@ export const failureReason = z.enum([
   'throttled',
   /** Admission or validation refused the request. */
   'denied',
+  /** The object would not be valid, as when an immutable field would change. */
+  'invalid',
   /** The path is unknown: the kind, or this version of it, is not served. */
   'not-served',
   'server-error',
@@ -101,6 +104,10 @@ export type DeleteReply = { readonly type: 'deleted' | 'terminating' | 'absent' 
 
 export type PatchReply = { readonly type: 'patched' | 'absent' | 'conflict' } | Failure;
 
+/** To a create, `conflict` says that the name is taken. */
+export type WriteReply =
+  { readonly type: 'done'; readonly object: JsonObject } | { readonly type: 'absent' | 'conflict' } | Failure;
+
 /** One Kubernetes API server. Whatever it answers, or fails to, is a value: nothing here throws. */
 export interface Cluster {
   /** Its URL, without credentials. */
@@ -116,6 +123,15 @@ export interface Cluster {
   time(signal: AbortSignal): Promise<{ readonly type: 'time'; readonly at: Instant } | Failure>;
   /** Merges into the status of this uid at this resourceVersion, or of nothing. */
   patchStatus(info: KindInfo, target: Target, status: JsonObject, signal: AbortSignal): Promise<PatchReply>;
+  /** Creates an object, and never changes one. Sent within `sendWithinMs`, or never. */
+  create(info: KindInfo, name: ObjectName, manifest: JsonObject, sendWithinMs: number): Promise<WriteReply>;
+  /** Patches this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
+  patch(
+    info: KindInfo,
+    target: Target,
+    operations: readonly Operation[],
+    sendWithinMs: number,
+  ): Promise<WriteReply>;
   /** Deletes this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
   delete(
     info: KindInfo,

@@ -1,4 +1,4 @@
-import type { ActiveRule } from '../decide/case.ts';
+import { type ActiveRule, kindsNamedBy } from '../decide/case.ts';
 import type { BlastRadius } from '../decide/verdict.ts';
 import { CRD, crdNameOf, NAMESPACE, splitKind } from '../kinds/kind.ts';
 import { canOwn } from '../objects/owners.ts';
@@ -55,7 +55,9 @@ export function appraise(
   const [casualty] = found
     .flatMap((sighted) => {
       const { keptBy } = sighted.member;
-      const why = keptBy ? `is marked ${keptBy}` : whyProtected(sighted.member, protection, rule.kinds);
+      const why = keptBy
+        ? `is marked ${keptBy}`
+        : whyProtected(sighted.member, protection, kindsNamedBy(rule, object));
       return why ? { ...sighted, why } : [];
     })
     .sort(

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { checkExpression } from '../cel/check.ts';
+import { templateErrors } from '../generate/check-template.ts';
+import { isJsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { durationMs } from '../time/duration.ts';
-import { type RuleSpec, ruleManifest, type TriggerSource } from './rule-schema.ts';
+import { type CleanupSpec, RULE_MANIFESTS, type RuleSpec, type TriggerSource } from './rule-schema.ts';
 
 export type FieldPath = readonly (string | number)[];
 
@@ -18,13 +20,17 @@ export type CheckedRule =
 
 /** Checks a manifest against everything but the cluster's kinds. */
 export function checkRule(manifest: unknown): CheckedRule {
-  const parsed = ruleManifest.safeParse(withChoicesInTheirCase(manifest), { reportInput: true });
+  const isGenerate = isJsonObject(manifest) && String(manifest.kind).toLowerCase() === 'generaterule';
+  const schema = RULE_MANIFESTS[isGenerate ? 'GenerateRule' : 'CleanupRule'];
+  const parsed = schema.safeParse(withChoicesInTheirCase(schema, manifest), { reportInput: true });
   if (!parsed.success) {
     // The fields of some other kind of manifest are not worth listing one by one.
     const wrongKind = parsed.error.issues.filter(({ path }) => path[0] === 'kind');
     return {
       type: 'invalid',
-      errors: (wrongKind.length > 0 ? wrongKind : parsed.error.issues).flatMap(explain),
+      errors: (wrongKind.length > 0 ? wrongKind : parsed.error.issues).flatMap((issue) =>
+        explain(schema, issue),
+      ),
     };
   }
   const { metadata, spec } = parsed.data;
@@ -39,12 +45,12 @@ export function formatFieldPath(path: FieldPath): string {
 }
 
 /** `mode: enforce` can mean only one thing. */
-function withChoicesInTheirCase(manifest: unknown): unknown {
-  for (const issue of ruleManifest.safeParse(manifest, { reportInput: true }).error?.issues ?? []) {
+function withChoicesInTheirCase(schema: z.ZodType, manifest: unknown): unknown {
+  for (const issue of schema.safeParse(manifest, { reportInput: true }).error?.issues ?? []) {
     if (issue.code !== 'invalid_value' || typeof issue.input !== 'string') continue;
     const typed = issue.input.toLowerCase();
     const meant = issue.values.find((value) => String(value).toLowerCase() === typed);
-    if (meant !== undefined) return withChoicesInTheirCase(withValueAt(manifest, issue.path, meant));
+    if (meant !== undefined) return withChoicesInTheirCase(schema, withValueAt(manifest, issue.path, meant));
   }
   return manifest;
 }
@@ -55,17 +61,12 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
   return Array.isArray(node) ? node.with(Number(step), child) : { ...(node as object), [step]: child };
 }
 
-function* crossFieldErrors({ when, match, budget }: RuleSpec): Generator<FieldError> {
+function* crossFieldErrors(spec: RuleSpec): Generator<FieldError> {
+  const { match, budget } = spec;
   if (durationMs(budget.per) === 0) {
     yield { path: ['spec', 'budget', 'per'], message: 'A window of no length would limit nothing.' };
   }
-  if ((when.triggerGone === undefined) === (when.expired === undefined)) {
-    yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
-  }
-  if (when.expired && (when.expired.after === undefined) === (when.expired.from === undefined)) {
-    yield { path: ['spec', 'when', 'expired'], message: 'Set exactly one of after and from.' };
-  }
-  if (when.triggerGone) yield* triggerErrors(when.triggerGone);
+  yield* 'when' in spec ? conditionErrors(spec.when) : templateErrors(spec.generate);
   const conditionError = match.condition === undefined ? null : checkExpression(match.condition);
   if (conditionError) yield { path: ['spec', 'match', 'condition'], message: conditionError };
   for (const [index, { operator, values = [] }] of (match.selector?.matchExpressions ?? []).entries()) {
@@ -76,6 +77,16 @@ function* crossFieldErrors({ when, match, budget }: RuleSpec): Generator<FieldEr
       message: `The operator ${operator} ${needsValues ? 'needs at least one value' : 'takes no values'}.`,
     };
   }
+}
+
+function* conditionErrors(when: CleanupSpec['when']): Generator<FieldError> {
+  if ((when.triggerGone === undefined) === (when.expired === undefined)) {
+    yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
+  }
+  if (when.expired && (when.expired.after === undefined) === (when.expired.from === undefined)) {
+    yield { path: ['spec', 'when', 'expired'], message: 'Set exactly one of after and from.' };
+  }
+  if (when.triggerGone) yield* triggerErrors(when.triggerGone);
 }
 
 function* triggerErrors(source: TriggerSource): Generator<FieldError> {
@@ -98,10 +109,10 @@ function* triggerErrors(source: TriggerSource): Generator<FieldError> {
   }
 }
 
-function explain(issue: z.core.$ZodIssue): FieldError[] {
+function explain(schema: z.ZodType, issue: z.core.$ZodIssue): FieldError[] {
   const path = issue.path.filter((step) => typeof step !== 'symbol');
   if (issue.code !== 'unrecognized_keys') return [{ path, message: describe(issue) }];
-  const fields = fieldsAt(path);
+  const fields = fieldsAt(schema, path);
   return issue.keys.map((key) => ({
     path: [...path, key],
     message: `Unknown field.${didYouMean(key, fields) || ` The fields here are ${fields.join(', ')}.`}`,
@@ -150,10 +161,10 @@ function describe(issue: z.core.$ZodIssue): string {
   }
 }
 
-function fieldsAt(path: FieldPath): string[] {
+function fieldsAt(root: z.ZodType, path: FieldPath): string[] {
   const unwrap = (schema: unknown): unknown =>
     schema instanceof z.ZodOptional || schema instanceof z.ZodDefault ? schema.unwrap() : schema;
-  let schema: unknown = ruleManifest;
+  let schema: unknown = root;
   for (const step of path) {
     if (schema instanceof z.ZodObject) schema = unwrap(schema.shape[step]);
     else if (schema instanceof z.ZodArray) schema = schema.element;

@@ -1,4 +1,14 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+} from 'yaml';
 import { z } from 'zod';
 import { isJsonObject } from '../json/json.ts';
 import { messageOf } from '../problem.ts';
@@ -70,6 +80,7 @@ function readRuleFile({ file, text }: RuleFile, { rules, errors }: ReadRules): v
       errors.push(at(fault.offset, '', fault.message + hint));
       continue;
     }
+    readOctalsAsKubectlDoes(document);
     let content: unknown;
     try {
       content = document.toJS();
@@ -113,9 +124,20 @@ function syntaxFault(document: Document.Parsed): { offset: number; message: stri
     : { offset, message: 'YAML takes a leading "!" for a tag. Put the value in quotes.' };
 }
 
+/** YAML 1.2 would take `defaultMode: 0644` for 644. */
+function readOctalsAsKubectlDoes(document: Document.Parsed): void {
+  visit(document, {
+    Scalar(_key, node, parents) {
+      const isOctal = typeof node.value === 'number' && /^0[0-7]+$/.test(node.source ?? '');
+      const isInTemplate = parents.some((each) => isPair(each) && String(each.key) === 'generate');
+      if (isOctal && isInTemplate) node.value = Number.parseInt(node.source ?? '', 8);
+    },
+  });
+}
+
 function manifestsIn(content: unknown): [FieldPath, unknown][] {
   if (content === null || content === undefined) return [];
-  const isList = isJsonObject(content) && (content.kind === 'List' || content.kind === 'CleanupRuleList');
+  const isList = isJsonObject(content) && /^((Cleanup|Generate)Rule)?List$/.test(String(content.kind));
   if (!isList || !Array.isArray(content.items)) return [[[], content]];
   return content.items.map((item, index) => [['items', index], item]);
 }

@@ -1,31 +1,65 @@
-import type { Kind } from '../kinds/kind.ts';
+import { apiVersionOf, type Kind, kindOf } from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
-import type { FieldError } from './check-rule.ts';
-import type { RuleSpec } from './rule-schema.ts';
+import type { FieldError, FieldPath } from './check-rule.ts';
+import type { RuleSpec, Template } from './rule-schema.ts';
 
 export interface RuleKinds {
   readonly kinds: Kind[];
   readonly errors: (FieldError & { readonly spelling: string })[];
 }
 
-/** Resolves `match.kinds` against a catalog. A kind that cannot be watched cannot be matched. */
-export function resolveRuleKinds(
-  spec: RuleSpec,
-  catalog: readonly (Spellable & { readonly verbs?: readonly string[] })[],
-): RuleKinds {
-  const kinds = new Set<Kind>();
+/** Offline, only a kind's names are known. */
+type Known = Spellable & { readonly verbs?: readonly string[]; readonly version?: string };
+
+/** Resolves `match.kinds` against a catalog, and checks the kinds of the templates. */
+export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): RuleKinds {
   const errors: RuleKinds['errors'] = [];
-  for (const [index, spelling] of spec.match.kinds.entries()) {
-    const path = ['spec', 'match', 'kinds', index];
+  const find = (path: FieldPath, spelling: string, needed: readonly string[]): Known | undefined => {
     const resolved = resolveKind(spelling, catalog);
-    if (resolved.type !== 'found') {
-      errors.push({ path, spelling, message: resolved.message });
-      continue;
-    }
+    if (resolved.type !== 'found') return void errors.push({ path, spelling, message: resolved.message });
     const { kind, verbs } = resolved.info;
-    const lacking = ['list', 'watch', 'delete'].filter((verb) => verbs && !verbs.includes(verb));
-    if (lacking.length === 0) kinds.add(kind);
-    else errors.push({ path, spelling, message: `The API server cannot ${lacking.join(' or ')} ${kind}.` });
+    const lacking = ['list', 'watch', ...needed].filter((verb) => verbs && !verbs.includes(verb));
+    if (lacking.length === 0) return resolved.info;
+    return void errors.push({
+      path,
+      spelling,
+      message: `The API server cannot ${lacking.join(' or ')} ${kind}.`,
+    });
+  };
+
+  const kinds = spec.match.kinds.flatMap(
+    (spelling, index) =>
+      find(['spec', 'match', 'kinds', index], spelling, ['when' in spec ? 'delete' : 'patch'])?.kind ?? [],
+  );
+  for (const [index, template] of templatesOf(spec).entries()) {
+    const [path, spelling] = [
+      ['spec', 'generate', index, 'kind'],
+      kindOf(template.apiVersion, template.kind),
+    ];
+    const info = find(path, spelling, ['create', 'patch', 'delete']);
+    const message = info && misspelling(template, info);
+    if (message) errors.push({ path, spelling, message });
   }
-  return { kinds: [...kinds].sort(), errors };
+  return { kinds: [...new Set(kinds)].sort(), errors };
+}
+
+/** A template is sent as it stands, and compared with the object in the version that Sexton watches. */
+export function misspelling({ apiVersion, kind }: Template, info: Known): string | null {
+  const version = info.version ?? apiVersion.split('/').at(-1) ?? '';
+  const served = apiVersionOf({ kind: info.kind, version });
+  if (kindOf(apiVersion, kind) === info.kind && apiVersion === served) return null;
+  return `Write "apiVersion: ${served}" and "kind: ${info.kind.split('.')[0]}", as the API server prefers.`;
+}
+
+export function templatesOf(spec: RuleSpec | null): readonly Template[] {
+  return spec && 'generate' in spec ? spec.generate : [];
+}
+
+export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
+  return templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind));
+}
+
+/** All that a rule says about kinds. While this stays the same, so do the kinds that it was resolved to. */
+export function spellingsOf(spec: RuleSpec): unknown {
+  return [spec.match.kinds, templatesOf(spec).map(({ apiVersion, kind }) => [apiVersion, kind])];
 }

@@ -53,9 +53,7 @@ const match = z.strictObject({
       'Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.',
     ),
   selector: selector.optional().describe('A label selector.'),
-  condition: expression
-    .optional()
-    .describe('A CEL expression over "object". On an error the object is held.'),
+  condition: expression.optional().describe('A CEL expression over "object". On an error nothing is done.'),
 });
 
 const triggerGone = z.strictObject({
@@ -85,26 +83,63 @@ export type Propagation = z.infer<typeof propagation>;
 
 export const mode = z.enum(['DryRun', 'Enforce']);
 
-/** The one definition of a rule: its type, its validation and its CRD all come from here. */
-export const ruleSpec = z.strictObject({
+const budget = z
+  .strictObject({ max: z.int().min(0).max(2_000_000_000).default(100), per: duration.default('10m') })
+  .default({ max: 100, per: '10m' })
+  .describe('With more than "max" deletions in the last "per", due or in grace, all are held for approval.');
+
+/** How a rule of either kind goes about its deletions. */
+const deleting = {
+  budget,
+  deleteControlled: z.boolean().default(false).describe('Also delete objects whose controller is alive.'),
+  propagation: propagation.default('Background').describe('What Kubernetes does with dependents.'),
+};
+
+/** The one definition of each kind of rule: its type, its validation and its CRD all come from here. */
+export const cleanupSpec = z.strictObject({
   mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce deletes.'),
   match: match.describe('The objects that the rule applies to. Every part must match.'),
   when: when.describe('Exactly one of triggerGone and expired.'),
   grace: duration.default('60s').describe('How long the condition must hold before the deletion.'),
-  budget: z
-    .strictObject({ max: z.int().min(0).max(2_000_000_000).default(100), per: duration.default('10m') })
-    .default({ max: 100, per: '10m' })
-    .describe(
-      'With more than "max" deletions in the last "per", due or in grace, all are held for approval.',
-    ),
-  deleteControlled: z.boolean().default(false).describe('Also delete objects whose controller is alive.'),
-  propagation: propagation.default('Background').describe('What Kubernetes does with dependents.'),
+  ...deleting,
 });
+export type CleanupSpec = z.infer<typeof cleanupSpec>;
+
+const template = z.looseObject({
+  apiVersion: z.string().min(1).max(317),
+  kind: z.string().min(1).max(63),
+  metadata: z.looseObject({ name: z.string().min(1), namespace: z.string().min(1).optional() }),
+});
+export type Template = z.infer<typeof template>;
+
+export const generateSpec = z.strictObject({
+  mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce acts.'),
+  match: match.describe('The triggers. Every part must match.'),
+  generate: z
+    .array(template)
+    .min(1)
+    .max(50)
+    .describe('The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'),
+  onRuleDelete: z
+    .enum(['Orphan', 'Delete'])
+    .default('Orphan')
+    .describe('What becomes of the downstreams when the rule is removed.'),
+  grace: duration.default('0s').describe('How long a downstream outlives the need for it.'),
+  ...deleting,
+});
+export type GenerateSpec = z.infer<typeof generateSpec>;
+
+export const ruleSpec = z.union([cleanupSpec, generateSpec]);
 export type RuleSpec = z.infer<typeof ruleSpec>;
 
-export const ruleManifest = z.strictObject({
+/** A GenerateRule has none of these conditions. */
+export function whenOf(spec: RuleSpec | null): CleanupSpec['when'] {
+  return spec && 'when' in spec ? spec.when : {};
+}
+
+const envelope = {
   apiVersion: z.literal(RULE_API_VERSION),
-  kind: z.literal('CleanupRule'),
+  kind: z.literal(['CleanupRule', 'GenerateRule']),
   metadata: z.looseObject({
     name: z
       .string()
@@ -114,6 +149,10 @@ export const ruleManifest = z.strictObject({
         'Expected a name of lower-case letters, digits, "-" and ".".',
       ),
   }),
-  spec: ruleSpec,
   status: z.unknown().optional(),
-});
+};
+
+export const RULE_MANIFESTS = {
+  CleanupRule: z.strictObject({ ...envelope, spec: cleanupSpec }),
+  GenerateRule: z.strictObject({ ...envelope, spec: generateSpec }),
+};

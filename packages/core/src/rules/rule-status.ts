@@ -24,6 +24,10 @@ export const ruleStatus = z.object({
       deleted: z.int(),
       alreadyAbsent: z.int(),
     })
-    .describe('Objects in each state. The last two count from the start of the log.'),
+    .describe('Deletions in each state. The last two count from the start of the log.'),
+  generated: z
+    .object({ inPlace: z.int(), pending: z.int(), dryRun: z.int(), held: z.int(), failing: z.int() })
+    .optional()
+    .describe('For a GenerateRule: the downstreams that it wants, in each state.'),
 });
 export type RuleStatus = z.infer<typeof ruleStatus>;

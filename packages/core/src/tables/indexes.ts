@@ -12,7 +12,9 @@ export const INDEXES = {
   dependents: { table: 'ownership', by: 'ownerUid', until: 'endedAs' },
   residents: { table: 'objects', by: 'namespace', until: 'goneAt' },
   instances: { table: 'objects', by: 'kind', until: 'goneAt' },
-} as const satisfies Record<string, IndexSpec<'ownership'> | IndexSpec<'objects'>>;
+  generatedFor: { table: 'generated', by: 'triggerUid', until: 'closedAs' },
+  generatedAt: { table: 'generated', by: 'address', until: 'closedAs' },
+} as const satisfies Record<string, IndexSpec<'ownership'> | IndexSpec<'objects'> | IndexSpec<'generated'>>;
 
 export type IndexName = keyof typeof INDEXES;
 export type IndexedRow<Name extends IndexName> = Row<(typeof INDEXES)[Name]['table']>;

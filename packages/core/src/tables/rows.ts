@@ -84,6 +84,10 @@ export const ruleRow = ruleVersion.extend({
   at: instant,
   /** The record that took this version over its budget, until an approval resets it. */
   trip: position.nullable(),
+  /** Since when a rule of this kind has had the name. It answers for what was generated since. */
+  born: position,
+  /** It is gone, and stands only for the deletions that its `onRuleDelete` calls for. */
+  removed: z.boolean(),
 });
 
 /** What a Kyverno policy last said, which outlives its body. */

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import * as generation from './generation-rows.ts';
 import * as rows from './rows.ts';
 
 export interface TableSpec<R = Record<string, unknown>> {
@@ -40,6 +41,10 @@ export const TABLES = {
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
   deletions: table(rows.deletionRow, 'uid'),
+  triggers: table(generation.triggerRow, 'uid'),
+  generated: table(generation.generatedRow, 'uid'),
+  writes: table(generation.writeRow, 'uid', 'slot'),
+  write_attempts: table(generation.writeAttemptRow, 'uid', 'slot'),
 } as const;
 
 export type TableName = keyof typeof TABLES;

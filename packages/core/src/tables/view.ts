@@ -1,3 +1,5 @@
+import type { Json } from '../json/json.ts';
+import { parseJson } from '../json/parse-json.ts';
 import { CRD, crdNameOf, type KindInfo } from '../kinds/kind.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { DEFAULT_PROTECTION, type Protection } from '../objects/protection.ts';
@@ -98,4 +100,10 @@ export function definitionOf(
 
 export function protectionOf(view: View): Protection {
   return rowOf(view, 'cluster', WHOLE)?.protection ?? DEFAULT_PROTECTION;
+}
+
+/** A living object as the log last saw it. */
+export function bodyOf(view: View, uid: string): Json | undefined {
+  const body = rowOf(view, 'bodies', uid)?.body;
+  return body === undefined ? undefined : parseJson(body);
 }

@@ -1,4 +1,11 @@
-import type { IndexedRow, IndexName, Row, TableName, Tables } from '@sexton/core';
+import {
+  INDEXES,
+  type IndexedRow,
+  type IndexName,
+  type Row,
+  type TableName,
+  type Tables,
+} from '@sexton/core';
 import { loadPartitions } from '../sql/load-partitions.ts';
 import type { Database } from './database.ts';
 
@@ -8,7 +15,7 @@ type Rows = readonly Row<TableName>[];
 /** Each round follows one more reference. The longest chain is a blast radius, at a few for each owner. */
 const MAX_ROUNDS = 200;
 /** The size of these has no bound, and an index is not kept up to date by `set`. */
-const NEVER_KEPT: readonly Source[] = ['bodies', 'lists', 'dependents', 'residents', 'instances'];
+const NEVER_KEPT: readonly Source[] = ['bodies', 'lists', ...(Object.keys(INDEXES) as IndexName[])];
 
 /**
  * The part of the projections that is in memory. It lets a synchronous function read a database:

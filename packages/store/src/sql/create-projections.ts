@@ -41,7 +41,8 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists rules (
       name text primary key, version bigint not null, at timestamptz not null,
-      source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text, trip bigint
+      source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text, trip bigint,
+      rule_kind text not null, born bigint not null, removed boolean not null
     );
 
     create table if not exists objects (
@@ -131,6 +132,38 @@ export async function createProjections(db: Database): Promise<void> {
     create index if not exists deletions_by_position on deletions (position);
     create index if not exists deletions_by_state on deletions (state, position);
     create index if not exists deletions_owed on deletions (position) where owed_at is not null;
+
+    create table if not exists triggers (uid text primary key, rule text not null);
+
+    create table if not exists generated (
+      uid text primary key, kind text not null, namespace text not null, name text not null, address text not null,
+      rule text not null, template integer not null, trigger jsonb not null, trigger_uid text not null,
+      trigger_kind text not null, tenure bigint, lineage text[] not null, attempt bigint not null,
+      at timestamptz not null, answered bigint, applied text[] not null, accepted text, closed_as text
+    );
+    create index if not exists generated_by_trigger on generated (trigger_uid);
+    create index if not exists generated_by_address on generated (address) where closed_as is null;
+
+    create table if not exists writes (
+      uid text not null, slot text not null, rule text not null, epoch integer not null,
+      trigger jsonb not null, trigger_kind text not null, target jsonb not null, address text not null,
+      namespace text not null, action text not null, verb text, reason text not null, detail text not null,
+      aim text, wake_at timestamptz, evidence jsonb not null, decision bigint not null, basis bigint not null,
+      state text not null, at timestamptz not null, owed_at timestamptz,
+      primary key (uid, slot)
+    );
+    create index if not exists writes_by_address on writes (address);
+    create index if not exists writes_by_state on writes (state, decision);
+    create index if not exists writes_by_wake on writes (wake_at) where wake_at is not null;
+    create index if not exists writes_owed on writes (decision) where owed_at is not null;
+
+    create table if not exists write_attempts (
+      uid text not null, slot text not null, rule text not null, position bigint not null, verb text not null,
+      aim text not null, target_uid text, resource_version text, manifest text, process text not null, at timestamptz not null,
+      streak integer not null, result text, failure text, message text, retry_at timestamptz, overtaken_version text,
+      primary key (uid, slot)
+    );
+    create index if not exists write_attempts_open on write_attempts (position) where result is null;
 
     do $$ begin
       if to_regclass('bodies') is null then

@@ -1,7 +1,7 @@
-import type { DeletionsQuery, ReplayRange } from '@sexton/audit';
+import type { DeletionsQuery, GeneratedQuery, ReplayRange } from '@sexton/audit';
 import type { SourceFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
-import { renderDeletions, renderReplay, renderWhy } from '../text/render-answers.ts';
+import { renderDeletions, renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
 import { renderStatus } from '../text/render-status.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
@@ -25,6 +25,13 @@ export async function deletions(flags: SourceFlags & DeletionsQuery): Promise<nu
   } = flags;
   const query = { since, kind, namespace, state, rule, cursor, limit };
   print(flags, await withAnswers(flags, (answers) => answers.deletions(query)), renderDeletions);
+  return 0;
+}
+
+export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
+  const { rule, namespace, state, cursor, limit = flags.output === 'text' ? SCREENFUL : undefined } = flags;
+  const query = { rule, namespace, state, cursor, limit };
+  print(flags, await withAnswers(flags, (answers) => answers.generated(query)), renderGenerated);
   return 0;
 }
 

@@ -1,5 +1,14 @@
-import type { DeletionsPage, ReplayReport, Unseen, Validation, Why } from '@sexton/audit';
-import { describeObject, describeTrigger, formatFinding, joinKind } from '@sexton/core';
+import type {
+  DeletionsPage,
+  GeneratedPage,
+  ObjectRef,
+  ReplayReport,
+  Unseen,
+  Validation,
+  Why,
+  WriteItem,
+} from '@sexton/audit';
+import { describeTrigger, formatFinding, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
 
@@ -19,9 +28,42 @@ export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
     items.length > 0
       ? table([['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'], ...rows])
       : ['No deletions match.'],
-    next === null ? [] : [`There are more. Add --cursor ${next}, or raise --limit.`],
+    renderNext(next),
     renderUnseen(unseen),
   );
+}
+
+export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
+  const rows = items.map((item) => [
+    item.state,
+    describeWrite(item),
+    describeRef(item.trigger),
+    item.rule,
+    explainWrite(item),
+  ]);
+  return paragraphs(
+    items.length > 0
+      ? table([['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], ...rows])
+      : ['No GenerateRule wants anything that matches.'],
+    renderNext(next),
+    renderUnseen(unseen),
+  );
+}
+
+function describeWrite(item: WriteItem): string {
+  return { downstream: describeRef(item), finalizer: 'the finalizer', rule: 'all of the rule' }[item.subject];
+}
+
+function explainWrite({ state, reason, detail }: WriteItem): string {
+  return state === 'in-place' ? '' : `${reason}: ${detail}`;
+}
+
+function describeRef(ref: ObjectRef): string {
+  return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
+}
+
+function renderNext(next: string | null): Lines {
+  return next === null ? [] : [`There are more. Add --cursor ${next}, or raise --limit.`];
 }
 
 export function renderWhy(why: Why): Lines {
@@ -32,17 +74,26 @@ export function renderWhy(why: Why): Lines {
     ...(rule ? [['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule]] : []),
     ...causes.map((cause, index) => [
       index === 0 ? 'Cause' : '',
-      `${index === 0 ? '' : 'after '}${describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) })}`,
+      `${index === 0 ? '' : 'after '}${describeRef(cause)}`,
     ]),
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
-      `${describeObject({ ...owner, kind: joinKind(owner.kind, owner.group) })} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
+      `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
     ]),
+    ...(why.generatedBy
+      ? [
+          [
+            'Made for',
+            `${describeRef(why.generatedBy.trigger)}, by generate[${why.generatedBy.template}] of ${why.generatedBy.rule}`,
+          ],
+        ]
+      : []),
     ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
     ...(state === 'observed' || state === 'already-absent'
       ? [['Actor', actor?.username ?? 'unknown: a watch does not say who deleted an object']]
       : []),
   ];
+  const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
   // One day is named once, and its times stand alone.
   const days = new Set(evidence.map(({ at }) => at.slice(0, 10)));
   const [day] = days.size === 1 ? days : [];
@@ -51,6 +102,15 @@ export function renderWhy(why: Why): Lines {
   return paragraphs(
     [why.summary],
     table(facts, '  '),
+    called.length > 0
+      ? [
+          'As a trigger:',
+          ...table(
+            called.map((item) => [item.state, describeWrite(item), item.rule, explainWrite(item)]),
+            '  ',
+          ),
+        ]
+      : [],
     [
       `Evidence${day ? `, on ${day} (UTC)` : ''}${why.evidenceTruncated ? ', without the earliest decisions and attempts' : ''}:`,
       ...table(

@@ -1,17 +1,24 @@
 import type { Status } from '@sexton/audit';
-import { formatDuration, joinKind } from '@sexton/core';
+import { describeObject, formatDuration, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
 
 export function renderStatus(status: Status): Lines {
   const { healthy, paused, problems, notices, rules, kinds, rbac } = status;
-  const ruleRows = rules.map(({ name, mode, version, source, kinds, problem, budget, hidesClusterRule }) => [
-    name,
-    problem ? 'invalid' : (mode ?? ''),
-    budget?.tripped ? 'tripped' : budget ? `${budget.used}/${budget.max} in ${budget.per}` : '',
-    `#${version}`,
-    hidesClusterRule ? 'file, hiding the one in the cluster' : source,
-    kinds.join(', '),
+  const ruleRows = rules.map(
+    ({ name, mode, version, source, kinds, problem, removed, budget, hidesClusterRule }) => [
+      name,
+      problem ? 'invalid' : removed ? 'removed' : (mode ?? ''),
+      budget?.tripped ? 'tripped' : budget ? `${budget.used}/${budget.max} in ${budget.per}` : '',
+      `#${version}`,
+      hidesClusterRule ? `${source}, hiding one of its name in the cluster` : source,
+      kinds.join(', '),
+    ],
+  );
+  const waitingRows = status.generation.waiting.map((each) => [
+    describeObject({ ...each, kind: joinKind(each.kind, each.group) }),
+    each.since,
+    each.detail,
   ]);
   const kindRows = kinds
     .toSorted((a, b) => Number(a.state === 'live') - Number(b.state === 'live'))
@@ -33,6 +40,7 @@ export function renderStatus(status: Status): Lines {
     ]),
     table(overview(status)),
     rules.length > 0 ? table([['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ...ruleRows]) : [],
+    waitingRows.length > 1 ? table([['WAITING TRIGGER', 'SINCE', 'CAUSE'], ...waitingRows]) : [],
     kinds.length > 0 ? table([['KIND', 'STATE', 'AGE', 'REASON'], ...kindRows]) : [],
     rbac.length > 0 ? ['# This grants what Sexton lacks:', ...renderManifests(rbac)] : [],
   );
@@ -48,17 +56,16 @@ function overview({
   open,
   outcomes,
   rules,
+  generation,
 }: Status): Lines[] {
   const namespaces = cluster?.namespaces.map((name) =>
     cluster.missingNamespaces.includes(name) ? `${name} (which does not exist)` : name,
   );
   const limits = namespaces?.length ? `, only ${namespaces.join(', ')}` : '';
   const epoch = cluster && cluster.epoch > 1 ? `, epoch ${cluster.epoch} since ${cluster.epochAt}` : '';
-  const totals = new Map<string, number>();
-  for (const each of [...open, ...outcomes]) {
-    const name = 'state' in each ? each.state : each.outcome;
-    if (name !== 'conflict' && name !== 'failed') totals.set(name, (totals.get(name) ?? 0) + each.count);
-  }
+  const ended = outcomes
+    .filter(({ outcome }) => outcome !== 'conflict' && outcome !== 'failed')
+    .map(({ outcome, count }) => ({ state: outcome, count }));
   return [
     ['Cluster', cluster ? cluster.server + limits + epoch : 'none yet'],
     ['Log', `${counted(position, 'record')}, head ${headHash}`],
@@ -76,15 +83,21 @@ function overview({
         ? 'none waiting'
         : `${work.waiting} waiting, the oldest for ${age(work.oldestAgeSeconds)}`,
     ],
-    [
-      'Deletions',
-      [...totals]
-        .sort()
-        .map(([name, count]) => `${count} ${name}`)
-        .join(', ') || 'none',
-    ],
-    ...(rules.length === 0 ? [['Rules', 'none, so nothing is written to the cluster']] : []),
+    ['Deletions', totals([...open, ...ended]) || 'none'],
+    ...(generation.downstreams.length > 0 ? [['Generated', totals(generation.downstreams)]] : []),
+    ...(rules.length + generation.waitingCount === 0
+      ? [['Rules', 'none, so nothing is written to the cluster']]
+      : []),
   ];
+}
+
+function totals(counts: readonly { state: string; count: number }[]): string {
+  const sums = new Map<string, number>();
+  for (const { state, count } of counts) sums.set(state, (sums.get(state) ?? 0) + count);
+  return [...sums]
+    .sort()
+    .map(([state, count]) => `${count} ${state}`)
+    .join(', ');
 }
 
 function age(seconds: number | null): string {

@@ -6,6 +6,7 @@ import {
   approval,
   type Controls,
   deletionsPage,
+  generatedPage,
   pauseState,
   proposal,
   replayReport,
@@ -47,6 +48,7 @@ export function remoteAnswers(server: string): Answers & Controls {
   return {
     status: () => ask('status', status, {}),
     deletions: (query) => ask('deletions', deletionsPage, query),
+    generated: (query) => ask('generated', generatedPage, query),
     why: (query) => ask('why', why, query),
     replay: (range) => ask('replay', replayReport, range),
     validate: (files) => ask('validate', validation, {}, { files }),

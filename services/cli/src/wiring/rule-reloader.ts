@@ -12,6 +12,7 @@ import {
   readRuleFiles,
   resolveRuleKinds,
   sameJson,
+  spellingsOf,
 } from '@sexton/core';
 import type { FileRules } from '@sexton/watcher';
 import { readRulePaths } from './read-rule-paths.ts';
@@ -109,7 +110,7 @@ export class RuleReloader {
   /** Kinds that are in force stay so, whatever has since become of their CRDs. */
   #unknownKinds({ name, file, spec, locate }: FileRule, catalog: readonly KindInfo[]): RuleFinding[] {
     const known = this.current.rules.find((rule) => rule.name === name && rule.file === file);
-    if (sameJson(known?.spec.match.kinds, spec.match.kinds)) return [];
+    if (known && sameJson(spellingsOf(known.spec), spellingsOf(spec))) return [];
     return resolveRuleKinds(spec, catalog).errors.map(({ path, message }) => locate(path, message));
   }
 

@@ -32,7 +32,7 @@ export function applyGuards(subject: Case, finding: Finding): Finding {
     recreated(subject, finding),
     overBudget(subject, finding),
     paused(subject),
-    staleView(subject),
+    staleView(subject, finding),
     clockSkew(subject),
     unknownRadius(appraisal),
   ].flatMap((objection) =>

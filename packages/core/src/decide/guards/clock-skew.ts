@@ -1,3 +1,4 @@
+import { whenOf } from '../../rules/rule-schema.ts';
 import { rowOf, WHOLE } from '../../tables/view.ts';
 import { MAX_CLOCK_OFFSET_MS } from '../../time/deadlines.ts';
 import { formatDuration } from '../../time/duration.ts';
@@ -15,7 +16,7 @@ export function describeOffset(offsetMs: number): string {
 
 /** An age is the API server's timestamp taken from Sexton's clock, so the two must agree. */
 export function clockSkew({ view, rule }: Case): Objection | null {
-  const clock = rule.spec.when.expired && rowOf(view, 'clocks', WHOLE);
+  const clock = whenOf(rule.spec).expired && rowOf(view, 'clocks', WHOLE);
   if (!clock || !isSkewed(clock.offsetMs)) return null;
   const detail = `${describeOffset(clock.offsetMs)} Nothing expires until one of them is set right.`;
   return { reason: 'clock-skew', detail, evidence: [{ role: 'clock', position: clock.position }] };

@@ -38,8 +38,10 @@ export function recreated({ view, object }: Case, { link }: Finding): Objection 
 /** A controller would only make the object again. One that Sexton has not seen go may be alive. */
 export function liveController({ view, object, rule }: Case): Objection | null {
   if (rule.spec.deleteControlled) return null;
+  // A template can name the trigger as the controller, though it is Sexton that makes the object.
+  const trigger = 'generate' in rule.spec ? rowOf(view, 'generated', object.uid)?.triggerUid : undefined;
   const owner = ownersOf(view, object).find(
-    ({ reference, state }) => reference.controller && state !== 'gone',
+    ({ reference, state }) => reference.controller && state !== 'gone' && reference.ownerUid !== trigger,
   );
   if (!owner) return null;
   const name = owner.object

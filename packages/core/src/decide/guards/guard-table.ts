@@ -19,7 +19,7 @@ export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath
   'kind-blind': effects('blocks', 'blocks', 'n/a'),
   'clock-skew': effects('blocks', 'n/a', 'n/a'),
   budget: effects('approvable', 'approvable', 'n/a'),
-  recreated: effects('approvable', 'approvable', 'n/a'),
+  recreated: effects('approvable', 'n/a', 'n/a'),
   'controller-owned': effects('approvable', 'approvable', 'n/a'),
   'trigger-replaced': effects('approvable', 'n/a', 'n/a'),
   'trigger-never-seen': effects('approvable', 'n/a', 'n/a'),

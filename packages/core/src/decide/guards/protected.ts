@@ -1,6 +1,6 @@
 import { shieldsOf, whyProtected } from '../../objects/protection.ts';
 import { protectionOf } from '../../tables/view.ts';
-import type { Case } from '../case.ts';
+import { type Case, kindsNamedBy } from '../case.ts';
 import type { Objection } from '../verdict.ts';
 
 export function keepMark({ object, body }: Case): Objection | null {
@@ -10,7 +10,11 @@ export function keepMark({ object, body }: Case): Objection | null {
 }
 
 export function protectedObject({ view, object, body, rule }: Case): Objection | null {
-  const why = whyProtected({ ...object, ...shieldsOf(object.kind, body) }, protectionOf(view), rule.kinds);
+  const why = whyProtected(
+    { ...object, ...shieldsOf(object.kind, body) },
+    protectionOf(view),
+    kindsNamedBy(rule, object),
+  );
   if (why === null) return null;
   return { reason: 'protected', detail: `It ${why}. Narrow the rule, or change --protect and --unprotect.` };
 }

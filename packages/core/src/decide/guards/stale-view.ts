@@ -1,14 +1,24 @@
-import { CLEANUP_RULE } from '../../kinds/kind.ts';
+import type { ObjectName } from '../../objects/identity.ts';
 import type { Row } from '../../tables/tables.ts';
-import { coverageOf } from '../../tables/view.ts';
+import { coverageOf, type View } from '../../tables/view.ts';
 import type { Case } from '../case.ts';
-import type { Objection } from '../verdict.ts';
+import type { Finding, Objection } from '../verdict.ts';
 
-/** Unseen, the object may have gained a keep mark, and a rule in the cluster may have been removed. */
-export function staleView({ view, object, rule }: Case): Objection | null {
-  const needed = rule.source === 'cluster' ? [object, { kind: CLEANUP_RULE, namespace: '' }] : [object];
-  const blind = needed
-    .map((scope) => coverageOf(view, scope))
+export type Scope = Omit<ObjectName, 'name'> | undefined;
+
+/** Unseen, the object may have gained a keep mark, its trigger may have changed, and its rule may be gone. */
+export function staleView({ view, object, rule }: Case, { link }: Finding): Objection | null {
+  return blindAmong(view, [object, 'generate' in rule.spec ? link?.trigger : undefined, scopeOfRule(rule)]);
+}
+
+/** What must be in view for a rule to be trusted. One from a file needs nothing. */
+export function scopeOfRule(rule: Row<'rules'> | undefined): Scope {
+  return rule?.source === 'cluster' ? { kind: rule.ruleKind, namespace: '' } : undefined;
+}
+
+export function blindAmong(view: View, scopes: readonly Scope[]): Objection | null {
+  const blind = scopes
+    .map((scope) => scope && coverageOf(view, scope))
     .find((coverage) => coverage?.state === 'blind');
   return blind ? blindTo(blind) : null;
 }

@@ -15,11 +15,9 @@ export function checkGuards(world) {
   const { database, server } = world;
   const [approved, attempted, overBudget] = [new Set(), new Set(), new Set()];
   const [spent, links, lastLife] = [new Map(), new Map(), new Map()];
-  let isPaused = false;
   let checked = 0;
 
   const checkAttempt = ({ position, at, subject, data: { rule } }) => {
-    if (isPaused) world.violate('write-while-paused', `Record ${position} is an attempt.`);
     const key = `${rule}/${subject}`;
     if (approved.has(key) || attempted.has(key)) return;
     attempted.add(key);
@@ -37,7 +35,6 @@ export function checkGuards(world) {
   database.listeners.add(() => {
     for (const record of database.log.slice(checked)) {
       const { type, subject, data } = record;
-      if (type === 'paused' || type === 'resumed') isPaused = type === 'paused';
       if (type === 'attempt') checkAttempt(record);
       if (type === 'approval') {
         for (const { rule, uid } of data.holds) approved.add(`${rule}/${uid}`);

@@ -1,0 +1,159 @@
+import { tokenOf } from '../generate/identities.ts';
+import { FINALIZER_SLOT } from '../generate/write-verdict.ts';
+import type { RecordOf } from '../log/record.ts';
+import { addressOf } from '../objects/identity.ts';
+import { FINALIZER } from '../objects/marks.ts';
+import { mayHaveLanded } from '../ports/cluster.ts';
+import type { Row } from '../tables/tables.ts';
+import { replaceRow, rowOf, ruleNamed, type Tables, type View } from '../tables/view.ts';
+import { elapsedMs, type Instant, latest } from '../time/instant.ts';
+import { bind, intendCreation, updateIdentity } from './fold-generated.ts';
+
+/** An aim that has needed no write for this long starts afresh. */
+const STREAK_ENDS_MS = 600_000;
+
+const STATES = {
+  none: 'in-place',
+  wait: 'pending',
+  look: 'pending',
+  write: 'pending',
+  hold: 'held',
+  'dry-run': 'dry-run',
+} as const;
+
+export function writeAttemptIn(view: View, uid: string, slot: string): Row<'write_attempts'> | undefined {
+  return view.rows('write_attempts', uid).find((row) => row.slot === slot);
+}
+
+export function foldWriteDecision(tables: Tables, { entry, position, at }: RecordOf<'write-decision'>): void {
+  const { type: _, decider: _decider, time: _time, ...verdict } = entry;
+  const { trigger, slot, rule, target, action, reason } = verdict;
+  const { uid } = trigger;
+  const standing = tables.rows('writes', uid).find((row) => row.slot === slot);
+  const object = rowOf(tables, 'objects', uid);
+  if (!object || object.goneAt || verdict.basis < (standing?.basis ?? 0)) return;
+  if (reason === 'not-wanted') {
+    replaceRow(tables, 'writes', uid, (row) => row === standing);
+    return;
+  }
+
+  const { state = STATES[action], at: since = at } = standing ?? {};
+  const indexed = { uid, triggerKind: trigger.kind, address: addressOf(target), namespace: target.namespace };
+  setWrite(tables, { decision: position, state, at: since, owedAt: null, ...indexed, ...verdict }, at);
+  if (slot === FINALIZER_SLOT && action !== 'dry-run' && rowOf(tables, 'triggers', uid)?.rule !== rule)
+    tables.set('triggers', uid, [{ uid, rule }]);
+  // A rule takes up again what it once made and let go, if the same trigger wants it.
+  const current = ruleNamed(tables, rule);
+  const isCurrent = verdict.evidence.some(
+    ({ role, position }) => role === 'rule' && position === current?.version,
+  );
+  if (target.uid !== null && target.uid !== uid && isCurrent && current?.spec?.mode === 'Enforce') {
+    if (rowOf(tables, 'generated', target.uid)?.tenure !== current.born)
+      updateIdentity(tables, target.uid, () => ({ tenure: current.born }));
+  }
+}
+
+export function foldWriteAttempt(tables: Tables, record: RecordOf<'write-attempt'>): void {
+  const { entry, position, process, at } = record;
+  const { trigger, slot, verb, aim, target, manifest } = entry;
+  const previous = writeAttemptIn(tables, trigger.uid, slot);
+  const isInStreak = previous?.aim === aim && elapsedMs(previous.retryAt ?? previous.at, at) < STREAK_ENDS_MS;
+  const carried = isInStreak ? previous : undefined;
+  setAttempt(
+    tables,
+    {
+      uid: trigger.uid,
+      slot,
+      rule: entry.rule,
+      position,
+      verb,
+      aim,
+      targetUid: target.uid,
+      resourceVersion: target.resourceVersion,
+      manifest,
+      process,
+      at,
+      streak: (carried?.streak ?? 0) + (carried?.result === 'conflict' ? 0 : 1),
+      result: null,
+      // The last failure stays in sight while its retry is in flight.
+      failure: carried?.failure ?? null,
+      message: carried?.message ?? null,
+      retryAt: null,
+      overtakenVersion: previous?.overtakenVersion ?? null,
+    },
+    at,
+  );
+  if (verb === 'create') intendCreation(tables, record);
+}
+
+export function foldWriteOutcome(tables: Tables, { entry, position, at }: RecordOf<'write-outcome'>): void {
+  const { uid, slot, result, written, failure, retryAt } = entry;
+  const attempt = writeAttemptIn(tables, uid, slot);
+  if (attempt?.position !== entry.attempt || attempt.result !== null) return;
+  const { verb, manifest, resourceVersion, targetUid } = attempt;
+  const unanswered = result === 'unrecorded' || (failure !== null && mayHaveLanded(failure.reason));
+
+  const intent =
+    verb === 'create' ? rowOf(tables, 'generated', tokenOf(attempt.position, attempt.at)) : undefined;
+  if (intent && written) bind(tables, intent, written.uid);
+  else if (intent && !unanswered) tables.set('generated', intent.uid, []);
+  if (manifest !== null && written) {
+    const answered = verb === 'create' && { answered: position };
+    updateIdentity(tables, written.uid, () => ({
+      applied: [manifest],
+      accepted: written.accepted,
+      ...answered,
+    }));
+  } else if (manifest !== null && unanswered && targetUid !== null) {
+    updateIdentity(tables, targetUid, ({ applied }) => ({ applied: [...new Set([...applied, manifest])] }));
+  }
+
+  // A patch that changed nothing proves that the version still stands.
+  const isUnchanged = written?.resourceVersion === resourceVersion && verb !== 'release';
+  const overtakenVersion =
+    isUnchanged || (written && isEmptyRelease(tables, attempt))
+      ? null
+      : written || unanswered
+        ? resourceVersion
+        : attempt.overtakenVersion;
+  const [reason = null, message = null] = [failure?.reason, failure?.message];
+  setAttempt(
+    tables,
+    { ...attempt, manifest: null, result, failure: reason, message, retryAt, overtakenVersion },
+    at,
+  );
+  if (rowOf(tables, 'objects', uid)?.goneAt) forgetTrigger(tables, uid);
+}
+
+/** The reply to the release that ends an object can have its old version, so there the version says nothing. */
+function isEmptyRelease(view: View, { verb, uid }: Row<'write_attempts'>): boolean {
+  return verb === 'release' && !rowOf(view, 'objects', uid)?.finalizers.includes(FINALIZER);
+}
+
+/** Nothing is written for a trigger that is gone. What it has left is in `generated`. */
+export function forgetTrigger(tables: Tables, uid: string): void {
+  replaceRow(tables, 'writes', uid, () => true);
+  replaceRow(tables, 'write_attempts', uid, ({ result }) => result !== null);
+}
+
+function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant): void {
+  const { uid, slot } = attempt;
+  replaceRow(tables, 'write_attempts', uid, (row) => row.slot === slot, attempt);
+  const standing = tables.rows('writes', uid).find((row) => row.slot === slot);
+  if (standing) setWrite(tables, standing, at);
+}
+
+/** Stores a slot's decision, with the state that it and the slot's last attempt come to. */
+function setWrite(tables: Tables, row: Row<'writes'>, at: Instant): void {
+  const { uid, slot, action, aim } = row;
+  const attempt = writeAttemptIn(tables, uid, slot);
+  const same = action === 'write' && attempt?.aim === aim ? attempt : undefined;
+  const state = same?.failure ? 'failing' : STATES[action];
+  const isOwed = action === 'look' || (action === 'write' && attempt?.result !== null);
+  replaceRow(tables, 'writes', uid, (each) => each.slot === slot, {
+    ...row,
+    state,
+    at: state === row.state ? row.at : at,
+    owedAt: isOwed ? latest(at, same?.retryAt) : null,
+  });
+}

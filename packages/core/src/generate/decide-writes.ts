@@ -1,0 +1,216 @@
+import { pauseIn } from '../decide/guards/paused.ts';
+import { blindAmong, scopeOfRule } from '../decide/guards/stale-view.ts';
+import { isJsonObject } from '../json/json.ts';
+import { addressOf, boundedKey, identityOf, nameOf, type ObjectName, targetOf } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
+import { bodyOf, coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
+import type { Instant } from '../time/instant.ts';
+import { downstreamsOf, isUnseen } from './identities.ts';
+import { judgeDownstream, lookFor, outOfView } from './judge-downstream.ts';
+import { FINALIZE, finalizerOn, judgeFinalizer } from './judge-finalizer.ts';
+import { type GenerateRule, isGenerating, type Wish, wishOf } from './wish.ts';
+import {
+  FINALIZER_SLOT,
+  sameWriteConclusion,
+  type WriteFinding,
+  type WriteVerdict,
+} from './write-verdict.ts';
+
+interface Slot {
+  readonly slot: string;
+  readonly rule: string;
+  readonly finding: WriteFinding;
+}
+
+interface Wished {
+  readonly rule: GenerateRule;
+  readonly wish: Wish;
+}
+
+const NOT_WANTED: WriteFinding = {
+  action: 'none',
+  reason: 'not-wanted',
+  detail: 'No rule calls for it any more.',
+};
+const FINALIZER_FIRST: WriteFinding = {
+  action: 'wait',
+  verb: 'create',
+  reason: 'finalizer-first',
+  detail: 'Nothing is created until the finalizer is confirmed on its trigger.',
+};
+
+export function slotOf(rule: string, name: ObjectName): string {
+  return boundedKey(`${rule}/${addressOf(name)}`);
+}
+
+/** What Sexton should write for one trigger, in order of slot. Like `decide`, it depends on the log and the time alone. */
+export function decideWrites(view: View, uid: string, time: Instant): WriteVerdict[] {
+  const trigger = rowOf(view, 'objects', uid);
+  if (!trigger || trigger.goneAt) return [];
+  const rules = view
+    .rows('rules', WHOLE)
+    .filter(isGenerating)
+    .filter(({ kinds }) => kinds.includes(trigger.kind))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+  const standings = view.rows('writes', uid);
+  const claimant = rowOf(view, 'triggers', uid)?.rule;
+  if (rules.length === 0 && standings.length === 0 && claimant === undefined) return [];
+
+  const isInView = trigger.epoch === epochOf(view) && coverageOf(view, trigger);
+  const slots = isInView
+    ? slotsOf(view, time, trigger, rules, claimant)
+    : unseenSlots(view, trigger, claimant);
+  const retractions = standings
+    .filter((standing) => !slots.some(({ slot }) => slot === standing.slot))
+    .map(({ slot, rule, target }) => ({ slot, rule, finding: { ...NOT_WANTED, target } }));
+  return [...slots, ...retractions]
+    .map((slot) => toVerdict(view, trigger, slot))
+    .sort((a, b) => (a.slot < b.slot ? -1 : 1));
+}
+
+/** The verdicts that differ from what the log already says. */
+export function decideWriteChanges(view: View, uid: string, time: Instant): WriteVerdict[] {
+  return decideWrites(view, uid, time).filter((verdict) => {
+    const standing = view.rows('writes', uid).find(({ slot }) => slot === verdict.slot);
+    return !standing || verdict.reason === 'not-wanted' || !sameWriteConclusion(verdict, standing);
+  });
+}
+
+function slotsOf(
+  view: View,
+  time: Instant,
+  trigger: Row<'objects'>,
+  rules: readonly GenerateRule[],
+  claimant: string | undefined,
+): Slot[] {
+  const body = bodyOf(view, trigger.uid);
+  const matched = (
+    isJsonObject(body)
+      ? rules.map((rule) => ({ rule, wish: wishOf(view, rule, { object: trigger, body }) }))
+      : []
+  ).filter(({ wish }) => wish.type !== 'unmatched');
+  const wished = trigger.terminating ? [] : matched;
+  const unseen = downstreamsOf(view, trigger.uid).filter((identity) => isUnseen(view, identity));
+  const slots = wished.flatMap((each) => ruleSlots(view, time, trigger, each, unseen));
+  // A create that is no longer wanted must still be settled before the finalizer can come off.
+  for (const identity of unseen) {
+    const slot = slotOf(identity.rule, identity);
+    if (slots.some((each) => each.slot === slot)) continue;
+    slots.push({
+      slot,
+      rule: identity.rule,
+      finding: { ...lookFor(view, identity, time), target: toBeCreated(identity) },
+    });
+  }
+  return [...finalizerSlot(view, trigger, matched, claimant), ...slots];
+}
+
+/** A finalizer is Sexton's to remove only if one of its rules has matched the trigger. Another store's stays. */
+function finalizerSlot(
+  view: View,
+  trigger: Row<'objects'>,
+  matched: readonly Wished[],
+  claimant: string | undefined,
+): Slot[] {
+  const wanting = trigger.terminating ? [] : matched.filter(({ wish }) => wish.type === 'objects');
+  const isEnforced = ({ rule }: Wished): boolean => rule.spec.mode === 'Enforce';
+  const wanter = wanting.find(isEnforced)?.rule.name;
+  const rule = wanter ?? claimant ?? matched.find(isEnforced)?.rule.name;
+  const finding = rule !== undefined && judgeFinalizer(view, trigger, wanter !== undefined);
+  if (finding) return [{ slot: FINALIZER_SLOT, rule, finding: guarded(view, trigger, rule, finding) }];
+  const rehearser = wanting[0]?.rule.name;
+  return rehearser
+    ? [{ slot: FINALIZER_SLOT, rule: rehearser, finding: { ...FINALIZE, action: 'dry-run' } }]
+    : [];
+}
+
+function ruleSlots(
+  view: View,
+  time: Instant,
+  trigger: Row<'objects'>,
+  { rule, wish }: Wished,
+  unseen: readonly Row<'generated'>[],
+): Slot[] {
+  if (wish.type === 'unmatched') return [];
+  if (wish.type === 'stopped') {
+    // Its aim makes a failure after an edit of the rule a decision of its own, in its own words.
+    const finding = {
+      action: 'hold',
+      reason: wish.reason,
+      detail: wish.detail,
+      aim: `#${rule.version}`,
+    } as const;
+    return [{ slot: rule.name, rule: rule.name, finding }];
+  }
+  return wish.objects.map((wanted) => {
+    const slot = slotOf(rule.name, wanted);
+    const own = unseen.filter((identity) => slotOf(identity.rule, identity) === slot);
+    const found = judgeDownstream({ view, time, trigger, rule, wanted, unseen: own });
+    const isRehearsed = found.action === 'write' && rule.spec.mode === 'DryRun';
+    const isEarly = found.verb === 'create' && finalizerOn(view, trigger) !== 'on';
+    const finding = isRehearsed
+      ? { ...found, action: 'dry-run' as const }
+      : isEarly
+        ? FINALIZER_FIRST
+        : guarded(view, trigger, rule.name, found);
+    return {
+      slot,
+      rule: rule.name,
+      finding: { target: toBeCreated(wanted), ...finding, aim: wanted.digest },
+    };
+  });
+}
+
+/** A finalizer that Sexton has lost sight of stays on the books, so that it never sticks in silence. */
+function unseenSlots(view: View, trigger: Row<'objects'>, rule: string | undefined): Slot[] {
+  if (rule === undefined || finalizerOn(view, trigger) === 'off') return [];
+  const finding: WriteFinding = coverageOf(view, trigger)
+    ? {
+        action: 'wait',
+        reason: 'syncing',
+        detail: 'The cluster was restored, and it has not been listed since.',
+      }
+    : outOfView(trigger);
+  return [{ slot: FINALIZER_SLOT, rule, finding }];
+}
+
+function guarded(view: View, trigger: Row<'objects'>, rule: string, finding: WriteFinding): WriteFinding {
+  if (finding.action !== 'write') return finding;
+  const pause = pauseIn(view);
+  const objection = pause ?? blindAmong(view, [trigger, scopeOfRule(ruleNamed(view, rule))]);
+  if (!objection) return finding;
+  const evidence = [...(finding.evidence ?? []), ...(objection.evidence ?? [])];
+  return {
+    ...finding,
+    action: 'hold',
+    reason: pause ? 'paused' : 'kind-blind',
+    detail: objection.detail,
+    evidence,
+  };
+}
+
+function toBeCreated(name: ObjectName): WriteVerdict['target'] {
+  return { ...nameOf(name), uid: null, resourceVersion: null };
+}
+
+function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }: Slot): WriteVerdict {
+  const version = ruleNamed(view, rule)?.version;
+  return {
+    epoch: epochOf(view),
+    trigger: identityOf(trigger),
+    slot,
+    rule,
+    action: finding.action,
+    verb: finding.verb ?? null,
+    reason: finding.reason,
+    detail: finding.detail,
+    target: finding.target ?? targetOf(trigger),
+    aim: finding.aim ?? null,
+    wakeAt: finding.wakeAt ?? null,
+    evidence: [
+      ...(version === undefined ? [] : [{ role: 'rule' as const, position: version }]),
+      { role: 'trigger', position: trigger.position },
+      ...(finding.evidence ?? []),
+    ],
+  };
+}

@@ -1,0 +1,122 @@
+import { blindTo } from '../decide/guards/stale-view.ts';
+import { isJsonObject } from '../json/json.ts';
+import { parseJson } from '../json/parse-json.ts';
+import { NAMESPACE } from '../kinds/kind.ts';
+import { addressOf, describeObject, type ObjectName, targetOf } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
+import { bodyOf, coverageOf, inThisEpoch, objectNamed, rowOf, type View } from '../tables/view.ts';
+import { LANDS_WITHIN_MS } from '../time/deadlines.ts';
+import { type Instant, latest, plus } from '../time/instant.ts';
+import { type Difference, driftOf, signatureOf } from './drift.ts';
+import { isInTenure } from './identities.ts';
+import type { Rendered } from './render.ts';
+import type { WriteFinding } from './write-verdict.ts';
+
+const MAX_FIELDS_NAMED = 5;
+
+/** One object that one rule wants for one trigger. */
+export interface Want {
+  readonly view: View;
+  readonly time: Instant;
+  readonly trigger: Row<'objects'>;
+  readonly rule: Row<'rules'>;
+  readonly wanted: Rendered;
+  /** The creates for this name whose object the watch has not shown. */
+  readonly unseen: readonly Row<'generated'>[];
+}
+
+/** What it takes for the object to be as its template says. Only an object whose uid is on record is ever touched. */
+export function judgeDownstream(want: Want): WriteFinding {
+  const { view, time, wanted, unseen } = want;
+  const coverage = coverageOf(view, wanted);
+  if (!coverage) return outOfView(wanted);
+  if (coverage.state === 'blind') return { action: 'hold', ...blindTo(coverage), reason: 'kind-blind' };
+  if (coverage.livePosition === null)
+    return { action: 'wait', reason: 'syncing', detail: `The first list of ${wanted.kind} is not complete.` };
+
+  const holder = inThisEpoch(view, objectNamed(view, wanted));
+  if (holder && !holder.goneAt) return judgeHolder(want, holder);
+  // One with no reply does not hold up the next: the name lets only one of them succeed.
+  const made = unseen.find(({ answered }) => answered);
+  if (made) return lookFor(view, made, time);
+  return (
+    missingNamespace(view, wanted) ?? {
+      action: 'write',
+      verb: 'create',
+      reason: 'missing',
+      detail: 'It does not exist.',
+    }
+  );
+}
+
+export function outOfView({ kind, namespace }: ObjectName): WriteFinding {
+  const detail = `Sexton does not watch ${kind}${namespace && ` in ${namespace}`}. Add it to --namespaces or --watch.`;
+  return { action: 'hold', reason: 'out-of-view', detail };
+}
+
+/** An object can come and go in a gap of the watch. Once the request can no longer land, a read settles it. */
+export function lookFor(view: View, identity: Row<'generated'>, time: Instant): WriteFinding {
+  const read = rowOf(view, 'reads', addressOf(identity));
+  const dueAt = plus(latest(identity.at, read?.startedAt), LANDS_WITHIN_MS);
+  const evidence = [{ role: 'creation' as const, position: identity.attempt }];
+  const detail = `Sexton has asked for it, and the watch has not shown it${read?.result === 'failed' ? `. Reading it fails: ${read.message}` : ' yet.'}`;
+  return time < dueAt
+    ? { action: 'wait', reason: 'unconfirmed', detail, wakeAt: dueAt, evidence }
+    : { action: 'look', reason: 'unconfirmed', detail, evidence };
+}
+
+export function differencesOf(view: View, identity: Row<'generated'>, { manifest }: Rendered): Difference[] {
+  const earlier = identity.applied.map((text) => parseJson(text) ?? null);
+  const live = bodyOf(view, identity.uid);
+  return isJsonObject(live) ? driftOf(manifest, earlier, live) : [];
+}
+
+function judgeHolder({ view, trigger, rule, wanted }: Want, holder: Row<'objects'>): WriteFinding {
+  const identity = rowOf(view, 'generated', holder.uid);
+  const evidence = [{ role: 'object' as const, position: holder.position }];
+  const isOwn = identity?.rule === rule.name && identity.triggerUid === trigger.uid;
+  const isLeaving =
+    identity && !isOwn && isInTenure(view, identity) && isOnItsWayOut(view, identity.triggerUid);
+  if (holder.terminating || isLeaving)
+    return {
+      action: 'wait',
+      reason: 'predecessor',
+      detail: 'An earlier object of this name has yet to go.',
+      evidence,
+    };
+  if (!isOwn) {
+    const whose = identity
+      ? `The rule ${identity.rule} made it, for ${describeObject(identity.trigger)}.`
+      : 'Sexton did not create the object that has it.';
+    const detail = `The name is taken. ${whose} Delete that object, or give the template another name.`;
+    return { action: 'hold', reason: 'name-taken', detail, evidence };
+  }
+
+  const own = {
+    target: targetOf(holder),
+    evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
+  };
+  const differences = differencesOf(view, identity, wanted);
+  if (differences.length === 0 || signatureOf(wanted.digest, differences) === identity.accepted)
+    return { action: 'none', reason: 'in-place', detail: 'It is as its template says.', ...own };
+  const fields = differences
+    .slice(0, MAX_FIELDS_NAMED)
+    .map(({ path }) => path)
+    .join(', ');
+  const detail = `It differs from its template in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
+  return { action: 'write', verb: 'update', reason: 'drifted', detail, ...own };
+}
+
+function isOnItsWayOut(view: View, uid: string): boolean {
+  const trigger = rowOf(view, 'objects', uid);
+  return !trigger || trigger.terminating || trigger.goneAt !== null;
+}
+
+function missingNamespace(view: View, { namespace: name }: ObjectName): WriteFinding | null {
+  const address = { kind: NAMESPACE, namespace: '', name };
+  if (name === '' || coverageOf(view, address)?.state !== 'live') return null;
+  const namespace = inThisEpoch(view, objectNamed(view, address));
+  if (namespace && !namespace.goneAt && !namespace.terminating) return null;
+  const detail = `The namespace ${name} ${namespace && !namespace.goneAt ? 'is being deleted' : 'does not exist'}.`;
+  return { action: 'wait', reason: 'namespace-missing', detail };
+}

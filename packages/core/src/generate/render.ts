@@ -1,0 +1,106 @@
+import { evaluateScalar } from '../cel/evaluate.ts';
+import { canonicalJson } from '../json/canonical-json.ts';
+import { digestOf } from '../json/digest.ts';
+import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { kindOf, NAMESPACE } from '../kinds/kind.ts';
+import { describeObject, NAMESPACE_NAME, type ObjectName } from '../objects/identity.ts';
+import { MARKS } from '../objects/marks.ts';
+import { misspelling } from '../rules/rule-kinds.ts';
+import type { Template } from '../rules/rule-schema.ts';
+import type { Row } from '../tables/tables.ts';
+import { kindNamed, rowOf, type View, WHOLE } from '../tables/view.ts';
+import { clip } from '../text/clip.ts';
+import { MAX_MANIFEST_LENGTH, secretIn } from './check-template.ts';
+import { piecesOf } from './placeholders.ts';
+
+/** What a template comes to for one trigger. */
+export interface Rendered extends ObjectName {
+  /** The template's index in its rule. */
+  readonly template: number;
+  readonly manifest: JsonObject;
+  readonly digest: string;
+}
+
+export interface Trigger {
+  readonly object: Row<'objects'>;
+  readonly body: JsonObject;
+}
+
+/** Its message can follow "it cannot be rendered:". */
+export class RenderError extends Error {}
+
+/** The rest of a pasted object's metadata is the server's to set. */
+const OWN_METADATA = ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
+const OBJECT_NAME = /^(?!\.\.?$)[^/%\p{Cc}]{1,253}$/u;
+
+/** Placeholders are filled in within the parsed template, a value at a time, so none can change its shape. */
+export function render(
+  view: View,
+  rule: string,
+  template: Template,
+  index: number,
+  trigger: Trigger,
+): Rendered {
+  const kind = kindOf(template.apiVersion, template.kind);
+  const info = kindNamed(view, kind);
+  const fault = info ? misspelling(template, info) : `The cluster has no ${kind}.`;
+  if (fault) throw new RenderError(fault);
+
+  const { status: _, metadata: given, ...rest } = template;
+  const metadata = Object.fromEntries(Object.entries(given).filter(([key]) => OWN_METADATA.includes(key)));
+  const manifest = fill({ ...rest, metadata } as JsonObject, trigger) as JsonObject & {
+    metadata: JsonObject;
+  };
+  const home = trigger.object.kind === NAMESPACE ? trigger.object.name : trigger.object.namespace;
+  const name = String(manifest.metadata.name);
+  const namespace = info?.namespaced ? String(manifest.metadata.namespace ?? home) : '';
+  if (!OBJECT_NAME.test(name)) throw new RenderError(`"${clip(name, 80)}" cannot be an object's name.`);
+  if (info?.namespaced && !NAMESPACE_NAME.test(namespace))
+    throw new RenderError(
+      namespace === ''
+        ? 'It has no namespace, and nor has its trigger.'
+        : `"${clip(namespace, 80)}" cannot be a namespace.`,
+    );
+
+  const { namespace: _given, ...others } = manifest.metadata;
+  manifest.metadata = { ...others, name, ...(namespace !== '' && { namespace }) };
+  annotate(manifest, { [MARKS.generatedBy]: rule, [MARKS.generatedFor]: describeObject(trigger.object) });
+  const text = canonicalJson(manifest);
+  if (text.length > MAX_MANIFEST_LENGTH) throw new RenderError('It comes to over 256 KB.');
+  const secret = secretIn(manifest, rowOf(view, 'cluster', WHOLE)?.redactedFields ?? []);
+  if (secret !== undefined) throw new RenderError(`${secret} would hold a secret value.`);
+  return { kind, namespace, name, template: index, manifest, digest: digestOf(text) };
+}
+
+export function annotate(manifest: JsonObject, marks: JsonObject): void {
+  const [metadata, annotations] = [dig(manifest, 'metadata'), dig(manifest, 'metadata', 'annotations')];
+  if (isJsonObject(metadata))
+    metadata.annotations = { ...(isJsonObject(annotations) && annotations), ...marks };
+}
+
+/** As in a manifest that kubectl sends, a field that is null is one that is not set. */
+function fill(value: Json, trigger: Trigger): Json {
+  if (typeof value === 'string') return value.includes('${') ? fillText(value, trigger) : value;
+  if (Array.isArray(value)) return value.map((item) => fill(item, trigger));
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, fill(item, trigger)]])),
+  );
+}
+
+/** A value that is one placeholder and nothing else keeps the placeholder's type. */
+function fillText(value: string, { object, body }: Trigger): Json {
+  let length = 0;
+  const parts = (piecesOf(value) ?? []).map((piece) => {
+    if ('text' in piece) return piece.text;
+    const result = evaluateScalar(piece.expression, body, object.redacted);
+    const placeholder = `\${${clip(piece.expression, 100)}}`;
+    if (result.type === 'error') throw new RenderError(`${placeholder} failed: ${result.message}.`);
+    if (result.type === 'redacted')
+      throw new RenderError(`${placeholder} reads ${result.pointer}, whose value Sexton does not store.`);
+    length += String(result.value).length;
+    if (length > MAX_MANIFEST_LENGTH) throw new RenderError('It comes to over 256 KB.');
+    return result.value;
+  });
+  return parts.length === 1 ? (parts[0] ?? '') : parts.join('');
+}

@@ -1,0 +1,159 @@
+import { toRef } from '@sexton/audit';
+import {
+  describeObject,
+  FINALIZER,
+  isGenerating,
+  type KindInfo,
+  Pacer,
+  Problem,
+  requireSameCluster,
+  resolveKind,
+  rowOf,
+  Semaphore,
+  type Store,
+  type Target,
+  targetOf,
+  WHOLE,
+} from '@sexton/core';
+import { type Bearer, findBearers, release } from '@sexton/worker';
+import type { OutputFlags, StoreFlags } from '../flags.ts';
+import { confirm } from '../text/confirm.ts';
+import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
+import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
+import { locateStore, openStore } from '../wiring/open-store.ts';
+import { systemClock, thisUser } from '../wiring/runtime.ts';
+
+const CONCURRENT_REQUESTS = 16;
+
+interface ReleaseFlags extends StoreFlags, OutputFlags {
+  readonly kinds?: string[];
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+  readonly qps: number;
+}
+
+interface Result {
+  readonly bearer: Bearer;
+  readonly outcome: string;
+  readonly message: string | null;
+}
+
+/** It acts with the caller's rights, by what the cluster shows. A store, if there is one, only takes the record. */
+export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
+  const { signal } = new AbortController();
+  const reached = await reachCluster(flags, signal);
+  const { cluster, discovery } = reached;
+  const { found, unlisted } = await findBearers(cluster, kindsToSearch(flags, reached), signal);
+  if (!flags.kinds)
+    unlisted.push(...discovery.failures.map(({ group, message }) => ({ kind: group, message })));
+  const isWanted = found.length > 0 && !flags.dryRun;
+  const { store, notes } = isWanted ? await storeIfAny(flags, reached) : { store: null, notes: [] };
+
+  let results: Result[] = found.map((bearer) => ({ bearer, outcome: 'not-released', message: null }));
+  try {
+    if (isWanted && !flags.yes)
+      printLines(
+        paragraphs(
+          found.map(({ facts }) => describeObject(facts)),
+          notes,
+        ),
+        process.stderr,
+      );
+    if (
+      isWanted &&
+      (flags.yes || (await confirm(`Take ${FINALIZER} off ${counted(found.length, 'object')}?`)))
+    ) {
+      const by = { username: thisUser(), via: 'store' } as const;
+      const record = async (target: Target): Promise<void> =>
+        void (await store?.append((log) => log.add({ type: 'release', by, target: targetOf(target) })));
+      const [ports, slots] = [
+        { cluster, pacer: new Pacer(systemClock, flags.qps), record },
+        new Semaphore(CONCURRENT_REQUESTS),
+      ];
+      results = await Promise.all(
+        found.map(async (bearer) => {
+          const reply = await slots.run(() => release(ports, bearer, signal));
+          return { bearer, outcome: reply.type, message: reply.type === 'failed' ? reply.message : null };
+        }),
+      );
+    }
+  } finally {
+    await store?.close();
+  }
+
+  const items = results.map(({ bearer, outcome, message }) => ({ ...toRef(bearer.facts), outcome, message }));
+  print(flags, { items, unlisted, recorded: store !== null, notes }, () =>
+    paragraphs(
+      render(results),
+      unlisted.map(
+        ({ kind, message }) => `Cannot list ${kind}, so its objects may still have it: ${message}`,
+      ),
+      flags.yes ? notes : [],
+    ),
+  );
+  const isLeft =
+    isWanted && results.some(({ outcome }) => outcome === 'failed' || outcome === 'not-released');
+  return isLeft || unlisted.length > 0 ? 1 : 0;
+}
+
+function kindsToSearch({ kinds }: ReleaseFlags, { discovery }: ReachedCluster): readonly KindInfo[] {
+  return (
+    kinds?.map((spelling) => {
+      const resolved = resolveKind(spelling, discovery.kinds);
+      if (resolved.type !== 'found') throw new Problem('input', `--kinds: ${resolved.message}`);
+      return resolved.info;
+    }) ?? discovery.kinds
+  );
+}
+
+/** A store that is lost must not stand in the way. One of another cluster means a wrong flag. */
+async function storeIfAny(
+  flags: StoreFlags,
+  { identity }: ReachedCluster,
+): Promise<{ store: Store | null; notes: string[] }> {
+  const location = await locateStore(flags);
+  const store = await openStore(location, false).catch((error: unknown) =>
+    error instanceof Problem ? error : Promise.reject(error),
+  );
+  if (store instanceof Problem)
+    return {
+      store: null,
+      notes: [`Note: Nothing is recorded, as there is no store to use. ${store.message}`],
+    };
+  try {
+    const isEnforcing = await store.read((snapshot) =>
+      snapshot.evaluate((view) => {
+        requireSameCluster(view, identity);
+        return (
+          !rowOf(view, 'pauses', WHOLE) &&
+          view
+            .rows('rules', WHOLE)
+            .filter(isGenerating)
+            .some(({ spec, removed }) => spec.mode === 'Enforce' && !removed)
+        );
+      }),
+    );
+    return {
+      store,
+      notes: isEnforcing
+        ? [
+            'Note: A Sexton that runs with its GenerateRules will put the finalizers back. Stop it, or run "sexton pause".',
+          ]
+        : [],
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+function render(results: readonly Result[]): Lines {
+  if (results.length === 0) return [`No object that could be listed has the finalizer ${FINALIZER}.`];
+  const released = results.filter(({ outcome }) => outcome === 'released').length;
+  return paragraphs(
+    table(
+      results.map(({ bearer, outcome, message }) => [outcome, describeObject(bearer.facts), message ?? '']),
+    ),
+    [`Released ${released} of ${counted(results.length, 'object')}. Their downstreams stay.`],
+  );
+}

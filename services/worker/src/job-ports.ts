@@ -1,0 +1,42 @@
+import {
+  type Appender,
+  type Cluster,
+  type Failure,
+  isOutage,
+  type Pacer,
+  type Runtime,
+  type Store,
+} from '@sexton/core';
+
+/** After this many conflicts in a row the object is left alone for a while. */
+export const MAX_ROUNDS = 5;
+const OUTCOME_RETRY_MS = 500;
+
+export const CONTENDED: Failure = {
+  type: 'failed',
+  reason: 'contended',
+  message: 'The object keeps changing between the read and the request.',
+};
+
+export interface JobPorts {
+  readonly store: Store;
+  readonly cluster: Cluster;
+  readonly pacer: Pacer;
+  readonly runtime: Runtime;
+}
+
+/** A reply exists only in this process, so it is worth waiting out an outage to record it. */
+export async function appendPatiently(
+  { store, runtime }: JobPorts,
+  work: (log: Appender) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  for (;;) {
+    try {
+      return await store.append(work);
+    } catch (error) {
+      if (!isOutage(error) || signal.aborted) throw error;
+      await runtime.clock.sleep(OUTCOME_RETRY_MS, signal);
+    }
+  }
+}
