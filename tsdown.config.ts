@@ -21,6 +21,8 @@ export default defineConfig({
   platform: 'node',
   fixedExtension: false,
   dts: false,
+  // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
+  deps: { alwaysBundle: [/^(@kubernetes\/client-node|@bufbuild\/\w+|bullmq|ioredis|kysely|yaml|zod)(\/|$)/] },
   logLevel: 'warn',
   define: { SEXTON_BUILD: JSON.stringify(build()) },
 });

@@ -14,7 +14,7 @@ export default defineConfig({
         // These only stop a test that hangs. No test passes or fails by its speed.
         testTimeout: 300_000,
         hookTimeout: 300_000,
-        expect: { poll: { timeout: 90_000, interval: 200 } },
+        expect: { poll: { timeout: 90_000, interval: 250 } },
       },
     })),
   },

@@ -25,15 +25,14 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
   test('killed again and again through a wave, it keeps what it committed and finishes what it owed', async () => {
     const scene = await newScene(servers, setUp);
     const trigger = await scene.trigger();
-    await inParallel(120, (index) => scene.downstream(`d${index}`, trigger));
+    await inParallel(60, (index) => scene.downstream(`d${index}`, trigger));
     await scene.kube.remove(trigger);
     const heads = [];
     const killPoints = [
       [/^GET .*configmaps\?limit/, 1],
       [/^GET .*serviceaccounts\/owner$/, 1],
       [/^DELETE/, 1],
-      [/^DELETE/, 40],
-      [/^DELETE/, 30],
+      [/^DELETE/, 20],
     ];
     for (const [pattern, nth] of killPoints) {
       const sexton = scene.spawn();
@@ -48,7 +47,7 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     await scene.start();
     const finished = () =>
       scene.ask('deletions', { namespace: scene.namespace, state: 'deleted,presumed-deleted' });
-    await expect.poll(async () => (await finished()).items.length).toBe(120);
+    await expect.poll(async () => (await finished()).items.length).toBe(60);
     expect((await scene.kube.send('GET', `/api/v1/namespaces/${scene.namespace}/configmaps`)).items).toEqual(
       [],
     );

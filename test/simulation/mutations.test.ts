@@ -82,6 +82,58 @@ const GUARDS = [
     violates: 'missed-decision',
     mutations: [{ file: 'services/planner/src/consequences.ts', from: 'addresses.size > 0', to: 'false' }],
   },
+  {
+    guard: 'overBudget',
+    violates: 'over-budget',
+    mutations: [
+      {
+        file: 'packages/core/src/decide/guards/apply-guards.ts',
+        from: 'overBudget(subject, finding)',
+        to: 'null',
+      },
+      { file: 'packages/core/src/decide/attempt-gate.ts', from: '!standing?.claim', to: 'true' },
+    ],
+  },
+  {
+    guard: 'finalizer-preconditions',
+    ofGeneration: true,
+    violates: 'wrong-write',
+    mutations: [
+      {
+        file: 'test/simulation/simulated-cluster.ts',
+        from: 'operations, target)',
+        to: "operations, kind === 'ConfigMap' && target)",
+      },
+    ],
+  },
+  {
+    guard: 'finalizer-first',
+    ofGeneration: true,
+    violates: 'unfinalized',
+    mutations: [
+      {
+        file: 'packages/core/src/generate/decide-writes.ts',
+        from: "finalizerOn(view, trigger) !== 'on'",
+        to: 'false',
+      },
+    ],
+  },
+  {
+    guard: 'wait-for-downstreams',
+    ofGeneration: true,
+    violates: 'released-early',
+    mutations: [
+      { file: 'packages/core/src/generate/judge-finalizer.ts', from: 'if (!first)', to: 'if (true)' },
+    ],
+  },
+  {
+    guard: 'creation-token',
+    ofGeneration: true,
+    violates: 'never-finished',
+    mutations: [
+      { file: 'packages/core/src/fold/fold-objects.ts', from: 'recogniseCreation(tables, record);', to: '' },
+    ],
+  },
   ...[
     ['protectedObject(subject)', 'wrong-deletion'],
     ['takesProtected(appraisal)', 'wrong-deletion'],
@@ -89,7 +141,6 @@ const GUARDS = [
     ['clockSkew(subject)', 'wrong-deletion'],
     ['liveController(subject)', 'fight'],
     ['recreated(subject, finding)', 'fight'],
-    ['overBudget(subject, finding)', 'over-budget'],
     ['paused(subject)', 'write-while-paused'],
   ].map(([from, violates]) => ({
     guard: from.replace(/\(.*/, ''),
@@ -98,13 +149,19 @@ const GUARDS = [
   })),
 ];
 
+/** The first seed that showed each fault when last looked at. The search starts there, to save time. */
+const SEEDS = {};
+
 test.each(GUARDS)(
   'without the $guard, the simulation reports $violates',
-  async ({ guard, violates, mutations }) => {
-    const { simulate } = await importMutated('test/simulation/simulate.ts', guard, mutations);
+  async ({ guard, violates, mutations, ofGeneration = false }) => {
+    const { simulate, isOfGeneration } = await importMutated('test/simulation/simulate.ts', guard, mutations);
     const found = new Set();
-    for (let seed = 0; seed < 200 && !found.has(violates); seed += 1) {
-      for (const { guarantee } of (await simulate(seed)).violations) found.add(guarantee);
+    for (let tried = 0; tried < 200 && !found.has(violates); tried += 1) {
+      const seed = (tried + (SEEDS[guard] ?? 0)) % 200;
+      if (isOfGeneration(seed) === ofGeneration)
+        for (const { guarantee } of (await simulate(seed)).violations) found.add(guarantee);
+      if (found.has(violates) && tried > 0) console.log(`In SEEDS, ${guard} can start at ${seed}.`);
     }
     expect([...found]).toContain(violates);
   },

@@ -46,6 +46,41 @@ export function clusterContract(setUp) {
     expect((await user.create('a')).metadata.uid).not.toBe(target.uid);
   });
 
+  test('a create never overwrites, and a patch needs both the uid and the version', async () => {
+    const { cluster, user, namespace } = await setUp();
+    const name = { kind: 'ConfigMap', namespace, name: 'a' };
+    const create = () =>
+      cluster.create(
+        CONFIG_MAPS,
+        name,
+        { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'a' } },
+        5000,
+      );
+    const patch = (target, ...operations) => cluster.patch(CONFIG_MAPS, target, operations, 5000);
+    const finalize = { op: 'add', path: '/metadata/finalizers', value: ['example.com/x'] };
+
+    const { object: stale } = await create();
+    expect(await create()).toEqual({ type: 'conflict' });
+    const target = targetOf(await user.update(stale, { labels: { a: 'b' } }));
+    expect([
+      await patch(targetOf(stale), finalize),
+      await patch(targetOf(stale)),
+      await patch(targetOf(stale), { op: 'remove', path: '/metadata/annotations/gone' }),
+      await patch({ ...target, uid: 'another' }, finalize),
+    ]).toEqual(Array(4).fill({ type: 'conflict' }));
+    expect((await patch(target)).object.metadata.resourceVersion).toBe(target.resourceVersion);
+
+    await remove(cluster, targetOf((await patch(target, finalize)).object));
+    const terminating = targetOf((await cluster.get(CONFIG_MAPS, name)).object);
+    expect(
+      await patch(terminating, { op: 'add', path: '/metadata/finalizers/-', value: 'example.com/y' }),
+    ).toMatchObject({ reason: 'invalid' });
+    expect(await patch(terminating, { op: 'remove', path: '/metadata/finalizers/0' })).toMatchObject({
+      type: 'done',
+    });
+    expect(await patch(terminating)).toEqual({ type: 'absent' });
+  });
+
   test('a delete whose deadline has passed is never sent', async () => {
     const { cluster, user } = await setUp();
     const target = targetOf(await user.create('a'));

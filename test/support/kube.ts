@@ -12,6 +12,7 @@ const API_VERSIONS = {
   APIService: 'apiregistration.k8s.io/v1',
   ValidatingWebhookConfiguration: 'admissionregistration.k8s.io/v1',
   CleanupRule: 'sexton.dev/v1alpha1',
+  GenerateRule: 'sexton.dev/v1alpha1',
   ClusterPolicy: 'kyverno.io/v1',
   Policy: 'kyverno.io/v1',
   GeneratingPolicy: 'policies.kyverno.io/v1',
@@ -51,6 +52,13 @@ export function kubeOf({ request }) {
     patch: (object, change) => send('PATCH', pathOf(object), change),
     annotate: (object, annotations) => send('PATCH', pathOf(object), { metadata: { annotations } }),
     remove: (object) => send('DELETE', pathOf(object)),
+    find: async (kind, namespace, name) => {
+      const { status, body } = await request(
+        'GET',
+        pathOf({ apiVersion: API_VERSIONS[kind] ?? 'v1', kind, metadata: { namespace, name } }),
+      );
+      return status === 200 ? body : undefined;
+    },
     /** Whether this very object, and not just its name, is there. */
     exists: async (object) =>
       (await request('GET', pathOf(object))).body?.metadata?.uid === object.metadata.uid,

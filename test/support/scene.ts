@@ -6,6 +6,7 @@ import { replay } from '@sexton/audit';
 import { kubeconfigFor } from '@sexton/sandbox';
 import { openPostgresStore } from '@sexton/store';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { emptyStoreIn } from './empty-store.ts';
 import { startFaultProxy } from './fault-proxy.ts';
 import { kubeOf, linkTo } from './kube.ts';
 import { createDatabase, query, startServers } from './servers.ts';
@@ -36,7 +37,8 @@ export async function newScene({ plane, postgres, valkey }, setUp: 'production' 
   const namespace = `t${randomBytes(4).toString('hex')}`;
   const owners = `${namespace}-owners`;
   for (const name of [namespace, owners]) await kube.create('Namespace', { name });
-  const store = setUp === 'production' ? await createDatabase(postgres) : join(home, 'store');
+  const store =
+    setUp === 'production' ? await createDatabase(postgres) : await emptyStoreIn(join(home, 'store'));
   const processes = [];
   let server: string;
 

@@ -6,7 +6,8 @@ export const SEXTON = resolve('dist/sexton.js');
 
 /** The built command, in a home of its own, so that it can never find the user's kubeconfig or stores. */
 export function spawnSexton(home: string, args: string[], { env = {}, input = '', nodeArgs = [] } = {}) {
-  const child = spawn(process.execPath, [...nodeArgs, SEXTON, ...args], {
+  // Optimising PGlite's WebAssembly takes seconds of processor time, which no test runs long enough to win back.
+  const child = spawn(process.execPath, ['--liftoff-only', ...nodeArgs, SEXTON, ...args], {
     cwd: home,
     env: { PATH: process.env.PATH, HOME: home, ...env },
   });

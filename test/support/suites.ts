@@ -2,8 +2,8 @@
 export const SUITES = [
   { name: 'unit', include: ['{packages,services}/*/test/**/*.test.ts'], needs: [] },
   { name: 'offline', include: ['test/offline/*.test.ts'], needs: [] },
-  { name: 'seeds', include: ['test/simulation/seeds.test.ts'], needs: [] },
-  { name: 'simulation', include: ['test/simulation/!(seeds).test.ts'], needs: [] },
+  { name: 'seeds', include: ['test/simulation/seeds/*.test.ts'], needs: [] },
+  { name: 'simulation', include: ['test/simulation/*.test.ts'], needs: [] },
   { name: 'datastores', include: ['test/datastores/*.test.ts'], needs: ['postgres', 'valkey'] },
   {
     name: 'e2e',

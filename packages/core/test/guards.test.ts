@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { GUARDS, MARKS, reason } from '../src/index.ts';
+import { GUARDS, MARKS, reason, writeReason } from '../src/index.ts';
 import { Given, PERSON } from './given.ts';
 import { testVerdicts } from './verdict-table.ts';
 
@@ -226,6 +226,8 @@ test('the table of guards in the docs is the one in the code', () => {
 });
 
 test('the docs explain every reason', () => {
-  const docs = ['rules', 'guards'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join();
-  expect(reason.options.filter((each) => !docs.includes(`\`${each}\``))).toEqual([]);
+  const docs = ['rules', 'guards', 'generate'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join();
+  expect([...reason.options, ...writeReason.options].filter((each) => !docs.includes(`\`${each}\``))).toEqual(
+    [],
+  );
 });

@@ -82,7 +82,7 @@ test.each([
   ],
   [
     RULE.replace('CleanupRule', 'CleanUpRules'),
-    'r.yaml:2:1: kind: Expected CleanupRule, not "CleanUpRules". Did you mean "CleanupRule"?',
+    'r.yaml:2:1: kind: Expected CleanupRule or GenerateRule, not "CleanUpRules". Did you mean "CleanupRule"?',
   ],
   [
     RULE.replace('7d', '7'),

@@ -71,8 +71,8 @@ export class Credentials {
 }
 
 async function toKubeConfig({ cluster, user }: KubeContext): Promise<KubeConfig> {
-  // It takes most of a second to load, which a command that only wants the context's name is spared.
-  const { KubeConfig } = await import('@kubernetes/client-node');
+  // The package's root would bring a client for every API group. Even this, a command that needs no cluster is spared.
+  const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const exec = user.exec && {
     ...user.exec,
     env: [...(user.exec.env ?? []), { name: 'KUBERNETES_EXEC_INFO', value: execInfo(cluster, user.exec) }],

@@ -1,11 +1,11 @@
 import { tokenOf } from '../generate/identities.ts';
-import { FINALIZER_SLOT } from '../generate/write-verdict.ts';
+import { bearsOn, FINALIZER_SLOT } from '../generate/write-verdict.ts';
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
 import { FINALIZER } from '../objects/marks.ts';
 import { mayHaveLanded } from '../ports/cluster.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, rowOf, ruleNamed, type Tables, type View } from '../tables/view.ts';
+import { replaceRow, rowOf, type Tables, type View } from '../tables/view.ts';
 import { elapsedMs, type Instant, latest } from '../time/instant.ts';
 import { bind, intendCreation, updateIdentity } from './fold-generated.ts';
 
@@ -27,7 +27,7 @@ export function writeAttemptIn(view: View, uid: string, slot: string): Row<'writ
 
 export function foldWriteDecision(tables: Tables, { entry, position, at }: RecordOf<'write-decision'>): void {
   const { type: _, decider: _decider, time: _time, ...verdict } = entry;
-  const { trigger, slot, rule, target, action, reason } = verdict;
+  const { trigger, slot, rule, target, action, reason, tenure } = verdict;
   const { uid } = trigger;
   const standing = tables.rows('writes', uid).find((row) => row.slot === slot);
   const object = rowOf(tables, 'objects', uid);
@@ -42,22 +42,15 @@ export function foldWriteDecision(tables: Tables, { entry, position, at }: Recor
   setWrite(tables, { decision: position, state, at: since, owedAt: null, ...indexed, ...verdict }, at);
   if (slot === FINALIZER_SLOT && action !== 'dry-run' && rowOf(tables, 'triggers', uid)?.rule !== rule)
     tables.set('triggers', uid, [{ uid, rule }]);
-  // A rule takes up again what it once made and let go, if the same trigger wants it.
-  const current = ruleNamed(tables, rule);
-  const isCurrent = verdict.evidence.some(
-    ({ role, position }) => role === 'rule' && position === current?.version,
-  );
-  if (target.uid !== null && target.uid !== uid && isCurrent && current?.spec?.mode === 'Enforce') {
-    if (rowOf(tables, 'generated', target.uid)?.tenure !== current.born)
-      updateIdentity(tables, target.uid, () => ({ tenure: current.born }));
-  }
+  if (tenure !== null && target.uid !== null) updateIdentity(tables, target.uid, () => ({ tenure }));
 }
 
 export function foldWriteAttempt(tables: Tables, record: RecordOf<'write-attempt'>): void {
   const { entry, position, process, at } = record;
   const { trigger, slot, verb, aim, target, manifest } = entry;
   const previous = writeAttemptIn(tables, trigger.uid, slot);
-  const isInStreak = previous?.aim === aim && elapsedMs(previous.retryAt ?? previous.at, at) < STREAK_ENDS_MS;
+  const isInStreak =
+    previous && bearsOn(previous, entry) && elapsedMs(previous.retryAt ?? previous.at, at) < STREAK_ENDS_MS;
   const carried = isInStreak ? previous : undefined;
   setAttempt(
     tables,
@@ -145,9 +138,9 @@ function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant)
 
 /** Stores a slot's decision, with the state that it and the slot's last attempt come to. */
 function setWrite(tables: Tables, row: Row<'writes'>, at: Instant): void {
-  const { uid, slot, action, aim } = row;
+  const { uid, slot, action } = row;
   const attempt = writeAttemptIn(tables, uid, slot);
-  const same = action === 'write' && attempt?.aim === aim ? attempt : undefined;
+  const same = action === 'write' && attempt && bearsOn(attempt, row) ? attempt : undefined;
   const state = same?.failure ? 'failing' : STATES[action];
   const isOwed = action === 'look' || (action === 'write' && attempt?.result !== null);
   replaceRow(tables, 'writes', uid, (each) => each.slot === slot, {

@@ -206,6 +206,7 @@ function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }:
     detail: finding.detail,
     target: finding.target ?? targetOf(trigger),
     aim: finding.aim ?? null,
+    tenure: finding.tenure ?? null,
     wakeAt: finding.wakeAt ?? null,
     evidence: [
       ...(version === undefined ? [] : [{ role: 'rule' as const, position: version }]),

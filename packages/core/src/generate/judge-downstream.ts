@@ -94,6 +94,7 @@ function judgeHolder({ view, trigger, rule, wanted }: Want, holder: Row<'objects
 
   const own = {
     target: targetOf(holder),
+    tenure: rule.spec?.mode === 'Enforce' ? rule.born : null,
     evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
   };
   const differences = differencesOf(view, identity, wanted);

@@ -2,7 +2,7 @@ import { backingOff, type ClosedGate, doubtAbout, staleScope } from '../decide/a
 import { scopeOfRule } from '../decide/guards/stale-view.ts';
 import { rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
-import type { WriteVerdict } from './write-verdict.ts';
+import { bearsOn, type WriteVerdict } from './write-verdict.ts';
 
 /** After this the same write is sent again, and its conflict leads to a read. */
 const WATCH_PATIENCE_MS = 5000;
@@ -10,7 +10,13 @@ const WATCH_PATIENCE_MS = 5000;
 /** What stands between a sound decision to write and an attempt at this moment; null if nothing. */
 export function closedWriteGate(
   view: View,
-  { trigger, slot, rule, target, aim }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim'>,
+  {
+    trigger,
+    slot,
+    rule,
+    target,
+    ...verdict
+  }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'verb'>,
   time: Instant,
 ): ClosedGate | null {
   const attempt = view.rows('write_attempts', trigger.uid).find((row) => row.slot === slot);
@@ -21,7 +27,10 @@ export function closedWriteGate(
     elapsedMs(attempt.at, time) < WATCH_PATIENCE_MS;
   if (isUnseen) return { reason: 'syncing', detail: 'The watch has yet to show the last write.' };
   return (
-    backingOff(attempt && { ...attempt, retryAt: attempt.aim === aim ? attempt.retryAt : null }, time) ??
+    backingOff(
+      attempt && { ...attempt, retryAt: bearsOn(attempt, verdict) ? attempt.retryAt : null },
+      time,
+    ) ??
     staleScope(view, [target, trigger, scopeOfRule(ruleNamed(view, rule))], time) ??
     (object ? doubtAbout(view, object, time) : null)
   );

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { evidence } from '../decide/verdict.ts';
 import { sameJson } from '../json/canonical-json.ts';
 import { identity, objectName } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
 import { instant } from '../time/instant.ts';
 
 /** `finalize` puts Sexton's finalizer on a trigger, and `release` takes it off. */
@@ -54,18 +55,28 @@ export const writeVerdict = z.object({
   target: objectName.extend({ uid: z.string().nullable(), resourceVersion: z.string().nullable() }),
   /** What is wanted: the digest of a manifest, or the finalizer's verb. Retries back off for as long as it is the same. */
   aim: z.string().nullable(),
+  /** For an enforced rule's own downstream, the rule's `born`. By this it takes up again one that it had let go. */
+  tenure: z.int().nullable(),
   wakeAt: instant.nullable(),
   evidence: z.array(evidence),
 });
 export type WriteVerdict = z.infer<typeof writeVerdict>;
 
 export type WriteFinding = Pick<WriteVerdict, 'action' | 'reason' | 'detail'> &
-  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'wakeAt' | 'evidence'>>;
+  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'tenure' | 'wakeAt' | 'evidence'>>;
 
-const CONCLUSION = ['epoch', 'rule', 'action', 'verb', 'reason', 'aim', 'wakeAt'] as const;
+const CONCLUSION = ['epoch', 'rule', 'action', 'verb', 'reason', 'aim', 'tenure', 'wakeAt'] as const;
 type Conclusion = Pick<WriteVerdict, (typeof CONCLUSION)[number] | 'target'>;
 
 /** A new version of the trigger, the rule or the downstream is not a new conclusion. */
 export function sameWriteConclusion(a: Conclusion, b: Conclusion): boolean {
   return CONCLUSION.every((field) => sameJson(a[field], b[field])) && a.target.uid === b.target.uid;
+}
+
+/** Whether the wait after an attempt holds for a verdict. That an update failed says nothing about a create. */
+export function bearsOn(
+  attempt: Row<'write_attempts'>,
+  { aim, verb }: Pick<WriteVerdict, 'aim' | 'verb'>,
+): boolean {
+  return attempt.aim === aim && (attempt.failure === null || attempt.verb === verb);
 }

@@ -3,16 +3,27 @@
  * spaces, and undefined fields left out. Stored logs depend on it, so it can never change.
  */
 export function canonicalJson(value: unknown): string {
-  if (typeof value === 'bigint') return value.toString();
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
-  const fields = value as Record<string, unknown>;
+  if (typeof value === 'string') return quoted(value);
+  if (typeof value === 'bigint' || typeof value === 'boolean' || value === null) return String(value);
+  if (typeof value !== 'object') return JSON.stringify(value) ?? 'null';
   let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += `${text === '' ? '' : ','}${canonicalJson(item)}`;
+    return `[${text}]`;
+  }
+  const fields = value as Record<string, unknown>;
   for (const key of Object.keys(fields).sort()) {
-    if (fields[key] === undefined) continue;
-    text += `${text === '' ? '' : ','}${JSON.stringify(key)}:${canonicalJson(fields[key])}`;
+    if (fields[key] !== undefined)
+      text += `${text === '' ? '' : ','}${quoted(key)}:${canonicalJson(fields[key])}`;
   }
   return `{${text}}`;
+}
+
+/** Printable ASCII, less the quote and the backslash. */
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+
+function quoted(text: string): string {
+  return NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 /** Whether two values have the same canonical form, without writing it out. */

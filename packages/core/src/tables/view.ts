@@ -102,8 +102,11 @@ export function protectionOf(view: View): Protection {
   return rowOf(view, 'cluster', WHOLE)?.protection ?? DEFAULT_PROTECTION;
 }
 
-/** A living object as the log last saw it. */
+const parsedBodies = new WeakMap<Row<'bodies'>, Json | undefined>();
+
+/** A living object as the log last saw it. Callers share the result, and must not change it. */
 export function bodyOf(view: View, uid: string): Json | undefined {
-  const body = rowOf(view, 'bodies', uid)?.body;
-  return body === undefined ? undefined : parseJson(body);
+  const row = rowOf(view, 'bodies', uid);
+  if (row && !parsedBodies.has(row)) parsedBodies.set(row, parseJson(row.body));
+  return row && parsedBodies.get(row);
 }

@@ -83,7 +83,9 @@ export class MemoryStore implements Store {
 
   async records(query: RecordQuery): Promise<StoredRecord[]> {
     const { after = 0, upTo = Number.POSITIVE_INFINITY, positions, subject, type, descending, limit } = query;
-    const found = this.#db.log.filter(
+    const { log } = this.#db;
+    // In a log that has lost no record, a position is an index.
+    const found = (log[after]?.position === after + 1 ? log.slice(after) : log).filter(
       (record) =>
         record.position > after &&
         record.position <= upTo &&
@@ -150,5 +152,7 @@ export class MemoryStore implements Store {
 }
 
 function rowsOf<Name extends TableName>(tables: MemoryTables, table: Name): Row<Name>[] {
-  return [...tables.partitions(table).values()].flat();
+  const rows: Row<Name>[] = [];
+  for (const partition of tables.partitions(table).values()) rows.push(...partition);
+  return rows;
 }

@@ -148,7 +148,7 @@ export async function createProjections(db: Database): Promise<void> {
       uid text not null, slot text not null, rule text not null, epoch integer not null,
       trigger jsonb not null, trigger_kind text not null, target jsonb not null, address text not null,
       namespace text not null, action text not null, verb text, reason text not null, detail text not null,
-      aim text, wake_at timestamptz, evidence jsonb not null, decision bigint not null, basis bigint not null,
+      aim text, tenure bigint, wake_at timestamptz, evidence jsonb not null, decision bigint not null, basis bigint not null,
       state text not null, at timestamptz not null, owed_at timestamptz,
       primary key (uid, slot)
     );

@@ -1,0 +1,127 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { checkRule, readRuleFiles } from '../src/index.ts';
+import { cel, GivenGeneration, template } from './given-generation.ts';
+
+const NOTE = cel('trigger.metadata.annotations.note');
+
+function rendered(one, note = 'x') {
+  const log = new GivenGeneration({ generate: [one] }).team({ annotations: { note } }).plan();
+  const failure = log.view.rows('writes', 't1').find(({ reason }) => reason === 'template-failed');
+  return failure?.detail ?? JSON.parse(log.send().sent.manifest);
+}
+
+function errorsOf(one) {
+  const spec = { match: { kinds: ['ns'] }, generate: [one] };
+  const checked = checkRule({
+    apiVersion: 'sexton.dev/v1alpha1',
+    kind: 'GenerateRule',
+    metadata: { name: 'g' },
+    spec,
+  });
+  return checked.errors?.map(({ path, message }) => `${path.slice(3).join('.')}: ${message}`).join('\n');
+}
+
+test.each([
+  [cel('1 + 1'), 2],
+  [cel('trigger.kind == "Pod"'), false],
+  [`${cel('1 + 1')}${cel('true')}`, '2true'],
+  [cel("{'a': '}'}.a"), '}'],
+  [`$${cel('HOME')} costs $5 {x} $$`, `${cel('HOME')} costs $5 {x} $$`],
+  [`$${cel(NOTE)}`, cel('x')],
+])('%s comes to %j', (value, expected) => {
+  expect(rendered(template({}, { data: { value } })).data).toEqual({ value: expected });
+});
+
+test('whatever a trigger says is one value, and is never filled in again', () => {
+  const hostile = fc.constantFrom('a\n---\nkind: Pod', '", "admin": "true', NOTE, '{"a": 1}', '$&', '\0');
+  fc.assert(
+    fc.property(fc.oneof(hostile, fc.string({ unit: 'binary' })), (note) => {
+      expect(rendered(template({}, { data: { whole: NOTE, part: `<${NOTE}>` } }), note).data).toEqual({
+        whole: note,
+        part: `<${note}>`,
+      });
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test.each([
+  ['a map', template({ labels: cel('trigger.metadata.labels') }), 'x', 'not text, a number'],
+  ['null', template({}, { data: { a: cel('null') } }), 'x', 'not text, a number'],
+  ['a path as a name', template({ name: NOTE }), '../secrets/a', "cannot be an object's name"],
+  ['an empty name', template({ name: NOTE }), '', "cannot be an object's name"],
+  ['an empty namespace', template({ namespace: NOTE }), '', 'no namespace'],
+  [
+    'a secret by another name',
+    template({}, { spec: { env: [{ name: NOTE, value: 'v' }] } }),
+    'DB_PASSWORD',
+    'secret value',
+  ],
+  ['too much', template({}, { data: { a: NOTE, b: NOTE } }), 'x'.repeat(200_000), '256 KB'],
+])('%s fails to render', (_name, one, note, cause) => {
+  expect(rendered(one, note)).toContain(cause);
+});
+
+test('a pasted object loses what the server set, and lands beside its trigger', () => {
+  const pasted = template(
+    { namespace: undefined, uid: 'u', resourceVersion: '1', creationTimestamp: null },
+    { status: {}, data: { gone: null } },
+  );
+  expect(rendered(JSON.parse(JSON.stringify(pasted)))).toEqual({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: {
+      namespace: 'owners',
+      name: 'd',
+      annotations: {
+        'sexton.dev/generated-by': 'g',
+        'sexton.dev/generated-for': 'ServiceAccount owners/owner',
+      },
+    },
+    data: {},
+  });
+});
+
+test.each([
+  [
+    template({}, { kind: 'Secret', data: { password: 'Y2FuYXJ5' } }),
+    /^data.password: This is a secret value/,
+  ],
+  [
+    template({}, { kind: 'Secret', data: undefined, stringData: 'canary' }),
+    /^stringData: This is a secret value/,
+  ],
+  [
+    template({}, { spec: { env: [{ name: 'API_TOKEN', value: 'canary' }] } }),
+    /^spec.env.0.value: This is a secret/,
+  ],
+  [template({}, { data: { run: `echo ${cel('HOME')}` } }), /^data.run: Unknown name "HOME".*For a plain/],
+  [template({}, { data: { a: cel('object.kind') } }), /Start from "trigger"/],
+  [template({}, { data: { a: cel('1').slice(0, -1) } }), /never closed/],
+  [template({}, { data: { [NOTE]: 'a' } }), /A key takes no placeholder/],
+  [template({}, { kind: NOTE }), /^kind: This field takes no placeholder/],
+  [template({}, { spec: { big: 2 ** 60 } }), /^spec.big: .*quotes/],
+  [template({ name: undefined }), /^metadata.name: This field is required/],
+])('a template is refused: %#', (one, message) => {
+  const errors = errorsOf(JSON.parse(JSON.stringify(one)));
+  expect(errors).toMatch(message);
+  expect(errors).not.toMatch(/canary|Y2FuYXJ5/);
+});
+
+test('a Secret with no values is a template like any other', () => {
+  expect(
+    errorsOf(template({}, { kind: 'Secret', data: {}, type: 'kubernetes.io/service-account-token' })),
+  ).toBeUndefined();
+});
+
+test('a file mode is read as kubectl reads it', () => {
+  const text = `
+apiVersion: sexton.dev/v1alpha1
+kind: generaterule
+metadata: {name: g}
+spec: {match: {kinds: [ns]}, generate: [{apiVersion: v1, kind: Pod, metadata: {name: p}, mode: 0644, size: 644}]}`;
+  expect(readRuleFiles([{ file: 'f', text }]).rules[0].spec.generate).toMatchObject([
+    { mode: 420, size: 644 },
+  ]);
+});

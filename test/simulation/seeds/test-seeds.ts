@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { importMutated } from '../../support/bundle.ts';
+
+/** Tests a hundred seeds. Each file that calls this has a core to itself. */
+export async function testSeeds(first: number) {
+  // Bundled, because the test runner's module wrapper would triple the time.
+  const { simulate } = await importMutated('test/simulation/simulate.ts', `seeds-${first}`, []);
+
+  test.each([first, first + 50])('the guarantees hold under the 50 seeds from %i', async (from) => {
+    const totals = { deletions: 0, writes: 0 };
+    for (let seed = from; seed < from + 50; seed += 1) {
+      const { violations, deletedBySexton, writes } = await simulate(seed);
+      expect(violations, `npm run simulate -- --from ${seed} --seeds 1 --log`).toEqual([]);
+      totals.deletions += deletedBySexton.size;
+      totals.writes += writes;
+    }
+    expect(Math.min(totals.deletions, totals.writes)).toBeGreaterThan(100);
+  });
+
+  test('a seed gives the same log every time, and another seed gives another', async () => {
+    const hashOf = async (seed) => (await simulate(first + seed)).database.head.hash;
+    const hashes = [await hashOf(7), await hashOf(8)];
+    expect([await hashOf(7), await hashOf(8)]).toEqual(hashes);
+    expect(hashes[0]).not.toBe(hashes[1]);
+  });
+}
