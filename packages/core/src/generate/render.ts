@@ -2,9 +2,10 @@ import { evaluateScalar } from '../cel/evaluate.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
 import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
-import { kindOf, NAMESPACE } from '../kinds/kind.ts';
+import { type KindInfo, kindOf, NAMESPACE } from '../kinds/kind.ts';
 import { describeObject, NAMESPACE_NAME, type ObjectName } from '../objects/identity.ts';
 import { MARKS } from '../objects/marks.ts';
+import type { RedactedField } from '../objects/redacted-field.ts';
 import { misspelling } from '../rules/rule-kinds.ts';
 import type { Template } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
@@ -33,7 +34,12 @@ export class RenderError extends Error {}
 const OWN_METADATA = ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
 const OBJECT_NAME = /^(?!\.\.?$)[^/%\p{Cc}]{1,253}$/u;
 
-/** Placeholders are filled in within the parsed template, a value at a time, so none can change its shape. */
+/** A trigger and each of its downstreams ask for the same result. It holds while the rows that it came from do. */
+const results = new WeakMap<
+  JsonObject,
+  WeakMap<Template, { readonly from: readonly unknown[]; readonly rendered: Rendered }>
+>();
+
 export function render(
   view: View,
   rule: string,
@@ -41,8 +47,25 @@ export function render(
   index: number,
   trigger: Trigger,
 ): Rendered {
+  const info = kindNamed(view, kindOf(template.apiVersion, template.kind));
+  const redactedFields = rowOf(view, 'cluster', WHOLE)?.redactedFields;
+  const from = [info, redactedFields, rule, index];
+  const known = results.get(trigger.body)?.get(template);
+  if (known?.from.every((each, place) => each === from[place])) return known.rendered;
+  const rendered = { template: index, ...renderAfresh(rule, template, trigger, info, redactedFields ?? []) };
+  results.set(trigger.body, (results.get(trigger.body) ?? new WeakMap()).set(template, { from, rendered }));
+  return rendered;
+}
+
+/** Placeholders are filled in within the parsed template, a value at a time, so none can change its shape. */
+function renderAfresh(
+  rule: string,
+  template: Template,
+  trigger: Trigger,
+  info: KindInfo | undefined,
+  redactedFields: readonly RedactedField[],
+): Omit<Rendered, 'template'> {
   const kind = kindOf(template.apiVersion, template.kind);
-  const info = kindNamed(view, kind);
   const fault = info ? misspelling(template, info) : `The cluster has no ${kind}.`;
   if (fault) throw new RenderError(fault);
 
@@ -67,9 +90,9 @@ export function render(
   annotate(manifest, { [MARKS.generatedBy]: rule, [MARKS.generatedFor]: describeObject(trigger.object) });
   const text = canonicalJson(manifest);
   if (text.length > MAX_MANIFEST_LENGTH) throw new RenderError('It comes to over 256 KB.');
-  const secret = secretIn(manifest, rowOf(view, 'cluster', WHOLE)?.redactedFields ?? []);
+  const secret = secretIn(manifest, redactedFields);
   if (secret !== undefined) throw new RenderError(`${secret} would hold a secret value.`);
-  return { kind, namespace, name, template: index, manifest, digest: digestOf(text) };
+  return { kind, namespace, name, manifest, digest: digestOf(text) };
 }
 
 export function annotate(manifest: JsonObject, marks: JsonObject): void {

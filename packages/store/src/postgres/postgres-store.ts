@@ -4,7 +4,6 @@ import {
   type Instant,
   type Lease,
   messageOf,
-  Problem,
   type Rebuild,
   type RecordQuery,
   type Snapshot,
@@ -18,18 +17,17 @@ import { GroupCommit } from '../group-commit.ts';
 import { Overlay } from '../overlay.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
-import { lockHead, readCheckpoint, readHead } from '../sql/read-head.ts';
+import { lockHead, readHead, readMoment } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectRows, tallyRows } from '../sql/select-rows.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Connection, Database } from './database.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
+import { RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { lockKeyOf, Session } from './session.ts';
 import { WorkingSet } from './working-set.ts';
-
-const MAX_CACHED_PARTITIONS = 10_000;
 
 export interface PostgresStoreParts {
   readonly id: string;
@@ -56,8 +54,7 @@ export class PostgresStore implements Store {
     }),
   );
   #lastFault: { readonly message: string; readonly at: Instant } | undefined;
-  /** The rows of the last commit stay good for as long as nobody else appends or rebuilds. */
-  #cache: { readonly state: string; readonly rows: WorkingSet } | undefined;
+  readonly #cache = new RowCache();
 
   constructor(parts: PostgresStoreParts) {
     this.id = parts.id;
@@ -81,9 +78,8 @@ export class PostgresStore implements Store {
       .setIsolationLevel('repeatable read')
       .setAccessMode('read only');
     return transaction.execute(async (db) => {
-      const head = await readHead(db);
-      await this.#generationAt(db, head);
-      const rows = new WorkingSet();
+      const { generation, ...head } = await readMoment(db);
+      const rows = new WorkingSet(this.#cache.at({ generation, ...head }, false));
       return use({
         head,
         records: (query) => selectRecords(db, query),
@@ -137,36 +133,27 @@ export class PostgresStore implements Store {
   }
 
   async #commit(works: readonly Work[]): Promise<PromiseSettledResult<unknown>[]> {
-    const cache = this.#cache;
-    this.#cache = undefined;
-    const { draft, results, rows, state } = await this.#db.transaction().execute(async (db) => {
-      const head = await lockHead(db);
-      const generation = await this.#generationAt(db, head);
-      const rows = cache?.state === `${generation}/${head.hash}` ? cache.rows : new WorkingSet();
+    const { draft, results, moment } = await this.#db.transaction().execute(async (db) => {
+      await lockHead(db);
+      const before = await readMoment(db);
+      const rows = new WorkingSet(this.#cache.at(before, true));
       const now = this.#parts.clock.now();
       const { draft, results, changes } = await rows.evaluate(db, () => {
-        const draft = new Draft(new Overlay(rows), head.position, this.writer, now);
+        const draft = new Draft(new Overlay(rows), before.position, this.writer, now);
         const results = works.map((work) => draft.run(work));
         return { draft, results, changes: rowChanges(draft.view, rows) };
       });
-      const records = sealRecords(head, draft.records);
+      const records = sealRecords(before, draft.records);
       await writeCommit(db, { records, changes, cursors: draft.cursors });
-      return { draft, results, rows, state: `${generation}/${(records.at(-1) ?? head).hash}` };
+      const { position, hash } = records.at(-1) ?? before;
+      return { draft, results, moment: { generation: before.generation, position, hash } };
     });
-    draft.view.applyTo(rows);
-    rows.trim(MAX_CACHED_PARTITIONS);
-    this.#cache = { state, rows };
+    this.#cache.advance(draft.view, moment);
     if (draft.records.length > 0) {
       this.#lastFault = undefined;
       this.#announce();
     }
     return results;
-  }
-
-  async #generationAt(db: Database, head: Head): Promise<string> {
-    const checkpoint = await readCheckpoint(db);
-    if (checkpoint?.position === head.position) return checkpoint.generation;
-    throw new Problem('refused', 'The projections are not at the head of the log. Run "sexton rebuild".');
   }
 
   #announce(): void {

@@ -7,11 +7,11 @@ import { selectRecords } from '../sql/select-records.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import { verifiedLog } from '../verified-log.ts';
 import type { Database } from './database.ts';
+import { type Moment, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { WorkingSet } from './working-set.ts';
 
 const STORED_TABLES = TABLE_NAMES.filter((table) => table !== 'bodies');
-const MAX_CACHED_PARTITIONS = 50_000;
 
 /** Within the caller's transaction. Appends wait for it; readers see the old tables until it ends. */
 export async function rebuildProjections(db: Database): Promise<Rebuild> {
@@ -23,16 +23,23 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
     await clearTable(db, table);
   }
 
-  const rows = new WorkingSet();
+  const cache = new RowCache();
+  const momentAt = (position: number): Moment => ({
+    generation: 'unfinished',
+    position,
+    hash: String(position),
+  });
+  let folded = 0;
   for await (const page of verifiedLog({ records: (query) => selectRecords(db, query) }, head)) {
+    const rows = new WorkingSet(cache.at(momentAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);
       for (const record of page) fold(overlay, record);
       return { overlay, changes: rowChanges(overlay, rows) };
     });
     await writeCommit(db, { records: [], changes, cursors: [] });
-    overlay.applyTo(rows);
-    rows.trim(MAX_CACHED_PARTITIONS);
+    folded += page.length;
+    cache.advance(overlay, momentAt(folded));
   }
   await resetCheckpoint(db, head.position);
 

@@ -18,18 +18,16 @@ const fieldOf = memoised((column) =>
 );
 
 export function toSqlRow(fields: object): SqlRow {
-  return Object.fromEntries(
-    Object.entries(fields).map(([field, value]) => [columnOf(field), escapeText(value)]),
-  );
+  const row: SqlRow = {};
+  for (const [field, value] of Object.entries(fields)) row[columnOf(field)] = escapeText(value);
+  return row;
 }
 
 export function fromSqlRow(row: SqlRow): SqlRow {
-  return Object.fromEntries(
-    Object.entries(row).map(([column, value]) => [
-      fieldOf(column),
-      column === 'body' ? value : unescapeText(value),
-    ]),
-  );
+  const fields: SqlRow = {};
+  for (const column of Object.keys(row))
+    fields[fieldOf(column)] = column === 'body' ? row[column] : unescapeText(row[column]);
+  return fields;
 }
 
 export function decodeRow<Name extends TableName>(table: Name, row: SqlRow): Row<Name> {

@@ -1,4 +1,5 @@
 const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu;
+const MAY_NEED_CHANGE = /[\0\uffff\ud800-\udfff]/;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
 /**
@@ -6,17 +7,28 @@ const ESCAPED = /\uffff([0-9a-f]{4})/g;
  * stored as U+FFFF, which is not a character, and four hex digits. Other text is stored as it is.
  */
 export function escapeText<T>(value: T): T {
-  return mapText(value, (text) =>
-    text.replace(UNSTORABLE, (unit) => `\uffff${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-  ) as T;
+  return isPlain(value)
+    ? value
+    : (mapText(value, (text) =>
+        text.replace(UNSTORABLE, (unit) => `\uffff${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+      ) as T);
 }
 
 export function unescapeText(value: unknown): unknown {
-  return mapText(value, (text) =>
-    text.includes('\uffff')
-      ? text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)))
-      : text,
-  );
+  return isPlain(value)
+    ? value
+    : mapText(value, (text) =>
+        text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
+      );
+}
+
+/** Nearly everything is, and need not be copied. */
+function isPlain(value: unknown): boolean {
+  if (typeof value === 'string') return !MAY_NEED_CHANGE.test(value);
+  if (typeof value !== 'object' || value === null) return true;
+  return Array.isArray(value)
+    ? value.every(isPlain)
+    : Object.keys(value).every(isPlain) && Object.values(value).every(isPlain);
 }
 
 function mapText(value: unknown, change: (text: string) => string): unknown {

@@ -19,6 +19,6 @@ export async function loadPartitions(
   return loaded;
 }
 
-function isIndex(source: string): source is IndexName {
+export function isIndex(source: string): source is IndexName {
   return Object.hasOwn(INDEXES, source);
 }

@@ -1,9 +1,13 @@
 import type { Head } from '@sexton/core';
+import { Problem } from '@sexton/core';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
+import type { Moment } from '../postgres/row-cache.ts';
 
 const head = z.object({ position: z.int(), hash: z.string() });
 const checkpoint = z.object({ position: z.int(), generation: z.string() });
+
+const moment = head.extend({ generation: z.string() });
 
 export async function readHead(db: Database): Promise<Head> {
   return head.parse(await db.selectFrom('log_head').select(['position', 'hash']).executeTakeFirst());
@@ -18,4 +22,15 @@ export async function lockHead(db: Database): Promise<Head> {
 
 export async function readCheckpoint(db: Database): Promise<z.infer<typeof checkpoint> | undefined> {
   return checkpoint.optional().parse(await db.selectFrom('checkpoint').selectAll().executeTakeFirst());
+}
+
+/** The head, and which build of the projections stands at it. */
+export async function readMoment(db: Database): Promise<Moment> {
+  const row = await db
+    .selectFrom('log_head')
+    .innerJoin('checkpoint', 'checkpoint.position', 'log_head.position')
+    .select(['log_head.position', 'hash', 'generation'])
+    .executeTakeFirst();
+  if (row) return moment.parse(row);
+  throw new Problem('refused', 'The projections are not at the head of the log. Run "sexton rebuild".');
 }
