@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { QUICK_START } from './test/support/sexton.ts';
 import { SUITES } from './test/support/suites.ts';
 
 export default defineConfig({
@@ -9,6 +10,9 @@ export default defineConfig({
       test: {
         name,
         include: [...include],
+        // No test changes a module, and loading them all again for each file would take minutes.
+        isolate: false,
+        execArgv: QUICK_START,
         // The quick suites go first, and have the cores to themselves.
         sequence: { groupOrder: name === 'unit' || name === 'seeds' ? 0 : 1 },
         // These only stop a test that hangs. No test passes or fails by its speed.

@@ -5,8 +5,14 @@ import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
 import { measureCleanup, measureIngest, measureTakeover } from './measures.ts';
 import { newRig } from './rig.ts';
+import { measureTeardown } from './teardown.ts';
 
-const { values } = parseArgs({ options: { runs: { type: 'string', default: '3' } } });
+const { values } = parseArgs({
+  options: { runs: { type: 'string', default: '3' }, only: { type: 'string', default: '' } },
+});
+const MEASURES = [measureTeardown, measureTakeover, measureCleanup, measureIngest].filter(({ name }) =>
+  new RegExp(values.only, 'i').test(name),
+);
 const figures = new Map<string, number[]>();
 
 for (let run = 1; run <= Number(values.runs); run += 1) {
@@ -14,10 +20,12 @@ for (let run = 1; run <= Number(values.runs); run += 1) {
   const servers = await startServers();
   const home = mkdtempSync(join(tmpdir(), 'sexton-bench-'));
   try {
-    for (const measure of [measureTakeover, measureCleanup, measureIngest]) {
+    for (const measure of MEASURES) {
       console.error(`Run ${run}: ${measure.name}`);
       const rig = await newRig(servers, home);
-      for (const [name, value] of Object.entries(await measure(rig).finally(rig.stop))) {
+      for (const [name, value] of Object.entries(
+        await measure({ ...rig, plane: servers.plane, home, run }).finally(rig.stop),
+      )) {
         figures.set(name, [...(figures.get(name) ?? []), value]);
       }
     }

@@ -64,7 +64,7 @@ export async function newRig({ plane, postgres, valkey }, home) {
         '--listen',
         '127.0.0.1:0',
       ];
-      const sexton = spawnSexton(home, ['run', ...wiring, '--qps', '5000', ...args]);
+      const sexton = spawnSexton(home, ['run', ...wiring, '--qps', '5000', ...args], { nodeArgs: [] });
       processes.push(sexton);
       const { listen, process: name } = await sexton.started();
       return { ...sexton, name, ask: async (route) => (await fetch(`${listen}/api/v1/${route}`)).json() };

@@ -20,6 +20,7 @@ function open(dir, options = {}) {
     writer: { build: 'test', process: 'test' },
     clock: systemClock,
     create: true,
+    isService: true,
     onCrash: console.error,
     ...options,
   });
@@ -52,12 +53,12 @@ describe('the embedded store', () => {
     const holder = await open(dir);
     await holder.append((log) => log.add(BEAT));
     await expect(open(dir)).rejects.toThrow('Another "sexton run" is using');
-    const guest = await open(dir, { create: false });
+    const guest = await open(dir, { create: false, isService: false });
     expect(await guest.head()).toEqual(await holder.head());
     expect(statSync(join(dir, 'socket')).mode & 0o077).toBe(0);
 
     for (const store of [guest, holder]) await store.close();
-    expect((await (await openForTest(dir, { create: false })).head()).position).toBe(1);
+    expect((await (await openForTest(dir, { create: false, isService: false })).head()).position).toBe(1);
   });
 
   test('an engine that dies is reported, with its cause', async () => {

@@ -25,8 +25,8 @@ const GUARDS = [
       { file: 'packages/core/src/decide/confirm-absence.ts', from: 'if (!confirmed)', to: 'if (false)' },
       {
         file: 'packages/core/src/decide/attempt-gate.ts',
-        from: 'if (link && isReadStale(',
-        to: 'if (false && isReadStale(',
+        from: 'return isReadStale(',
+        to: 'return false && isReadStale(',
       },
     ],
   },
@@ -150,7 +150,19 @@ const GUARDS = [
 ];
 
 /** The first seed that showed each fault when last looked at. The search starts there, to save time. */
-const SEEDS = {};
+const SEEDS = {
+  preconditions: 1,
+  tombstones: 10,
+  fence: 51,
+  sweep: 5,
+  epochs: 86,
+  'finalizer-preconditions': 8,
+  'creation-token': 9,
+  protectedObject: 7,
+  unknownRadius: 41,
+  clockSkew: 5,
+  paused: 6,
+};
 
 test.each(GUARDS)(
   'without the $guard, the simulation reports $violates',
@@ -161,7 +173,7 @@ test.each(GUARDS)(
       const seed = (tried + (SEEDS[guard] ?? 0)) % 200;
       if (isOfGeneration(seed) === ofGeneration)
         for (const { guarantee } of (await simulate(seed)).violations) found.add(guarantee);
-      if (found.has(violates) && tried > 0) console.log(`In SEEDS, ${guard} can start at ${seed}.`);
+      if (found.has(violates) && tried > 9) console.log(`In SEEDS, ${guard} can start at ${seed}.`);
     }
     expect([...found]).toContain(violates);
   },

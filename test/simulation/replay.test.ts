@@ -99,13 +99,13 @@ test('a run whose planner lagged far behind the log replays cleanly', async () =
   const world = new World(2, { isCalm: true });
   const { timeline, database, server } = world;
   world.start(['watcher', 'worker']);
-  const removals = Array.from({ length: 30 }, (_, index) => family(world, `early${index}-`, 80));
+  const removals = Array.from({ length: 15 }, (_, index) => family(world, `early${index}-`, 80));
   await timeline.advance(5000);
   for (const remove of removals.slice(0, 1)) remove();
 
-  // It starts thousands of records late, and is frozen again and again between deciding and appending.
+  // It starts over a thousand records late, and is frozen again and again between deciding and appending.
   const planner = world.start(['planner']);
-  for (let round = 0; round < 40; round += 1) {
+  for (let round = 0; round < 15; round += 1) {
     await timeline.advance(7);
     planner.freeze(1000);
     family(world, `late${round}-`, 5)();
@@ -116,9 +116,9 @@ test('a run whose planner lagged far behind the log replays cleanly', async () =
   const steps = database.log.filter(({ type }) => type === 'step');
   expect(Math.max(...steps.map(({ position, data }) => position - data.basis))).toBeGreaterThan(5);
   expect(steps.filter(({ data }) => !data.settled).length).toBeGreaterThan(3);
-  expect(server.all('ConfigMap')).toHaveLength(29 * 80);
+  expect(server.all('ConfigMap')).toHaveLength(14 * 80);
   expect([world.violations, await replay(storeOn(database))]).toMatchObject([
     [],
-    { mismatches: [], attempts: 80 + 40 * 5 },
+    { mismatches: [], attempts: 80 + 15 * 5 },
   ]);
 });

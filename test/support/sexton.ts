@@ -4,10 +4,16 @@ import { resolve } from 'node:path';
 
 export const SEXTON = resolve('dist/sexton.js');
 
+/** Optimising PGlite's WebAssembly takes seconds of processor time, which no test runs long enough to win back. */
+export const QUICK_START = ['--liftoff-only'];
+
 /** The built command, in a home of its own, so that it can never find the user's kubeconfig or stores. */
-export function spawnSexton(home: string, args: string[], { env = {}, input = '', nodeArgs = [] } = {}) {
-  // Optimising PGlite's WebAssembly takes seconds of processor time, which no test runs long enough to win back.
-  const child = spawn(process.execPath, ['--liftoff-only', ...nodeArgs, SEXTON, ...args], {
+export function spawnSexton(
+  home: string,
+  args: string[],
+  { env = {}, input = '', nodeArgs = QUICK_START } = {},
+) {
+  const child = spawn(process.execPath, [...nodeArgs, SEXTON, ...args], {
     cwd: home,
     env: { PATH: process.env.PATH, HOME: home, ...env },
   });

@@ -194,19 +194,25 @@ export function storeConformance(open) {
     await heard;
   });
 
-  test('a simulated history gives the same hashes and the same rows as in memory, and rebuilds to them', async () => {
-    const { store, time, writer } = await fresh();
-    const { database } = await simulate(168);
-    for (const { type, data, body, at, build, process } of database.log) {
-      time.at = at;
-      Object.assign(writer, { build, process });
-      await store.append((log) => log.add({ type, ...data }, body ?? undefined));
-    }
-    expect(await store.head()).toEqual(database.head);
-    for (const table of TABLE_NAMES) {
-      const expected = [...database.tables.partitions(table).values()].flat().map(canonicalJson).sort();
-      expect((await select(store, table)).map(canonicalJson).sort(), table).toEqual(expected);
-    }
-    expect(await store.rebuild()).toEqual({ ...database.head, changed: [] });
-  });
+  test.each([
+    ['cleanup', 166],
+    ['generation', 168],
+  ])(
+    'a simulated history of %s gives the same hashes and the same rows as in memory, and rebuilds to them',
+    async (_, seed) => {
+      const { store, time, writer } = await fresh();
+      const { database } = await simulate(seed);
+      for (const { type, data, body, at, build, process } of database.log) {
+        time.at = at;
+        Object.assign(writer, { build, process });
+        await store.append((log) => log.add({ type, ...data }, body ?? undefined));
+      }
+      expect(await store.head()).toEqual(database.head);
+      for (const table of TABLE_NAMES) {
+        const expected = [...database.tables.partitions(table).values()].flat().map(canonicalJson).sort();
+        expect((await select(store, table)).map(canonicalJson).sort(), table).toEqual(expected);
+      }
+      expect(await store.rebuild()).toEqual({ ...database.head, changed: [] });
+    },
+  );
 }

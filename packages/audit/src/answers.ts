@@ -1,4 +1,4 @@
-import type { Clock, RuleFile, StoreReader } from '@sexton/core';
+import type { Clock, StoreReader, TextFile } from '@sexton/core';
 import { type DeletionsPage, type DeletionsQuery, listDeletions } from './deletions.ts';
 import { type GeneratedPage, type GeneratedQuery, listGenerated } from './generated.ts';
 import { replay } from './replay/replay.ts';
@@ -16,7 +16,7 @@ export interface Answers {
   generated(query: GeneratedQuery): Promise<GeneratedPage>;
   why(query: WhyQuery): Promise<Why>;
   replay(range: ReplayRange): Promise<ReplayReport>;
-  validate(files: readonly RuleFile[]): Promise<Validation>;
+  validate(files: readonly TextFile[]): Promise<Validation>;
 }
 
 export function answersFrom(store: StoreReader, clock: Clock): Answers {

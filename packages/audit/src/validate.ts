@@ -1,30 +1,30 @@
 import {
   BUILT_IN_KINDS,
+  type FileFinding,
+  fileFinding,
   isBuiltInGroup,
   type KindInfo,
   NAMESPACE,
-  type RuleFile,
-  type RuleFinding,
   readRuleFiles,
   resolveRuleKinds,
-  ruleFinding,
   splitKind,
+  type TextFile,
 } from '@sexton/core';
 import { z } from 'zod';
 
 export const validation = z.object({
   valid: z.boolean(),
   rules: z.array(z.object({ name: z.string(), mode: z.string(), kinds: z.array(z.string()) })),
-  errors: z.array(ruleFinding),
-  warnings: z.array(ruleFinding),
+  errors: z.array(fileFinding),
+  warnings: z.array(fileFinding),
 });
 export type Validation = z.infer<typeof validation>;
 
 /** Checks rule files against a cluster's kinds or, with none given, against the built-in ones. */
-export function validateRules(files: readonly RuleFile[], catalog: readonly KindInfo[] | null): Validation {
+export function validateRules(files: readonly TextFile[], catalog: readonly KindInfo[] | null): Validation {
   const read = readRuleFiles(files);
   const errors = [...read.errors];
-  const warnings: RuleFinding[] = [];
+  const warnings: FileFinding[] = [];
   const rules = read.rules.map(({ name, spec, locate }) => {
     const resolved = resolveRuleKinds(spec, catalog ?? BUILT_IN_KINDS);
     const kinds = [...resolved.kinds];

@@ -22,6 +22,7 @@ export * from './generate/wish.ts';
 export * from './generate/write-gate.ts';
 export * from './generate/write-verdict.ts';
 export * from './json/canonical-json.ts';
+export * from './json/digest.ts';
 export * from './json/json.ts';
 export * from './json/parse-json.ts';
 export * from './kinds/built-in-kinds.ts';
@@ -44,7 +45,7 @@ export * from './ports/queue.ts';
 export * from './ports/runtime.ts';
 export * from './ports/store.ts';
 export * from './problem.ts';
-export type { ListScope } from './radius/census.ts';
+export { isWorthListing, type ListScope } from './radius/census.ts';
 export * from './radius/containers.ts';
 export * from './radius/lists-for.ts';
 export * from './routines/identify-cluster.ts';
@@ -71,9 +72,30 @@ export * from './tables/memory-tables.ts';
 export { type DeletionState, deletionState } from './tables/rows.ts';
 export * from './tables/tables.ts';
 export * from './tables/view.ts';
+export * from './teardown/judge.ts';
+export * from './teardown/manifests.ts';
+export { isReasonToKeep } from './teardown/objections.ts';
+export * from './teardown/plan.ts';
+export * from './teardown/reach.ts';
+export * from './teardown/resolve.ts';
+export type {
+  Lookup,
+  Named,
+  Occupant,
+  Plan,
+  Step,
+  StepOutcome,
+  StepReason,
+  Surroundings,
+  Survey,
+  TeardownResult,
+  Wanted,
+} from './teardown/schema.ts';
+export { STAGES } from './teardown/stages.ts';
 export * from './text/clip.ts';
 export * from './text/decode-text.ts';
 export * from './text/suggest.ts';
+export * from './text/yaml-documents.ts';
 export * from './time/backoff.ts';
 export * from './time/deadlines.ts';
 export * from './time/duration.ts';

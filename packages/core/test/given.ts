@@ -191,6 +191,7 @@ export class Given {
       type: 'attempt',
       decision: rowOf(this.view, 'deletions', uid).decision,
       rule,
+      teardown: null,
       target,
       propagation: 'Background',
     });

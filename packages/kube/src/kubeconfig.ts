@@ -34,7 +34,12 @@ const user = z.looseObject({
 const kubeconfig = z.looseObject({
   'current-context': name.nullish(),
   contexts: z
-    .array(z.object({ name, context: z.looseObject({ cluster: name, user: name.nullish() }) }))
+    .array(
+      z.object({
+        name,
+        context: z.looseObject({ cluster: name, user: name.nullish(), namespace: name.nullish() }),
+      }),
+    )
     .nullish(),
   clusters: z.array(z.object({ name, cluster })).nullish(),
   users: z.array(z.object({ name, user: user.nullish() })).nullish(),
@@ -43,6 +48,8 @@ const kubeconfig = z.looseObject({
 /** One context of a kubeconfig, with every path in it absolute. */
 export interface KubeContext {
   readonly name: string;
+  /** For objects that name none. */
+  readonly namespace: string;
   readonly cluster: z.infer<typeof cluster> & { readonly server: string };
   readonly user: z.infer<typeof user>;
 }
@@ -71,7 +78,11 @@ export function loadKubeContext({
   const paths = named ? [named] : candidates.filter((path) => existsSync(path));
   if (paths.length === 0) {
     if (env.KUBERNETES_SERVICE_HOST && !env.KUBECONFIG && !wanted) {
-      return inClusterContext(env.KUBERNETES_SERVICE_HOST, env.KUBERNETES_SERVICE_PORT ?? '443');
+      return inClusterContext(
+        env.KUBERNETES_SERVICE_HOST,
+        env.KUBERNETES_SERVICE_PORT ?? '443',
+        podNamespace(env),
+      );
     }
     throw new Problem(
       'input',
@@ -114,7 +125,12 @@ export function loadKubeContext({
       `In ${where}, the server of the cluster "${context.cluster}" is not an HTTP(S) URL.`,
     );
   }
-  return { name: contextName, cluster: { ...cluster, server }, user: user ?? {} };
+  return {
+    name: contextName,
+    namespace: context.namespace || 'default',
+    cluster: { ...cluster, server },
+    user: user ?? {},
+  };
 }
 
 function readKubeconfig(path: string): z.infer<typeof kubeconfig> {
@@ -157,10 +173,11 @@ function readYaml(path: string): unknown {
   }
 }
 
-function inClusterContext(host: string, port: string): KubeContext {
+function inClusterContext(host: string, port: string, namespace: string | null): KubeContext {
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
     name: 'in-cluster',
+    namespace: namespace ?? 'default',
     cluster: { server, 'certificate-authority': join(SERVICE_ACCOUNT_DIR, 'ca.crt') },
     user: { tokenFile: join(SERVICE_ACCOUNT_DIR, 'token') },
   };

@@ -12,6 +12,7 @@ const TOOLKITS = {
     programs: ['kube-controller-manager', 'etcdctl'],
     packages: ['kubernetes-server=1.34', 'etcd'],
   },
+  kubectl: { programs: ['kubectl'], packages: ['kubernetes-client=1.34'] },
   postgres: { programs: ['postgres', 'initdb'], packages: ['postgresql'] },
   valkey: { programs: ['valkey-server'], packages: ['valkey-server'] },
 } as const;

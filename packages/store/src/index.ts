@@ -1,3 +1,4 @@
 export { type EmbeddedOptions, openEmbeddedStore } from './embedded/open-embedded.ts';
 export { MemoryDatabase, MemoryStore } from './memory/memory-store.ts';
+export { NoStore } from './no-store.ts';
 export { openPostgresStore, type StoreOptions } from './postgres/open-postgres.ts';

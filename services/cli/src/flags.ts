@@ -20,15 +20,29 @@ export interface SourceFlags extends StoreFlags, OutputFlags {
   readonly server?: string;
 }
 
-export interface RunFlags extends StoreFlags, OutputFlags {
+export interface ProtectionFlags {
+  readonly protect?: string[];
+  readonly unprotect?: string[];
+  readonly skipLists?: string[];
+}
+
+export interface TeardownFlags extends StoreFlags, OutputFlags, ProtectionFlags {
+  readonly filename: string[];
+  readonly recursive?: boolean;
+  readonly namespace?: string;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+  readonly deleteExtras?: boolean;
+  readonly timeout: string;
+  readonly qps: number;
+}
+
+export interface RunFlags extends StoreFlags, OutputFlags, ProtectionFlags {
   readonly redis?: string;
   readonly rules?: string[];
   readonly watch?: string[];
   readonly namespaces?: string[];
   readonly redact?: string[];
-  readonly protect?: string[];
-  readonly unprotect?: string[];
-  readonly skipLists?: string[];
   readonly ownNamespace?: string;
   readonly roles?: string[];
   readonly listen?: string;
@@ -94,15 +108,23 @@ export function sourceFlags(): Option[] {
   ];
 }
 
-export function qpsFlag(): Option {
+export function qpsFlag(rate = 50): Option {
   return flag('--qps <rate>', 'writes and live reads a second, for this process')
     .argParser(positiveNumber)
-    .default(50);
+    .default(rate);
 }
 
 export function pageFlags(): Option[] {
   return [
     flag('--limit <count>', 'how many to list (default: 50, or 500 as JSON)').argParser(wholeNumber),
     flag('--cursor <next>', 'continue from an earlier page'),
+  ];
+}
+
+export function protectionFlags(): Option[] {
+  return [
+    listFlag('--protect <objects>', 'never delete these: KIND, KIND/NAME or KIND/NAMESPACE/NAME'),
+    listFlag('--unprotect <objects>', 'lift the default protection from these'),
+    listFlag('--skip-lists <kinds>', 'kinds not to list for what would go with an object; * is all'),
   ];
 }

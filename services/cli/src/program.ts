@@ -5,6 +5,7 @@ import {
   listFlag,
   outputFlag,
   pageFlags,
+  protectionFlags,
   qpsFlag,
   ROLES,
   sourceFlags,
@@ -59,10 +60,8 @@ export function createProgram(onExit: (code: number) => void): Command {
       listFlag('--watch <kinds>', 'kinds to record (default: all but Events and Leases)'),
       listFlag('--namespaces <names>', 'record only these namespaces (default: all)'),
       listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
-      listFlag('--protect <objects>', 'never delete these: KIND, KIND/NAME or KIND/NAMESPACE/NAME'),
-      listFlag('--unprotect <objects>', 'lift the default protection from these'),
+      ...protectionFlags(),
       flag('--own-namespace <name>', "where Sexton is installed, and so protected (default: its pod's)"),
-      listFlag('--skip-lists <kinds>', 'unwatched kinds to leave out of a blast radius; * is all'),
       listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
       flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
       qpsFlag(),
@@ -150,6 +149,31 @@ export function createProgram(onExit: (code: number) => void): Command {
     async () => (await controls()).pause,
   );
   command('resume', 'end a pause', sourceFlags(), 'sexton resume', async () => (await controls()).resume);
+  command(
+    'teardown',
+    'remove the objects of some manifests, in the right order and with a record',
+    [
+      listFlag(
+        '-f, --filename <file|dir|->',
+        'manifests, as for kubectl; - is standard input',
+      ).makeOptionMandatory(),
+      switchFlag('-R, --recursive', 'read the folders in a folder too'),
+      flag('-n, --namespace <name>', "for manifests that name none (default: the context's)"),
+      switchFlag('--dry-run', 'only show the plan'),
+      switchFlag('-y, --yes', 'do not ask'),
+      switchFlag(
+        '--delete-extras',
+        'agree that a Namespace or a CRD takes objects that are not in the input',
+      ),
+      flag('--timeout <duration>', 'how long to wait, in all').default('5m'),
+      ...protectionFlags(),
+      qpsFlag(200),
+      ...storeFlags(),
+      outputFlag(),
+    ],
+    'helm get manifest my-operator -n ops | sexton teardown -f - -n ops',
+    async () => (await import('./commands/teardown.ts')).teardown,
+  );
   command(
     'release-finalizers',
     "take Sexton's finalizer off every object, for an uninstall",

@@ -8,7 +8,18 @@ const RECORDS_PER_STEP = 2000;
 const MAX_WAITING = { objects: 10_000, scans: 2000 };
 
 /** Records that no verdict depends on, and that are not worth decoding. */
-const IRRELEVANT = new Set(['step', 'decision', 'write-decision', 'outcome', 'heartbeat', 'pass']);
+const IRRELEVANT = new Set([
+  'step',
+  'decision',
+  'write-decision',
+  'outcome',
+  'heartbeat',
+  'pass',
+  'teardown',
+  'teardown-wave',
+  'teardown-decision',
+  'teardown-ended',
+]);
 
 export interface Batch {
   readonly uids: readonly string[];

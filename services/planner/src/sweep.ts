@@ -1,16 +1,11 @@
 import {
   type Clock,
+  closeAbandoned,
   closedGate,
   closedWriteGate,
-  elapsedMs,
   type Instant,
-  isStillOpen,
-  MAX_ATTEMPT_AGE_MS,
-  type OpenAttempt,
   openAttempts,
   opensWithRead,
-  presenceOf,
-  SEND_WITHIN_MS,
   type Snapshot,
   type StoreReader,
   type Term,
@@ -52,10 +47,7 @@ export class Sweep {
           await this.#owedWrites(snapshot, now),
         ] as const,
     );
-    await this.#closeAbandoned(
-      open.filter(({ at }) => elapsedMs(at, now) > SEND_WITHIN_MS),
-      now,
-    );
+    await closeAbandoned(this.#store, this.#term, open, now);
     return { ...owed, decisions: [...owed.decisions, ...writes] };
   }
 
@@ -87,33 +79,5 @@ export class Sweep {
       decisions: gated.flatMap(({ decision, gate }) => (gate && !opensWithRead(gate) ? [] : decision)),
       awaitsClock: gated.some(({ gate }) => gate?.reason === 'clock-unchecked'),
     };
-  }
-
-  /** Past its deadline an attempt can no longer be sent, so closing it hides no request. */
-  async #closeAbandoned(attempts: readonly OpenAttempt[], now: Instant): Promise<void> {
-    const dead = new Set<string>();
-    for (const process of new Set(attempts.map((attempt) => attempt.process))) {
-      if (!(await this.#store.isLeased(presenceOf(process)))) dead.add(process);
-    }
-    const abandoned = attempts.filter(
-      ({ process, at }) => dead.has(process) || elapsedMs(at, now) > MAX_ATTEMPT_AGE_MS,
-    );
-    if (abandoned.length === 0) return;
-    await this.#term.append((log) => {
-      for (const attempt of abandoned.filter((each) => isStillOpen(log.view, each))) {
-        const outcome = {
-          attempt: attempt.position,
-          uid: attempt.uid,
-          result: 'unrecorded',
-          failure: null,
-          retryAt: null,
-        } as const;
-        log.add(
-          'slot' in attempt
-            ? { type: 'write-outcome', slot: attempt.slot, written: null, ...outcome }
-            : { type: 'outcome', ...outcome },
-        );
-      }
-    });
   }
 }

@@ -1,8 +1,10 @@
 import {
+  compareVersions,
   type Expired,
   type Failure,
   type Instant,
   observe,
+  type Row,
   startEpochIfContradicted,
   toObservation,
 } from '@sexton/core';
@@ -60,7 +62,10 @@ export async function relist(
   } while (continueToken !== undefined);
 
   for await (const living of livingObjects(recording, info.kind, namespace)) {
-    const missing = living.filter(({ uid }) => !seen.has(uid));
+    // A teardown can have recorded an object that was created after this list's moment.
+    const isLater = (object: Row<'objects'>): boolean =>
+      object.position > basis && compareVersions(object.resourceVersion, resourceVersion) === 'newer';
+    const missing = living.filter((object) => !seen.has(object.uid) && !isLater(object));
     if (missing.length === 0) continue;
     const doubt = await recording.verifyCluster();
     if (doubt) return doubt;

@@ -67,7 +67,14 @@ export function admit(log: Appender, uid: string): Admission {
     ? standing.decision
     : log.add(toDecision(verdict, log.position, now));
   const { target, rule } = verdict;
-  const attempt = log.add({ type: 'attempt', decision, rule, target, propagation: spec.propagation });
+  const attempt = log.add({
+    type: 'attempt',
+    decision,
+    rule,
+    teardown: null,
+    target,
+    propagation: spec.propagation,
+  });
   return { type: 'admitted', attempt, at: now, info, target, rule, propagation: spec.propagation };
 }
 

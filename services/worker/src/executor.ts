@@ -1,5 +1,6 @@
 import {
   addressOf,
+  CONTENDED,
   type DeleteReply,
   decodeRecord,
   describeObject,
@@ -7,18 +8,19 @@ import {
   type ListScope,
   type LiveRead,
   listLive,
+  MAX_ROUNDS,
   type ObjectName,
   type ReadPorts,
   readLive,
   recordLists,
+  recordOutcome,
   recordRead,
   recordReread,
   SEND_WITHIN_MS,
   type Target,
 } from '@sexton/core';
 import { type Admitted, admit, requireKnownDecider } from './admit.ts';
-import { appendPatiently, CONTENDED, type JobPorts, MAX_ROUNDS } from './job-ports.ts';
-import { recordOutcome } from './record-outcome.ts';
+import { appendPatiently, type JobPorts } from './job-ports.ts';
 import { runWriteJob } from './write-job.ts';
 
 /** Carries out jobs: attempt in the log, then the request, then its outcome in the log. */
@@ -80,7 +82,11 @@ export class Executor {
     const reply = answer.type === 'conflict' && isLast ? CONTENDED : answer;
     if (reply.type === 'failed') pacer.heed(reply);
     const random = runtime.random();
-    await appendPatiently(this.#ports, (log) => recordOutcome(log, admitted, reply, random), this.#signal);
+    await appendPatiently(
+      this.#ports,
+      (log) => recordOutcome(log, admitted.attempt, target, reply, random),
+      this.#signal,
+    );
 
     const fields = { object: describeObject(target), uid: target.uid, rule, attempt: admitted.attempt };
     if (reply.type === 'failed')

@@ -1,22 +1,6 @@
-import {
-  type Appender,
-  type Cluster,
-  type Failure,
-  isOutage,
-  type Pacer,
-  type Runtime,
-  type Store,
-} from '@sexton/core';
+import { type Appender, type Cluster, isOutage, type Pacer, type Runtime, type Store } from '@sexton/core';
 
-/** After this many conflicts in a row the object is left alone for a while. */
-export const MAX_ROUNDS = 5;
 const OUTCOME_RETRY_MS = 500;
-
-export const CONTENDED: Failure = {
-  type: 'failed',
-  reason: 'contended',
-  message: 'The object keeps changing between the read and the request.',
-};
 
 export interface JobPorts {
   readonly store: Store;

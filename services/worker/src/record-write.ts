@@ -8,6 +8,7 @@ import {
   type JsonObject,
   parseJson,
   plus,
+  RETRY,
   recordable,
   signatureOf,
   toObservation,
@@ -15,7 +16,6 @@ import {
   writeAttemptIn,
 } from '@sexton/core';
 import type { AdmittedWrite } from './admit-write.ts';
-import { RETRY } from './record-outcome.ts';
 
 /** Past this many writes in a row with one aim, something is undoing them, and Sexton slows down. */
 const FREE_WRITES = 3;

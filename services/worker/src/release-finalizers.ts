@@ -1,10 +1,12 @@
 import {
   type Cluster,
+  CONTENDED,
   type Failure,
   FINALIZER,
   finalizerPatch,
   type KindInfo,
   listFacts,
+  MAX_ROUNDS,
   type ObjectFacts,
   type Pacer,
   type ReadReply,
@@ -13,7 +15,6 @@ import {
   type Target,
   toObservation,
 } from '@sexton/core';
-import { CONTENDED, MAX_ROUNDS } from './job-ports.ts';
 
 const CONCURRENT_LISTS = 8;
 

@@ -1,5 +1,6 @@
 import {
   annotate,
+  CONTENDED,
   describeObject,
   type EntryOf,
   elapsedMs,
@@ -7,6 +8,7 @@ import {
   type JsonObject,
   type LiveRead,
   MARKS,
+  MAX_ROUNDS,
   type Operation,
   readLive,
   recordRead,
@@ -16,7 +18,7 @@ import {
   type WriteReply,
 } from '@sexton/core';
 import { type AdmittedWrite, admitWrite } from './admit-write.ts';
-import { appendPatiently, CONTENDED, type JobPorts, MAX_ROUNDS } from './job-ports.ts';
+import { appendPatiently, type JobPorts } from './job-ports.ts';
 import { recordWriteOutcome } from './record-write.ts';
 
 const NAME_TAKEN: Failure = {

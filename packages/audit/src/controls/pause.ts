@@ -26,7 +26,7 @@ export const pauseState = z.object({
   changed: z.boolean(),
   pause: z.object({ position: z.int(), at: z.string(), by: person, note: z.string().nullable() }).nullable(),
   /** Requests from before the pause that have no outcome yet, and may still land. */
-  openAttempts: z.array(identity.extend({ rule: z.string(), process: z.string() })),
+  openAttempts: z.array(identity.extend({ rule: z.string().nullable(), process: z.string() })),
 });
 export type PauseState = z.infer<typeof pauseState>;
 

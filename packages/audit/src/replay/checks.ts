@@ -7,6 +7,7 @@ import {
   decide,
   decideWrites,
   describeObject,
+  type Entry,
   isStillOpen,
   type LogRecord,
   Problem,
@@ -27,7 +28,7 @@ const NOT_COMPARED = ['detail', 'decider'];
 export function requireKnownDecider({
   entry,
   position,
-}: RecordOf<'step' | 'decision' | 'write-decision'>): void {
+}: LogRecord<Extract<Entry, { decider: number }>>): void {
   if (entry.decider <= DECIDER_VERSION) return;
   throw new Problem(
     'refused',
@@ -104,7 +105,7 @@ export function checkAttempt(view: View, { entry, position, at }: RecordOf<'atte
   }
   const verdict = decide(view, target.uid, at).find((each) => each.rule === rule);
   const isSameRequest =
-    sameJson(verdict?.target, target) && ruleNamed(view, rule)?.spec?.propagation === entry.propagation;
+    sameJson(verdict?.target, target) && ruleNamed(view, rule ?? '')?.spec?.propagation === entry.propagation;
   if (verdict?.action !== 'delete' || !isSameRequest) {
     return fault('unsupported-attempt', 'by the time of this attempt, the evidence no longer called for it.');
   }

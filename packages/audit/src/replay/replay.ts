@@ -27,6 +27,7 @@ import {
 } from './checks.ts';
 import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
 import { StepCheck } from './step-check.ts';
+import { checkPlan, checkStepAttempt, checkStepDecision, checkWave } from './teardown-checks.ts';
 import { TrackedTables } from './tracked-tables.ts';
 
 const MAX_MISMATCHES = 1000;
@@ -63,6 +64,7 @@ class Replay {
   readonly #steps: AsyncGenerator<StepCheck, null>;
   /** The next step, found ahead of the fold; undefined until it is looked for, null if there is none. */
   #step: StepCheck | null | undefined;
+  #previous: LogRecord | undefined;
   readonly #report = {
     records: 0,
     decisions: 0,
@@ -107,6 +109,7 @@ class Replay {
         this.#note(undecidable(position, error));
       }
       fold(this.#tables, record);
+      this.#previous = record;
     } else if (chainBreak?.type !== 'altered-record') {
       this.#noteBreak({
         type: 'altered-record',
@@ -131,11 +134,18 @@ class Replay {
     if (isRecordOf(record, 'outcome', 'write-outcome')) return checkOutcome(tables, record);
     if (isRecordOf(record, 'approval')) return checkApproval(tables, record);
     if (isRecordOf(record, 'attempt', 'write-attempt')) this.#report.attempts += 1;
-    if (isRecordOf(record, 'attempt')) return checkAttempt(tables, record);
+    if (isRecordOf(record, 'attempt'))
+      return record.entry.teardown === null
+        ? checkAttempt(tables, record)
+        : checkStepAttempt(tables, record, this.#previous);
     if (isRecordOf(record, 'write-attempt')) return checkWriteAttempt(tables, record);
-    if (!isRecordOf(record, 'decision', 'write-decision')) return null;
+    if (isRecordOf(record, 'teardown-wave')) return checkWave(tables, record);
+    if (!isRecordOf(record, 'decision', 'write-decision', 'teardown', 'teardown-decision')) return null;
     this.#report.decisions += 1;
     requireKnownDecider(record);
+    if (isRecordOf(record, 'teardown')) return checkPlan(record);
+    if (isRecordOf(record, 'teardown-decision')) return checkStepDecision(tables, record);
+    if (!isRecordOf(record, 'decision', 'write-decision')) return null;
     const isInStep = this.#step && record.position > this.#step.step.position;
     return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
   }

@@ -70,7 +70,10 @@ export function narrate(entry: Entry, role?: string): string {
       return describeOffset(entry.offsetMs);
     case 'coverage':
       return `${entry.kind} became ${entry.state}. ${entry.failure?.message ?? ''}`.trim();
+    case 'teardown':
+      return `${entry.by.username} began a teardown of ${listed(entry.sources)}, with ${entry.plan.steps.filter(({ action }) => action === 'delete').length} to delete.`;
     case 'decision':
+    case 'teardown-decision':
       return `${DECIDED[entry.action]} ${entry.detail}`;
     case 'attempt':
       return `DELETE, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;

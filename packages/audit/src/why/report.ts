@@ -1,4 +1,4 @@
-import { blastRadius } from '@sexton/core';
+import { blastRadius, person } from '@sexton/core';
 import { z } from 'zod';
 import { deletionItem } from '../deletions.ts';
 import { objectRef, writeItem } from '../generated.ts';
@@ -43,6 +43,18 @@ export const why = deletionItem.extend({
     .nullable(),
   /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
   writes: z.array(writeItem),
+  teardown: z
+    .object({
+      position: z.int(),
+      at: text,
+      by: person,
+      sources: z.array(text),
+      result: text.nullable(),
+      outcome: text.nullable(),
+      reason: text,
+      detail: text,
+    })
+    .nullable(),
   actor: z.object({ username: text }).nullable(),
   /** For an absence that was inferred, the gap in which it happened. */
   gap: z.object({ from: text.nullable(), to: text }).nullable(),

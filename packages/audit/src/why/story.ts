@@ -14,7 +14,14 @@ import type { EvidenceItem } from './report.ts';
 
 /** An object can fail to be deleted for weeks. Its story is told from this many records of each type. */
 const MAX_OF_EACH = 25;
-const OWN_TYPES: readonly EntryType[] = ['decision', 'attempt', 'outcome', 'gone', 'release'];
+const OWN_TYPES: readonly EntryType[] = [
+  'decision',
+  'attempt',
+  'outcome',
+  'gone',
+  'release',
+  'teardown-decision',
+];
 const WRITE_TYPES: readonly EntryType[] = ['write-decision', 'write-attempt', 'write-outcome'];
 /** A trigger's records are of all its slots together, so more are read than are told. */
 const MAX_WRITES_READ = 500;
@@ -54,6 +61,7 @@ export async function storyOf(
 
   const roles = new Map<number, string>();
   for (const { entry } of told) {
+    if (entry.type === 'teardown-decision') roles.set(entry.teardown, 'teardown');
     if (entry.type === 'decision' || entry.type === 'write-decision')
       for (const { position, role } of entry.evidence) roles.set(position, role);
   }
@@ -69,7 +77,9 @@ export async function storyOf(
     position,
     at,
     type: entry.type,
-    role: roles.get(position) ?? (entry.type === 'gone' ? 'object' : entry.type.replace('write-', '')),
+    role:
+      roles.get(position) ??
+      (entry.type === 'gone' ? 'object' : entry.type.replace(/^(write|teardown)-/, '')),
     summary: narrate(entry, roles.get(position)),
     build,
     process,

@@ -21,19 +21,20 @@ import { findObject, livesOf } from './find-object.ts';
 import { type GenerationFacts, generationOf } from './generation.ts';
 import type { Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
+import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
 
-const VERDICTS: Readonly<Record<DeletionState | 'alive', (rule: string | null) => string>> = {
+/** Each takes the rule or the teardown, in words. */
+const VERDICTS: Readonly<Record<DeletionState | 'alive', (cause: string | null) => string>> = {
   alive: () => 'exists',
-  pending: (rule) => `is due for deletion under the rule ${rule}`,
-  'dry-run': (rule) => `would be deleted by the rule ${rule}, which is in DryRun mode`,
-  held: (rule) => `is held back from the rule ${rule}`,
-  failing: (rule) => `cannot yet be deleted under the rule ${rule}`,
-  terminating: (rule) =>
-    rule ? `is being deleted under the rule ${rule}` : 'is being deleted, and not by Sexton',
-  deleted: (rule) => `was deleted by Sexton under the rule ${rule}`,
-  'already-absent': (rule) => `was already gone when the rule ${rule} came to delete it`,
-  'presumed-deleted': (rule) => `was probably deleted by Sexton under the rule ${rule}`,
-  withdrawn: (rule) => (rule ? `is no longer to be deleted under the rule ${rule}` : 'is back'),
+  pending: (cause) => `is due for deletion under ${cause}`,
+  'dry-run': (cause) => `would be deleted by ${cause}, which is in DryRun mode`,
+  held: (cause) => `is held back from ${cause}`,
+  failing: (cause) => `cannot yet be deleted under ${cause}`,
+  terminating: (cause) => (cause ? `is being deleted under ${cause}` : 'is being deleted, and not by Sexton'),
+  deleted: (cause) => `was deleted by Sexton under ${cause}`,
+  'already-absent': (cause) => `was already gone when Sexton came to delete it under ${cause}`,
+  'presumed-deleted': (cause) => `was probably deleted by Sexton under ${cause}`,
+  withdrawn: (cause) => (cause ? `is no longer to be deleted under ${cause}` : 'is back'),
   observed: () => 'was deleted, and not by Sexton',
 };
 
@@ -56,11 +57,16 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const delay = deletion?.owedAt && decision ? await delayOf(snapshot, decision, sight.now) : undefined;
 
     const isRehearsal = item.state === 'pending' && decision?.mode === 'DryRun';
-    const verdict = VERDICTS[isRehearsal ? 'dry-run' : (deletion?.state ?? 'alive')](item.rule);
+    const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
+    const tornDownBy = deletion?.rule === null && deletion.decision !== null ? teardown : null;
+    const cause = tornDownBy ? describeTeardown(tornDownBy) : item.rule && `the rule ${item.rule}`;
+    const verdict = VERDICTS[isRehearsal ? 'dry-run' : (deletion?.state ?? 'alive')](cause);
+    const detail = item.reason === 'teardown' || (teardown && item.reason === 'no-rule') ? '' : item.detail;
+    const left = teardown && !tornDownBy && !object.goneAt && leftBy(teardown);
     const lives = await livesOf(snapshot, object);
     return {
       ...item,
-      summary: [`${describeObject(object)} ${verdict}.`, item.detail, delay, wait].filter(Boolean).join(' '),
+      summary: [`${describeObject(object)} ${verdict}.`, detail, delay, wait, left].filter(Boolean).join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
       holds: item.state === 'held' ? (decision?.holds ?? []) : [],
       ...(await snapshot.evaluate((view) => ({
@@ -73,7 +79,8 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
       }))),
       causes: await causesOf(snapshot, decision),
       ...generation,
-      actor: null,
+      teardown,
+      actor: tornDownBy && item.state !== 'already-absent' ? { username: tornDownBy.by.username } : null,
       gap:
         object.goneAt && end && end.entry.evidence !== 'event'
           ? { from: end.entry.notBefore, to: end.at }

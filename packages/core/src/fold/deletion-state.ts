@@ -26,6 +26,12 @@ const GONE_BY: Readonly<Record<NonNullable<Row<'objects'>['goneEvidence']>, stri
   epoch: 'It was missing after the cluster was restored to an earlier time.',
 };
 
+const IN_FLIGHT = {
+  reason: 'withdrawn-in-flight',
+  detail: 'The request was on its way when the decision was withdrawn.',
+};
+const TORN_DOWN = { reason: 'teardown', detail: 'A teardown had it in its plan.' };
+
 /** The one state of an object in `deletions`, whatever the number of rules; null if it has none. */
 export function deletionStateOf(facts: Facts): Standing | null {
   return endingOf(facts) ?? plannedFor(facts);
@@ -59,10 +65,9 @@ function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
     decision: cause?.decision ?? null,
     owedAt: null,
   });
-  const {
-    reason = 'withdrawn-in-flight',
-    detail = 'The request was on its way when the decision was withdrawn.',
-  } = verdicts.find(({ rule, action }) => rule === cause?.rule && action === 'delete') ?? {};
+  const { reason, detail } =
+    verdicts.find(({ rule, action }) => rule === cause?.rule && action === 'delete') ??
+    (attempt?.teardown ? TORN_DOWN : IN_FLIGHT);
 
   if (attempt?.result === 'deleted' || (accepted && object.goneAt))
     return standing('deleted', reason, detail);
@@ -100,6 +105,6 @@ function plannedFor({ verdicts, attempt }: Facts): Standing | null {
   if (action !== 'delete')
     return { ...said, state: action === 'hold' ? 'held' : action === 'wait' ? 'pending' : 'dry-run' };
   const owedAt = attempt?.result === null ? null : latest(leading.at, attempt?.retryAt);
-  if (!attempt?.failure) return { ...said, state: 'pending', owedAt };
+  if (!attempt?.failure || attempt.teardown) return { ...said, state: 'pending', owedAt };
   return { ...said, state: 'failing', reason: attempt.failure, detail: attempt.message ?? '', owedAt };
 }

@@ -19,6 +19,7 @@ export function foldAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
       position,
       decision: entry.decision,
       rule: entry.rule,
+      teardown: entry.teardown,
       resourceVersion,
       process,
       at,
@@ -42,7 +43,7 @@ function noteFirstAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
   const { uid } = entry.target;
   const address = addressOf(entry.target);
   const verdict = tables.rows('verdicts', uid).find(({ rule }) => rule === entry.rule);
-  const [object, rule] = [rowOf(tables, 'objects', uid), ruleNamed(tables, entry.rule)];
+  const [object, rule] = [rowOf(tables, 'objects', uid), ruleNamed(tables, entry.rule ?? '')];
   if (!verdict || verdict.attempted || !object || !rule || !isActive(rule)) return;
 
   setVerdict(tables, uid, rule.name, { ...verdict, claim: null, attempted: true }, record);
@@ -72,7 +73,7 @@ export function foldOutcome(tables: Tables, record: RecordOf<'outcome'>): void {
       unansweredVersion: unanswered && couldHaveHit ? attempt.resourceVersion : attempt.unansweredVersion,
     },
   ]);
-  if (result === 'conflict' || result === 'failed') countOutcome(tables, attempt.rule, result);
+  if (result === 'conflict' || result === 'failed') countOutcome(tables, attempt.rule ?? '', result);
   if (result === 'deleted' || result === 'terminating') {
     // What the reply says about an earlier epoch, a restore may have undone.
     if (object.epoch === attempt.epoch) tables.set('objects', uid, [{ ...object, terminating: true }]);

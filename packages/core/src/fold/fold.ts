@@ -9,6 +9,7 @@ import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
 import * as rules from './fold-rules.ts';
+import * as teardowns from './fold-teardowns.ts';
 import * as writes from './fold-writes.ts';
 
 type Fold<E extends Entry> = (tables: Tables, record: LogRecord<E>) => void;
@@ -46,6 +47,10 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'write-outcome': writes.foldWriteOutcome,
   // What comes of it, the watch shows.
   release: () => {},
+  teardown: teardowns.foldTeardown,
+  'teardown-wave': teardowns.foldWave,
+  'teardown-decision': teardowns.foldStepDecision,
+  'teardown-ended': teardowns.foldTeardownEnd,
 };
 
 /** Applies one record to the projections. Running, rebuilding and replaying all come through here. */

@@ -3,7 +3,7 @@ import { canonicalJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
 import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { type KindInfo, kindOf, NAMESPACE } from '../kinds/kind.ts';
-import { describeObject, NAMESPACE_NAME, type ObjectName } from '../objects/identity.ts';
+import { describeObject, NAMESPACE_NAME, OBJECT_NAME, type ObjectName } from '../objects/identity.ts';
 import { MARKS } from '../objects/marks.ts';
 import type { RedactedField } from '../objects/redacted-field.ts';
 import { misspelling } from '../rules/rule-kinds.ts';
@@ -32,7 +32,6 @@ export class RenderError extends Error {}
 
 /** The rest of a pasted object's metadata is the server's to set. */
 const OWN_METADATA = ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
-const OBJECT_NAME = /^(?!\.\.?$)[^/%\p{Cc}]{1,253}$/u;
 
 /** A trigger and each of its downstreams ask for the same result. It holds while the rows that it came from do. */
 const results = new WeakMap<

@@ -1,4 +1,4 @@
-import { joinKind } from './kind.ts';
+import { joinKind, type Kind, splitKind } from './kind.ts';
 import type { Spellable } from './resolve-kind.ts';
 
 /** Kinds by group, with short names after a colon. */
@@ -50,4 +50,10 @@ export function isBuiltInGroup(group: string): boolean {
 export function withBuiltInKinds(catalog: readonly Spellable[]): Spellable[] {
   const known = new Set(catalog.map(({ kind }) => kind));
   return [...catalog, ...BUILT_IN_KINDS.filter(({ kind }) => !known.has(kind))];
+}
+
+/** Whether a kind comes from a CRD or an aggregated API. Their groups have a dot in them. */
+export function isCustomKind(kind: Kind): boolean {
+  const { group } = splitKind(kind);
+  return group === 'sexton.dev' || (group.includes('.') && !isBuiltInGroup(group));
 }

@@ -8,6 +8,15 @@ import { protection, shields } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { failureReason } from '../ports/cluster.ts';
 import { propagation, ruleSpec } from '../rules/rule-schema.ts';
+import {
+  consent,
+  plan,
+  stepOutcome,
+  stepReason,
+  surroundings,
+  survey,
+  teardownResult,
+} from '../teardown/schema.ts';
 import { instant } from '../time/instant.ts';
 
 export const role = z.enum(['watcher', 'planner']);
@@ -153,7 +162,14 @@ export const logEntry = z.discriminatedUnion('type', [
     basis: z.int(),
     time: instant,
   }),
-  entry('attempt', { decision: z.int(), rule: z.string(), target, propagation }),
+  entry('attempt', {
+    decision: z.int(),
+    /** One of these two is null. */
+    rule: z.string().nullable(),
+    teardown: z.int().nullable(),
+    target,
+    propagation,
+  }),
   entry('outcome', {
     attempt: z.int(),
     uid: z.string(),
@@ -187,6 +203,40 @@ export const logEntry = z.discriminatedUnion('type', [
     retryAt: instant.nullable(),
   }),
   entry('release', { by: person, target }),
+  entry('teardown', {
+    decider: z.int(),
+    by: person,
+    sources: z.array(z.string()),
+    inputDigest: z.string(),
+    /** The unfinished teardown of the same input that it carries on. */
+    resumes: z.int().nullable(),
+    consent,
+    listedAt: instant,
+    survey,
+    plan,
+  }),
+  entry('teardown-wave', {
+    teardown: z.int(),
+    wave: z.int(),
+    /** Fresh lists, if it needed them, and what they hold back. */
+    lookAround: z
+      .object({ listedAt: instant, surroundings, holds: z.array(stepReason.extend({ uid: z.string() })) })
+      .nullable(),
+  }),
+  entry('teardown-decision', {
+    decider: z.int(),
+    /** The command carries it out, with its caller's rights. No worker ever does. */
+    executor: z.literal('teardown'),
+    teardown: z.int(),
+    target,
+    action: z.enum(['delete', 'hold']),
+    ...stepReason.shape,
+  }),
+  entry('teardown-ended', {
+    teardown: z.int(),
+    result: teardownResult,
+    outcomes: z.array(stepReason.extend({ uid: z.string(), outcome: stepOutcome })),
+  }),
 ]);
 
 export type Entry = z.infer<typeof logEntry>;

@@ -3,6 +3,9 @@ import { z } from 'zod';
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
+/** What any kind allows. Most allow less. */
+export const OBJECT_NAME = /^(?!\.\.?$)[^/%\p{Cc}]{1,253}$/u;
+
 /** Where an object lives. The namespace is empty for a cluster-scoped kind. */
 export const objectName = z.object({ kind: z.string(), namespace: z.string(), name: z.string() });
 export type ObjectName = z.infer<typeof objectName>;

@@ -66,7 +66,7 @@ export function whyProtected(
   if (partOf === 'sexton' || isSextonsApi || namespace === home)
     return "is part of Sexton's own installation";
   return NAMED_ONLY.includes(kind) && !namedKinds.includes(kind)
-    ? `goes only under a rule that names ${kind}`
+    ? `goes only with a rule or a teardown that names ${kind}`
     : null;
 }
 

@@ -1,4 +1,4 @@
-import { EPHEMERAL_KINDS, isWatchable, type Kind } from '../kinds/kind.ts';
+import { EPHEMERAL_KINDS, isWatchable, type Kind, type KindInfo } from '../kinds/kind.ts';
 import type { Member } from '../log/entries.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, epochOf, protectionOf, rowOf, type View, WHOLE } from '../tables/view.ts';
@@ -46,17 +46,25 @@ export class Census {
       .lookUp('dependents', uid)
       .flatMap((reference) => rowOf(this.#view, 'objects', reference.uid) ?? []);
     return [
-      ...sighted(known),
+      ...this.#watched(known),
       ...this.#list(namespace).filter(({ member }) => member.ownerUids.includes(uid)),
     ];
   }
 
   residentsOf(namespace: string): Sighted[] {
-    return [...sighted(this.#view.lookUp('residents', namespace)), ...this.#list(namespace)];
+    return [...this.#watched(this.#view.lookUp('residents', namespace)), ...this.#list(namespace)];
   }
 
   instancesOf(kind: Kind): Sighted[] {
-    return [...sighted(this.#view.lookUp('instances', kind)), ...this.#list(EVERYWHERE, kind)];
+    return [...this.#watched(this.#view.lookUp('instances', kind)), ...this.#list(EVERYWHERE, kind)];
+  }
+
+  /** An object that no watch follows, such as one that a teardown has read, may be long gone. */
+  #watched(objects: readonly Row<'objects'>[]): Sighted[] {
+    const isListed = !protectionOf(this.#view).skipLists.includes('*');
+    return objects.flatMap((member) =>
+      isListed && !coverageOf(this.#view, member) ? [] : { member, position: member.position },
+    );
   }
 
   #list(namespace: string, only?: Kind): (Sighted & { readonly member: Member })[] {
@@ -89,24 +97,21 @@ export class Census {
     return this.#view
       .rows('kinds', WHOLE)
       .filter((info) => {
-        const { kind, served, namespaced, verbs } = info;
+        const { kind, served, namespaced } = info;
         if (!served || (only && kind !== only) || (namespace !== '' && !namespaced)) return false;
         const coverage = coverageOf(this.#view, { kind, namespace });
         if (coverage?.state === 'live' && !(this.#isThorough && coverage.resumed)) return false;
         if (coverage?.state === 'blind' && !this.#isThorough) return false;
-        // The garbage collector deals only in what it can watch and delete.
-        return (
-          isWatchable(info) &&
-          verbs.includes('delete') &&
-          !EPHEMERAL_KINDS.includes(kind) &&
-          !skipLists.includes(kind)
-        );
+        return isWorthListing(info, skipLists);
       })
       .map(({ kind }) => kind)
       .sort();
   }
 }
 
-function sighted(objects: readonly Row<'objects'>[]): Sighted[] {
-  return objects.map((member) => ({ member, position: member.position }));
+/** The garbage collector deals only in what it can watch and delete. */
+export function isWorthListing(info: KindInfo, skipLists: readonly string[]): boolean {
+  const isSkipped =
+    EPHEMERAL_KINDS.includes(info.kind) || skipLists.includes(info.kind) || skipLists.includes('*');
+  return isWatchable(info) && info.verbs.includes('delete') && !isSkipped;
 }

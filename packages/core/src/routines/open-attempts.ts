@@ -1,7 +1,10 @@
 import { writeAttemptIn } from '../fold/fold-writes.ts';
-import type { Snapshot } from '../ports/store.ts';
+import type { Snapshot, Store, StoreReader } from '../ports/store.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, type View } from '../tables/view.ts';
+import { MAX_ATTEMPT_AGE_MS, SEND_WITHIN_MS } from '../time/deadlines.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
+import { presenceOf } from './lead.ts';
 
 const MAX_OF_EACH = 1000;
 
@@ -20,4 +23,38 @@ export function isStillOpen(
 ): boolean {
   const attempt = slot === undefined ? rowOf(view, 'attempts', uid) : writeAttemptIn(view, uid, slot);
   return attempt?.position === position && attempt.result === null;
+}
+
+/** Closes the attempts of processes that have died. Past its deadline one can no longer be sent, so this hides no request. */
+export async function closeAbandoned(
+  store: StoreReader,
+  writer: Pick<Store, 'append'>,
+  open: readonly OpenAttempt[],
+  now: Instant,
+): Promise<void> {
+  const overdue = open.filter(({ at }) => elapsedMs(at, now) > SEND_WITHIN_MS);
+  const dead = new Set<string>();
+  for (const process of new Set(overdue.map((attempt) => attempt.process))) {
+    if (!(await store.isLeased(presenceOf(process)))) dead.add(process);
+  }
+  const abandoned = overdue.filter(
+    ({ process, at }) => dead.has(process) || elapsedMs(at, now) > MAX_ATTEMPT_AGE_MS,
+  );
+  if (abandoned.length === 0) return;
+  await writer.append((log) => {
+    for (const attempt of abandoned.filter((each) => isStillOpen(log.view, each))) {
+      const outcome = {
+        attempt: attempt.position,
+        uid: attempt.uid,
+        result: 'unrecorded',
+        failure: null,
+        retryAt: null,
+      } as const;
+      log.add(
+        'slot' in attempt
+          ? { type: 'write-outcome', slot: attempt.slot, written: null, ...outcome }
+          : { type: 'outcome', ...outcome },
+      );
+    }
+  });
 }

@@ -1,10 +1,52 @@
 import type { EntryOf } from '../log/entries.ts';
 import { observe } from '../log/observe.ts';
 import { type Identity, identityOf } from '../objects/identity.ts';
-import type { Failure } from '../ports/cluster.ts';
+import type { DeleteReply, Failure } from '../ports/cluster.ts';
 import type { Appender } from '../ports/store.ts';
 import { rowOf, type View } from '../tables/view.ts';
+import { type BackoffPolicy, backoffMs } from '../time/backoff.ts';
+import { plus } from '../time/instant.ts';
 import { type LiveRead, recordRead } from './live-read.ts';
+import { isStillOpen } from './open-attempts.ts';
+
+export const RETRY: BackoffPolicy = { firstMs: 1000, capMs: 300_000 };
+
+/** After this many conflicts in a row the object is left alone for a while. */
+export const MAX_ROUNDS = 5;
+
+export const CONTENDED: Failure = {
+  type: 'failed',
+  reason: 'contended',
+  message: 'The object keeps changing between the read and the request.',
+};
+
+/** Closes a DELETE's attempt, unless it has been given up for lost: an attempt has one outcome. */
+export function recordOutcome(
+  log: Appender,
+  attempt: number,
+  target: Identity,
+  reply: DeleteReply,
+  random: number,
+): void {
+  const { uid } = target;
+  const open = rowOf(log.view, 'attempts', uid);
+  if (!open || !isStillOpen(log.view, { uid, position: attempt })) return;
+  if (reply.type === 'failed') {
+    const retryAt = plus(log.now, backoffMs(RETRY, open.count, random, reply.retryAfterMs));
+    log.add({
+      type: 'outcome',
+      attempt,
+      uid,
+      result: 'failed',
+      failure: recordable(log.view, uid, reply),
+      retryAt,
+    });
+    return;
+  }
+  log.add({ type: 'outcome', attempt, uid, result: reply.type, failure: null, retryAt: null });
+  if (reply.type === 'absent' && rowOf(log.view, 'objects', uid)?.epoch === open.epoch)
+    recordNotFound(log, target);
+}
 
 /** A failure as it may be recorded. A webhook can quote the object that it refuses, secret values and all. */
 export function recordable(
@@ -32,8 +74,12 @@ export function recordReread(log: Appender, target: Identity, read: LiveRead): v
   else recordNotFound(log, target);
 }
 
-export function recordNotFound(log: Appender, target: Identity): void {
+export function recordNotFound(
+  log: Appender,
+  target: Identity,
+  evidence: EntryOf<'gone'>['evidence'] = 'not-found',
+): void {
   const object = rowOf(log.view, 'objects', target.uid);
   if (!object || object.goneAt) return;
-  log.add({ type: 'gone', ...identityOf(target), evidence: 'not-found', notBefore: object.changedAt });
+  log.add({ type: 'gone', ...identityOf(target), evidence, notBefore: object.changedAt });
 }

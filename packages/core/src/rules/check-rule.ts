@@ -4,10 +4,9 @@ import { templateErrors } from '../generate/check-template.ts';
 import { isJsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
+import type { FieldPath } from '../text/yaml-documents.ts';
 import { durationMs } from '../time/duration.ts';
 import { type CleanupSpec, RULE_MANIFESTS, type RuleSpec, type TriggerSource } from './rule-schema.ts';
-
-export type FieldPath = readonly (string | number)[];
 
 export interface FieldError {
   readonly path: FieldPath;
@@ -36,12 +35,6 @@ export function checkRule(manifest: unknown): CheckedRule {
   const { metadata, spec } = parsed.data;
   const errors = [...crossFieldErrors(spec)];
   return errors.length > 0 ? { type: 'invalid', errors } : { type: 'valid', name: metadata.name, spec };
-}
-
-export function formatFieldPath(path: FieldPath): string {
-  return path
-    .map((step, index) => (typeof step === 'number' ? `[${step}]` : index ? `.${step}` : step))
-    .join('');
 }
 
 /** `mode: enforce` can mean only one thing. */

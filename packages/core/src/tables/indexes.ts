@@ -14,7 +14,8 @@ export const INDEXES = {
   instances: { table: 'objects', by: 'kind', until: 'goneAt' },
   generatedFor: { table: 'generated', by: 'triggerUid', until: 'closedAs' },
   generatedAt: { table: 'generated', by: 'address', until: 'closedAs' },
-} as const satisfies Record<string, IndexSpec<'ownership'> | IndexSpec<'objects'> | IndexSpec<'generated'>>;
+  openSteps: { table: 'teardown_steps', by: 'teardown', until: 'outcome' },
+} as const satisfies Record<string, { [Table in TableName]: IndexSpec<Table> }[TableName]>;
 
 export type IndexName = keyof typeof INDEXES;
 export type IndexedRow<Name extends IndexName> = Row<(typeof INDEXES)[Name]['table']>;

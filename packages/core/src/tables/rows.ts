@@ -177,7 +177,9 @@ export const attemptRow = z.object({
   uid: text,
   position,
   decision: position,
-  rule: text,
+  /** One of these two is null. */
+  rule: text.nullable(),
+  teardown: position.nullable(),
   resourceVersion: text,
   process: text,
   at: instant,

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import * as generation from './generation-rows.ts';
 import * as rows from './rows.ts';
+import * as teardown from './teardown-rows.ts';
 
 export interface TableSpec<R = Record<string, unknown>> {
   readonly schema: z.ZodType<R>;
@@ -45,6 +46,8 @@ export const TABLES = {
   generated: table(generation.generatedRow, 'uid'),
   writes: table(generation.writeRow, 'uid', 'slot'),
   write_attempts: table(generation.writeAttemptRow, 'uid', 'slot'),
+  teardowns: table(teardown.teardownRow, 'position'),
+  teardown_steps: table(teardown.teardownStepRow, 'uid', 'teardown'),
 } as const;
 
 export type TableName = keyof typeof TABLES;

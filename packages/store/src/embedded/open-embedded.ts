@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOutage, messageOf, Problem, type Store } from '@sexton/core';
+import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/database.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
 import { startBridge } from './bridge.ts';
@@ -31,7 +32,7 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
   };
   try {
     checkFolder(dir, options.create);
-    if (options.create) cleanUps.push(lockOutOtherServices(dir));
+    if (options.isService) cleanUps.push(lockOutOtherServices(dir));
 
     for (let waitedMs = 0; waitedMs < WAIT_FOR_HOLDER_MS; waitedMs += POLL_INTERVAL_MS) {
       const unlock = lockFile(join(dir, 'store.lock'));
@@ -49,10 +50,10 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
         const folder = createSocketFolder(dir);
         cleanUps.push(folder.remove);
         const bridge = await startBridge(engine, folder.socketPath);
-        cleanUps.push(() => bridge.close(options.create ? PATIENCE_MS.service : PATIENCE_MS.command));
+        cleanUps.push(() => bridge.close(options.isService ? PATIENCE_MS.service : PATIENCE_MS.command));
         return await openStoreOn(connectionTo(dir), options, { afterClose });
       }
-      const guest = options.create ? null : await visit(dir, options);
+      const guest = options.isService ? null : await visit(dir, options);
       if (guest) return guest;
       await options.clock.sleep(POLL_INTERVAL_MS);
     }
@@ -74,7 +75,7 @@ function checkFolder(dir: string, create: boolean): void {
   }
   if (create) mkdirSync(dir, { recursive: true, mode: 0o700 });
   else if (!existsSync(join(dir, 'pgdata')) && !existsSync(join(dir, 'run.lock'))) {
-    throw new Problem(
+    throw new NoStore(
       'input',
       `There is no store in ${dir}. Start "sexton run", or name a store with --store.`,
     );
@@ -93,7 +94,7 @@ function lockOutOtherServices(dir: string): () => void {
 /** Null while the holder is still starting, or already leaving. */
 async function visit(dir: string, options: StoreOptions): Promise<Store | null> {
   if (!findSocketFolder(dir)) return null;
-  return openStoreOn(connectionTo(dir), options, { afterClose: async () => {} }).catch((error: unknown) => {
+  return openStoreOn(connectionTo(dir), options, { isGuest: true }).catch((error: unknown) => {
     if (isOutage(error)) return null;
     throw error;
   });

@@ -1,6 +1,7 @@
 import { Problem } from '@sexton/core';
 import { Migrator, sql } from 'kysely';
 import { MIGRATIONS } from '../migrations/index.ts';
+import { NoStore } from '../no-store.ts';
 import { createProjections } from '../sql/create-projections.ts';
 import { lockHead, readCheckpoint } from '../sql/read-head.ts';
 import { resetCheckpoint } from '../sql/reset-projections.ts';
@@ -35,7 +36,7 @@ export async function prepareSchema(db: Database, label: string, create: boolean
     );
   }
   if (applied.length < Object.keys(MIGRATIONS).length) {
-    if (!create) throw new Problem('refused', `There is no store in ${label} yet. "sexton run" sets one up.`);
+    if (!create) throw new NoStore('refused', `There is no store in ${label} yet. "sexton run" sets one up.`);
     await migrate(db, schema ?? 'public');
   }
   if (create) await createFirstProjections(db);

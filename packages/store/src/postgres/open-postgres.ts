@@ -2,13 +2,15 @@ import { type Clock, messageOf, Problem, type Store, type Writer } from '@sexton
 import pg from 'pg';
 import { type Connection, openDatabase } from './database.ts';
 import { prepareSchema } from './migrate.ts';
-import { PostgresStore } from './postgres-store.ts';
+import { PostgresStore, type PostgresStoreParts } from './postgres-store.ts';
 
 export interface StoreOptions {
   readonly writer: Writer;
   readonly clock: Clock;
-  /** Whether to set up a store where there is none. Only `sexton run` does. */
+  /** Whether to set up a store where there is none. */
   readonly create: boolean;
+  /** It is opened by `sexton run`, and not by a command that comes to an end. */
+  readonly isService?: boolean;
 }
 
 export async function openPostgresStore(url: string, options: StoreOptions): Promise<Store> {
@@ -19,7 +21,7 @@ export async function openPostgresStore(url: string, options: StoreOptions): Pro
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     // A service must notice a silent socket. A command such as rebuild may take its time.
-    query_timeout: options.create ? 60_000 : 0,
+    query_timeout: options.isService ? 60_000 : 0,
     // A process that freezes while it holds the log's lock must not stop the others for long.
     idle_in_transaction_session_timeout: 10_000,
   };
@@ -29,7 +31,7 @@ export async function openPostgresStore(url: string, options: StoreOptions): Pro
 export async function openStoreOn(
   connection: Connection,
   { writer, clock, create }: StoreOptions,
-  embedded?: { afterClose(): Promise<void> },
+  embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isGuest'>,
 ): Promise<Store> {
   const db = openDatabase(connection);
   try {

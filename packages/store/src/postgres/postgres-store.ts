@@ -34,6 +34,8 @@ export interface PostgresStoreParts {
   readonly db: Database;
   readonly connection: Connection;
   readonly embedded: boolean;
+  /** Of an embedded store that another process holds. */
+  readonly isGuest?: boolean;
   readonly writer: Writer;
   readonly clock: Clock;
   afterClose?(): Promise<void>;
@@ -105,8 +107,9 @@ export class PostgresStore implements Store {
     return () => this.#listeners.delete(listener);
   }
 
-  lease(name: string): Promise<Lease | null> {
-    return this.#session.lease(name);
+  /** A guest shares its host's session, in which a lock would outlive it. So it gets none. */
+  async lease(name: string): Promise<Lease | null> {
+    return this.#parts.isGuest ? null : this.#session.lease(name);
   }
 
   isLeased(name: string): Promise<boolean> {

@@ -111,7 +111,7 @@ export async function createProjections(db: Database): Promise<void> {
     );
 
     create table if not exists attempts (
-      uid text primary key, position bigint not null, decision bigint not null, rule text not null,
+      uid text primary key, position bigint not null, decision bigint not null, rule text, teardown bigint,
       resource_version text not null, process text not null, at timestamptz not null, count integer not null,
       epoch integer not null, result text, failure text, message text, retry_at timestamptz, unanswered_version text
     );
@@ -164,6 +164,20 @@ export async function createProjections(db: Database): Promise<void> {
       primary key (uid, slot)
     );
     create index if not exists write_attempts_open on write_attempts (position) where result is null;
+
+    create table if not exists teardowns (
+      position bigint primary key, at timestamptz not null, epoch integer not null, by jsonb not null,
+      sources text[] not null, input_digest text not null, protection jsonb not null, named_kinds text[] not null,
+      consent text not null, accounted text[] not null, wave integer, listed_at timestamptz not null, ended_as text
+    );
+
+    create table if not exists teardown_steps (
+      uid text not null, teardown bigint not null, kind text not null, namespace text not null, name text not null,
+      address text not null, action text not null, reason text not null, detail text not null, wave integer,
+      hold jsonb, outcome text,
+      primary key (uid, teardown)
+    );
+    create index if not exists teardown_steps_by_teardown on teardown_steps (teardown);
 
     do $$ begin
       if to_regclass('bodies') is null then

@@ -3,11 +3,9 @@ import {
   describeObject,
   FINALIZER,
   isGenerating,
-  type KindInfo,
   Pacer,
   Problem,
   requireSameCluster,
-  resolveKind,
   rowOf,
   Semaphore,
   type Store,
@@ -22,6 +20,7 @@ import { counted, type Lines, paragraphs, print, printLines, table } from '../te
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { locateStore, openStore } from '../wiring/open-store.ts';
 import { systemClock, thisUser } from '../wiring/runtime.ts';
+import { kindInFlag } from './protection-flags.ts';
 
 const CONCURRENT_REQUESTS = 16;
 
@@ -43,7 +42,11 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   const { signal } = new AbortController();
   const reached = await reachCluster(flags, signal);
   const { cluster, discovery } = reached;
-  const { found, unlisted } = await findBearers(cluster, kindsToSearch(flags, reached), signal);
+  const { found, unlisted } = await findBearers(
+    cluster,
+    flags.kinds?.map((spelling) => kindInFlag('--kinds', spelling, discovery.kinds)) ?? discovery.kinds,
+    signal,
+  );
   if (!flags.kinds)
     unlisted.push(...discovery.failures.map(({ group, message }) => ({ kind: group, message })));
   const isWanted = found.length > 0 && !flags.dryRun;
@@ -96,23 +99,13 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   return isLeft || unlisted.length > 0 ? 1 : 0;
 }
 
-function kindsToSearch({ kinds }: ReleaseFlags, { discovery }: ReachedCluster): readonly KindInfo[] {
-  return (
-    kinds?.map((spelling) => {
-      const resolved = resolveKind(spelling, discovery.kinds);
-      if (resolved.type !== 'found') throw new Problem('input', `--kinds: ${resolved.message}`);
-      return resolved.info;
-    }) ?? discovery.kinds
-  );
-}
-
 /** A store that is lost must not stand in the way. One of another cluster means a wrong flag. */
 async function storeIfAny(
   flags: StoreFlags,
   { identity }: ReachedCluster,
 ): Promise<{ store: Store | null; notes: string[] }> {
   const location = await locateStore(flags);
-  const store = await openStore(location, false).catch((error: unknown) =>
+  const store = await openStore(location, 'visitor').catch((error: unknown) =>
     error instanceof Problem ? error : Promise.reject(error),
   );
   if (store instanceof Problem)

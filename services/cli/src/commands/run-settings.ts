@@ -1,19 +1,16 @@
 import {
   didYouMean,
+  type FileFinding,
   type FileRule,
   formatFinding,
   isWatchable,
   type KindInfo,
   NAMESPACE_NAME,
-  type ObjectPattern,
   Problem,
   type Protection,
   parseDuration,
-  parseObjectPattern,
   parseRedactedField,
   type RedactedField,
-  type RuleFinding,
-  resolveKind,
   resolveRuleKinds,
   splitKind,
 } from '@sexton/core';
@@ -22,6 +19,7 @@ import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
 import { isPostgresUrl } from '../wiring/open-store.ts';
 import { RuleReloader } from '../wiring/rule-reloader.ts';
+import { kindInFlag, readProtection, resolveProtection } from './protection-flags.ts';
 
 const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
 
@@ -62,7 +60,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
     listen: listen === null ? null : readAddress(listen),
     rules,
     ruleFiles,
-    protection: readProtection(flags),
+    protection: readProtection(flags, flags.ownNamespace ?? podNamespace(process.env)),
     watch: flags.watch ?? null,
     namespaces,
     redact: (flags.redact ?? []).map(parseRedactedField),
@@ -84,52 +82,23 @@ export function toWatcherConfig(
         .map(({ path, message }) => locate(path, message)),
     ),
   );
+  const hint =
+    unsureGroups.length > 0
+      ? ` The kinds of ${unsureGroups.join(', ')} cannot be discovered at present.`
+      : '';
   const kindOf = (flag: string, spelling: string): string => {
-    const resolved = resolveKind(spelling, catalog);
-    const hint =
-      unsureGroups.length > 0
-        ? ` The kinds of ${unsureGroups.join(', ')} cannot be discovered at present.`
-        : '';
-    if (resolved.type !== 'found') throw new Problem('input', `${flag}: ${resolved.message}${hint}`);
-    if (!isWatchable(resolved.info))
-      throw new Problem('input', `${flag}: The API server cannot list and watch ${resolved.info.kind}.`);
-    return resolved.info.kind;
+    const info = kindInFlag(flag, spelling, catalog, hint);
+    if (!isWatchable(info))
+      throw new Problem('input', `${flag}: The API server cannot list and watch ${info.kind}.`);
+    return info.kind;
   };
-  const resolved = (flag: string, patterns: readonly ObjectPattern[]): ObjectPattern[] =>
-    patterns.map((pattern) => ({ ...pattern, kind: pattern.kind && kindOf(flag, pattern.kind) }));
   return {
     fileRules: () => ruleFiles.current,
-    protection: {
-      protect: resolved('--protect', protection.protect),
-      unprotect: resolved('--unprotect', protection.unprotect),
-      home: protection.home,
-      skipLists: protection.skipLists.map((spelling) =>
-        spelling === '*' ? '*' : kindOf('--skip-lists', spelling),
-      ),
-    },
+    protection: resolveProtection(protection, catalog, hint),
     namespaces,
     watchTimeoutMs,
     watch: watch && [...new Set(watch.map((spelling) => kindOf('--watch', spelling)))].sort(),
     redactedFields: redact.map(({ kind, path }) => ({ kind: kindOf('--redact', kind), path })),
-  };
-}
-
-function readProtection({
-  protect = [],
-  unprotect = [],
-  skipLists = [],
-  ownNamespace,
-}: RunFlags): Protection {
-  if (ownNamespace !== undefined && !NAMESPACE_NAME.test(ownNamespace))
-    throw new Problem(
-      'input',
-      `--own-namespace takes the name of a namespace, and "${ownNamespace}" is not one.`,
-    );
-  return {
-    protect: protect.map(parseObjectPattern),
-    unprotect: unprotect.map(parseObjectPattern),
-    home: ownNamespace ?? podNamespace(process.env),
-    skipLists,
   };
 }
 
@@ -157,7 +126,7 @@ function readAddress(text: string): { host: string; port: number } {
   return { host: bracketed ?? (plain === '' ? '0.0.0.0' : (plain ?? '127.0.0.1')), port: Number(port) };
 }
 
-function refuseRules(errors: readonly RuleFinding[]): void {
+function refuseRules(errors: readonly FileFinding[]): void {
   if (errors.length > 0)
     throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
 }

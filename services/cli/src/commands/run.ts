@@ -57,7 +57,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     logger.warn({ ignored }, 'These settings take effect only in a process with the watcher role.');
 
   const location = await locateStore(flags);
-  const store = await openStore(location, true);
+  const store = await openStore(location, 'service');
   const opened: { close(): Promise<void> }[] = [store];
   try {
     const config = reached && (await checkCluster(store, reached, settings));

@@ -1,9 +1,9 @@
 import { type Validation, validateRules } from '@sexton/audit';
-import type { RuleFile } from '@sexton/core';
+import type { TextFile } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { renderValidation } from '../text/render-answers.ts';
-import { readRulePaths } from '../wiring/read-rule-paths.ts';
+import { readRulePaths } from '../wiring/read-paths.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
 export async function validate(flags: SourceFlags, paths: readonly string[]): Promise<number> {
@@ -13,7 +13,7 @@ export async function validate(flags: SourceFlags, paths: readonly string[]): Pr
 }
 
 /** It needs no cluster, and turns to one only when a flag names it. */
-async function check(flags: SourceFlags, files: readonly RuleFile[]): Promise<Validation> {
+async function check(flags: SourceFlags, files: readonly TextFile[]): Promise<Validation> {
   if (flags.server !== undefined || flags.store !== undefined)
     return withAnswers(flags, (answers) => answers.validate(files));
   if (flags.kubeconfig === undefined && flags.context === undefined) return validateRules(files, null);

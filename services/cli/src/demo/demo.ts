@@ -58,7 +58,7 @@ async function playLive(
 
   const { cluster } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
   const storeDir = join(plane.dir, 'store');
-  const store = await openStore(storeDir, true, { build: BUILD, process: 'demo' });
+  const store = await openStore(storeDir, 'service', { build: BUILD, process: 'demo' });
   const answers = answersFrom(store, systemClock);
   const fileRules = { rules: readRuleFiles([{ file: 'rules.yaml', text: RULE }]).rules, errors: [] };
   const parts = {

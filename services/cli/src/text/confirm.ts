@@ -1,15 +1,28 @@
+import { openSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { ReadStream } from 'node:tty';
 import { Problem } from '@sexton/core';
 
 /** Asks on standard error, so that the answer on standard output stays whole. Anything but a yes is a no. */
-export async function confirm(question: string): Promise<boolean> {
-  if (!process.stdin.isTTY)
+export async function confirm(question: string, isStdinTaken = false): Promise<boolean> {
+  const input = isStdinTaken ? controllingTerminal() : process.stdin;
+  if (!input?.isTTY)
     throw new Problem('input', 'There is no terminal to ask on, so nothing was done. Add --yes to go ahead.');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const terminal = createInterface({ input, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     terminal.on('close', () => resolve('')).on('SIGINT', () => resolve(''));
     terminal.question(`${question} [y/N] `, resolve);
   });
   terminal.close();
+  if (isStdinTaken) input.destroy();
   return /^y(es)?$/i.test(answer.trim());
+}
+
+/** In `helm get manifest | sexton teardown -f -` there is still someone at the keyboard. */
+function controllingTerminal(): ReadStream | undefined {
+  try {
+    return process.stderr.isTTY ? new ReadStream(openSync('/dev/tty', 'r')) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -4,7 +4,7 @@ import { counted, type Lines, paragraphs, table } from './output.ts';
 
 const MAX_REFUSALS_SHOWN = 20;
 
-export function describeRadius(radius: BlastRadius | null): string {
+export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): string {
   const kinds = Object.entries(radius?.kinds ?? {}).sort(
     ([a, some], [b, more]) => more - some || (a < b ? -1 : 1),
   );
@@ -75,9 +75,9 @@ export function renderPause({ paused, changed, pause, openAttempts }: PauseState
     ],
     openAttempts.length > 0
       ? [
-          'These requests were under way, have no outcome yet, and may still land:',
+          'Requests for these objects were under way, have no outcome yet, and may still land:',
           ...table(
-            openAttempts.map((each) => [`DELETE ${describeObject(each)}`, each.uid, each.process]),
+            openAttempts.map((each) => [describeObject(each), each.uid, each.process]),
             '  ',
           ),
         ]

@@ -12,6 +12,7 @@ import { BUILD } from '../build.ts';
 import type { ClusterFlags } from '../flags.ts';
 
 export interface ReachedCluster {
+  readonly context: KubeContext;
   readonly cluster: Cluster;
   readonly identity: ClusterIdentity;
   readonly discovery: Discovery;
@@ -39,5 +40,5 @@ export async function reachCluster(flags: ClusterFlags, signal: AbortSignal): Pr
   if (discovery.type === 'failed') throw unusable(discovery);
   const identity = await identifyCluster(cluster, signal);
   if (identity.type === 'failed') throw unusable(identity);
-  return { cluster, identity, discovery };
+  return { context, cluster, identity, discovery };
 }

@@ -33,8 +33,13 @@ export async function locateStore(flags: StoreFlags): Promise<string> {
   return resolve(flags.store);
 }
 
-export function openStore(location: string, create: boolean, writer: Writer = thisProcess()): Promise<Store> {
-  const options = { writer, clock: systemClock, create };
+/** A `service` and a `founder` set up a store where there is none, and a `visitor` does not. */
+export function openStore(
+  location: string,
+  role: 'service' | 'founder' | 'visitor',
+  writer: Writer = thisProcess(),
+): Promise<Store> {
+  const options = { writer, clock: systemClock, create: role !== 'visitor', isService: role === 'service' };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
   // The bundler puts every chunk in one folder, beside the thread's script.
   return openEmbeddedStore(location, {
@@ -45,7 +50,7 @@ export function openStore(location: string, create: boolean, writer: Writer = th
 }
 
 export async function withStore<T>(flags: StoreFlags, use: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(await locateStore(flags), false);
+  const store = await openStore(await locateStore(flags), 'visitor');
   return use(store).finally(() => store.close());
 }
 

@@ -2,26 +2,26 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import {
   clip,
+  type FileFinding,
   type FileRule,
   formatFinding,
   type KindInfo,
   Problem,
-  type RuleFile,
-  type RuleFinding,
   type Runtime,
   readRuleFiles,
   resolveRuleKinds,
   sameJson,
   spellingsOf,
+  type TextFile,
 } from '@sexton/core';
 import type { FileRules } from '@sexton/watcher';
-import { readRulePaths } from './read-rule-paths.ts';
+import { readRulePaths } from './read-paths.ts';
 
 const POLL_MS = 1000;
 const MAX_ERRORS = 20;
 
 interface Reading {
-  readonly files: RuleFile[];
+  readonly files: TextFile[];
   /** Why some of the paths could not be read. */
   readonly faults: string[];
 }
@@ -32,8 +32,8 @@ interface Reading {
  */
 export class RuleReloader {
   /** The files last read at each path. */
-  readonly #read = new Map<string, RuleFile[]>();
-  #inForce: RuleFile[] = [];
+  readonly #read = new Map<string, TextFile[]>();
+  #inForce: TextFile[] = [];
   current: FileRules = { rules: [], errors: [] };
 
   /** The first reading. Nothing is forgiven in it: the caller refuses to start on an error. */
@@ -81,8 +81,8 @@ export class RuleReloader {
 
   /** Takes each file that is sound, and keeps the old version of the others. Returns whether anything changed. */
   #adopt({ files: wanted, faults }: Reading, catalog: readonly KindInfo[]): boolean {
-    const findings: RuleFinding[] = [];
-    const isInForce = (file: RuleFile): boolean => this.#inForce.some((each) => sameJson(each, file));
+    const findings: FileFinding[] = [];
+    const isInForce = (file: TextFile): boolean => this.#inForce.some((each) => sameJson(each, file));
     // Those in force go first, so that of two rules with one name it is the newcomer that is blamed.
     for (let files = wanted; ; ) {
       const { rules, errors } = readRuleFiles([
@@ -108,14 +108,14 @@ export class RuleReloader {
   }
 
   /** Kinds that are in force stay so, whatever has since become of their CRDs. */
-  #unknownKinds({ name, file, spec, locate }: FileRule, catalog: readonly KindInfo[]): RuleFinding[] {
+  #unknownKinds({ name, file, spec, locate }: FileRule, catalog: readonly KindInfo[]): FileFinding[] {
     const known = this.current.rules.find((rule) => rule.name === name && rule.file === file);
     if (known && sameJson(spellingsOf(known.spec), spellingsOf(spec))) return [];
     return resolveRuleKinds(spec, catalog).errors.map(({ path, message }) => locate(path, message));
   }
 
   /** A file that two paths lead to counts once. */
-  #files(): RuleFile[] {
+  #files(): TextFile[] {
     return [...new Map([...this.#read.values()].flat().map((file) => [resolve(file.file), file])).values()];
   }
 }

@@ -1,0 +1,122 @@
+import { pauseIn } from '../decide/guards/paused.ts';
+import { addressOf, describeObject, type Target, targetOf } from '../objects/identity.ts';
+import type { Row } from '../tables/tables.ts';
+import { epochOf, protectionOf, rowOf, type View } from '../tables/view.ts';
+import { MAX_READ_AGE_MS } from '../time/deadlines.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
+import { isClusterMade, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
+import { Reach } from './reach.ts';
+import type { Occupant, StepReason, Surroundings } from './schema.ts';
+
+export interface StepVerdict extends StepReason {
+  readonly action: 'delete' | 'hold';
+  readonly target: Target;
+}
+
+export function teardownAt(view: View, position: number): Row<'teardowns'> | undefined {
+  return rowOf(view, 'teardowns', String(position));
+}
+
+export function stepsOf(view: View, teardown: number): Row<'teardown_steps'>[] {
+  return view.lookUp('openSteps', String(teardown)).toSorted((a, b) => (a.uid < b.uid ? -1 : 1));
+}
+
+/** What a teardown may do to an object at this point in the log. Null if it has nothing to decide about it. */
+export function judgeStep(view: View, position: number, uid: string): StepVerdict | null {
+  const [teardown, object] = [teardownAt(view, position), rowOf(view, 'objects', uid)];
+  const step = view.rows('teardown_steps', uid).find((row) => row.teardown === position);
+  if (!teardown || !object || teardown.endedAs || step?.action !== 'delete' || step.wave !== teardown.wave)
+    return null;
+  if (object.goneAt || object.terminating) return null;
+  const restored =
+    teardown.epoch === epochOf(view)
+      ? undefined
+      : { reason: 'new-epoch', detail: 'The cluster was restored to an earlier time.' };
+  const objection = shieldOf(object, limitsOf(view, teardown)) ?? step.hold ?? restored ?? pauseIn(view);
+  const { reason, detail } = objection ?? step;
+  return { action: objection ? 'hold' : 'delete', target: targetOf(object), reason, detail };
+}
+
+/** Whether the lists behind a verdict are too old to act on. */
+export function needsLookAround(view: View, position: number, time: Instant): boolean {
+  return elapsedMs(teardownAt(view, position)?.listedAt ?? time, time) > MAX_READ_AGE_MS;
+}
+
+/** An object of an earlier wave that is neither gone nor kept, and so keeps this one from starting. */
+export function stragglerBefore(
+  view: View,
+  position: number,
+  wave: number,
+): Row<'teardown_steps'> | undefined {
+  return stepsOf(view, position).find(
+    (step) =>
+      step.wave !== null &&
+      step.wave < wave &&
+      !rowOf(view, 'objects', step.uid)?.goneAt &&
+      !(step.hold && isReasonToKeep(step.hold)),
+  );
+}
+
+/** The objects of a wave that the log has yet to see go. */
+export function occupantsOfWave(view: View, position: number, wave: number): Occupant[] {
+  return stepsOf(view, position).flatMap((step) => {
+    const object = step.wave === wave ? rowOf(view, 'objects', step.uid) : undefined;
+    return object && !object.goneAt ? { ...object, ownerUids: [] } : [];
+  });
+}
+
+/** What has changed around a wave since the plan: a new keep mark, a successor, or an extra that nobody has agreed to. */
+export function holdsOn(
+  view: View,
+  position: number,
+  wave: number,
+  surroundings: Surroundings,
+): (StepReason & { uid: string })[] {
+  const teardown = teardownAt(view, position);
+  if (!teardown) return [];
+  const [steps, reach] = [stepsOf(view, position), new Reach(surroundings)];
+  const [planned, addresses] = [
+    new Set([...steps.map(({ uid }) => uid), ...teardown.accounted]),
+    new Set(steps.map(({ address }) => address)),
+  ];
+  const owners = [
+    ...steps.filter(({ action }) => action === 'delete'),
+    ...teardown.accounted.map((uid) => ({ uid })),
+  ];
+  for (const { uid } of reach.dependentsOf(owners)) planned.add(uid);
+  const kept = steps.filter(
+    (step) =>
+      step.action === 'keep' ||
+      (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
+      (step.hold && step.wave !== wave),
+  );
+  const limits = { ...limitsOf(view, teardown), staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])) };
+
+  const surprise = (root: Occupant): StepReason | undefined => {
+    const unplanned = reach
+      .takenBy([root])
+      .filter((each) => !planned.has(each.uid) && !each.terminating && !isClusterMade(each, addresses));
+    const successor = unplanned.find((each) => addresses.has(addressOf(each)));
+    const [extra] = teardown.consent === 'any' ? [] : unplanned;
+    const first = successor ?? extra;
+    const what = successor ? 'has been created again' : 'was not in the plan';
+    return (
+      first && {
+        reason: 'takes-unplanned',
+        detail: `Deleting it would take ${describeObject(first)} with it, which ${what}. Run the teardown again, for a new plan.`,
+      }
+    );
+  };
+  return occupantsOfWave(view, position, wave).flatMap((root) => {
+    const hold = root.terminating ? undefined : (objectionTo(root, reach, limits) ?? surprise(root));
+    return hold ? { uid: root.uid, ...hold } : [];
+  });
+}
+
+/** What the operator protects while a teardown runs is protected from it too. */
+function limitsOf(view: View, { protection, namedKinds }: Row<'teardowns'>): Omit<Limits, 'staying'> {
+  return {
+    namedKinds,
+    protection: { ...protection, protect: [...protection.protect, ...protectionOf(view).protect] },
+  };
+}

@@ -1,0 +1,66 @@
+import type { Kind } from '../kinds/kind.ts';
+import { addressOf, describeObject, type ObjectName } from '../objects/identity.ts';
+import { type Protection, type Shields, whyProtected } from '../objects/protection.ts';
+import type { Reach } from './reach.ts';
+import type { Occupant, StepReason } from './schema.ts';
+
+/** What the cluster puts into a namespace by itself. Events and Leases are not even listed. */
+const CLUSTER_MADE: readonly (readonly [Kind, RegExp])[] = [
+  ['ServiceAccount', /^default$/],
+  ['ConfigMap', /^(kube-root-ca|openshift-service-ca)\.crt$/],
+  ['Secret', /^default-token-[a-z0-9]{5}$/],
+];
+
+export interface Limits {
+  readonly protection: Protection;
+  readonly namedKinds: readonly Kind[];
+  /** The objects of the input that are to stay, by uid, each with words that can follow its name. */
+  readonly staying: ReadonlyMap<string, string>;
+}
+
+/** `addresses` are those of the input. A Service's Endpoints have its name, and no ownerReference. */
+export function isClusterMade(object: ObjectName, addresses: ReadonlySet<string>): boolean {
+  if (object.kind === 'Endpoints') return addresses.has(addressOf({ ...object, kind: 'Service' }));
+  return CLUSTER_MADE.some(([kind, name]) => kind === object.kind && name.test(object.name));
+}
+
+export function shieldOf(
+  object: ObjectName & Shields,
+  { protection, namedKinds }: Omit<Limits, 'staying'>,
+): StepReason | undefined {
+  if (object.keptBy) return { reason: 'keep', detail: `It is marked ${object.keptBy}.` };
+  const why = whyProtected(object, protection, namedKinds);
+  return why
+    ? {
+        reason: 'protected',
+        detail: `It ${why}. ${/--protect/.test(why) ? '' : '--unprotect lifts that.'}`.trim(),
+      }
+    : undefined;
+}
+
+/** What the guards have against deleting an object, for its own sake or for what would go with it. */
+export function objectionTo(root: Occupant, reach: Reach, limits: Limits): StepReason | undefined {
+  const own = shieldOf(root, limits);
+  if (own) return own;
+  const taken = reach.takenBy([root]);
+  for (const occupant of taken.filter(({ terminating }) => !terminating)) {
+    const { uid, keptBy } = occupant;
+    const why = keptBy
+      ? `is marked ${keptBy}`
+      : (whyProtected(occupant, limits.protection, limits.namedKinds) ?? limits.staying.get(uid));
+    if (why)
+      return {
+        reason: 'takes-protected',
+        detail: `Deleting it would take ${describeObject(occupant)} with it, which ${why}.`,
+      };
+  }
+  const obstacle = reach.obstacleTo(root, taken);
+  return obstacle
+    ? { reason: 'blast-radius-unknown', detail: `Sexton cannot tell what would go with it. ${obstacle}` }
+    : undefined;
+}
+
+/** These leave an object where it is, and the teardown goes on. Any other objection stops it. */
+export function isReasonToKeep({ reason }: Pick<StepReason, 'reason'>): boolean {
+  return ['keep', 'protected', 'takes-protected'].includes(reason);
+}

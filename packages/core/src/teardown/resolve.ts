@@ -1,0 +1,74 @@
+import { isCustomKind } from '../kinds/built-in-kinds.ts';
+import { crdNameOf, type Kind, type KindInfo } from '../kinds/kind.ts';
+import { addressOf, boundedKey, type ObjectName } from '../objects/identity.ts';
+import type { FileFinding } from '../text/yaml-documents.ts';
+import type { Manifest } from './manifests.ts';
+import type { Named } from './schema.ts';
+
+/** Kinds that have moved to another group. The object is the same. */
+const MOVED: Readonly<Record<string, Kind>> = {
+  'daemonset.extensions': 'DaemonSet.apps',
+  'deployment.extensions': 'Deployment.apps',
+  'replicaset.extensions': 'ReplicaSet.apps',
+  'ingress.extensions': 'Ingress.networking.k8s.io',
+  'networkpolicy.extensions': 'NetworkPolicy.networking.k8s.io',
+};
+
+export interface DefaultNamespace {
+  readonly name: string;
+  /** It was given with -n, and so no document may name another. */
+  readonly isExplicit: boolean;
+}
+
+/** Finds the objects that manifests mean, each once. A manifest's version does not matter: any that is served shows the object. */
+export function resolveManifests(
+  manifests: readonly Manifest[],
+  served: readonly KindInfo[],
+  fallback: DefaultNamespace,
+): { named: Named[]; errors: FileFinding[] } {
+  const defined = manifests.flatMap(({ name, defines }) => (defines ? { ...defines, crd: name } : []));
+  const known = [
+    ...defined,
+    ...served.map((info) => ({ ...info, crd: isCustomKind(info.kind) ? crdNameOf(info) : null })),
+  ];
+  const kinds = new Map(known.map((each) => [each.kind.toLowerCase(), each]));
+  const infoOf = (kind: Kind): (typeof known)[number] | undefined =>
+    kinds.get((MOVED[kind.toLowerCase()] ?? kind).toLowerCase());
+  const resolve = ({ kind, namespace, name }: ObjectName): ObjectName => {
+    const info = infoOf(kind);
+    return {
+      kind: info?.kind ?? kind,
+      namespace: !info ? namespace : info.namespaced ? namespace || fallback.name : '',
+      name,
+    };
+  };
+
+  const named = new Map<string, Named>();
+  const errors: FileFinding[] = [];
+  for (const manifest of manifests) {
+    const name = resolve(manifest);
+    if (fallback.isExplicit && name.namespace !== '' && name.namespace !== fallback.name)
+      errors.push({
+        ...manifest.namespaceSource,
+        message: `This is ${name.namespace}, and -n says ${fallback.name}. Leave -n out, or make them agree.`,
+      });
+    const twin = named.get(addressOf(name));
+    const dependsOn = [
+      ...(twin?.dependsOn ?? []),
+      ...manifest.dependsOn.map((each) => addressOf(resolve(each))),
+    ];
+    // It must not change when the kind's CRD has gone.
+    const key = boundedKey(
+      `${manifest.kind.toLowerCase()}/${manifest.namespace || fallback.name}/${manifest.name}`,
+    );
+    named.set(addressOf(name), {
+      ...name,
+      key,
+      source: manifest.source,
+      crd: infoOf(manifest.kind)?.crd ?? null,
+      ...twin,
+      dependsOn,
+    });
+  }
+  return { named: [...named.values()], errors };
+}

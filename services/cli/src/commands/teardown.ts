@@ -1,0 +1,203 @@
+import { toRef } from '@sexton/audit';
+import {
+  formatFinding,
+  MAX_MANIFESTS,
+  type Manifest,
+  NAMESPACE_NAME,
+  Pacer,
+  Problem,
+  parseDuration,
+  pinCluster,
+  readManifests,
+  requireSameCluster,
+  STAGES,
+  type Store,
+  withBuiltInKinds,
+} from '@sexton/core';
+import { NoStore } from '@sexton/store';
+import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
+import type { TeardownFlags } from '../flags.ts';
+import { confirm } from '../text/confirm.ts';
+import { counted, type Lines, print, printLines } from '../text/output.ts';
+import { renderEndings, renderPlan } from '../text/render-teardown.ts';
+import { ProgressView } from '../text/teardown-progress.ts';
+import { reachCluster } from '../wiring/open-cluster.ts';
+import { locateStore, openStore } from '../wiring/open-store.ts';
+import { readManifestPaths } from '../wiring/read-paths.ts';
+import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
+import { readProtection, resolveProtection } from './protection-flags.ts';
+
+const MAX_ERRORS_SHOWN = 50;
+
+interface Conclusion {
+  readonly result: string;
+  readonly exitCode: number;
+  readonly lines: Lines;
+  readonly position?: number;
+  readonly endings?: readonly Ending[];
+}
+
+/** Everything is read and checked, and the plan agreed to, before the first write to the cluster or the log. */
+export async function teardown(flags: TeardownFlags): Promise<number> {
+  const timeoutMs = parseDuration(flags.timeout);
+  if (!timeoutMs) throw new Problem('input', '--timeout takes a duration with a unit, such as 90s or 10m.');
+  if (flags.namespace !== undefined && !NAMESPACE_NAME.test(flags.namespace))
+    throw new Problem('input', `-n takes the name of a namespace, and "${flags.namespace}" is not one.`);
+  const spelled = readProtection(flags);
+  const manifests = await readInput(flags);
+  const location = await locateStore(flags);
+  const { signal } = new AbortController();
+  const { context, cluster, identity, discovery } = await reachCluster(flags, signal);
+  const protection = resolveProtection(spelled, withBuiltInKinds(discovery.kinds));
+  const ports = {
+    cluster,
+    pacer: new Pacer(systemClock, flags.qps),
+    clock: systemClock,
+    random: Math.random,
+  };
+
+  let store: Store | null = await openStore(location, 'visitor').catch((error: unknown) =>
+    error instanceof NoStore ? null : Promise.reject(error),
+  );
+  try {
+    await store?.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
+    const namespace = {
+      name: flags.namespace ?? context.namespace,
+      isExplicit: flags.namespace !== undefined,
+    };
+    const preparation = await prepare(ports, store, { manifests, namespace, discovery, protection }, signal);
+    const plan = renderPlan(preparation, `${context.name} (${cluster.server})`);
+    if (flags.output === 'text') printLines([...plan, '']);
+    else if (!flags.yes && !flags.dryRun) printLines(plan, process.stderr);
+
+    const refusal = await refusalOf(flags, preparation);
+    if (refusal) return conclude(flags, preparation, refusal);
+    store ??= await openStore(location, 'founder');
+    await store.append((log) => pinCluster(log, identity));
+    const view = new ProgressView(process.stderr);
+    const mandate = {
+      by: { username: thisUser(), via: 'store' },
+      sources: flags.filename.map((path) => (path === '-' ? '<stdin>' : path)),
+      consent: flags.deleteExtras ? 'any' : 'shown',
+    } as const;
+    const options = { ...mandate, timeoutMs, onProgress: view.show.bind(view) };
+    const { position, result, endings } = await runTeardown(
+      { ...ports, store },
+      preparation,
+      options,
+      stopSignal(),
+    ).finally(() => view.finish());
+    return conclude(flags, preparation, {
+      result,
+      position,
+      endings,
+      exitCode: result === 'done' ? 0 : 1,
+      lines: ['', ...renderEndings(result, endings, position)],
+    });
+  } finally {
+    await store?.close();
+  }
+}
+
+async function readInput({ filename, recursive = false }: TeardownFlags): Promise<Manifest[]> {
+  const { manifests, errors } = readManifests(await readManifestPaths(filename, recursive));
+  const more = errors.length > MAX_ERRORS_SHOWN ? [`and ${errors.length - MAX_ERRORS_SHOWN} more`] : [];
+  if (errors.length > 0)
+    throw new Problem(
+      'input',
+      [
+        'The input is not valid, so nothing was deleted.',
+        ...errors.slice(0, MAX_ERRORS_SHOWN).map(formatFinding),
+        ...more,
+      ].join('\n'),
+    );
+  // It is what a failed `helm template` leaves in the pipe.
+  if (manifests.length === 0)
+    throw new Problem(
+      'input',
+      `The input holds no object.${recursive ? '' : ' To read the folders in a folder, add -R.'}`,
+    );
+  if (manifests.length > MAX_MANIFESTS)
+    throw new Problem(
+      'input',
+      `The input holds ${counted(manifests.length, 'object')}, and the limit is ${MAX_MANIFESTS}. Split it.`,
+    );
+  return manifests;
+}
+
+/** Null if the teardown is to go ahead. */
+async function refusalOf(
+  flags: TeardownFlags,
+  { plan: { steps, extras }, pause, resumes }: Preparation,
+): Promise<Conclusion | null> {
+  const stop = (result: string, exitCode: number, line: string): Conclusion => ({
+    result,
+    exitCode,
+    lines: [line],
+  });
+  const count = (wanted: string): number => steps.filter(({ action }) => action === wanted).length;
+  const doomed = steps.filter(({ action, source }) => action === 'delete' && source !== null).length;
+  const what =
+    counted(doomed, 'object') + (extras.length > 0 ? ` and ${counted(extras.length, 'extra')}` : '');
+  if (count('fail') > 0)
+    return stop(
+      'failed',
+      1,
+      `Nothing was deleted, as Sexton cannot tell how things stand with ${counted(count('fail'), 'object')}.`,
+    );
+  if (flags.dryRun) return stop('dry-run', 0, `This would delete ${what}. Nothing was written.`);
+  // An unfinished run is closed in the log, even if it had left nothing to delete.
+  if (doomed === 0) return resumes ? null : stop('done', 0, 'There is nothing to delete.');
+  if (pause)
+    return stop(
+      'paused',
+      1,
+      `Nothing was deleted: ${pause.by.username} paused Sexton at ${pause.at}. Run "sexton resume" first.`,
+    );
+
+  const needsConsent = extras.length > 0 && !flags.deleteExtras;
+  if (flags.yes)
+    return needsConsent
+      ? stop(
+          'refused',
+          1,
+          `Nothing was deleted. It would take ${counted(extras.length, 'extra')}, which --yes does not cover: add --delete-extras.`,
+        )
+      : null;
+  const ask = (question: string): Promise<boolean> => confirm(question, flags.filename.includes('-'));
+  const isAgreed =
+    (await ask(`Delete ${counted(doomed, 'object')}?`)) &&
+    (!needsConsent || (await ask(`And the ${counted(extras.length, 'extra')} too?`)));
+  return isAgreed ? null : stop('declined', 1, 'Nothing was deleted.');
+}
+
+function conclude(
+  flags: TeardownFlags,
+  { plan, resumes }: Preparation,
+  { result, exitCode, lines, position, endings }: Conclusion,
+): number {
+  const items = (endings ?? endingsOfPlan(plan)).map(
+    ({ outcome, reason, detail, finalizers, source, stage, wave, ...name }) => ({
+      ...toRef(name),
+      outcome,
+      reason,
+      detail,
+      finalizers,
+      source,
+      stage: STAGES[stage]?.name,
+      wave,
+    }),
+  );
+  const extras = plan.extras.map((extra) => ({ ...toRef(extra), container: extra.container }));
+  const answer = {
+    result,
+    position: position ?? null,
+    resumes: resumes?.position ?? null,
+    items,
+    extras,
+    dependents: plan.dependents.map(toRef),
+  };
+  print(flags, answer, () => lines);
+  if (flags.output === 'json' && exitCode !== 0) printLines(lines, process.stderr);
+  return exitCode;
+}

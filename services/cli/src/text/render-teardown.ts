@@ -1,0 +1,86 @@
+import { describeObject, STAGES, type Step, type TeardownResult } from '@sexton/core';
+import type { Ending, Preparation } from '@sexton/teardown';
+import { type Lines, paragraphs, table } from './output.ts';
+import { describeRadius } from './render-controls.ts';
+
+const ENDED: Readonly<Record<TeardownResult, string>> = {
+  done: 'Done',
+  failed: 'Stopped, and the later stages were left alone',
+  'timed-out': 'Timed out, and the later stages were left alone',
+  interrupted: 'Interrupted. The same command carries on',
+};
+
+/** Every object is shown, however many: it is what the person answers for. */
+export function renderPlan(
+  { plan: { steps, extras, dependents }, resumes }: Preparation,
+  where: string,
+): Lines {
+  const doomed = steps.filter(({ action }) => action === 'delete');
+  const waves = [...new Set(doomed.map(({ wave }) => wave))].map((wave) =>
+    doomed.filter((step) => step.wave === wave),
+  );
+  const section = (title: string, rows: readonly Lines[]): Lines =>
+    rows.length > 0 ? [title, ...table(rows, '  ')] : [];
+  const explained = (...actions: Step['action'][]): Lines[] =>
+    steps.filter(({ action }) => actions.includes(action)).map((step) => [describeObject(step), step.detail]);
+  const kinds: Record<string, number> = {};
+  for (const { kind } of dependents) kinds[kind] = (kinds[kind] ?? 0) + 1;
+
+  return paragraphs(
+    [
+      `Teardown in ${where}.`,
+      ...(resumes
+        ? [`It carries on #${resumes.position}, which ${resumes.by.username} began at ${resumes.at}.`]
+        : []),
+    ],
+    waves.flatMap((wave, index) => {
+      const stage = wave[0]?.stage ?? 0;
+      const title =
+        waves[index - 1]?.[0]?.stage === stage
+          ? 'And then, for depends-on:'
+          : `Stage ${stage + 1}, ${STAGES[stage]?.name}:`;
+      return section(
+        title,
+        wave.map((step) => [describeObject(step), step.source === null ? '(an extra)' : '']),
+      );
+    }),
+    dependents.length > 0 ? [`Their dependents go with them: ${describeRadius({ kinds })}.`] : [],
+    section(
+      'Already absent:',
+      steps
+        .filter(({ action }) => action === 'absent')
+        .map((step) => [describeObject(step), step.reason === 'crd-gone' ? '(its CRD is gone)' : '']),
+    ),
+    section('Kept:', explained('keep', 'replaced')),
+    section(
+      'Extras, which are not in the input and would be deleted too:',
+      extras.map((extra) => [describeObject(extra), `with ${extra.container}`]),
+    ),
+    section(
+      'Failed:',
+      steps
+        .filter(({ action }) => action === 'fail')
+        .map((step) => [step.source ?? '', describeObject(step), `${step.reason}: ${step.detail}`]),
+    ),
+  );
+}
+
+/** What went as planned was named by the plan, and is only counted. */
+export function renderEndings(result: TeardownResult, endings: readonly Ending[], position: number): Lines {
+  const counts = new Map<string, number>();
+  for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  const notable = endings.filter(({ outcome, wave }) => wave !== null && outcome !== 'deleted');
+  return paragraphs(
+    table(
+      notable.map((ending) => [
+        ending.outcome,
+        describeObject(ending),
+        ending.outcome === 'not-started' ? '' : ending.detail,
+      ]),
+      '  ',
+    ),
+    [
+      `${ENDED[result]}: ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(', ')}. It is record #${position}.`,
+    ],
+  );
+}

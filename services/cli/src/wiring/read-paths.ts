@@ -1,0 +1,98 @@
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import {
+  decodeText,
+  MAX_INPUT_BYTES,
+  MAX_RULE_FILE_BYTES,
+  messageOf,
+  Problem,
+  type TextFile,
+} from '@sexton/core';
+
+interface Reading {
+  /** What the files hold. */
+  readonly noun: string;
+  /** How much the next file may have, after this many bytes of others. */
+  room(bytesRead: number): number;
+  readonly pastLimit: string;
+  readonly isRecursive: boolean;
+  /** Names in a folder that are passed over. */
+  readonly skipped: RegExp;
+}
+
+/** Hidden names are left out: an editor's backups, and the `..data` of a mounted ConfigMap. */
+export function readRulePaths(paths: readonly string[]): Promise<TextFile[]> {
+  return readPaths(paths, {
+    noun: 'rules',
+    room: () => MAX_RULE_FILE_BYTES,
+    pastLimit: 'is larger than 1 MB, the limit for a rule file. Split it.',
+    isRecursive: false,
+    skipped: /^(\.|kustomization\.)/i,
+  });
+}
+
+export function readManifestPaths(paths: readonly string[], isRecursive: boolean): Promise<TextFile[]> {
+  const url = paths.find((path) => /^https?:\/\//i.test(path));
+  if (url)
+    throw new Problem('input', 'Sexton reads no URL. Pipe it in: curl -fsSL URL | sexton teardown -f -');
+  return readPaths(paths, {
+    noun: 'manifests',
+    room: (bytesRead) => MAX_INPUT_BYTES - bytesRead,
+    pastLimit: 'takes the input over 64 MB, the limit for a teardown.',
+    isRecursive,
+    skipped: /^\./,
+  });
+}
+
+/** Reads files, the YAML and JSON files in folders, and standard input for `-`. */
+async function readPaths(paths: readonly string[], reading: Reading): Promise<TextFile[]> {
+  const files = new Map<string, TextFile>();
+  let bytesRead = 0;
+  for (const path of paths) {
+    try {
+      for (const file of path === '-' || !statSync(path).isDirectory() ? [path] : filesIn(path, reading)) {
+        if (files.has(resolve(file))) continue;
+        const name = file === '-' ? '<stdin>' : file;
+        const bytes = await readBounded(
+          file === '-' ? process.stdin : createReadStream(file),
+          reading.room(bytesRead),
+        );
+        if (!bytes) throw new Problem('input', `${name} ${reading.pastLimit}`);
+        bytesRead += bytes.length;
+        files.set(resolve(file), { file: name, text: decodeText(bytes) });
+      }
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+      throw new Problem(
+        'input',
+        `Cannot read the ${reading.noun} at ${path}: ${isMissing ? 'there is no such file or folder' : messageOf(error)}.`,
+      );
+    }
+  }
+  return [...files.values()];
+}
+
+/** As with kubectl, a link to a folder is not followed. */
+function filesIn(folder: string, reading: Reading): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !reading.skipped.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return reading.isRecursive ? filesIn(path, reading) : [];
+      return /\.(ya?ml|json)$/i.test(entry.name) ? path : [];
+    });
+}
+
+async function readBounded(stream: Readable, maxBytes: number): Promise<Buffer | null> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

@@ -1,0 +1,107 @@
+import {
+  type Appender,
+  CONTENDED,
+  DECIDER_VERSION,
+  elapsedMs,
+  type Failure,
+  type Identity,
+  type Instant,
+  judgeStep,
+  MAX_ROUNDS,
+  needsLookAround,
+  recordable,
+  recordOutcome,
+  rowOf,
+  SEND_WITHIN_MS,
+  type StepReason,
+  type Store,
+  type Target,
+} from '@sexton/core';
+import type { ClusterPorts } from './ports.ts';
+import type { Probe, Sighting } from './probe.ts';
+import { recordSighting } from './record.ts';
+
+export interface RunPorts extends ClusterPorts {
+  readonly store: Store;
+  readonly probe: Probe;
+  readonly random: () => number;
+}
+
+export type StepResult =
+  /** Nothing is left but to see it go. */
+  | { readonly type: 'accepted' }
+  /** Another attempt on it is open, the lists are too old, or the run is stopping. */
+  | { readonly type: 'later' }
+  | ({ readonly type: 'held' } & StepReason)
+  | Failure;
+
+type Admission =
+  | Exclude<StepResult, Failure>
+  | { readonly type: 'admitted'; readonly attempt: number; readonly at: Instant; readonly target: Target };
+
+/** Deletes one pinned uid: decision and attempt in the log, then the request, then its outcome in the log. */
+export async function deleteStep(
+  ports: RunPorts,
+  teardown: number,
+  pinned: Identity,
+  signal: AbortSignal,
+): Promise<StepResult> {
+  const { store, cluster, pacer, clock, probe } = ports;
+  const info = probe.infoOf(pinned.kind);
+  let reread: Sighting | undefined;
+  for (let round = 1; info && (await pacer.turn(signal)); round += 1) {
+    const admission = await store.append((log) => {
+      if (reread) recordSighting(log, pinned, reread, false);
+      return admit(log, teardown, pinned.uid);
+    });
+    if (admission.type !== 'admitted') return admission;
+
+    const { attempt, at, target } = admission;
+    const answer = await cluster.delete(
+      info,
+      target,
+      'Background',
+      SEND_WITHIN_MS - elapsedMs(at, clock.now()),
+    );
+    const reply = answer.type === 'conflict' && round === MAX_ROUNDS ? CONTENDED : answer;
+    const random = ports.random();
+    const told = await store.append((log) => {
+      recordOutcome(log, attempt, target, reply, random);
+      return reply.type === 'failed' && recordable(log.view, target.uid, reply);
+    });
+    if (reply.type === 'failed') {
+      pacer.heed(reply);
+      return { ...reply, ...told };
+    }
+    if (reply.type !== 'conflict') return { type: 'accepted' };
+    reread = await probe.find(pinned, signal);
+    if (reread.type === 'failed') return reread;
+  }
+  return { type: 'later' };
+}
+
+function admit(log: Appender, teardown: number, uid: string): Admission {
+  const verdict = judgeStep(log.view, teardown, uid);
+  if (!verdict) return { type: 'accepted' };
+  const isEarly =
+    rowOf(log.view, 'attempts', uid)?.result === null || needsLookAround(log.view, teardown, log.now);
+  if (verdict.action === 'delete' && isEarly) return { type: 'later' };
+  const decision = log.add({
+    type: 'teardown-decision',
+    decider: DECIDER_VERSION,
+    executor: 'teardown',
+    teardown,
+    ...verdict,
+  });
+  const { action, reason, detail, target } = verdict;
+  if (action === 'hold') return { type: 'held', reason, detail };
+  const attempt = log.add({
+    type: 'attempt',
+    decision,
+    rule: null,
+    teardown,
+    target,
+    propagation: 'Background',
+  });
+  return { type: 'admitted', attempt, at: log.now, target };
+}

@@ -1,0 +1,131 @@
+import {
+  addressOf,
+  CRD,
+  crdNameOf,
+  dig,
+  digText,
+  type Failure,
+  isCustomKind,
+  type JsonObject,
+  type Kind,
+  type KindInfo,
+  listWhole,
+  type ObjectName,
+  type Observation,
+  parseJson,
+  type RedactedField,
+  Semaphore,
+  splitKind,
+  toObservation,
+} from '@sexton/core';
+import { persist } from './persist.ts';
+import type { ClusterPorts } from './ports.ts';
+
+/** From this many names of one kind in one namespace, a list is quicker than a read of each. */
+const LIST_FROM = 10;
+export const CONCURRENT_REQUESTS = 16;
+
+export type Sighting =
+  | { readonly type: 'present'; readonly observation: Observation }
+  | { readonly type: 'absent'; readonly evidence: 'not-found' | 'list' | 'crd-removed' }
+  | Failure;
+
+const NO_IDENTITY: Failure = { type: 'failed', reason: 'malformed', message: 'The reply has no uid.' };
+
+/** Asks the cluster what has some names right now. */
+export class Probe {
+  readonly #ports: ClusterPorts;
+  readonly #kinds: Map<Kind, KindInfo>;
+  readonly #redactedFields: readonly RedactedField[];
+  readonly #slots = new Semaphore(CONCURRENT_REQUESTS);
+
+  constructor(ports: ClusterPorts, kinds: readonly KindInfo[], redactedFields: readonly RedactedField[]) {
+    this.#ports = ports;
+    this.#kinds = new Map(kinds.map((info) => [info.kind, info]));
+    this.#redactedFields = redactedFields;
+  }
+
+  infoOf(kind: Kind): KindInfo | undefined {
+    return this.#kinds.get(kind);
+  }
+
+  /** By address. */
+  async findAll(names: readonly ObjectName[], signal: AbortSignal): Promise<Map<string, Sighting>> {
+    const groups = new Map<string, ObjectName[]>();
+    for (const name of names) {
+      const scope = addressOf({ ...name, name: '' });
+      if (!groups.get(scope)?.push(name)) groups.set(scope, [name]);
+    }
+    const found = await Promise.all(
+      [...groups.values()].map(async (group) => {
+        // Someone who may read an object need not be allowed to list its kind.
+        const listed = group.length >= LIST_FROM ? await this.#list(group, signal) : null;
+        return Promise.all(
+          group.map(
+            async (name) =>
+              [addressOf(name), listed?.get(name.name) ?? (await this.find(name, signal))] as const,
+          ),
+        );
+      }),
+    );
+    return new Map(found.flat());
+  }
+
+  async find(name: ObjectName, signal: AbortSignal): Promise<Sighting> {
+    const info = this.infoOf(name.kind);
+    if (!info)
+      return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
+    const reply = await persist(
+      this.#ports.clock,
+      () => this.#paced(signal, () => this.#ports.cluster.get(info, name, signal)),
+      signal,
+    );
+    if (reply.type === 'found') return this.#sighting(info, reply.object);
+    if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
+    this.#ports.pacer.heed(reply);
+    // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
+    if (reply.reason !== 'not-served' || !isCustomKind(info.kind)) return reply;
+    const crd = await this.find({ kind: CRD, namespace: '', name: crdNameOf(info) }, signal);
+    return crd.type === 'absent' && (await this.#isUnaggregated(info, signal))
+      ? { type: 'absent', evidence: 'crd-removed' }
+      : reply;
+  }
+
+  /** An aggregated API has no CRD to begin with. */
+  async #isUnaggregated({ kind, version }: KindInfo, signal: AbortSignal): Promise<boolean> {
+    const name = `${version}.${splitKind(kind).group}`;
+    const service = await this.find(
+      { kind: 'APIService.apiregistration.k8s.io', namespace: '', name },
+      signal,
+    );
+    if (service.type !== 'present') return service.type === 'absent';
+    return !dig(parseJson(service.observation.body), 'spec', 'service');
+  }
+
+  async #list(group: readonly ObjectName[], signal: AbortSignal): Promise<Map<string, Sighting> | null> {
+    const [{ kind = '', namespace = '' } = {}] = group;
+    const info = this.infoOf(kind);
+    if (!info) return null;
+    const found = new Map(
+      group.map(({ name }): [string, Sighting] => [name, { type: 'absent', evidence: 'list' }]),
+    );
+    const take = (object: JsonObject): undefined => {
+      const name = digText(object, 'metadata', 'name') ?? '';
+      if (found.has(name)) found.set(name, this.#sighting(info, object));
+    };
+    return (await this.#paced(signal, () =>
+      listWhole(this.#ports.cluster, info, { namespace }, take, signal),
+    ))
+      ? null
+      : found;
+  }
+
+  #paced<T>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
+    return this.#slots.run(() => this.#ports.pacer.turn(signal).then(send));
+  }
+
+  #sighting(info: KindInfo, object: JsonObject): Sighting {
+    const observation = toObservation(info, object, this.#redactedFields);
+    return observation ? { type: 'present', observation } : NO_IDENTITY;
+  }
+}

@@ -1,0 +1,69 @@
+import {
+  type Appender,
+  addressOf,
+  DECIDER_VERSION,
+  type EntryOf,
+  type Identity,
+  kindNamed,
+  objectNamed,
+  observe,
+  recordNotFound,
+  rowOf,
+  sameJson,
+  startEpochIfContradicted,
+} from '@sexton/core';
+import type { Preparation } from './prepare.ts';
+import type { Sighting } from './probe.ts';
+
+export type Mandate = Pick<EntryOf<'teardown'>, 'by' | 'sources' | 'consent'>;
+
+/** Records the objects as they were found, and the plan. No cursor and no coverage moves. Returns the teardown's position. */
+export function recordPlan(log: Appender, preparation: Preparation, mandate: Mandate): number {
+  const { survey, plan, inputDigest, resumes, basis, listedAt, sightings, probe } = preparation;
+  for (const info of [...new Set(plan.steps.map(({ kind }) => kind))].flatMap(
+    (kind) => probe.infoOf(kind) ?? [],
+  )) {
+    if (!kindNamed(log.view, info.kind)) log.add({ type: 'kind-discovered', ...info });
+  }
+  const present = [...sightings.values()].flatMap((sighting) =>
+    sighting.type === 'present' ? sighting.observation : [],
+  );
+  present.some(({ facts }) => startEpochIfContradicted(log, facts, basis));
+
+  for (const step of plan.steps) {
+    const sighting = sightings.get(addressOf(step));
+    // What an earlier run deleted just before it was killed is found gone only now.
+    const earlier = objectNamed(log.view, step);
+    if (earlier && earlier.position <= basis && earlier.uid !== step.uid && step.action !== 'fail')
+      recordNotFound(log, earlier, step.reason === 'crd-gone' ? 'crd-removed' : 'not-found');
+    if (sighting?.type === 'present' && sighting.observation.facts.uid === step.uid)
+      observe(log, sighting.observation);
+  }
+  return log.add({
+    type: 'teardown',
+    decider: DECIDER_VERSION,
+    ...mandate,
+    inputDigest,
+    resumes: resumes?.position ?? null,
+    listedAt,
+    survey,
+    plan,
+  });
+}
+
+/** Records what a later read found in a target's place. While it only waits, a change of its finalizers is all that matters. */
+export function recordSighting(
+  log: Appender,
+  target: Identity,
+  sighting: Sighting,
+  isOnlyWaiting: boolean,
+): void {
+  if (sighting.type === 'failed') return;
+  if (sighting.type === 'absent' || sighting.observation.facts.uid !== target.uid) {
+    recordNotFound(log, target, sighting.type === 'absent' ? sighting.evidence : 'not-found');
+    return;
+  }
+  const known = rowOf(log.view, 'objects', target.uid);
+  if (known && !(isOnlyWaiting && sameJson(known.finalizers, sighting.observation.facts.finalizers)))
+    observe(log, sighting.observation);
+}

@@ -1,0 +1,89 @@
+import {
+  type Cluster,
+  CRD,
+  closest,
+  type Discovery,
+  digText,
+  isCustomKind,
+  type JsonObject,
+  joinKind,
+  type Kind,
+  type Lookup,
+  listWhole,
+  type Named,
+  splitKind,
+} from '@sexton/core';
+import type { Probe } from './probe.ts';
+
+/**
+ * What to make of objects whose kind discovery does not show. They are absent only if the cluster
+ * says that no CRD defines the kind. One that serves no version still has its objects.
+ */
+export async function lookUpUnserved(
+  cluster: Cluster,
+  probe: Probe,
+  discovery: Discovery,
+  { kind, crd }: Pick<Named, 'kind' | 'crd'>,
+  signal: AbortSignal,
+): Promise<Lookup> {
+  const { group } = splitKind(kind);
+  const failed = (reason: string, message: string): Lookup => ({ type: 'failed', reason, message });
+  const unconfirmed = (cause: string): Lookup =>
+    failed(
+      'unknown-kind',
+      `The API server does not serve ${kind}, and Sexton cannot confirm that its CRD is gone: ${cause}`,
+    );
+  const notServed = (name: string): Lookup =>
+    failed(
+      'not-served',
+      `The CRD ${name} exists and serves no version, so its objects cannot be seen. Serve one.`,
+    );
+
+  const undiscovered = discovery.failures.find((failure) => failure.group === group);
+  if (undiscovered)
+    return failed('discovery-failed', `The kinds of ${group} cannot be discovered. ${undiscovered.message}`);
+  const guess = closest(
+    kind,
+    discovery.kinds
+      .map((info) => info.kind)
+      .filter((each) => splitKind(each).group === group || !isCustomKind(kind)),
+  );
+  const unknown = failed(
+    'unknown-kind',
+    `The API server does not serve ${kind}.${guess ? ` Did you mean ${guess}?` : ''}`,
+  );
+  if (!isCustomKind(kind)) return unknown;
+
+  if (crd !== null) {
+    const sighting = await probe.find({ kind: CRD, namespace: '', name: crd }, signal);
+    if (sighting.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
+    return sighting.type === 'present' ? notServed(crd) : unconfirmed(sighting.message);
+  }
+  // Where nothing says that the kind ever existed, and its group has others, it is as likely a slip.
+  const definition = await definitionAmongAll(cluster, probe, kind, signal);
+  if (typeof definition === 'string') return notServed(definition);
+  if (definition) return unconfirmed(definition.message);
+  return discovery.kinds.some((info) => splitKind(info.kind).group === group)
+    ? unknown
+    : { type: 'absent', reason: 'crd-gone' };
+}
+
+async function definitionAmongAll(
+  cluster: Cluster,
+  probe: Probe,
+  kind: Kind,
+  signal: AbortSignal,
+): Promise<string | { message: string } | null> {
+  const info = probe.infoOf(CRD);
+  if (!info) return { message: 'It does not serve CRDs either.' };
+  let definition: string | undefined;
+  const take = (crd: JsonObject): undefined => {
+    const defined = joinKind(
+      digText(crd, 'spec', 'names', 'kind') ?? '',
+      digText(crd, 'spec', 'group') ?? '',
+    );
+    if (defined.toLowerCase() === kind.toLowerCase()) definition = digText(crd, 'metadata', 'name');
+  };
+  const failure = await listWhole(cluster, info, { namespace: '' }, take, signal);
+  return definition ?? failure;
+}

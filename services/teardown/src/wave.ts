@@ -1,0 +1,244 @@
+import {
+  addressOf,
+  type BackoffPolicy,
+  backoffMs,
+  closeAbandoned,
+  describeObject,
+  dig,
+  digText,
+  type Failure,
+  holdsOn,
+  type Identity,
+  type Instant,
+  isContainer,
+  isReasonToKeep,
+  needsLookAround,
+  type Observation,
+  occupantsOfWave,
+  openAttempts,
+  Problem,
+  parseJson,
+  plus,
+  Semaphore,
+  type Step,
+  type StepReason,
+  stragglerBefore,
+} from '@sexton/core';
+import { deleteStep, type RunPorts } from './delete-step.ts';
+import { lookAround } from './look-around.ts';
+import { CONCURRENT_REQUESTS } from './probe.ts';
+import { recordSighting } from './record.ts';
+
+const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
+const RETRY: BackoffPolicy = { firstMs: 500, capMs: 10_000 };
+/** A grant that was just made takes a moment. After that, asking again will not help. */
+const MAX_REFUSALS = 3;
+
+/** One object that a wave waits to see go: a step of the plan, or a dependent of one. */
+export interface Tracked {
+  readonly object: Identity;
+  /** For a dependent, the step that takes it. */
+  readonly owner: Tracked | undefined;
+  state: 'due' | 'going' | 'gone' | 'held' | 'refused';
+  /** What it was held for, or what last went wrong. */
+  trouble: StepReason | undefined;
+  finalizers: readonly string[];
+  /** What a Namespace says of its own contents. */
+  remarks: string;
+  hasSuccessor: boolean;
+  failures: number;
+  retryAt: Instant;
+}
+
+export interface Progress {
+  readonly stage: number;
+  readonly wave: number;
+  readonly tracked: readonly Tracked[];
+}
+
+export interface WaveParts {
+  readonly ports: RunPorts;
+  readonly teardown: number;
+  readonly skipLists: readonly string[];
+  onProgress(progress: Progress): void;
+}
+
+/** Objects that can go at once. It deletes them, and waits until they are really gone. */
+export class Wave {
+  readonly tracked: Tracked[];
+  readonly #parts: WaveParts;
+  readonly #place: Omit<Progress, 'tracked'>;
+  #isBegun = false;
+
+  constructor(parts: WaveParts, wave: number, steps: readonly Step[]) {
+    this.#parts = parts;
+    this.#place = { stage: steps[0]?.stage ?? 0, wave };
+    const track = (object: Identity, owner?: Tracked): Tracked => ({
+      object,
+      owner,
+      state: owner ? 'going' : 'due',
+      trouble: undefined,
+      finalizers: [],
+      remarks: '',
+      hasSuccessor: false,
+      failures: 0,
+      retryAt: '',
+    });
+    this.tracked = steps.flatMap(({ kind, namespace, name, uid, awaits }) => {
+      const own = track({ kind, namespace, name, uid: uid ?? '' });
+      return [own, ...awaits.map((dependent) => track(dependent, own))];
+    });
+  }
+
+  /** Whether the next wave may begin. */
+  get isClear(): boolean {
+    return this.tracked.every(
+      (each) =>
+        !isAwaited(each) &&
+        (each.state !== 'held' || (each.trouble && isReasonToKeep(each.trouble))) &&
+        each.state !== 'refused',
+    );
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    const { clock, random } = this.#parts.ports;
+    for (let polls = 1; !signal.aborted; polls += 1) {
+      this.#report();
+      const due = this.tracked.filter(({ state, retryAt }) => state === 'due' && retryAt <= clock.now());
+      if (due.length > 0 && (await this.#lookAroundIfDue(signal))) await this.#delete(due, signal);
+      await this.poll(signal);
+      const isPaused = this.tracked.some(({ trouble }) => trouble?.reason === 'paused');
+      if (isPaused || !this.tracked.some(isAwaited)) break;
+      await clock.sleep(backoffMs(POLL, polls, random()), signal);
+    }
+    this.#report();
+  }
+
+  /** A reply that says "deleted" is not taken for it: only a read is. */
+  async poll(signal: AbortSignal): Promise<void> {
+    const { store, probe } = this.#parts.ports;
+    const awaited = this.tracked.filter((each) => isAwaited(each) && each.owner?.state !== 'due');
+    const sightings = await probe.findAll(
+      awaited.map(({ object }) => object),
+      signal,
+    );
+    const seen = awaited.flatMap((each) => {
+      const sighting = sightings.get(addressOf(each.object));
+      return sighting && !(sighting.type === 'failed' && signal.aborted) ? { each, sighting } : [];
+    });
+    await store.append((log) => {
+      for (const { each, sighting } of seen) recordSighting(log, each.object, sighting, true);
+    });
+    for (const { each, sighting } of seen) {
+      if (sighting.type === 'failed') {
+        if (each.state === 'going')
+          each.trouble = { reason: sighting.reason, detail: `Reading it fails: ${sighting.message}` };
+      } else if (sighting.type === 'present' && sighting.observation.facts.uid === each.object.uid) {
+        Object.assign(
+          each,
+          obstaclesIn(sighting.observation),
+          each.state === 'going' && { trouble: undefined },
+        );
+      } else {
+        [each.state, each.hasSuccessor] = ['gone', sighting.type === 'present'];
+      }
+    }
+  }
+
+  async #delete(due: readonly Tracked[], signal: AbortSignal): Promise<void> {
+    const { ports, teardown } = this.#parts;
+    const slots = new Semaphore(CONCURRENT_REQUESTS);
+    let isBlocked = false;
+    await Promise.all(
+      due.map(async (each) => {
+        const result = await slots.run(() => deleteStep(ports, teardown, each.object, signal));
+        if (result.type === 'accepted') [each.state, each.trouble] = ['going', undefined];
+        else if (result.type === 'held')
+          [each.state, each.trouble] = ['held', { reason: result.reason, detail: result.detail }];
+        else if (result.type === 'failed') this.#noteFailure(each, result);
+        else isBlocked = true;
+        this.#report();
+      }),
+    );
+    if (isBlocked)
+      await closeAbandoned(ports.store, ports.store, await ports.store.read(openAttempts), ports.clock.now());
+  }
+
+  #noteFailure(each: Tracked, { reason, message, retryAfterMs }: Failure): void {
+    const { clock, random } = this.#parts.ports;
+    each.trouble = { reason, detail: message };
+    each.failures += 1;
+    each.retryAt = plus(clock.now(), backoffMs(RETRY, each.failures, random(), retryAfterMs));
+    if ((reason === 'forbidden' || reason === 'unauthorized') && each.failures >= MAX_REFUSALS)
+      each.state = 'refused';
+  }
+
+  /**
+   * Begins the wave in the log. A Namespace or a CRD takes whatever is in it by now, so it gets
+   * fresh lists, as does any wave whose lists have aged. False if they cannot be had yet.
+   */
+  async #lookAroundIfDue(signal: AbortSignal): Promise<boolean> {
+    const {
+      ports: { store, cluster, clock },
+      teardown,
+      skipLists,
+    } = this.#parts;
+    const { wave } = this.#place;
+    const { isStale, roots } = await store.read((snapshot) =>
+      snapshot.evaluate((view) => ({
+        isStale: needsLookAround(view, teardown, clock.now()),
+        roots: occupantsOfWave(view, teardown, wave),
+      })),
+    );
+    if (this.#isBegun && !isStale) return true;
+    const discovery = isStale || roots.some(isContainer) ? await cluster.discover(signal) : null;
+    if (discovery?.type === 'failed') {
+      for (const each of this.tracked.filter(({ state }) => state === 'due' && !signal.aborted))
+        this.#noteFailure(each, discovery);
+      return false;
+    }
+    const surroundings =
+      discovery &&
+      (await lookAround(this.#parts.ports, roots, { discovery, skipLists, doomedGroups: [] }, signal));
+    if (signal.aborted) return false;
+    await store.append((log) => {
+      const straggler = stragglerBefore(log.view, teardown, wave);
+      if (straggler)
+        throw new Problem(
+          'refused',
+          `${describeObject(straggler)} exists again, so the teardown has stopped. Run it again.`,
+        );
+      const lookAround = surroundings && {
+        listedAt: log.now,
+        surroundings,
+        holds: holdsOn(log.view, teardown, wave, surroundings),
+      };
+      log.add({ type: 'teardown-wave', teardown, wave, lookAround });
+    });
+    this.#isBegun = true;
+    return true;
+  }
+
+  #report(): void {
+    this.#parts.onProgress({ ...this.#place, tracked: this.tracked });
+  }
+}
+
+/** The dependent of an object that stays, stays. */
+export function isAwaited({ state, owner }: Tracked): boolean {
+  return (state === 'due' || state === 'going') && owner?.state !== 'held' && owner?.state !== 'refused';
+}
+
+/** A Namespace has a second list of finalizers, and says in its conditions what is left in it. */
+function obstaclesIn({ facts, body }: Observation): Pick<Tracked, 'finalizers' | 'remarks'> {
+  if (facts.kind !== 'Namespace') return { finalizers: facts.finalizers, remarks: '' };
+  const namespace = parseJson(body);
+  const [own, conditions] = [dig(namespace, 'spec', 'finalizers'), dig(namespace, 'status', 'conditions')];
+  const remarks = (Array.isArray(conditions) ? conditions : []).flatMap(
+    (each) => (digText(each, 'status') === 'True' && digText(each, 'message')) || [],
+  );
+  return {
+    finalizers: [...facts.finalizers, ...(Array.isArray(own) ? own.map(String) : [])],
+    remarks: remarks.map((remark) => `${remark}.`).join(' '),
+  };
+}
