@@ -59,7 +59,7 @@ export async function lookAround(
       slots.run(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
     const reply = await persist(clock, once, signal);
     if (reply.type !== 'failed') for (const facts of reply.facts) occupants.set(facts.uid, toOccupant(facts));
-    // It has left discovery since, and is as any other kind that is not served.
+    // A kind that is not served cannot be seen by the garbage collector either.
     else if (reply.reason === 'not-served' && isCustomKind(info.kind)) unserved.add(info);
     else failures.push({ kind: info.kind, namespace, reason: reply.reason, message: reply.message });
     return reply.type !== 'failed';

@@ -132,8 +132,14 @@ export async function prepare(
   for (const [address, sighting] of await probe.findAll(
     plan.steps.filter(({ source }) => source === null),
     signal,
-  ))
+  )) {
+    if (sighting.type === 'failed')
+      throw new Problem(
+        'unavailable',
+        `Nothing was deleted, as the extra ${address} cannot be read: ${sighting.message}`,
+      );
     sightings.set(address, sighting);
+  }
   return { survey, plan, inputDigest, resumes, listedAt, sightings, probe, ...past };
 }
 

@@ -2,7 +2,8 @@ import { parse } from '@bufbuild/cel';
 import { messageOf } from '../problem.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
-import { type Expression, environment } from './environment.ts';
+import { environment } from './environment.ts';
+import type { Expression } from './meter.ts';
 
 const TYPE_NAMES = [
   'bool',

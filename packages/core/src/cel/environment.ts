@@ -1,8 +1,6 @@
-import { celEnv, type parse } from '@bufbuild/cel';
+import { celEnv } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import { METER_FUNCTIONS } from './meter.ts';
-
-export type Expression = ReturnType<typeof parse>['expr'];
 
 export const MAX_EXPRESSION_LENGTH = 4096;
 

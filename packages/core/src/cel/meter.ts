@@ -1,5 +1,6 @@
 import { CelScalar, type CelValue, celFunc, isCelList, isCelMap, parse } from '@bufbuild/cel';
-import type { Expression } from './environment.ts';
+
+export type Expression = ReturnType<typeof parse>['expr'];
 
 /** Some tens of milliseconds. It is counted and not timed, so that a replay stops at the same step. */
 export const MAX_COST = 200_000;

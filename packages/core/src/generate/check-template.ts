@@ -6,9 +6,8 @@ import { kindOf } from '../kinds/kind.ts';
 import { redact } from '../objects/redact.ts';
 import { pathsFor, type RedactedField } from '../objects/redacted-field.ts';
 import { isSecretManifest } from '../objects/secret-shapes.ts';
-import type { FieldError } from '../rules/check-rule.ts';
 import type { Template } from '../rules/rule-schema.ts';
-import type { FieldPath } from '../text/yaml-documents.ts';
+import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { piecesOf } from './placeholders.ts';
 
 /** Before and after its placeholders are filled in. Each one that is sent is in the log. */

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { evidence } from '../decide/verdict.ts';
 import { sameJson } from '../json/canonical-json.ts';
 import { identity, objectName } from '../objects/identity.ts';
-import type { Row } from '../tables/tables.ts';
 import { instant } from '../time/instant.ts';
 
 /** `finalize` puts Sexton's finalizer on a trigger, and `release` takes it off. */
@@ -75,7 +74,7 @@ export function sameWriteConclusion(a: Conclusion, b: Conclusion): boolean {
 
 /** Whether the wait after an attempt holds for a verdict. That an update failed says nothing about a create. */
 export function bearsOn(
-  attempt: Row<'write_attempts'>,
+  attempt: { readonly aim: string; readonly verb: Verb; readonly failure: string | null },
   { aim, verb }: Pick<WriteVerdict, 'aim' | 'verb'>,
 ): boolean {
   return attempt.aim === aim && (attempt.failure === null || attempt.verb === verb);

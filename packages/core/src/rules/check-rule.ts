@@ -4,14 +4,9 @@ import { templateErrors } from '../generate/check-template.ts';
 import { isJsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
-import type { FieldPath } from '../text/yaml-documents.ts';
+import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { durationMs } from '../time/duration.ts';
 import { type CleanupSpec, RULE_MANIFESTS, type RuleSpec, type TriggerSource } from './rule-schema.ts';
-
-export interface FieldError {
-  readonly path: FieldPath;
-  readonly message: string;
-}
 
 export type CheckedRule =
   | { readonly type: 'valid'; readonly name: string; readonly spec: RuleSpec }

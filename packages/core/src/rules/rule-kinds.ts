@@ -1,7 +1,6 @@
 import { apiVersionOf, type Kind, kindOf } from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
-import type { FieldPath } from '../text/yaml-documents.ts';
-import type { FieldError } from './check-rule.ts';
+import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import type { RuleSpec, Template } from './rule-schema.ts';
 
 export interface RuleKinds {

@@ -52,7 +52,7 @@ export function stragglerBefore(
     (step) =>
       step.wave !== null &&
       step.wave < wave &&
-      !rowOf(view, 'objects', step.uid)?.goneAt &&
+      rowOf(view, 'objects', step.uid)?.goneAt === null &&
       !(step.hold && isReasonToKeep(step.hold)),
   );
 }

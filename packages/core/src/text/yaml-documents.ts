@@ -20,6 +20,11 @@ export interface TextFile {
 
 export type FieldPath = readonly (string | number)[];
 
+export interface FieldError {
+  readonly path: FieldPath;
+  readonly message: string;
+}
+
 /** Something wrong in a file, and where. */
 export const fileFinding = z.object({
   file: z.string(),
