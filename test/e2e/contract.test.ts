@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { BUILT_IN_KINDS, isWatchable } from '@sexton/core';
+import { BUILT_IN_KINDS, FINALIZER, finalizerPatch, isWatchable } from '@sexton/core';
 import { connectCluster, loadKubeContext } from '@sexton/kube';
 import { afterAll, expect, test } from 'vitest';
 import { CONFIG_MAPS } from '../simulation/api-server.ts';
@@ -52,5 +52,24 @@ test("it is the adapter's preconditions that save an object which has changed", 
   expect([await removeStale(cluster), await removeStale(careless)]).toEqual([
     { type: 'conflict' },
     { type: 'deleted' },
+  ]);
+});
+
+test("it is the adapter's preconditions that keep a finalizer off an object which has changed", async () => {
+  const mutation = {
+    file: 'packages/kube/src/http-cluster.ts',
+    from: '[...preconditions, ...operations]',
+    to: '[...operations]',
+  };
+  const careless = (
+    await importMutated('packages/kube/src/index.ts', 'careless-patch', [mutation])
+  ).connectCluster(context, 'test');
+  const object = await kube.create('ConfigMap', { namespace: 'default', name: 'finalized' });
+  await kube.patch(object, { metadata: { finalizers: ['example.com/theirs'] } });
+  const finalizeStale = (client) =>
+    client.patch(CONFIG_MAPS, object.metadata, finalizerPatch([], true), 60_000);
+  expect([await finalizeStale(cluster), await finalizeStale(careless)]).toMatchObject([
+    { type: 'conflict' },
+    { object: { metadata: { finalizers: [FINALIZER] } } },
   ]);
 });

@@ -21,7 +21,8 @@ export function checkLog(world) {
     for (const { position, type, subject, process, data } of database.log.slice(checked)) {
       if (type === 'leader-elected') leaders[data.role] = process;
       const role = type === 'gone' && data.evidence !== 'not-found' ? 'watcher' : AUTHOR[type];
-      if (role && leaders[role] !== process)
+      const isTeardownsOwn = process === 'teardown' && (type === 'gone' || type === 'kind-discovered');
+      if (role && leaders[role] !== process && !isTeardownsOwn)
         world.violate('deposed-leader', `${process} appended record ${position} after its term.`);
       if (type === 'pass' && data.differences > 0)
         world.violate('missed-decision', `The pass at ${position} found a difference.`);

@@ -1,14 +1,11 @@
 import { replay } from '@sexton/audit';
-import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
-import { MemoryDatabase, MemoryStore } from '@sexton/store';
 import { expect, test } from 'vitest';
 import { family } from './cleanup/workload.ts';
+import { replayForged, storeOn } from './forgery.ts';
 import { World } from './world.ts';
 
-const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);
-
-/** The log of a calm run in which one of two triggers is deleted. */
-async function honestLog() {
+/** A calm run in which one of two triggers is deleted. */
+async function honestRun() {
   const world = new World(1, { isCalm: true });
   world.rules.length = 1;
   world.start(['watcher', 'planner', 'worker']);
@@ -16,26 +13,11 @@ async function honestLog() {
   await world.timeline.advance(3000);
   removeTrigger();
   await world.timeline.advance(3000);
-  return world.database.log.map(decodeRecord);
-}
-
-/** Replays a log that was changed by someone who then made the chain whole again. */
-async function replayForged(forge) {
-  const records = structuredClone(await honestLog());
-  const find = (type, fits = () => true) => records.find(({ entry }) => entry.type === type && fits(entry));
-  const blank = (record) =>
-    Object.assign(record, { entry: { type: 'heartbeat', role: 'watcher' }, body: null });
-  forge({ find, blank, deleting: find('decision', ({ action }) => action === 'delete') });
-  const database = new MemoryDatabase();
-  database.log.push(...sealRecords(EMPTY_HEAD, records));
-  database.head = database.log.at(-1);
-  const report = await replay(storeOn(database));
-  expect(report.chainIntact).toBe(true);
-  return report.mismatches.map(({ type }) => type);
+  return world;
 }
 
 test('an honest log replays', async () => {
-  expect(await replayForged(() => {})).toEqual([]);
+  expect(await replayForged(await honestRun(), () => {})).toEqual([]);
 });
 
 test.each([
@@ -86,13 +68,13 @@ test.each([
     ({ find, blank }) => blank(find('attempt')),
   ],
 ])('replay catches %s', async (_, type, forge) => {
-  expect(await replayForged(forge)).toContain(type);
+  expect(await replayForged(await honestRun(), forge)).toContain(type);
 });
 
 test('a decision by a newer decider is refused, not judged', async () => {
-  await expect(replayForged(({ deleting }) => Object.assign(deleting.entry, { decider: 2 }))).rejects.toThrow(
-    'newer Sexton',
-  );
+  await expect(
+    replayForged(await honestRun(), ({ deleting }) => Object.assign(deleting.entry, { decider: 2 })),
+  ).rejects.toThrow('newer Sexton');
 });
 
 test('a run whose planner lagged far behind the log replays cleanly', async () => {

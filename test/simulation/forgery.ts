@@ -1,0 +1,21 @@
+import { replay } from '@sexton/audit';
+import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
+import { MemoryDatabase, MemoryStore } from '@sexton/store';
+import { expect } from 'vitest';
+
+export const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);
+
+/** Replays a world's log as changed by someone who then made the chain whole again. Gives the types of the mismatches. */
+export async function replayForged({ database: honest }, forge) {
+  const records = structuredClone(honest.log.map(decodeRecord));
+  const find = (type, fits = () => true) => records.find(({ entry }) => entry.type === type && fits(entry));
+  const blank = (record) =>
+    Object.assign(record, { entry: { type: 'heartbeat', role: 'watcher' }, body: null });
+  forge({ find, blank, deleting: find('decision', ({ action }) => action === 'delete') });
+  const database = new MemoryDatabase();
+  database.log.push(...sealRecords(EMPTY_HEAD, records));
+  database.head = database.log.at(-1);
+  const report = await replay(storeOn(database));
+  expect(report.chainIntact).toBe(true);
+  return report.mismatches.map(({ type }) => type);
+}

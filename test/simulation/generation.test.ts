@@ -1,0 +1,92 @@
+import { answersFrom } from '@sexton/audit';
+import { FINALIZER } from '@sexton/core';
+import { expect, test } from 'vitest';
+import { replayForged, storeOn } from './forgery.ts';
+import { GENERATION } from './generation/story.ts';
+import { World } from './world.ts';
+
+/** A calm world in which one trigger has its downstreams. */
+async function settledWorld() {
+  const world = new World(1, { story: GENERATION, isCalm: true });
+  world.start(['watcher', 'planner', 'worker']);
+  const trigger = world.server.create('ServiceAccount', {
+    namespace: 'teams',
+    name: 'a',
+    labels: { tier: 'team', size: 's', colour: 'red' },
+  });
+  await world.timeline.advance(3000);
+  const status = () => answersFrom(storeOn(world.database), world.timeline).status();
+  return { world, trigger, status, made: () => world.server.get('ConfigMap', 'made', 'a') };
+}
+
+test('a settled cluster gets no write and no decision in ten minutes, restarts and all', async () => {
+  const { world } = await settledWorld();
+  const decided = () => world.database.log.filter(({ type }) => type.includes('decision')).length;
+  await world.timeline.advance(60_000);
+  world.replace(world.processes[0], (process) => process.kill());
+  await world.timeline.advance(30_000);
+  const before = decided();
+  await world.timeline.advance(600_000);
+  expect([world.writes, decided(), world.violations]).toEqual([3, before, []]);
+});
+
+test('a fight over a field slows down, and is reported', async () => {
+  const { world, made, status } = await settledWorld();
+  const { server, timeline } = world;
+  const undo = () =>
+    made().data.colour === 'red' && server.update(made(), {}, { data: { ...made().data, colour: 'theirs' } });
+  server.listeners.add(() => timeline.after(10, undo));
+  undo();
+  await timeline.advance(600_000);
+  expect(world.writes).toBeLessThan(20);
+  expect(await status()).toMatchObject({ healthy: true, notices: [{ code: 'contested' }] });
+});
+
+test('a tripped budget keeps the finalizer on, in plain sight, until an approval', async () => {
+  const { world, trigger, status } = await settledWorld();
+  const { server, timeline } = world;
+  world.rules = GENERATION.rulesFor('0s', { max: 1, per: '1m' });
+  await timeline.advance(5000);
+  server.delete('ServiceAccount', 'teams', 'a');
+  await timeline.advance(120_000);
+  expect(server.all('ServiceAccount')).toMatchObject([{ metadata: { finalizers: [FINALIZER] } }]);
+  expect((await status()).generation.waiting).toMatchObject([
+    { uid: trigger.metadata.uid, reason: 'budget', detail: expect.stringContaining('sexton approve') },
+  ]);
+
+  await world.operator.approveAll();
+  await timeline.advance(3000);
+  expect([server.all('ServiceAccount'), server.all('ConfigMap'), world.violations]).toEqual([[], [], []]);
+});
+
+const isCreate = ({ verb, action = 'write' }) => verb === 'create' && action === 'write';
+
+test.each([
+  [
+    'another manifest than the rule gives',
+    'unsupported-attempt',
+    ({ find }) => Object.assign(find('write-attempt', isCreate).entry, { manifest: '{}' }),
+  ],
+  [
+    "a patch that takes out others' finalizers",
+    'unsupported-attempt',
+    ({ find }) => Object.assign(find('write-attempt').entry, { patch: '[]' }),
+  ],
+  [
+    'a create before the finalizer was seen',
+    'unsupported-decision',
+    ({ find, blank }) => blank(find('observed', ({ finalizers }) => finalizers.length > 0)),
+  ],
+  [
+    'a write with no decision',
+    'attempt-without-decision',
+    ({ find, blank }) => blank(find('write-decision', isCreate)),
+  ],
+  [
+    'a decision that was left out',
+    'missing-decision',
+    ({ find, blank }) => blank(find('write-decision', ({ reason }) => reason === 'in-place')),
+  ],
+])('replay finds %s', async (_name, mismatch, forge) => {
+  expect(await replayForged((await settledWorld()).world, forge)).toContain(mismatch);
+});

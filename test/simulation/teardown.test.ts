@@ -1,0 +1,160 @@
+import { replay } from '@sexton/audit';
+import { DEFAULT_PROTECTION, MARKS, Pacer, pinCluster, readManifests } from '@sexton/core';
+import { MemoryStore } from '@sexton/store';
+import { prepare, runTeardown } from '@sexton/teardown';
+import { expect, test } from 'vitest';
+import { replayForged, storeOn } from './forgery.ts';
+import { simulatedCluster } from './simulated-cluster.ts';
+import { ProcessClock } from './timeline.ts';
+import { World } from './world.ts';
+
+const NO_STORY = { rulesFor: () => [], begin() {} };
+const SLOW = ['example.com/slow'];
+const needing = (name) => ({
+  annotations: { 'config.kubernetes.io/depends-on': `/namespaces/ops/ConfigMap/${name}` },
+});
+
+/** Two ConfigMaps, of which `first` must go before `second`, in their Namespace. */
+function installed(seed = 1, isCalm = true, first = {}) {
+  const world = new World(seed, { story: NO_STORY, isCalm });
+  const { server } = world;
+  const input = [
+    server.create('Namespace', { name: 'ops' }),
+    server.create('ConfigMap', { namespace: 'ops', name: 'second' }),
+    server.create('ConfigMap', { namespace: 'ops', name: 'first', ...needing('second'), ...first }),
+  ];
+  const order = [];
+  world.deletionListeners.add(({ metadata }) => order.push(metadata.name));
+  return { world, server, input, order };
+}
+
+/** Runs the real teardown on the simulated clock. `meanwhile` is called each second. */
+async function tearDown({ world, input }, meanwhile = () => {}) {
+  const clock = new ProcessClock(world.timeline);
+  const store = new MemoryStore({ build: 'simulation', process: 'teardown' }, clock, world.database);
+  const cluster = simulatedCluster(world, clock);
+  const ports = { cluster, clock, store, pacer: new Pacer(clock, 50), random: world.random.next };
+  const { signal } = new AbortController();
+  const run = async () => {
+    const discovery = await cluster.discover(signal);
+    if (discovery.type === 'failed') return run();
+    const { manifests } = readManifests([
+      { file: 'f', text: JSON.stringify({ kind: 'List', items: input }) },
+    ]);
+    const preparation = await prepare(
+      ports,
+      store,
+      { manifests, discovery, namespace: { name: 'ops' }, protection: DEFAULT_PROTECTION },
+      signal,
+    );
+    if (preparation.plan.steps.some(({ action }) => action === 'fail')) return run();
+    const uid = world.server.get('Namespace', '', 'kube-system').metadata.uid;
+    await store.append((log) =>
+      pinCluster(log, { uid, authority: cluster.authority, server: cluster.server }),
+    );
+    const mandate = { by: { username: 'someone', via: 'store' }, sources: ['f'], consent: 'shown' };
+    return runTeardown(ports, preparation, { ...mandate, timeoutMs: 120_000, onProgress() {} }, signal);
+  };
+  let isOver = false;
+  const running = run().finally(() => {
+    isOver = true;
+  });
+  for (let second = 1; !isOver; second += 1) {
+    await world.timeline.advance(1000);
+    await meanwhile(second);
+  }
+  const { result, endings } = await running;
+  expect([world.violations, (await replay(storeOn(world.database))).mismatches]).toEqual([[], []]);
+  return [
+    result,
+    ...endings.map(
+      ({ name, outcome, reason }) =>
+        `${name} ${outcome}${outcome === 'held' || outcome === 'kept' ? ` ${reason}` : ''}`,
+    ),
+  ];
+}
+
+test('under refusals, lost replies and a watcher on the same store, it keeps its order and ends with all gone', async () => {
+  for (let seed = 0; seed < 40; seed += 1) {
+    const scene = installed(seed, false);
+    scene.world.start(['watcher', 'planner', 'worker']);
+    let [result] = await tearDown(scene);
+    while (result === 'failed') [result] = await tearDown(scene);
+    expect([result, scene.order], `seed ${seed}`).toEqual(['done', ['first', 'second', 'ops']]);
+  }
+});
+
+test('a dependent with a finalizer is waited for, and named at the timeout', async () => {
+  const scene = installed();
+  const ownerReferences = [
+    { apiVersion: 'v1', kind: 'ConfigMap', name: 'first', uid: scene.input[2].metadata.uid },
+  ];
+  scene.server.create('Secret', { namespace: 'ops', name: 'child', ownerReferences, finalizers: SLOW });
+  expect(await tearDown(scene)).toEqual([
+    'timed-out',
+    'first deleted',
+    'second not-started',
+    'ops not-started',
+    'child terminating',
+  ]);
+});
+
+/** While `first` takes 40 seconds to go, something happens. */
+test.each([
+  [
+    'an extra turns up',
+    ({ server }) => server.create('Secret', { namespace: 'ops', name: 'new' }),
+    ['failed', 'first deleted', 'second deleted', 'ops held takes-unplanned'],
+  ],
+  [
+    'a pause begins',
+    ({ world }) => world.operator.controls.pause(null, 'operator'),
+    ['failed', 'first deleted', 'second held paused', 'ops not-started'],
+  ],
+  [
+    'a later object gains a kept dependent',
+    ({ server, input: [, { metadata }] }) =>
+      server.create('Secret', {
+        namespace: 'ops',
+        name: 'new',
+        annotations: { [MARKS.keep]: 'true' },
+        ownerReferences: [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'second', uid: metadata.uid }],
+      }),
+    ['done', 'first deleted', 'second kept takes-protected', 'ops kept takes-protected'],
+  ],
+])('%s while a stage is waited for', async (_name, happen, expected) => {
+  const scene = installed(1, true, { finalizers: SLOW });
+  const meanwhile = (second) =>
+    second === 5 ? happen(scene) : second === 40 && scene.server.update(scene.input[2], { finalizers: [] });
+  expect(await tearDown(scene, meanwhile)).toEqual(expected);
+});
+
+test.each([
+  [
+    'a plan that its survey does not give',
+    'unsupported-decision',
+    ({ find }) =>
+      Object.assign(find('teardown').entry.survey.wanted[1].found.occupant, { keptBy: MARKS.keep }),
+  ],
+  ['a wave that did not wait', 'unsupported-decision', ({ find, blank }) => blank(find('gone'))],
+  [
+    'a Namespace that was not listed again',
+    'unsupported-decision',
+    ({ find }) =>
+      Object.assign(find('teardown-wave', ({ lookAround }) => lookAround).entry, { lookAround: null }),
+  ],
+  [
+    'the deletion of an object with a keep mark',
+    'unsupported-decision',
+    ({ find }) => Object.assign(find('observed').entry, { keptBy: MARKS.keep }),
+  ],
+  [
+    'a request with no decision',
+    'attempt-without-decision',
+    ({ find, blank }) => blank(find('teardown-decision')),
+  ],
+])('replay finds %s', async (_name, mismatch, forge) => {
+  const scene = installed();
+  await tearDown(scene);
+  expect(await replayForged(scene.world, forge)).toContain(mismatch);
+});
