@@ -101,7 +101,7 @@ test('jobs that wait are withdrawn by a pause, a longer TTL, an edit of the rule
     }),
   );
   await until(unmatched, { state: 'withdrawn', reason: 'no-longer-matches' });
-  write('rules.json', '');
+  write('rules.json', '# No rules.');
   await until(unruled, { state: 'withdrawn', reason: 'rule-removed' });
 
   fault.lift();

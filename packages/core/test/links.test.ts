@@ -1,3 +1,4 @@
+import { CRD } from '../src/index.ts';
 import { Given, TRIGGER } from './given.ts';
 import { testVerdicts } from './verdict-table.ts';
 
@@ -125,6 +126,20 @@ testVerdicts({
       'hold policy-unknown',
     ],
     ['is gone', policy().trigger().generated().policyGone(), 'delete policy-gone'],
+    [
+      'went with its CRD, which is back',
+      policy()
+        .trigger()
+        .generated()
+        .policyGone()
+        .see(CRD, {
+          uid: 'crd',
+          name: 'clusterpolicys.kyverno.io',
+          creationTimestamp: '2030-01-01T00:00:40Z',
+        }),
+      'none trigger-alive',
+    ],
+    ['went in a gap', policy().leftOver().gone('p', 'list'), 'hold policy-unknown'],
     ['is gone, as no read has confirmed', policy().trigger().generated().gone('p'), 'wait confirming'],
     [
       'is gone, and orphans',

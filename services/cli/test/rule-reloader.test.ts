@@ -52,6 +52,17 @@ test.each([
     ['a 1d,b 2d', expect.stringMatching(/^a.yaml:1.*Not valid YAML/)],
   ],
   [
+    'a rule that moves into a broken file stays',
+    [{ 'a.yaml': null, 'c.yaml': `${rule('a')}{` }, REST],
+    ['a 1d,b 1d', expect.stringMatching(/^c.yaml/)],
+  ],
+  [
+    'a file that is cut to nothing is broken',
+    [{ 'a.yaml': '' }, REST, REST],
+    ['a 1d,b 1d', expect.stringContaining('has become empty')],
+  ],
+  ['one with only a comment is not', [{ 'a.yaml': '' }, REST, { 'a.yaml': '# None.' }, REST], ['b 1d']],
+  [
     'a misspelt kind is a broken edit',
     [{ 'a.yaml': rule('a', '2d', 'ConfigMop') }, REST],
     ['a 1d,b 1d', expect.stringContaining('Did you mean')],

@@ -1,6 +1,7 @@
 import {
   type ActiveRule,
   addressOf,
+  CRD,
   containersOf,
   type Entry,
   isSkewed,
@@ -103,7 +104,11 @@ function triggerScans(entries: readonly Entry[]): Scan[] {
 
 /** Policies are few and seldom change, so their downstreams are not indexed by them. */
 function policyScans(entries: readonly Entry[], rules: readonly ActiveRule[]): Scan[] {
-  if (!entries.some((entry) => 'kind' in entry && KYVERNO_KINDS.includes(entry.kind))) return [];
+  const isOfKyverno = (entry: Entry): boolean =>
+    'kind' in entry &&
+    (KYVERNO_KINDS.includes(entry.kind) ||
+      (entry.kind === CRD && 'name' in entry && entry.name.endsWith('.kyverno.io')));
+  if (!entries.some(isOfKyverno)) return [];
   return rules.flatMap(({ name, spec }) =>
     whenOf(spec).triggerGone?.from === 'Kyverno' ? withVerdict({ rule: name }) : [],
   );

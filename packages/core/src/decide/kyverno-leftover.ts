@@ -1,6 +1,14 @@
 import { describeObject } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
-import { coverageOf, inThisEpoch, objectNamed, rowOf } from '../tables/view.ts';
+import {
+  coverageOf,
+  definitionOf,
+  inThisEpoch,
+  kindNamed,
+  objectNamed,
+  rowOf,
+  type View,
+} from '../tables/view.ts';
 import type { Case } from './case.ts';
 import { followLink } from './follow-link.ts';
 import { isApprovable } from './guards/guard-table.ts';
@@ -56,6 +64,19 @@ function intentOf({ view, object }: Case, { policy: name, ruleName }: KyvernoLin
   if (state === 'blind') return unknown('Sexton cannot see that kind at present');
   const isEarlierLife = policy?.goneAt && object.createdAt && policy.goneAt < object.createdAt;
   if (!state || !policy || isEarlierLife) return unknown('Sexton never saw it');
+  if (policy.goneAt && hasLostItsCrd(view, policy)) return unknown('it went with its CRD');
+  // A policy is retired by setting it to orphan and then deleting it. Both can fall in one gap.
+  if (policy.goneAt && policy.goneEvidence !== 'event')
+    return unknown('it went unseen, and may have been changed first');
   const rule = rowOf(view, 'policies', policy.uid)?.rules.find((each) => each.name === ruleName);
   return rule ? { ...rule, type: 'known', policy } : unknown(`it has no generate rule named ${ruleName}`);
+}
+
+/** A reinstall brings the CRD back before the policies. */
+function hasLostItsCrd(view: View, policy: Row<'objects'>): boolean {
+  const info = kindNamed(view, policy.kind);
+  const crd = info && definitionOf(view, info);
+  if (!crd) return false;
+  const isLater = crd.createdAt !== null && policy.createdAt !== null && crd.createdAt > policy.createdAt;
+  return crd.terminating || crd.goneAt !== null || isLater;
 }

@@ -60,12 +60,7 @@ export function appraise(
         : whyProtected(sighted.member, protection, kindsNamedBy(rule, object));
       return why ? { ...sighted, why } : [];
     })
-    .sort(
-      (a, b) =>
-        Number(!!a.scope) - Number(!!b.scope) ||
-        a.position - b.position ||
-        (a.member.uid < b.member.uid ? -1 : 1),
-    );
+    .sort(watchedFirst);
   const relied = census.relied.toSorted((a, b) =>
     `${a.kind}/${a.namespace}` < `${b.kind}/${b.namespace}` ? -1 : 1,
   );
@@ -77,6 +72,13 @@ export function appraise(
     failed: relied.filter(({ failure }) => failure && !(isLeaf && failure.reason === 'forbidden')),
     obstacle,
   };
+}
+
+/** A casualty that a watch follows needs no list to be made again. The rest only makes the order stable. */
+function watchedFirst(a: Sighted, b: Sighted): number {
+  return (
+    Number(!!a.scope) - Number(!!b.scope) || a.position - b.position || (a.member.uid < b.member.uid ? -1 : 1)
+  );
 }
 
 /** A dependent counts even if it has another owner, which may be going in the same wave. */

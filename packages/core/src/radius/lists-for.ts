@@ -9,7 +9,7 @@ export function listsFor(view: View, { target, rule: name, action, since }: Verd
   const [object, rule] = [rowOf(view, 'objects', target.uid), ruleNamed(view, name)];
   if (!object || !rule || !isActive(rule)) return [];
   const { missing, relied, failed, casualty } = appraise(view, object, rule, since);
-  const lists =
-    action === 'wait' ? missing : action !== 'hold' ? relied : casualty?.scope ? [casualty.scope] : failed;
+  const holding = casualty?.scope ? [casualty.scope] : failed;
+  const lists = { wait: missing, hold: holding, 'dry-run': relied, delete: relied, none: [] }[action];
   return lists.map(({ kind, namespace }) => ({ kind, namespace }));
 }

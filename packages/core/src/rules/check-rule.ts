@@ -51,8 +51,8 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
 
 function* crossFieldErrors(spec: RuleSpec): Generator<FieldError> {
   const { match, budget } = spec;
-  if (durationMs(budget.per) === 0) {
-    yield { path: ['spec', 'budget', 'per'], message: 'A window of no length would limit nothing.' };
+  if (durationMs(budget.per) < 1000) {
+    yield { path: ['spec', 'budget', 'per'], message: 'A window of under a second would limit nothing.' };
   }
   yield* 'when' in spec ? conditionErrors(spec.when) : templateErrors(spec.generate);
   const conditionError = match.condition === undefined ? null : checkExpression(match.condition);

@@ -21,11 +21,15 @@ export function ruleCrds(): object[] {
     rule: 'has(self.when.triggerGone) != has(self.when.expired)',
     message: 'set exactly one of when.triggerGone and when.expired',
   };
+  const exactlyOneExpiry = {
+    rule: '!has(self.when.expired) || has(self.when.expired.after) != has(self.when.expired.from)',
+    message: 'set exactly one of when.expired.after and when.expired.from',
+  };
   return [
     crd(
       'CleanupRule',
       'Tells Sexton which objects to delete, and when.',
-      { ...schemaOf(cleanupSpec), 'x-kubernetes-validations': [exactlyOneCondition] },
+      { ...schemaOf(cleanupSpec), 'x-kubernetes-validations': [exactlyOneCondition, exactlyOneExpiry] },
       [
         count('Pending', 'counts.pending'),
         count('Dry-Run', 'counts.dryRun'),

@@ -2,7 +2,7 @@ import type { Approval, PauseState, Proposal } from '@sexton/audit';
 import { type BlastRadius, describeObject, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 
-const MAX_REFUSALS_SHOWN = 20;
+const MAX_REFUSALS_OF_A_REASON = 2;
 
 export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): string {
   const kinds = Object.entries(radius?.kinds ?? {}).sort(
@@ -23,16 +23,22 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     describeRadius(blastRadius) || '-',
   ]);
   const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
-  const refusals = refused
-    .slice(0, MAX_REFUSALS_SHOWN)
-    .map((each) => `  ${describeObject({ ...each, kind: joinKind(each.kind, each.group) })}: ${each.detail}`);
-  const more = refused.length - refusals.length;
+  // The first few of each reason stand for the rest, so that they do not bury what is to be approved.
+  const refusals = [...new Set(refused.map(({ reason }) => reason))].flatMap((reason) => {
+    const alike = refused.filter((each) => each.reason === reason);
+    const lines = alike
+      .slice(0, MAX_REFUSALS_OF_A_REASON)
+      .map(
+        (each) => `  ${describeObject({ ...each, kind: joinKind(each.kind, each.group) })}: ${each.detail}`,
+      );
+    return alike.length > lines.length
+      ? [...lines, `  and ${alike.length - lines.length} more for the reason ${reason}`]
+      : lines;
+  });
   return paragraphs(
+    refusals.length > 0 ? ['No approval releases these:', ...refusals] : [],
     rows.length > 0
       ? table([['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], ...rows])
-      : [],
-    refusals.length > 0
-      ? ['No approval releases these:', ...refusals, ...(more > 0 ? [`  and ${more} more`] : [])]
       : [],
     [
       items.length > 0

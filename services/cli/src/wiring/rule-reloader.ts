@@ -98,13 +98,29 @@ export class RuleReloader {
         );
         continue;
       }
-      const messages = [...faults, ...findings.map(formatFinding)]
+      const { kept, emptied } = this.#keptBeside(rules, wanted, faults.length + findings.length > 0);
+      const messages = [...faults, ...findings.map(formatFinding), ...emptied]
         .slice(0, MAX_ERRORS)
         .map((text) => clip(text));
       if (sameJson([files, messages], [this.#inForce, this.current.errors])) return false;
-      [this.#inForce, this.current] = [files, { rules, errors: messages }];
+      [this.#inForce, this.current] = [files, { rules: [...rules, ...kept], errors: messages }];
       return true;
     }
+  }
+
+  /** Removing a rule can delete its downstreams. One that is missing may be in a broken file, or have been lost by a failed write. */
+  #keptBeside(
+    rules: readonly FileRule[],
+    wanted: readonly TextFile[],
+    isBroken: boolean,
+  ): { kept: FileRules['rules']; emptied: string[] } {
+    const missing = this.current.rules.filter(({ name }) => !rules.some((rule) => rule.name === name));
+    const emptied = wanted
+      .filter(({ file, text }) => text.trim() === '' && missing.some((rule) => rule.file === file))
+      .map(
+        ({ file }) => `${file} has become empty. To remove its rules, delete it, or leave a comment in it.`,
+      );
+    return { kept: isBroken || emptied.length > 0 ? missing : [], emptied };
   }
 
   /** Kinds that are in force stay so, whatever has since become of their CRDs. */

@@ -39,11 +39,17 @@ export function applyGuards(subject: Case, finding: Finding): Finding {
     objection && !isWaived(subject, finding.link, objection.reason) ? objection : [],
   );
   const [first, ...others] = objections;
-  return first ? hold(subject, measured, [first, ...others]) : proceed(subject, measured, appraisal);
+  const approval = precedent(subject, finding.link)?.approval;
+  const cited: Finding = approval
+    ? { ...measured, evidence: [...(finding.evidence ?? []), { role: 'approval', position: approval }] }
+    : measured;
+  return first ? hold(subject, cited, [first, ...others]) : proceed(cited, appraisal);
 }
 
 function hold({ rule }: Case, finding: Finding, objections: readonly [Objection, ...Objection[]]): Finding {
   const { link, since, radius, evidence = [] } = finding;
+  const cause =
+    finding.action === 'hold' ? [] : [finding.detail.replace(/ The grace period ends at \S+$/, '')];
   const holds = objections.map(({ reason }) => reason);
   const advice =
     rule.spec.mode === 'Enforce' && holds.some((reason) => isApprovable(reason))
@@ -52,7 +58,7 @@ function hold({ rule }: Case, finding: Finding, objections: readonly [Objection,
   return {
     action: 'hold',
     reason: objections[0].reason,
-    detail: [...objections.map(({ detail }) => detail), ...advice].join(' '),
+    detail: [...cause, ...objections.map(({ detail }) => detail), ...advice].join(' '),
     holds,
     link,
     since,
@@ -62,10 +68,8 @@ function hold({ rule }: Case, finding: Finding, objections: readonly [Objection,
   };
 }
 
-function proceed(subject: Case, finding: Finding, { missing, relied }: Appraisal): Finding {
-  const approval = precedent(subject, finding.link)?.approval;
+function proceed(finding: Finding, { missing, relied }: Appraisal): Finding {
   const evidence: Evidence[] = [...(finding.evidence ?? [])];
-  if (approval) evidence.push({ role: 'approval', position: approval });
   if (finding.action !== 'delete') return { ...finding, evidence };
   if (missing.length > 0) {
     const detail = `${finding.detail} Sexton is listing what would go with it.`;

@@ -7,7 +7,7 @@ export function takesProtected({ casualty }: Appraisal): Objection | null {
   const { member, why, position, scope } = casualty;
   return {
     reason: 'takes-protected',
-    detail: `Deleting it would take ${describeObject(member)} with it, which ${why}. Delete that yourself, or lift its protection.`,
+    detail: `Deleting it would take ${describeObject(member)} with it, which ${why}. If that is to go too, lift its protection.`,
     evidence: [{ role: scope ? 'list' : 'dependent', position }],
     needsList: scope !== undefined,
   };
