@@ -141,6 +141,9 @@ test('a version that is no longer served is no obstacle, and nothing that cannot
   expect(await failureOf(manifest('nowhere.example.com/v1', 'Gadget', { name: 'g' }), token)).toBe(
     'failed unknown-kind',
   );
+  expect(await failureOf({ ...hidden, apiVersion: `${group.replace(/m$/, 'n')}/v1` })).toBe(
+    'failed unknown-kind',
+  );
   expect(await failureOf(manifest('v1', 'ConfigMapp', { name: 'typo' }))).toBe('failed unknown-kind');
   expect(await teardown([settings], ['--yes', '--skip-lists', '*'], token)).toMatchObject({
     code: 1,

@@ -84,7 +84,7 @@ test('under refusals, lost replies and a watcher on the same store, it keeps its
   }
 });
 
-test('a dependent with a finalizer is waited for, and named at the timeout', async () => {
+test('a dependent with a finalizer is waited for, named at the timeout, and waited for by the next run too', async () => {
   const scene = installed();
   const ownerReferences = [
     { apiVersion: 'v1', kind: 'ConfigMap', name: 'first', uid: scene.input[2].metadata.uid },
@@ -97,6 +97,10 @@ test('a dependent with a finalizer is waited for, and named at the timeout', asy
     'ops not-started',
     'child terminating',
   ]);
+  expect(await tearDown(scene)).toContain('child terminating');
+  const child = scene.server.get('Secret', 'ops', 'child');
+  scene.server.update(child, { finalizers: [], deletionTimestamp: scene.server.now() });
+  expect(await tearDown(scene)).toEqual(['done', 'first already-absent', 'second deleted', 'ops deleted']);
 });
 
 /** While `first` takes 40 seconds to go, something happens. */
@@ -109,7 +113,7 @@ test.each([
   [
     'a pause begins',
     ({ world }) => world.operator.controls.pause(null, 'operator'),
-    ['failed', 'first deleted', 'second held paused', 'ops not-started'],
+    ['paused', 'first deleted', 'second held paused', 'ops not-started'],
   ],
   [
     'a later object gains a kept dependent',

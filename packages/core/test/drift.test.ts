@@ -13,7 +13,26 @@ const [APP, SIDECAR] = [
 
 test.each([
   ['a default', { spec: { a: 1 } }, { spec: { a: 1, b: 2 } }],
-  ['a default within a list', { rules: [{ host: 'a' }] }, { rules: [{ host: 'a', port: 80 }] }],
+  [
+    "another's toleration with the same key",
+    { tolerations: [{ key: 'gpu', effect: 'NoSchedule' }] },
+    {
+      tolerations: [
+        { key: 'gpu', effect: 'NoExecute' },
+        { key: 'gpu', effect: 'NoSchedule' },
+      ],
+    },
+  ],
+  [
+    "another's port with the same number",
+    { ports: [{ containerPort: 53 }] },
+    {
+      ports: [
+        { containerPort: 53, protocol: 'UDP' },
+        { containerPort: 53, protocol: 'TCP' },
+      ],
+    },
+  ],
   ['an injected container', containers(APP), containers(SIDECAR, { ...APP, imagePullPolicy: 'Always' })],
   ["another's finalizer", { finalizers: ['a'] }, { finalizers: ['b', 'a'] }],
 ])('%s is no drift', (_name, wanted, live) => {
@@ -50,6 +69,34 @@ test.each([
     { labels: { theirs: '2' } },
   ],
   [
+    'a peer that was widened is narrowed again',
+    { from: [{ podSelector: {} }] },
+    undefined,
+    { from: [{ podSelector: {}, namespaceSelector: {} }] },
+    { from: [{ podSelector: {} }] },
+  ],
+  [
+    'so is a selector',
+    { podSelector: {} },
+    undefined,
+    { podSelector: { matchLabels: { a: 'b' } } },
+    { podSelector: {} },
+  ],
+  [
+    "a Service's one port is put back",
+    { ports: [{ port: 80 }] },
+    undefined,
+    { ports: [{ port: 81 }] },
+    { ports: [{ port: 80 }] },
+  ],
+  [
+    'items change places, and keep what others gave them',
+    containers({ name: 'b' }, APP),
+    containers(APP, { name: 'b' }),
+    containers(SIDECAR, { ...APP, tty: true }, { name: 'b' }),
+    containers(SIDECAR, { name: 'b' }, { ...APP, tty: true }),
+  ],
+  [
     'a probe leaves with its defaults',
     {},
     { probe: { path: '/' } },
@@ -62,23 +109,6 @@ test.each([
     { rules: [{ a: 1, b: 2 }] },
     { rules: [{ a: 1, b: 2 }] },
     { rules: [{ a: 1 }] },
-  ],
-  [
-    'one port under two protocols is a whole list',
-    {
-      ports: [
-        { port: 53, p: 'TCP' },
-        { port: 53, p: 'UDP' },
-      ],
-    },
-    undefined,
-    { ports: [{ port: 53, p: 'TCP' }] },
-    {
-      ports: [
-        { port: 53, p: 'TCP' },
-        { port: 53, p: 'UDP' },
-      ],
-    },
   ],
 ])('%s', (_name, wanted, earlier, live, expected) => {
   expect(patched(wanted, earlier ?? wanted, live)).toEqual(expected);

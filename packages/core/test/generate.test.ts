@@ -102,6 +102,11 @@ const CASES = {
     ],
     ['its deletion', settled().gone('d'), 'in-place, create'],
     ['a namespace that is missing', given().watch('Namespace').team(), 'in-place, wait namespace-missing'],
+    [
+      'a place from which it could not be deleted',
+      given({ generate: [template({ namespace: 'kube-system' })] }).team(),
+      'in-place, hold protected',
+    ],
     ['a kind that is blind', settled().coverage('ConfigMap', 'blind'), 'in-place, hold kind-blind'],
   ],
   'a downstream goes': [
@@ -242,4 +247,16 @@ test("a finalizer's patch names no entry but Sexton's own", () => {
     { op: 'test', path: '/metadata/finalizers/1', value: FINALIZER },
     { op: 'remove', path: '/metadata/finalizers/1' },
   ]);
+});
+
+test('a patch that failed holds up only the same patch', () => {
+  const log = settled()
+    .shown({}, { data: { colour: 'blue' } })
+    .send()
+    .reply('invalid')
+    .plan();
+  const state = () => log.view.rows('writes', 't1').find(({ verb }) => verb === 'update').state;
+  expect(state()).toBe('failing');
+  log.shown({}, { data: {} }).plan();
+  expect(state()).toBe('pending');
 });

@@ -128,15 +128,11 @@ testVerdicts({
     ['is gone', policy().trigger().generated().policyGone(), 'delete policy-gone'],
     [
       'went with its CRD, which is back',
-      policy()
-        .trigger()
-        .generated()
-        .policyGone()
-        .see(CRD, {
-          uid: 'crd',
-          name: 'clusterpolicys.kyverno.io',
-          creationTimestamp: '2030-01-01T00:00:40Z',
-        }),
+      policy().trigger().generated().policyGone().see(CRD, {
+        uid: 'crd',
+        name: 'clusterpolicys.kyverno.io',
+        creationTimestamp: '2030-01-01T00:00:40Z',
+      }),
       'none trigger-alive',
     ],
     ['went in a gap', policy().leftOver().gone('p', 'list'), 'hold policy-unknown'],

@@ -36,6 +36,7 @@ function plan(input, others = [], { unprotect = [], ...around } = {}) {
     crd: occupant.kind === 'Widget.a.io' ? 'widgets.a.io' : null,
     dependsOn: dependsOn.map(addressOf),
     pinned,
+    awaited: [],
     found: { type: 'present', occupant },
   }));
   const surroundings = {
@@ -128,6 +129,22 @@ test('an extra is what nobody named, no named object owns, and the cluster did n
   });
 });
 
+test('a custom resource that is going already needs no consent, and its operator waits for it', () => {
+  const leaving = object('Widget.a.io/shop/leaving', { terminating: true, finalizers: ['a/b'] });
+  expect(plan([DEFINITION, OPERATOR], [leaving])).toMatchObject({
+    extras: [],
+    order: 'leaving > operator > widgets.a.io',
+  });
+});
+
+test('a dependent that another owner would keep is an extra of its Namespace', () => {
+  const shared = object('Secret/ops/shared', { ownerUids: ['operator', 'outsider'] });
+  expect([plan([OPERATOR], [shared]).extras, plan([OPERATOR, NS], [shared]).extras]).toEqual([
+    [],
+    ['shared'],
+  ]);
+});
+
 test('a wave waits for the dependents that have finalizers, unless another owner keeps them', () => {
   const child = (name, more) =>
     object(`Gadget.a.io/ops/${name}`, { ownerUids: ['widget'], finalizers: ['a/b'], ...more });
@@ -143,6 +160,11 @@ test.each([
     'a keep mark keeps its CRD and its Namespace too',
     plan([NS, DEFINITION, { ...WIDGET, ...KEPT }, OPERATOR]),
     ['widget keep', 'widgets.a.io takes-protected', 'ops takes-protected'],
+  ],
+  [
+    'even if no list shows it',
+    plan([NS, { ...SETTINGS, ...KEPT }], [], { occupants: [] }),
+    ['settings keep', 'ops takes-protected'],
   ],
   [
     'a kept dependent',

@@ -101,6 +101,12 @@ test.each([
   [template({}, { data: { a: cel('1').slice(0, -1) } }), /never closed/],
   [template({}, { data: { [NOTE]: 'a' } }), /A key takes no placeholder/],
   [template({}, { kind: NOTE }), /^kind: This field takes no placeholder/],
+  [template({}, { kind: 'secret', data: { a: 'Y2FuYXJ5' } }), /^data.a: This is a secret value/],
+  [
+    template({}, { kind: 'Secrte', data: undefined, stringData: { a: 'canary' } }),
+    /^stringData.a: This is a secret value/,
+  ],
+  [template({ lables: {} }), /^metadata.lables: Unknown field. Did you mean "labels"/],
   [template({}, { spec: { big: 2 ** 60 } }), /^spec.big: .*quotes/],
   [template({ name: undefined }), /^metadata.name: This field is required/],
 ])('a template is refused: %#', (one, message) => {

@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { clip, type Failure, type FailureReason, messageOf } from '@sexton/core';
+import { clipMiddle, type Failure, type FailureReason, messageOf } from '@sexton/core';
 import type { Access, Credentials } from './credentials.ts';
 
 export interface Request {
@@ -25,7 +25,7 @@ export interface Opened {
 const CONNECT_WITHIN_MS = 10_000;
 
 export function failure(reason: FailureReason, message: string): Failure {
-  return { type: 'failed', reason, message: clip(/[.?!]$/.test(message) ? message : `${message}.`) };
+  return { type: 'failed', reason, message: clipMiddle(/[.?!]$/.test(message) ? message : `${message}.`) };
 }
 
 /** Sends requests to one API server, and always knows whether a failed one can have been received. */

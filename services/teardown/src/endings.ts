@@ -9,7 +9,7 @@ import {
   type StepReason,
   type View,
 } from '@sexton/core';
-import type { Tracked } from './wave.ts';
+import { describeWait, type Tracked } from './tracked.ts';
 
 /** What became of one object. */
 export interface Ending extends ObjectName, StepReason, Pick<Step, 'uid' | 'source' | 'stage' | 'wave'> {
@@ -36,21 +36,28 @@ export function endingsOfPlan({ steps }: Plan): Ending[] {
 
 /** The steps of the plan, and after them any dependents that were waited for in vain. */
 export function endingsOfRun(view: View, plan: Plan, tracked: readonly Tracked[]): Ending[] {
-  const own = new Map(tracked.filter(({ owner }) => !owner).map((each) => [each.object.uid, each]));
-  const planned = new Map(endingsOfPlan(plan).map((ending) => [ending, own.get(ending.uid ?? '')]));
-  const endings = [...planned].map(([ending, each]) =>
-    each ? { ...ending, ...fateOf(view, each) } : ending,
+  const own = new Map(
+    tracked.filter(({ isDependent }) => !isDependent).map((each) => [each.object.uid, each]),
   );
-  const places = new Map(endings.map(({ uid, stage, wave }) => [uid, { stage, wave }]));
-  const stuck = tracked.flatMap((each) => {
-    const place =
-      each.state === 'going' &&
-      each.owner?.state === 'gone' &&
-      !places.has(each.object.uid) &&
-      places.get(each.owner.object.uid);
-    return place ? { ...each.object, source: null, ...place, ...waiting(each) } : [];
+  const endings = endingsOfPlan(plan).map((ending) => {
+    const each = own.get(ending.uid ?? '');
+    return each ? { ...ending, ...fateOf(view, each) } : ending;
   });
-  return [...endings, ...stuck];
+  const planned = new Set(plan.steps.map(({ uid }) => uid));
+  const stuck = tracked.filter(
+    ({ object, state, owner }) =>
+      !planned.has(object.uid) && state === 'going' && (owner?.state ?? 'gone') === 'gone',
+  );
+  return [
+    ...endings,
+    ...stuck.map((each) => ({
+      ...each.object,
+      source: null,
+      stage: each.step.stage,
+      wave: each.step.wave,
+      ...waiting(each),
+    })),
+  ];
 }
 
 type Fate = Pick<Ending, 'outcome' | 'reason' | 'detail' | 'finalizers'>;
@@ -85,16 +92,12 @@ function departureOf(view: View, { uid }: Identity): Partial<Fate> {
   };
 }
 
-export function waiting({ finalizers, remarks, trouble }: Tracked): Fate {
-  const cause =
-    finalizers.length > 0
-      ? `It waits for the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${finalizers.join(', ')}.`
-      : 'It has not been seen to go.';
-  const detail = [cause, remarks, trouble?.detail].filter(Boolean).join(' ');
+function waiting(each: Tracked): Fate {
+  const { finalizers } = each;
   return {
     outcome: 'terminating',
     reason: finalizers.length > 0 ? 'finalizers' : 'shutting-down',
-    detail,
+    detail: describeWait(each),
     finalizers,
   };
 }

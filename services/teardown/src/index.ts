@@ -1,5 +1,5 @@
-export { type Ending, endingsOfPlan, waiting } from './endings.ts';
+export { type Ending, endingsOfPlan } from './endings.ts';
 export { type Preparation, prepare } from './prepare.ts';
-export { type Report, runTeardown } from './run.ts';
+export { runTeardown } from './run.ts';
+export { describeWait, isAwaited, type Tracked } from './tracked.ts';
 export type { Progress } from './wave.ts';
-export { isAwaited, type Tracked } from './wave.ts';

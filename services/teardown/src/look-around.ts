@@ -88,7 +88,7 @@ export async function lookAround(
   );
   const reach = new Reach({ occupants: [...occupants.values()], definitions, failures, undiscoveredGroups });
   // One that another root takes is kept too: it may be what holds that root back.
-  const taken = [...new Set(roots.flatMap((root) => reach.takenBy([root])))];
+  const taken = [...new Set(roots.flatMap((root) => reach.takenBy(root)))];
   const crds = [...roots, ...taken].filter(
     ({ kind, name }) => kind === CRD && Object.hasOwn(definitions, name),
   );

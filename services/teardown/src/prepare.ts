@@ -4,10 +4,7 @@ import {
   DEFAULT_PROTECTION,
   type DefaultNamespace,
   type Discovery,
-  decodeRecord,
   digestOf,
-  elapsedMs,
-  formatFinding,
   type Instant,
   isCustomKind,
   type KindInfo,
@@ -21,6 +18,7 @@ import {
   protectionOf,
   type RedactedField,
   type Row,
+  refuseInput,
   requireOrder,
   resolveManifests,
   rowOf,
@@ -28,13 +26,11 @@ import {
   type Survey,
   WHOLE,
 } from '@sexton/core';
+import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { lookAround, toOccupant } from './look-around.ts';
 import type { ClusterPorts } from './ports.ts';
 import { Probe, type Sighting } from './probe.ts';
 import { lookUpUnserved } from './unserved.ts';
-
-/** After this, the same command means what exists now, and not what an interrupted run had found. */
-const RESUME_WITHIN_MS = 86_400_000;
 
 export interface Request {
   readonly manifests: readonly Manifest[];
@@ -42,6 +38,8 @@ export interface Request {
   readonly discovery: Discovery;
   /** What the flags add to the store's. */
   readonly protection: Protection;
+  /** The survey behind a plan that someone has been reading. This one keeps to its uids. */
+  readonly shown?: Survey;
 }
 
 /** A plan, and all that it was made from. Making it wrote nothing, to the cluster or the log. */
@@ -49,7 +47,7 @@ export interface Preparation {
   readonly survey: Survey;
   readonly plan: Plan;
   readonly inputDigest: string;
-  readonly resumes: Pick<Row<'teardowns'>, 'position' | 'at' | 'by'> | null;
+  readonly resumes: EarlierRun['resumes'];
   readonly pause: Row<'pauses'> | null;
   /** The head of the log before the first read. */
   readonly basis: number;
@@ -67,13 +65,7 @@ export async function prepare(
   const { cluster, clock } = ports;
   const { discovery } = request;
   const { named, errors } = resolveManifests(request.manifests, discovery.kinds, request.namespace);
-  if (errors.length > 0)
-    throw new Problem(
-      'input',
-      ['The input is not valid, so nothing was deleted.', ...errors.slice(0, 50).map(formatFinding)].join(
-        '\n',
-      ),
-    );
+  refuseInput(errors);
   requireOrder(named);
   const inputDigest = digestOf(
     named
@@ -82,7 +74,8 @@ export async function prepare(
       .join('\n'),
   );
   const { knownKinds, redactedFields, recorded, ...past } = await recall(store);
-  const { resumes, pins } = await unfinishedRun(store, inputDigest, clock.now());
+  const { resumes, awaited, ...earlier } = await earlierRun(store, inputDigest, clock.now());
+  const pins = request.shown ? pinsOf(request.shown) : earlier.pins;
   const protection: Protection = {
     protect: [...recorded.protect, ...request.protection.protect],
     unprotect: [...recorded.unprotect, ...request.protection.unprotect],
@@ -114,6 +107,7 @@ export async function prepare(
     ...each,
     found: unserved.get(each.kind) ?? toLookup(sightings.get(addressOf(each))),
     pinned: pins?.get(each.key) ?? null,
+    awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
 
   const roots = wanted.flatMap((each) => occupantOf(each) ?? []);
@@ -173,25 +167,4 @@ async function recall(store: StoreReader | null): Promise<Recalled> {
       knownKinds: view.rows('kinds', WHOLE),
     })),
   );
-}
-
-/** A run that was interrupted or killed has pinned its uids, and the same command keeps to them. */
-async function unfinishedRun(
-  store: StoreReader | null,
-  inputDigest: string,
-  now: Instant,
-): Promise<Pick<Preparation, 'resumes'> & { pins?: Map<string, string> }> {
-  const query = { where: { inputDigest }, orderBy: 'position', descending: true, limit: 1 } as const;
-  const [last] = (await store?.read((snapshot) => snapshot.select('teardowns', query))) ?? [];
-  const isUnfinished =
-    last &&
-    (last.endedAs === null || last.endedAs === 'interrupted') &&
-    elapsedMs(last.at, now) < RESUME_WITHIN_MS;
-  const [stored] = (isUnfinished && (await store?.records({ positions: [last.position], limit: 1 }))) || [];
-  const entry = stored && decodeRecord(stored).entry;
-  if (!last || entry?.type !== 'teardown') return { resumes: null };
-  const pins = new Map(
-    entry.survey.wanted.map((each) => [each.key, each.pinned ?? occupantOf(each)?.uid ?? '']),
-  );
-  return { resumes: { position: last.position, at: last.at, by: last.by }, pins };
 }

@@ -9,7 +9,9 @@ import {
   type JsonObject,
   type Kind,
   type KindInfo,
+  listFacts,
   listWhole,
+  type ObjectFacts,
   type ObjectName,
   type Observation,
   parseJson,
@@ -89,6 +91,17 @@ export class Probe {
     return crd.type === 'absent' && (await this.#isUnaggregated(info, signal))
       ? { type: 'absent', evidence: 'crd-removed' }
       : reply;
+  }
+
+  /** It is only to explain a wait, so a list that fails finds none. */
+  async withFinalizers(kind: Kind, signal: AbortSignal): Promise<ObjectFacts[]> {
+    const info = this.infoOf(kind);
+    const reply =
+      info &&
+      (await this.#paced(signal, () =>
+        listFacts(this.#ports.cluster, info, '', ({ finalizers }) => finalizers.length > 0, signal),
+      ));
+    return reply?.type === 'facts' ? reply.facts : [];
   }
 
   /** An aggregated API has no CRD to begin with. */

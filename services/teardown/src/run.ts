@@ -12,7 +12,8 @@ import type { RunPorts } from './delete-step.ts';
 import { type Ending, endingsOfRun } from './endings.ts';
 import type { Preparation } from './prepare.ts';
 import { type Mandate, recordPlan } from './record.ts';
-import { type Progress, type Tracked, Wave } from './wave.ts';
+import { isInTheWay, type Tracked } from './tracked.ts';
+import { type Progress, Wave } from './wave.ts';
 
 /** For the last look at what is left, once the run has been stopped. */
 const LAST_LOOK_MS = 3000;
@@ -60,8 +61,9 @@ export async function runTeardown(
         await wave.poll(lastLook.signal).finally(() => lastLook.abort());
       }
       for (const each of wave.tracked) tracked.push(each);
-      if (!wave.isClear)
-        result = interruption.aborted ? 'interrupted' : deadline.signal.aborted ? 'timed-out' : 'failed';
+      const stoppedBy = interruption.aborted ? 'interrupted' : 'timed-out';
+      if (wave.tracked.some(isInTheWay))
+        result = wave.isPaused ? 'paused' : deadline.signal.aborted ? stoppedBy : 'failed';
     }
     return await store.append((log) => {
       const endings = endingsOfRun(log.view, plan, tracked);

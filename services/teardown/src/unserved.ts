@@ -5,6 +5,7 @@ import {
   type Discovery,
   digText,
   isCustomKind,
+  isSlipOf,
   type JsonObject,
   joinKind,
   type Kind,
@@ -42,12 +43,10 @@ export async function lookUpUnserved(
   const undiscovered = discovery.failures.find((failure) => failure.group === group);
   if (undiscovered)
     return failed('discovery-failed', `The kinds of ${group} cannot be discovered. ${undiscovered.message}`);
-  const guess = closest(
-    kind,
-    discovery.kinds
-      .map((info) => info.kind)
-      .filter((each) => splitKind(each).group === group || !isCustomKind(kind)),
-  );
+  const served = discovery.kinds.map((info) => info.kind);
+  const siblings = served.filter((each) => splitKind(each).group === group);
+  const lookalike = served.find((each) => isSlipOf(kind, each));
+  const guess = lookalike ?? closest(kind, siblings);
   const unknown = failed(
     'unknown-kind',
     `The API server does not serve ${kind}.${guess ? ` Did you mean ${guess}?` : ''}`,
@@ -59,13 +58,11 @@ export async function lookUpUnserved(
     if (sighting.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
     return sighting.type === 'present' ? notServed(crd) : unconfirmed(sighting.message);
   }
-  // Where nothing says that the kind ever existed, and its group has others, it is as likely a slip.
+  // Nothing says that the kind ever existed. Beside others of its group, or one much like it, it is a slip.
   const definition = await definitionAmongAll(cluster, probe, kind, signal);
   if (typeof definition === 'string') return notServed(definition);
   if (definition) return unconfirmed(definition.message);
-  return discovery.kinds.some((info) => splitKind(info.kind).group === group)
-    ? unknown
-    : { type: 'absent', reason: 'crd-gone' };
+  return lookalike || siblings.length > 0 ? unknown : { type: 'absent', reason: 'crd-gone' };
 }
 
 async function definitionAmongAll(

@@ -4,51 +4,28 @@ import {
   backoffMs,
   closeAbandoned,
   describeObject,
-  dig,
-  digText,
   type Failure,
   holdsOn,
-  type Identity,
-  type Instant,
   isContainer,
-  isReasonToKeep,
   needsLookAround,
-  type Observation,
   occupantsOfWave,
   openAttempts,
   Problem,
-  parseJson,
   plus,
   Semaphore,
   type Step,
-  type StepReason,
   stragglerBefore,
 } from '@sexton/core';
 import { deleteStep, type RunPorts } from './delete-step.ts';
 import { lookAround } from './look-around.ts';
 import { CONCURRENT_REQUESTS } from './probe.ts';
 import { recordSighting } from './record.ts';
+import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
 const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
 const RETRY: BackoffPolicy = { firstMs: 500, capMs: 10_000 };
 /** A grant that was just made takes a moment. After that, asking again will not help. */
 const MAX_REFUSALS = 3;
-
-/** One object that a wave waits to see go: a step of the plan, or a dependent of one. */
-export interface Tracked {
-  readonly object: Identity;
-  /** For a dependent, the step that takes it. */
-  readonly owner: Tracked | undefined;
-  state: 'due' | 'going' | 'gone' | 'held' | 'refused';
-  /** What it was held for, or what last went wrong. */
-  trouble: StepReason | undefined;
-  finalizers: readonly string[];
-  /** What a Namespace says of its own contents. */
-  remarks: string;
-  hasSuccessor: boolean;
-  failures: number;
-  retryAt: Instant;
-}
 
 export interface Progress {
   readonly stage: number;
@@ -73,31 +50,11 @@ export class Wave {
   constructor(parts: WaveParts, wave: number, steps: readonly Step[]) {
     this.#parts = parts;
     this.#place = { stage: steps[0]?.stage ?? 0, wave };
-    const track = (object: Identity, owner?: Tracked): Tracked => ({
-      object,
-      owner,
-      state: owner ? 'going' : 'due',
-      trouble: undefined,
-      finalizers: [],
-      remarks: '',
-      hasSuccessor: false,
-      failures: 0,
-      retryAt: '',
-    });
-    this.tracked = steps.flatMap(({ kind, namespace, name, uid, awaits }) => {
-      const own = track({ kind, namespace, name, uid: uid ?? '' });
-      return [own, ...awaits.map((dependent) => track(dependent, own))];
-    });
+    this.tracked = steps.flatMap(track);
   }
 
-  /** Whether the next wave may begin. */
-  get isClear(): boolean {
-    return this.tracked.every(
-      (each) =>
-        !isAwaited(each) &&
-        (each.state !== 'held' || (each.trouble && isReasonToKeep(each.trouble))) &&
-        each.state !== 'refused',
-    );
+  get isPaused(): boolean {
+    return this.tracked.some(({ trouble }) => trouble?.reason === 'paused');
   }
 
   async run(signal: AbortSignal): Promise<void> {
@@ -107,8 +64,7 @@ export class Wave {
       const due = this.tracked.filter(({ state, retryAt }) => state === 'due' && retryAt <= clock.now());
       if (due.length > 0 && (await this.#lookAroundIfDue(signal))) await this.#delete(due, signal);
       await this.poll(signal);
-      const isPaused = this.tracked.some(({ trouble }) => trouble?.reason === 'paused');
-      if (isPaused || !this.tracked.some(isAwaited)) break;
+      if (this.isPaused || !this.tracked.some(isAwaited)) break;
       await clock.sleep(backoffMs(POLL, polls, random()), signal);
     }
     this.#report();
@@ -134,11 +90,14 @@ export class Wave {
         if (each.state === 'going')
           each.trouble = { reason: sighting.reason, detail: `Reading it fails: ${sighting.message}` };
       } else if (sighting.type === 'present' && sighting.observation.facts.uid === each.object.uid) {
+        const { owners, terminating } = sighting.observation.facts;
         Object.assign(
           each,
-          obstaclesIn(sighting.observation),
+          await obstaclesIn(sighting.observation, probe, signal),
           each.state === 'going' && { trouble: undefined },
         );
+        // Someone has cut it loose, so it will not go.
+        if (each.isDependent && !terminating && owners.length === 0) each.state = 'gone';
       } else {
         [each.state, each.hasSuccessor] = ['gone', sighting.type === 'present'];
       }
@@ -222,23 +181,4 @@ export class Wave {
   #report(): void {
     this.#parts.onProgress({ ...this.#place, tracked: this.tracked });
   }
-}
-
-/** The dependent of an object that stays, stays. */
-export function isAwaited({ state, owner }: Tracked): boolean {
-  return (state === 'due' || state === 'going') && owner?.state !== 'held' && owner?.state !== 'refused';
-}
-
-/** A Namespace has a second list of finalizers, and says in its conditions what is left in it. */
-function obstaclesIn({ facts, body }: Observation): Pick<Tracked, 'finalizers' | 'remarks'> {
-  if (facts.kind !== 'Namespace') return { finalizers: facts.finalizers, remarks: '' };
-  const namespace = parseJson(body);
-  const [own, conditions] = [dig(namespace, 'spec', 'finalizers'), dig(namespace, 'status', 'conditions')];
-  const remarks = (Array.isArray(conditions) ? conditions : []).flatMap(
-    (each) => (digText(each, 'status') === 'True' && digText(each, 'message')) || [],
-  );
-  return {
-    finalizers: [...facts.finalizers, ...(Array.isArray(own) ? own.map(String) : [])],
-    remarks: remarks.map((remark) => `${remark}.`).join(' '),
-  };
 }

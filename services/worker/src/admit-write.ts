@@ -9,12 +9,12 @@ import {
   kindNamed,
   type ObjectName,
   type RedactedField,
-  type Row,
   rowOf,
   sameJson,
   sameWriteConclusion,
   toWriteDecision,
   WHOLE,
+  writeIn,
 } from '@sexton/core';
 
 /** A write whose attempt is in the log, and so may be sent. */
@@ -36,8 +36,8 @@ export type WriteAdmission =
 /** The only way to a create or a patch. As for a deletion, it decides again at the head of the log. */
 export function admitWrite(log: Appender, uid: string, slot: string): WriteAdmission {
   const { view, now } = log;
-  const standing = (): Row<'writes'> | undefined => view.rows('writes', uid).find((row) => row.slot === slot);
-  if (!standing()?.owedAt) return { type: 'nothing-owed' };
+  const known = writeIn(view, uid, slot);
+  if (!known?.owedAt) return { type: 'nothing-owed' };
   const verdict = decideWrites(view, uid, now).find((each) => each.slot === slot);
   if (verdict?.action === 'look') return { type: 'look', name: verdict.target };
   const info = verdict?.action === 'write' && kindNamed(view, verdict.target.kind);
@@ -49,9 +49,7 @@ export function admitWrite(log: Appender, uid: string, slot: string): WriteAdmis
       ? { type: 'reread-first', target: verdict.target }
       : { type: 'nothing-owed' };
   // A newer version is never swapped into the old decision. It gets its own.
-  const known = standing();
   const isDecided =
-    known &&
     sameWriteConclusion(verdict, known) &&
     sameJson([verdict.target, verdict.evidence], [known.target, known.evidence]);
   const entry = attemptFor(

@@ -19,8 +19,6 @@ import type { AdmittedWrite } from './admit-write.ts';
 
 /** Past this many writes in a row with one aim, something is undoing them, and Sexton slows down. */
 const FREE_WRITES = 3;
-/** Only an edit is likely to make an object valid, and an edit of the rule is tried at once. */
-const INVALID_RETRY_MS = 3_600_000;
 
 export function recordWriteOutcome(
   log: Appender,
@@ -32,12 +30,7 @@ export function recordWriteOutcome(
   const [{ uid }, { slot }] = [entry.trigger, entry];
   if (!isStillOpen(log.view, { uid, slot, position: attempt })) return;
   const streak = writeAttemptIn(log.view, uid, slot)?.streak ?? 1;
-  const failed = reply.type === 'failed' ? reply : undefined;
-  const waitMs = !failed
-    ? reply.type === 'done' && streak >= FREE_WRITES && backoffMs(RETRY, streak - FREE_WRITES + 1, random)
-    : failed.reason === 'invalid'
-      ? INVALID_RETRY_MS
-      : backoffMs(RETRY, streak, random, failed.retryAfterMs);
+  const waitMs = restAfter(reply, streak, random);
   log.add({
     type: 'write-outcome',
     attempt,
@@ -45,9 +38,18 @@ export function recordWriteOutcome(
     slot,
     result: reply.type,
     written: reply.type === 'done' ? writtenOf(admitted, reply.object) : null,
-    failure: failed ? recordable(log.view, entry.target.uid, failed) : null,
-    retryAt: waitMs ? plus(log.now, waitMs) : null,
+    failure: reply.type === 'failed' ? recordable(log.view, entry.target.uid, reply) : null,
+    retryAt: waitMs > 0 ? plus(log.now, waitMs) : null,
   });
+}
+
+function restAfter(reply: WriteReply, streak: number, random: number): number {
+  if (reply.type !== 'failed')
+    return reply.type === 'done' && streak >= FREE_WRITES
+      ? backoffMs(RETRY, streak - FREE_WRITES + 1, random)
+      : 0;
+  // Only an edit is likely to make an object valid, and the request that follows from one is tried at once.
+  return reply.reason === 'invalid' ? RETRY.capMs : backoffMs(RETRY, streak, random, reply.retryAfterMs);
 }
 
 function writtenOf(

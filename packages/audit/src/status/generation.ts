@@ -26,6 +26,7 @@ const CONTESTED_STREAK = 6;
 const REPORTED_HOLDS: Partial<Record<WriteReason, string>> = {
   'name-taken': 'whose name is taken',
   'template-failed': 'for which it cannot be rendered',
+  protected: 'that it could not delete again',
   loop: 'at which it would trigger itself',
   'out-of-view': 'that Sexton does not watch',
 };
@@ -92,7 +93,7 @@ export function causeOfWait(
       return {
         rank: 0,
         reason: 'rule-invalid',
-        detail: `The rule ${identity.rule}, which made ${name}, is not valid. Correct or delete it.`,
+        detail: `The rule ${identity.rule}, which made ${name}, is not valid. Correct it, or delete it to orphan what it made.`,
       };
     if (!deletion || deletion.state === 'withdrawn') {
       const slot = view
@@ -184,7 +185,7 @@ async function writeProblems(snapshot: Snapshot, now: Instant): Promise<StatusPr
     problems.push({
       code: 'writes-failing',
       message: `The rule ${row.rule} cannot ${row.verb} ${describeObject(row.target)}. ${message}`,
-      next: 'Run "sexton generated --state failing", and lift the cause. Sexton never replaces an object to change an immutable field: delete it, and it is made anew.',
+      next: `Run "sexton generated --state failing", and lift the cause.${row.verb === 'update' ? ' If a field is immutable, delete the object, and it is made anew.' : ''}`,
     });
   }
   return problems;

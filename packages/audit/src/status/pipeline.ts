@@ -2,6 +2,7 @@ import {
   describeOffset,
   elapsedMs,
   formatDuration,
+  GENERATE_RULE,
   isSkewed,
   type LeaderRole,
   MAX_HEARTBEAT_AGE_MS,
@@ -40,13 +41,16 @@ export function leaderProblems({ leaders, now }: Sight, hasRules: boolean): Stat
 }
 
 export function ruleProblems(rules: readonly Row<'rules'>[]): StatusProblem[] {
-  return rules.flatMap(({ name, problem }) =>
+  return rules.flatMap(({ name, ruleKind, problem }) =>
     problem === null
       ? []
       : {
           code: 'rule-invalid',
           message: `The rule ${name} does nothing. ${problem}`,
-          next: 'Correct or delete the rule.',
+          next:
+            ruleKind === GENERATE_RULE
+              ? 'Correct the rule. Deleting it as it is orphans its downstreams, whatever its onRuleDelete was.'
+              : 'Correct or delete the rule.',
         },
   );
 }

@@ -1,4 +1,5 @@
 import { tokenOf } from '../generate/identities.ts';
+import { writeAttemptIn, writeIn } from '../generate/slots.ts';
 import { bearsOn, FINALIZER_SLOT } from '../generate/write-verdict.ts';
 import type { RecordOf } from '../log/record.ts';
 import { addressOf } from '../objects/identity.ts';
@@ -21,15 +22,11 @@ const STATES = {
   'dry-run': 'dry-run',
 } as const;
 
-export function writeAttemptIn(view: View, uid: string, slot: string): Row<'write_attempts'> | undefined {
-  return view.rows('write_attempts', uid).find((row) => row.slot === slot);
-}
-
 export function foldWriteDecision(tables: Tables, { entry, position, at }: RecordOf<'write-decision'>): void {
   const { type: _, decider: _decider, time: _time, ...verdict } = entry;
   const { trigger, slot, rule, target, action, reason, tenure } = verdict;
   const { uid } = trigger;
-  const standing = tables.rows('writes', uid).find((row) => row.slot === slot);
+  const standing = writeIn(tables, uid, slot);
   const object = rowOf(tables, 'objects', uid);
   if (!object || object.goneAt || verdict.basis < (standing?.basis ?? 0)) return;
   if (reason === 'not-wanted') {
@@ -61,6 +58,7 @@ export function foldWriteAttempt(tables: Tables, record: RecordOf<'write-attempt
       position,
       verb,
       aim,
+      change: entry.change,
       targetUid: target.uid,
       resourceVersion: target.resourceVersion,
       manifest,
@@ -83,7 +81,7 @@ export function foldWriteOutcome(tables: Tables, { entry, position, at }: Record
   const { uid, slot, result, written, failure, retryAt } = entry;
   const attempt = writeAttemptIn(tables, uid, slot);
   if (attempt?.position !== entry.attempt || attempt.result !== null) return;
-  const { verb, manifest, resourceVersion, targetUid } = attempt;
+  const { verb, manifest, targetUid } = attempt;
   const unanswered = result === 'unrecorded' || (failure !== null && mayHaveLanded(failure.reason));
 
   const intent =
@@ -101,14 +99,7 @@ export function foldWriteOutcome(tables: Tables, { entry, position, at }: Record
     updateIdentity(tables, targetUid, ({ applied }) => ({ applied: [...new Set([...applied, manifest])] }));
   }
 
-  // A patch that changed nothing proves that the version still stands.
-  const isUnchanged = written?.resourceVersion === resourceVersion && verb !== 'release';
-  const overtakenVersion =
-    isUnchanged || (written && isEmptyRelease(tables, attempt))
-      ? null
-      : written || unanswered
-        ? resourceVersion
-        : attempt.overtakenVersion;
+  const overtakenVersion = versionOvertaken(tables, attempt, written, unanswered);
   const [reason = null, message = null] = [failure?.reason, failure?.message];
   setAttempt(
     tables,
@@ -118,9 +109,21 @@ export function foldWriteOutcome(tables: Tables, { entry, position, at }: Record
   if (rowOf(tables, 'objects', uid)?.goneAt) forgetTrigger(tables, uid);
 }
 
-/** The reply to the release that ends an object can have its old version, so there the version says nothing. */
-function isEmptyRelease(view: View, { verb, uid }: Row<'write_attempts'>): boolean {
-  return verb === 'release' && !rowOf(view, 'objects', uid)?.finalizers.includes(FINALIZER);
+function versionOvertaken(
+  view: View,
+  attempt: Row<'write_attempts'>,
+  written: { resourceVersion: string } | null,
+  unanswered: boolean,
+): string | null {
+  const { verb, uid, resourceVersion } = attempt;
+  if (!written) return unanswered ? resourceVersion : attempt.overtakenVersion;
+  // A patch that changed nothing proves that the version still stands. The reply to the release
+  // that ends an object has its old version too, so there it is the patch that tells.
+  const isUnchanged =
+    verb === 'release'
+      ? !rowOf(view, 'objects', uid)?.finalizers.includes(FINALIZER)
+      : written.resourceVersion === resourceVersion;
+  return isUnchanged ? null : resourceVersion;
 }
 
 /** Nothing is written for a trigger that is gone. What it has left is in `generated`. */
@@ -132,7 +135,7 @@ export function forgetTrigger(tables: Tables, uid: string): void {
 function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant): void {
   const { uid, slot } = attempt;
   replaceRow(tables, 'write_attempts', uid, (row) => row.slot === slot, attempt);
-  const standing = tables.rows('writes', uid).find((row) => row.slot === slot);
+  const standing = writeIn(tables, uid, slot);
   if (standing) setWrite(tables, standing, at);
 }
 

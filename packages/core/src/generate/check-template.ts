@@ -7,12 +7,25 @@ import { redact } from '../objects/redact.ts';
 import { pathsFor, type RedactedField } from '../objects/redacted-field.ts';
 import { isSecretManifest } from '../objects/secret-shapes.ts';
 import type { Template } from '../rules/rule-schema.ts';
+import { didYouMean } from '../text/suggest.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { piecesOf } from './placeholders.ts';
 
 /** Before and after its placeholders are filled in. Each one that is sent is in the log. */
 export const MAX_MANIFEST_LENGTH = 256 * 1024;
 const MAX_DEPTH = 100;
+/** The metadata that a template can set. */
+export const OWN_METADATA = ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
+/** A pasted object has these, and they are left out. */
+const SERVER_METADATA = [
+  'uid',
+  'resourceVersion',
+  'generation',
+  'creationTimestamp',
+  'managedFields',
+  'selfLink',
+  'generateName',
+];
 const ESCAPE = `For a plain "\${", write "$\${".`;
 
 /** Checks templates against everything but the cluster's kinds. */
@@ -24,6 +37,10 @@ export function* templateErrors(templates: readonly Template[]): Generator<Field
     if (errors.length > 0) continue;
     if (canonicalJson(template).length > MAX_MANIFEST_LENGTH)
       yield { path, message: 'Too large: the limit for a template is 256 KB.' };
+    for (const key of Object.keys(template.metadata).filter(
+      (each) => ![...OWN_METADATA, ...SERVER_METADATA].includes(each),
+    ))
+      yield { path: [...path, 'metadata', key], message: `Unknown field.${didYouMean(key, OWN_METADATA)}` };
     for (const field of ['apiVersion', 'kind'] as const) {
       if (template[field].includes('$'))
         yield { path: [...path, field], message: 'This field takes no placeholder.' };

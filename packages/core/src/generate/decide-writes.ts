@@ -1,13 +1,14 @@
 import { pauseIn } from '../decide/guards/paused.ts';
 import { blindAmong, scopeOfRule } from '../decide/guards/stale-view.ts';
 import { isJsonObject } from '../json/json.ts';
-import { addressOf, boundedKey, identityOf, nameOf, type ObjectName, targetOf } from '../objects/identity.ts';
+import { identityOf, nameOf, type ObjectName, targetOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { bodyOf, coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
 import { downstreamsOf, isUnseen } from './identities.ts';
 import { judgeDownstream, lookFor, outOfView } from './judge-downstream.ts';
 import { FINALIZE, finalizerOn, judgeFinalizer } from './judge-finalizer.ts';
+import { slotOf, writeIn } from './slots.ts';
 import { type GenerateRule, isGenerating, type Wish, wishOf } from './wish.ts';
 import {
   FINALIZER_SLOT,
@@ -39,10 +40,6 @@ const FINALIZER_FIRST: WriteFinding = {
   detail: 'Nothing is created until the finalizer is confirmed on its trigger.',
 };
 
-export function slotOf(rule: string, name: ObjectName): string {
-  return boundedKey(`${rule}/${addressOf(name)}`);
-}
-
 /** What Sexton should write for one trigger, in order of slot. Like `decide`, it depends on the log and the time alone. */
 export function decideWrites(view: View, uid: string, time: Instant): WriteVerdict[] {
   const trigger = rowOf(view, 'objects', uid);
@@ -71,7 +68,7 @@ export function decideWrites(view: View, uid: string, time: Instant): WriteVerdi
 /** The verdicts that differ from what the log already says. */
 export function decideWriteChanges(view: View, uid: string, time: Instant): WriteVerdict[] {
   return decideWrites(view, uid, time).filter((verdict) => {
-    const standing = view.rows('writes', uid).find(({ slot }) => slot === verdict.slot);
+    const standing = writeIn(view, uid, verdict.slot);
     return !standing || verdict.reason === 'not-wanted' || !sameWriteConclusion(verdict, standing);
   });
 }
@@ -206,6 +203,7 @@ function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }:
     detail: finding.detail,
     target: finding.target ?? targetOf(trigger),
     aim: finding.aim ?? null,
+    change: finding.change ?? null,
     tenure: finding.tenure ?? null,
     wakeAt: finding.wakeAt ?? null,
     evidence: [

@@ -1,11 +1,12 @@
-import { canonicalJson } from '../json/canonical-json.ts';
+import { canonicalJson, sameJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
 import { dig, isJsonObject, type Json, type JsonObject, pointerTo } from '../json/json.ts';
 
 /** One step of a JSON Patch (RFC 6902). */
 export interface Operation {
-  readonly op: 'add' | 'replace' | 'remove' | 'test';
+  readonly op: 'add' | 'replace' | 'remove' | 'move' | 'test';
   readonly path: string;
+  readonly from?: string;
   readonly value?: Json;
 }
 
@@ -14,20 +15,30 @@ export interface Difference extends Operation {
   readonly found?: Json | undefined;
 }
 
-/** Lists to which others add items, and the fields that can tell their items apart. Any other is Sexton's whole. */
-const KEYED_LISTS: Readonly<Record<string, readonly string[]>> = {
-  containers: ['name'],
-  initContainers: ['name'],
-  env: ['name'],
-  volumes: ['name'],
-  volumeMounts: ['mountPath'],
-  ports: ['containerPort', 'port'],
-  imagePullSecrets: ['name'],
-  secrets: ['name'],
-  tolerations: ['key'],
-  ownerReferences: ['uid'],
-  finalizers: [''],
+/**
+ * Lists to which others add items, and the sets of fields that can tell their items apart. An item
+ * must have the first field of a set. Any other list is Sexton's whole.
+ */
+const KEYED_LISTS: Readonly<Record<string, readonly ItemKey[]>> = {
+  containers: [['name']],
+  initContainers: [['name']],
+  env: [['name']],
+  volumes: [['name']],
+  volumeMounts: [['mountPath']],
+  ports: [['name'], ['containerPort', 'protocol']],
+  imagePullSecrets: [['name']],
+  secrets: [['name']],
+  tolerations: [['key', 'effect']],
+  webhooks: [['name']],
+  ownerReferences: [['uid']],
+  finalizers: [[]],
 };
+
+/** With no fields, an item is its own key. */
+type ItemKey = readonly string[];
+
+/** One more key changes what a selector means, so it is Sexton's whole. */
+const SELECTOR = /^selector$|Selector$/;
 
 /** Maps to which others add keys. One that leaves a template loses Sexton's keys, and any other goes whole. */
 const SHARED_MAPS = ['labels', 'annotations', 'data', 'binaryData', 'spec'];
@@ -41,8 +52,9 @@ export function driftOf(wanted: JsonObject, earlier: readonly Json[], live: Json
 }
 
 /**
- * The API server keeps some values in its own way: "0.5" CPUs as "500m", `false` not at all. So
- * the differences that remain in its reply to a write are remembered, by this, and are not drift.
+ * The API server keeps some values in its own way: "0.5" CPUs as "500m", `false` not at all, a list's
+ * items with their defaults. So the differences that remain in its reply to a write are remembered,
+ * by this, and are not drift.
  */
 export function signatureOf(digest: string, differences: readonly Difference[]): string {
   return digestOf(canonicalJson([digest, differences]));
@@ -54,79 +66,71 @@ function inMap(parent: string, wanted: JsonObject, earlier: readonly Json[], liv
     const [path, value, found] = [pointerTo(parent, key), dig(wanted, key), dig(live, key)];
     const before = earlier.map((each) => dig(each, key)).filter((each) => each !== undefined);
     if (found === undefined) return value === undefined ? [] : [{ op: 'add', path, value }];
-    if (isJsonObject(found) && (isJsonObject(value) || (value === undefined && SHARED_MAPS.includes(key))))
-      return inMap(path, value ?? {}, before, found);
-    const itemKey = keyOfItems(key, [value ?? [], ...before], found);
-    if (itemKey !== undefined)
-      return inList(path, itemKey, (value ?? []) as Json[], before.flat(), found as Json[]);
+    const isMerged =
+      value === undefined ? SHARED_MAPS.includes(key) : isJsonObject(value) && !SELECTOR.test(key);
+    if (isMerged && isJsonObject(found)) return inMap(path, (value ?? {}) as JsonObject, before, found);
+    const itemKey = Array.isArray(found) && keyOfItems(key, [value ?? [], ...before]);
+    if (itemKey) return inList(path, itemKey, (value ?? []) as Json[], before.flat(), found as Json[]);
     if (value === undefined) return [{ op: 'remove', path, found }];
-    return covers(found, value, before) ? [] : [{ op: 'replace', path, value, found }];
+    return sameJson(found, value) ? [] : [{ op: 'replace', path, value, found }];
   });
 }
 
-/** Changes come first, and then removals from the end, so that no operation moves another's index. */
-function inList(path: string, key: string, wanted: Json[], earlier: Json[], live: Json[]): Difference[] {
-  const among = (items: readonly Json[], item: Json): Json[] =>
-    items.filter((each) => idOf(each, key) === idOf(item, key));
-  const changes = live.flatMap((found, index) => {
-    const [value] = among(wanted, found);
-    return isJsonObject(value) && isJsonObject(found)
-      ? inMap(pointerTo(path, index), value, among(earlier, found), found)
-      : [];
+/** Sexton's items are changed, removed, and then put in their order among the others'. `ids` follows the list through that. */
+function inList(path: string, key: ItemKey, wanted: Json[], earlier: Json[], live: Json[]): Difference[] {
+  const idsOf = (items: readonly Json[]): (string | undefined)[] => items.map((item) => idOf(item, key));
+  const [ids, wantedIds, earlierIds] = [idsOf(live), idsOf(wanted), idsOf(earlier)];
+  const at = (index: number): string => pointerTo(path, index);
+
+  const differences = wanted.flatMap((value, place) => {
+    const index = ids.indexOf(wantedIds[place]);
+    const before = earlier.filter((_, each) => earlierIds[each] === wantedIds[place]);
+    const found = live[index];
+    return isJsonObject(value) && isJsonObject(found) ? inMap(at(index), value, before, found) : [];
   });
-  const removals = live.flatMap((found, index): Difference[] =>
-    among(earlier, found).length > 0 && among(wanted, found).length === 0
-      ? [{ op: 'remove', path: pointerTo(path, index), found }]
-      : [],
-  );
-  const additions = wanted.flatMap((value, index): Difference[] =>
-    among(live, value).length > 0 ? [] : [{ op: 'add', path: pointerTo(path, index), value }],
-  );
-  return [...changes, ...removals.reverse(), ...additions];
+  for (const id of new Set(earlierIds.filter((each) => !wantedIds.includes(each) && ids.includes(each)))) {
+    differences.push({ op: 'remove', path: at(ids.indexOf(id)) });
+    ids.splice(ids.indexOf(id), 1);
+  }
+  let previous = -1;
+  for (const [place, id] of wantedIds.entries()) {
+    const index = ids.indexOf(id);
+    // Of two items with one key, neither is moved: it is not clear which is Sexton's.
+    if (index > previous || index !== ids.lastIndexOf(id)) {
+      previous = index === ids.lastIndexOf(id) ? index : previous;
+      continue;
+    }
+    if (index < 0) previous += 1;
+    else ids.splice(index, 1);
+    ids.splice(previous, 0, id);
+    differences.push(
+      index < 0
+        ? { op: 'add', path: at(previous), value: wanted[place] ?? null }
+        : { op: 'move', path: at(previous), from: at(index) },
+    );
+  }
+  return differences;
 }
 
-function idOf(item: Json, key: string): Json | undefined {
-  return key === '' ? item : dig(item, key);
+function idOf(item: Json, key: ItemKey): string | undefined {
+  if (key.length === 0) return typeof item === 'string' ? item : undefined;
+  const values = key.map((field) => dig(item, field) ?? (field === 'protocol' ? 'TCP' : null));
+  return values[0] === null || values.some((each) => each !== null && typeof each === 'object')
+    ? undefined
+    : canonicalJson(values);
 }
 
-/** The field by which these lists can be merged: one that each of Sexton's items has, and none shares. */
-function keyOfItems(field: string, own: readonly Json[], live: Json): string | undefined {
-  if (!Object.hasOwn(KEYED_LISTS, field) || !Array.isArray(live)) return undefined;
-  return KEYED_LISTS[field]?.find((key) =>
+/** The fields by which these lists of Sexton's can be merged: each item has them, and no two alike. */
+function keyOfItems(field: string, own: readonly Json[]): ItemKey | undefined {
+  return (Object.hasOwn(KEYED_LISTS, field) ? KEYED_LISTS[field] : [])?.find((key) =>
     own.every((list) => {
       const ids = Array.isArray(list) ? list.map((item) => idOf(item, key)) : [undefined];
-      return ids.every(
-        (id, index) => id !== undefined && typeof id !== 'object' && ids.indexOf(id) === index,
-      );
+      return !ids.includes(undefined) && new Set(ids).size === ids.length;
     }),
   );
 }
 
-/** Whether a value is what Sexton wants, but for fields that it never set. */
-function covers(
-  found: Json | undefined,
-  value: Json | undefined,
-  earlier: readonly (Json | undefined)[],
-): boolean {
-  if (Array.isArray(value)) {
-    const at = (index: number): (Json | undefined)[] =>
-      earlier.map((each) => (Array.isArray(each) ? each[index] : undefined));
-    return (
-      Array.isArray(found) &&
-      found.length === value.length &&
-      value.every((item, index) => covers(found[index], item, at(index)))
-    );
-  }
-  if (!isJsonObject(value)) return found === value;
-  const keys = [value, ...earlier].flatMap((each) => (isJsonObject(each) ? Object.keys(each) : []));
-  return (
-    isJsonObject(found) &&
-    keys.every((key) =>
-      covers(
-        dig(found, key),
-        dig(value, key),
-        earlier.map((each) => dig(each, key)),
-      ),
-    )
-  );
+/** The request that would mend some differences. */
+export function patchFor(differences: readonly Difference[]): Operation[] {
+  return differences.map(({ found: _, ...operation }) => operation);
 }

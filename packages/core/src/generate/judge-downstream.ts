@@ -1,13 +1,24 @@
 import { blindTo } from '../decide/guards/stale-view.ts';
+import { canonicalJson } from '../json/canonical-json.ts';
+import { digestOf } from '../json/digest.ts';
 import { isJsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { NAMESPACE } from '../kinds/kind.ts';
 import { addressOf, describeObject, type ObjectName, targetOf } from '../objects/identity.ts';
+import { shieldsOf, whyProtected } from '../objects/protection.ts';
 import type { Row } from '../tables/tables.ts';
-import { bodyOf, coverageOf, inThisEpoch, objectNamed, rowOf, type View } from '../tables/view.ts';
+import {
+  bodyOf,
+  coverageOf,
+  inThisEpoch,
+  objectNamed,
+  protectionOf,
+  rowOf,
+  type View,
+} from '../tables/view.ts';
 import { LANDS_WITHIN_MS } from '../time/deadlines.ts';
 import { type Instant, latest, plus } from '../time/instant.ts';
-import { type Difference, driftOf, signatureOf } from './drift.ts';
+import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 import { isInTenure } from './identities.ts';
 import type { Rendered } from './render.ts';
 import type { WriteFinding } from './write-verdict.ts';
@@ -40,6 +51,7 @@ export function judgeDownstream(want: Want): WriteFinding {
   const made = unseen.find(({ answered }) => answered);
   if (made) return lookFor(view, made, time);
   return (
+    undeletable(view, wanted) ??
     missingNamespace(view, wanted) ?? {
       action: 'write',
       verb: 'create',
@@ -105,12 +117,28 @@ function judgeHolder({ view, trigger, rule, wanted }: Want, holder: Row<'objects
     .map(({ path }) => path)
     .join(', ');
   const detail = `It differs from its template in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
-  return { action: 'write', verb: 'update', reason: 'drifted', detail, ...own };
+  return {
+    action: 'write',
+    verb: 'update',
+    reason: 'drifted',
+    detail,
+    change: digestOf(canonicalJson(patchFor(differences))),
+    ...own,
+  };
 }
 
 function isOnItsWayOut(view: View, uid: string): boolean {
   const trigger = rowOf(view, 'objects', uid);
   return !trigger || trigger.terminating || trigger.goneAt !== null;
+}
+
+/** What Sexton may not delete it does not create, unless a keep mark says that it is meant to stay. */
+function undeletable(view: View, wanted: Rendered): WriteFinding | null {
+  const shields = shieldsOf(wanted.kind, wanted.manifest);
+  const why = !shields.keptBy && whyProtected({ ...wanted, ...shields }, protectionOf(view), [wanted.kind]);
+  if (!why) return null;
+  const detail = `Sexton could never delete it again, as it ${why}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
+  return { action: 'hold', reason: 'protected', detail };
 }
 
 function missingNamespace(view: View, { namespace: name }: ObjectName): WriteFinding | null {

@@ -3,6 +3,7 @@ import { FINALIZER } from '../objects/marks.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { downstreamsOf } from './identities.ts';
+import { writeAttemptIn } from './slots.ts';
 import { FINALIZER_SLOT, type WriteFinding } from './write-verdict.ts';
 
 /** The log's word, unless a request of Sexton's own may have replaced that very version. */
@@ -10,7 +11,7 @@ export function finalizerOn(
   view: View,
   { uid, finalizers, resourceVersion }: Row<'objects'>,
 ): 'on' | 'off' | 'unsure' {
-  const attempt = view.rows('write_attempts', uid).find(({ slot }) => slot === FINALIZER_SLOT);
+  const attempt = writeAttemptIn(view, uid, FINALIZER_SLOT);
   if (attempt?.overtakenVersion === resourceVersion) return 'unsure';
   if (attempt?.result === null && attempt.resourceVersion === resourceVersion) return 'unsure';
   return finalizers.includes(FINALIZER) ? 'on' : 'off';
@@ -48,7 +49,7 @@ export function judgeFinalizer(view: View, trigger: Row<'objects'>, isWanted: bo
   return {
     action: 'wait',
     reason: 'downstreams-remain',
-    detail: `It keeps the finalizer until its downstreams are gone, such as ${describeObject(first)}.`,
+    detail: `It keeps the finalizer for as long as it has downstreams, such as ${describeObject(first)}.`,
     evidence: [{ role: 'creation', position: first.attempt }],
   };
 }

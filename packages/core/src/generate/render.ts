@@ -11,7 +11,7 @@ import type { Template } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
 import { kindNamed, rowOf, type View, WHOLE } from '../tables/view.ts';
 import { clip } from '../text/clip.ts';
-import { MAX_MANIFEST_LENGTH, secretIn } from './check-template.ts';
+import { MAX_MANIFEST_LENGTH, OWN_METADATA, secretIn } from './check-template.ts';
 import { piecesOf } from './placeholders.ts';
 
 /** What a template comes to for one trigger. */
@@ -29,9 +29,6 @@ export interface Trigger {
 
 /** Its message can follow "it cannot be rendered:". */
 export class RenderError extends Error {}
-
-/** The rest of a pasted object's metadata is the server's to set. */
-const OWN_METADATA = ['name', 'namespace', 'labels', 'annotations', 'ownerReferences', 'finalizers'];
 
 /** A trigger and each of its downstreams ask for the same result. It holds while the rows that it came from do. */
 const results = new WeakMap<

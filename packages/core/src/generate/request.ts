@@ -3,9 +3,10 @@ import { isJsonObject } from '../json/json.ts';
 import type { EntryOf } from '../log/entries.ts';
 import { FINALIZER } from '../objects/marks.ts';
 import { bodyOf, rowOf, ruleNamed, type View } from '../tables/view.ts';
-import { slotOf } from './decide-writes.ts';
 import type { Operation } from './drift.ts';
+import { patchFor } from './drift.ts';
 import { differencesOf } from './judge-downstream.ts';
+import { slotOf } from './slots.ts';
 import { isGenerating, wishOf } from './wish.ts';
 import type { WriteVerdict } from './write-verdict.ts';
 
@@ -15,10 +16,20 @@ export function attemptFor(
   verdict: WriteVerdict,
   decision: number,
 ): EntryOf<'write-attempt'> | null {
-  const { trigger, slot, rule: name, verb, target, aim } = verdict;
+  const { trigger, slot, rule: name, verb, target, aim, change } = verdict;
   const object = rowOf(view, 'objects', trigger.uid);
   if (verdict.action !== 'write' || !verb || !aim || !object) return null;
-  const attempt = { type: 'write-attempt', decision, trigger, slot, rule: name, verb, target, aim } as const;
+  const attempt = {
+    type: 'write-attempt',
+    decision,
+    trigger,
+    slot,
+    rule: name,
+    verb,
+    target,
+    aim,
+    change,
+  } as const;
   if (verb === 'finalize' || verb === 'release')
     return {
       ...attempt,
@@ -32,8 +43,7 @@ export function attemptFor(
   const wanted = wish?.type === 'objects' && wish.objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
   const identity = target.uid === null ? undefined : rowOf(view, 'generated', target.uid);
-  const patch =
-    identity && differencesOf(view, identity, wanted).map(({ op, path, value }) => ({ op, path, value }));
+  const patch = identity && patchFor(differencesOf(view, identity, wanted));
   return {
     ...attempt,
     template: wanted.template,

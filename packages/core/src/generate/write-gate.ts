@@ -2,6 +2,7 @@ import { backingOff, type ClosedGate, doubtAbout, staleScope } from '../decide/a
 import { scopeOfRule } from '../decide/guards/stale-view.ts';
 import { rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
+import { writeAttemptIn } from './slots.ts';
 import { bearsOn, type WriteVerdict } from './write-verdict.ts';
 
 /** After this the same write is sent again, and its conflict leads to a read. */
@@ -16,10 +17,10 @@ export function closedWriteGate(
     rule,
     target,
     ...verdict
-  }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'verb'>,
+  }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'change'>,
   time: Instant,
 ): ClosedGate | null {
-  const attempt = view.rows('write_attempts', trigger.uid).find((row) => row.slot === slot);
+  const attempt = writeAttemptIn(view, trigger.uid, slot);
   const object = target.uid === null ? undefined : rowOf(view, 'objects', target.uid);
   const isUnseen =
     attempt?.result === 'done' &&

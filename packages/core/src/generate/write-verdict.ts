@@ -25,6 +25,7 @@ export const writeReason = z.enum([
   'kind-blind',
   'out-of-view',
   'name-taken',
+  'protected',
   'loop',
   'template-failed',
   // dry-run and write
@@ -54,6 +55,8 @@ export const writeVerdict = z.object({
   target: objectName.extend({ uid: z.string().nullable(), resourceVersion: z.string().nullable() }),
   /** What is wanted: the digest of a manifest, or the finalizer's verb. Retries back off for as long as it is the same. */
   aim: z.string().nullable(),
+  /** For an update, the digest of its patch. */
+  change: z.string().nullable(),
   /** For an enforced rule's own downstream, the rule's `born`. By this it takes up again one that it had let go. */
   tenure: z.int().nullable(),
   wakeAt: instant.nullable(),
@@ -62,9 +65,19 @@ export const writeVerdict = z.object({
 export type WriteVerdict = z.infer<typeof writeVerdict>;
 
 export type WriteFinding = Pick<WriteVerdict, 'action' | 'reason' | 'detail'> &
-  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'tenure' | 'wakeAt' | 'evidence'>>;
+  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'change' | 'tenure' | 'wakeAt' | 'evidence'>>;
 
-const CONCLUSION = ['epoch', 'rule', 'action', 'verb', 'reason', 'aim', 'tenure', 'wakeAt'] as const;
+const CONCLUSION = [
+  'epoch',
+  'rule',
+  'action',
+  'verb',
+  'reason',
+  'aim',
+  'change',
+  'tenure',
+  'wakeAt',
+] as const;
 type Conclusion = Pick<WriteVerdict, (typeof CONCLUSION)[number] | 'target'>;
 
 /** A new version of the trigger, the rule or the downstream is not a new conclusion. */
@@ -72,10 +85,12 @@ export function sameWriteConclusion(a: Conclusion, b: Conclusion): boolean {
   return CONCLUSION.every((field) => sameJson(a[field], b[field])) && a.target.uid === b.target.uid;
 }
 
-/** Whether the wait after an attempt holds for a verdict. That an update failed says nothing about a create. */
+type Request = Pick<WriteVerdict, 'aim' | 'change'>;
+
+/** Whether the wait after an attempt holds for a verdict. That one request failed says nothing about another. */
 export function bearsOn(
-  attempt: { readonly aim: string; readonly verb: Verb; readonly failure: string | null },
-  { aim, verb }: Pick<WriteVerdict, 'aim' | 'verb'>,
+  attempt: Request & { readonly failure: string | null },
+  { aim, change }: Request,
 ): boolean {
-  return attempt.aim === aim && (attempt.failure === null || attempt.verb === verb);
+  return attempt.aim === aim && (attempt.failure === null || attempt.change === change);
 }

@@ -180,7 +180,7 @@ export const logEntry = z.discriminatedUnion('type', [
   entry('write-decision', { ...writeVerdict.shape, decider: z.int(), basis: z.int(), time: instant }),
   entry('write-attempt', {
     decision: z.int(),
-    ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true }).shape,
+    ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true, change: true }).shape,
     verb,
     aim: z.string(),
     /** For a downstream: its template's index, and what that came to, as JSON. */

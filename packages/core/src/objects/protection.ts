@@ -36,7 +36,7 @@ export type Protection = z.infer<typeof protection>;
 export const DEFAULT_PROTECTION: Protection = { protect: [], unprotect: [], home: null, skipLists: [] };
 
 /** Losing one of these loses much else, so none goes as a mere dependent or content of another. */
-const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
+export const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
 
 export function shieldsOf(kind: Kind, body: Json | undefined): Shields {
   const label = (key: string): string | undefined => digText(body, 'metadata', 'labels', key);

@@ -12,8 +12,10 @@ const COPYING_ANNOTATION = /last-applied|\/(original|applied|change-cause)$|toke
 /** Shorter values turn up in ordinary text by chance. */
 const MIN_SEARCHED_LENGTH = 6;
 
-export function isSecretManifest(node: JsonObject): boolean {
-  return node.kind === 'Secret' && (node.apiVersion ?? 'v1') === 'v1';
+/** A template can misspell its kind or its version, and hold the values all the same. */
+export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): boolean {
+  if (typeof kind !== 'string') return false;
+  return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !String(apiVersion).includes('.'));
 }
 
 /** `env`, and what charts and operators call it: `extraEnv`, `envVars`. */

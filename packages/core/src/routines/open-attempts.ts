@@ -1,4 +1,4 @@
-import { writeAttemptIn } from '../fold/fold-writes.ts';
+import { writeAttemptIn } from '../generate/slots.ts';
 import type { Snapshot, Store, StoreReader } from '../ports/store.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, type View } from '../tables/view.ts';

@@ -60,6 +60,7 @@ export const writeAttemptRow = z.object({
   position,
   verb,
   aim: text,
+  change: text.nullable(),
   targetUid: text.nullable(),
   resourceVersion: text.nullable(),
   /** While the attempt is open. */

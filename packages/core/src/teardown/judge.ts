@@ -4,8 +4,8 @@ import type { Row } from '../tables/tables.ts';
 import { epochOf, protectionOf, rowOf, type View } from '../tables/view.ts';
 import { MAX_READ_AGE_MS } from '../time/deadlines.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
-import { isClusterMade, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
-import { Reach } from './reach.ts';
+import { isClusterMade, isExtra, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
+import { isContainer, Reach } from './reach.ts';
 import type { Occupant, StepReason, Surroundings } from './schema.ts';
 
 export interface StepVerdict extends StepReason {
@@ -50,8 +50,8 @@ export function stragglerBefore(
 ): Row<'teardown_steps'> | undefined {
   return stepsOf(view, position).find(
     (step) =>
-      step.wave !== null &&
-      step.wave < wave &&
+      step.action === 'delete' &&
+      (step.wave ?? wave) < wave &&
       rowOf(view, 'objects', step.uid)?.goneAt === null &&
       !(step.hold && isReasonToKeep(step.hold)),
   );
@@ -59,10 +59,15 @@ export function stragglerBefore(
 
 /** The objects of a wave that the log has yet to see go. */
 export function occupantsOfWave(view: View, position: number, wave: number): Occupant[] {
-  return stepsOf(view, position).flatMap((step) => {
-    const object = step.wave === wave ? rowOf(view, 'objects', step.uid) : undefined;
-    return object && !object.goneAt ? { ...object, ownerUids: [] } : [];
-  });
+  return stepsOf(view, position).flatMap((step) =>
+    step.action === 'delete' && step.wave === wave ? livingOccupant(view, step.uid) : [],
+  );
+}
+
+function livingOccupant(view: View, uid: string): Occupant | [] {
+  const object = rowOf(view, 'objects', uid);
+  const ownerUids = view.rows('ownership', uid).flatMap(({ ownerUid, endedAs }) => (endedAs ? [] : ownerUid));
+  return object && !object.goneAt ? { ...object, ownerUids } : [];
 }
 
 /** What has changed around a wave since the plan: a new keep mark, a successor, or an extra that nobody has agreed to. */
@@ -74,31 +79,28 @@ export function holdsOn(
 ): (StepReason & { uid: string })[] {
   const teardown = teardownAt(view, position);
   if (!teardown) return [];
-  const [steps, reach] = [stepsOf(view, position), new Reach(surroundings)];
-  const [planned, addresses] = [
-    new Set([...steps.map(({ uid }) => uid), ...teardown.accounted]),
-    new Set(steps.map(({ address }) => address)),
-  ];
-  const owners = [
-    ...steps.filter(({ action }) => action === 'delete'),
-    ...teardown.accounted.map((uid) => ({ uid })),
-  ];
-  for (const { uid } of reach.dependentsOf(owners)) planned.add(uid);
+  const steps = stepsOf(view, position);
+  const addresses = new Set(steps.map(({ address }) => address));
   const kept = steps.filter(
     (step) =>
       step.action === 'keep' ||
       (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
       (step.hold && step.wave !== wave),
   );
+  const reach = new Reach(
+    surroundings,
+    kept.flatMap(({ uid }) => livingOccupant(view, uid)),
+  );
   const limits = { ...limitsOf(view, teardown), staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])) };
+  const planned = [...steps.map(({ uid }) => uid), ...teardown.accounted];
 
   const surprise = (root: Occupant): StepReason | undefined => {
-    const unplanned = reach
-      .takenBy([root])
-      .filter((each) => !planned.has(each.uid) && !each.terminating && !isClusterMade(each, addresses));
+    if (![root, ...reach.takenBy(root)].some(isContainer)) return undefined;
+    const unplanned = [...reach.contentsOf([root], planned).keys()].filter((each) =>
+      isExtra(each, addresses),
+    );
     const successor = unplanned.find((each) => addresses.has(addressOf(each)));
-    const [extra] = teardown.consent === 'any' ? [] : unplanned;
-    const first = successor ?? extra;
+    const first = successor ?? (teardown.consent === 'any' ? undefined : unplanned[0]);
     const what = successor ? 'has been created again' : 'was not in the plan';
     return (
       first && {

@@ -1,10 +1,12 @@
 import { dig, digText, isJsonObject, type Json } from '../json/json.ts';
 import { joinKind, type Kind, kindOf } from '../kinds/kind.ts';
 import { NAMESPACE_NAME, OBJECT_NAME, type ObjectName } from '../objects/identity.ts';
+import { Problem } from '../problem.ts';
 import { clip } from '../text/clip.ts';
 import {
   type FieldPath,
   type FileFinding,
+  formatFinding,
   type TextFile,
   type YamlDocument,
   yamlDocuments,
@@ -142,4 +144,19 @@ function parseReference(reference: string): ObjectName | null {
   const [, group, namespace = '', kind, name] =
     /^([^/]*)\/(?:namespaces\/([^/]+)\/)?([^/]+)\/([^/]+)$/.exec(reference) ?? [];
   return group === undefined || !kind || !name ? null : { kind: joinKind(kind, group), namespace, name };
+}
+
+const MAX_ERRORS_SHOWN = 50;
+
+export function refuseInput(errors: readonly FileFinding[]): void {
+  if (errors.length === 0) return;
+  const more = errors.length > MAX_ERRORS_SHOWN ? [`and ${errors.length - MAX_ERRORS_SHOWN} more`] : [];
+  throw new Problem(
+    'input',
+    [
+      'The input is not valid, so nothing was deleted.',
+      ...errors.slice(0, MAX_ERRORS_SHOWN).map(formatFinding),
+      ...more,
+    ].join('\n'),
+  );
 }

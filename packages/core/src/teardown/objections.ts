@@ -24,6 +24,11 @@ export function isClusterMade(object: ObjectName, addresses: ReadonlySet<string>
   return CLUSTER_MADE.some(([kind, name]) => kind === object.kind && name.test(object.name));
 }
 
+/** Of a container's contents, those that someone must agree to lose. */
+export function isExtra(content: Occupant, addresses: ReadonlySet<string>): boolean {
+  return !content.terminating && !isClusterMade(content, addresses);
+}
+
 export function shieldOf(
   object: ObjectName & Shields,
   { protection, namedKinds }: Omit<Limits, 'staying'>,
@@ -42,7 +47,7 @@ export function shieldOf(
 export function objectionTo(root: Occupant, reach: Reach, limits: Limits): StepReason | undefined {
   const own = shieldOf(root, limits);
   if (own) return own;
-  const taken = reach.takenBy([root]);
+  const taken = reach.takenBy(root);
   for (const occupant of taken.filter(({ terminating }) => !terminating)) {
     const { uid, keptBy } = occupant;
     const why = keptBy

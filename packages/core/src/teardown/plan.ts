@@ -1,16 +1,20 @@
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { addressOf, describeObject, identityOf, nameOf } from '../objects/identity.ts';
 import { Problem } from '../problem.ts';
-import { isClusterMade, isReasonToKeep, objectionTo } from './objections.ts';
-import { isContainer, Reach } from './reach.ts';
-import type { Named, Occupant, Plan, Step, Survey, Wanted } from './schema.ts';
+import { isClusterMade, isExtra, isReasonToKeep, objectionTo } from './objections.ts';
+import { Reach } from './reach.ts';
+import type { Named, Occupant, Plan, Step, StepReason, Survey, Wanted } from './schema.ts';
 import { type Place, placesInOrder, stageOf } from './stages.ts';
 
 type Ruling = Pick<Step, 'action' | 'reason' | 'detail'>;
 
+type Placed = Omit<Step, 'wave'> & Place;
+/** An object, and the Namespace or the CRD that takes it. */
+type Content = [Occupant, Occupant];
+
 const ABSENT = {
   'not-found': 'The API server does not have it.',
-  'crd-gone': 'The cluster has no CRD for its kind.',
+  'crd-gone': 'No CRD defines its kind.',
 };
 const REPLACED = 'was created after the teardown began';
 
@@ -18,74 +22,81 @@ const REPLACED = 'was created after the teardown began';
 export function planTeardown(survey: Survey): Plan {
   const { wanted } = survey;
   const places = requireOrder(wanted);
-  const reach = new Reach(survey.surroundings);
+  const present = wanted.flatMap((each) => occupantOf(each) ?? []);
+  const reach = new Reach(survey.surroundings, present);
   const rulings = ruleOn(survey, reach);
   const doomed = wanted.flatMap((each) => (rulings.get(each)?.action === 'delete' && occupantOf(each)) || []);
 
-  const named = new Set(wanted.flatMap((each) => occupantOf(each)?.uid ?? []));
-  const addresses = new Set(wanted.map(addressOf));
-  const owners = [...doomed, ...wanted.flatMap(({ pinned }) => (pinned ? { uid: pinned } : []))];
-  const dependents = new Set(reach.dependentsOf(owners).filter(({ uid }) => !named.has(uid)));
-  const extras = new Map<Occupant, string>();
-  for (const container of doomed.filter(({ terminating }) => !terminating)) {
-    for (const each of reach.takenBy([container])) {
-      const isExtra =
-        !named.has(each.uid) && !dependents.has(each) && !each.terminating && !isClusterMade(each, addresses);
-      if (isExtra && !extras.has(each)) extras.set(each, describeObject(container));
-    }
-  }
-
-  const awaitsOf = (occupant: Occupant): Step['awaits'] => {
-    const owned = reach.dependentsOf([occupant]);
-    const going = new Set([occupant, ...owned].map(({ uid }) => uid));
-    return owned
-      .filter(
-        ({ finalizers, ownerUids }) => finalizers.length > 0 && ownerUids.every((uid) => going.has(uid)),
-      )
-      .map(identityOf);
-  };
-  const toStep = (
-    name: Named | Occupant,
-    occupant: Occupant | undefined,
-    ruling: Ruling,
-    place: Place,
-  ): Step & Place => ({
-    ...nameOf(name),
-    uid: occupant?.uid ?? null,
-    ...ruling,
-    source: 'source' in name ? name.source : null,
-    ...place,
-    wave: null,
-    awaits: occupant && ruling.action === 'delete' && !isContainer(occupant) ? awaitsOf(occupant) : [],
-  });
-  // Left to their CRD or their Namespace, these would go after the operator that their finalizers need.
-  const extraUids = new Set([...extras.keys()].map(({ uid }) => uid));
-  const early = [...extras].filter(
-    ([{ kind, ownerUids }]) => isCustomKind(kind) && !ownerUids.some((uid) => extraUids.has(uid)),
+  const [named, addresses] = [new Set(present.map(({ uid }) => uid)), new Set(wanted.map(addressOf))];
+  const gone = wanted.flatMap((each) =>
+    each.pinned && each.pinned !== occupantOf(each)?.uid ? each.pinned : [],
   );
-  const steps = [
-    ...wanted.map((each) =>
-      toStep(
-        each,
-        occupantOf(each),
-        rulings.get(each) ?? TO_DELETE,
-        places.get(each) ?? { stage: 0, depth: 0 },
-      ),
-    ),
-    ...early.map(([each, container]) =>
-      toStep(
-        each,
-        each,
-        { action: 'delete', reason: 'extra', detail: `It would go with ${container}.` },
-        { stage: stageOf(each.kind), depth: 0 },
-      ),
-    ),
-  ];
+  const owners = [...doomed.map(({ uid }) => uid), ...gone];
+  const contents = [...reach.contentsOf(doomed, owners)].filter(([{ uid }]) => !named.has(uid));
+  const extras = contents.filter(([each, container]) => isExtra(each, addresses) && !container.terminating);
+
+  const awaitsOf = ({ uid }: Occupant): Step['awaits'] =>
+    reach
+      .dependentsOf([uid])
+      .filter(({ finalizers }) => finalizers.length > 0)
+      .map(identityOf);
+  const namedSteps = wanted.map((each): Placed => {
+    const [occupant, ruling] = [occupantOf(each), rulings.get(each) ?? TO_DELETE];
+    const awaits =
+      occupant && ruling.action === 'delete'
+        ? awaitsOf(occupant)
+        : ruling.action === 'keep'
+          ? []
+          : each.awaited;
+    return {
+      ...nameOf(each),
+      uid: occupant?.uid ?? null,
+      source: each.source,
+      awaits,
+      stage: 0,
+      depth: 0,
+      ...ruling,
+      ...places.get(each),
+    };
+  });
+  const unnamedSteps = customResourcesAmong(contents, extras).map(([each, container]): Placed => {
+    const detail = each.terminating
+      ? `It is going already, and ${describeObject(container)} would wait for it.`
+      : `It would go with ${describeObject(container)}.`;
+    const ruling = { action: 'delete', reason: each.terminating ? 'leaving' : 'extra', detail } as const;
+    return {
+      ...identityOf(each),
+      source: null,
+      awaits: awaitsOf(each),
+      stage: stageOf(each.kind),
+      depth: 0,
+      ...ruling,
+    };
+  });
   return {
-    steps: inWaves(steps),
-    extras: [...extras].map(([each, container]) => ({ ...identityOf(each), container })),
-    dependents: [...dependents].map(identityOf),
+    steps: inWaves([...namedSteps, ...unnamedSteps]),
+    extras: extras.map(([each, container]) => ({
+      ...identityOf(each),
+      container: describeObject(container),
+    })),
+    dependents: reach
+      .dependentsOf(owners)
+      .filter(({ uid }) => !named.has(uid))
+      .map(identityOf),
   };
+}
+
+/**
+ * Left to their CRD or their Namespace, these would outlast the operator that their finalizers need.
+ * So those that are going already are waited for, and the extras that no other takes are deleted.
+ */
+function customResourcesAmong(contents: readonly Content[], extras: readonly Content[]): Content[] {
+  const extraUids = new Set(extras.map(([{ uid }]) => uid));
+  return contents.filter(
+    ([{ kind, uid, ownerUids, terminating }]) =>
+      isCustomKind(kind) &&
+      (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner)))),
+  );
 }
 
 export function requireOrder<Item extends Named>(named: readonly Item[]): Map<Item, Place> {
@@ -121,29 +132,30 @@ function ruleOn({ wanted, protection }: Survey, reach: Reach): Map<Wanted, Rulin
       staying.set(occupantOf(each)?.uid ?? '', REPLACED);
   }
 
-  for (let known = -1; known < staying.size; ) {
-    known = staying.size;
+  const keep = (first: Wanted, objection: StepReason): void => {
+    const found = new Map([[first, objection]]);
+    for (const [each, why] of found) {
+      rulings.set(each, { action: 'keep', ...why });
+      staying.set(occupantOf(each)?.uid ?? '', 'is kept');
+      for (const needed of each.dependsOn.flatMap((address) => byAddress.get(address) ?? []).filter(isOpen))
+        found.set(needed, {
+          reason: 'needed',
+          detail: `${describeObject(each)} depends on it, and is kept.`,
+        });
+    }
+  };
+
+  // Each round may keep more, and so give the next more to object to.
+  let keptBefore: number;
+  do {
+    keptBefore = staying.size;
     for (const each of wanted) {
       const occupant = occupantOf(each);
       const objection = occupant && isOpen(each) && objectionTo(occupant, reach, limits);
-      if (!objection) continue;
-      rulings.set(each, { action: isReasonToKeep(objection) ? 'keep' : 'fail', ...objection });
-      const kept = isReasonToKeep(objection) ? [each] : [];
-      for (const keeper of kept) {
-        staying.set(occupantOf(keeper)?.uid ?? '', 'is kept');
-        for (const needed of keeper.dependsOn
-          .flatMap((address) => byAddress.get(address) ?? [])
-          .filter(isOpen)) {
-          rulings.set(needed, {
-            action: 'keep',
-            reason: 'needed',
-            detail: `${describeObject(keeper)} depends on it, and is kept.`,
-          });
-          kept.push(needed);
-        }
-      }
+      if (objection && isReasonToKeep(objection)) keep(each, objection);
+      else if (objection) rulings.set(each, { action: 'fail', ...objection });
     }
-  }
+  } while (staying.size > keptBefore);
   return rulings;
 }
 
@@ -159,14 +171,14 @@ function firstRulingOn({ found, pinned }: Wanted): Ruling {
   };
 }
 
-function inWaves(steps: readonly (Step & Place)[]): Step[] {
+function inWaves(steps: readonly Placed[]): Step[] {
   const sorted = steps.toSorted(
     (a, b) => a.stage - b.stage || a.depth - b.depth || (addressOf(a) < addressOf(b) ? -1 : 1),
   );
   const waves = new Map<string, number>();
   return sorted.map(({ depth, ...step }) => {
     const place = `${step.stage}/${depth}`;
-    if (step.action !== 'delete') return step;
+    if (step.action !== 'delete' && step.awaits.length === 0) return { ...step, wave: null };
     if (!waves.has(place)) waves.set(place, waves.size);
     return { ...step, wave: waves.get(place) ?? null };
   });

@@ -13,9 +13,12 @@ export class Reach {
   /** Under the uid of each owner, the name of its namespace, and its kind. */
   readonly #filed = new Map<string, Occupant[]>();
 
-  constructor(surroundings: Surroundings) {
+  /** `known` are objects that were read one by one, and that a skipped or failed list would hide. */
+  constructor(surroundings: Surroundings, known: readonly Occupant[] = []) {
     this.#surroundings = surroundings;
-    for (const occupant of surroundings.occupants) {
+    for (const occupant of new Map(
+      [...known, ...surroundings.occupants].map((each) => [each.uid, each]),
+    ).values()) {
       for (const key of [...occupant.ownerUids, `in ${occupant.namespace}`, `of ${occupant.kind}`]) {
         const filed = this.#filed.get(key);
         if (filed) filed.push(occupant);
@@ -24,14 +27,43 @@ export class Reach {
     }
   }
 
-  /** Dependents at every level, and the contents of every Namespace and CRD on the way. */
-  takenBy(roots: readonly Occupant[]): Occupant[] {
-    return walk(roots, (each) => [...this.#ownedBy(each), ...this.#contentsOf(each)]);
+  /** All that could go with an object: dependents at every level, and the contents of every Namespace and CRD on the way. */
+  takenBy(root: Occupant): Occupant[] {
+    const found = new Set([root]);
+    for (const from of found) {
+      for (const each of [...this.#ownedBy(from), ...this.#within(from)])
+        if (each.uid !== root.uid) found.add(each);
+    }
+    return [...found].slice(1);
   }
 
-  /** Dependents alone. An owner can be given by its uid, as it may be gone. */
-  dependentsOf(roots: readonly Pick<Occupant, 'uid'>[]): Occupant[] {
-    return walk(roots, (each) => this.#filed.get(each.uid) ?? []);
+  /** What the garbage collector will take once all these uids are gone: no dependent that keeps another owner. */
+  dependentsOf(owners: readonly string[]): Occupant[] {
+    const going = new Set(owners);
+    const found: Occupant[] = [];
+    for (const owner of going) {
+      for (const each of this.#filed.get(owner) ?? []) {
+        if (going.has(each.uid) || !each.ownerUids.every((uid) => going.has(uid))) continue;
+        going.add(each.uid);
+        found.push(each);
+      }
+    }
+    return found;
+  }
+
+  /** What goes only because a Namespace or a CRD does, each with that container. `owners` are all that is to go. */
+  contentsOf(roots: readonly Occupant[], owners: readonly string[]): Map<Occupant, Occupant> {
+    const dependents = this.dependentsOf(owners);
+    const going = new Set([...owners, ...dependents.map(({ uid }) => uid)]);
+    const containers = roots
+      .flatMap((root) => [root, ...this.takenBy(root)])
+      .filter((each) => isContainer(each) && going.has(each.uid));
+    const found = new Map<Occupant, Occupant>();
+    for (const container of containers) {
+      for (const each of this.takenBy(container))
+        if (!going.has(each.uid) && !found.has(each)) found.set(each, container);
+    }
+    return found;
   }
 
   /**
@@ -63,26 +95,8 @@ export class Reach {
     return (this.#filed.get(owner.uid) ?? []).filter((dependent) => canOwn(owner, dependent));
   }
 
-  #contentsOf({ kind, name }: Occupant): Occupant[] {
+  #within({ kind, name }: Occupant): Occupant[] {
     if (!isContainer({ kind })) return [];
     return this.#filed.get(kind === CRD ? `of ${this.#surroundings.definitions[name]}` : `in ${name}`) ?? [];
   }
-}
-
-function walk<Root extends Pick<Occupant, 'uid'>>(
-  roots: readonly Root[],
-  next: (from: Root | Occupant) => Occupant[],
-): Occupant[] {
-  const seen = new Set(roots.map(({ uid }) => uid));
-  const queue: (Root | Occupant)[] = [...roots];
-  const found: Occupant[] = [];
-  for (const from of queue) {
-    for (const occupant of next(from)) {
-      if (seen.has(occupant.uid)) continue;
-      seen.add(occupant.uid);
-      queue.push(occupant);
-      found.push(occupant);
-    }
-  }
-  return found;
 }

@@ -37,6 +37,8 @@ export const wanted = named.extend({
   found: lookup,
   /** In a run that carries on another: the uid that the first one found, or empty if it found none. */
   pinned: text.nullable(),
+  /** The dependents that an earlier run was still waiting for when it stopped. */
+  awaited: z.array(identity),
 });
 export type Wanted = z.infer<typeof wanted>;
 
@@ -66,7 +68,7 @@ export const step = objectName.extend({
   /** Null for an extra, which is in no file. */
   source: text.nullable(),
   stage: z.int(),
-  /** For what is to be deleted. `depends-on` splits a stage into several. */
+  /** For what is to be deleted or waited for. `depends-on` splits a stage into several. */
   wave: z.int().nullable(),
   /** Its dependents that have finalizers, and so may need what a later wave removes. */
   awaits: z.array(identity),
@@ -98,5 +100,5 @@ export const stepOutcome = z.enum([
 ]);
 export type StepOutcome = z.infer<typeof stepOutcome>;
 
-export const teardownResult = z.enum(['done', 'failed', 'timed-out', 'interrupted']);
+export const teardownResult = z.enum(['done', 'failed', 'paused', 'timed-out', 'interrupted']);
 export type TeardownResult = z.infer<typeof teardownResult>;

@@ -148,7 +148,7 @@ export async function createProjections(db: Database): Promise<void> {
       uid text not null, slot text not null, rule text not null, epoch integer not null,
       trigger jsonb not null, trigger_kind text not null, target jsonb not null, address text not null,
       namespace text not null, action text not null, verb text, reason text not null, detail text not null,
-      aim text, tenure bigint, wake_at timestamptz, evidence jsonb not null, decision bigint not null, basis bigint not null,
+      aim text, change text, tenure bigint, wake_at timestamptz, evidence jsonb not null, decision bigint not null, basis bigint not null,
       state text not null, at timestamptz not null, owed_at timestamptz,
       primary key (uid, slot)
     );
@@ -159,7 +159,8 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists write_attempts (
       uid text not null, slot text not null, rule text not null, position bigint not null, verb text not null,
-      aim text not null, target_uid text, resource_version text, manifest text, process text not null, at timestamptz not null,
+      aim text not null, change text, target_uid text, resource_version text, manifest text,
+      process text not null, at timestamptz not null,
       streak integer not null, result text, failure text, message text, retry_at timestamptz, overtaken_version text,
       primary key (uid, slot)
     );

@@ -54,14 +54,11 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
 
   let results: Result[] = found.map((bearer) => ({ bearer, outcome: 'not-released', message: null }));
   try {
-    if (isWanted && !flags.yes)
-      printLines(
-        paragraphs(
-          found.map(({ facts }) => describeObject(facts)),
-          notes,
-        ),
-        process.stderr,
-      );
+    const preamble = paragraphs(
+      isWanted && !flags.yes ? found.map(({ facts }) => describeObject(facts)) : [],
+      notes,
+    );
+    if (preamble.length > 0) printLines(preamble, process.stderr);
     if (
       isWanted &&
       (flags.yes || (await confirm(`Take ${FINALIZER} off ${counted(found.length, 'object')}?`)))
@@ -91,7 +88,6 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
       unlisted.map(
         ({ kind, message }) => `Cannot list ${kind}, so its objects may still have it: ${message}`,
       ),
-      flags.yes ? notes : [],
     ),
   );
   const isLeft =

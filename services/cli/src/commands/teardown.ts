@@ -1,14 +1,16 @@
 import { toRef } from '@sexton/audit';
 import {
-  formatFinding,
+  isOutage,
   MAX_MANIFESTS,
   type Manifest,
   NAMESPACE_NAME,
   Pacer,
+  type Plan,
   Problem,
   parseDuration,
   pinCluster,
   readManifests,
+  refuseInput,
   requireSameCluster,
   STAGES,
   type Store,
@@ -27,8 +29,6 @@ import { readManifestPaths } from '../wiring/read-paths.ts';
 import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
 
-const MAX_ERRORS_SHOWN = 50;
-
 interface Conclusion {
   readonly result: string;
   readonly exitCode: number;
@@ -36,6 +36,14 @@ interface Conclusion {
   readonly position?: number;
   readonly endings?: readonly Ending[];
 }
+
+const OVERTAKEN: Conclusion = {
+  result: 'refused',
+  exitCode: 1,
+  lines: [
+    'Nothing was deleted: more would go now than the plan showed, or can no longer be seen. Run it again.',
+  ],
+};
 
 /** Everything is read and checked, and the plan agreed to, before the first write to the cluster or the log. */
 export async function teardown(flags: TeardownFlags): Promise<number> {
@@ -65,13 +73,20 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       name: flags.namespace ?? context.namespace,
       isExplicit: flags.namespace !== undefined,
     };
-    const preparation = await prepare(ports, store, { manifests, namespace, discovery, protection }, signal);
-    const plan = renderPlan(preparation, `${context.name} (${cluster.server})`);
+    const request = { manifests, namespace, discovery, protection };
+    const shown = await prepare(ports, store, request, signal);
+    const plan = renderPlan(shown, `${context.name} (${cluster.server})`);
     if (flags.output === 'text') printLines([...plan, '']);
     else if (!flags.yes && !flags.dryRun) printLines(plan, process.stderr);
 
-    const refusal = await refusalOf(flags, preparation);
-    if (refusal) return conclude(flags, preparation, refusal);
+    const refusal = await refusalOf(flags, shown);
+    if (refusal) return conclude(flags, shown, refusal);
+    // A person takes their time, and what is marked to be kept meanwhile must be.
+    const preparation = flags.yes
+      ? shown
+      : await prepare(ports, store, { ...request, shown: shown.survey }, signal);
+    if (!isCoveredBy(shown.plan, preparation.plan)) return conclude(flags, preparation, OVERTAKEN);
+
     store ??= await openStore(location, 'founder');
     await store.append((log) => pinCluster(log, identity));
     const view = new ProgressView(process.stderr);
@@ -86,7 +101,9 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       preparation,
       options,
       stopSignal(),
-    ).finally(() => view.finish());
+    )
+      .catch(withAdvice)
+      .finally(() => view.finish());
     return conclude(flags, preparation, {
       result,
       position,
@@ -99,23 +116,37 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   }
 }
 
+function isCoveredBy(shown: Plan, { steps, extras }: Plan): boolean {
+  const doomedIn = (plan: Pick<Plan, 'steps' | 'extras'>): (string | null)[] =>
+    [
+      ...plan.steps.filter(({ action, reason }) => action === 'delete' && reason !== 'leaving'),
+      ...plan.extras,
+    ].map(({ uid }) => uid);
+  const agreed = new Set(doomedIn(shown));
+  return (
+    doomedIn({ steps, extras }).every((uid) => agreed.has(uid)) &&
+    !steps.some(({ action }) => action === 'fail')
+  );
+}
+
+/** The store can go in mid-run, as an embedded one does when the `sexton run` that holds it stops. */
+function withAdvice(error: unknown): never {
+  if (!isOutage(error)) throw error;
+  throw new Problem(
+    'unavailable',
+    `${error.message} Nothing is deleted without a record, so the teardown has stopped. The same command carries on.`,
+  );
+}
+
 async function readInput({ filename, recursive = false }: TeardownFlags): Promise<Manifest[]> {
-  const { manifests, errors } = readManifests(await readManifestPaths(filename, recursive));
-  const more = errors.length > MAX_ERRORS_SHOWN ? [`and ${errors.length - MAX_ERRORS_SHOWN} more`] : [];
-  if (errors.length > 0)
-    throw new Problem(
-      'input',
-      [
-        'The input is not valid, so nothing was deleted.',
-        ...errors.slice(0, MAX_ERRORS_SHOWN).map(formatFinding),
-        ...more,
-      ].join('\n'),
-    );
+  const files = await readManifestPaths(filename, recursive);
+  const { manifests, errors } = readManifests(files);
+  refuseInput(errors);
   // It is what a failed `helm template` leaves in the pipe.
   if (manifests.length === 0)
     throw new Problem(
       'input',
-      `The input holds no object.${recursive ? '' : ' To read the folders in a folder, add -R.'}`,
+      `The input holds no object.${recursive || files.length > 0 ? '' : ' To read the folders in a folder, add -R.'}`,
     );
   if (manifests.length > MAX_MANIFESTS)
     throw new Problem(
@@ -147,7 +178,10 @@ async function refusalOf(
     );
   if (flags.dryRun) return stop('dry-run', 0, `This would delete ${what}. Nothing was written.`);
   // An unfinished run is closed in the log, even if it had left nothing to delete.
-  if (doomed === 0) return resumes ? null : stop('done', 0, 'There is nothing to delete.');
+  if (doomed === 0)
+    return resumes || steps.some(({ wave }) => wave !== null)
+      ? null
+      : stop('done', 0, 'There is nothing to delete.');
   if (pause)
     return stop(
       'paused',

@@ -9,13 +9,14 @@ export async function confirm(question: string, isStdinTaken = false): Promise<b
   if (!input?.isTTY)
     throw new Problem('input', 'There is no terminal to ask on, so nothing was done. Add --yes to go ahead.');
   const terminal = createInterface({ input, output: process.stderr });
-  const answer = await new Promise<string>((resolve) => {
-    terminal.on('close', () => resolve('')).on('SIGINT', () => resolve(''));
+  const answer = await new Promise<string | null>((resolve) => {
+    terminal.on('close', () => resolve(null)).on('SIGINT', () => resolve(null));
     terminal.question(`${question} [y/N] `, resolve);
   });
   terminal.close();
   if (isStdinTaken) input.destroy();
-  return /^y(es)?$/i.test(answer.trim());
+  if (answer === null) process.stderr.write('\n');
+  return /^y(es)?$/i.test(answer?.trim() ?? '');
 }
 
 /** In `helm get manifest | sexton teardown -f -` there is still someone at the keyboard. */

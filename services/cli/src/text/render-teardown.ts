@@ -1,4 +1,4 @@
-import { describeObject, STAGES, type Step, type TeardownResult } from '@sexton/core';
+import { addressOf, describeObject, NAMED_ONLY, occupantOf, STAGES, type TeardownResult } from '@sexton/core';
 import type { Ending, Preparation } from '@sexton/teardown';
 import { type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
@@ -6,13 +6,20 @@ import { describeRadius } from './render-controls.ts';
 const ENDED: Readonly<Record<TeardownResult, string>> = {
   done: 'Done',
   failed: 'Stopped, and the later stages were left alone',
+  paused: 'Paused. After "sexton resume", run it again',
   'timed-out': 'Timed out, and the later stages were left alone',
   interrupted: 'Interrupted. The same command carries on',
 };
 
+const REMARKS: Readonly<Record<string, string>> = {
+  extra: '(an extra)',
+  leaving: '(going already, and only waited for)',
+  'crd-gone': '(no CRD defines its kind)',
+};
+
 /** Every object is shown, however many: it is what the person answers for. */
 export function renderPlan(
-  { plan: { steps, extras, dependents }, resumes }: Preparation,
+  { plan: { steps, extras, dependents }, survey, resumes }: Preparation,
   where: string,
 ): Lines {
   const doomed = steps.filter(({ action }) => action === 'delete');
@@ -21,8 +28,20 @@ export function renderPlan(
   );
   const section = (title: string, rows: readonly Lines[]): Lines =>
     rows.length > 0 ? [title, ...table(rows, '  ')] : [];
-  const explained = (...actions: Step['action'][]): Lines[] =>
-    steps.filter(({ action }) => actions.includes(action)).map((step) => [describeObject(step), step.detail]);
+  const withFinalizers = new Set(
+    survey.wanted.flatMap((each) => (occupantOf(each)?.finalizers.length ? addressOf(each) : [])),
+  );
+  const kept = steps
+    .filter(({ action }) => action === 'keep' || action === 'replaced')
+    .map((step) => [
+      describeObject(step),
+      step.detail +
+        (withFinalizers.has(addressOf(step))
+          ? ' It has finalizers, whose controller may be among what goes.'
+          : ''),
+    ]);
+  const awaited = steps.flatMap(({ action, awaits }) => (action === 'delete' ? [] : awaits));
+  const { skipLists } = survey.protection;
   const kinds: Record<string, number> = {};
   for (const { kind } of dependents) kinds[kind] = (kinds[kind] ?? 0) + 1;
 
@@ -41,21 +60,37 @@ export function renderPlan(
           : `Stage ${stage + 1}, ${STAGES[stage]?.name}:`;
       return section(
         title,
-        wave.map((step) => [describeObject(step), step.source === null ? '(an extra)' : '']),
+        wave.map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
       );
     }),
-    dependents.length > 0 ? [`Their dependents go with them: ${describeRadius({ kinds })}.`] : [],
+    dependents.length > 0
+      ? [
+          `Their dependents go with them: ${describeRadius({ kinds })}.`,
+          ...dependents
+            .filter(({ kind }) => NAMED_ONLY.includes(kind))
+            .map((each) => `  ${describeObject(each)}`),
+        ]
+      : [],
+    section(
+      'Left by an earlier run, and waited for if they still exist:',
+      awaited.map((each) => [describeObject(each)]),
+    ),
     section(
       'Already absent:',
       steps
         .filter(({ action }) => action === 'absent')
-        .map((step) => [describeObject(step), step.reason === 'crd-gone' ? '(its CRD is gone)' : '']),
+        .map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
     ),
-    section('Kept:', explained('keep', 'replaced')),
+    section('Kept:', kept),
     section(
       'Extras, which are not in the input and would be deleted too:',
       extras.map((extra) => [describeObject(extra), `with ${extra.container}`]),
     ),
+    skipLists.length > 0
+      ? [
+          `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras and keep marks among those go unseen.`,
+        ]
+      : [],
     section(
       'Failed:',
       steps
@@ -69,7 +104,9 @@ export function renderPlan(
 export function renderEndings(result: TeardownResult, endings: readonly Ending[], position: number): Lines {
   const counts = new Map<string, number>();
   for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-  const notable = endings.filter(({ outcome, wave }) => wave !== null && outcome !== 'deleted');
+  const notable = endings.filter(
+    ({ outcome, wave, uid }) => wave !== null && uid !== null && outcome !== 'deleted',
+  );
   return paragraphs(
     table(
       notable.map((ending) => [

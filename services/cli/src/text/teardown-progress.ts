@@ -1,6 +1,6 @@
 import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
 import { describeObject, STAGES } from '@sexton/core';
-import { isAwaited, type Progress, type Tracked, waiting } from '@sexton/teardown';
+import { describeWait, isAwaited, type Progress, type Tracked } from '@sexton/teardown';
 import { counted, type Lines } from './output.ts';
 import { printable } from './printable.ts';
 
@@ -26,7 +26,7 @@ export class ProgressView {
     this.#latest = progress;
     if (isNew && !this.#isLive)
       this.#draw([
-        `${titleOf(progress)}: deleting ${counted(progress.tracked.filter(({ owner }) => !owner).length, 'object')}.`,
+        `${titleOf(progress)}: deleting ${counted(progress.tracked.filter(({ isDependent }) => !isDependent).length, 'object')}.`,
       ]);
     else if (isNew || performance.now() - this.#drawnAtMs >= (this.#isLive ? REDRAW_MS : REMIND_MS))
       this.#draw([tallyOf(progress), ...obstaclesOf(progress.tracked)]);
@@ -64,7 +64,7 @@ function titleOf({ stage }: Progress): string {
 }
 
 function tallyOf(progress: Progress): string {
-  const own = progress.tracked.filter(({ owner }) => !owner);
+  const own = progress.tracked.filter(({ isDependent }) => !isDependent);
   const count = (wanted: Tracked['state']): number => own.filter(({ state }) => state === wanted).length;
   return `${titleOf(progress)}: ${count('gone')} of ${own.length} gone${count('going') > 0 ? `, ${count('going')} going` : ''}.`;
 }
@@ -77,7 +77,7 @@ function obstaclesOf(tracked: readonly Tracked[]): Lines {
     .slice(0, MAX_NAMED)
     .map(
       (each) =>
-        `  ${describeObject(each.object)}: ${each.state === 'going' ? waiting(each).detail : each.trouble?.detail}`,
+        `  ${describeObject(each.object)}: ${each.state === 'going' ? describeWait(each) : each.trouble?.detail}`,
     );
   return stuck.length > MAX_NAMED ? [...lines, `  and ${stuck.length - MAX_NAMED} more`] : lines;
 }

@@ -1,0 +1,49 @@
+import {
+  addressOf,
+  decodeRecord,
+  elapsedMs,
+  type Identity,
+  type Instant,
+  occupantOf,
+  type Row,
+  type StoreReader,
+  type Survey,
+} from '@sexton/core';
+
+/** After this, the same command means what exists now, and not what an interrupted run had found. */
+const RESUME_WITHIN_MS = 86_400_000;
+
+export interface EarlierRun {
+  /** The run that this one carries on, if that was interrupted or killed. Its uids stay pinned. */
+  readonly resumes: Pick<Row<'teardowns'>, 'position' | 'at' | 'by'> | null;
+  readonly pins?: ReadonlyMap<string, string>;
+  /** By the address of their owner, which may be gone: the dependents that it had yet to see go, however it stopped. */
+  readonly awaited: ReadonlyMap<string, readonly Identity[]>;
+}
+
+/** What the last teardown of the same input has left to this one. */
+export async function earlierRun(
+  store: StoreReader | null,
+  inputDigest: string,
+  now: Instant,
+): Promise<EarlierRun> {
+  const query = { where: { inputDigest }, orderBy: 'position', descending: true, limit: 1 } as const;
+  const [last] = (await store?.read((snapshot) => snapshot.select('teardowns', query))) ?? [];
+  const [stored] =
+    (last && last.endedAs !== 'done' && (await store?.records({ positions: [last.position], limit: 1 }))) ||
+    [];
+  const entry = stored && decodeRecord(stored).entry;
+  if (!last || entry?.type !== 'teardown') return { resumes: null, awaited: new Map() };
+
+  const { position, at, by, endedAs } = last;
+  const awaited = new Map(entry.plan.steps.map((step) => [addressOf(step), step.awaits]));
+  const isUnfinished =
+    (endedAs === null || endedAs === 'interrupted') && elapsedMs(at, now) < RESUME_WITHIN_MS;
+  return isUnfinished
+    ? { resumes: { position, at, by }, pins: pinsOf(entry.survey), awaited }
+    : { resumes: null, awaited };
+}
+
+export function pinsOf({ wanted }: Survey): Map<string, string> {
+  return new Map(wanted.map((each) => [each.key, each.pinned ?? occupantOf(each)?.uid ?? '']));
+}
