@@ -100,13 +100,11 @@ export function renderPlan(
   );
 }
 
-/** What went as planned was named by the plan, and is only counted. */
+/** What is gone was named by the plan, and is only counted. */
 export function renderEndings(result: TeardownResult, endings: readonly Ending[], position: number): Lines {
   const counts = new Map<string, number>();
   for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-  const notable = endings.filter(
-    ({ outcome, wave, uid }) => wave !== null && uid !== null && outcome !== 'deleted',
-  );
+  const notable = endings.filter(({ outcome }) => outcome !== 'deleted' && outcome !== 'already-absent');
   return paragraphs(
     table(
       notable.map((ending) => [
