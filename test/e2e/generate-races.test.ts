@@ -5,6 +5,7 @@ import { newGenerationScene, of } from '../support/generation-scene.ts';
 import { inParallel } from '../support/kube.ts';
 import { DELETED, useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
+import { sized } from '../support/size.ts';
 
 const servers = useServers();
 beforeAll(async () => (await startControllers(servers.plane)).stop);
@@ -126,7 +127,9 @@ test("when another controller edits the finalizers at the same moment, only Sext
   expect([race.hits, await scene.madeFor(trigger)]).toEqual([1, undefined]);
 });
 
-test('of 1,000 triggers half are replaced while Sexton is killed again and again, and each ends with exactly its own', async () => {
+const TRIGGERS = sized(1000);
+
+test(`of ${TRIGGERS} triggers half are replaced while Sexton is killed again and again, and each ends with exactly its own`, async () => {
   const { start, spawn, kube, proxy, ask, namespace, owners } = await newGenerationScene(servers);
   const create = (index) => kube.create('ServiceAccount', { namespace: owners, name: `t${index}` });
   const list = async (where, plural) =>
@@ -140,11 +143,11 @@ test('of 1,000 triggers half are replaced while Sexton is killed again and again
     fault.lift();
   };
 
-  const first = await inParallel(1000, create);
-  await runUntil(/^POST/, 700);
+  const first = await inParallel(TRIGGERS, create);
+  await runUntil(/^POST/, TRIGGERS * 0.7);
   // Some wait for Sexton to release them, and some are forced out behind its back.
   const doomed = first.filter((_, index) => index % 2 === 0);
-  await inParallel(500, async (index) => {
+  await inParallel(doomed.length, async (index) => {
     await kube.remove(doomed[index]);
     if (index % 2 === 0 && (await kube.exists(doomed[index])))
       await kube.patch(doomed[index], { metadata: { finalizers: null } });
@@ -155,7 +158,7 @@ test('of 1,000 triggers half are replaced while Sexton is killed again and again
     await inParallel(free.length, (index) => create(free[index]));
   };
   await recreateThoseGone();
-  await runUntil(/^DELETE/, 100);
+  await runUntil(/^DELETE/, TRIGGERS / 10);
   await recreateThoseGone();
 
   await start({ qps: 5000 });
@@ -165,8 +168,8 @@ test('of 1,000 triggers half are replaced while Sexton is killed again and again
     return { downstreams, waitingCount };
   };
   await expect
-    .poll(standing, { interval: 2000, timeout: 240_000 })
-    .toEqual({ downstreams: [{ rule: 'copies', state: 'in-place', count: 1000 }], waitingCount: 0 });
+    .poll(standing, { interval: 1000, timeout: 240_000 })
+    .toEqual({ downstreams: [{ rule: 'copies', state: 'in-place', count: TRIGGERS }], waitingCount: 0 });
 
   const [triggers, made] = [await list(owners, 'serviceaccounts'), await list(namespace, 'configmaps')];
   const dead = new Set(doomed.map(({ metadata }) => metadata.uid));
@@ -175,7 +178,7 @@ test('of 1,000 triggers half are replaced while Sexton is killed again and again
       ({ metadata }) =>
         !dead.has(metadata.uid) && !metadata.deletionTimestamp && metadata.finalizers.join() === FINALIZER,
     ),
-  ).toHaveLength(1000);
+  ).toHaveLength(TRIGGERS);
   expect(made.map(({ metadata, data }) => [metadata.name, data.trigger])).toEqual(
     triggers.map(({ metadata }) => [metadata.name, metadata.uid]),
   );

@@ -5,6 +5,7 @@ import { configMap, manifest, newInstallation, OPERATORS_FINALIZER } from '../su
 import { crdFor, inParallel, ownedBy } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
+import { sized } from '../support/size.ts';
 import { newTeardownScene } from '../support/teardown-scene.ts';
 
 const servers = useServers();
@@ -15,7 +16,7 @@ beforeAll(
 test('a bundle in any order goes while its operator still runs, and a second run succeeds and does nothing', async () => {
   const { teardown, proxy, expectReplay } = await newTeardownScene(servers);
   await inParallel(
-    20,
+    sized(20),
     async (seed) => {
       const installation = newInstallation(servers.plane);
       const random = new Random(seed);

@@ -39,6 +39,9 @@ test.each([
   ['kind=serviceaccounts', 2],
   ['namespace=apps&rule=orphans&since=30s', 3],
   ['since=2031-01-01', 0],
+  ['name=1', 2],
+  ['name=%25', 0],
+  ['after=999999', 0],
 ])('deletions?%s has %i items', async (query, count) => {
   expect((await ask(`deletions?${query}`)).items).toHaveLength(count);
 });

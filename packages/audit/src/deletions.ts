@@ -1,18 +1,8 @@
-import {
-  type Clock,
-  deletionState,
-  type Instant,
-  instantOf,
-  Problem,
-  parseDuration,
-  parseInstant,
-  type Row,
-  type StoreReader,
-  splitKind,
-} from '@sexton/core';
+import { type Clock, deletionState, type Row, type StoreReader, splitKind } from '@sexton/core';
 import { z } from 'zod';
 import { findKind } from './find-kind.ts';
 import { type PageQuery, pageOf, parseChoices } from './paging.ts';
+import { parseTime } from './points.ts';
 import { readWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
 
@@ -31,7 +21,13 @@ export const deletionItem = z.object({
 });
 export type DeletionItem = z.infer<typeof deletionItem>;
 
-export const deletionsPage = z.object({ items: z.array(deletionItem), next: z.string().nullable(), unseen });
+export const deletionsPage = z.object({
+  items: z.array(deletionItem),
+  next: z.string().nullable(),
+  /** The head of the log, from which to go on with `after`. */
+  position: z.int(),
+  unseen,
+});
 export type DeletionsPage = z.infer<typeof deletionsPage>;
 
 export interface DeletionsQuery extends PageQuery {
@@ -42,6 +38,10 @@ export interface DeletionsQuery extends PageQuery {
   /** One state, or several with commas between. */
   readonly state?: string | undefined;
   readonly rule?: string | undefined;
+  /** Part of the name. */
+  readonly name?: string | undefined;
+  /** Only what has changed state since this position. */
+  readonly after?: number | undefined;
 }
 
 /** One item for each object, the latest change first. */
@@ -50,28 +50,32 @@ export function listDeletions(
   clock: Clock,
   query: DeletionsQuery,
 ): Promise<DeletionsPage> {
-  const { namespace, rule, since, state } = query;
+  const { namespace, rule, name, since, state, after } = query;
   return readWithSight(store, clock, async (snapshot, sight) => {
     const kind = query.kind === undefined ? undefined : await findKind(snapshot, query.kind);
     const where = {
       kind,
       namespace,
       rule,
-      at: since === undefined ? undefined : { atLeast: parseSince(since, sight.now) },
+      name: name === undefined ? undefined : { contains: name },
+      at: since === undefined ? undefined : { atLeast: parseTime(since, sight.now) },
       state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
     };
     const { rows, next } = await pageOf(
       query,
-      (position, limit) =>
-        snapshot.select('deletions', {
+      async (before, limit) => {
+        const position = before ?? (after === undefined ? undefined : { above: after });
+        const found = await snapshot.select('deletions', {
           where: { ...where, position },
           orderBy: 'position',
           descending: true,
           limit,
-        }),
+        });
+        return found.filter((row) => row.position > (after ?? 0));
+      },
       (row) => row.position,
     );
-    return { items: rows.map(toItem), next, unseen: unseenBy(sight, kind) };
+    return { items: rows.map(toItem), next, position: snapshot.head.position, unseen: unseenBy(sight, kind) };
   });
 }
 
@@ -81,14 +85,4 @@ export function toItem(
   const { uid, namespace, name, state, reason, detail, rule, at, position } = row;
   const { name: kind, group } = splitKind(row.kind);
   return { uid, group, kind, namespace, name, state, reason, detail, rule, at, position };
-}
-
-function parseSince(text: string, now: Instant): Instant {
-  const agoMs = parseDuration(text);
-  const since = agoMs === null ? parseInstant(text) : instantOf(Math.max(0, Date.parse(now) - agoMs));
-  if (since) return since;
-  throw new Problem(
-    'input',
-    `Cannot read "${text}" as a duration, such as 24h, or a time, such as 2026-01-31T09:00:00Z.`,
-  );
 }

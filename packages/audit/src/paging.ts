@@ -8,17 +8,25 @@ export interface PageQuery {
   readonly cursor?: string | undefined;
 }
 
+export function readPageQuery(
+  { limit, cursor }: PageQuery,
+  bounds = PAGE_LIMIT,
+): { limit: number; before: number | undefined } {
+  if (limit !== undefined && (limit < 1 || limit > bounds.max))
+    throw new Problem('input', `The limit must be from 1 to ${bounds.max}.`);
+  if (cursor !== undefined && !/^\d{1,15}$/.test(cursor))
+    throw new Problem('input', 'The cursor must be the "next" of an earlier page.');
+  return { limit: limit ?? bounds.default, before: cursor === undefined ? undefined : Number(cursor) };
+}
+
 /** One page of rows that `select` gives in descending order of a position. */
 export async function pageOf<R>(
-  { limit = PAGE_LIMIT.default, cursor }: PageQuery,
+  query: PageQuery,
   select: (position: { below: number } | undefined, limit: number) => Promise<R[]>,
   positionOf: (row: R) => number,
 ): Promise<{ rows: R[]; next: string | null }> {
-  if (limit < 1 || limit > PAGE_LIMIT.max)
-    throw new Problem('input', `The limit must be from 1 to ${PAGE_LIMIT.max}.`);
-  if (cursor !== undefined && !/^\d{1,15}$/.test(cursor))
-    throw new Problem('input', 'The cursor must be the "next" of an earlier page.');
-  const found = await select(cursor === undefined ? undefined : { below: Number(cursor) }, limit + 1);
+  const { limit, before } = readPageQuery(query);
+  const found = await select(before === undefined ? undefined : { below: before }, limit + 1);
   const last = found.length > limit ? found[limit - 1] : undefined;
   return { rows: found.slice(0, limit), next: last ? String(positionOf(last)) : null };
 }

@@ -12,6 +12,8 @@ const whole = z
 
 const username = person.shape.username;
 
+const oneObject = { object: z.string().min(1).max(2000), namespace: text };
+
 const REQUESTS = {
   deletions: z.strictObject({
     since: text,
@@ -19,11 +21,15 @@ const REQUESTS = {
     namespace: text,
     state: text,
     rule: text,
+    name: text,
+    after: whole,
     cursor: text,
     limit: whole,
   }),
   generated: z.strictObject({ rule: text, namespace: text, state: text, cursor: text, limit: whole }),
-  why: z.strictObject({ object: z.string().min(1).max(2000), namespace: text }),
+  why: z.strictObject(oneObject),
+  history: z.strictObject({ ...oneObject, cursor: text, limit: whole }),
+  tree: z.strictObject({ ...oneObject, at: text }),
   replay: z.strictObject({ from: whole, to: whole }),
   proposal: z.strictObject({ rule: text, uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional() }),
   approve: z.strictObject({ ...approvalRequest.shape, username }),
@@ -50,6 +56,8 @@ export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAs
     app.get('/deletions', async ({ query }) => answers.deletions(parse(REQUESTS.deletions, query)));
     app.get('/generated', async ({ query }) => answers.generated(parse(REQUESTS.generated, query)));
     app.get('/why', async ({ query }) => answers.why(parse(REQUESTS.why, query)));
+    app.get('/history', async ({ query }) => answers.history(parse(REQUESTS.history, query)));
+    app.get('/tree', async ({ query }) => answers.tree(parse(REQUESTS.tree, query)));
     app.post('/validate', async ({ body }) => answers.validate(parse(REQUESTS.validate, body).files));
 
     app.post('/proposal', async ({ body }) => controls.propose(parse(REQUESTS.proposal, body)));

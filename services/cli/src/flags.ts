@@ -85,8 +85,10 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError('It must be a number above 0.');
 }
 
-export function outputFlag(): Option {
-  return flag('-o, --output <format>', 'the format of the output').choices(['text', 'json']).default('text');
+export function outputFlag(...more: string[]): Option {
+  return flag('-o, --output <format>', 'the format of the output')
+    .choices(['text', 'json', ...more])
+    .default('text');
 }
 
 export function storeFlags(): Option[] {
@@ -100,11 +102,11 @@ export function storeFlags(): Option[] {
   ];
 }
 
-export function sourceFlags(): Option[] {
+export function sourceFlags(...moreFormats: string[]): Option[] {
   return [
     flag('--server <url>', "ask a running Sexton's API instead of a store"),
     ...storeFlags(),
-    outputFlag(),
+    outputFlag(...moreFormats),
   ];
 }
 
@@ -114,9 +116,9 @@ export function qpsFlag(rate = 50): Option {
     .default(rate);
 }
 
-export function pageFlags(): Option[] {
+export function pageFlags(usual = '50, or 500 as JSON'): Option[] {
   return [
-    flag('--limit <count>', 'how many to list (default: 50, or 500 as JSON)').argParser(wholeNumber),
+    flag('--limit <count>', `how many to list (default: ${usual})`).argParser(wholeNumber),
     flag('--cursor <next>', 'continue from an earlier page'),
   ];
 }

@@ -102,11 +102,13 @@ export function createProgram(onExit: (code: number) => void): Command {
       flag('-n, --namespace <name>', 'only this namespace'),
       flag('--state <states>', 'only these states, such as held,failing'),
       flag('--rule <name>', 'only this rule'),
+      flag('--name <text>', 'only names that contain this'),
+      switchFlag('--follow', 'go on, with each change as it comes'),
       ...pageFlags(),
-      ...sourceFlags(),
+      ...sourceFlags('csv'),
     ],
     'sexton deletions --since 24h --kind deploy -n shop',
-    async () => (await questions()).deletions,
+    async () => (await import('./commands/deletions.ts')).deletions,
   );
   command(
     'generated',
@@ -121,12 +123,32 @@ export function createProgram(onExit: (code: number) => void): Command {
     'sexton generated --state dry-run',
     async () => (await questions()).generated,
   );
+  const namespaceOfObject = (): Option =>
+    flag('-n, --namespace <name>', 'its namespace, if several have that name');
   command(
     'why <kind/name|uid> [name]',
     'explain why an object is gone, or why it is still there',
-    [flag('-n, --namespace <name>', 'its namespace, if several have that name'), ...sourceFlags()],
+    [namespaceOfObject(), ...sourceFlags()],
     'sexton why cm/checkout-routes -n edge',
     async () => (await questions()).why,
+  );
+  command(
+    'history <kind/name|uid> [name]',
+    "show an object's versions, as diffs",
+    [namespaceOfObject(), ...pageFlags('20'), ...sourceFlags()],
+    'sexton history deploy/web -n shop',
+    async () => (await questions()).history,
+  );
+  command(
+    'tree <kind/name|uid> [name]',
+    "show an object's owners, dependents and downstreams, now or as they once stood",
+    [
+      namespaceOfObject(),
+      flag('--at <time|position>', 'a record, a time, or a duration before now'),
+      ...sourceFlags(),
+    ],
+    'sexton tree deploy/web -n shop --at 2h',
+    async () => (await questions()).tree,
   );
   const controls = (): Promise<typeof import('./commands/controls.ts')> => import('./commands/controls.ts');
   command(

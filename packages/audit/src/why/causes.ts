@@ -1,7 +1,12 @@
+import type { Row, TriggerRef } from '@sexton/core';
 import { decodeRecord, type EntryOf, type Snapshot } from '@sexton/core';
-import { type ObjectRef, toRef } from '../generated.ts';
+import { toRef } from '../generated.ts';
+import { cascadeOf } from './cascade.ts';
+import type { Cause } from './report.ts';
+import { teardownOf } from './teardown.ts';
 
 const MAX_CAUSES = 50;
+const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
 
 export async function decisionAt(
   snapshot: Snapshot,
@@ -12,23 +17,62 @@ export async function decisionAt(
   return entry?.type === 'decision' ? entry : undefined;
 }
 
-/** The trigger whose absence a decision rests on; then its trigger, if a rule deleted it in turn. */
+/** What led to an object's deletion, nearest first, as far back as the log shows. `decision` is the one that stands for it. */
 export async function causesOf(
   snapshot: Snapshot,
-  first: EntryOf<'decision'> | undefined,
-): Promise<ObjectRef[]> {
-  const causes: ObjectRef[] = [];
-  for (let decision = first; decision?.link && decision.since && causes.length < MAX_CAUSES; ) {
-    const { trigger } = decision.link;
-    const end = decision.evidence.find(({ role }) => role === 'trigger');
-    const [tombstone] = end ? await snapshot.records({ positions: [end.position], limit: 1 }) : [];
-    const uid = trigger.uid ?? tombstone?.subject ?? null;
-    if (causes.some((cause) => cause.uid === uid)) break;
-    causes.push(toRef({ ...trigger, uid }));
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+): Promise<Cause[]> {
+  const causes: Cause[] = [];
+  let step = await causeOf(snapshot, object, decision);
+  while (step && causes.length < MAX_CAUSES) {
+    const { uid } = step.name;
+    if (uid === object.uid || causes.some((cause) => cause.uid === uid)) break;
+    const [deletion] = await snapshot.select('deletions', { where: { uid: uid ?? '' } });
+    const isSextons = deletion && BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
+    const teardown =
+      isSextons && deletion.rule === null
+        ? await snapshot.evaluate((view) => teardownOf(view, deletion.uid))
+        : null;
+    const { link, certainty } = step;
+    causes.push({
+      ...toRef(step.name),
+      link,
+      certainty,
+      at: deletion?.at ?? null,
+      rule: isSextons ? deletion.rule : null,
+      teardown,
+    });
 
-    const where = { uid: uid ?? '', state: { in: ['deleted', 'presumed-deleted'] } };
-    const [deletion] = await snapshot.select('deletions', { where });
-    decision = await decisionAt(snapshot, deletion?.decision);
+    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
+    step =
+      next &&
+      (await causeOf(snapshot, next, isSextons ? await decisionAt(snapshot, deletion.decision) : undefined));
   }
   return causes;
+}
+
+type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerRef };
+
+async function causeOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+): Promise<Step | undefined> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  const isOthers =
+    deletion &&
+    (['observed', 'already-absent'].includes(deletion.state) ||
+      (deletion.state === 'terminating' && deletion.decision === null));
+  const cascade = isOthers ? await cascadeOf(snapshot, object) : undefined;
+  if (cascade) return { ...cascade, name: cascade.object };
+  if (!decision?.link || !decision.since) return undefined;
+  const end = decision.evidence.find(({ role }) => role === 'trigger');
+  const [tombstone] = end ? await snapshot.records({ positions: [end.position], limit: 1 }) : [];
+  const { trigger } = decision.link;
+  return {
+    name: { ...trigger, uid: trigger.uid ?? tombstone?.subject ?? null },
+    link: 'trigger',
+    certainty: 'recorded',
+  };
 }

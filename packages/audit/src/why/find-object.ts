@@ -2,7 +2,7 @@ import { clip, Problem, type Row, type Snapshot } from '@sexton/core';
 import { findKind } from '../find-kind.ts';
 import type { Sight } from '../sight.ts';
 import { listed, unseenBy } from '../unseen.ts';
-import type { WhyQuery } from './report.ts';
+import type { Life, WhyQuery } from './report.ts';
 
 const MAX_LIVES = 20;
 
@@ -61,4 +61,11 @@ export function livesOf(
     descending: true,
     limit: MAX_LIVES,
   });
+}
+
+/** The other objects that have had its name, the latest first. */
+export async function otherLivesOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Life[]> {
+  return (await livesOf(snapshot, object)).flatMap(({ uid, firstSeenAt, goneAt }) =>
+    uid === object.uid ? [] : { uid, firstSeenAt, goneAt },
+  );
 }

@@ -25,6 +25,34 @@ export const evidenceItem = z.object({
 });
 export type EvidenceItem = z.infer<typeof evidenceItem>;
 
+/** A teardown, and what it made of one object. */
+const teardownRef = z.object({
+  position: z.int(),
+  at: text,
+  by: person,
+  sources: z.array(text),
+  result: text.nullable(),
+  outcome: text.nullable(),
+  reason: text,
+  detail: text,
+});
+
+export const cause = objectRef.extend({
+  /** What it was to the object before it in the chain. */
+  link: z.enum(['trigger', 'owner', 'foreground-owner', 'namespace', 'crd']),
+  /** A link is `recorded` in a decision of Sexton's, or `inferred` from the order of two deletions. */
+  certainty: z.enum(['recorded', 'inferred']),
+  /** When its own deletion came to its present state. */
+  at: text.nullable(),
+  /** If Sexton deleted it, one of these says under what. */
+  rule: text.nullable(),
+  teardown: teardownRef.nullable(),
+});
+export type Cause = z.infer<typeof cause>;
+
+export const life = z.object({ uid: text, firstSeenAt: text, goneAt: text.nullable() });
+export type Life = z.infer<typeof life>;
+
 /** A deletion item, whose state is `alive` for an object that nothing is deleting. */
 export const why = deletionItem.extend({
   summary: text,
@@ -36,25 +64,14 @@ export const why = deletionItem.extend({
   /** Its ownerReferences. The state is `alive`, `gone`, `unseen`, or `invalid` for one that crosses namespaces. */
   owners: z.array(objectRef.extend({ controller: z.boolean(), state: text })),
   /** Nearest first. */
-  causes: z.array(objectRef),
+  causes: z.array(cause),
   /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
   generatedBy: z
     .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })
     .nullable(),
   /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
   writes: z.array(writeItem),
-  teardown: z
-    .object({
-      position: z.int(),
-      at: text,
-      by: person,
-      sources: z.array(text),
-      result: text.nullable(),
-      outcome: text.nullable(),
-      reason: text,
-      detail: text,
-    })
-    .nullable(),
+  teardown: teardownRef.nullable(),
   actor: z.object({ username: text }).nullable(),
   /** For an absence that was inferred, the gap in which it happened. */
   gap: z.object({ from: text.nullable(), to: text }).nullable(),
@@ -62,7 +79,7 @@ export const why = deletionItem.extend({
   /** Whether earlier decisions or attempts were left out of the evidence. */
   evidenceTruncated: z.boolean(),
   /** Other objects that have had this name, the latest first. */
-  otherLives: z.array(z.object({ uid: text, firstSeenAt: text, goneAt: text.nullable() })),
+  otherLives: z.array(life),
   unseen,
 });
 export type Why = z.infer<typeof why>;

@@ -4,7 +4,9 @@ import {
   type DeletionState,
   decide,
   describeObject,
+  describeTrigger,
   isRecordOf,
+  joinKind,
   opensWithRead,
   ownersOf,
   type Row,
@@ -17,9 +19,9 @@ import { toRef } from '../generated.ts';
 import { readWithSight } from '../sight.ts';
 import { unseenBy } from '../unseen.ts';
 import { causesOf, decisionAt } from './causes.ts';
-import { findObject, livesOf } from './find-object.ts';
+import { findObject, otherLivesOf } from './find-object.ts';
 import { type GenerationFacts, generationOf } from './generation.ts';
-import type { Why, WhyQuery } from './report.ts';
+import type { Cause, Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
 import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
 
@@ -63,10 +65,13 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const verdict = VERDICTS[isRehearsal ? 'dry-run' : (deletion?.state ?? 'alive')](cause);
     const detail = item.reason === 'teardown' || (teardown && item.reason === 'no-rule') ? '' : item.detail;
     const left = teardown && !tornDownBy && !object.goneAt && leftBy(teardown);
-    const lives = await livesOf(snapshot, object);
+    const causes = await causesOf(snapshot, object, decision);
+    const actor = (item.state !== 'already-absent' && tornDownBy) || causes.at(-1)?.teardown;
     return {
       ...item,
-      summary: [`${describeObject(object)} ${verdict}.`, detail, delay, wait, left].filter(Boolean).join(' '),
+      summary: [`${describeObject(object)} ${verdict}.`, describeCascade(causes), detail, delay, wait, left]
+        .filter(Boolean)
+        .join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
       holds: item.state === 'held' ? (decision?.holds ?? []) : [],
       ...(await snapshot.evaluate((view) => ({
@@ -77,22 +82,37 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
           null,
         owners: ownerItems(view, object),
       }))),
-      causes: await causesOf(snapshot, decision),
+      causes,
       ...generation,
       teardown,
-      actor: tornDownBy && item.state !== 'already-absent' ? { username: tornDownBy.by.username } : null,
+      actor: actor ? { username: actor.by.username } : null,
       gap:
         object.goneAt && end && end.entry.evidence !== 'event'
           ? { from: end.entry.notBefore, to: end.at }
           : null,
       evidence: story.evidence,
       evidenceTruncated: story.isTruncated,
-      otherLives: lives
-        .filter((life) => life.uid !== uid)
-        .map((life) => ({ uid: life.uid, firstSeenAt: life.firstSeenAt, goneAt: life.goneAt })),
+      otherLives: await otherLivesOf(snapshot, object),
       unseen: unseenBy(sight, object.kind),
     };
   });
+}
+
+const TAKEN_BY: Readonly<Record<Cause['link'], string>> = {
+  trigger: 'trigger',
+  owner: 'owner',
+  'foreground-owner': 'owner',
+  namespace: 'Namespace',
+  crd: 'CRD',
+};
+
+function describeCascade(causes: readonly Cause[]): string | undefined {
+  const [nearest, root] = [causes[0], causes.at(-1)];
+  if (!nearest || !root || nearest.link === 'trigger') return undefined;
+  const nameOf = (cause: Cause): string =>
+    describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
+  const began = root === nearest ? '' : ` That began with ${nameOf(root)}.`;
+  return `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.${began}`;
 }
 
 function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {

@@ -35,6 +35,7 @@ export type Filter =
   | Scalar
   | null
   | { readonly in: readonly Scalar[] }
+  | { readonly contains: string }
   | { readonly above: Scalar }
   | { readonly below: Scalar }
   | { readonly atLeast: Scalar }

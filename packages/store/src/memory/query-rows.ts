@@ -30,6 +30,7 @@ function passes(value: unknown, filter: Filter | undefined): boolean {
   if (filter === null || typeof filter !== 'object') return value === filter;
   if (value === null) return false;
   if ('in' in filter) return filter.in.some((each) => each === value);
+  if ('contains' in filter) return String(value).includes(filter.contains);
   if ('above' in filter) return compare(value, filter.above) > 0;
   if ('below' in filter) return compare(value, filter.below) < 0;
   if ('atLeast' in filter) return compare(value, filter.atLeast) >= 0;

@@ -37,17 +37,18 @@ export async function tallyRows<Name extends TableName, Key extends Column<Name>
 function conditionOf(where: object = {}): RawBuilder<boolean> {
   const filters = Object.entries(where) as [string, Filter | undefined][];
   const tests = filters.flatMap(([field, filter]) =>
-    filter === undefined ? [] : sql`${sql.id(columnOf(field))} ${testOf(escapeText(filter))}`,
+    filter === undefined ? [] : testOf(sql.id(columnOf(field)), escapeText(filter)),
   );
   return sql`${sql.join([sql`true`, ...tests], sql` and `)}`;
 }
 
-function testOf(filter: Filter): RawBuilder<unknown> {
-  if (filter === null) return sql`is null`;
-  if (typeof filter !== 'object') return sql`= ${filter}`;
-  if ('in' in filter) return sql`= any(${filter.in})`;
-  if ('above' in filter) return sql`> ${filter.above}`;
-  if ('below' in filter) return sql`< ${filter.below}`;
-  if ('atLeast' in filter) return sql`>= ${filter.atLeast}`;
-  return sql`<= ${filter.atMost}`;
+function testOf(column: RawBuilder<unknown>, filter: Filter): RawBuilder<unknown> {
+  if (filter === null) return sql`${column} is null`;
+  if (typeof filter !== 'object') return sql`${column} = ${filter}`;
+  if ('in' in filter) return sql`${column} = any(${filter.in})`;
+  if ('contains' in filter) return sql`strpos(${column}, ${filter.contains}) > 0`;
+  if ('above' in filter) return sql`${column} > ${filter.above}`;
+  if ('below' in filter) return sql`${column} < ${filter.below}`;
+  if ('atLeast' in filter) return sql`${column} >= ${filter.atLeast}`;
+  return sql`${column} <= ${filter.atMost}`;
 }

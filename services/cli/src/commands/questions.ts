@@ -1,31 +1,15 @@
-import type { DeletionsQuery, GeneratedQuery, ReplayRange } from '@sexton/audit';
+import type { GeneratedQuery, HistoryQuery, ReplayRange, TreeQuery, WhyQuery } from '@sexton/audit';
 import type { SourceFlags } from '../flags.ts';
-import { print } from '../text/output.ts';
-import { renderDeletions, renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
+import { print, SCREENFUL } from '../text/output.ts';
+import { renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
+import { renderHistory, renderTree } from '../text/render-past.ts';
 import { renderStatus } from '../text/render-status.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
-
-const SCREENFUL = 50;
 
 export async function status(flags: SourceFlags): Promise<number> {
   const answer = await withAnswers(flags, (answers) => answers.status());
   print(flags, answer, renderStatus);
   return answer.healthy ? 0 : 1;
-}
-
-export async function deletions(flags: SourceFlags & DeletionsQuery): Promise<number> {
-  const {
-    since,
-    kind,
-    namespace,
-    state,
-    rule,
-    cursor,
-    limit = flags.output === 'text' ? SCREENFUL : undefined,
-  } = flags;
-  const query = { since, kind, namespace, state, rule, cursor, limit };
-  print(flags, await withAnswers(flags, (answers) => answers.deletions(query)), renderDeletions);
-  return 0;
 }
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
@@ -35,18 +19,37 @@ export async function generated(flags: SourceFlags & GeneratedQuery): Promise<nu
   return 0;
 }
 
-export async function why(
-  flags: SourceFlags & { readonly namespace?: string },
+interface ObjectFlags extends SourceFlags {
+  readonly namespace?: string;
+}
+
+/** kubectl takes both `cm/web` and `cm web`. */
+function objectIn({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
+  return { object: name === undefined ? first.trim() : `${first}/${name}`, namespace };
+}
+
+export async function why(flags: ObjectFlags, first: string, name?: string): Promise<number> {
+  print(flags, await withAnswers(flags, (answers) => answers.why(objectIn(flags, first, name))), renderWhy);
+  return 0;
+}
+
+export async function history(
+  flags: ObjectFlags & Pick<HistoryQuery, 'limit' | 'cursor'>,
   first: string,
   name?: string,
 ): Promise<number> {
-  // kubectl takes both `cm/web` and `cm web`.
-  const object = name === undefined ? first.trim() : `${first}/${name}`;
-  print(
-    flags,
-    await withAnswers(flags, (answers) => answers.why({ object, namespace: flags.namespace })),
-    renderWhy,
-  );
+  const query = { ...objectIn(flags, first, name), limit: flags.limit, cursor: flags.cursor };
+  print(flags, await withAnswers(flags, (answers) => answers.history(query)), renderHistory);
+  return 0;
+}
+
+export async function tree(
+  flags: ObjectFlags & Pick<TreeQuery, 'at'>,
+  first: string,
+  name?: string,
+): Promise<number> {
+  const query = { ...objectIn(flags, first, name), at: flags.at };
+  print(flags, await withAnswers(flags, (answers) => answers.tree(query)), renderTree);
   return 0;
 }
 

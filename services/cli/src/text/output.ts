@@ -3,6 +3,9 @@ import { printable } from './printable.ts';
 
 export type Lines = readonly string[];
 
+/** How many rows a list has as text, unless --limit says otherwise. */
+export const SCREENFUL = 50;
+
 export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.stdout): void {
   stream.write(`${lines.map(printable).join('\n')}\n`);
 }

@@ -1,6 +1,9 @@
 import type {
+  Cause,
+  DeletionItem,
   DeletionsPage,
   GeneratedPage,
+  Life,
   ObjectRef,
   ReplayReport,
   Unseen,
@@ -14,8 +17,17 @@ import { describeRadius } from './render-controls.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
-export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
-  const rows = items.map(({ at, state, kind, group, namespace, name, reason, rule }) => [
+export function deletionCells({
+  at,
+  state,
+  kind,
+  group,
+  namespace,
+  name,
+  reason,
+  rule,
+}: DeletionItem): Lines {
+  return [
     at.replace(/\.\d+Z$/, 'Z'),
     state,
     joinKind(kind, group),
@@ -23,7 +35,11 @@ export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
     name,
     reason,
     rule ?? '-',
-  ]);
+  ];
+}
+
+export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
+  const rows = items.map(deletionCells);
   return paragraphs(
     items.length > 0
       ? table([['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'], ...rows])
@@ -58,11 +74,18 @@ function explainWrite({ state, reason, detail }: WriteItem): string {
   return state === 'in-place' ? '' : `${reason}: ${detail}`;
 }
 
-function describeRef(ref: ObjectRef): string {
+export function describeRef(ref: ObjectRef): string {
   return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
 }
 
-function renderNext(next: string | null): Lines {
+function describeCause(cause: Cause): string {
+  const deleter = cause.teardown
+    ? `the teardown #${cause.teardown.position}`
+    : cause.rule && `the rule ${cause.rule}`;
+  return `${describeRef(cause)} (${cause.link}, ${cause.certainty})${deleter ? `, deleted under ${deleter}` : ''}`;
+}
+
+export function renderNext(next: string | null): Lines {
   return next === null ? [] : [`There are more. Add --cursor ${next}, or raise --limit.`];
 }
 
@@ -74,7 +97,7 @@ export function renderWhy(why: Why): Lines {
     ...(rule ? [['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule]] : []),
     ...causes.map((cause, index) => [
       index === 0 ? 'Cause' : '',
-      `${index === 0 ? '' : 'after '}${describeRef(cause)}`,
+      `${index === 0 ? '' : 'after '}${describeCause(cause)}`,
     ]),
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
@@ -89,7 +112,7 @@ export function renderWhy(why: Why): Lines {
         ]
       : []),
     ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
-    ...(state === 'observed' || state === 'already-absent'
+    ...(actor || state === 'observed' || state === 'already-absent'
       ? [['Actor', actor?.username ?? 'unknown: a watch does not say who deleted an object']]
       : []),
   ];
@@ -123,17 +146,14 @@ export function renderWhy(why: Why): Lines {
         '  ',
       ),
     ],
-    otherLives.length > 0
-      ? [
-          'Others that have had this name:',
-          ...table(
-            otherLives.map((life) => [life.uid, life.goneAt ? `gone at ${life.goneAt}` : 'exists']),
-            '  ',
-          ),
-        ]
-      : [],
+    renderOtherLives(otherLives),
     renderUnseen(why.unseen),
   );
+}
+
+export function renderOtherLives(lives: readonly Life[]): Lines {
+  const rows = lives.map(({ uid, goneAt }) => [uid, goneAt ? `gone at ${goneAt}` : 'exists']);
+  return rows.length > 0 ? ['Others that have had this name:', ...table(rows, '  ')] : [];
 }
 
 export function renderReplay(report: ReplayReport): Lines {
@@ -172,6 +192,6 @@ export function renderValidation({ valid, rules, errors, warnings }: Validation)
   ]);
 }
 
-function renderUnseen(unseen: Unseen): Lines {
+export function renderUnseen(unseen: Unseen): Lines {
   return unseen.map(({ message }) => `Note: ${message}`);
 }

@@ -6,7 +6,7 @@ import { systemClock } from './runtime.ts';
 
 /** Asks whichever the flags name: a running Sexton, or a store. */
 export async function withAnswers<T>(
-  flags: SourceFlags,
+  flags: Omit<SourceFlags, 'output'>,
   ask: (answers: Answers & Controls) => Promise<T>,
 ): Promise<T> {
   if (flags.server !== undefined) {

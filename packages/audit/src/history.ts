@@ -1,0 +1,142 @@
+import {
+  type Clock,
+  canonicalJson,
+  decodeRecord,
+  dig,
+  digText,
+  isJsonObject,
+  type Json,
+  type LogRecord,
+  parseJson,
+  type StoreReader,
+} from '@sexton/core';
+import { structuredPatch } from 'diff';
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import { objectRef, toRef } from './generated.ts';
+import { type PageQuery, readPageQuery } from './paging.ts';
+import { readWithSight } from './sight.ts';
+import { unseen, unseenBy } from './unseen.ts';
+import { findObject, otherLivesOf } from './why/find-object.ts';
+import { life, type WhyQuery } from './why/report.ts';
+
+/** Each version can be a megabyte. */
+const LIMIT = { default: 20, max: 200 };
+/** Past this many changed lines, the search for the smallest diff is given up. */
+const MAX_EDIT_LENGTH = 2000;
+
+const text = z.string();
+
+export const version = z.object({
+  position: z.int(),
+  at: text,
+  /** `first-seen`, `changed` or `deleted`. */
+  event: text,
+  resourceVersion: text.nullable(),
+  /** The field managers whose entries changed with it. They name themselves. */
+  managers: z.array(text),
+  /** The hunks of a unified diff of its YAML against the version before. Null where the log has no body for it. */
+  diff: z.array(text).nullable(),
+});
+export type Version = z.infer<typeof version>;
+
+export const history = objectRef.extend({
+  items: z.array(version),
+  next: text.nullable(),
+  otherLives: z.array(life),
+  unseen,
+});
+export type History = z.infer<typeof history>;
+
+export type HistoryQuery = WhyQuery & PageQuery;
+
+/** The versions of one object, the latest first. */
+export async function readHistory(store: StoreReader, clock: Clock, query: HistoryQuery): Promise<History> {
+  const { limit, before } = readPageQuery(query, LIMIT);
+  return readWithSight(store, clock, async (snapshot, sight) => {
+    const object = await findObject(snapshot, sight, query);
+    const upTo = before === undefined ? undefined : before - 1;
+    const records: LogRecord[] = [];
+    for (const type of ['observed', 'gone'] as const) {
+      // A page with bodies can be cut short. One more than is shown is needed, to compare the last with.
+      for (let found = 0, from = upTo; found <= limit; ) {
+        const page = await snapshot.records({
+          subject: object.uid,
+          type,
+          upTo: from,
+          descending: true,
+          withBodies: true,
+          limit: limit + 1 - found,
+        });
+        if (page.length === 0) break;
+        records.push(...page.map(decodeRecord));
+        [found, from] = [found + page.length, (page.at(-1)?.position ?? 0) - 1];
+      }
+    }
+    records.sort((a, b) => b.position - a.position);
+    const items = records.slice(0, limit).map((record, index) =>
+      toVersion(
+        record,
+        records.slice(index + 1).find(({ body }) => body !== null),
+      ),
+    );
+    return {
+      ...toRef(object),
+      items,
+      next: records.length > limit ? String(items.at(-1)?.position) : null,
+      otherLives: await otherLivesOf(snapshot, object),
+      unseen: unseenBy(sight, object.kind),
+    };
+  });
+}
+
+function toVersion({ position, at, entry, body }: LogRecord, previous: LogRecord | undefined): Version {
+  const [now, before] = [parseJson(body ?? ''), parseJson(previous?.body ?? '')];
+  const known = new Set(managerEntriesOf(before).map(canonicalJson));
+  const managers = managerEntriesOf(now).flatMap((each) =>
+    known.has(canonicalJson(each)) ? [] : (digText(each, 'manager') ?? []),
+  );
+  return {
+    position,
+    at,
+    event: entry.type === 'gone' ? 'deleted' : previous ? 'changed' : 'first-seen',
+    resourceVersion: digText(now, 'metadata', 'resourceVersion') ?? null,
+    managers: [...new Set(managers)],
+    diff: now === undefined ? null : diffOf(yamlOf(before), yamlOf(now)),
+  };
+}
+
+function managerEntriesOf(body: Json | undefined): Json[] {
+  return [dig(body, 'metadata', 'managedFields') ?? []].flat();
+}
+
+/** Without the two fields that change with every version. */
+function yamlOf(body: Json | undefined): string {
+  if (!isJsonObject(body)) return '';
+  const {
+    resourceVersion: _version,
+    managedFields: _managers,
+    ...metadata
+  } = isJsonObject(body.metadata) ? body.metadata : {};
+  return stringify(
+    { ...body, metadata },
+    { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1', directives: false },
+  );
+}
+
+function diffOf(before: string, after: string): string[] {
+  const linesOf = (yaml: string, sign: string): string[] =>
+    yaml
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => sign + line);
+  const patch = structuredPatch('', '', before, after, undefined, undefined, {
+    context: 2,
+    maxEditLength: MAX_EDIT_LENGTH,
+  });
+  if (!patch) return ['@@ all of it @@', ...linesOf(before, '-'), ...linesOf(after, '+')];
+  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
+    ...lines,
+  ]);
+}

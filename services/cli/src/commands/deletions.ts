@@ -1,0 +1,94 @@
+import type { Answers, DeletionItem, DeletionsQuery } from '@sexton/audit';
+import { Problem } from '@sexton/core';
+import type { SourceFlags } from '../flags.ts';
+import { csvRow } from '../text/csv.ts';
+import { type Lines, print, printLines, SCREENFUL, table } from '../text/output.ts';
+import { deletionCells, renderDeletions, renderNext, renderUnseen } from '../text/render-answers.ts';
+import { stopSignal, systemClock } from '../wiring/runtime.ts';
+import { withAnswers } from '../wiring/with-answers.ts';
+
+const POLL_MS = 500;
+const COLUMNS = [
+  'at',
+  'state',
+  'group',
+  'kind',
+  'namespace',
+  'name',
+  'uid',
+  'reason',
+  'rule',
+  'position',
+  'detail',
+] as const;
+
+interface DeletionsFlags extends Omit<SourceFlags, 'output'>, DeletionsQuery {
+  readonly output: SourceFlags['output'] | 'csv';
+  readonly follow?: boolean;
+}
+
+const ROWS: Readonly<Record<DeletionsFlags['output'], (items: readonly DeletionItem[]) => Lines>> = {
+  text: (items) => table(items.map(deletionCells)),
+  json: (items) => items.map((item) => JSON.stringify(item)),
+  csv: (items) => items.map((item) => csvRow(COLUMNS.map((column) => item[column]))),
+};
+
+export function deletions(flags: DeletionsFlags): Promise<number> {
+  const {
+    output,
+    since,
+    kind,
+    namespace,
+    name,
+    state,
+    rule,
+    cursor,
+    limit = output === 'text' ? SCREENFUL : undefined,
+  } = flags;
+  const query = { since, kind, namespace, name, state, rule, cursor, limit };
+  if (flags.follow && cursor !== undefined)
+    throw new Problem('input', 'Give --follow or --cursor, not both.');
+  return withAnswers(flags, async (answers) => {
+    const page = await answers.deletions(query);
+    if (output !== 'csv' && !flags.follow) {
+      print({ output }, page, renderDeletions);
+      return 0;
+    }
+    const write = (lines: Lines, stream?: NodeJS.WriteStream): unknown =>
+      lines.length > 0 && printLines(lines, stream);
+    write([
+      ...(output === 'csv' ? [csvRow(COLUMNS)] : []),
+      ...ROWS[output](flags.follow ? page.items.toReversed() : page.items),
+    ]);
+    write([...(flags.follow ? [] : renderNext(page.next)), ...renderUnseen(page.unseen)], process.stderr);
+    if (!flags.follow) return 0;
+    // This command would be holding an embedded store, and so keep a watcher from ever starting.
+    if (flags.server === undefined && page.unseen.some(({ code }) => code === 'not-recording')) return 1;
+    for await (const items of changesSince(
+      answers,
+      { ...query, since: undefined, limit: undefined },
+      page.position,
+    ))
+      write(ROWS[output](items));
+    return 0;
+  });
+}
+
+/** Each object as it comes to a new state, the oldest first, until a signal. A state that passes between two polls is missed. */
+async function* changesSince(
+  answers: Answers,
+  query: DeletionsQuery,
+  start: number,
+): AsyncGenerator<DeletionItem[]> {
+  const signal = stopSignal();
+  for (let after = start; !signal.aborted; await systemClock.sleep(POLL_MS, signal)) {
+    const first = await answers.deletions({ ...query, after });
+    let [items, page] = [first.items, first];
+    while (page.next !== null) {
+      page = await answers.deletions({ ...query, after, cursor: page.next });
+      items = [...items, ...page.items];
+    }
+    after = first.position;
+    yield items.toReversed();
+  }
+}

@@ -1,0 +1,70 @@
+import type { History, Tree, TreeNode } from '@sexton/audit';
+import { type Lines, paragraphs, table } from './output.ts';
+import { describeRef, renderOtherLives, renderUnseen } from './render-answers.ts';
+
+/** The oldest first, so that the latest is what stays on the screen. */
+export function renderHistory(history: History): Lines {
+  const versions = history.items
+    .toReversed()
+    .map(({ position, at, event, resourceVersion, managers, diff }) => [
+      [
+        `#${position}`,
+        at,
+        event,
+        resourceVersion && `version ${resourceVersion}`,
+        managers.length > 0 && `by ${managers.join(', ')}`,
+      ]
+        .filter(Boolean)
+        .join('  '),
+      ...(diff ?? ['Sexton did not see it go, and has no last version.']).map((line) => `  ${line}`),
+    ]);
+  return paragraphs(
+    [`${describeRef(history)}, uid ${history.uid}`],
+    history.next === null
+      ? []
+      : [`There are earlier versions. Add --cursor ${history.next}, or raise --limit.`],
+    ...versions,
+    renderOtherLives(history.otherLives),
+    renderUnseen(history.unseen),
+  );
+}
+
+/** From the topmost owners and triggers down. An object that has two is drawn in full only once. */
+export function renderTree({ position, at, root, nodes, edges, truncated, unseen }: Tree): Lines {
+  const byUid = new Map(nodes.map((node) => [node.uid, node]));
+  const drawn = new Set<string>();
+  const rows: Lines[] = [];
+  const draw = (node: TreeNode, branch: string, indent: string, link: string): void => {
+    const notes = [
+      link,
+      node.finalizers.length > 0 && node.state === 'terminating' && `waits for ${node.finalizers.join(', ')}`,
+      drawn.has(node.uid) && 'as above',
+    ];
+    rows.push([
+      `${node.uid === root ? '*' : ' '} ${branch}${describeRef(node)}`,
+      node.state,
+      notes.filter(Boolean).join('; '),
+    ]);
+    const below = drawn.has(node.uid) ? [] : edges.filter(({ from }) => from === node.uid);
+    drawn.add(node.uid);
+    for (const [index, { to, rule }] of below.entries()) {
+      const [child, isLast] = [byUid.get(to), index === below.length - 1];
+      if (child)
+        draw(
+          child,
+          indent + (isLast ? '└─ ' : '├─ '),
+          indent + (isLast ? '   ' : '│  '),
+          rule ? `downstream under ${rule}` : '',
+        );
+    }
+  };
+  const owned = new Set(edges.map(({ to }) => to));
+  for (const node of [...nodes.filter(({ uid }) => !owned.has(uid)), ...nodes])
+    if (!drawn.has(node.uid)) draw(node, '', '', '');
+  return paragraphs(
+    [`At record #${position}, ${at}:`],
+    table(rows),
+    truncated ? [`These are the first ${nodes.length}. Ask about an object further down for the rest.`] : [],
+    renderUnseen(unseen),
+  );
+}

@@ -1,0 +1,183 @@
+import { answersFrom } from '@sexton/audit';
+import { expect, test } from 'vitest';
+import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
+import { linkTo } from './cleanup/workload.ts';
+import { storeOn } from './forgery.ts';
+import { World } from './world.ts';
+
+/** A calm cluster with no garbage collector: each test deletes by hand, in the order that it is about. */
+async function recorded() {
+  const world = new World(1, { isCalm: true });
+  const { server, timeline } = world;
+  world.rules.length = 1;
+  const sexton = world.start(['watcher', 'planner', 'worker']);
+  const answers = answersFrom(storeOn(world.database), timeline);
+  const settle = () => timeline.advance(2000);
+  const create = (kind, name, owners = [], more = {}) =>
+    server.create(kind, {
+      namespace: kind === 'Namespace' ? undefined : 'apps',
+      name,
+      annotations: {},
+      labels: {},
+      ownerReferences: owners.map(({ apiVersion, kind, metadata: { name, uid } }) => ({
+        apiVersion,
+        kind,
+        name,
+        uid,
+      })),
+      ...more,
+    });
+  const remove = (...objects) =>
+    objects.map(({ kind, metadata }) => server.delete(kind, metadata.namespace, metadata.name));
+  const causesOf = async ({ metadata }) => {
+    await settle();
+    return (await answers.why({ object: metadata.uid })).causes.map(
+      ({ name, link, certainty }) => `${name} ${link} ${certainty}`,
+    );
+  };
+  await settle();
+  return { world, server, sexton, answers, settle, create, remove, causesOf };
+}
+
+test("a leaf's causes lead through its owners and a rule to the trigger, whichever watch was quicker", async () => {
+  const { settle, create, remove, causesOf } = await recorded();
+  const trigger = create('ServiceAccount', 'trigger');
+  const top = create('ConfigMap', 'top', [], { annotations: linkTo(trigger) });
+  const middle = create('ServiceAccount', 'middle', [top]);
+  const leaf = create('ConfigMap', 'leaf', [middle]);
+  await settle();
+  remove(trigger);
+  await settle();
+  remove(middle, leaf);
+  expect(await causesOf(leaf)).toEqual([
+    'middle owner inferred',
+    'top owner inferred',
+    'trigger trigger recorded',
+  ]);
+});
+
+test.each([
+  ['it went before its owner', [], ({ remove }, owner, leaf) => remove(leaf, owner), []],
+  [
+    'its owner only waited for a finalizer',
+    ['example.com/slow'],
+    ({ remove }, owner, leaf) => remove(owner, leaf),
+    [],
+  ],
+  [
+    'its owner waited for it',
+    ['foregroundDeletion'],
+    ({ remove }, owner, leaf) => remove(owner, leaf),
+    ['owner foreground-owner inferred'],
+  ],
+  [
+    'it had been cut loose',
+    [],
+    ({ remove, server }, owner, leaf) => remove(server.update(leaf, { ownerReferences: [] }) && owner, leaf),
+    [],
+  ],
+  [
+    'it had a second owner, who lives',
+    [],
+    ({ remove, server, create }, owner, leaf) => {
+      const { metadata } = create('ServiceAccount', 'second');
+      server.update(leaf, {
+        ownerReferences: [
+          ...leaf.metadata.ownerReferences,
+          { apiVersion: 'v1', kind: 'ServiceAccount', ...metadata },
+        ],
+      });
+      remove(owner, leaf);
+    },
+    [],
+  ],
+  [
+    'both went in one gap, in an order that nobody saw',
+    [],
+    ({ remove, server, world, sexton }, owner, leaf) => {
+      world.replace(sexton, (process) => process.kill());
+      remove(leaf, owner);
+      server.restart();
+      return world.timeline.advance(20_000);
+    },
+    [],
+  ],
+])('a cascade is named only if it is known: %s', async (_name, finalizers, happen, expected) => {
+  const scene = await recorded();
+  const owner = scene.create('ServiceAccount', 'owner', [], { finalizers });
+  const leaf = scene.create('ConfigMap', 'leaf', [owner]);
+  await scene.settle();
+  await happen(scene, owner, leaf);
+  expect(await scene.causesOf(leaf)).toEqual(expected);
+  expect((await scene.answers.why({ object: 'configmap/leaf' })).state).toBe('observed');
+});
+
+test('a Namespace is the cause of what went after its deletion began, and of nothing before', async () => {
+  const { settle, create, remove, causesOf } = await recorded();
+  const namespace = create('Namespace', 'apps', [], { finalizers: ['kubernetes'] });
+  const [early, owner] = [create('ConfigMap', 'early'), create('ServiceAccount', 'owner')];
+  const late = create('ConfigMap', 'late', [owner]);
+  await settle();
+  remove(early, namespace, owner, late);
+  expect([await causesOf(early), await causesOf(late)]).toEqual([[], ['apps namespace inferred']]);
+});
+
+test('history gives each version as a diff, a page at a time', async () => {
+  const { server, answers, settle, create, remove } = await recorded();
+  const object = create('ConfigMap', 'settings');
+  for (const colour of ['red', 'blue'])
+    server.update(object, { managedFields: [{ manager: `${colour}-painter` }] }, { data: { colour } });
+  remove(object);
+  await settle();
+
+  const latest = await answers.history({ object: 'configmap/settings', limit: 2 });
+  const earliest = await answers.history({ object: 'configmap/settings', cursor: latest.next });
+  expect([...latest.items, ...earliest.items].map(({ event }) => event)).toEqual([
+    'deleted',
+    'changed',
+    'changed',
+    'first-seen',
+  ]);
+  expect(earliest.next).toBe(null);
+  expect(renderHistory(latest).join('\n')).toMatch(
+    /changed {2}version \d+ {2}by blue-painter\n.*\n.*\n.*\n {2}- {2}colour: red\n {2}\+ {2}colour: blue\n/,
+  );
+});
+
+test('a tree is as it stood at any position or time', async () => {
+  const { world, server, answers, settle, create, remove } = await recorded();
+  const trigger = create('ServiceAccount', 'trigger');
+  const top = create('ConfigMap', 'top', [], { annotations: linkTo(trigger) });
+  const [loose] = [
+    create('ConfigMap', 'loose', [top]),
+    create('ConfigMap', 'slow', [top], { finalizers: ['a/b'] }),
+  ];
+  await settle();
+  const [position, time] = [String(world.database.head.position), world.timeline.now()];
+  await settle();
+  server.update(loose, { ownerReferences: [] });
+  create('ConfigMap', 'newer', [top]);
+  remove(server.get('ConfigMap', 'apps', 'slow'));
+  await settle();
+  const drawn = async (at?) =>
+    renderTree(await answers.tree({ object: 'configmap/top', at }))
+      .slice(2, 6)
+      .map((line) => line.replace(/ +/g, ' '));
+
+  const above = [
+    ' ServiceAccount apps/trigger alive',
+    '* └─ ConfigMap apps/top alive downstream under orphans',
+  ];
+  expect(await drawn(position)).toEqual([
+    ...above,
+    ' ├─ ConfigMap apps/loose alive',
+    ' └─ ConfigMap apps/slow alive',
+  ]);
+  expect(await drawn(time)).toEqual(await drawn(position));
+  expect(await drawn()).toEqual([
+    ...above,
+    ' ├─ ConfigMap apps/newer alive',
+    ' └─ ConfigMap apps/slow terminating waits for a/b',
+  ]);
+  await expect(answers.tree({ object: 'configmap/newer', at: position })).rejects.toThrow('had not seen');
+});
