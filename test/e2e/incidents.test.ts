@@ -1,15 +1,63 @@
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:https';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { adminClient, freePort, kubeconfigFor } from '@sexton/sandbox';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ownedBy, pathOf } from '../support/kube.ts';
 import { newScene, useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
 import { spawnSexton } from '../support/sexton.ts';
 
-const servers = useServers();
+const dir = mkdtempSync(join(tmpdir(), 'sexton-test-'));
+afterAll(() => rmSync(dir, { recursive: true }));
+const [cert, key, tokenFile, webhook, auditLog] = ['cert', 'key', 'token', 'webhook', 'audit.log'].map(
+  (name) => join(dir, name),
+);
+const port = await freePort();
+const token = randomUUID();
+const selfSigned = [
+  '-x509',
+  '-newkey',
+  'rsa:2048',
+  '-nodes',
+  '-subj',
+  '/CN=sexton',
+  '-addext',
+  'subjectAltName=IP:127.0.0.1',
+];
+execFileSync('openssl', ['req', ...selfSigned, '-out', cert, '-keyout', key], { stdio: 'pipe' });
+writeFileSync(tokenFile, `${token}\n`);
+writeFileSync(
+  webhook,
+  kubeconfigFor({ server: `https://127.0.0.1:${port}/audit`, 'certificate-authority': cert }, { token }),
+);
+
+const servers = useServers(() => [
+  `--audit-policy-file=${resolve('examples/audit-policy.yaml')}`,
+  `--audit-log-path=${auditLog}`,
+  `--audit-webhook-config-file=${webhook}`,
+  '--audit-webhook-batch-max-wait=200ms',
+]);
 beforeAll(async () => (await startControllers(servers.plane)).stop);
 
-test("why follows the real garbage collector's and namespace controller's cascades, as deletions --follow shows them", async () => {
-  const { start, kube, until, cli, ask, home, namespace, owners } = await newScene(servers);
+test("why follows the real controllers' cascades to the user whom the webhook names, as deletions --follow shows them", async () => {
+  const { start, launch, kube, until, cli, ask, home, namespace, owners } = await newScene(servers);
   const { url } = await start({ rules: [], watch: 'sa,cm' });
+  await launch({
+    roles: 'worker',
+    listen: `127.0.0.1:${port}`,
+    args: ['--tls-cert', cert, '--tls-key', key, '--audit-token-file', tokenFile],
+  });
+  expect(
+    (
+      await adminClient(`https://127.0.0.1:${port}`, cert, 'another-token')('POST', '/audit', {
+        kind: 'EventList',
+      })
+    ).status,
+  ).toBe(401);
   const follower = spawnSexton(home, [
     'deletions',
     '--follow',
@@ -42,6 +90,7 @@ test("why follows the real garbage collector's and namespace controller's cascad
         { name: 'middle', certainty: 'inferred' },
         { uid: root.metadata.uid, link },
       ],
+      actor: { username: 'admin' },
     });
     await until(root, { state: 'observed', causes: [] });
     expect((await cli('tree', 'cm/root', '--at', String(position))).stdout).toMatch(
@@ -52,7 +101,11 @@ test("why follows the real garbage collector's and namespace controller's cascad
   const resident = await kube.create('ConfigMap', { namespace: owners, name: 'leaf' });
   await kube.patch(resident, { data: { last: 'words' } });
   await kube.send('DELETE', `/api/v1/namespaces/${owners}`);
-  await until(resident, { state: 'observed', causes: [{ name: owners, link: 'namespace' }] });
+  await until(resident, {
+    state: 'observed',
+    causes: [{ name: owners, link: 'namespace' }],
+    actor: { username: 'admin' },
+  });
   expect((await cli('history', resident.metadata.uid)).stdout).toContain('+  last: words');
 
   await expect
@@ -62,4 +115,79 @@ test("why follows the real garbage collector's and namespace controller's cascad
     code: 0,
     stdout: expect.stringMatching(/^at,state,/),
   });
+});
+
+test("the API server's own log file names who impersonated, evicted and deleted a collection, and no one who only tried", async () => {
+  const { start, kube, until, why, cli, write, namespace, owners } = await newScene(servers);
+  await start({ rules: [], watch: 'cm,pod' });
+  const as = async (name, rules) => {
+    const { token } = await kube.account(owners, name, rules);
+    const { url, caFile } = servers.plane;
+    return (method, path, body?, headers = {}) =>
+      new Promise((done) =>
+        request(
+          url + path,
+          {
+            method,
+            ca: readFileSync(caFile),
+            headers: {
+              authorization: `Bearer ${token}`,
+              'content-type': 'application/json',
+              'content-length': Buffer.byteLength(JSON.stringify(body) ?? ''),
+              ...headers,
+            },
+          },
+          (reply) => done(reply.resume().statusCode),
+        ).end(JSON.stringify(body)),
+      );
+  };
+  const ANYTHING = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
+  const [alice, bob, eve] = [await as('alice', ANYTHING), await as('bob', ANYTHING), await as('eve', [])];
+  const [plain, swept] = [
+    await kube.create('ConfigMap', { namespace, name: 'plain' }),
+    await kube.create('ConfigMap', { namespace, name: 'swept', labels: { old: 'yes' } }),
+  ];
+  const pod = await kube.create(
+    'Pod',
+    { namespace, name: 'pod' },
+    { spec: { containers: [{ name: 'c', image: 'c' }] } },
+  );
+  for (const each of [plain, swept, pod]) await until(each, { state: 'alive' });
+
+  expect([
+    await eve('DELETE', pathOf(plain)),
+    await bob('DELETE', pathOf(swept), { dryRun: ['All'] }),
+    await alice('DELETE', `/api/v1/namespaces/${namespace}/configmaps?labelSelector=old%3Dyes`),
+    await bob('DELETE', pathOf(plain), undefined, {
+      'impersonate-user': `system:serviceaccount:${owners}:alice`,
+    }),
+    await bob('POST', `${pathOf(pod)}/eviction`, {
+      apiVersion: 'policy/v1',
+      kind: 'Eviction',
+      metadata: { name: 'pod' },
+    }),
+  ]).toEqual([403, 200, 200, 200, 201]);
+  for (const each of [plain, swept, pod])
+    await until(each, { state: 'observed', actor: null, audited: false });
+
+  await expect.poll(() => readFileSync(auditLog, 'utf8')).toContain('"subresource":"eviction"');
+  const file = write('audit.log', `${readFileSync(auditLog, 'utf8')}not json\n`);
+  const [first, second] = [
+    await cli('ingest-audit', file, '-o', 'json'),
+    await cli('ingest-audit', file, '-o', 'json'),
+  ];
+  expect([first.json.unreadable, second.json.recorded, second.json.duplicates]).toEqual([
+    1,
+    0,
+    first.json.recorded,
+  ]);
+  const user = (name) => `system:serviceaccount:${owners}:${name}`;
+  expect(await Promise.all([plain, swept, pod].map(async (each) => (await why(each)).actor))).toMatchObject([
+    { username: user('bob'), as: user('alice') },
+    { username: user('alice'), verb: 'deletecollection' },
+    { username: user('bob'), verb: 'evict' },
+  ]);
+  expect(
+    (await cli('deletions', '--actor', ':bob', '-o', 'json')).json.items.map(({ name }) => name).sort(),
+  ).toEqual(['plain', 'pod']);
 });

@@ -1,6 +1,7 @@
-import { answersFrom } from '@sexton/audit';
+import { answersFrom, sift } from '@sexton/audit';
 import { expect, test } from 'vitest';
 import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
+import { auditEvent } from '../support/audit-events.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';
 import { World } from './world.ts';
@@ -35,8 +36,12 @@ async function recorded() {
       ({ name, link, certainty }) => `${name} ${link} ${certainty}`,
     );
   };
+  const audit = (username, objectRef, more?) =>
+    world.operator.controls.ingest(sift(auditEvent(timeline.now(), username, objectRef, more)).requests);
+  const actorOf = async ({ metadata }) =>
+    (await settle().then(() => answers.why({ object: metadata.uid }))).actor?.username;
   await settle();
-  return { world, server, sexton, answers, settle, create, remove, causesOf };
+  return { audit, actorOf, world, server, sexton, answers, settle, create, remove, causesOf };
 }
 
 test("a leaf's causes lead through its owners and a rule to the trigger, whichever watch was quicker", async () => {
@@ -180,4 +185,74 @@ test('a tree is as it stood at any position or time', async () => {
     ' └─ ConfigMap apps/slow terminating waits for a/b',
   ]);
   await expect(answers.tree({ object: 'configmap/newer', at: position })).rejects.toThrow('had not seen');
+});
+
+const LEAF = { name: 'leaf' };
+const collection = (query) => ({ verb: 'deletecollection', requestURI: `/x?${query}` });
+
+test.each([
+  [
+    'a dry run that the level hides came first',
+    async ({ audit, settle }) =>
+      audit('rehearser', LEAF)
+        .then(settle)
+        .then(() => audit('alice', LEAF)),
+    'alice',
+  ],
+  [
+    'only such a dry run is on record, from long before',
+    async ({ audit, world }) => audit('rehearser', LEAF).then(() => world.timeline.advance(90_000)),
+    undefined,
+  ],
+  [
+    'the request names another uid',
+    ({ audit }) => audit('bob', LEAF, { responseStatus: { code: 200, details: { uid: 'other' } } }),
+    undefined,
+  ],
+  [
+    'a collection had it',
+    ({ audit }) =>
+      audit(
+        'alice',
+        {},
+        collection('labelSelector=tier+in+(web,db),!keep&fieldSelector=metadata.name%3Dleaf'),
+      ),
+    'alice',
+  ],
+  [
+    'a collection did not',
+    ({ audit }) => audit('bob', {}, collection('labelSelector=tier!%3Dweb')),
+    undefined,
+  ],
+])('the actor, when %s', async (_name, before, expected) => {
+  const scene = await recorded();
+  const leaf = scene.create('ConfigMap', 'leaf', [], { labels: { tier: 'web' } });
+  await scene.settle();
+  await before(scene);
+  scene.remove(leaf);
+  expect(await scene.actorOf(leaf)).toBe(expected);
+});
+
+test('each life of a name has its own actor, which for one that lingered is the first to ask', async () => {
+  const { audit, actorOf, answers, server, settle, create, remove } = await recorded();
+  const first = create('ConfigMap', 'leaf', [], { finalizers: ['a/b'] });
+  await settle();
+  await audit('alice', LEAF)
+    .then(() => remove(first))
+    .then(settle);
+  await audit('impatient', LEAF).then(() => server.update(first, { finalizers: [] }));
+  const second = await settle().then(() => create('ConfigMap', 'leaf'));
+  await settle().then(() => remove(second));
+  await audit('bob', LEAF);
+  expect([await actorOf(first), await actorOf(second)]).toEqual(['alice', 'bob']);
+  expect((await answers.deletions({ actor: 'ali' })).items).toMatchObject([{ uid: first.metadata.uid }]);
+});
+
+test('someone who asked for the dependent itself is its cause, though its owner went first', async () => {
+  const { audit, actorOf, causesOf, settle, create, remove } = await recorded();
+  const owner = create('ServiceAccount', 'owner');
+  const leaf = create('ConfigMap', 'leaf', [owner]);
+  await settle().then(() => remove(owner, leaf));
+  await audit('alice', LEAF);
+  expect([await causesOf(leaf), await actorOf(leaf)]).toEqual([[], 'alice']);
 });

@@ -1,7 +1,8 @@
 import { type Clock, deletionState, type Row, type StoreReader, splitKind } from '@sexton/core';
 import { z } from 'zod';
+import { madeBy } from './actors/deleter.ts';
 import { findKind } from './find-kind.ts';
-import { type PageQuery, pageOf, parseChoices } from './paging.ts';
+import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
 import { parseTime } from './points.ts';
 import { readWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
@@ -40,6 +41,8 @@ export interface DeletionsQuery extends PageQuery {
   readonly rule?: string | undefined;
   /** Part of the name. */
   readonly name?: string | undefined;
+  /** Part of the name of whoever chose to delete it. */
+  readonly actor?: string | undefined;
   /** Only what has changed state since this position. */
   readonly after?: number | undefined;
 }
@@ -50,7 +53,7 @@ export function listDeletions(
   clock: Clock,
   query: DeletionsQuery,
 ): Promise<DeletionsPage> {
-  const { namespace, rule, name, since, state, after } = query;
+  const { namespace, rule, name, actor, since, state, after } = query;
   return readWithSight(store, clock, async (snapshot, sight) => {
     const kind = query.kind === undefined ? undefined : await findKind(snapshot, query.kind);
     const where = {
@@ -61,22 +64,29 @@ export function listDeletions(
       at: since === undefined ? undefined : { atLeast: parseTime(since, sight.now) },
       state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
     };
-    const { rows, next } = await pageOf(
-      query,
-      async (before, limit) => {
-        const position = before ?? (after === undefined ? undefined : { above: after });
-        const found = await snapshot.select('deletions', {
-          where: { ...where, position },
-          orderBy: 'position',
-          descending: true,
-          limit,
-        });
-        return found.filter((row) => row.position > (after ?? 0));
-      },
-      (row) => row.position,
-    );
+    const select = async (
+      before: { below: number } | undefined,
+      limit: number,
+    ): Promise<Row<'deletions'>[]> => {
+      const position = before ?? (after === undefined ? undefined : { above: after });
+      const found = await snapshot.select('deletions', {
+        where: { ...where, position },
+        orderBy: 'position',
+        descending: true,
+        limit,
+      });
+      return found.filter((row) => row.position > (after ?? 0));
+    };
+    const { rows, next } =
+      actor === undefined
+        ? await pageOf(query, select, positionOf)
+        : await searchPages(query, select, positionOf, (page) => madeBy(snapshot, page, actor));
     return { items: rows.map(toItem), next, position: snapshot.head.position, unseen: unseenBy(sight, kind) };
   });
+}
+
+function positionOf({ position }: Row<'deletions'>): number {
+  return position;
 }
 
 export function toItem(

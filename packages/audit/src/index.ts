@@ -1,6 +1,9 @@
+export type { Actor } from './actors/actor.ts';
+export { sift } from './actors/to-request.ts';
 export { type Answers, answersFrom } from './answers.ts';
 export { type Approval, approval, approvalRequest } from './controls/approve.ts';
 export * from './controls/controls.ts';
+export { type Ingestion, ingestion, MAX_INGESTED } from './controls/ingest.ts';
 export { type PauseState, pauseState } from './controls/pause.ts';
 export { MAX_APPROVED, type Proposal, proposal } from './controls/propose.ts';
 export * from './deletions.ts';

@@ -31,6 +31,29 @@ export async function pageOf<R>(
   return { rows: found.slice(0, limit), next: last ? String(positionOf(last)) : null };
 }
 
+const SEARCH = { step: 500, mostRows: 20_000 };
+
+/** As `pageOf`, for a test that no index can make. A search that has looked far enough gives a short page, and a `next`. */
+export async function searchPages<R>(
+  query: PageQuery,
+  select: (position: { below: number } | undefined, limit: number) => Promise<R[]>,
+  positionOf: (row: R) => number,
+  keep: (rows: R[]) => Promise<R[]>,
+): Promise<{ rows: R[]; next: string | null }> {
+  const { limit } = readPageQuery(query);
+  const found: R[] = [];
+  let { cursor } = query;
+  for (let seen = 0; seen < SEARCH.mostRows; seen += SEARCH.step) {
+    const page = await pageOf({ cursor, limit: SEARCH.step }, select, positionOf);
+    found.push(...(await keep(page.rows)));
+    const last = found[limit - 1];
+    if (last && found.length > limit) return { rows: found.slice(0, limit), next: String(positionOf(last)) };
+    if (page.next === null) return { rows: found, next: null };
+    cursor = page.next;
+  }
+  return { rows: found, next: cursor ?? null };
+}
+
 /** Reads a filter of one or more choices, with commas between. */
 export function parseChoices<Choice extends string>(
   noun: string,

@@ -1,5 +1,5 @@
-import { type Answers, approvalRequest, type Controls, MAX_APPROVED } from '@sexton/audit';
-import { MAX_RULE_FILE_BYTES, Problem, person } from '@sexton/core';
+import { type Answers, approvalRequest, type Controls, MAX_APPROVED, MAX_INGESTED } from '@sexton/audit';
+import { deleteRequest, MAX_RULE_FILE_BYTES, Problem, person } from '@sexton/core';
 import type { FastifyPluginAsync, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 
@@ -22,6 +22,7 @@ const REQUESTS = {
     state: text,
     rule: text,
     name: text,
+    actor: text,
     after: whole,
     cursor: text,
     limit: whole,
@@ -35,6 +36,7 @@ const REQUESTS = {
   approve: z.strictObject({ ...approvalRequest.shape, username }),
   pause: z.strictObject({ username, note: z.string().nullish() }),
   resume: z.strictObject({ username }),
+  ingest: z.strictObject({ requests: z.array(deleteRequest).max(MAX_INGESTED) }),
   validate: z.strictObject({
     files: z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) })),
   }),
@@ -71,6 +73,8 @@ export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAs
     });
     app.post('/resume', async ({ body }) => controls.resume(parse(REQUESTS.resume, body).username));
 
+    app.post('/ingest-audit', async ({ body }) => controls.ingest(parse(REQUESTS.ingest, body).requests));
+
     // A replay holds every living object in memory.
     let isReplaying = false;
     app.get('/replay', async ({ query }) => {
@@ -89,8 +93,8 @@ export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAs
 }
 
 /** A web page could reach the API by rebinding its own name, or post to it from afar. The headers tell. */
-function isLocal({ socket, hostname, host, headers: { origin } }: FastifyRequest): boolean {
-  const isSameSite = origin === undefined || origin === `http://${host}`;
+function isLocal({ socket, protocol, hostname, host, headers: { origin } }: FastifyRequest): boolean {
+  const isSameSite = origin === undefined || origin === `${protocol}://${host}`;
   return LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite;
 }
 

@@ -1,6 +1,7 @@
 import type { Answers, Controls } from '@sexton/audit';
 import { type Logger, messageOf, Problem, type StoreReader } from '@sexton/core';
 import Fastify, { type FastifyInstance } from 'fastify';
+import { auditWebhook } from './audit-webhook.ts';
 import { createMetrics } from './metrics.ts';
 import { apiRoutes } from './routes.ts';
 
@@ -13,6 +14,10 @@ export interface ApiOptions {
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
   readonly servesQuestions: boolean;
+  /** In PEM. */
+  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  /** Gives the webhook's present token. Without it there is no webhook. */
+  readonly auditToken?: (() => string) | undefined;
 }
 
 export interface Api {
@@ -36,8 +41,15 @@ export async function startApi({
   controls,
   logger,
   servesQuestions,
+  tls,
+  auditToken,
 }: ApiOptions): Promise<Api> {
-  const app = Fastify({ bodyLimit: MAX_REQUEST_BYTES, forceCloseConnections: true, requestTimeout: 30_000 });
+  const app = Fastify({
+    https: tls ?? null,
+    bodyLimit: MAX_REQUEST_BYTES,
+    forceCloseConnections: true,
+    requestTimeout: 30_000,
+  });
   answerErrorsAsJson(app, logger);
   const metrics = createMetrics(answers);
 
@@ -53,6 +65,7 @@ export async function startApi({
     reply.type(metrics.contentType).send(await metrics.render()),
   );
   if (servesQuestions) await app.register(apiRoutes(answers, controls), { prefix: '/api/v1' });
+  if (auditToken) await app.register(auditWebhook(controls, auditToken));
 
   const url = await app.listen({ host, port }).catch((error: unknown) => {
     throw new Problem(

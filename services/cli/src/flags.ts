@@ -46,6 +46,9 @@ export interface RunFlags extends StoreFlags, OutputFlags, ProtectionFlags {
   readonly ownNamespace?: string;
   readonly roles?: string[];
   readonly listen?: string;
+  readonly tlsCert?: string;
+  readonly tlsKey?: string;
+  readonly auditTokenFile?: string;
   readonly qps: number;
   readonly watchTimeout: string;
   readonly logLevel: string;

@@ -64,6 +64,9 @@ export function createProgram(onExit: (code: number) => void): Command {
       flag('--own-namespace <name>', "where Sexton is installed, and so protected (default: its pod's)"),
       listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
       flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
+      flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
+      flag('--tls-key <file>', 'and this key'),
+      flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),
       qpsFlag(),
       flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default('30s'),
       flag('--log-level <level>', 'the least that is logged')
@@ -103,6 +106,7 @@ export function createProgram(onExit: (code: number) => void): Command {
       flag('--state <states>', 'only these states, such as held,failing'),
       flag('--rule <name>', 'only this rule'),
       flag('--name <text>', 'only names that contain this'),
+      flag('--actor <text>', 'only what a user whose name contains this chose to delete'),
       switchFlag('--follow', 'go on, with each change as it comes'),
       ...pageFlags(),
       ...sourceFlags('csv'),
@@ -149,6 +153,13 @@ export function createProgram(onExit: (code: number) => void): Command {
     ],
     'sexton tree deploy/web -n shop --at 2h',
     async () => (await questions()).tree,
+  );
+  command(
+    'ingest-audit <files...>',
+    'learn who deleted what from audit logs; - is standard input',
+    sourceFlags(),
+    'sexton ingest-audit /var/log/kubernetes/audit*.log*',
+    async () => (await import('./commands/ingest-audit.ts')).ingestAudit,
   );
   const controls = (): Promise<typeof import('./commands/controls.ts')> => import('./commands/controls.ts');
   command(

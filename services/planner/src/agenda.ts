@@ -15,6 +15,7 @@ const IRRELEVANT = new Set([
   'outcome',
   'heartbeat',
   'pass',
+  'audit',
   'teardown',
   'teardown-wave',
   'teardown-decision',

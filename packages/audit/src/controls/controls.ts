@@ -1,5 +1,6 @@
-import type { Clock, Person, Store } from '@sexton/core';
+import type { Clock, DeleteRequest, Person, Store } from '@sexton/core';
 import { type Approval, type ApprovalRequest, approve } from './approve.ts';
+import { type Ingestion, ingest } from './ingest.ts';
 import { type PauseState, pause, resume } from './pause.ts';
 import { type Proposal, type ProposalQuery, propose } from './propose.ts';
 
@@ -10,6 +11,7 @@ export interface Controls {
   approve(request: ApprovalRequest, username: string): Promise<Approval>;
   pause(note: string | null, username: string): Promise<PauseState>;
   resume(username: string): Promise<PauseState>;
+  ingest(requests: readonly DeleteRequest[]): Promise<Ingestion>;
 }
 
 export function controlsFrom(store: Store, clock: Clock, via: Person['via']): Controls {
@@ -17,6 +19,7 @@ export function controlsFrom(store: Store, clock: Clock, via: Person['via']): Co
     propose: (query) => store.read((snapshot) => propose(snapshot, query, clock.now())),
     approve: (request, username) => store.append((log) => approve(log, request, { username, via })),
     pause: (note, username) => pause(store, clock, note, { username, via }),
+    ingest: (requests) => store.append((log) => ingest(log, requests)),
     resume: (username) => resume(store, { username, via }),
   };
 }

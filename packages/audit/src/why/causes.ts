@@ -1,12 +1,12 @@
 import type { Row, TriggerRef } from '@sexton/core';
 import { decodeRecord, type EntryOf, type Snapshot } from '@sexton/core';
+import { deleterOf, isSextons } from '../actors/deleter.ts';
 import { toRef } from '../generated.ts';
 import { cascadeOf } from './cascade.ts';
 import type { Cause } from './report.ts';
 import { teardownOf } from './teardown.ts';
 
 const MAX_CAUSES = 50;
-const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
 
 export async function decisionAt(
   snapshot: Snapshot,
@@ -29,25 +29,21 @@ export async function causesOf(
     const { uid } = step.name;
     if (uid === object.uid || causes.some((cause) => cause.uid === uid)) break;
     const [deletion] = await snapshot.select('deletions', { where: { uid: uid ?? '' } });
-    const isSextons = deletion && BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
-    const teardown =
-      isSextons && deletion.rule === null
-        ? await snapshot.evaluate((view) => teardownOf(view, deletion.uid))
-        : null;
+    const own = deletion && isSextons(deletion) ? deletion : undefined;
+    const teardown = own?.rule === null ? await snapshot.evaluate((view) => teardownOf(view, own.uid)) : null;
+    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
     const { link, certainty } = step;
+    const actor = next ? await deleterOf(snapshot, next) : null;
     causes.push({
       ...toRef(step.name),
       link,
       certainty,
       at: deletion?.at ?? null,
-      rule: isSextons ? deletion.rule : null,
+      rule: own?.rule ?? null,
       teardown,
+      actor,
     });
-
-    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
-    step =
-      next &&
-      (await causeOf(snapshot, next, isSextons ? await decisionAt(snapshot, deletion.decision) : undefined));
+    step = next && (await causeOf(snapshot, next, await decisionAt(snapshot, own?.decision)));
   }
   return causes;
 }
@@ -60,10 +56,9 @@ async function causeOf(
   decision: EntryOf<'decision'> | undefined,
 ): Promise<Step | undefined> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
-  const isOthers =
-    deletion &&
-    (['observed', 'already-absent'].includes(deletion.state) ||
-      (deletion.state === 'terminating' && deletion.decision === null));
+  const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isSextons(deletion);
+  // Whoever asked for this very object to go was no cascade, whatever went before it.
+  if (isOthers && (await deleterOf(snapshot, object))) return undefined;
   const cascade = isOthers ? await cascadeOf(snapshot, object) : undefined;
   if (cascade) return { ...cascade, name: cascade.object };
   if (!decision?.link || !decision.since) return undefined;

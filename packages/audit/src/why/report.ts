@@ -1,5 +1,6 @@
 import { blastRadius, person } from '@sexton/core';
 import { z } from 'zod';
+import { actor } from '../actors/actor.ts';
 import { deletionItem } from '../deletions.ts';
 import { objectRef, writeItem } from '../generated.ts';
 import { unseen } from '../unseen.ts';
@@ -47,6 +48,8 @@ export const cause = objectRef.extend({
   /** If Sexton deleted it, one of these says under what. */
   rule: text.nullable(),
   teardown: teardownRef.nullable(),
+  /** Who chose to delete it. */
+  actor: actor.nullable(),
 });
 export type Cause = z.infer<typeof cause>;
 
@@ -72,7 +75,10 @@ export const why = deletionItem.extend({
   /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
   writes: z.array(writeItem),
   teardown: teardownRef.nullable(),
-  actor: z.object({ username: text }).nullable(),
+  /** Who chose to delete it, or its root cause. */
+  actor: actor.nullable(),
+  /** Whether the log has any audit event. Without one, no actor but a teardown's can be known. */
+  audited: z.boolean(),
   /** For an absence that was inferred, the gap in which it happened. */
   gap: z.object({ from: text.nullable(), to: text }).nullable(),
   evidence: z.array(evidenceItem),

@@ -14,6 +14,8 @@ import {
   type StoreReader,
   type View,
 } from '@sexton/core';
+import type { Actor } from '../actors/actor.ts';
+import { deleterOf } from '../actors/deleter.ts';
 import { type DeletionItem, toItem } from '../deletions.ts';
 import { toRef } from '../generated.ts';
 import { readWithSight } from '../sight.ts';
@@ -66,10 +68,18 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const detail = item.reason === 'teardown' || (teardown && item.reason === 'no-rule') ? '' : item.detail;
     const left = teardown && !tornDownBy && !object.goneAt && leftBy(teardown);
     const causes = await causesOf(snapshot, object, decision);
-    const actor = (item.state !== 'already-absent' && tornDownBy) || causes.at(-1)?.teardown;
+    const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
     return {
       ...item,
-      summary: [`${describeObject(object)} ${verdict}.`, describeCascade(causes), detail, delay, wait, left]
+      summary: [
+        `${describeObject(object)} ${verdict}.`,
+        describeCascade(causes),
+        describeActor(actor, causes),
+        detail,
+        delay,
+        wait,
+        left,
+      ]
         .filter(Boolean)
         .join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
@@ -85,7 +95,8 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
       causes,
       ...generation,
       teardown,
-      actor: actor ? { username: actor.by.username } : null,
+      actor,
+      audited: (await snapshot.select('audits', { limit: 1 })).length > 0,
       gap:
         object.goneAt && end && end.entry.evidence !== 'event'
           ? { from: end.entry.notBefore, to: end.at }
@@ -113,6 +124,13 @@ function describeCascade(causes: readonly Cause[]): string | undefined {
     describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
   const began = root === nearest ? '' : ` That began with ${nameOf(root)}.`;
   return `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.${began}`;
+}
+
+function describeActor(actor: Actor | null, causes: readonly Cause[]): string | undefined {
+  if (actor?.source !== 'audit') return undefined;
+  const who = actor.as ? `${actor.username}, acting as ${actor.as},` : actor.username;
+  const what = causes.length === 0 ? 'it' : `the ${causes.at(-1)?.kind}`;
+  return `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${what}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
 }
 
 function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {

@@ -1,4 +1,5 @@
 import type { RecordOf } from '../log/record.ts';
+import { requestAddress, requestId } from '../objects/delete-request.ts';
 import { addressOf } from '../objects/identity.ts';
 import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 import { settleCreations } from './fold-generated.ts';
@@ -30,4 +31,12 @@ export function foldClock(
   { entry: { askedAt: at, offsetMs }, position }: RecordOf<'clock'>,
 ): void {
   tables.set('clocks', WHOLE, [{ position, at, offsetMs }]);
+}
+
+export function foldAudit(
+  tables: Tables,
+  { entry: { type: _, ...request }, position }: RecordOf<'audit'>,
+): void {
+  const id = requestId(request);
+  tables.set('audits', id, [{ id, address: requestAddress(request), position, ...request }]);
 }

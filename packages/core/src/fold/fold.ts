@@ -34,6 +34,7 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   read: reads.foldRead,
   listed: reads.foldLists,
   clock: reads.foldClock,
+  audit: reads.foldAudit,
   paused: commands.foldPause,
   resumed: commands.foldResumption,
   approval: commands.foldApproval,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { verdict } from '../decide/verdict.ts';
 import { verb, writeVerdict } from '../generate/write-verdict.ts';
 import { kindInfo } from '../kinds/kind.ts';
+import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName, target } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
 import { protection, shields } from '../objects/protection.ts';
@@ -202,6 +203,7 @@ export const logEntry = z.discriminatedUnion('type', [
     failure: failure.nullable(),
     retryAt: instant.nullable(),
   }),
+  entry('audit', deleteRequest.shape),
   entry('release', { by: person, target }),
   entry('teardown', {
     decider: z.int(),

@@ -13,7 +13,7 @@ export function matchesScope({ namespaces, selector }: RuleSpec['match'], object
   return selector === undefined || matchesSelector(selector, dig(object, 'metadata', 'labels'));
 }
 
-function matchesSelector(
+export function matchesSelector(
   { matchLabels = {}, matchExpressions = [] }: Selector,
   labels: Json | undefined,
 ): boolean {

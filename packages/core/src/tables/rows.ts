@@ -12,6 +12,7 @@ import {
   role,
   ruleVersion,
 } from '../log/entries.ts';
+import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
 import { protection } from '../objects/protection.ts';
@@ -241,3 +242,5 @@ export const deletionRow = identity.extend({
   /** When a worker should next try; null if no attempt is owed. */
   owedAt: instant.nullable(),
 });
+
+export const auditRow = deleteRequest.extend({ address: text, id: text, position });

@@ -42,6 +42,7 @@ export const TABLES = {
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
   deletions: table(rows.deletionRow, 'uid'),
+  audits: table(rows.auditRow, 'id'),
   triggers: table(generation.triggerRow, 'uid'),
   generated: table(generation.generatedRow, 'uid'),
   writes: table(generation.writeRow, 'uid', 'slot'),

@@ -133,6 +133,14 @@ export async function createProjections(db: Database): Promise<void> {
     create index if not exists deletions_by_state on deletions (state, position);
     create index if not exists deletions_owed on deletions (position) where owed_at is not null;
 
+    create table if not exists audits (
+      id text primary key, address text not null, position bigint not null, audit_id text not null,
+      verb text not null, resource text not null, namespace text not null, name text not null, uid text,
+      label_selector text not null, field_selector text not null, username text not null, "as" text,
+      user_agent text not null, source_ip text, received_at timestamptz not null, answered_at timestamptz not null
+    );
+    create index if not exists audits_by_address on audits (address, received_at);
+
     create table if not exists triggers (uid text primary key, rule text not null);
 
     create table if not exists generated (

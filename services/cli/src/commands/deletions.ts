@@ -40,12 +40,13 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     kind,
     namespace,
     name,
+    actor,
     state,
     rule,
     cursor,
     limit = output === 'text' ? SCREENFUL : undefined,
   } = flags;
-  const query = { since, kind, namespace, name, state, rule, cursor, limit };
+  const query = { since, kind, namespace, name, actor, state, rule, cursor, limit };
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
   return withAnswers(flags, async (answers) => {

@@ -19,6 +19,7 @@ import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
 import { isPostgresUrl } from '../wiring/open-store.ts';
 import { RuleReloader } from '../wiring/rule-reloader.ts';
+import { type ListenSettings, readListenSettings } from './listen-settings.ts';
 import { kindInFlag, readProtection, resolveProtection } from './protection-flags.ts';
 
 const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
@@ -26,7 +27,7 @@ const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
 /** The flags of `run`, checked as far as is possible before anything is connected to. */
 export interface RunSettings {
   readonly roles: readonly Role[];
-  readonly listen: { readonly host: string; readonly port: number } | null;
+  readonly listen: ListenSettings | null;
   readonly rules: readonly FileRule[];
   readonly ruleFiles: RuleReloader;
   /** With its kinds as they were spelled. */
@@ -53,11 +54,9 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   if (watchTimeoutMs < WATCH_TIMEOUT_MS.min || watchTimeoutMs > WATCH_TIMEOUT_MS.max) {
     throw new Problem('input', '--watch-timeout takes a duration from 2s to 4m.');
   }
-  // Processes that share a host would otherwise fight over the default port.
-  const listen = flags.listen ?? (roles.includes('api') ? '127.0.0.1:7171' : null);
   return {
     roles,
-    listen: listen === null ? null : readAddress(listen),
+    listen: readListenSettings(flags, roles.includes('api')),
     rules,
     ruleFiles,
     protection: readProtection(flags, flags.ownNamespace ?? podNamespace(process.env)),
@@ -117,13 +116,6 @@ function readRoles({ roles: names = [...ROLES], store = '', redis }: RunFlags): 
     );
   }
   return roles;
-}
-
-function readAddress(text: string): { host: string; port: number } {
-  const [, bracketed, plain, port = ''] = /^(?:\[([^\]]+)\]:|([^:]*):)?(\d{1,5})$/.exec(text) ?? [];
-  if (port === '' || Number(port) > 65_535)
-    throw new Problem('input', `--listen takes HOST:PORT, such as 127.0.0.1:7171, not "${text}".`);
-  return { host: bracketed ?? (plain === '' ? '0.0.0.0' : (plain ?? '127.0.0.1')), port: Number(port) };
 }
 
 function refuseRules(errors: readonly FileFinding[]): void {

@@ -78,6 +78,23 @@ export function describeRef(ref: ObjectRef): string {
   return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
 }
 
+function describeActor({ actor, audited }: Why): string {
+  if (!actor)
+    return audited
+      ? 'unknown: no audit event in the log names one'
+      : 'unknown: there is no audit source, and a watch does not say';
+  const { username, as, sourceIp, userAgent, position } = actor;
+  return [
+    username,
+    as && `as ${as}`,
+    sourceIp && `from ${sourceIp}`,
+    userAgent && `with ${userAgent}`,
+    `(#${position})`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
 function describeCause(cause: Cause): string {
   const deleter = cause.teardown
     ? `the teardown #${cause.teardown.position}`
@@ -112,9 +129,7 @@ export function renderWhy(why: Why): Lines {
         ]
       : []),
     ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
-    ...(actor || state === 'observed' || state === 'already-absent'
-      ? [['Actor', actor?.username ?? 'unknown: a watch does not say who deleted an object']]
-      : []),
+    ...(actor || state === 'observed' || state === 'already-absent' ? [['Actor', describeActor(why)]] : []),
   ];
   const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
   // One day is named once, and its times stand alone.

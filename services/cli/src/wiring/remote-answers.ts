@@ -8,6 +8,7 @@ import {
   deletionsPage,
   generatedPage,
   history,
+  ingestion,
   pauseState,
   proposal,
   replayReport,
@@ -59,6 +60,7 @@ export function remoteAnswers(server: string): Answers & Controls {
     propose: (query) => ask('proposal', proposal, {}, query),
     approve: (request, username) => ask('approve', approval, {}, { ...request, username }),
     pause: (note, username) => ask('pause', pauseState, {}, { note, username }),
+    ingest: (requests) => ask('ingest-audit', ingestion, {}, { requests }),
     resume: (username) => ask('resume', pauseState, {}, { username }),
   };
 }

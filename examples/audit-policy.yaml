@@ -1,0 +1,17 @@
+# The least that Sexton needs to name who deleted an object. Give it to the API server with --audit-policy-file.
+apiVersion: audit.k8s.io/v1
+kind: Policy
+omitStages: [RequestReceived]
+rules:
+  - level: None
+    resources:
+      - { group: "", resources: [events] }
+      - { group: events.k8s.io, resources: [events] }
+      - { group: coordination.k8s.io, resources: [leases] }
+  # These requests' bodies hold only their options, and there lies the mark of a dry run.
+  - level: Request
+    verbs: [delete, deletecollection]
+  - level: Request
+    verbs: [create]
+    resources: [{ group: "", resources: [pods/eviction] }]
+  - level: None

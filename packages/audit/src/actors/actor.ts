@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Request } from './find-request.ts';
+
+const text = z.string();
+
+export const actor = z.object({
+  username: text,
+  /** `audit` is the API server's word. For a `teardown` it is the operating system's. */
+  source: z.enum(['audit', 'teardown']),
+  /** Whom they impersonated. */
+  as: text.nullable(),
+  /** `delete`, `deletecollection` or `evict`. */
+  verb: text,
+  userAgent: text.nullable(),
+  sourceIp: text.nullable(),
+  at: text,
+  /** Of the record that says so. */
+  position: z.int(),
+});
+export type Actor = z.infer<typeof actor>;
+
+export function actorOfRequest({
+  username,
+  as,
+  verb,
+  userAgent,
+  sourceIp,
+  receivedAt,
+  position,
+}: Request): Actor {
+  return {
+    username,
+    source: 'audit',
+    as,
+    verb,
+    userAgent: userAgent || null,
+    sourceIp,
+    at: receivedAt,
+    position,
+  };
+}
+
+export function actorOfTeardown({
+  by,
+  at,
+  position,
+}: {
+  by: { username: string };
+  at: string;
+  position: number;
+}): Actor {
+  return {
+    username: by.username,
+    source: 'teardown',
+    as: null,
+    verb: 'delete',
+    userAgent: null,
+    sourceIp: null,
+    at,
+    position,
+  };
+}
+
+/** The garbage collector and the namespace controller only carry out a deletion that someone else began. */
+export function isCollector({ username, userAgent }: Request): boolean {
+  return (
+    /^system:(kube-controller-manager|apiserver|serviceaccount:kube-system:(generic-garbage-collector|namespace-controller))$/.test(
+      username,
+    ) || /\/(generic-garbage-collector|namespace-controller)$/.test(userAgent)
+  );
+}

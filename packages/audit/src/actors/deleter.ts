@@ -1,0 +1,48 @@
+import type { Row, Snapshot } from '@sexton/core';
+import { teardownOf } from '../why/teardown.ts';
+import { type Actor, actorOfRequest, actorOfTeardown, isCollector } from './actor.ts';
+import { findRequest, requestAddressesOf } from './find-request.ts';
+
+const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
+
+export function isSextons(deletion: Row<'deletions'>): boolean {
+  return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
+}
+
+/** Who chose to delete this very object. Nobody did, as far as is known, if a rule or a cascade took it. */
+export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Actor | null> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  if (deletion && isSextons(deletion)) {
+    const teardown =
+      deletion.rule === null && (await snapshot.evaluate((view) => teardownOf(view, object.uid)));
+    return teardown ? actorOfTeardown(teardown) : null;
+  }
+  const request = await findRequest(snapshot, object);
+  return request && !isCollector(request) ? actorOfRequest(request) : null;
+}
+
+/** Those of some deletions that a user made, under a name of which this is a part. */
+export async function madeBy(
+  snapshot: Snapshot,
+  rows: readonly Row<'deletions'>[],
+  part: string,
+): Promise<Row<'deletions'>[]> {
+  const isTheirs = ({ username, as }: Pick<Actor, 'username' | 'as'>): boolean =>
+    username.includes(part) || (as?.includes(part) ?? false);
+  const addresses = await snapshot.evaluate((view) => rows.map((row) => requestAddressesOf(view, row)));
+  const tallies = await snapshot.tally('audits', ['address', 'username', 'as'], {
+    address: { in: addresses.flat() },
+  });
+  const touched = new Set(tallies.filter(isTheirs).map(({ address }) => address));
+
+  const found: Row<'deletions'>[] = [];
+  for (const [index, row] of rows.entries()) {
+    const mayBe = isSextons(row)
+      ? row.rule === null
+      : addresses[index]?.some((address) => touched.has(address));
+    const [object] = mayBe ? await snapshot.select('objects', { where: { uid: row.uid } }) : [];
+    const deleter = object && (await deleterOf(snapshot, object));
+    if (deleter && isTheirs(deleter)) found.push(row);
+  }
+  return found;
+}

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
+import type { ApiOptions } from '@sexton/api';
+import { decodeText, messageOf, Problem } from '@sexton/core';
+import type { RunFlags } from '../flags.ts';
+
+const MIN_TOKEN_LENGTH = 16;
+
+export type ListenSettings = Pick<ApiOptions, 'host' | 'port' | 'tls' | 'auditToken'>;
+
+/** Null if the process serves nothing. Processes that share a host would otherwise fight over the default port. */
+export function readListenSettings(flags: RunFlags, hasApiRole: boolean): ListenSettings | null {
+  const listen = flags.listen ?? (hasApiRole ? '127.0.0.1:7171' : null);
+  if (listen === null && flags.auditTokenFile !== undefined)
+    throw new Problem('input', '--audit-token-file needs --listen, or the api role.');
+  return listen === null
+    ? null
+    : { ...readAddress(listen), tls: readTls(flags), auditToken: readToken(flags) };
+}
+
+function readAddress(text: string): { host: string; port: number } {
+  const [, bracketed, plain, port = ''] = /^(?:\[([^\]]+)\]:|([^:]*):)?(\d{1,5})$/.exec(text) ?? [];
+  if (port === '' || Number(port) > 65_535)
+    throw new Problem('input', `--listen takes HOST:PORT, such as 127.0.0.1:7171, not "${text}".`);
+  return { host: bracketed ?? (plain === '' ? '0.0.0.0' : (plain ?? '127.0.0.1')), port: Number(port) };
+}
+
+function readTls({ tlsCert, tlsKey }: RunFlags): ApiOptions['tls'] {
+  if (tlsCert === undefined && tlsKey === undefined) return undefined;
+  if (tlsCert === undefined || tlsKey === undefined)
+    throw new Problem('input', 'Give both --tls-cert and --tls-key.');
+  const tls = { cert: readText('--tls-cert', tlsCert), key: readText('--tls-key', tlsKey) };
+  try {
+    createSecureContext(tls);
+  } catch (error) {
+    throw new Problem(
+      'input',
+      `--tls-cert and --tls-key are not a certificate and its key in PEM: ${messageOf(error)}.`,
+    );
+  }
+  return tls;
+}
+
+/** The file is read for each batch, so that a mounted Secret can be rotated. */
+function readToken({ auditTokenFile: file }: RunFlags): ApiOptions['auditToken'] {
+  if (file === undefined) return undefined;
+  const read = (): string => {
+    const token = readText('--audit-token-file', file).trim();
+    if (token.length >= MIN_TOKEN_LENGTH) return token;
+    throw new Problem(
+      'input',
+      `--audit-token-file must hold a token of ${MIN_TOKEN_LENGTH} characters or more.`,
+    );
+  };
+  read();
+  return read;
+}
+
+function readText(flag: string, file: string): string {
+  try {
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    throw new Problem(
+      'input',
+      `Cannot read ${flag}: ${(error as NodeJS.ErrnoException).code ?? messageOf(error)}.`,
+    );
+  }
+}
