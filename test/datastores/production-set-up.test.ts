@@ -87,7 +87,7 @@ describe('PostgreSQL', () => {
     const { url, store } = await storeWithRecords();
     await query(url, `set session_replication_role = replica; ${statement}`);
     expect(await replay(store)).toMatchObject({ chainIntact: false, mismatches: [{ type, position }] });
-    await expect(store.rebuild()).rejects.toThrow('Nothing was rebuilt');
+    await expect(store.rebuild()).rejects.toThrow('Nothing was changed');
   });
 
   test.each([

@@ -1,10 +1,13 @@
 import { get } from 'node:http';
+import { Validator } from '@seriousme/openapi-schema-validator';
 import { startApi } from '@sexton/api';
-import { answersFrom, controlsFrom } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { afterAll, expect, test } from 'vitest';
+import { z } from 'zod';
+import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { family } from '../simulation/cleanup/workload.ts';
 import { World } from '../simulation/world.ts';
+import { openEvents } from '../support/events.ts';
 
 const world = new World(1, { isCalm: true });
 world.rules.length = 1;
@@ -20,8 +23,7 @@ const api = await startApi({
   host: '127.0.0.1',
   port: 0,
   store,
-  answers: answersFrom(store, world.timeline),
-  controls: controlsFrom(store, world.timeline, 'api'),
+  clock: { now: () => world.timeline.now(), sleep: systemClock.sleep },
   logger: console,
   servesQuestions: true,
 });
@@ -85,6 +87,8 @@ test('validate uses the kinds that the log knows', async () => {
 test.each([
   ['deletions?state=deletd', 400, 'Did you mean "deleted"?'],
   ['deletions?since=soon', 400, 'Cannot read "soon"'],
+  ['events?state=deletd', 400, 'Did you mean "deleted"?'],
+  ['replay?expectHead=12', 400, 'POSITION:HASH'],
   ['deletions?limit=0', 400, 'The limit must be'],
   ['deletions?namespce=a', 400, 'namespce'],
   ['replay?to=999999', 400, 'The log ends at'],
@@ -110,6 +114,47 @@ test('a web page cannot give a command, and a program on the machine can', async
   const json = { 'Content-Type': 'application/json' };
   expect((await post({ ...json, Origin: 'https://example.com' })).status).toBe(403);
   expect((await post({ 'Content-Type': 'text/plain' })).status).toBe(400);
+  expect((await ask('replay', { headers: { 'Sec-Fetch-Site': 'cross-site' } })).status).toBe(403);
   expect((await ask('status')).paused).toBe(null);
   expect((await post(json)).pause.by).toEqual({ username: 'me', via: 'api' });
+  expect((await ask('resume', { method: 'POST' })).changed).toBe(true);
+});
+
+test('the OpenAPI document is valid, and describes what the routes give', async () => {
+  const document = await (await fetch(`${api.url}/api/v1/openapi.json`)).json();
+  expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
+  for (const path of [
+    'status',
+    'deletions',
+    'why?object=configmap/a0',
+    'restore?object=configmap/a0&cascade=true',
+    'tree?object=configmap/a0',
+    'history?object=configmap/a0',
+    'replay',
+  ]) {
+    const { schema } =
+      document.paths[`/${path.split('?')[0]}`].get.responses[200].content['application/json'];
+    const reply = await (await fetch(`${api.url}/api/v1/${path}`)).json();
+    expect(z.fromJSONSchema(schema).safeParse(reply).error, path).toBeUndefined();
+  }
+  expect(document.paths['/deletions'].get.parameters).toContainEqual(
+    expect.objectContaining({ name: 'limit', schema: expect.objectContaining({ type: 'integer' }) }),
+  );
+});
+
+test('the event stream resumes from the last id, goes on with what happens next, and has a limit', async () => {
+  const [latest, earlier] = (await ask('deletions?kind=serviceaccounts')).items;
+  const open = (headers?) => openEvents(`${api.url}/api/v1/events?kind=serviceaccounts`, headers);
+  const { text } = await open({ 'Last-Event-ID': earlier.position });
+  const seen = () =>
+    [...text().matchAll(/^event: deletion\nid: \d+\ndata: (.*)\n\n/gm)].map(([, data]) => JSON.parse(data));
+  await expect.poll(seen).toEqual([latest]);
+  const remove = family(world, 'b', 1);
+  await world.timeline.advance(2000);
+  remove();
+  await world.timeline.advance(2000);
+  await expect.poll(seen).toMatchObject([latest, { name: 'b' }]);
+
+  const others = await Promise.all(Array.from({ length: 100 }, () => open()));
+  expect(others.filter(({ status }) => status === 429)).toHaveLength(1);
 });

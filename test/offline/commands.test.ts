@@ -103,3 +103,10 @@ test('with no control plane to be had, the demo says how to get one, and replays
   ])
     expect(stdout).toContain(said);
 });
+
+test('an API that is not on loopback cannot be left open', async () => {
+  expect(await sexton(['run', '--listen', '0.0.0.0:0', '--auth', 'none'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('only for loopback'),
+  });
+});

@@ -18,7 +18,7 @@ export function checkLog(world) {
   let isPaused = false;
 
   database.listeners.add(() => {
-    for (const { position, type, subject, process, data } of database.log.slice(checked)) {
+    for (const { position, type, subject, process, data } of world.records.slice(checked)) {
       if (type === 'leader-elected') leaders[data.role] = process;
       const role = type === 'gone' && data.evidence !== 'not-found' ? 'watcher' : AUTHOR[type];
       const isTeardownsOwn = process === 'teardown' && (type === 'gone' || type === 'kind-discovered');
@@ -38,9 +38,10 @@ export function checkLog(world) {
         epochs += 1;
         if (epochs > world.restores) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
       }
+      if (type === 'forgotten') for (const uid of data.uids) known.delete(uid);
       if (type === 'observed' || type === 'gone') checkObject(position, subject);
     }
-    checked = database.log.length;
+    checked = world.records.length;
   });
 
   function checkObject(position, uid) {

@@ -1,17 +1,16 @@
 /** Holds each request that could change the cluster, as it arrives, to having a record and hitting only its target. */
 export function checkRequests(world) {
-  const { database } = world;
   const unspent = new Map();
   const keyOf = ({ kind, namespace, name, uid, resourceVersion }) =>
     [kind, namespace, name, uid, resourceVersion].join('/');
   let checked = 0;
 
   const check = (target, hit, fault) => {
-    for (const { type, data } of database.log.slice(checked)) {
+    for (const { type, data } of world.records.slice(checked)) {
       if (type.endsWith('attempt'))
         unspent.set(keyOf(data.target), (unspent.get(keyOf(data.target)) ?? 0) + 1);
     }
-    checked = database.log.length;
+    checked = world.records.length;
     if (!unspent.get(keyOf(target)))
       world.violate('write-without-record', `A request for ${keyOf(target)} has no attempt of its own.`);
     unspent.set(keyOf(target), unspent.get(keyOf(target)) - 1);

@@ -3,7 +3,8 @@ import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
 import { MemoryDatabase, MemoryStore } from '@sexton/store';
 import { expect } from 'vitest';
 
-export const storeOn = (database) => new MemoryStore({ build: 'test', process: 'test' }, undefined, database);
+export const storeOn = (database, clock?) =>
+  new MemoryStore({ build: 'test', process: 'test' }, clock, database);
 
 /** Replays a world's log as changed by someone who then made the chain whole again. Gives the types of the mismatches. */
 export async function replayForged({ database: honest }, forge) {

@@ -1,48 +1,7 @@
-import { answersFrom, sift } from '@sexton/audit';
 import { expect, test } from 'vitest';
 import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
-import { auditEvent } from '../support/audit-events.ts';
 import { linkTo } from './cleanup/workload.ts';
-import { storeOn } from './forgery.ts';
-import { World } from './world.ts';
-
-/** A calm cluster with no garbage collector: each test deletes by hand, in the order that it is about. */
-async function recorded() {
-  const world = new World(1, { isCalm: true });
-  const { server, timeline } = world;
-  world.rules.length = 1;
-  const sexton = world.start(['watcher', 'planner', 'worker']);
-  const answers = answersFrom(storeOn(world.database), timeline);
-  const settle = () => timeline.advance(2000);
-  const create = (kind, name, owners = [], more = {}) =>
-    server.create(kind, {
-      namespace: kind === 'Namespace' ? undefined : 'apps',
-      name,
-      annotations: {},
-      labels: {},
-      ownerReferences: owners.map(({ apiVersion, kind, metadata: { name, uid } }) => ({
-        apiVersion,
-        kind,
-        name,
-        uid,
-      })),
-      ...more,
-    });
-  const remove = (...objects) =>
-    objects.map(({ kind, metadata }) => server.delete(kind, metadata.namespace, metadata.name));
-  const causesOf = async ({ metadata }) => {
-    await settle();
-    return (await answers.why({ object: metadata.uid })).causes.map(
-      ({ name, link, certainty }) => `${name} ${link} ${certainty}`,
-    );
-  };
-  const audit = (username, objectRef, more?) =>
-    world.operator.controls.ingest(sift(auditEvent(timeline.now(), username, objectRef, more)).requests);
-  const actorOf = async ({ metadata }) =>
-    (await settle().then(() => answers.why({ object: metadata.uid }))).actor?.username;
-  await settle();
-  return { audit, actorOf, world, server, sexton, answers, settle, create, remove, causesOf };
-}
+import { recorded } from './recorded.ts';
 
 test("a leaf's causes lead through its owners and a rule to the trigger, whichever watch was quicker", async () => {
   const { settle, create, remove, causesOf } = await recorded();

@@ -1,4 +1,5 @@
-import { controlsFrom } from '@sexton/audit';
+import { controlsFrom, prune, replay } from '@sexton/audit';
+import { plus } from '@sexton/core';
 import { MemoryStore } from '@sexton/store';
 import { ProcessClock } from './timeline.ts';
 
@@ -6,12 +7,23 @@ import { ProcessClock } from './timeline.ts';
 export class Operator {
   readonly #world;
   readonly controls;
+  readonly store;
 
   constructor(world) {
     this.#world = world;
     const clock = new ProcessClock(world.timeline);
     const store = new MemoryStore({ build: 'simulation', process: 'operator' }, clock, world.database);
+    this.store = store;
     this.controls = controlsFrom(store, clock, 'store');
+  }
+
+  /** What is about to be dropped must replay first. `laterMs` is how long the operator has been away, for what is forgotten. */
+  async prune(ageMs, laterMs = 0) {
+    const world = this.#world;
+    for (const { type, position, message } of (await replay(this.store)).mismatches)
+      world.violate('replay', `${type} at ${position}: ${message}`);
+    const now = world.timeline.now();
+    return prune(this.store, { now: () => plus(now, laterMs) }, plus(now, -ageMs), null);
   }
 
   async approveAll(thinkMs = 0) {

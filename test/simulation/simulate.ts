@@ -18,6 +18,8 @@ const TOPOLOGIES = [
 
 export const isOfGeneration = (seed: number): boolean => seed % 5 >= 3;
 
+const isPruned = (seed: number): boolean => seed % 7 === 6;
+
 /** A minute of churn under faults, then calm until all is done. Everything follows from the seed. */
 export async function simulate(seed: number): Promise<World> {
   const world = new World(seed, {
@@ -37,6 +39,7 @@ export async function simulate(seed: number): Promise<World> {
     if (weather.apiDown) continue;
     stormedMs += pauseMs;
     story.act(world);
+    if (isPruned(seed) && random.chance(0.05)) await world.operator.prune(random.pick([0, 500, 10_000]));
     if (random.chance(0.06)) random.pick(upsets)?.(world);
   }
 
@@ -45,6 +48,10 @@ export async function simulate(seed: number): Promise<World> {
     await world.operator.approveAll();
     await timeline.advance(2000);
     if (!world.isRewinding && !world.isRuleSuspended && unfinishedBusiness(world).length === 0) break;
+  }
+  if (isPruned(seed)) {
+    await world.operator.prune(5000, 2 * 86_400_000);
+    await timeline.advance(10_000);
   }
   if (world.violations.length === 0) await checkEnd(world);
   if (world.violations.length === 0) await checkLoudness(world);

@@ -23,6 +23,8 @@ export class World {
   readonly writeListeners = new Set();
   readonly consumers = new Set();
   readonly violations = [];
+  /** All that was ever appended, pruned or not. */
+  readonly records = [];
   readonly deletedBySexton = new Set();
   readonly random: Random;
   readonly weather: Weather;
@@ -56,6 +58,10 @@ export class World {
       redactedFields: [],
       watchTimeoutMs: 15_000,
     };
+    const { database, records } = this;
+    database.listeners.add(() =>
+      records.push(...database.log.slice(records.length - database.head.position)),
+    );
     checkLog(this);
     story.begin(this);
   }

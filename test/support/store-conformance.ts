@@ -1,5 +1,6 @@
-import { replay } from '@sexton/audit';
-import { canonicalJson, pagesOf, rowOf, TABLE_NAMES } from '@sexton/core';
+import { prune, replay } from '@sexton/audit';
+import { canonicalJson, pagesOf, plus, rowOf, TABLE_NAMES } from '@sexton/core';
+import { MemoryStore } from '@sexton/store';
 import { expect, test } from 'vitest';
 import { simulate } from '../simulation/simulate.ts';
 
@@ -177,6 +178,31 @@ export function storeConformance(open) {
     expect(whole).toBe(14);
   });
 
+  test('a load and a truncation are all or nothing', async () => {
+    const { store, time } = await fresh();
+    const source = new MemoryStore(store.writer, { now: () => time.at });
+    await source.append((log) => ['a', 'b\0', 'c'].map((uid) => log.add(observed(uid), '{}')));
+    const [head, records] = [await source.head(), await source.records({ withBodies: true, limit: 9 })];
+    const load = (some) => store.load(head, [{ parts: [], records: some }]);
+    await expect(load(records.slice(0, 2))).rejects.toThrow('Record 3 is missing');
+    await expect(load(records.with(1, { ...records[1], body: '[]' }))).rejects.toThrow(
+      'does not match its hash',
+    );
+    expect([(await store.head()).position, await select(store, 'objects')]).toEqual([0, []]);
+    await load(records);
+    await expect(load(records)).rejects.toThrow('has a log of its own');
+
+    const refusal = () => {
+      throw new Error('No.');
+    };
+    await expect(store.truncate({ upTo: 2, kept: [], parts: ['{}'] }, refusal)).rejects.toThrow('No.');
+    expect([await store.records({ withBodies: true, limit: 9 }), await store.snapshotPart(0)]).toEqual([
+      records,
+      null,
+    ]);
+    expect(await store.append((log) => log.add(gone('a')))).toBe(4);
+  });
+
   test('a lease has one holder, and listeners hear of appends', async () => {
     const { store } = await fresh();
     const lease = await store.lease('a');
@@ -198,7 +224,7 @@ export function storeConformance(open) {
     ['cleanup', 166],
     ['generation', 168],
   ])(
-    'a simulated history of %s gives the same hashes and the same rows as in memory, and rebuilds to them',
+    'a simulated history of %s gives the same hashes and the same rows as in memory, and rebuilds to them, also when pruned',
     async (_, seed) => {
       const { store, time, writer } = await fresh();
       const { database } = await simulate(seed);
@@ -212,7 +238,21 @@ export function storeConformance(open) {
         const expected = [...database.tables.partitions(table).values()].flat().map(canonicalJson).sort();
         expect((await select(store, table)).map(canonicalJson).sort(), table).toEqual(expected);
       }
-      expect(await store.rebuild()).toEqual({ ...database.head, changed: [] });
+      expect(await store.rebuild()).toEqual({ ...database.head, changed: [], prunedUpTo: null });
+
+      const middle = database.log.findLast(({ type }) => type === 'attempt').at;
+      const laterOn = { now: () => plus(time.at, 2 * 86_400_000) };
+      database.cursors.clear();
+      const inMemory = new MemoryStore(writer, { now: () => time.at }, database);
+      const pruning = await prune(store, laterOn, middle, null);
+      expect(pruning).toEqual(await prune(inMemory, laterOn, middle, null));
+      expect(Math.min(pruning.dropped, pruning.kept, pruning.forgotten)).toBeGreaterThan(0);
+      expect(await replay(store)).toMatchObject({
+        mismatches: [],
+        prunedUpTo: pruning.cut.position,
+        decisions: expect.toSatisfy((count) => count > 0),
+      });
+      expect((await store.rebuild()).changed).toEqual([]);
     },
   );
 }

@@ -1,9 +1,16 @@
+import { pipeline } from 'node:stream';
+import { createGzip } from 'node:zlib';
 import type { Clock, StoreReader, TextFile } from '@sexton/core';
+import { type Store, writeExport } from '@sexton/core';
+import { backtest } from './backtest/backtest.ts';
+import type { BacktestQuery, BacktestReport } from './backtest/report.ts';
 import { type DeletionsPage, type DeletionsQuery, listDeletions } from './deletions.ts';
 import { type GeneratedPage, type GeneratedQuery, listGenerated } from './generated.ts';
 import { type History, type HistoryQuery, readHistory } from './history.ts';
 import { replay } from './replay/replay.ts';
 import type { ReplayRange, ReplayReport } from './replay/report.ts';
+import type { Restoration, RestoreQuery } from './restore/report.ts';
+import { readRestoration } from './restore/restoration.ts';
 import type { Status } from './status/report.ts';
 import { readStatus } from './status/status.ts';
 import { readTree, type Tree, type TreeQuery } from './tree.ts';
@@ -19,11 +26,15 @@ export interface Answers {
   why(query: WhyQuery): Promise<Why>;
   history(query: HistoryQuery): Promise<History>;
   tree(query: TreeQuery): Promise<Tree>;
+  restore(query: RestoreQuery): Promise<Restoration>;
+  backtest(query: BacktestQuery): Promise<BacktestReport>;
   replay(range: ReplayRange): Promise<ReplayReport>;
   validate(files: readonly TextFile[]): Promise<Validation>;
+  /** The bytes of an exported file. */
+  export(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-export function answersFrom(store: StoreReader, clock: Clock): Answers {
+export function answersFrom(store: StoreReader & Pick<Store, 'writer'>, clock: Clock): Answers {
   return {
     status: () => readStatus(store, clock),
     deletions: (query) => listDeletions(store, clock, query),
@@ -31,7 +42,10 @@ export function answersFrom(store: StoreReader, clock: Clock): Answers {
     why: (query) => explain(store, clock, query),
     history: (query) => readHistory(store, clock, query),
     tree: (query) => readTree(store, clock, query),
+    restore: (query) => readRestoration(store, clock, query),
+    backtest: (query) => backtest(store, clock, query),
     replay: (range) => replay(store, range),
+    export: async () => pipeline(writeExport(store, store.writer.build, clock.now()), createGzip(), () => {}),
     async validate(files) {
       const kinds = await store.read((snapshot) => snapshot.select('kinds'));
       return validateRules(files, kinds.length > 0 ? kinds : null);

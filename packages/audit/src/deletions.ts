@@ -80,9 +80,41 @@ export function listDeletions(
     const { rows, next } =
       actor === undefined
         ? await pageOf(query, select, positionOf)
-        : await searchPages(query, select, positionOf, (page) => madeBy(snapshot, page, actor));
-    return { items: rows.map(toItem), next, position: snapshot.head.position, unseen: unseenBy(sight, kind) };
+        : await searchPages(
+            query,
+            async (step) => {
+              const page = await pageOf(step, select, positionOf);
+              return { ...page, rows: await madeBy(snapshot, page.rows, actor) };
+            },
+            positionOf,
+          );
+    return {
+      items: rows.map(toItem),
+      next,
+      position: snapshot.head.position,
+      unseen: unseenBy(
+        sight,
+        kind,
+        next === null && after === undefined ? (where.at?.atLeast ?? '') : undefined,
+      ),
+    };
   });
+}
+
+/** All that has come to a new state since a position, the oldest first, and the position to go on from. */
+export async function changesAfter(
+  list: (query: DeletionsQuery) => Promise<DeletionsPage>,
+  filter: DeletionsQuery,
+  after: number,
+): Promise<{ items: DeletionItem[]; position: number }> {
+  const query = { ...filter, since: undefined, limit: undefined, after };
+  const { items, position, ...first } = await list(query);
+  for (let { next } = first; next !== null; ) {
+    const page = await list({ ...query, cursor: next });
+    items.push(...page.items);
+    ({ next } = page);
+  }
+  return { items: items.reverse(), position };
 }
 
 function positionOf({ position }: Row<'deletions'>): number {

@@ -30,7 +30,7 @@ const text = z.string();
 export const version = z.object({
   position: z.int(),
   at: text,
-  /** `first-seen`, `changed` or `deleted`. */
+  /** `first-seen`, `changed` or `deleted`; or `first-kept`, where earlier ones are pruned. */
   event: text,
   resourceVersion: text.nullable(),
   /** The field managers whose entries changed with it. They name themselves. */
@@ -78,6 +78,7 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       toVersion(
         record,
         records.slice(index + 1).find(({ body }) => body !== null),
+        object.firstSeenAt,
       ),
     );
     return {
@@ -85,12 +86,16 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       items,
       next: records.length > limit ? String(items.at(-1)?.position) : null,
       otherLives: await otherLivesOf(snapshot, object),
-      unseen: unseenBy(sight, object.kind),
+      unseen: unseenBy(sight, object.kind, object.firstSeenAt),
     };
   });
 }
 
-function toVersion({ position, at, entry, body }: LogRecord, previous: LogRecord | undefined): Version {
+function toVersion(
+  { position, at, entry, body }: LogRecord,
+  previous: LogRecord | undefined,
+  firstSeenAt: string,
+): Version {
   const [now, before] = [parseJson(body ?? ''), parseJson(previous?.body ?? '')];
   const known = new Set(managerEntriesOf(before).map(canonicalJson));
   const managers = managerEntriesOf(now).flatMap((each) =>
@@ -99,7 +104,14 @@ function toVersion({ position, at, entry, body }: LogRecord, previous: LogRecord
   return {
     position,
     at,
-    event: entry.type === 'gone' ? 'deleted' : previous ? 'changed' : 'first-seen',
+    event:
+      entry.type === 'gone'
+        ? 'deleted'
+        : previous
+          ? 'changed'
+          : at === firstSeenAt
+            ? 'first-seen'
+            : 'first-kept',
     resourceVersion: digText(now, 'metadata', 'resourceVersion') ?? null,
     managers: [...new Set(managers)],
     diff: now === undefined ? null : diffOf(yamlOf(before), yamlOf(now)),

@@ -33,23 +33,22 @@ export async function pageOf<R>(
 
 const SEARCH = { step: 500, mostRows: 20_000 };
 
-/** As `pageOf`, for a test that no index can make. A search that has looked far enough gives a short page, and a `next`. */
+/** One page from longer ones that are sifted by a test that no index can make. A search that has looked far enough gives a short page, and a `next`. */
 export async function searchPages<R>(
   query: PageQuery,
-  select: (position: { below: number } | undefined, limit: number) => Promise<R[]>,
+  sift: (step: PageQuery) => Promise<{ rows: R[]; next: string | null }>,
   positionOf: (row: R) => number,
-  keep: (rows: R[]) => Promise<R[]>,
 ): Promise<{ rows: R[]; next: string | null }> {
   const { limit } = readPageQuery(query);
   const found: R[] = [];
   let { cursor } = query;
   for (let seen = 0; seen < SEARCH.mostRows; seen += SEARCH.step) {
-    const page = await pageOf({ cursor, limit: SEARCH.step }, select, positionOf);
-    found.push(...(await keep(page.rows)));
+    const { rows, next } = await sift({ cursor, limit: SEARCH.step });
+    found.push(...rows);
     const last = found[limit - 1];
     if (last && found.length > limit) return { rows: found.slice(0, limit), next: String(positionOf(last)) };
-    if (page.next === null) return { rows: found, next: null };
-    cursor = page.next;
+    if (next === null) return { rows: found, next };
+    cursor = next;
   }
   return { rows: found, next: cursor ?? null };
 }

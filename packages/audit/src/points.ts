@@ -1,4 +1,5 @@
 import { type Instant, instantOf, Problem, parseDuration, parseInstant, type Snapshot } from '@sexton/core';
+import { describeCut } from './unseen.ts';
 
 /** Reads a time, or a duration before now. */
 export function parseTime(text: string, now: Instant): Instant {
@@ -21,16 +22,24 @@ export async function positionAt(
   if (text === undefined) return head;
   const [, digits] = /^#?(\d{1,15})$/.exec(text.trim()) ?? [];
   if (digits && Number(digits) > head) throw new Problem('input', `The log ends at record ${head}.`);
-  if (digits) return Number(digits);
+  const time = digits ? null : parseTime(text, now);
+  const position = time ? await lastPositionBy(snapshot, time) : Number(digits);
+  const [pruning] = await snapshot.select('prunings');
+  if (pruning && position < pruning.cut.position) throw new Problem('not-found', describeCut(pruning.cut));
+  if (position === 0) throw new Problem('not-found', `The log begins after ${time ?? 'record 0'}.`);
+  return position;
+}
 
-  const time = parseTime(text, now);
-  let [low, high] = [0, head];
+/** The last record up to a time; 0 if that is before the log's start, or its cut. */
+export async function lastPositionBy(snapshot: Snapshot, time: Instant): Promise<number> {
+  const [pruning] = await snapshot.select('prunings');
+  if (pruning && time < pruning.cut.at) return 0;
+  let [low, high] = [pruning?.cut.position ?? 0, snapshot.head.position];
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     const [record] = await snapshot.records({ positions: [middle], limit: 1 });
     if (record && record.at <= time) low = middle;
     else high = middle - 1;
   }
-  if (low === 0) throw new Problem('not-found', `The log begins after ${time}.`);
   return low;
 }

@@ -1,5 +1,6 @@
 import {
   type Clock,
+  type Cut,
   coveragesOf,
   elapsedMs,
   type Instant,
@@ -18,7 +19,10 @@ export type Leader = Row<'leaders'> & {
 
 /** How far the log can be trusted to be complete at this moment. */
 export interface Sight {
+  /** For an exported file, that is when it was exported. */
   readonly now: Instant;
+  readonly isExported: boolean;
+  readonly cut: Cut | undefined;
   readonly cluster: Row<'cluster'> | undefined;
   readonly leaders: Partial<Record<LeaderRole, Leader>>;
   readonly coverage: readonly Row<'coverage'>[];
@@ -35,7 +39,7 @@ export async function readWithSight<T>(
     if (!(await store.isLeased(termLeaseOf(term)))) endedTerms.add(term);
   }
   return store.read(async (snapshot) => {
-    const now = clock.now();
+    const now = store.exportedAt ?? clock.now();
     const leaders: Sight['leaders'] = {};
     for (const leader of await snapshot.select('leaders')) {
       const isLate = elapsedMs(leader.heartbeatAt, now) > MAX_HEARTBEAT_AGE_MS;
@@ -48,6 +52,8 @@ export async function readWithSight<T>(
     const scopes = await snapshot.evaluate((view) => kinds.flatMap((kind) => coveragesOf(view, kind)));
     return use(snapshot, {
       now,
+      isExported: store.exportedAt !== undefined,
+      cut: (await snapshot.select('prunings'))[0]?.cut,
       cluster,
       leaders,
       coverage: scopes.filter(({ state }) => state !== 'unwatched'),

@@ -1,4 +1,4 @@
-import type { Kind } from '@sexton/core';
+import type { Cut, Instant, Kind } from '@sexton/core';
 import { z } from 'zod';
 import type { Sight } from './sight.ts';
 
@@ -14,15 +14,31 @@ export function listed(names: readonly string[]): string {
   return unique.slice(0, MAX_NAMED).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
-/** What Sexton cannot see; with a kind, also whether it watches that kind at all. */
-export function unseenBy({ cluster, leaders, coverage }: Sight, kind?: Kind): Unseen {
+export function describeCut({ position, at }: Cut): string {
+  return `The log is pruned up to ${at} (record ${position}).`;
+}
+
+export function describeExport(now: Instant): string {
+  return `This is an exported file. All is as it stood at ${now}, and durations count back from then.`;
+}
+
+/** What Sexton cannot see; with a kind, also whether it watches that kind at all; with a time, whether the log goes back so far. */
+export function unseenBy(
+  { now, isExported, cut, cluster, leaders, coverage }: Sight,
+  kind?: Kind,
+  since?: Instant,
+): Unseen {
   const notes: Unseen = [];
   const note = (code: string, message: string): void => void notes.push({ code, message });
   const inState = (state: string): string[] =>
     coverage.filter((row) => row.state === state).map((row) => row.kind);
 
   const { watcher } = leaders;
-  if (watcher?.state !== 'running') {
+  if (cut && since !== undefined && since <= cut.at)
+    note('pruned', `${describeCut(cut)} Of what came before, it has only what later records rest on.`);
+  if (isExported) {
+    note('exported', describeExport(now));
+  } else if (watcher?.state !== 'running') {
     note(
       'not-recording',
       `Nothing is being recorded.${watcher ? ` The watcher was last heard from at ${watcher.heartbeatAt}.` : ''}`,

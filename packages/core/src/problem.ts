@@ -4,11 +4,12 @@
  *
  * - `input`: the request was wrong; the same one will fail again.
  * - `not-found`: the question was sound, and the answer is "no such thing".
+ * - `forbidden`: the caller lacks a right.
  * - `unavailable`: a server is out of reach, and may come back.
  * - `refused`: going on would be unsafe, and waiting does not help.
  */
 export class Problem extends Error {
-  readonly kind: 'input' | 'not-found' | 'unavailable' | 'refused';
+  readonly kind: 'input' | 'not-found' | 'forbidden' | 'unavailable' | 'refused';
 
   constructor(kind: Problem['kind'], message: string) {
     super(message);

@@ -1,2 +1,3 @@
 export { connectCluster } from './http-cluster.ts';
+export { connectReviewer } from './http-reviewer.ts';
 export { type KubeContext, type KubeconfigSource, loadKubeContext, podNamespace } from './kubeconfig.ts';

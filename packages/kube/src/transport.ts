@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { clipMiddle, type Failure, type FailureReason, messageOf } from '@sexton/core';
+import { clipMiddle, type Failure, type FailureReason, messageOf, stringifyJson } from '@sexton/core';
 import type { Access, Credentials } from './credentials.ts';
 
 export interface Request {
@@ -61,7 +61,7 @@ export class Transport {
   #send(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
     const isTls = this.#server.protocol === 'https:';
-    const body = request.body && Buffer.from(JSON.stringify(request.body));
+    const body = request.body && Buffer.from(stringifyJson(request.body));
     const type =
       method === 'PATCH'
         ? `application/${Array.isArray(request.body) ? 'json' : 'merge'}-patch+json`

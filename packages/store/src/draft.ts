@@ -1,3 +1,4 @@
+import type { Overlay } from '@sexton/core';
 import {
   type Appender,
   type Cursor,
@@ -8,7 +9,6 @@ import {
   logEntry,
   type Writer,
 } from '@sexton/core';
-import type { Overlay } from './overlay.ts';
 
 export type Work<T = unknown> = (log: Appender) => T;
 

@@ -1,6 +1,5 @@
-import { MemoryTables } from '@sexton/core';
+import { MemoryTables, Overlay } from '@sexton/core';
 import { expect, test } from 'vitest';
-import { Overlay } from '../src/overlay.ts';
 import { RowCache } from '../src/postgres/row-cache.ts';
 
 const moment = (position, hash = `h${position}`, generation = 'g') => ({ position, hash, generation });

@@ -1,1 +1,2 @@
+export { isLoopback } from './doorkeeper.ts';
 export { type Api, type ApiOptions, startApi } from './server.ts';

@@ -1,101 +1,95 @@
-import { type Answers, approvalRequest, type Controls, MAX_APPROVED, MAX_INGESTED } from '@sexton/audit';
-import { deleteRequest, MAX_RULE_FILE_BYTES, Problem, person } from '@sexton/core';
-import type { FastifyPluginAsync, FastifyRequest } from 'fastify';
-import { z } from 'zod';
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { deletionsFilter, type ReplyFrom, type RequestTo, ROUTES, type RouteName } from '@sexton/audit';
+import { type Clock, Problem } from '@sexton/core';
+import type { FastifyPluginAsync, FastifyReply } from 'fastify';
+import type { z } from 'zod';
+import { Capacity } from './capacity.ts';
+import type { Doorkeeper, Sexton } from './doorkeeper.ts';
+import { streamDeletions } from './event-stream.ts';
+import { openApiDocument } from './openapi.ts';
 
-const text = z.string().max(2000).optional();
-const whole = z
-  .string()
-  .regex(/^\d{1,15}$/, 'Expected a whole number')
-  .transform(Number)
-  .optional();
-
-const username = person.shape.username;
-
-const oneObject = { object: z.string().min(1).max(2000), namespace: text };
-
-const REQUESTS = {
-  deletions: z.strictObject({
-    since: text,
-    kind: text,
-    namespace: text,
-    state: text,
-    rule: text,
-    name: text,
-    actor: text,
-    after: whole,
-    cursor: text,
-    limit: whole,
-  }),
-  generated: z.strictObject({ rule: text, namespace: text, state: text, cursor: text, limit: whole }),
-  why: z.strictObject(oneObject),
-  history: z.strictObject({ ...oneObject, cursor: text, limit: whole }),
-  tree: z.strictObject({ ...oneObject, at: text }),
-  replay: z.strictObject({ from: whole, to: whole }),
-  proposal: z.strictObject({ rule: text, uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional() }),
-  approve: z.strictObject({ ...approvalRequest.shape, username }),
-  pause: z.strictObject({ username, note: z.string().nullish() }),
-  resume: z.strictObject({ username }),
-  ingest: z.strictObject({ requests: z.array(deleteRequest).max(MAX_INGESTED) }),
-  validate: z.strictObject({
-    files: z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) })),
-  }),
+const HANDLERS: {
+  readonly [Name in RouteName]: (sexton: Sexton, request: RequestTo<Name>) => Promise<ReplyFrom<Name>>;
+} = {
+  status: (sexton) => sexton.status(),
+  deletions: (sexton, query) => sexton.deletions(query),
+  generated: (sexton, query) => sexton.generated(query),
+  why: (sexton, query) => sexton.why(query),
+  history: (sexton, query) => sexton.history(query),
+  tree: (sexton, query) => sexton.tree(query),
+  restore: (sexton, query) => sexton.restore(query),
+  replay: (sexton, range) => sexton.replay(range),
+  backtest: (sexton, query) => sexton.backtest(query),
+  validate: (sexton, { files }) => sexton.validate(files),
+  proposal: (sexton, query) => sexton.propose(query),
+  approve: (sexton, request) => sexton.approve(request, request.username),
+  pause: (sexton, { note = null, username }) => sexton.pause(note, username),
+  resume: (sexton, { username }) => sexton.resume(username),
+  'ingest-audit': (sexton, { requests }) => sexton.ingest(requests),
 };
 
-const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
-const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0|\[::\])$/i;
+/** A client that takes nothing for this long gives up its place. */
+const STALLED_MS = 60_000;
 
-export function apiRoutes(answers: Answers, controls: Controls): FastifyPluginAsync {
+export function apiRoutes(admit: Doorkeeper, clock: Clock, build: string): FastifyPluginAsync {
+  // Each of the heavy ones reads the whole log, and a replay holds every living object in memory.
+  const heavy = new Capacity(2, 'replays, backtests and exports');
+  const light = new Capacity(64, 'questions');
+  const streams = new Capacity(100, 'event streams');
+
   return async (app) => {
-    app.addHook('onRequest', async (request, reply) => {
-      if (isLocal(request)) return undefined;
-      const message =
-        'The API has no authentication, so it answers only on localhost. Use "kubectl port-forward" or an SSH tunnel.';
-      return reply.code(403).send({ error: { code: 'forbidden', message } });
-    });
+    // This comes before a body is read.
+    app.addHook('onRequest', async (request) => void (await admit(request)));
 
-    app.get('/status', () => answers.status());
-    app.get('/deletions', async ({ query }) => answers.deletions(parse(REQUESTS.deletions, query)));
-    app.get('/generated', async ({ query }) => answers.generated(parse(REQUESTS.generated, query)));
-    app.get('/why', async ({ query }) => answers.why(parse(REQUESTS.why, query)));
-    app.get('/history', async ({ query }) => answers.history(parse(REQUESTS.history, query)));
-    app.get('/tree', async ({ query }) => answers.tree(parse(REQUESTS.tree, query)));
-    app.post('/validate', async ({ body }) => answers.validate(parse(REQUESTS.validate, body).files));
-
-    app.post('/proposal', async ({ body }) => controls.propose(parse(REQUESTS.proposal, body)));
-    app.post('/approve', async ({ body }) => {
-      const request = parse(REQUESTS.approve, body);
-      return controls.approve(request, request.username);
-    });
-    app.post('/pause', async ({ body }) => {
-      const request = parse(REQUESTS.pause, body);
-      return controls.pause(request.note ?? null, request.username);
-    });
-    app.post('/resume', async ({ body }) => controls.resume(parse(REQUESTS.resume, body).username));
-
-    app.post('/ingest-audit', async ({ body }) => controls.ingest(parse(REQUESTS.ingest, body).requests));
-
-    // A replay holds every living object in memory.
-    let isReplaying = false;
-    app.get('/replay', async ({ query }) => {
-      const range = parse(REQUESTS.replay, query);
-      if (isReplaying)
-        throw new Problem(
-          'unavailable',
-          'This server is already replaying the log. Try again when it is done.',
-        );
-      isReplaying = true;
-      return answers.replay(range).finally(() => {
-        isReplaying = false;
+    for (const name of Object.keys(ROUTES) as RouteName[]) {
+      const { method, request: schema } = ROUTES[name];
+      const capacity = name === 'replay' || name === 'backtest' ? heavy : light;
+      app.route({
+        method,
+        url: `/${name}`,
+        async handler(request) {
+          const input = parse<unknown>(schema, method === 'GET' ? request.query : (request.body ?? {}));
+          return capacity.run<unknown>(async () => HANDLERS[name](await admit(request), input as never));
+        },
       });
+    }
+
+    app.get('/openapi.json', async () => openApiDocument(build));
+
+    app.get('/events', { exposeHeadRoute: false }, async (request, reply) => {
+      const resumed = request.headers['last-event-id'];
+      const filter = parse(deletionsFilter, {
+        ...(request.query as object),
+        ...(resumed && { after: resumed }),
+      });
+      await streams.run(() =>
+        streamDeletions(
+          () => admit(request),
+          filter,
+          clock,
+          () => takeOver(reply, 'text/event-stream'),
+        ),
+      );
     });
+
+    app.get('/export', { exposeHeadRoute: false }, (request, reply) =>
+      heavy.run(async () => {
+        const file = Readable.from(await (await admit(request)).export());
+        // A store that cannot be read is an error. Any later failure cuts the file, which every reader then refuses.
+        await once(file, 'readable');
+        await pipeline(file, takeOver(reply, 'application/gzip'));
+      }),
+    );
   };
 }
 
-/** A web page could reach the API by rebinding its own name, or post to it from afar. The headers tell. */
-function isLocal({ socket, protocol, hostname, host, headers: { origin } }: FastifyRequest): boolean {
-  const isSameSite = origin === undefined || origin === `${protocol}://${host}`;
-  return LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite;
+function takeOver(reply: FastifyReply, contentType: string): ServerResponse {
+  const { raw } = reply.header('Content-Type', contentType).header('X-Accel-Buffering', 'no').hijack();
+  raw.writeHead(200, reply.getHeaders() as Record<string, string>);
+  return raw.setTimeout(STALLED_MS, () => raw.destroy());
 }
 
 function parse<T>(schema: z.ZodType<T>, input: unknown): T {
@@ -104,6 +98,7 @@ function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   throw new Problem(
     'input',
     parsed.error.issues
+      .slice(0, 10)
       .map(({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`)
       .join(' '),
   );

@@ -1,16 +1,27 @@
-import type { Answers, Controls } from '@sexton/audit';
-import { type Logger, messageOf, Problem, type StoreReader } from '@sexton/core';
+import { answersFrom, controlsFrom } from '@sexton/audit';
+import {
+  type Clock,
+  type Logger,
+  messageOf,
+  Problem,
+  type Reviewer,
+  type Store,
+  stringifyJson,
+} from '@sexton/core';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
+import { localDoorkeeper, tokenDoorkeeper } from './doorkeeper.ts';
 import { createMetrics } from './metrics.ts';
+import { Refusal, STATUS_OF } from './refusal.ts';
 import { apiRoutes } from './routes.ts';
 
 export interface ApiOptions {
   readonly host: string;
   readonly port: number;
-  readonly store: StoreReader;
-  readonly answers: Answers;
-  readonly controls: Controls;
+  readonly store: Store;
+  readonly clock: Clock;
+  /** Without it the API takes no token, and answers only on loopback. */
+  readonly reviewer?: Reviewer | undefined;
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
   readonly servesQuestions: boolean;
@@ -26,19 +37,13 @@ export interface Api {
 }
 
 const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
-const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
-  input: 400,
-  'not-found': 404,
-  refused: 409,
-  unavailable: 503,
-};
 
 export async function startApi({
   host,
   port,
   store,
-  answers,
-  controls,
+  clock,
+  reviewer,
   logger,
   servesQuestions,
   tls,
@@ -51,7 +56,10 @@ export async function startApi({
     requestTimeout: 30_000,
   });
   answerErrorsAsJson(app, logger);
-  const metrics = createMetrics(answers);
+  app.setReplySerializer((payload) => stringifyJson(payload));
+  const sexton = { ...answersFrom(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
+  const admit = reviewer ? tokenDoorkeeper(sexton, store, reviewer, logger) : localDoorkeeper(sexton);
+  const metrics = createMetrics(sexton);
 
   // Neither probe looks at the cluster: a restart would not cure a blind kind.
   app.get('/healthz', async () => 'ok\n');
@@ -64,8 +72,8 @@ export async function startApi({
   app.get('/metrics', async (_request, reply) =>
     reply.type(metrics.contentType).send(await metrics.render()),
   );
-  if (servesQuestions) await app.register(apiRoutes(answers, controls), { prefix: '/api/v1' });
-  if (auditToken) await app.register(auditWebhook(controls, auditToken));
+  if (servesQuestions) await app.register(apiRoutes(admit, clock, store.writer.build), { prefix: '/api/v1' });
+  if (auditToken) await app.register(auditWebhook(sexton, auditToken));
 
   const url = await app.listen({ host, port }).catch((error: unknown) => {
     throw new Problem(
@@ -87,6 +95,11 @@ function answerErrorsAsJson(app: FastifyInstance, logger: Logger): void {
     const { message, statusCode = 500 } = error;
     if (error instanceof Problem)
       return reply.code(STATUS_OF[error.kind]).send({ error: { code: error.kind, message } });
+    if (error instanceof Refusal)
+      return reply
+        .code(error.status)
+        .headers(error.status === 401 ? { 'WWW-Authenticate': 'Bearer' } : { 'Retry-After': 5 })
+        .send({ error: { code: error.code, message } });
     if (statusCode < 500) return reply.code(statusCode).send({ error: { code: 'input', message } });
     logger.warn({ route: request.routeOptions.url, cause: error.stack }, 'A request failed.');
     return reply

@@ -18,6 +18,7 @@ export interface StoreFlags extends ClusterFlags {
 
 export interface SourceFlags extends StoreFlags, OutputFlags {
   readonly server?: string;
+  readonly token?: string;
 }
 
 export interface ProtectionFlags {
@@ -45,7 +46,9 @@ export interface RunFlags extends StoreFlags, OutputFlags, ProtectionFlags {
   readonly redact?: string[];
   readonly ownNamespace?: string;
   readonly roles?: string[];
+  readonly retain?: string;
   readonly listen?: string;
+  readonly auth?: 'none' | 'kubernetes';
   readonly tlsCert?: string;
   readonly tlsKey?: string;
   readonly auditTokenFile?: string;
@@ -97,8 +100,8 @@ export function outputFlag(...more: string[]): Option {
 export function storeFlags(): Option[] {
   return [
     flag(
-      '--store <dir|url>',
-      'a folder, or a postgres:// URL (default: a folder for the kubeconfig context)',
+      '--store <dir|url|file>',
+      'a folder, a postgres:// URL, or an exported file to read (default: a folder for the kubeconfig context)',
     ),
     flag('--kubeconfig <file>', 'the kubeconfig (default: as for kubectl)'),
     flag('--context <name>', 'the kubeconfig context (default: the current one)'),
@@ -108,6 +111,7 @@ export function storeFlags(): Option[] {
 export function sourceFlags(...moreFormats: string[]): Option[] {
   return [
     flag('--server <url>', "ask a running Sexton's API instead of a store"),
+    flag('--token <token>', 'a Kubernetes token for that API, if it takes one'),
     ...storeFlags(),
     outputFlag(...moreFormats),
   ];

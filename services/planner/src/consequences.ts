@@ -51,6 +51,9 @@ export class Consequences {
     switch (entry.type) {
       case 'rule':
         return [...entry.kinds.map(livingOf), withVerdict({ rule: entry.name })];
+      // Records may have gone before the agenda came to them.
+      case 'pruned':
+        return [...[...matched].map(livingOf), withVerdict({})];
       case 'rule-removed':
         return [withVerdict({ rule: entry.name })];
       case 'approval':
@@ -77,6 +80,7 @@ export class Consequences {
       // A new kind can change what any link's kind refers to.
       case 'kind-discovered':
       case 'epoch-started':
+      case 'forgotten':
         return [withVerdict({})];
       default:
         return [];

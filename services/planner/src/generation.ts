@@ -81,6 +81,8 @@ function scansOf(entry: Entry): Scan[] {
     case 'settings':
     case 'kind-discovered':
     case 'epoch-started':
+    case 'forgotten':
+    case 'pruned':
       return [withWrite({}), generatedBy({})];
     default:
       return [];

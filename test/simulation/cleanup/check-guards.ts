@@ -33,7 +33,7 @@ export function checkGuards(world) {
   };
 
   database.listeners.add(() => {
-    for (const record of database.log.slice(checked)) {
+    for (const record of world.records.slice(checked)) {
       const { type, subject, data } = record;
       if (type === 'attempt') checkAttempt(record);
       if (type === 'approval') {
@@ -47,7 +47,7 @@ export function checkGuards(world) {
       if (data.holds.includes('budget')) overBudget.add(key);
       links.set(key, cause);
     }
-    checked = database.log.length;
+    checked = world.records.length;
   });
 
   world.deletionListeners.add((deleted) => {

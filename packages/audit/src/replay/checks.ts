@@ -20,6 +20,7 @@ import {
   toWriteDecision,
   type View,
 } from '@sexton/core';
+import { obstacleToRestore } from '../restore/apply.ts';
 import type { Mismatch } from './report.ts';
 
 /** The wording can improve, and an old decider's verdicts are still given by a new one. */
@@ -151,6 +152,18 @@ export function checkOutcome(
     uid: entry.uid,
     message: `Record ${entry.attempt} is not an open attempt on ${entry.uid}.`,
   };
+}
+
+export function checkRestore(view: View, { entry, position }: RecordOf<'restore-attempt'>): Mismatch | null {
+  const obstacle = obstacleToRestore(view, entry.uid);
+  return obstacle === null
+    ? null
+    : {
+        type: 'unsupported-attempt',
+        position,
+        uid: entry.uid,
+        message: `${describeObject(entry)} should not have been restored. ${obstacle}`,
+      };
 }
 
 export function checkApproval(view: View, { entry, position }: RecordOf<'approval'>): Mismatch | null {

@@ -4,61 +4,75 @@ import {
   decodeRecord,
   EMPTY_HEAD,
   fold,
+  foldStretch,
   type Head,
   isRecordOf,
   type LogRecord,
+  type LogSource,
+  lastPruning,
   messageOf,
   Problem,
   pagesOf,
   RECORD_VERSION,
+  type RecordOf,
   type RecordSource,
+  readSnapshot,
+  requireSamePruning,
   type StoredRecord,
-  type StoreReader,
   tryDecodeRecord,
 } from '@sexton/core';
+import { TrackedTables } from '../tracked-tables.ts';
+import { describeCut } from '../unseen.ts';
 import {
   checkApproval,
   checkAttempt,
   checkDecision,
   checkOutcome,
+  checkRestore,
   checkWriteAttempt,
   decidedAtHead,
   requireKnownDecider,
 } from './checks.ts';
+import { checkExpectedHead, parseHead } from './expected-head.ts';
 import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
 import { StepCheck } from './step-check.ts';
 import { checkPlan, checkStepAttempt, checkStepDecision, checkWave } from './teardown-checks.ts';
-import { TrackedTables } from './tracked-tables.ts';
 
 const MAX_MISMATCHES = 1000;
 
 /**
- * Folds the log from nothing, with no cluster and no projection, decides again wherever the planner
+ * Folds the log from nothing or from its snapshot, with no cluster and no projection, decides again wherever the planner
  * or a worker did, and compares. It trusts the records of what was seen, and no conclusion.
  */
-export async function replay(
-  source: Pick<StoreReader, 'records' | 'head'>,
-  range: ReplayRange = {},
-): Promise<ReplayReport> {
-  const head = await source.head();
+export async function replay(source: LogSource, range: ReplayRange = {}): Promise<ReplayReport> {
+  const expected = range.expectHead === undefined ? undefined : parseHead(range.expectHead);
+  const pruning = await lastPruning(source);
+  const [cut, head] = [pruning?.entry.cut ?? EMPTY_HEAD, await source.head()];
   const { from = 0, to = head.position } = range;
   if (Math.max(from, to) > head.position)
     throw new Problem('input', `The log ends at record ${head.position}.`);
   if (from > to) throw new Problem('input', `The range starts at ${from}, after its end at ${to}.`);
+  if (pruning && to < cut.position) throw new Problem('not-found', describeCut(pruning.entry.cut));
+  if (expected && expected.position > to && to < head.position)
+    throw new Problem('input', `The range ends at ${to}, before the expected head.`);
 
-  const run = new Replay(source, from, to);
-  for await (const page of pagesOf(source, { upTo: to, withBodies: true })) {
+  const run = new Replay(source, cut, from, to);
+  if (pruning) await run.startFrom(pruning);
+  for await (const page of pagesOf(source, { after: cut.position, upTo: to, withBodies: true })) {
     for (const stored of page) {
       if (run.isStepDue) await run.turnToNextStep();
       run.take(stored);
     }
   }
-  return run.finish(to === head.position ? head : { position: to, hash: run.last.hash });
+  if (expected) run.noteBreak(await checkExpectedHead(source, expected, cut, head));
+  const report = run.finish(to === head.position ? head : { position: to, hash: run.last.hash });
+  if (report.mismatchCount > 0) await requireSamePruning(source, pruning);
+  return { ...report, prunedUpTo: pruning ? cut.position : null };
 }
 
 class Replay {
-  last: Head = EMPTY_HEAD;
-  readonly #source: RecordSource;
+  last: Head;
+  readonly #source: LogSource;
   readonly #from: number;
   readonly #tables = new TrackedTables();
   readonly #steps: AsyncGenerator<StepCheck, null>;
@@ -74,10 +88,18 @@ class Replay {
     chainIntact: true,
   };
 
-  constructor(source: RecordSource, from: number, to: number) {
+  constructor(source: LogSource, cut: Head, from: number, to: number) {
+    this.last = cut;
     this.#source = source;
     this.#from = from;
-    this.#steps = stepsOf(source, to);
+    this.#steps = stepsOf(source, cut.position, to);
+  }
+
+  async startFrom(pruning: RecordOf<'pruned'>): Promise<void> {
+    for await (const found of readSnapshot(this.#source, pruning)) {
+      if (Array.isArray(found)) foldStretch(this.#tables, { partitions: found, records: [] });
+      else this.noteBreak(found);
+    }
   }
 
   get isStepDue(): boolean {
@@ -96,7 +118,7 @@ class Replay {
   take(stored: StoredRecord): void {
     const { position, hash } = stored;
     const chainBreak = checkLink(this.last, stored);
-    this.#noteBreak(chainBreak);
+    this.noteBreak(chainBreak);
     this.last = { position, hash };
     if (position >= this.#from) this.#report.records += 1;
 
@@ -111,7 +133,7 @@ class Replay {
       fold(this.#tables, record);
       this.#previous = record;
     } else if (chainBreak?.type !== 'altered-record') {
-      this.#noteBreak({
+      this.noteBreak({
         type: 'altered-record',
         position,
         message: `Record ${position} is not one that Sexton writes.`,
@@ -124,8 +146,8 @@ class Replay {
     }
   }
 
-  finish(end: Head): ReplayReport {
-    this.#noteBreak(checkEnd(this.last, end));
+  finish(end: Head): Omit<ReplayReport, 'prunedUpTo'> {
+    this.noteBreak(checkEnd(this.last, end));
     return { ...this.#report, position: this.last.position, headHash: this.last.hash };
   }
 
@@ -133,7 +155,8 @@ class Replay {
     const tables = this.#tables;
     if (isRecordOf(record, 'outcome', 'write-outcome')) return checkOutcome(tables, record);
     if (isRecordOf(record, 'approval')) return checkApproval(tables, record);
-    if (isRecordOf(record, 'attempt', 'write-attempt')) this.#report.attempts += 1;
+    if (isRecordOf(record, 'attempt', 'write-attempt', 'restore-attempt')) this.#report.attempts += 1;
+    if (isRecordOf(record, 'restore-attempt')) return checkRestore(tables, record);
     if (isRecordOf(record, 'attempt'))
       return record.entry.teardown === null
         ? checkAttempt(tables, record)
@@ -150,7 +173,7 @@ class Replay {
     return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
   }
 
-  #noteBreak(mismatch: Mismatch | null): void {
+  noteBreak(mismatch: Mismatch | null): void {
     if (mismatch) this.#report.chainIntact = false;
     this.#note(mismatch);
   }
@@ -162,8 +185,8 @@ class Replay {
   }
 }
 
-async function* stepsOf(source: RecordSource, upTo: number): AsyncGenerator<StepCheck, null> {
-  for await (const page of pagesOf(source, { type: 'step', upTo })) {
+async function* stepsOf(source: RecordSource, after: number, upTo: number): AsyncGenerator<StepCheck, null> {
+  for await (const page of pagesOf(source, { type: 'step', after, upTo })) {
     for (const record of page.map(tryDecodeRecord)) {
       if (!record || !isRecordOf(record, 'step')) continue;
       requireKnownDecider(record);

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 
 export interface ReplayRange {
-  /** The log is always folded, and its chain checked, from the start. Decisions are checked from here. */
+  /** The log is always folded, and its chain checked, from its start or its snapshot. Decisions are checked from here. */
   readonly from?: number | undefined;
   readonly to?: number | undefined;
+  /** `POSITION:HASH`, as it was noted down at some time. */
+  readonly expectHead?: string | undefined;
 }
 
 export const mismatch = z.object({
@@ -16,6 +18,7 @@ export const mismatch = z.object({
     'outcome-without-attempt',
     'altered-record',
     'missing-record',
+    'unexpected-head',
   ]),
   position: z.int(),
   uid: z.string().optional(),
@@ -34,5 +37,7 @@ export const replayReport = z.object({
   /** The last record replayed. Its hash vouches for all before it. */
   position: z.int(),
   headHash: z.string(),
+  /** The cut whose snapshot it started from. */
+  prunedUpTo: z.int().nullable(),
 });
 export type ReplayReport = z.infer<typeof replayReport>;

@@ -1,7 +1,7 @@
 import { type Decision, decisionsDue, type RecordOf, type RecordSource, subjectOf } from '@sexton/core';
+import type { TrackedTables } from '../tracked-tables.ts';
 import { missingDecision } from './checks.ts';
 import type { Mismatch } from './report.ts';
-import type { TrackedTables } from './tracked-tables.ts';
 
 /**
  * One step of the planner. It decided at its basis, which can lie far before its records, so the

@@ -29,6 +29,8 @@ export const status = z.object({
   at: text,
   position: z.int(),
   headHash: text,
+  /** The last record that has been pruned. */
+  pruned: z.object({ position: z.int(), at: text }).nullable(),
   cluster: z
     .object({
       server: text,

@@ -16,6 +16,7 @@ import {
   type View,
 } from '@sexton/core';
 import { readWithSight, type Sight } from '../sight.ts';
+import { describeExport } from '../unseen.ts';
 import { generationStatus } from './generation.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
 import { noticesOf } from './notices.ts';
@@ -79,6 +80,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       at: now,
       position: snapshot.head.position,
       headHash: snapshot.head.hash,
+      pruned: sight.cut ? { position: sight.cut.position, at: sight.cut.at } : null,
       cluster: cluster
         ? {
             server: cluster.server,
@@ -103,7 +105,19 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       generation: generating.generation,
       kinds,
       problems,
-      notices: [...(await noticesOf(snapshot, pause, rules)), ...generating.notices],
+      notices: [
+        ...(sight.isExported
+          ? [
+              {
+                code: 'exported',
+                message: describeExport(now),
+                next: 'For the present, ask the store that it came from.',
+              },
+            ]
+          : []),
+        ...(await noticesOf(snapshot, pause, rules)),
+        ...generating.notices,
+      ],
       rbac: grantsFor(refusals, await snapshot.select('kinds')),
     };
   });

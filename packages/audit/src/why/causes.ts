@@ -48,6 +48,13 @@ export async function causesOf(
   return causes;
 }
 
+/** The uid of what took an object with it, or was its trigger. */
+export async function nearestCauseOf(snapshot: Snapshot, object: Row<'objects'>): Promise<string | null> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  const decision = await decisionAt(snapshot, deletion && isSextons(deletion) ? deletion.decision : null);
+  return (await causeOf(snapshot, object, decision))?.name.uid ?? null;
+}
+
 type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerRef };
 
 async function causeOf(

@@ -9,8 +9,6 @@ import {
   type Snapshot,
 } from '@sexton/core';
 
-const PAGE_SIZE = 100;
-
 /** When something happened, as closely as the log can say. */
 export interface Moment {
   /** Null if no event showed it. */
@@ -32,29 +30,17 @@ export interface Departure {
 /** Null for an object that nothing has been seen to delete. */
 export async function departureOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Departure | null> {
   const end = await endOf(snapshot, object);
-  let first: Omit<Departure, 'end'> | undefined;
-  for (let upTo = object.position, isIntact = !object.terminating; !isIntact; ) {
-    const page = (
-      await snapshot.records({
-        subject: object.uid,
-        type: 'observed',
-        upTo,
-        descending: true,
-        limit: PAGE_SIZE,
-      })
-    ).map(decodeRecord);
-    for (const { entry, at, position } of page.filter((record) => isRecordOf(record, 'observed'))) {
-      isIntact ||= !entry.terminating;
-      if (isIntact) break;
-      first = {
-        start: { version: entry.resourceVersion, from: at, to: at, position },
-        isForeground: entry.finalizers.includes('foregroundDeletion'),
-      };
-    }
-    isIntact ||= page.length < PAGE_SIZE;
-    upTo = (page.at(-1)?.position ?? 0) - 1;
+  const positions = object.leavingPosition ? [object.leavingPosition] : [];
+  const [first] =
+    positions.length > 0 ? (await snapshot.records({ positions, limit: 1 })).map(decodeRecord) : [];
+  if (first && isRecordOf(first, 'observed')) {
+    const { entry, at, position } = first;
+    return {
+      start: { version: entry.resourceVersion, from: at, to: at, position },
+      end,
+      isForeground: entry.finalizers.includes('foregroundDeletion'),
+    };
   }
-  if (first) return { ...first, end };
   return end && { start: end, end, isForeground: false };
 }
 

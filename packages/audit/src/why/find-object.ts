@@ -18,7 +18,7 @@ export async function findObject(
       'not-found',
       [
         `The log has no ${clip(what, 300)}.${hint}`,
-        ...unseenBy(sight, kind).map(({ message }) => message),
+        ...unseenBy(sight, kind, '').map(({ message }) => message),
       ].join(' '),
     );
 

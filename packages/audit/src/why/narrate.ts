@@ -89,6 +89,13 @@ export function narrate(entry: Entry, role?: string): string {
       return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message} The retry is due at ${entry.retryAt}.`;
     case 'release':
       return `${entry.by.username} ran release-finalizers on it, at version ${entry.target.resourceVersion}.`;
+    case 'restore-attempt':
+      return `${entry.by.username} set out to restore it, as it was at record ${entry.source}.`;
+    case 'restore-outcome':
+      if (entry.failure) return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message}`;
+      return entry.createdUid
+        ? `It was created again, with the uid ${entry.createdUid}.`
+        : 'Its name was taken, so nothing was written.';
     case 'rule-removed':
       return `${entry.name} was removed.`;
     default:

@@ -20,6 +20,8 @@ const OWN_TYPES: readonly EntryType[] = [
   'outcome',
   'gone',
   'release',
+  'restore-attempt',
+  'restore-outcome',
   'teardown-decision',
 ];
 const WRITE_TYPES: readonly EntryType[] = ['write-decision', 'write-attempt', 'write-outcome'];
@@ -79,7 +81,7 @@ export async function storyOf(
     type: entry.type,
     role:
       roles.get(position) ??
-      (entry.type === 'gone' ? 'object' : entry.type.replace(/^(write|teardown)-/, '')),
+      (entry.type === 'gone' ? 'object' : entry.type.replace(/^(write|teardown)-|(?<=^restore)-.*/, '')),
     summary: narrate(entry, roles.get(position)),
     build,
     process,

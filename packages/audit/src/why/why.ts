@@ -1,12 +1,8 @@
 import {
   type Clock,
   closedGate,
-  type DeletionState,
   decide,
-  describeObject,
-  describeTrigger,
   isRecordOf,
-  joinKind,
   opensWithRead,
   ownersOf,
   type Row,
@@ -14,7 +10,6 @@ import {
   type StoreReader,
   type View,
 } from '@sexton/core';
-import type { Actor } from '../actors/actor.ts';
 import { deleterOf } from '../actors/deleter.ts';
 import { type DeletionItem, toItem } from '../deletions.ts';
 import { toRef } from '../generated.ts';
@@ -23,24 +18,10 @@ import { unseenBy } from '../unseen.ts';
 import { causesOf, decisionAt } from './causes.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
 import { type GenerationFacts, generationOf } from './generation.ts';
-import type { Cause, Why, WhyQuery } from './report.ts';
+import { headlineOf } from './headline.ts';
+import type { Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
 import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
-
-/** Each takes the rule or the teardown, in words. */
-const VERDICTS: Readonly<Record<DeletionState | 'alive', (cause: string | null) => string>> = {
-  alive: () => 'exists',
-  pending: (cause) => `is due for deletion under ${cause}`,
-  'dry-run': (cause) => `would be deleted by ${cause}, which is in DryRun mode`,
-  held: (cause) => `is held back from ${cause}`,
-  failing: (cause) => `cannot yet be deleted under ${cause}`,
-  terminating: (cause) => (cause ? `is being deleted under ${cause}` : 'is being deleted, and not by Sexton'),
-  deleted: (cause) => `was deleted by Sexton under ${cause}`,
-  'already-absent': (cause) => `was already gone when Sexton came to delete it under ${cause}`,
-  'presumed-deleted': (cause) => `was probably deleted by Sexton under ${cause}`,
-  withdrawn: (cause) => (cause ? `is no longer to be deleted under ${cause}` : 'is back'),
-  observed: () => 'was deleted, and not by Sexton',
-};
 
 /** Why an object is gone, or why it is still there, with the records that say so. */
 export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Why> {
@@ -64,22 +45,16 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
     const tornDownBy = deletion?.rule === null && deletion.decision !== null ? teardown : null;
     const cause = tornDownBy ? describeTeardown(tornDownBy) : item.rule && `the rule ${item.rule}`;
-    const verdict = VERDICTS[isRehearsal ? 'dry-run' : (deletion?.state ?? 'alive')](cause);
-    const detail = item.reason === 'teardown' || (teardown && item.reason === 'no-rule') ? '' : item.detail;
+    const detail =
+      ['teardown', 'watched'].includes(item.reason) || (teardown && item.reason === 'no-rule')
+        ? ''
+        : item.detail;
     const left = teardown && !tornDownBy && !object.goneAt && leftBy(teardown);
     const causes = await causesOf(snapshot, object, decision);
     const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
     return {
       ...item,
-      summary: [
-        `${describeObject(object)} ${verdict}.`,
-        describeCascade(causes),
-        describeActor(actor, causes),
-        detail,
-        delay,
-        wait,
-        left,
-      ]
+      summary: [headlineOf(item, { cause, isRehearsal, causes, actor }), detail, delay, wait, left]
         .filter(Boolean)
         .join(' '),
       ruleVersion: decision?.ruleVersion ?? null,
@@ -104,33 +79,9 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
       evidence: story.evidence,
       evidenceTruncated: story.isTruncated,
       otherLives: await otherLivesOf(snapshot, object),
-      unseen: unseenBy(sight, object.kind),
+      unseen: unseenBy(sight, object.kind, object.firstSeenAt),
     };
   });
-}
-
-const TAKEN_BY: Readonly<Record<Cause['link'], string>> = {
-  trigger: 'trigger',
-  owner: 'owner',
-  'foreground-owner': 'owner',
-  namespace: 'Namespace',
-  crd: 'CRD',
-};
-
-function describeCascade(causes: readonly Cause[]): string | undefined {
-  const [nearest, root] = [causes[0], causes.at(-1)];
-  if (!nearest || !root || nearest.link === 'trigger') return undefined;
-  const nameOf = (cause: Cause): string =>
-    describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
-  const began = root === nearest ? '' : ` That began with ${nameOf(root)}.`;
-  return `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.${began}`;
-}
-
-function describeActor(actor: Actor | null, causes: readonly Cause[]): string | undefined {
-  if (actor?.source !== 'audit') return undefined;
-  const who = actor.as ? `${actor.username}, acting as ${actor.as},` : actor.username;
-  const what = causes.length === 0 ? 'it' : `the ${causes.at(-1)?.kind}`;
-  return `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${what}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
 }
 
 function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {

@@ -36,6 +36,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
       changedAt: record.at,
       shapePosition: isSameShape ? known.shapePosition : record.position,
       firstSeenAt: earlier?.firstSeenAt ?? record.at,
+      leavingPosition: known?.leavingPosition ?? (facts.terminating ? record.position : null),
       gonePosition: null,
       goneAt: null,
       goneEvidence: null,

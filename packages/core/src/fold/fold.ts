@@ -8,6 +8,7 @@ import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
+import * as retention from './fold-retention.ts';
 import * as rules from './fold-rules.ts';
 import * as teardowns from './fold-teardowns.ts';
 import * as writes from './fold-writes.ts';
@@ -35,6 +36,8 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   listed: reads.foldLists,
   clock: reads.foldClock,
   audit: reads.foldAudit,
+  pruned: retention.foldPruning,
+  forgotten: retention.foldForgetting,
   paused: commands.foldPause,
   resumed: commands.foldResumption,
   approval: commands.foldApproval,
@@ -46,8 +49,10 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'write-decision': writes.foldWriteDecision,
   'write-attempt': writes.foldWriteAttempt,
   'write-outcome': writes.foldWriteOutcome,
-  // What comes of it, the watch shows.
+  // What comes of these, the watch shows.
   release: () => {},
+  'restore-attempt': () => {},
+  'restore-outcome': () => {},
   teardown: teardowns.foldTeardown,
   'teardown-wave': teardowns.foldWave,
   'teardown-decision': teardowns.foldStepDecision,

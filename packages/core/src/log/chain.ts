@@ -11,7 +11,7 @@ export interface Head {
 
 export const EMPTY_HEAD: Head = { position: 0, hash: '0'.repeat(64) };
 
-function sha256(text: string): string {
+export function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 

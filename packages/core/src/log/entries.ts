@@ -32,8 +32,11 @@ export const goneEvidence = z.enum(['event', 'list', 'not-found', 'crd-removed',
 /** A read with no name lists the kind, to look for triggers that are known only by uid. */
 export const readResult = z.enum(['absent', 'present', 'listed', 'failed']);
 
-/** Who gave a command, by their own account: neither a store nor a port on localhost can check. */
-export const person = z.object({ username: z.string().min(1).max(300), via: z.enum(['store', 'api']) });
+/** Who gave a command. Only under a `token` is that more than their own account. */
+export const person = z.object({
+  username: z.string().min(1).max(300),
+  via: z.enum(['store', 'api', 'token']),
+});
 export type Person = z.infer<typeof person>;
 
 /** `unrecorded` closes an attempt whose worker died before it could say what happened. */
@@ -67,6 +70,10 @@ export type Member = z.infer<typeof member>;
 
 export const liveList = z.object({ kind: z.string(), members: z.array(member), failure: failure.nullable() });
 export type LiveList = z.infer<typeof liveList>;
+
+/** The last record that a pruning drops. The chain goes on from its hash. */
+export const cut = z.object({ position: z.int(), hash: z.string(), at: instant });
+export type Cut = z.infer<typeof cut>;
 
 function entry<Type extends string, Shape extends z.ZodRawShape>(
   type: Type,
@@ -204,6 +211,33 @@ export const logEntry = z.discriminatedUnion('type', [
     retryAt: instant.nullable(),
   }),
   entry('audit', deleteRequest.shape),
+  entry('pruned', {
+    /** Null under --retain. */
+    by: person.nullable(),
+    cut,
+    /** Of the projections as they stood at the cut: the digest of each part. */
+    snapshot: z.object({ version: z.int(), parts: z.array(z.string()) }),
+  }),
+  entry('forgotten', {
+    /** Whatever has had a record since this position stays. */
+    upTo: z.int(),
+    uids: z.array(z.string()),
+    /** By address, by namespace, by id and by position. */
+    reads: z.array(z.string()),
+    lists: z.array(z.string()),
+    audits: z.array(z.string()),
+    teardowns: z.array(z.string()),
+  }),
+  /** Its body is the manifest that is sent. The command sends it, with its caller's rights. */
+  entry('restore-attempt', { by: person, ...identity.shape, source: z.int() }),
+  entry('restore-outcome', {
+    attempt: z.int(),
+    /** As in the attempt, that of the object that was deleted. */
+    uid: z.string(),
+    result: writeResult,
+    createdUid: z.string().nullable(),
+    failure: failure.nullable(),
+  }),
   entry('release', { by: person, target }),
   entry('teardown', {
     decider: z.int(),

@@ -73,6 +73,13 @@ export interface RecordSource {
   records(query: RecordQuery): Promise<StoredRecord[]>;
 }
 
+/** All that is not a projection, and so all that replay, rebuild and export may read. */
+export interface LogSource extends RecordSource {
+  head(): Promise<Head>;
+  /** One part of the snapshot behind which the log was last pruned. */
+  snapshotPart(index: number): Promise<string | null>;
+}
+
 /** The store as it was at one position. */
 export interface Snapshot extends RecordSource {
   readonly head: Head;
@@ -87,10 +94,11 @@ export interface Snapshot extends RecordSource {
   cursors(): Promise<Cursor[]>;
 }
 
-export interface StoreReader extends RecordSource {
+export interface StoreReader extends LogSource {
+  /** For an exported file, the moment at which it stands still. */
+  readonly exportedAt?: Instant;
   /** Keep it short, and use only the snapshot inside: the embedded store serves one at a time. */
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T>;
-  head(): Promise<Head>;
   /** Whether any living process holds a lease. */
   isLeased(name: string): Promise<boolean>;
   /** Why appends fail at present, as far as can be told without one; null if nothing is known. */
@@ -106,6 +114,23 @@ export interface Lease {
 export interface Rebuild extends Head {
   /** The tables that were not what the log says. */
   readonly changed: TableName[];
+  /** The cut whose snapshot it started from. */
+  readonly prunedUpTo: number | null;
+}
+
+export interface Truncation {
+  /** The records up to here are dropped, but for those that are kept. */
+  readonly upTo: number;
+  /** In ascending order. */
+  readonly kept: readonly number[];
+  /** They take the place of the last snapshot's. */
+  readonly parts: readonly string[];
+}
+
+/** Some of another store's log, in order. */
+export interface Shipment {
+  readonly parts: readonly string[];
+  readonly records: readonly StoredRecord[];
 }
 
 export interface Store extends StoreReader {
@@ -124,5 +149,9 @@ export interface Store extends StoreReader {
   lease(name: string): Promise<Lease | null>;
   /** Throws the projections away and folds the log again. */
   rebuild(): Promise<Rebuild>;
+  /** Drops records, and appends what `seal` adds, all or nothing. Returns how many were dropped. */
+  truncate(truncation: Truncation, seal: (log: Appender) => unknown): Promise<number>;
+  /** Fills an empty store with a log that ends at this head, checking its chain. All or nothing. */
+  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild>;
   close(): Promise<void>;
 }

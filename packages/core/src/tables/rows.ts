@@ -4,6 +4,7 @@ import { reason, verdict } from '../decide/verdict.ts';
 import { kindInfo } from '../kinds/kind.ts';
 import {
   coverageState,
+  cut,
   goneEvidence,
   liveList,
   outcomeResult,
@@ -46,6 +47,9 @@ export const pauseRow = z.object({ position, at: instant, by: person, note: text
 
 /** The planner's last look at the API server's clock. */
 export const clockRow = z.object({ position, at: instant, offsetMs: z.int() });
+
+/** The latest pruning. */
+export const pruningRow = z.object({ position, at: instant, cut });
 
 export const leaderRow = z.object({
   role,
@@ -102,6 +106,8 @@ export const objectRow = objectFacts.omit({ owners: true }).extend({
   /** The last record to change what a blast radius sees of it: that it exists, its owners, its shields. */
   shapePosition: position,
   firstSeenAt: instant,
+  /** The record of the first version that was terminating. */
+  leavingPosition: position.nullable(),
   gonePosition: position.nullable(),
   goneAt: instant.nullable(),
   goneEvidence: goneEvidence.nullable(),

@@ -24,6 +24,7 @@ export const TABLES = {
   cluster: table(rows.clusterRow, null, 'authority'),
   pauses: table(rows.pauseRow, null, 'position'),
   clocks: table(rows.clockRow, null, 'position'),
+  prunings: table(rows.pruningRow, null, 'position'),
   leaders: table(rows.leaderRow, 'role'),
   kinds: table(rows.kindRow, null, 'kind'),
   coverage: table(rows.coverageRow, 'kind', 'namespace'),

@@ -71,7 +71,10 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
 
 function checkFolder(dir: string, create: boolean): void {
   if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new Problem('input', `${dir} is a file. A store is a folder or a postgres:// URL.`);
+    throw new Problem(
+      'input',
+      `${dir} is a file. To be written to, a store must be a folder or a postgres:// URL.`,
+    );
   }
   if (create) mkdirSync(dir, { recursive: true, mode: 0o700 });
   else if (!existsSync(join(dir, 'pgdata')) && !existsSync(join(dir, 'run.lock'))) {

@@ -3,31 +3,35 @@ import {
   type Cursor,
   canonicalJson,
   EMPTY_HEAD,
-  fold,
+  foldStretch,
   type Head,
   type Lease,
+  lastPruning,
   MemoryTables,
+  Overlay,
   type Rebuild,
   type RecordQuery,
-  type Row,
   Semaphore,
+  type Shipment,
   type Snapshot,
   type Store,
   type StoredRecord,
   sameJson,
   sealRecords,
+  soundLog,
   TABLE_NAMES,
   type TableName,
+  type Truncation,
   type Writer,
 } from '@sexton/core';
 import { Draft, type Work } from '../draft.ts';
-import { Overlay } from '../overlay.ts';
-import { verifiedLog } from '../verified-log.ts';
-import { queryRows, tallyRows } from './query-rows.ts';
+import { requireEmpty } from '../require-empty.ts';
+import { memorySnapshot, rowsOf } from './memory-snapshot.ts';
 
 /** What outlives a process. Several stores on one of these are several processes on one database. */
 export class MemoryDatabase {
-  readonly log: StoredRecord[] = [];
+  log: StoredRecord[] = [];
+  parts: readonly string[] = [];
   readonly cursors = new Map<string, Cursor>();
   readonly leases = new Map<string, Lease>();
   readonly listeners = new Set<() => void>();
@@ -51,34 +55,12 @@ export class MemoryStore implements Store {
   }
 
   append<T>(work: Work<T>): Promise<T> {
-    const db = this.#db;
-    return db.lock.run(async () => {
-      const draft = new Draft(new Overlay(db.tables), db.head.position, this.writer, this.#clock.now());
-      const result = work(draft);
-      draft.view.applyTo(db.tables);
-      for (const cursor of draft.cursors) db.cursors.set(`${cursor.kind}/${cursor.namespace}`, cursor);
-      for (const record of sealRecords(db.head, draft.records)) {
-        db.log.push(record);
-        db.head = { position: record.position, hash: record.hash };
-      }
-      if (draft.records.length > 0) for (const listener of db.listeners) listener();
-      return result;
-    });
+    return this.#db.lock.run(async () => this.#append(work));
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const db = this.#db;
-    return db.lock.run(() =>
-      use({
-        head: db.head,
-        records: (query) => this.records(query),
-        evaluate: async (read) => read(db.tables),
-        select: async (table, query = {}) => queryRows(rowsOf(db.tables, table), query),
-        tally: async (table, by, where) =>
-          tallyRows(queryRows(rowsOf(db.tables, table), { where }), by) as never,
-        cursors: async () => [...db.cursors.values()],
-      }),
-    );
+    return db.lock.run(() => use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()])));
   }
 
   async records(query: RecordQuery): Promise<StoredRecord[]> {
@@ -99,6 +81,10 @@ export class MemoryStore implements Store {
 
   async head(): Promise<Head> {
     return this.#db.head;
+  }
+
+  async snapshotPart(index: number): Promise<string | null> {
+    return this.#db.parts[index] ?? null;
   }
 
   onAppend(listener: () => void): () => void {
@@ -135,24 +121,56 @@ export class MemoryStore implements Store {
     const db = this.#db;
     return db.lock.run(async () => {
       const tables = new MemoryTables();
-      for await (const page of verifiedLog(this, db.head)) for (const record of page) fold(tables, record);
+      for await (const stretch of soundLog(this, db.head)) foldStretch(tables, stretch);
       const contents = (of: MemoryTables, table: TableName): string[] =>
         rowsOf(of, table).map(canonicalJson).sort();
       const changed = TABLE_NAMES.filter(
         (table) => !sameJson(contents(tables, table), contents(db.tables, table)),
       );
       db.tables = tables;
-      return { ...db.head, changed };
+      return { ...db.head, changed, prunedUpTo: (await lastPruning(this))?.entry.cut.position ?? null };
+    });
+  }
+
+  truncate({ upTo, kept, parts }: Truncation, seal: Work): Promise<number> {
+    const db = this.#db;
+    return db.lock.run(async () => {
+      this.#append(seal);
+      const [before, stays] = [db.log.length, new Set(kept)];
+      [db.log, db.parts] = [db.log.filter(({ position }) => position > upTo || stays.has(position)), parts];
+      return before - db.log.length;
+    });
+  }
+
+  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild> {
+    return this.#db.lock.run(async () => {
+      requireEmpty(this.#db.head);
+      const loaded = Object.assign(new MemoryDatabase(), { head });
+      for await (const { parts, records } of shipments) {
+        loaded.parts = [...loaded.parts, ...parts];
+        loaded.log.push(...records);
+      }
+      const rebuild = await new MemoryStore(this.writer, this.#clock, loaded).rebuild();
+      Object.assign(this.#db, { head, log: loaded.log, parts: loaded.parts, tables: loaded.tables });
+      return rebuild;
     });
   }
 
   async close(): Promise<void> {
     for (const lease of this.#leases) await lease.release();
   }
-}
 
-function rowsOf<Name extends TableName>(tables: MemoryTables, table: Name): Row<Name>[] {
-  const rows: Row<Name>[] = [];
-  for (const partition of tables.partitions(table).values()) rows.push(...partition);
-  return rows;
+  #append<T>(work: Work<T>): T {
+    const db = this.#db;
+    const draft = new Draft(new Overlay(db.tables), db.head.position, this.writer, this.#clock.now());
+    const result = work(draft);
+    draft.view.applyTo(db.tables);
+    for (const cursor of draft.cursors) db.cursors.set(`${cursor.kind}/${cursor.namespace}`, cursor);
+    for (const record of sealRecords(db.head, draft.records)) {
+      db.log.push(record);
+      db.head = { position: record.position, hash: record.hash };
+    }
+    if (draft.records.length > 0) for (const listener of db.listeners) listener();
+    return result;
+  }
 }

@@ -21,8 +21,16 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     begin
       raise exception 'the log is append-only: % on records is refused', tg_op;
     end $$;
-    create trigger records_are_append_only before update or delete or truncate on records
+    create trigger records_are_append_only before update or truncate on records
       for each statement execute function refuse_to_change_records();
+
+    -- A pruning says how far it goes, for its own transaction.
+    create trigger records_go_only_by_pruning before delete on records for each row
+      when (old.position > coalesce(nullif(current_setting('sexton.prune_up_to', true), '')::bigint, 0))
+      execute function refuse_to_change_records();
+
+    -- The projections as they stood at the cut. The last record of type pruned has each part's digest.
+    create table snapshot_parts (index integer primary key, content text not null);
 
     -- One row. Every append locks it, so positions are dense and follow the order of commits.
     create table log_head (

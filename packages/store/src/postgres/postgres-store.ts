@@ -4,27 +4,32 @@ import {
   type Instant,
   type Lease,
   messageOf,
+  Overlay,
   type Rebuild,
   type RecordQuery,
+  type Shipment,
   type Snapshot,
   type Store,
   type StoredRecord,
   sealRecords,
+  type Truncation,
   type Writer,
 } from '@sexton/core';
 import { Draft, type Work } from '../draft.ts';
 import { GroupCommit } from '../group-commit.ts';
-import { Overlay } from '../overlay.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
+import { dropRecords } from '../sql/drop-records.ts';
 import { lockHead, readHead, readMoment } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectRows, tallyRows } from '../sql/select-rows.ts';
+import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Connection, Database } from './database.ts';
+import { loadLog } from './load-log.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
-import { RowCache } from './row-cache.ts';
+import { type Moment, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { lockKeyOf, Session } from './session.ts';
 import { WorkingSet } from './working-set.ts';
@@ -101,6 +106,10 @@ export class PostgresStore implements Store {
     return readHead(this.#db);
   }
 
+  snapshotPart(index: number): Promise<string | null> {
+    return selectSnapshotPart(this.#db, index);
+  }
+
   onAppend(listener: () => void): () => void {
     this.#listeners.add(listener);
     this.#session.listen();
@@ -128,6 +137,20 @@ export class PostgresStore implements Store {
     return this.#db.transaction().execute(rebuildProjections);
   }
 
+  truncate(truncation: Truncation, seal: Work): Promise<number> {
+    return this.#db.transaction().execute(async (db) => {
+      const dropped = await dropRecords(db, truncation);
+      // Only the group commit may move this process's cache.
+      const [result] = (await this.#appendIn(db, [seal], new RowCache())).results;
+      if (result?.status === 'rejected') throw result.reason;
+      return dropped;
+    });
+  }
+
+  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild> {
+    return this.#db.transaction().execute((db) => loadLog(db, head, shipments));
+  }
+
   async close(): Promise<void> {
     await this.#commits.idle();
     await this.#session.close();
@@ -136,27 +159,35 @@ export class PostgresStore implements Store {
   }
 
   async #commit(works: readonly Work[]): Promise<PromiseSettledResult<unknown>[]> {
-    const { draft, results, moment } = await this.#db.transaction().execute(async (db) => {
-      await lockHead(db);
-      const before = await readMoment(db);
-      const rows = new WorkingSet(this.#cache.at(before, true));
-      const now = this.#parts.clock.now();
-      const { draft, results, changes } = await rows.evaluate(db, () => {
-        const draft = new Draft(new Overlay(rows), before.position, this.writer, now);
-        const results = works.map((work) => draft.run(work));
-        return { draft, results, changes: rowChanges(draft.view, rows) };
-      });
-      const records = sealRecords(before, draft.records);
-      await writeCommit(db, { records, changes, cursors: draft.cursors });
-      const { position, hash } = records.at(-1) ?? before;
-      return { draft, results, moment: { generation: before.generation, position, hash } };
-    });
+    const { draft, results, moment } = await this.#db
+      .transaction()
+      .execute((db) => this.#appendIn(db, works, this.#cache));
     this.#cache.advance(draft.view, moment);
     if (draft.records.length > 0) {
       this.#lastFault = undefined;
       this.#announce();
     }
     return results;
+  }
+
+  async #appendIn(
+    db: Database,
+    works: readonly Work[],
+    cache: RowCache,
+  ): Promise<{ draft: Draft; results: PromiseSettledResult<unknown>[]; moment: Moment }> {
+    await lockHead(db);
+    const before = await readMoment(db);
+    const rows = new WorkingSet(cache.at(before, true));
+    const now = this.#parts.clock.now();
+    const { draft, results, changes } = await rows.evaluate(db, () => {
+      const draft = new Draft(new Overlay(rows), before.position, this.writer, now);
+      const results = works.map((work) => draft.run(work));
+      return { draft, results, changes: rowChanges(draft.view, rows) };
+    });
+    const records = sealRecords(before, draft.records);
+    await writeCommit(db, { records, changes, cursors: draft.cursors });
+    const { position, hash } = records.at(-1) ?? before;
+    return { draft, results, moment: { generation: before.generation, position, hash } };
   }
 
   #announce(): void {

@@ -1,11 +1,18 @@
-import { fold, type Rebuild, TABLE_NAMES } from '@sexton/core';
-import { Overlay } from '../overlay.ts';
+import {
+  foldStretch,
+  type LogSource,
+  lastPruning,
+  Overlay,
+  type Rebuild,
+  soundLog,
+  TABLE_NAMES,
+} from '@sexton/core';
 import { createProjections } from '../sql/create-projections.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { clearTable, digestTable, resetCheckpoint } from '../sql/reset-projections.ts';
 import { selectRecords } from '../sql/select-records.ts';
+import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
-import { verifiedLog } from '../verified-log.ts';
 import type { Database } from './database.ts';
 import { type Moment, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
@@ -30,15 +37,20 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
     hash: String(position),
   });
   let folded = 0;
-  for await (const page of verifiedLog({ records: (query) => selectRecords(db, query) }, head)) {
+  const source: LogSource = {
+    head: async () => head,
+    records: (query) => selectRecords(db, query),
+    snapshotPart: (index) => selectSnapshotPart(db, index),
+  };
+  for await (const stretch of soundLog(source, head)) {
     const rows = new WorkingSet(cache.at(momentAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);
-      for (const record of page) fold(overlay, record);
+      foldStretch(overlay, stretch);
       return { overlay, changes: rowChanges(overlay, rows) };
     });
     await writeCommit(db, { records: [], changes, cursors: [] });
-    folded += page.length;
+    folded += 1;
     cache.advance(overlay, momentAt(folded));
   }
   await resetCheckpoint(db, head.position);
@@ -46,5 +58,5 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
   const changed: Rebuild['changed'] = [];
   for (const table of STORED_TABLES)
     if (before.get(table) !== (await digestTable(db, table))) changed.push(table);
-  return { ...head, changed };
+  return { ...head, changed, prunedUpTo: (await lastPruning(source))?.entry.cut.position ?? null };
 }

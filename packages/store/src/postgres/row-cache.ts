@@ -1,5 +1,4 @@
-import type { Row, TableName } from '@sexton/core';
-import type { Overlay } from '../overlay.ts';
+import type { Overlay, Row, TableName } from '@sexton/core';
 
 type Rows = readonly Row<TableName>[];
 

@@ -1,5 +1,5 @@
+import type { Overlay } from '@sexton/core';
 import { type Row, TABLES, type TableName, type View } from '@sexton/core';
-import type { Overlay } from '../overlay.ts';
 
 export interface RowChanges {
   readonly table: TableName;

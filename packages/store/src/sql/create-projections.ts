@@ -21,6 +21,8 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists clocks (position bigint primary key, at timestamptz not null, offset_ms bigint not null);
 
+    create table if not exists prunings (position bigint primary key, at timestamptz not null, cut jsonb not null);
+
     create table if not exists leaders (
       role text primary key, term bigint not null, process text not null, active boolean not null,
       heartbeat_at timestamptz not null, settled_basis bigint not null, backlogged boolean not null,
@@ -50,11 +52,12 @@ export async function createProjections(db: Database): Promise<void> {
       resource_version text not null, created_at timestamptz, terminating boolean not null,
       finalizers text[] not null, redacted text[] not null, epoch integer not null,
       position bigint not null, changed_at timestamptz not null, first_seen_at timestamptz not null,
-      kept_by text, part_of text, shape_position bigint not null,
+      kept_by text, part_of text, shape_position bigint not null, leaving_position bigint,
       gone_position bigint, gone_at timestamptz, gone_evidence text
     );
     create index if not exists objects_alive on objects (kind, uid) where gone_at is null;
     create index if not exists objects_by_namespace on objects (namespace) where gone_at is null;
+    create index if not exists objects_gone on objects (gone_position) where gone_position is not null;
     -- A hash index has no limit on the length of a name.
     create index if not exists objects_by_name on objects using hash (name);
 

@@ -1,4 +1,5 @@
-import type { Answers, DeletionItem, DeletionsQuery } from '@sexton/audit';
+import type { DeletionItem, DeletionsQuery } from '@sexton/audit';
+import { changesAfter } from '@sexton/audit';
 import { Problem } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
@@ -64,32 +65,17 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     write([...(flags.follow ? [] : renderNext(page.next)), ...renderUnseen(page.unseen)], process.stderr);
     if (!flags.follow) return 0;
     // This command would be holding an embedded store, and so keep a watcher from ever starting.
-    if (flags.server === undefined && page.unseen.some(({ code }) => code === 'not-recording')) return 1;
-    for await (const items of changesSince(
-      answers,
-      { ...query, since: undefined, limit: undefined },
-      page.position,
-    ))
-      write(ROWS[output](items));
+    if (
+      flags.server === undefined &&
+      page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported')
+    )
+      return 1;
+    const signal = stopSignal();
+    for (let { position } = page; !signal.aborted; await systemClock.sleep(POLL_MS, signal)) {
+      const changes = await changesAfter(answers.deletions, query, position);
+      write(ROWS[output](changes.items));
+      ({ position } = changes);
+    }
     return 0;
   });
-}
-
-/** Each object as it comes to a new state, the oldest first, until a signal. A state that passes between two polls is missed. */
-async function* changesSince(
-  answers: Answers,
-  query: DeletionsQuery,
-  start: number,
-): AsyncGenerator<DeletionItem[]> {
-  const signal = stopSignal();
-  for (let after = start; !signal.aborted; await systemClock.sleep(POLL_MS, signal)) {
-    const first = await answers.deletions({ ...query, after });
-    let [items, page] = [first.items, first];
-    while (page.next !== null) {
-      page = await answers.deletions({ ...query, after, cursor: page.next });
-      items = [...items, ...page.items];
-    }
-    after = first.position;
-    yield items.toReversed();
-  }
 }

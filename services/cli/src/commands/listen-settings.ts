@@ -1,21 +1,27 @@
 import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import type { ApiOptions } from '@sexton/api';
+import { isLoopback } from '@sexton/api';
 import { decodeText, messageOf, Problem } from '@sexton/core';
 import type { RunFlags } from '../flags.ts';
 
 const MIN_TOKEN_LENGTH = 16;
 
-export type ListenSettings = Pick<ApiOptions, 'host' | 'port' | 'tls' | 'auditToken'>;
+export type ListenSettings = Pick<ApiOptions, 'host' | 'port' | 'tls' | 'auditToken'> & {
+  readonly takesTokens: boolean;
+};
 
 /** Null if the process serves nothing. Processes that share a host would otherwise fight over the default port. */
 export function readListenSettings(flags: RunFlags, hasApiRole: boolean): ListenSettings | null {
   const listen = flags.listen ?? (hasApiRole ? '127.0.0.1:7171' : null);
   if (listen === null && flags.auditTokenFile !== undefined)
     throw new Problem('input', '--audit-token-file needs --listen, or the api role.');
-  return listen === null
-    ? null
-    : { ...readAddress(listen), tls: readTls(flags), auditToken: readToken(flags) };
+  if (listen === null) return null;
+  const address = readAddress(listen);
+  if (flags.auth === 'none' && !isLoopback(address.host))
+    throw new Problem('input', `--auth none is only for loopback, and --listen is ${listen}.`);
+  const takesTokens = hasApiRole && (flags.auth === 'kubernetes' || !isLoopback(address.host));
+  return { ...address, takesTokens, tls: readTls(flags), auditToken: readToken(flags) };
 }
 
 function readAddress(text: string): { host: string; port: number } {

@@ -24,7 +24,7 @@ interface ObjectFlags extends SourceFlags {
 }
 
 /** kubectl takes both `cm/web` and `cm web`. */
-function objectIn({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
+export function objectIn({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
   return { object: name === undefined ? first.trim() : `${first}/${name}`, namespace };
 }
 
@@ -54,7 +54,9 @@ export async function tree(
 }
 
 export async function replay(flags: SourceFlags & ReplayRange): Promise<number> {
-  const report = await withAnswers(flags, (answers) => answers.replay({ from: flags.from, to: flags.to }));
+  const report = await withAnswers(flags, (answers) =>
+    answers.replay({ from: flags.from, to: flags.to, expectHead: flags.expectHead }),
+  );
   print(flags, report, renderReplay);
   return report.mismatchCount === 0 && report.chainIntact ? 0 : 1;
 }

@@ -36,6 +36,7 @@ export interface RunSettings {
   readonly namespaces: readonly string[];
   readonly redact: readonly RedactedField[];
   readonly watchTimeoutMs: number;
+  readonly retainMs: number | null;
 }
 
 export async function readSettings(flags: RunFlags): Promise<RunSettings> {
@@ -54,8 +55,11 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   if (watchTimeoutMs < WATCH_TIMEOUT_MS.min || watchTimeoutMs > WATCH_TIMEOUT_MS.max) {
     throw new Problem('input', '--watch-timeout takes a duration from 2s to 4m.');
   }
+  const retainMs = flags.retain === undefined ? null : (parseDuration(flags.retain) ?? 0);
+  if (retainMs === 0) throw new Problem('input', '--retain takes a duration with a unit, such as 30d.');
   return {
     roles,
+    retainMs,
     listen: readListenSettings(flags, roles.includes('api')),
     rules,
     ruleFiles,

@@ -1,5 +1,5 @@
-import { startApi } from '@sexton/api';
-import { answersFrom, controlsFrom } from '@sexton/audit';
+import { isLoopback, startApi } from '@sexton/api';
+import { retain } from '@sexton/audit';
 import {
   isOutage,
   type KindInfo,
@@ -11,6 +11,7 @@ import {
   TaskGroup,
   untilAborted,
 } from '@sexton/core';
+import { connectReviewer } from '@sexton/kube';
 import { InProcessQueue, openBullQueue } from '@sexton/queue';
 import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
@@ -32,6 +33,7 @@ const WATCHER_FLAGS = [
   'unprotect',
   'ownNamespace',
   'skipLists',
+  'retain',
 ] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
@@ -50,8 +52,9 @@ export async function run(flags: RunFlags): Promise<number> {
 
 async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Promise<void> {
   const settings = await readSettings(flags);
-  const { roles, listen } = settings;
-  const reached = roles.some((role) => role !== 'api') ? await reachCluster(flags, signal) : null;
+  const { roles, listen, retainMs } = settings;
+  const hasEngine = roles.some((role) => role !== 'api');
+  const reached = hasEngine || listen?.takesTokens ? await reachCluster(flags, signal) : null;
   const ignored = roles.includes('watcher') ? [] : WATCHER_FLAGS.filter((name) => flags[name] !== undefined);
   if (ignored.length > 0)
     logger.warn({ ignored }, 'These settings take effect only in a process with the watcher role.');
@@ -66,18 +69,25 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       ? await openBullQueue({ url: flags.redis, storeId: store.id, logger })
       : new InProcessQueue();
     opened.push(queue);
-    const answers = answersFrom(store, systemClock);
-    const controls = controlsFrom(store, systemClock, 'api');
+    const reviewer =
+      reached && listen?.takesTokens
+        ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
+        : undefined;
     const api =
       listen &&
       (await startApi({
         ...listen,
         store,
-        answers,
-        controls,
+        clock: systemClock,
+        reviewer,
         logger,
         servesQuestions: roles.includes('api'),
       }));
+    if (reviewer && !listen?.tls && !isLoopback(listen?.host ?? ''))
+      logger.warn(
+        {},
+        'Tokens reach this API unencrypted. Give --tls-cert and --tls-key, unless a proxy in front has TLS.',
+      );
     if (api) opened.push(api);
 
     const where = {
@@ -86,7 +96,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       listen: api?.url,
     };
     logger.info({ ...where, roles, ...store.writer }, 'Started.');
-    if (!reached || !config) return await untilAborted(signal);
+    if (!reached || !config || !hasEngine) return await untilAborted(signal);
     const runtime = { clock: systemClock, random: Math.random, logger };
     const tasks = new TaskGroup(signal);
     tasks.spawn((stop) =>
@@ -95,6 +105,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     // A standby follows the files too, so that it knows their last good version when its turn comes.
     if (roles.includes('watcher'))
       tasks.spawn((stop) => settings.ruleFiles.follow(runtime, () => kindsIn(store), stop));
+    if (roles.includes('watcher') && retainMs) tasks.spawn((stop) => retain(store, runtime, retainMs, stop));
     await tasks.join();
   } finally {
     for (const resource of opened.reverse()) await resource.close();

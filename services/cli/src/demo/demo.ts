@@ -1,4 +1,6 @@
+import { writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { answersFrom } from '@sexton/audit';
 import { DEFAULT_PROTECTION, isOutage, readRuleFiles, TaskGroup, untilAborted } from '@sexton/core';
 import { InProcessQueue } from '@sexton/queue';
@@ -11,9 +13,11 @@ import { createLogger } from '../wiring/logger.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
-import { openRecording, saveRecording } from './recording.ts';
 import { review } from './review.ts';
 import { DOWNSTREAMS, NAMESPACE, PREMISE, play, RULE, withColleague } from './story.ts';
+
+/** The log of a real run, as `sexton demo --record` writes it. */
+const RECORDING = new URL('../examples/demo.sexton', import.meta.url);
 
 type DemoFlags = OutputFlags & { readonly record?: string };
 type Say = (...lines: Lines) => void;
@@ -37,7 +41,13 @@ export async function demo(flags: DemoFlags): Promise<number> {
       ...PREMISE,
       '',
     );
-    return (await review(flags, answersFrom(await openRecording(), systemClock), false)) ? 0 : 1;
+    return (await review(
+      flags,
+      answersFrom(await openStore(fileURLToPath(RECORDING), 'visitor'), systemClock),
+      false,
+    ))
+      ? 0
+      : 1;
   }
   return playLive(plane, flags, say, signal)
     .catch((error: unknown) => (signal.aborted ? 0 : Promise.reject(error)))
@@ -85,7 +95,7 @@ async function playLive(
     say(...PREMISE, '');
     await play(plane.request, answers, stop);
     replays = await review(flags, answers, true);
-    if (flags.record) await saveRecording(store, flags.record);
+    if (flags.record) await writeFile(flags.record, await answers.export());
     if (!process.stdout.isTTY || !process.stdin.isTTY || flags.output !== 'text') return tasks.stop();
     say(...invitation(storeDir, plane.kubeconfig));
     return untilAborted(stop);

@@ -1,3 +1,4 @@
+import { stringifyJson } from '@sexton/core';
 import type { OutputFlags } from '../flags.ts';
 import { printable } from './printable.ts';
 
@@ -12,7 +13,7 @@ export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.st
 
 /** Prints an answer as JSON, or as the lines that `render` makes of it. */
 export function print<T>({ output }: OutputFlags, answer: T, render: (answer: T) => Lines): void {
-  printLines(output === 'json' ? JSON.stringify(answer, null, 2).split('\n') : render(answer));
+  printLines(output === 'json' ? stringifyJson(answer, 2).split('\n') : render(answer));
 }
 
 /** Aligns rows in columns. */

@@ -176,6 +176,9 @@ export function renderReplay(report: ReplayReport): Lines {
   const shown = mismatches.slice(0, MAX_MISMATCHES_SHOWN);
   return paragraphs(
     [
+      ...(report.prunedUpTo
+        ? [`Started from the snapshot at #${report.prunedUpTo}, up to which the log is pruned.`]
+        : []),
       `Replayed ${counted(records, 'record')}, with ${counted(decisions, 'decision')} and ${counted(attempts, 'attempt')}.`,
       mismatchCount === 0
         ? 'Every one follows from the evidence, and no decision is missing.'

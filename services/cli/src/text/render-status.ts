@@ -31,7 +31,7 @@ export function renderStatus(status: Status): Lines {
   return paragraphs(
     [
       healthy
-        ? `Healthy${paused ? ', and paused' : ''}.`
+        ? `Healthy${paused ? ', and paused' : ''}${notices.some(({ code }) => code === 'exported') ? ', when it was exported' : ''}.`
         : `Not healthy: ${counted(problems.length, 'problem')}.`,
     ],
     ...[...problems, ...notices].map(({ code, message, next }) => [
@@ -50,6 +50,7 @@ function overview({
   cluster,
   position,
   headHash,
+  pruned,
   leaders,
   lag,
   work,
@@ -68,7 +69,8 @@ function overview({
     .map(({ outcome, count }) => ({ state: outcome, count }));
   return [
     ['Cluster', cluster ? cluster.server + limits + epoch : 'none yet'],
-    ['Log', `${counted(position, 'record')}, head ${headHash}`],
+    ['Log', `head ${position}:${headHash}`],
+    ...(pruned ? [['Pruned', `up to ${pruned.at} (record ${pruned.position})`]] : []),
     ...leaders.map(({ role, state, process }) => [
       role === 'watcher' ? 'Watcher' : 'Planner',
       `${state}, ${process}`,

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Problem, type Store, type Writer } from '@sexton/core';
-import { openEmbeddedStore, openPostgresStore } from '@sexton/store';
+import { openEmbeddedStore, openExportedStore, openPostgresStore } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
 import { printable } from '../text/printable.ts';
+import { openExportFile } from './export-file.ts';
 import { systemClock, thisProcess } from './runtime.ts';
 
 export function isPostgresUrl(location: string): boolean {
@@ -28,19 +30,24 @@ export async function locateStore(flags: StoreFlags): Promise<string> {
   if (isPostgresUrl(flags.store)) return flags.store;
   // Not repeated in the message: it may hold a password.
   if (flags.store.trim() === '' || /^[\w+:]+:\/|password=/i.test(flags.store)) {
-    throw new Problem('input', '--store takes a folder, or a URL that starts with postgres://.');
+    throw new Problem(
+      'input',
+      '--store takes a folder, an exported file, or a URL that starts with postgres://.',
+    );
   }
   return resolve(flags.store);
 }
 
 /** A `service` and a `founder` set up a store where there is none, and a `visitor` does not. */
-export function openStore(
+export async function openStore(
   location: string,
   role: 'service' | 'founder' | 'visitor',
   writer: Writer = thisProcess(),
 ): Promise<Store> {
   const options = { writer, clock: systemClock, create: role !== 'visitor', isService: role === 'service' };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
+  if (role === 'visitor' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false)
+    return openExportedStore(await openExportFile(location), writer);
   // The bundler puts every chunk in one folder, beside the thread's script.
   return openEmbeddedStore(location, {
     ...options,

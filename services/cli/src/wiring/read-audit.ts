@@ -1,7 +1,5 @@
-import { createReadStream } from 'node:fs';
-import { pipeline, Readable } from 'node:stream';
-import { createGunzip } from 'node:zlib';
-import { encodingOf, type Json, messageOf, Problem, parseJson } from '@sexton/core';
+import { type Json, messageOf, Problem, parseJson } from '@sexton/core';
+import { readLines } from './read-lines.ts';
 
 /** An event can hold a list of objects. A file that is one JSON document must fit in a string. */
 const MAX_LENGTH = { line: 32 * 1024 * 1024, document: 256 * 1024 * 1024 };
@@ -18,7 +16,7 @@ export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
   let document: string[] | undefined;
   let hasBegun = false;
   try {
-    for await (const line of linesOf(await textOf(path === '-' ? process.stdin : createReadStream(path)))) {
+    for await (const line of readLines(path, MAX_LENGTH.line)) {
       number += 1;
       if (line.trim() === '' && !document) continue;
       if (!hasBegun && /^\s*[[{]\s*$/.test(line)) document = [];
@@ -54,36 +52,4 @@ export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
 /** CloudWatch's export to S3 puts a time before each event. */
 function parseLine(line: string): Json | undefined {
   return parseJson(line.replace(/^\uFEFF?(\d\S* +(?=\{))?/, ''));
-}
-
-async function textOf(source: Readable): Promise<AsyncIterable<string>> {
-  const [start, bytes] = await peek(source);
-  if (start[0] === 0x1f && start[1] === 0x8b) return textOf(pipeline(bytes, createGunzip(), () => {}));
-  const decoder = new TextDecoder(encodingOf(start));
-  return bytes.map((chunk: Buffer) => decoder.decode(chunk, { stream: true }));
-}
-
-/** A stream's first chunk, and the whole stream again. */
-async function peek(source: Readable): Promise<[Buffer, Readable]> {
-  const chunks: AsyncIterableIterator<Buffer> = source[Symbol.asyncIterator]();
-  const start: Buffer = (await chunks.next()).value ?? Buffer.alloc(0);
-  async function* again(): AsyncGenerator<Buffer> {
-    yield start;
-    yield* chunks;
-  }
-  return [start, Readable.from(again())];
-}
-
-/** A line past the limit is cut short, and so counts as one that cannot be read. */
-async function* linesOf(text: AsyncIterable<string>): AsyncGenerator<string> {
-  let unfinished = '';
-  for await (const chunk of text) {
-    const [first = '', ...others] = chunk.split('\n');
-    if (unfinished.length < MAX_LENGTH.line) unfinished += first;
-    for (const next of others) {
-      yield unfinished;
-      unfinished = next;
-    }
-  }
-  yield unfinished;
 }

@@ -1,80 +1,91 @@
-import { request as httpRequest } from 'node:http';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import {
-  type Answers,
-  approval,
-  type Controls,
-  deletionsPage,
-  generatedPage,
-  history,
-  ingestion,
-  pauseState,
-  proposal,
-  replayReport,
-  status,
-  tree,
-  validation,
-  why,
-} from '@sexton/audit';
-import { digText, messageOf, Problem, parseJson } from '@sexton/core';
-import type { z } from 'zod';
+import { type Answers, apiError, type Controls, type ReplyFrom, ROUTES, type RouteName } from '@sexton/audit';
+import { messageOf, Problem, parseJson } from '@sexton/core';
 
 const SILENCE_MS = 60_000;
+/** These read the whole log before they say anything. */
+const SLOW_ROUTES = ['replay', 'backtest'];
 
 /** Puts the questions and the commands to a running Sexton. */
-export function remoteAnswers(server: string): Answers & Controls {
+export function remoteAnswers(server: string, token: string | undefined): Answers & Controls {
   const address = server.includes('://') ? server : `http://${server}`;
-  if (!URL.canParse(address) || !/^https?:/i.test(address)) {
+  if (!URL.canParse(address) || !/^https?:/i.test(address))
     throw new Problem('input', '--server takes a URL such as http://127.0.0.1:7171.');
-  }
+  if (token !== undefined && !/^[!-~]+$/.test(token.trim()))
+    throw new Problem('input', '--token takes a token, with no spaces in it.');
   const { origin, pathname } = new URL(address);
+  const unreachable = (error: unknown): never => {
+    throw new Problem('unavailable', `Cannot reach Sexton at ${origin}: ${messageOf(error)}.`);
+  };
 
-  const ask = async <T>(route: string, schema: z.ZodType<T>, query: object, body?: object): Promise<T> => {
-    const url = new URL(`${pathname.replace(/\/$/, '')}/api/v1/${route}`, address);
-    for (const [key, value] of Object.entries(query))
-      if (value !== undefined) url.searchParams.set(key, String(value));
-    const reply = await send(url, body, route === 'replay' ? 0 : SILENCE_MS).catch((error: unknown) => {
-      throw new Problem('unavailable', `Cannot reach Sexton at ${origin}: ${messageOf(error)}.`);
-    });
-    const json = parseJson(reply);
-    const parsed = schema.safeParse(json);
-    if (parsed.success) return parsed.data;
-    const [code, message] = [digText(json, 'error', 'code'), digText(json, 'error', 'message')];
-    if (message && code !== 'no-route')
-      throw new Problem(code === 'input' || code === 'not-found' ? code : 'unavailable', message);
-    throw new Problem(
-      'unavailable',
-      `${origin} does not answer as Sexton's API does. Does that process have the api role?`,
-    );
+  /** Not `fetch`, which gives up after five minutes. */
+  const open = (method: string, route: string, input: object): Promise<IncomingMessage> =>
+    new Promise<IncomingMessage>((resolve, reject) => {
+      const url = new URL(`${pathname.replace(/\/$/, '')}/api/v1/${route}`, address);
+      for (const [key, value] of method === 'GET' ? Object.entries(input) : [])
+        if (value !== undefined) url.searchParams.set(key, String(value));
+      const headers = {
+        ...(method === 'POST' && { 'Content-Type': 'application/json' }),
+        ...(token && { Authorization: `Bearer ${token.trim()}` }),
+      };
+      const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(
+        url,
+        { method, headers, agent: false },
+        resolve,
+      );
+      request.setTimeout(SLOW_ROUTES.includes(route) ? 0 : SILENCE_MS, () =>
+        request.destroy(new Error('it gave no answer for a minute')),
+      );
+      request.on('error', reject).end(method === 'POST' ? JSON.stringify(input) : undefined);
+    }).catch(unreachable);
+
+  const problemIn = (json: unknown): Problem => {
+    const { code, message } = apiError.safeParse(json).data?.error ?? {};
+    return message && code !== 'no-route'
+      ? new Problem(code === 'input' || code === 'not-found' ? code : 'unavailable', message)
+      : new Problem(
+          'unavailable',
+          `${origin} does not answer as Sexton's API does. Does that process have the api role?`,
+        );
+  };
+  const ask = async <Name extends RouteName>(name: Name, input: object = {}): Promise<ReplyFrom<Name>> => {
+    const json = parseJson(await text(await open(ROUTES[name].method, name, input)).catch(unreachable));
+    const parsed = ROUTES[name].reply.safeParse(json);
+    if (parsed.success) return parsed.data as ReplyFrom<Name>;
+    throw problemIn(json);
   };
   return {
-    status: () => ask('status', status, {}),
-    deletions: (query) => ask('deletions', deletionsPage, query),
-    generated: (query) => ask('generated', generatedPage, query),
-    why: (query) => ask('why', why, query),
-    history: (query) => ask('history', history, query),
-    tree: (query) => ask('tree', tree, query),
-    replay: (range) => ask('replay', replayReport, range),
-    validate: (files) => ask('validate', validation, {}, { files }),
-    propose: (query) => ask('proposal', proposal, {}, query),
-    approve: (request, username) => ask('approve', approval, {}, { ...request, username }),
-    pause: (note, username) => ask('pause', pauseState, {}, { note, username }),
-    ingest: (requests) => ask('ingest-audit', ingestion, {}, { requests }),
-    resume: (username) => ask('resume', pauseState, {}, { username }),
+    status: () => ask('status'),
+    deletions: (query) => ask('deletions', query),
+    generated: (query) => ask('generated', query),
+    why: (query) => ask('why', query),
+    history: (query) => ask('history', query),
+    tree: (query) => ask('tree', query),
+    restore: (query) => ask('restore', query),
+    backtest: (query) => ask('backtest', query),
+    replay: (range) => ask('replay', range),
+    validate: (files) => ask('validate', { files }),
+    propose: (query) => ask('proposal', query),
+    approve: (request, username) => ask('approve', { ...request, username }),
+    pause: (note, username) => ask('pause', { note, username }),
+    resume: (username) => ask('resume', { username }),
+    ingest: (requests) => ask('ingest-audit', { requests }),
+    async export() {
+      const response = await open('GET', 'export', {});
+      if (response.headers['content-type'] !== 'application/gzip')
+        throw problemIn(parseJson(await text(response).catch(unreachable)));
+      return (async function* (): AsyncGenerator<Uint8Array> {
+        try {
+          yield* response;
+        } catch (error) {
+          throw new Problem(
+            'unavailable',
+            `The export from ${origin} was cut off (${messageOf(error)}). Try again, and run "sexton replay" if it recurs.`,
+          );
+        }
+      })();
+    },
   };
-}
-
-/** Not `fetch`, which gives up after five minutes. A replay can take longer. */
-function send(url: URL, body: object | undefined, silenceMs: number): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const options = body ? { method: 'POST', headers: { 'Content-Type': 'application/json' } } : {};
-    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(
-      url,
-      { ...options, agent: false },
-      (response) => resolve(text(response)),
-    );
-    request.setTimeout(silenceMs, () => request.destroy(new Error('it gave no answer for a minute')));
-    request.on('error', reject).end(body && JSON.stringify(body));
-  });
 }

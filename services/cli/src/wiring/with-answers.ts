@@ -11,7 +11,7 @@ export async function withAnswers<T>(
 ): Promise<T> {
   if (flags.server !== undefined) {
     if (flags.store !== undefined) throw new Problem('input', 'Give --server or --store, not both.');
-    return ask(remoteAnswers(flags.server));
+    return ask(remoteAnswers(flags.server, flags.token));
   }
   const { withStore } = await import('./open-store.ts');
   return withStore(flags, (store) =>

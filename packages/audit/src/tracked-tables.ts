@@ -54,6 +54,11 @@ export class TrackedTables implements Tables {
     }
   }
 
+  /** No verdict changes by time alone before this. */
+  get nextTimer(): Instant | undefined {
+    return this.#nextTimer;
+  }
+
   /** Every verdict that differs from the log's at this time. */
   allChanges(basis: number, time: Instant): Decision[] {
     if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);

@@ -1,13 +1,6 @@
-import {
-  INDEXES,
-  type IndexedRow,
-  type IndexName,
-  keyIn,
-  type Row,
-  type TableName,
-  type Tables,
-  type View,
-} from '@sexton/core';
+import { INDEXES, type IndexedRow, type IndexName, keyIn } from './indexes.ts';
+import type { Row, TableName } from './tables.ts';
+import type { Tables, View } from './view.ts';
 
 type Rows = readonly Row<TableName>[];
 type Partitions = Map<string, Rows>;

@@ -1,0 +1,126 @@
+import { Problem, type StoreReader } from '@sexton/core';
+import type { Answers } from '../answers.ts';
+import { findKind } from '../find-kind.ts';
+import { type PageQuery, searchPages } from '../paging.ts';
+import type { Tree } from '../tree.ts';
+import { listed } from '../unseen.ts';
+import type { WhyQuery } from '../why/report.ts';
+import { restrictStatus } from './restrict-status.ts';
+import { restrictWhy } from './restrict-why.ts';
+import { filterBy, type Named, type Rights } from './rights.ts';
+import { plainDeletion, plainUnseen, plainWrite } from './withheld.ts';
+
+/** The answers as one caller may have them. No review is made while a snapshot is open. */
+export async function answersFor(rights: Rights, answers: Answers, store: StoreReader): Promise<Answers> {
+  const guarded: Answers = { ...answers, export: () => rights.require('export').then(answers.export) };
+  if (await rights.seesAll()) return guarded;
+
+  const sees = (object: Named): Promise<boolean> => rights.may('get', object);
+  const found = <Query extends WhyQuery>(query: Query): Promise<Query> => findVisible(store, query, sees);
+  return {
+    export: guarded.export,
+    validate: answers.validate,
+    replay: (range) => rights.requireSightOfAll('A replay').then(() => answers.replay(range)),
+    backtest: (query) => rights.requireSightOfAll('A backtest').then(() => answers.backtest(query)),
+    status: async () => restrictStatus(await answers.status(), store, rights),
+    why: async (query) => restrictWhy(await answers.why(await found(query)), store, rights),
+    tree: async (query) => restrictTree(await answers.tree(await found(query)), sees),
+    async deletions(query) {
+      const page = await visiblePage(query, answers.deletions, (item) => rights.mayList(item));
+      return { ...page, items: page.items.map(plainDeletion), unseen: plainUnseen(page.unseen) };
+    },
+    async generated(query) {
+      const page = await visiblePage(
+        query,
+        answers.generated,
+        async (item) => (await rights.mayList(item)) && rights.mayList(item.trigger),
+      );
+      return { ...page, items: page.items.map(plainWrite), unseen: plainUnseen(page.unseen) };
+    },
+    async history(query) {
+      const history = await answers.history(await found(query));
+      return { ...history, unseen: plainUnseen(history.unseen) };
+    },
+    async restore(query) {
+      const { items, unseen } = await answers.restore(await found(query));
+      // What a rule would do tells whether a trigger exists.
+      const visible = (await filterBy(items, sees)).map((item) => ({
+        ...item,
+        warnings: item.warnings.map(({ code, message }) => ({
+          code,
+          message: code === 'rule' ? 'A rule may delete it again.' : message,
+        })),
+      }));
+      return { items: visible, unseen: plainUnseen(unseen) };
+    },
+  };
+}
+
+/** An object that is hidden and one that never was get the same answer. */
+async function findVisible<Query extends WhyQuery>(
+  store: StoreReader,
+  query: Query,
+  sees: (object: Named) => Promise<boolean>,
+): Promise<Query> {
+  const { object, namespace } = query;
+  const slash = object.indexOf('/');
+  const candidates = await store.read(async (snapshot) => {
+    const where =
+      slash < 0
+        ? { uid: { in: [object, object.toLowerCase()] } }
+        : { kind: await findKind(snapshot, object.slice(0, slash)), name: object.slice(slash + 1) };
+    return snapshot.tally('objects', ['kind', 'namespace', 'name'], where);
+  });
+  const visible = await filterBy(
+    candidates.filter(
+      (each) => slash < 0 || namespace === undefined || [namespace, ''].includes(each.namespace),
+    ),
+    sees,
+  );
+  if (visible.length > 1)
+    throw new Problem(
+      'input',
+      `There is one in each of ${listed(visible.map((each) => each.namespace).sort())}. Choose one with -n.`,
+    );
+  if (visible[0]) return { ...query, namespace: visible[0].namespace };
+  throw new Problem(
+    'not-found',
+    'The log has no such object that you may get. What was in a deleted Namespace takes a cluster-level role.',
+  );
+}
+
+async function visiblePage<
+  Query extends PageQuery,
+  Page extends { items: { position: number }[]; next: string | null },
+>(
+  query: Query,
+  ask: (query: Query) => Promise<Page>,
+  sees: (item: Page['items'][number]) => Promise<boolean>,
+): Promise<Page> {
+  const pages: Page[] = [];
+  const { rows: items, next } = await searchPages(
+    query,
+    async (step) => {
+      const page = await ask({ ...query, ...step });
+      pages.push({ ...page, items: [] });
+      return { rows: await filterBy(page.items, sees), next: page.next };
+    },
+    ({ position }) => position,
+  );
+  return { ...(pages[0] as Page), items, next };
+}
+
+/** What hangs on the root only through a hidden object is hidden with it. */
+async function restrictTree(tree: Tree, sees: (object: Named) => Promise<boolean>): Promise<Tree> {
+  const visible = new Set((await filterBy(tree.nodes, sees)).map(({ uid }) => uid));
+  const edges = tree.edges.filter(({ from, to }) => visible.has(from) && visible.has(to));
+  const reached = new Set([tree.root]);
+  for (const uid of reached)
+    for (const { from, to } of edges) if (from === uid || to === uid) reached.add(from).add(to);
+  return {
+    ...tree,
+    nodes: tree.nodes.filter(({ uid }) => reached.has(uid)),
+    edges: edges.filter(({ from }) => reached.has(from)),
+    unseen: plainUnseen(tree.unseen),
+  };
+}

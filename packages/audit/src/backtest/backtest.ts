@@ -1,0 +1,210 @@
+import {
+  CLEANUP_RULE,
+  type Clock,
+  formatFinding,
+  type Instant,
+  isFinal,
+  latest,
+  Problem,
+  type RuleVersion,
+  readRuleFiles,
+  resolveRuleKinds,
+  rowOf,
+  type Snapshot,
+  type StoreReader,
+  soundLog,
+  type Verdict,
+  withBuiltInKinds,
+} from '@sexton/core';
+import { toItem } from '../deletions.ts';
+import { parseTime } from '../points.ts';
+import { readWithSight } from '../sight.ts';
+import { listed, type Unseen, unseenBy } from '../unseen.ts';
+import { Gaps } from './gaps.ts';
+import { Rehearsal } from './rehearsal.ts';
+import type { BacktestItem, BacktestQuery, BacktestReport } from './report.ts';
+import { Shadow, type Victim } from './shadow.ts';
+
+/** Runs rules over recorded history, enforced whatever their mode, through the same fold and decide. It changes nothing. */
+export async function backtest(
+  store: StoreReader,
+  clock: Clock,
+  query: BacktestQuery,
+): Promise<BacktestReport> {
+  const { sight, head, catalog, first, last } = await readWithSight(
+    store,
+    clock,
+    async (snapshot, sight) => ({
+      sight,
+      head: snapshot.head,
+      catalog: await snapshot.select('kinds'),
+      first: sight.cut ?? (await snapshot.records({ limit: 1 }))[0],
+      last: (await snapshot.records({ descending: true, limit: 1 }))[0],
+    }),
+  );
+  const { rules, notes } = proposedRules(query, withBuiltInKinds(catalog));
+  if (!first || !last) throw new Problem('not-found', 'The log is empty.');
+  const since = query.since === undefined ? '' : parseTime(query.since, sight.now);
+  const [from, to] = [
+    latest(first.at, since),
+    sight.leaders.watcher?.state === 'running' ? latest(sight.now, last.at) : last.at,
+  ];
+  if (from > to) throw new Problem('not-found', `The log ends at ${to}.`);
+
+  const kinds = rules.flatMap((rule) => rule.kinds);
+  const [shadow, gaps] = [new Shadow(kinds, sight.cut?.position ?? 0), new Gaps()];
+  const rehearsal = new Rehearsal(shadow, store);
+  let now: Instant | undefined;
+  /** Ends the present moment, and lives through every timer up to a later one. */
+  const passTo = async (time: Instant): Promise<void> => {
+    if (time < from || time === now) return;
+    if (now === undefined) for (const rule of rules) shadow.add({ type: 'rule', ...rule }, from);
+    for (
+      let moment: Instant | undefined = now ?? from;
+      moment !== undefined && moment < time;
+      moment = shadow.tables.nextTimer
+    )
+      await rehearsal.settle(moment);
+    now = latest(time, now);
+  };
+  for await (const { partitions, records } of soundLog(store, head)) {
+    shadow.startFrom(partitions);
+    for (const record of records) {
+      await passTo(record.at);
+      shadow.take(record);
+      gaps.take(record);
+    }
+  }
+  await passTo(to);
+  await rehearsal.settle(latest(to, now));
+
+  const verdicts = [...shadow.victims, ...rehearsal.standing.values()].map(({ verdict }) => verdict);
+  const unwatched = kinds.filter((kind) => shadow.tables.rows('coverage', kind).length === 0);
+  if (unwatched.length > 0)
+    notes.push({
+      code: 'unwatched',
+      message: `The log has never watched ${listed(unwatched)}, so it cannot say what the rules would do to those.`,
+    });
+  if (rehearsal.unlisted.size > 0)
+    notes.push({
+      code: 'unlisted',
+      message: `${rehearsal.unlisted.size} kinds are not watched. A real run would list them, and hold an object whose dependents among them are protected.`,
+    });
+  return {
+    from,
+    to,
+    rules: rules.map(({ name }) => name),
+    ...(await store.read((snapshot) => compare(snapshot, shadow, rehearsal, rules, from))),
+    gaps: gaps.within(
+      from,
+      to,
+      new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]),
+    ),
+    unseen: [
+      ...notes,
+      ...unseenBy(sight, undefined, since).filter(({ code }) =>
+        ['pruned', 'exported', 'namespaces'].includes(code),
+      ),
+    ],
+  };
+}
+
+function proposedRules(
+  { files }: BacktestQuery,
+  catalog: Parameters<typeof resolveRuleKinds>[1],
+): { rules: RuleVersion[]; notes: Unseen } {
+  const read = readRuleFiles(files);
+  const errors = [...read.errors];
+  const rules = read.rules.flatMap(({ name, file, spec, locate }): RuleVersion[] => {
+    if (!('when' in spec)) return [];
+    const resolved = resolveRuleKinds(spec, catalog);
+    errors.push(...resolved.errors.map(({ path, message }) => locate(path, message)));
+    return [
+      {
+        name,
+        ruleKind: CLEANUP_RULE,
+        source: 'file',
+        origin: file,
+        spec: { ...spec, mode: 'Enforce' },
+        kinds: [...resolved.kinds],
+        problem: null,
+      },
+    ];
+  });
+  if (errors.length > 0)
+    throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
+  const generating = read.rules.flatMap(({ name, spec }) => ('when' in spec ? [] : name));
+  const message =
+    'A GenerateRule cannot be backtested, as what it would have created is in no log. Run it in DryRun mode.';
+  if (rules.length === 0)
+    throw new Problem('input', generating.length > 0 ? message : 'These files hold no rules.');
+  return {
+    rules,
+    notes: generating.length > 0 ? [{ code: 'generate', message: `${listed(generating)}: ${message}` }] : [],
+  };
+}
+
+/** Sets what would have happened beside what did. */
+async function compare(
+  snapshot: Snapshot,
+  shadow: Shadow,
+  { standing }: Rehearsal,
+  rules: readonly RuleVersion[],
+  from: Instant,
+): Promise<Pick<BacktestReport, 'items' | 'held' | 'pending' | 'spared'>> {
+  const deleted = new Set(shadow.victims.map(({ verdict }) => verdict.target.uid));
+  const others = [
+    ...new Map([...standing.values()].map((each) => [each.verdict.target.uid, each])).values(),
+  ].filter(({ verdict }) => !deleted.has(verdict.target.uid));
+  const isLiving = ({ target }: Verdict): boolean =>
+    rowOf(shadow.tables, 'objects', target.uid)?.goneAt === null;
+  const itemsOf = (
+    found: readonly (Omit<Victim, 'changesAfter'> & Partial<Victim>)[],
+    state: string,
+  ): Promise<BacktestItem[]> =>
+    snapshot.evaluate((view) =>
+      found.map(
+        ({
+          verdict: { target, reason, detail, rule, radius },
+          at,
+          position,
+          changesAfter = { count: 0, lastAt: null },
+        }) => {
+          const deletion = rowOf(view, 'deletions', target.uid);
+          const hasGone = deletion && (isFinal(deletion.state) || deletion.state === 'terminating');
+          const actual = hasGone
+            ? { state: deletion.state, rule: deletion.rule, at: deletion.at }
+            : { state: 'alive', rule: null, at: null };
+          return {
+            ...toItem({ ...target, state, reason, detail, rule, at, position }),
+            blastRadius: radius,
+            actual,
+            changesAfter,
+          };
+        },
+      ),
+    );
+  const where = {
+    rule: { in: rules.map(({ name }) => name) },
+    state: { in: ['deleted', 'presumed-deleted'] },
+    at: { atLeast: from },
+    position: { atMost: shadow.realPosition },
+  };
+  return {
+    items: await itemsOf(shadow.victims, 'dry-run'),
+    held: await itemsOf(
+      others.filter(({ verdict }) => verdict.action === 'hold'),
+      'held',
+    ),
+    pending: await itemsOf(
+      others.filter(
+        ({ verdict }) =>
+          verdict.action !== 'hold' && verdict.reason !== 'trigger-unseen' && isLiving(verdict),
+      ),
+      'pending',
+    ),
+    spared: (await snapshot.select('deletions', { where, orderBy: 'position' }))
+      .filter(({ uid }) => !shadow.hasTaken(uid))
+      .map(toItem),
+  };
+}

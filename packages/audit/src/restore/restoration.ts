@@ -1,0 +1,175 @@
+import {
+  addressOf,
+  type Clock,
+  describeObject,
+  dig,
+  digText,
+  isClusterMade,
+  isInTenure,
+  isJsonObject,
+  type JsonObject,
+  kindNamed,
+  MARKS,
+  NAMESPACE,
+  objectNamed,
+  ownersOf,
+  Problem,
+  parseJson,
+  type Row,
+  relinkOwners,
+  rowOf,
+  type Snapshot,
+  type StoreReader,
+  toManifest,
+  type View,
+} from '@sexton/core';
+import { toRef } from '../generated.ts';
+import { readWithSight } from '../sight.ts';
+import { listed, unseenBy } from '../unseen.ts';
+import { findObject, livesOf } from '../why/find-object.ts';
+import { casualtiesOf } from './casualties.ts';
+import type { Restoration, RestoreItem, RestoreQuery } from './report.ts';
+import { ruleWarnings } from './warnings.ts';
+
+type Gone = Row<'objects'>;
+
+/** The manifests that would bring an object back. It changes nothing. */
+export function readRestoration(store: StoreReader, clock: Clock, query: RestoreQuery): Promise<Restoration> {
+  return readWithSight(store, clock, async (snapshot, sight) => {
+    const latest = await findObject(snapshot, sight, query);
+    const root = (query.object.includes('/') ? await livesOf(snapshot, latest) : [latest]).find(
+      ({ goneAt, terminating }) => goneAt || terminating,
+    );
+    if (!root)
+      throw new Problem(
+        'refused',
+        `${describeObject(latest)} has not been deleted. "sexton history" shows its versions.`,
+      );
+
+    const objects = query.cascade ? await casualtiesOf(snapshot, root) : [root];
+    const bodies = new Map<string, string>();
+    for (const { uid, position } of objects)
+      bodies.set(
+        uid,
+        (await snapshot.records({ positions: [position], withBodies: true, limit: 1 }))[0]?.body ?? '',
+      );
+    const items = await snapshot.evaluate((view) => {
+      const [uids, addresses] = [new Set(objects.map(({ uid }) => uid)), new Set(objects.map(addressOf))];
+      const remade = new Set<string>();
+      const items = objects.map((object) => {
+        const maker = object === root ? null : makerOf(view, object, { uids, addresses, remade });
+        if (maker) remade.add(object.uid);
+        return maker
+          ? leftOut(object, 'remade', `${maker} will make it again.`)
+          : toItem(view, object, bodies.get(object.uid) ?? '', uids);
+      });
+      return withRuleWarnings(view, objects, items, snapshot, sight.now);
+    });
+    return { items, unseen: unseenBy(sight, query.cascade ? undefined : root.kind) };
+  });
+}
+
+interface Company {
+  readonly uids: ReadonlySet<string>;
+  readonly addresses: ReadonlySet<string>;
+  readonly remade: ReadonlySet<string>;
+}
+
+function makerOf(view: View, object: Gone, { uids, addresses, remade }: Company): string | null {
+  const owners = ownersOf(view, object).map(({ reference }) => reference);
+  if (owners.some(({ controller, ownerUid }) => controller && uids.has(ownerUid))) return 'Its controller';
+  if (owners.length > 0 && owners.every(({ ownerUid }) => remade.has(ownerUid)))
+    return "Its owner's controller";
+  const identity = rowOf(view, 'generated', object.uid);
+  if (identity && isInTenure(view, identity) && uids.has(identity.triggerUid))
+    return `The rule ${identity.rule}`;
+  return isClusterMade(object, addresses) ? 'Kubernetes' : null;
+}
+
+function leftOut(object: Gone, state: string, message: string): RestoreItem {
+  return {
+    ...toRef(object),
+    uid: object.uid,
+    source: object.position,
+    manifest: null,
+    state,
+    droppedOwners: [],
+    warnings: [{ code: state, message }],
+  };
+}
+
+function toItem(view: View, object: Gone, text: string, company: ReadonlySet<string>): RestoreItem {
+  const body = parseJson(text);
+  if (!isJsonObject(body)) return leftOut(object, 'no-body', 'The log has no body for it.');
+  const manifest = toManifest(object.kind, body, object.redacted);
+  const living = new Set(
+    ownersOf(view, object).flatMap(({ object, state }) =>
+      state === 'alive' && object && !object.terminating ? object.uid : [],
+    ),
+  );
+  const droppedOwners = [dig(manifest, 'metadata', 'ownerReferences') ?? []]
+    .flat()
+    .filter(isJsonObject)
+    .filter((owner) => !living.has(String(owner.uid)));
+  relinkOwners(manifest, (uid) => (living.has(uid) ? uid : undefined));
+
+  // An annotation is redacted for being a copy of something else.
+  const lacking = object.redacted.filter((pointer) => !pointer.startsWith('/metadata/annotations/'));
+  const home = objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace });
+  const holder = objectNamed(view, object);
+  const strays = droppedOwners.filter((owner) => !company.has(String(owner.uid)));
+  const warnings: Record<string, string | false | null | undefined> = {
+    redacted:
+      object.redacted.length > 0 &&
+      `${object.kind === 'Secret' ? "A Secret's values were" : 'Secret values were'} never kept, so it lacks ${listed(object.redacted)}.`,
+    'owner-gone':
+      strays.length > 0 &&
+      `It no longer names ${listed(strays.map(({ kind, name }) => `${kind} ${name}`))} as an owner, as that is not known to exist.`,
+    'name-taken':
+      holder?.goneAt === null &&
+      (holder.uid === object.uid
+        ? 'It is still terminating, and can be created only once it is gone.'
+        : `Another object has its name now, with the uid ${holder.uid}.`),
+    'namespace-gone':
+      home?.goneAt && !company.has(home.uid) && `Its Namespace is gone. Restore ns/${home.name} first.`,
+    volume:
+      object.kind.startsWith('PersistentVolume') &&
+      'This brings back no data. It is of use only if the volume behind it was retained.',
+    inferred:
+      object.goneAt &&
+      object.goneEvidence !== 'event' &&
+      `Sexton did not see it go, so it may have changed after ${object.changedAt}.`,
+  };
+  return {
+    ...toRef(object),
+    uid: object.uid,
+    source: object.position,
+    manifest,
+    state: lacking.length > 0 ? 'incomplete' : 'ready',
+    droppedOwners,
+    warnings: Object.entries(warnings).flatMap(([code, message]) => (message ? { code, message } : [])),
+  };
+}
+
+function withRuleWarnings(
+  view: View,
+  objects: readonly Gone[],
+  items: readonly RestoreItem[],
+  { head }: Snapshot,
+  now: string,
+): RestoreItem[] {
+  const restored = items.flatMap((item, index) => {
+    const info = kindNamed(view, objects[index]?.kind ?? '');
+    return info && item.manifest ? { item, info, manifest: item.manifest as JsonObject } : [];
+  });
+  const uids = new Set(restored.map(({ item }) => item.uid));
+  // A link by uid would find the restored trigger to be another. Its name will do.
+  for (const { manifest } of restored) {
+    const annotations = dig(manifest, 'metadata', 'annotations');
+    if (isJsonObject(annotations) && uids.has(digText(annotations, MARKS.triggerUid) ?? ''))
+      delete annotations[MARKS.triggerUid];
+  }
+  const warnings = ruleWarnings(view, restored, head.position, now);
+  for (const [index, { item }] of restored.entries()) item.warnings.push(...(warnings[index] ?? []));
+  return [...items];
+}

@@ -1,0 +1,122 @@
+import { deleteRequest, MAX_RULE_FILE_BYTES, person } from '@sexton/core';
+import { z } from 'zod';
+import { backtestReport } from './backtest/report.ts';
+import { approval, approvalRequest } from './controls/approve.ts';
+import { ingestion, MAX_INGESTED } from './controls/ingest.ts';
+import { pauseState } from './controls/pause.ts';
+import { MAX_APPROVED, proposal } from './controls/propose.ts';
+import { deletionsPage } from './deletions.ts';
+import { generatedPage } from './generated.ts';
+import { history } from './history.ts';
+import { replayReport } from './replay/report.ts';
+import { restoration } from './restore/report.ts';
+import { status } from './status/report.ts';
+import { tree } from './tree.ts';
+import { validation } from './validate.ts';
+import { why } from './why/report.ts';
+
+const text = z.string().max(2000).optional();
+/** A query has only text. */
+const whole = z
+  .preprocess(
+    (value) => (/^\d{1,15}$/.test(String(value)) ? Number(value) : value),
+    z.int('Expected a whole number').min(0),
+  )
+  .optional();
+const yesOrNo = z
+  .preprocess((value) => (value === 'true' || value === 'false' ? value === 'true' : value), z.boolean())
+  .optional();
+
+const paged = { limit: whole, cursor: text.describe('The `next` of the page before') };
+const oneObject = { object: z.string().min(1).max(2000).describe('`KIND/NAME`, or a uid'), namespace: text };
+const username = person.shape.username
+  .default('anonymous')
+  .describe("Under a token, the token's own name counts instead");
+const files = z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) }));
+
+export const deletionsFilter = z.strictObject({
+  kind: text,
+  namespace: text,
+  state: text.describe('One state, or several with commas between'),
+  rule: text,
+  name: text.describe('A part of the name'),
+  actor: text.describe('A part of the name of whoever chose to delete it'),
+  after: whole.describe('Only what has changed state since this position'),
+});
+
+export interface Route<Request extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
+  readonly method: 'GET' | 'POST';
+  readonly summary: string;
+  /** The query of a GET, or the body of a POST. */
+  readonly request: Request;
+  readonly reply: Reply;
+}
+
+function route<Shape extends z.ZodRawShape, Reply extends z.ZodType>(
+  method: Route['method'],
+  summary: string,
+  request: Shape,
+  reply: Reply,
+): Route<z.ZodObject<Shape>, Reply> {
+  return { method, summary, request: z.strictObject(request), reply };
+}
+
+/** Everything under /api/v1 that gives JSON. The server, its client and the OpenAPI document are all made from this. */
+export const ROUTES = {
+  status: route('GET', 'Whether Sexton can be trusted right now', {}, status),
+  deletions: route(
+    'GET',
+    'What was deleted, and what is about to be',
+    { ...deletionsFilter.shape, since: text.describe('A time, or a duration before now'), ...paged },
+    deletionsPage,
+  ),
+  generated: route(
+    'GET',
+    'What the GenerateRules want',
+    { rule: text, namespace: text, state: text, ...paged },
+    generatedPage,
+  ),
+  why: route('GET', 'Why an object is gone, or is still there', oneObject, why),
+  history: route('GET', "An object's versions, as diffs", { ...oneObject, ...paged }, history),
+  tree: route(
+    'GET',
+    "An object's owners, dependents and downstreams",
+    { ...oneObject, at: text.describe('A position, a time, or a duration before now') },
+    tree,
+  ),
+  restore: route(
+    'GET',
+    'The manifests that would bring an object back',
+    { ...oneObject, cascade: yesOrNo },
+    restoration,
+  ),
+  replay: route(
+    'GET',
+    'Check the log, and every decision in it',
+    { from: whole, to: whole, expectHead: text.describe('`POSITION:HASH`') },
+    replayReport,
+  ),
+  backtest: route('POST', 'What some rules would have deleted', { files, since: text }, backtestReport),
+  validate: route('POST', 'Check rule files', { files }, validation),
+  proposal: route(
+    'POST',
+    'What an approval would release',
+    { rule: text, uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional() },
+    proposal,
+  ),
+  approve: route('POST', 'Release what a proposal showed', { ...approvalRequest.shape, username }, approval),
+  pause: route('POST', 'Stop all writes', { username, note: z.string().nullish() }, pauseState),
+  resume: route('POST', 'End a pause', { username }, pauseState),
+  'ingest-audit': route(
+    'POST',
+    'Record requests to delete',
+    { requests: z.array(deleteRequest).max(MAX_INGESTED) },
+    ingestion,
+  ),
+};
+
+export type RouteName = keyof typeof ROUTES;
+export type RequestTo<Name extends RouteName> = z.infer<(typeof ROUTES)[Name]['request']>;
+export type ReplyFrom<Name extends RouteName> = z.infer<(typeof ROUTES)[Name]['reply']>;
+
+export const apiError = z.object({ error: z.object({ code: z.string(), message: z.string() }) });

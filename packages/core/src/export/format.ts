@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { instant } from '../time/instant.ts';
+
+/** docs/store.md describes the file. Every later Sexton must read every version. */
+export const EXPORT_FORMAT = 'sexton-export';
+export const EXPORT_VERSION = 1;
+
+export const exportHeader = z.object({
+  format: z.literal(EXPORT_FORMAT),
+  version: z.literal(EXPORT_VERSION),
+  build: z.string(),
+  exportedAt: instant,
+  head: z.object({ position: z.int(), hash: z.string() }),
+  /** The terms of the leaders that were alive. */
+  terms: z.array(z.int()),
+});
+export type ExportHeader = z.infer<typeof exportHeader>;
+
+export const partLine = z.object({ part: z.string() });
+
+export const recordLine = z.object({
+  position: z.int(),
+  at: instant,
+  version: z.int(),
+  type: z.string(),
+  subject: z.string().nullable(),
+  build: z.string(),
+  process: z.string(),
+  data: z.unknown(),
+  body: z.string().nullable(),
+  hash: z.string(),
+});
+
+export const lastLine = z.object({ sha256: z.string() });

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { parseJson } from '../json/parse-json.ts';
+import { type ChainBreak, hashRecord, sha256 } from '../log/chain.ts';
+import { decodeRecord, isRecordOf, type RecordOf, type StoredRecord } from '../log/record.ts';
+import type { LogSource, RecordSource } from '../ports/store.ts';
+import { Problem } from '../problem.ts';
+import { pagesOf } from '../routines/paging.ts';
+import type { MemoryTables } from '../tables/memory-tables.ts';
+import { type Row, TABLE_NAMES, TABLES, type TableName } from '../tables/tables.ts';
+
+/** A snapshot holds rows. So raise this with any change to a row's schema, and upgrade older rows as they are read. */
+export const SNAPSHOT_VERSION = 1;
+
+const ENTRIES_PER_PART = 1000;
+
+/** A record from before the cut that stays: its position, its digest, and whether it has a living object's body. */
+const keptRecord = z.tuple([z.int(), z.string(), z.boolean()]);
+export type KeptRecord = z.infer<typeof keptRecord>;
+
+const part = z.union([
+  z.object({ table: z.enum(TABLE_NAMES), partitions: z.array(z.tuple([z.string(), z.array(z.unknown())])) }),
+  z.object({ kept: z.array(keptRecord) }),
+]);
+
+export interface Partition {
+  readonly table: TableName;
+  readonly key: string;
+  readonly rows: readonly Row<TableName>[];
+}
+
+/** Its neighbours are gone, so the chain can no longer vouch for it. */
+export function digestOfKept(record: StoredRecord): string {
+  return hashRecord(record.hash, record);
+}
+
+export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[]): string[] {
+  const inParts = <Item>(items: readonly Item[], wrap: (some: Item[]) => object): string[] =>
+    Array.from({ length: Math.ceil(items.length / ENTRIES_PER_PART) }, (_, index) =>
+      JSON.stringify(wrap(items.slice(index * ENTRIES_PER_PART, (index + 1) * ENTRIES_PER_PART))),
+    );
+  return [
+    ...TABLE_NAMES.filter((table) => table !== 'bodies').flatMap((table) =>
+      inParts([...tables.partitions(table)], (partitions) => ({ table, partitions })),
+    ),
+    ...inParts(kept, (some) => ({ kept: some })),
+  ];
+}
+
+export async function lastPruning(source: RecordSource): Promise<RecordOf<'pruned'> | undefined> {
+  const [record] = (await source.records({ type: 'pruned', descending: true, limit: 1 })).map(decodeRecord);
+  if (!record || !isRecordOf(record, 'pruned')) return undefined;
+  if (record.entry.snapshot.version <= SNAPSHOT_VERSION) return record;
+  throw new Problem('refused', `The log was pruned by a newer Sexton (${record.build}). Upgrade this one.`);
+}
+
+/** A long read takes no lock, so records can go from under it. That is no damage. */
+export async function requireSamePruning(
+  source: RecordSource,
+  pruning: RecordOf<'pruned'> | undefined,
+): Promise<void> {
+  if ((await lastPruning(source))?.position === pruning?.position) return;
+  throw new Problem('unavailable', 'The log was pruned while it was being read. Try again.');
+}
+
+/** The projections as they stood at a pruning's cut, a little at a time, along with any damage. */
+export async function* readSnapshot(
+  source: LogSource,
+  { entry: { cut, snapshot }, position }: RecordOf<'pruned'>,
+): AsyncGenerator<Partition[] | ChainBreak> {
+  const kept = new Map<number, KeptRecord>();
+  for (const [index, digest] of snapshot.parts.entries()) {
+    const text = (await source.snapshotPart(index)) ?? '';
+    const content = sha256(text) === digest ? contentOf(text) : undefined;
+    if (!content)
+      yield {
+        type: 'altered-record',
+        position,
+        message: `Part ${index} of the snapshot is not what record ${position} vouches for.`,
+      };
+    for (const each of content?.kept ?? []) kept.set(each[0], each);
+    yield content?.partitions ?? [];
+  }
+
+  for await (const page of pagesOf(source, { upTo: cut.position, withBodies: true })) {
+    const bodies: Partition[] = [];
+    for (const record of page) {
+      const { position, subject: uid, body } = record;
+      const [, digest, isLiving] = kept.get(position) ?? [];
+      kept.delete(position);
+      if (digest !== digestOfKept(record))
+        yield {
+          type: 'altered-record',
+          position,
+          message: `Record ${position} is not one that the snapshot vouches for.`,
+        };
+      else if (isLiving && uid !== null && body !== null)
+        bodies.push({ table: 'bodies', key: uid, rows: [{ uid, body }] });
+    }
+    yield bodies;
+  }
+  for (const position of kept.keys())
+    yield { type: 'missing-record', position, message: `Record ${position} is missing.` };
+}
+
+function contentOf(text: string): { kept?: KeptRecord[]; partitions?: Partition[] } | undefined {
+  const { data } = part.safeParse(parseJson(text));
+  if (!data || 'kept' in data) return data;
+  const { table } = data;
+  const schema = z.array(TABLES[table].schema);
+  const parsed = data.partitions.map(([key, rows]) => ({ table, key, rows: schema.safeParse(rows).data }));
+  return parsed.every(({ rows }) => rows) ? { partitions: parsed as Partition[] } : undefined;
+}

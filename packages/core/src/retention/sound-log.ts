@@ -1,0 +1,56 @@
+import { fold } from '../fold/fold.ts';
+import { type ChainBreak, checkEnd, checkLink, EMPTY_HEAD, type Head } from '../log/chain.ts';
+import { decodeRecord, type LogRecord } from '../log/record.ts';
+import type { LogSource } from '../ports/store.ts';
+import { Problem } from '../problem.ts';
+import { pagesOf } from '../routines/paging.ts';
+import type { Tables } from '../tables/view.ts';
+import { lastPruning, type Partition, readSnapshot, requireSamePruning } from './cut-snapshot.ts';
+
+/** Some rows of the snapshot, or some of the records that follow it. */
+export interface Stretch {
+  readonly partitions: readonly Partition[];
+  readonly records: readonly LogRecord[];
+}
+
+/** The chain is broken. Nothing is ever built on such a log; only replay reads on. */
+export class BrokenLog extends Problem {
+  readonly damage: string;
+
+  constructor({ message }: ChainBreak) {
+    super('refused', `${message} Nothing was changed. Run "sexton replay" for the whole damage.`);
+    this.damage = message;
+  }
+}
+
+/** The log from its start or its snapshot up to one record, checked as it goes. */
+export async function* soundLog(source: LogSource, end: Head): AsyncGenerator<Stretch> {
+  const pruning = await lastPruning(source);
+  const refuse = async (chainBreak: ChainBreak): Promise<never> => {
+    await requireSamePruning(source, pruning);
+    throw new BrokenLog(chainBreak);
+  };
+  for await (const found of pruning ? readSnapshot(source, pruning) : [])
+    yield Array.isArray(found) ? { partitions: found, records: [] } : await refuse(found);
+
+  let previous: Head = pruning?.entry.cut ?? EMPTY_HEAD;
+  for await (const page of pagesOf(source, {
+    after: previous.position,
+    upTo: end.position,
+    withBodies: true,
+  })) {
+    for (const record of page) {
+      const chainBreak = checkLink(previous, record);
+      if (chainBreak) await refuse(chainBreak);
+      previous = record;
+    }
+    yield { partitions: [], records: page.map(decodeRecord) };
+  }
+  const chainBreak = checkEnd(previous, end);
+  if (chainBreak) await refuse(chainBreak);
+}
+
+export function foldStretch(tables: Tables, { partitions, records }: Stretch): void {
+  for (const { table, key, rows } of partitions) tables.set(table, key, rows);
+  for (const record of records) fold(tables, record);
+}

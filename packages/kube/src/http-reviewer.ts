@@ -1,0 +1,61 @@
+import { dig, digText, type Failure, type Json, type Reviewer } from '@sexton/core';
+import { Credentials } from './credentials.ts';
+import type { KubeContext } from './kubeconfig.ts';
+import { isSuccess, readReply, toFailure } from './reply.ts';
+import { Transport } from './transport.ts';
+
+const SILENCE_MS = 10_000;
+
+/** A token for this audience is good for Sexton, and for nothing in the cluster. */
+const AUDIENCE = 'sexton';
+
+export function connectReviewer(context: KubeContext, userAgent: string): Reviewer {
+  const transport = new Transport(new URL(context.cluster.server), new Credentials(context), userAgent);
+  const review = async (
+    group: string,
+    kind: string,
+    spec: object,
+  ): Promise<{ type: 'reviewed'; status: Json } | Failure> => {
+    const body = { apiVersion: `${group}/v1`, kind, spec };
+    const reply = await readReply(
+      await transport.open({
+        method: 'POST',
+        path: `/apis/${group}/v1/${kind.toLowerCase()}s`,
+        body,
+        silenceMs: SILENCE_MS,
+      }),
+    );
+    if (reply.type === 'failed') return reply;
+    return isSuccess(reply) && digText(reply.json, 'kind') === kind
+      ? { type: 'reviewed', status: dig(reply.json, 'status') ?? null }
+      : toFailure(reply);
+  };
+
+  return {
+    async authenticate(token) {
+      // With no audience named, it is the API server's own.
+      for (const audiences of [[AUDIENCE], undefined]) {
+        const reply = await review('authentication.k8s.io', 'TokenReview', { token, audiences });
+        if (reply.type === 'failed') return reply;
+        const username = digText(reply.status, 'user', 'username');
+        const isForUs = !audiences || [dig(reply.status, 'audiences')].flat().includes(AUDIENCE);
+        if (dig(reply.status, 'authenticated') !== true || !username || !isForUs) continue;
+        const [uid = '', groups = [], extra = {}] = ['uid', 'groups', 'extra'].map((key) =>
+          dig(reply.status, 'user', key),
+        );
+        return { type: 'caller', username, attributes: { uid, groups, extra } };
+      }
+      return { type: 'nobody' };
+    },
+
+    async authorize({ username, attributes }, resourceAttributes) {
+      const reply = await review('authorization.k8s.io', 'SubjectAccessReview', {
+        ...attributes,
+        user: username,
+        resourceAttributes,
+      });
+      if (reply.type === 'failed') return reply;
+      return { type: dig(reply.status, 'allowed') === true ? 'allowed' : 'denied' };
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import {
+  BodilessTables,
+  BrokenLog,
+  damagedExport,
+  type ExportFile,
+  foldStretch,
+  Problem,
+  type Store,
+  soundLog,
+  termLeaseOf,
+  type Writer,
+} from '@sexton/core';
+import { memorySnapshot } from '../memory/memory-snapshot.ts';
+import { PackedLog } from './packed-log.ts';
+
+/** An exported file as a store that can only be read. All of it is checked and folded first. */
+export async function openExportedStore(
+  { name, header: { head, exportedAt, terms }, shipments }: ExportFile,
+  writer: Writer,
+): Promise<Store> {
+  const [log, parts] = [new PackedLog(), [] as string[]];
+  let last = 0;
+  for await (const shipment of shipments) {
+    parts.push(...shipment.parts);
+    for (const record of shipment.records) log.add(record);
+    last = shipment.records.at(-1)?.position ?? last;
+  }
+  if (last > head.position) throw damagedExport(name, `Record ${last} lies past its head.`);
+
+  const tables = new BodilessTables((position) => log.bodyAt(position));
+  const refuse = async (): Promise<never> => {
+    throw new Problem(
+      'input',
+      `${name} is an exported file, which can only be read. "sexton import" makes a store of it.`,
+    );
+  };
+  const store: Store = {
+    id: head.hash,
+    writer,
+    exportedAt,
+    head: async () => head,
+    records: (query) => log.records(query),
+    snapshotPart: async (index) => parts[index] ?? null,
+    read: (use) => use(memorySnapshot(tables, head, log, [])),
+    isLeased: async (lease) => terms.some((term) => termLeaseOf(term) === lease),
+    writeFault: async () => null,
+    onAppend: () => () => {},
+    lease: async () => null,
+    append: refuse,
+    rebuild: refuse,
+    truncate: refuse,
+    load: refuse,
+    close: async () => {},
+  };
+  try {
+    for await (const stretch of soundLog(store, head)) foldStretch(tables, stretch);
+  } catch (error) {
+    throw error instanceof BrokenLog ? damagedExport(name, error.damage) : error;
+  }
+  return store;
+}

@@ -1,0 +1,92 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { RecordQuery, RecordSource, StoredRecord } from '@sexton/core';
+
+const RECORDS_PER_BLOCK = 64;
+const MAX_OPEN_BLOCKS = 64;
+const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
+
+/** A log in memory, compressed in blocks, so that it takes little more room than its file. Records go by their index in it. */
+export class PackedLog implements RecordSource {
+  readonly #positions: number[] = [];
+  readonly #types: string[] = [];
+  readonly #bySubject = new Map<string, number[]>();
+  readonly #blocks: Buffer[] = [];
+  #unpacked: StoredRecord[] = [];
+  readonly #open = new Map<number, StoredRecord[]>();
+
+  /** In order of position. */
+  add(record: StoredRecord): void {
+    const { position, type, subject } = record;
+    if (subject !== null && !this.#bySubject.has(subject)) this.#bySubject.set(subject, []);
+    if (subject !== null) this.#bySubject.get(subject)?.push(this.#positions.length);
+    this.#positions.push(position);
+    this.#types.push(type);
+    if (this.#unpacked.push(record) < RECORDS_PER_BLOCK) return;
+    // The copy lets go of zlib's larger buffer.
+    this.#blocks.push(Buffer.from(deflateRawSync(JSON.stringify(this.#unpacked), { level: 1 })));
+    this.#unpacked = [];
+  }
+
+  bodyAt(position: number): string | null {
+    const index = this.#firstAfter(position - 1);
+    return this.#positions[index] === position ? (this.#at(index)?.body ?? null) : null;
+  }
+
+  async records(query: RecordQuery): Promise<StoredRecord[]> {
+    const page: StoredRecord[] = [];
+    let length = 0;
+    for (const index of this.#candidates(query)) {
+      if (page.length >= query.limit || length >= MAX_PAGE_BODY_LENGTH) break;
+      const record =
+        query.type === undefined || this.#types[index] === query.type ? this.#at(index) : undefined;
+      if (!record || (query.subject ?? record.subject) !== record.subject) continue;
+      page.push(query.withBodies ? record : { ...record, body: null });
+      length += page.at(-1)?.body?.length ?? 0;
+    }
+    return page;
+  }
+
+  *#candidates({
+    after = 0,
+    upTo = Number.POSITIVE_INFINITY,
+    positions,
+    subject,
+    descending,
+  }: RecordQuery): Generator<number> {
+    const [first, end] = [this.#firstAfter(after), this.#firstAfter(upTo)];
+    const named = positions
+      ? [...new Set(positions)]
+          .sort((a, b) => a - b)
+          .flatMap((position) => {
+            const index = this.#firstAfter(position - 1);
+            return this.#positions[index] === position ? index : [];
+          })
+      : subject === undefined
+        ? undefined
+        : (this.#bySubject.get(subject) ?? []);
+    const within = named?.filter((index) => index >= first && index < end);
+    if (within) yield* descending ? within.reverse() : within;
+    else
+      for (let count = 0; count < end - first; count += 1) yield descending ? end - 1 - count : first + count;
+  }
+
+  #firstAfter(position: number): number {
+    let [low, high] = [0, this.#positions.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((this.#positions[middle] ?? 0) > position) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  #at(index: number): StoredRecord | undefined {
+    const number = Math.floor(index / RECORDS_PER_BLOCK);
+    const block = this.#blocks[number];
+    if (block && !this.#open.has(number)) {
+      if (this.#open.size >= MAX_OPEN_BLOCKS) this.#open.clear();
+      this.#open.set(number, JSON.parse(inflateRawSync(block).toString()));
+    }
+    return (this.#open.get(number) ?? this.#unpacked)[index % RECORDS_PER_BLOCK];
+  }
+}

@@ -1,0 +1,40 @@
+import {
+  type Cursor,
+  type Filter,
+  type Head,
+  type MemoryTables,
+  type RecordSource,
+  type Row,
+  type Snapshot,
+  TABLES,
+  type TableName,
+} from '@sexton/core';
+import { queryRows, tallyRows } from './query-rows.ts';
+
+/** It stands for as long as the tables are left alone. */
+export function memorySnapshot(
+  tables: MemoryTables,
+  head: Head,
+  log: RecordSource,
+  cursors: Iterable<Cursor>,
+): Snapshot {
+  return {
+    head,
+    records: (query) => log.records(query),
+    evaluate: async (read) => read(tables),
+    select: async (table, query = {}) => queryRows(rowsOf(tables, table, query.where), query),
+    tally: async (table, by, where) =>
+      tallyRows(queryRows(rowsOf(tables, table, where), { where }), by) as never,
+    cursors: async () => [...cursors],
+  };
+}
+
+/** All of a table, or of the one partition that a filter names. */
+export function rowsOf<Name extends TableName>(
+  tables: MemoryTables,
+  table: Name,
+  where: object = {},
+): readonly Row<Name>[] {
+  const key = (where as Record<string, Filter | undefined>)[TABLES[table].partition ?? ''];
+  return typeof key === 'string' ? tables.rows(table, key) : [...tables.partitions(table).values()].flat();
+}

@@ -1,0 +1,29 @@
+import type { Head, Rebuild, Shipment } from '@sexton/core';
+import { BrokenLog, checkEnd } from '@sexton/core';
+import { sql } from 'kysely';
+import { requireEmpty } from '../require-empty.ts';
+import { lockHead } from '../sql/read-head.ts';
+import { insertSnapshotParts } from '../sql/snapshot-parts.ts';
+import { writeCommit } from '../sql/write-commit.ts';
+import type { Database } from './database.ts';
+import { rebuildProjections } from './rebuild-projections.ts';
+
+/** Within the caller's transaction. It is the rebuild that checks the chain. */
+export async function loadLog(
+  db: Database,
+  head: Head,
+  shipments: AsyncIterable<Shipment>,
+): Promise<Rebuild> {
+  requireEmpty(await lockHead(db));
+  // The file can come through a slow pipe, and nothing waits for an empty store.
+  await sql`set local idle_in_transaction_session_timeout = 0`.execute(db);
+  let partCount = 0;
+  for await (const { parts, records } of shipments) {
+    await insertSnapshotParts(db, parts, partCount);
+    await writeCommit(db, { records, changes: [], cursors: [] });
+    partCount += parts.length;
+  }
+  const chainBreak = checkEnd(await lockHead(db), head);
+  if (chainBreak) throw new BrokenLog(chainBreak);
+  return rebuildProjections(db);
+}

@@ -1,0 +1,104 @@
+import { createHash } from 'node:crypto';
+import { type Answers, answersFor, type Controls, controlsFor, Rights } from '@sexton/audit';
+import {
+  type Caller,
+  type Failure,
+  type Logger,
+  Problem,
+  type Reviewer,
+  type Right,
+  Semaphore,
+  type StoreReader,
+} from '@sexton/core';
+import type { FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { Refusal } from './refusal.ts';
+
+/** So a right that is taken away, or a token that is revoked, lasts this much longer. */
+const REVIEW_LIFE_MS = 10_000;
+const MAX_CACHED_REVIEWS = 100_000;
+const CONCURRENT_REVIEWS = 16;
+
+const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
+
+export type Sexton = Answers & Controls;
+
+/** Gives Sexton as the sender of a request may use it, or throws. A stream asks again and again. */
+export type Doorkeeper = (request: FastifyRequest) => Promise<Sexton>;
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK_ADDRESS.test(host) || host.toLowerCase() === 'localhost';
+}
+
+/** A web page could reach the API by rebinding its own name, or send to it from afar. The headers tell. */
+export function localDoorkeeper(sexton: Sexton): Doorkeeper {
+  return async ({ socket, protocol, hostname, host, headers }) => {
+    const isSameSite =
+      (headers.origin ?? `${protocol}://${host}`) === `${protocol}://${host}` &&
+      !/-site$/.test(String(headers['sec-fetch-site']));
+    if (LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite)
+      return sexton;
+    throw new Problem(
+      'forbidden',
+      'This API takes no token, so it answers only requests for localhost, and none from another site.',
+    );
+  };
+}
+
+export function tokenDoorkeeper(
+  sexton: Sexton,
+  store: StoreReader,
+  reviewer: Reviewer,
+  logger: Logger,
+): Doorkeeper {
+  const callerWith = cached<Caller | { type: 'nobody' }>(logger);
+  const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger);
+  return async ({ headers }) => {
+    const [, token] = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+    if (!token)
+      throw new Refusal(
+        401,
+        'unauthorized',
+        'This API takes a Kubernetes bearer token. Give one with --token or SEXTON_TOKEN.',
+      );
+    const digest = createHash('sha256').update(token).digest('base64');
+    const caller = await callerWith(digest, () => reviewer.authenticate(token));
+    if (caller.type === 'nobody')
+      throw new Refusal(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
+
+    const allows = async (right: Right): Promise<boolean> =>
+      (await verdictOn(digest + JSON.stringify(right), () => reviewer.authorize(caller, right))).type ===
+      'allowed';
+    const rights = new Rights(caller.username, allows, () =>
+      store.read((snapshot) => snapshot.select('kinds')),
+    );
+    return { ...(await answersFor(rights, sexton, store)), ...controlsFor(rights, sexton, store) };
+  };
+}
+
+/** Reviews of one sort, each made once in a while. One that fails is not kept, and fails the request. */
+function cached<Verdict extends { type: string }>(
+  logger: Logger,
+): (key: string, review: () => Promise<Verdict | Failure>) => Promise<Verdict> {
+  const slots = new Semaphore(CONCURRENT_REVIEWS);
+  const cache = new LRUCache<string, Verdict, () => Promise<Verdict | Failure>>({
+    max: MAX_CACHED_REVIEWS,
+    ttl: REVIEW_LIFE_MS,
+    async fetchMethod(_key, _stale, { context: review }) {
+      const verdict = await slots.run(review);
+      if (!('reason' in verdict)) return verdict;
+      logger.warn(
+        { reason: verdict.reason, cause: verdict.message },
+        'A review failed, so a request was refused.',
+      );
+      const advice =
+        verdict.reason === 'forbidden' ? ' Sexton needs the ClusterRole system:auth-delegator.' : '';
+      throw new Problem(
+        'unavailable',
+        `Kubernetes did not say who you are or what you may do (${verdict.reason}), so the answer is no.${advice}`,
+      );
+    },
+  });
+  return (key, review) => cache.forceFetch(key, { context: review });
+}

@@ -1,0 +1,21 @@
+import type { Problem } from '@sexton/core';
+
+export const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
+  input: 400,
+  forbidden: 403,
+  'not-found': 404,
+  refused: 409,
+  unavailable: 503,
+};
+
+/** A refusal that only HTTP has a word for. */
+export class Refusal extends Error {
+  readonly status: 401 | 429;
+  readonly code: string;
+
+  constructor(status: Refusal['status'], code: string, message: string) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}

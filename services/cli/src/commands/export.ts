@@ -1,0 +1,49 @@
+import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { messageOf, Problem } from '@sexton/core';
+import type { SourceFlags } from '../flags.ts';
+import { counted, print } from '../text/output.ts';
+import { checkExportFile } from '../wiring/export-file.ts';
+import { withAnswers } from '../wiring/with-answers.ts';
+
+/** The file gets its name only once it is whole, and has been read back. */
+export async function exportLog(
+  flags: SourceFlags & { readonly force?: boolean },
+  file: string,
+): Promise<number> {
+  const writeTo = (open: () => NodeJS.WritableStream, end: boolean): Promise<void> =>
+    withAnswers(flags, async (answers) => pipeline(await answers.export(), open(), { end }));
+  if (file === '-') {
+    if (process.stdout.isTTY) throw new Problem('input', 'An export is compressed. Name a file, or pipe it.');
+    await writeTo(() => process.stdout, false);
+    return 0;
+  }
+  const existing = statSync(file, { throwIfNoEntry: false });
+  if (existing && !existing.isFile())
+    throw new Problem('input', `${file} is not a file. For standard output, give -.`);
+  if (existing?.size && !flags.force)
+    throw new Problem('input', `${file} exists. Add --force to replace it.`);
+
+  const unfinished = `${file}.${process.pid}.part`;
+  const discard = (): void => rmSync(unfinished, { force: true });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+  process.once('exit', discard);
+  await writeTo(() => createWriteStream(unfinished, { mode: 0o600, flush: true }), true).catch(
+    (error: unknown) => {
+      throw error instanceof Error && 'syscall' in error
+        ? new Problem('refused', `Cannot write ${file}: ${messageOf(error).replace(/,.*/, '')}.`)
+        : error;
+    },
+  );
+  const { records, head } = await checkExportFile(unfinished, 'The export');
+  renameSync(unfinished, file);
+  print(
+    flags,
+    { file, records, bytes: statSync(file).size, position: head.position, headHash: head.hash },
+    ({ bytes }) => [
+      `Exported ${counted(records, 'record')} to ${file}, in ${counted(bytes, 'byte')}.`,
+      `Its head is ${head.position}:${head.hash}.`,
+    ],
+  );
+  return 0;
+}

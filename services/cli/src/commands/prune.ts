@@ -1,0 +1,36 @@
+import { chooseCut, NO_PRUNING, type Pruning, parseTime, prune } from '@sexton/audit';
+import type { OutputFlags, StoreFlags } from '../flags.ts';
+import { confirm } from '../text/confirm.ts';
+import { counted, type Lines, print } from '../text/output.ts';
+import { withStore } from '../wiring/open-store.ts';
+import { systemClock, thisUser } from '../wiring/runtime.ts';
+
+interface PruneFlags extends StoreFlags, OutputFlags {
+  readonly before: string;
+  readonly yes?: boolean;
+}
+
+export function pruneLog(flags: PruneFlags): Promise<number> {
+  const before = parseTime(flags.before, systemClock.now());
+  return withStore(flags, async (store) => {
+    const cut = flags.yes ? null : await store.read((snapshot) => chooseCut(snapshot, before));
+    if (cut && !(await confirm(`Drop the history up to ${cut.at} (record ${cut.position}) for good?`))) {
+      print(flags, NO_PRUNING, () => ['Nothing was pruned.']);
+      return 1;
+    }
+    const pruning =
+      cut || flags.yes
+        ? await prune(store, systemClock, cut?.at ?? before, { username: thisUser(), via: 'store' })
+        : NO_PRUNING;
+    print(flags, pruning, (answer) => render(answer, before));
+    return 0;
+  });
+}
+
+function render({ cut, dropped, kept, forgotten }: Pruning, before: string): Lines {
+  if (!cut) return [`There is nothing to prune up to ${before}.`];
+  return [
+    `Pruned the log up to ${cut.at} (record ${cut.position}).`,
+    `Dropped ${counted(dropped, 'record')}, and forgot ${counted(forgotten, 'deleted object')}. Kept ${counted(kept, 'earlier record')}, as bodies and as evidence.`,
+  ];
+}

@@ -1,0 +1,62 @@
+import { answersFrom, applyRestoration, type RestoreQuery } from '@sexton/audit';
+import { Pacer, Problem, requireSameCluster } from '@sexton/core';
+import type { SourceFlags } from '../flags.ts';
+import { print, printLines } from '../text/output.ts';
+import { renderUnseen } from '../text/render-answers.ts';
+import { renderManifests } from '../text/render-manifests.ts';
+import { renderRestored, renderWarnings } from '../text/render-restore.ts';
+import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
+import { withAnswers } from '../wiring/with-answers.ts';
+import { objectIn } from './questions.ts';
+
+interface RestoreFlags extends SourceFlags {
+  readonly namespace?: string;
+  readonly cascade?: boolean;
+  readonly apply?: boolean;
+  readonly qps: number;
+}
+
+const NEEDS_A_LOG =
+  'Sexton writes nothing without a record, so --apply needs a store that it can append to. Without it, pipe the manifests to "kubectl create -f -".';
+
+/** Standard output is only ever manifests, as YAML or as a List. */
+export async function restore(flags: RestoreFlags, first: string, name?: string): Promise<number> {
+  const query = { ...objectIn(flags, first, name), cascade: flags.cascade };
+  if (flags.apply) return apply(flags, query);
+  const { items, unseen } = await withAnswers(flags, (answers) => answers.restore(query));
+  const manifests = items.map(({ manifest }) => manifest).filter((manifest) => manifest !== null);
+  print(flags, { apiVersion: 'v1', kind: 'List', items: manifests }, () => renderManifests(manifests));
+  const isUnlinked = items.some(({ droppedOwners }) =>
+    droppedOwners.some((owner) => items.some(({ uid }) => uid === owner.uid)),
+  );
+  const notes = [
+    ...renderWarnings(items),
+    ...(isUnlinked
+      ? [
+          "Note: The owners' new uids are not known yet, so their dependents do not name them. With --apply they do.",
+        ]
+      : []),
+    ...renderUnseen(unseen),
+  ];
+  if (notes.length > 0) printLines(notes, process.stderr);
+  return manifests.length > 0 ? 0 : 1;
+}
+
+async function apply(flags: RestoreFlags, query: RestoreQuery): Promise<number> {
+  if (flags.server !== undefined) throw new Problem('input', NEEDS_A_LOG);
+  const [{ withStore }, { reachCluster }] = await Promise.all([
+    import('../wiring/open-store.ts'),
+    import('../wiring/open-cluster.ts'),
+  ]);
+  return withStore(flags, async (store) => {
+    if (store.exportedAt) throw new Problem('input', NEEDS_A_LOG);
+    const { items, unseen } = await answersFrom(store, systemClock).restore(query);
+    const signal = stopSignal();
+    const { cluster, identity } = await reachCluster(flags, signal);
+    await store.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
+    const ports = { store, cluster, pacer: new Pacer(systemClock, flags.qps), clock: systemClock };
+    const results = await applyRestoration(ports, items, { username: thisUser(), via: 'store' }, signal);
+    print(flags, { items: results, unseen }, () => renderRestored(results));
+    return results.every(({ outcome }) => outcome === 'created' || outcome === 'left-out') ? 0 : 1;
+  });
+}

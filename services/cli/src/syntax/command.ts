@@ -1,0 +1,23 @@
+import type { Option } from 'commander';
+
+/** Takes the command's flags and then its arguments, and returns the exit code. */
+type Handler = (flags: never, ...args: never[]) => Promise<number>;
+
+export interface Declaration {
+  readonly syntax: string;
+  readonly description: string;
+  readonly options: readonly Option[];
+  readonly example: string;
+  /** A command's code is loaded only when it runs, which keeps `--help` quick. */
+  load(): Promise<Handler>;
+}
+
+export function command(
+  syntax: string,
+  description: string,
+  options: readonly Option[],
+  example: string,
+  load: Declaration['load'],
+): Declaration {
+  return { syntax, description, options, example, load };
+}

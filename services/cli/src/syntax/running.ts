@@ -1,0 +1,56 @@
+import { flag, listFlag, outputFlag, protectionFlags, qpsFlag, ROLES, storeFlags } from '../flags.ts';
+import { command, type Declaration } from './command.ts';
+
+export function runningCommands(): Declaration[] {
+  return [
+    command(
+      'run',
+      'record the cluster, and enforce the rules',
+      [
+        ...storeFlags(),
+        flag('--redis <url>', 'Redis or Valkey for the job queue (default: a queue in this process)'),
+        listFlag('--rules <file|dir>', 'rule files, beside any rules in the cluster'),
+        listFlag('--watch <kinds>', 'kinds to record (default: all but Events and Leases)'),
+        listFlag('--namespaces <names>', 'record only these namespaces (default: all)'),
+        listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
+        ...protectionFlags(),
+        flag('--own-namespace <name>', "where Sexton is installed, and so protected (default: its pod's)"),
+        flag('--retain <duration>', 'prune what is older than this (default: keep everything)'),
+        listFlag('--roles <roles>', `what this process does (default: ${ROLES.join(',')})`),
+        flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
+        flag(
+          '--auth <mode>',
+          'whether the API takes tokens (default: kubernetes, but none on loopback)',
+        ).choices(['none', 'kubernetes']),
+        flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
+        flag('--tls-key <file>', 'and this key'),
+        flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),
+        qpsFlag(),
+        flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default('30s'),
+        flag('--log-level <level>', 'the least that is logged')
+          .choices(['debug', 'info', 'warn'])
+          .default('info'),
+        outputFlag(),
+      ],
+      'sexton run --context staging --rules rules/ --watch deploy,cm',
+      async () => (await import('../commands/run.ts')).run,
+    ),
+    command(
+      'demo',
+      'play a short story on a throwaway local control plane',
+      [
+        flag('--record <file>', 'save the log as the recording that the demo falls back on').hideHelp(),
+        outputFlag(),
+      ],
+      'sexton demo',
+      async () => (await import('../demo/demo.ts')).demo,
+    ),
+    command(
+      'crds',
+      'print the CustomResourceDefinitions for rules',
+      [outputFlag()],
+      'sexton crds | kubectl apply -f -',
+      async () => (await import('../commands/crds.ts')).crds,
+    ),
+  ];
+}

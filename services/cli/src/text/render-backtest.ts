@@ -1,0 +1,85 @@
+import type { BacktestItem, BacktestReport, DeletionItem } from '@sexton/audit';
+import { elapsedMs, formatDuration } from '@sexton/core';
+import { counted, type Lines, paragraphs, table } from './output.ts';
+import { describeRef, renderUnseen } from './render-answers.ts';
+
+export function renderBacktest(
+  { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,
+  limit: number,
+): Lines {
+  const section = <Item>(
+    title: string,
+    all: readonly Item[],
+    cellsOf: (item: Item) => Lines,
+    header: Lines[] = [],
+  ): Lines =>
+    all.length === 0
+      ? []
+      : [
+          title,
+          ...table([...header, ...all.slice(0, limit).map(cellsOf)], '  '),
+          ...(all.length > limit ? [`  And ${all.length - limit} more. Raise --limit, or use -o json.`] : []),
+        ];
+  const cells = (item: DeletionItem): string[] => [
+    toSeconds(item.at),
+    describeRef(item),
+    item.reason,
+    ...(rules.length > 1 ? [item.rule ?? ''] : []),
+  ];
+  const [alive, changing] = [
+    items.filter(({ actual }) => actual.state === 'alive'),
+    items.filter(({ changesAfter }) => changesAfter.count > 0),
+  ];
+  return paragraphs(
+    [
+      `From ${toSeconds(from)} to ${toSeconds(to)}, ${rules.length > 1 ? `the ${rules.length} rules` : `the rule ${rules[0]}`} would have deleted ${counted(items.length, 'object')}.`,
+      ...(items.length > 0
+        ? [
+            `Of those, ${alive.length} still ${alive.length === 1 ? 'exists' : 'exist'}, and ${changing.length} changed afterwards.`,
+          ]
+        : []),
+    ],
+    // What was still in use is what a reader must not miss.
+    section(
+      'Would have been deleted:',
+      [...new Set([...changing, ...items])],
+      (item) => [...cells(item), describeActual(item)],
+      [['TIME', 'OBJECT', 'REASON', ...(rules.length > 1 ? ['RULE'] : []), 'IN FACT']],
+    ),
+    section('Would have been held:', held, cells),
+    section('Would be about to go:', pending, cells),
+    section('Were deleted, and would not have been by then:', spared, cells),
+    section('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
+      toSeconds(gap.from),
+      formatDuration(elapsedMs(gap.from, gap.to)),
+      gap.message,
+    ]),
+    renderUnseen(unseen),
+  );
+}
+
+function describeActual({ at, actual, changesAfter, blastRadius }: BacktestItem): string {
+  const lagMs = elapsedMs(at, actual.at ?? at);
+  const deleter =
+    actual.state === 'observed' || actual.state === 'already-absent'
+      ? 'someone else'
+      : actual.rule
+        ? `the rule ${actual.rule}`
+        : 'Sexton';
+  return [
+    actual.at === null
+      ? 'still exists'
+      : actual.state === 'terminating'
+        ? 'is terminating'
+        : `deleted by ${deleter} ${formatDuration(lagMs)} later`,
+    changesAfter.lastAt &&
+      `changed ${counted(changesAfter.count, 'time')} afterwards, last at ${toSeconds(changesAfter.lastAt)}`,
+    blastRadius?.count && `${counted(blastRadius.count, 'more object')} would have gone with it`,
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
+function toSeconds(at: string): string {
+  return at.replace(/\.\d+Z$/, 'Z');
+}

@@ -1,0 +1,31 @@
+import type { RestoreItem, RestoreOutcome } from '@sexton/audit';
+import { counted, type Lines, paragraphs, table } from './output.ts';
+import { describeRef } from './render-answers.ts';
+
+const MAX_REMADE_NAMED = 5;
+
+export function renderWarnings(items: readonly RestoreItem[]): Lines {
+  const remade = items.filter(({ state }) => state === 'remade');
+  const rest = remade.length - MAX_REMADE_NAMED;
+  return [
+    ...items.flatMap((item) =>
+      item.state === 'remade'
+        ? []
+        : item.warnings.map(({ message }) => `Warning: ${describeRef(item)}: ${message}`),
+    ),
+    ...remade
+      .slice(0, MAX_REMADE_NAMED)
+      .map((item) => `Left out: ${describeRef(item)}: ${item.warnings[0]?.message}`),
+    ...(rest > 0 ? [`Left out: ${counted(rest, 'more object')} that will be made again.`] : []),
+  ];
+}
+
+export function renderRestored(results: readonly (RestoreItem & RestoreOutcome)[]): Lines {
+  const tried = results.filter(({ outcome }) => outcome !== 'left-out');
+  const created = tried.filter(({ outcome }) => outcome === 'created');
+  return paragraphs(
+    table(tried.map((item) => [item.outcome, describeRef(item), item.createdUid ?? item.message ?? ''])),
+    renderWarnings(results.filter(({ outcome }) => outcome !== 'exists')),
+    [`Restored ${created.length} of ${counted(tried.length, 'object')}.`],
+  );
+}

@@ -1,0 +1,37 @@
+import { createReadStream } from 'node:fs';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { encodingOf } from '@sexton/core';
+
+/** The lines of a file or of `-`, compressed or not. One past the limit is cut short, and so cannot be parsed. */
+export async function* readLines(path: string, maxLength: number): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of await textOf(path === '-' ? process.stdin : createReadStream(path))) {
+    const [first = '', ...others] = chunk.split('\n');
+    if (unfinished.length < maxLength) unfinished += first;
+    for (const next of others) {
+      yield unfinished.endsWith('\r') ? unfinished.slice(0, -1) : unfinished;
+      unfinished = next;
+    }
+  }
+  yield unfinished;
+}
+
+async function textOf(source: Readable): Promise<AsyncIterable<string>> {
+  const [start, bytes] = await peek(source);
+  if (start[0] === 0x1f && start[1] === 0x8b)
+    return textOf(pipeline(bytes, createGunzip({ chunkSize: 256 * 1024 }), () => {}));
+  const decoder = new TextDecoder(encodingOf(start));
+  return bytes.map((chunk: Buffer) => decoder.decode(chunk, { stream: true }));
+}
+
+/** A stream's first chunk, and the whole stream again. */
+async function peek(source: Readable): Promise<[Buffer, Readable]> {
+  const chunks: AsyncIterableIterator<Buffer> = source[Symbol.asyncIterator]();
+  const start: Buffer = (await chunks.next()).value ?? Buffer.alloc(0);
+  async function* again(): AsyncGenerator<Buffer> {
+    yield start;
+    yield* chunks;
+  }
+  return [start, Readable.from(again())];
+}

@@ -1,0 +1,42 @@
+import { answersFrom, sift } from '@sexton/audit';
+import { auditEvent } from '../support/audit-events.ts';
+import { storeOn } from './forgery.ts';
+import { World } from './world.ts';
+
+/** A calm cluster with no garbage collector: each test deletes by hand, in the order that it is about. */
+export async function recorded({ rules = 1, ...options } = {}) {
+  const world = new World(1, { isCalm: true, ...options });
+  const { server, timeline } = world;
+  world.rules.length = rules;
+  const sexton = world.start(['watcher', 'planner', 'worker']);
+  const answers = answersFrom(storeOn(world.database), timeline);
+  const settle = () => timeline.advance(2000);
+  const create = (kind, name, owners = [], more = {}) =>
+    server.create(kind, {
+      namespace: kind === 'Namespace' ? undefined : 'apps',
+      name,
+      annotations: {},
+      labels: {},
+      ownerReferences: owners.map(({ apiVersion, kind, metadata: { name, uid } }) => ({
+        apiVersion,
+        kind,
+        name,
+        uid,
+      })),
+      ...more,
+    });
+  const remove = (...objects) =>
+    objects.map(({ kind, metadata }) => server.delete(kind, metadata.namespace, metadata.name));
+  const causesOf = async ({ metadata }) => {
+    await settle();
+    return (await answers.why({ object: metadata.uid })).causes.map(
+      ({ name, link, certainty }) => `${name} ${link} ${certainty}`,
+    );
+  };
+  const audit = (username, objectRef, more?) =>
+    world.operator.controls.ingest(sift(auditEvent(timeline.now(), username, objectRef, more)).requests);
+  const actorOf = async ({ metadata }) =>
+    (await settle().then(() => answers.why({ object: metadata.uid }))).actor?.username;
+  await settle();
+  return { audit, actorOf, world, server, sexton, answers, settle, create, remove, causesOf };
+}
