@@ -5,20 +5,21 @@ const { values } = parseArgs({
   options: {
     from: { type: 'string', default: '0' },
     seeds: { type: 'string', default: '200' },
+    step: { type: 'string', default: '1' },
     log: { type: 'boolean' },
   },
 });
-const [from, seeds] = [Number(values.from), Number(values.seeds)];
+const [from, seeds, step] = [values.from, values.seeds, values.step].map(Number);
 const totals = { records: 0, deletions: 0, writes: 0, restores: 0, failures: 0 };
 
-for (let seed = from; seed < from + seeds; seed += 1) {
-  const { violations, database, deletedBySexton, writes, restores } = await simulate(seed);
-  for (const { position, at, process, type, data } of values.log ? database.log : []) {
+for (let seed = from; seed < from + seeds * step; seed += step) {
+  const { violations, records, deletedBySexton, writes, restores } = await simulate(seed);
+  for (const { position, at, process, type, data } of values.log ? records : []) {
     console.log(position, at.slice(14, 23), process, type, JSON.stringify(data));
   }
   for (const { guarantee, atMs, message } of violations.slice(0, 3))
     console.log(`seed ${seed} at ${atMs} ms: ${guarantee}: ${message}`);
-  totals.records += database.log.length;
+  totals.records += records.length;
   totals.deletions += deletedBySexton.size;
   totals.writes += writes;
   totals.restores += restores;

@@ -1,9 +1,10 @@
-import { blastRadius, person } from '@sexton/core';
+import { blastRadius } from '@sexton/core';
 import { z } from 'zod';
 import { actor } from '../actors/actor.ts';
 import { deletionItem } from '../deletions.ts';
 import { objectRef, writeItem } from '../generated.ts';
 import { unseen } from '../unseen.ts';
+import { teardownRef } from './teardown.ts';
 
 const text = z.string();
 
@@ -25,18 +26,6 @@ export const evidenceItem = z.object({
   process: text,
 });
 export type EvidenceItem = z.infer<typeof evidenceItem>;
-
-/** A teardown, and what it made of one object. */
-const teardownRef = z.object({
-  position: z.int(),
-  at: text,
-  by: person,
-  sources: z.array(text),
-  result: text.nullable(),
-  outcome: text.nullable(),
-  reason: text,
-  detail: text,
-});
 
 export const cause = objectRef.extend({
   /** What it was to the object before it in the chain. */

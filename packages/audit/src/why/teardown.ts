@@ -1,9 +1,24 @@
-import { rowOf, teardownAt, type View } from '@sexton/core';
+import { person, rowOf, teardownAt, type View } from '@sexton/core';
+import { z } from 'zod';
 import { listed } from '../unseen.ts';
-import type { Why } from './report.ts';
+
+const text = z.string();
+
+/** A teardown, and what it made of one object. */
+export const teardownRef = z.object({
+  position: z.int(),
+  at: text,
+  by: person,
+  sources: z.array(text),
+  result: text.nullable(),
+  outcome: text.nullable(),
+  reason: text,
+  detail: text,
+});
+type TeardownRef = z.infer<typeof teardownRef>;
 
 /** The teardown that deleted an object or, failing that, the last one to have it in its plan. */
-export function teardownOf(view: View, uid: string): Why['teardown'] {
+export function teardownOf(view: View, uid: string): TeardownRef | null {
   const steps = view.rows('teardown_steps', uid).toSorted((a, b) => b.teardown - a.teardown);
   const step = steps.find(({ teardown }) => teardown === rowOf(view, 'attempts', uid)?.teardown) ?? steps[0];
   const teardown = step && teardownAt(view, step.teardown);
@@ -13,12 +28,12 @@ export function teardownOf(view: View, uid: string): Why['teardown'] {
   return { position, at, by, sources, result: endedAs, outcome: step.outcome, reason, detail };
 }
 
-export function describeTeardown({ position, by, sources }: NonNullable<Why['teardown']>): string {
+export function describeTeardown({ position, by, sources }: TeardownRef): string {
   return `the teardown #${position} of ${listed(sources)}, which ${by.username} ran`;
 }
 
 /** For an object that a teardown had in its plan, and did not delete. */
-export function leftBy(teardown: NonNullable<Why['teardown']>): string {
+export function leftBy(teardown: TeardownRef): string {
   const { outcome, result, detail } = teardown;
   if (outcome !== null)
     return `It ended as ${outcome} in ${describeTeardown(teardown)}.${outcome === 'not-started' ? '' : ` ${detail}`}`;
