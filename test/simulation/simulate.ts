@@ -44,16 +44,17 @@ export async function simulate(seed: number): Promise<World> {
   }
 
   [weather.isCalm, world.skewMs] = [true, 0];
-  for (let waitedMs = 0; waitedMs < RECOVERY_MS && world.violations.length === 0; waitedMs += 2000) {
-    await world.operator.approveAll();
-    await timeline.advance(2000);
-    if (!world.isRewinding && !world.isRuleSuspended && unfinishedBusiness(world).length === 0) break;
-  }
-  if (isPruned(seed)) {
-    await world.operator.prune(5000, 2 * 86_400_000);
-    await timeline.advance(10_000);
-  }
+  await recover(world);
+  if (isPruned(seed)) await world.operator.prune(5000, 2 * 86_400_000).then(() => recover(world));
   if (world.violations.length === 0) await checkEnd(world);
   if (world.violations.length === 0) await checkLoudness(world);
   return world;
+}
+
+async function recover(world): Promise<void> {
+  for (let waitedMs = 0; waitedMs < RECOVERY_MS && world.violations.length === 0; waitedMs += 2000) {
+    await world.operator.approveAll();
+    await world.timeline.advance(2000);
+    if (!world.isRewinding && !world.isRuleSuspended && unfinishedBusiness(world).length === 0) break;
+  }
 }
