@@ -3,46 +3,76 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
-import { measureCleanup, measureIngest, measureTakeover } from './measures.ts';
-import { newRig } from './rig.ts';
-import { measureTeardown } from './teardown.ts';
+import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
+import { questions, replay, startUp } from './long-log.ts';
+import { disk, idle, ingest, scale } from './recording.ts';
+import { quantile } from './rig.ts';
+import { takeover } from './takeover.ts';
+import { teardown } from './teardown.ts';
 
 const { values } = parseArgs({
-  options: { runs: { type: 'string', default: '3' }, only: { type: 'string', default: '' } },
+  options: {
+    runs: { type: 'string', default: '3' },
+    only: { type: 'string', default: '' },
+    /** A share of the real counts, for a quick look. */
+    size: { type: 'string', default: '1' },
+    /** A folder, into which each Sexton process writes a CPU profile. */
+    profile: { type: 'string' },
+  },
 });
-const MEASURES = [measureTeardown, measureTakeover, measureCleanup, measureIngest].filter(({ name }) =>
-  new RegExp(values.only, 'i').test(name),
-);
-const figures = new Map<string, number[]>();
+const MEASURES = [
+  oneTrigger,
+  manyTriggers,
+  defaultRates,
+  latency,
+  secondWorker,
+  ingest,
+  replay,
+  questions,
+  scale,
+  disk,
+  startUp,
+  idle,
+  takeover,
+  teardown,
+];
 
-for (let run = 1; run <= Number(values.runs); run += 1) {
-  // New servers each time, so that no run lists the objects of the one before.
-  const servers = await startServers();
-  const home = mkdtempSync(join(tmpdir(), 'sexton-bench-'));
-  try {
-    for (const measure of MEASURES) {
-      console.error(`Run ${run}: ${measure.name}`);
-      const rig = await newRig(servers, home);
-      for (const [name, value] of Object.entries(
-        await measure({ ...rig, plane: servers.plane, home, run }).finally(rig.stop),
-      )) {
-        figures.set(name, [...(figures.get(name) ?? []), value]);
-      }
-    }
-  } finally {
-    await servers.stop();
-    rmSync(home, { recursive: true });
-  }
+const round = (value) => (value === undefined ? '' : Number(value.toPrecision(3)).toLocaleString('en-US'));
+
+function toRow(runs) {
+  const [{ work, unit, baseline, atLeast, atMost, under }] = runs;
+  const figures = runs.map(({ sexton }) => sexton);
+  const [median, theirs] = [quantile(figures), baseline && quantile(runs.map((run) => run.baseline))];
+  const ratio = theirs && median / theirs;
+  const [target, isMet] = atLeast
+    ? [`at least ${atLeast}×`, ratio >= atLeast]
+    : atMost
+      ? [`at most ${atMost}×`, ratio <= atMost]
+      : [under && `under ${under}`, median < under];
+  const range = `${round(Math.min(...figures))} to ${round(Math.max(...figures))}`;
+  return `| ${[work, `${round(median)} ${unit}`, range, round(theirs), ratio ? `${ratio.toFixed(2)}×` : '', target ? `${target}: ${isMet ? 'met' : '**missed**'}` : ''].join(' | ')} |`;
 }
 
-const round = (value) => Number(value.toPrecision(3)).toLocaleString('en-US');
 console.log(
-  `\nNode.js ${process.version}, ${availableParallelism()} cores shared with every server, ${values.runs} runs.\n`,
+  `Node.js ${process.version}, ${availableParallelism()} cores shared with every server, ${values.runs} runs, size ${values.size}.\n`,
 );
-console.log('| Work | Median | Range |\n| --- | --- | --- |');
-for (const [name, runs] of figures) {
-  const sorted = runs.toSorted((a, b) => a - b);
-  console.log(
-    `| ${name} | ${round(sorted[sorted.length >> 1])} | ${round(sorted[0])} to ${round(sorted.at(-1))} |`,
-  );
+console.log('| Work | Median | Range | Baseline | Ratio | Target |\n| --- | --- | --- | --- | --- | --- |');
+
+const home = mkdtempSync(join(tmpdir(), 'sexton-bench-'));
+const servers = await startServers();
+const bench = {
+  ...servers,
+  home,
+  sized: (count) => Math.ceil(count * Number(values.size)),
+  nodeArgs: values.profile ? ['--cpu-prof', `--cpu-prof-dir=${values.profile}`] : [],
+};
+try {
+  for (const measure of MEASURES.filter(({ name }) => new RegExp(values.only, 'i').test(name))) {
+    const runs = [];
+    for (let run = 1; run <= Number(values.runs); run += 1) runs.push(await measure({ ...bench, run }));
+    for (const index of runs[0].keys()) console.log(toRow(runs.map((figures) => figures[index])));
+  }
+} finally {
+  await servers.stop();
+  rmSync(home, { recursive: true });
 }

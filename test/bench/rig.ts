@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
@@ -8,51 +8,73 @@ import { kubeOf } from '../support/kube.ts';
 import { createDatabase } from '../support/servers.ts';
 import { spawnSexton } from '../support/sexton.ts';
 
-const GIVE_UP_MS = 600_000;
+const GIVE_UP_MS = 3_600_000;
 
 /** Seconds from now until something holds. */
-export async function secondsUntil(holds: () => Promise<boolean>): Promise<number> {
+export async function secondsUntil(holds: () => Promise<boolean>, pollMs = 50): Promise<number> {
   const startedMs = performance.now();
   while (!(await holds())) {
     assert(performance.now() - startedMs < GIVE_UP_MS, `Never came true: ${holds}`);
-    await sleep(50);
+    await sleep(pollMs);
   }
   return (performance.now() - startedMs) / 1000;
 }
 
+export async function secondsOf(work: () => unknown): Promise<number> {
+  const startedMs = performance.now();
+  await work();
+  return (performance.now() - startedMs) / 1000;
+}
+
+export function quantile(values: number[], share = 0.5): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
+}
+
+/** Runs the sides of a comparison one after the other, backwards in every second run. */
+export async function inTurn(run: number, ...sides) {
+  const results = [];
+  for (const index of run % 2 ? sides.keys() : [...sides.keys()].reverse())
+    results[index] = await sides[index]();
+  return results;
+}
+
+export function peakMegabytes(pid): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}
+
+export function processorSeconds(pid): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
+}
+
 /** A namespace and a store of their own, and the built command talking straight to the real servers. */
-export async function newRig({ plane, postgres, valkey }, home) {
+export async function newRig({ plane, postgres, valkey, home, nodeArgs }, existingStore?) {
   const kube = kubeOf(plane);
   const namespace = `b${randomBytes(4).toString('hex')}`;
   await kube.create('Namespace', { name: namespace });
-  const store = await createDatabase(postgres);
+  const store = existingStore ?? (await createDatabase(postgres));
   const db = new pg.Client(store);
   await db.connect();
-  const rules = join(home, 'rules.json');
-  const spec = {
-    mode: 'Enforce',
-    budget: { max: 1_000_000, per: '10m' },
-    match: { kinds: ['cm'] },
-    when: { triggerGone: { from: 'Annotation' } },
-    grace: '0s',
-  };
-  writeFileSync(
-    rules,
-    JSON.stringify({
-      apiVersion: 'sexton.dev/v1alpha1',
-      kind: 'CleanupRule',
-      metadata: { name: 'orphans' },
-      spec,
-    }),
-  );
   const processes = [];
+  const value = async (expression, values = []) =>
+    Number(Object.values((await db.query(`select ${expression}`, values)).rows[0] ?? {})[0]);
 
   return {
-    kube,
-    namespace,
-    rules,
-    count: async (from, values = []) =>
-      Number((await db.query(`select count(*) from ${from}`, values)).rows[0].count),
+    ...{ kube, namespace, store, db, value },
+    count: (from, values = []) => value(`count(*) from ${from}`, values),
+    ruleFile(spec) {
+      const file = join(home, `${namespace}.json`);
+      writeFileSync(
+        file,
+        JSON.stringify({
+          apiVersion: 'sexton.dev/v1alpha1',
+          kind: 'CleanupRule',
+          metadata: { name: 'bench' },
+          spec,
+        }),
+      );
+      return file;
+    },
     async start(...args) {
       const wiring = [
         '--kubeconfig',
@@ -64,11 +86,25 @@ export async function newRig({ plane, postgres, valkey }, home) {
         '--listen',
         '127.0.0.1:0',
       ];
-      const sexton = spawnSexton(home, ['run', ...wiring, '--qps', '5000', ...args], { nodeArgs: [] });
+      const sexton = spawnSexton(home, ['run', ...wiring, ...args], { nodeArgs });
       processes.push(sexton);
       const { listen, process: name } = await sexton.started();
-      return { ...sexton, name, ask: async (route) => (await fetch(`${listen}/api/v1/${route}`)).json() };
+      return {
+        ...sexton,
+        name,
+        url: listen,
+        ask: async (route) => (await fetch(`${listen}/api/v1/${route}`)).json(),
+      };
     },
-    stop: () => Promise.all([db.end(), ...processes.map((sexton) => sexton.stop('SIGKILL'))]),
+    stop: () =>
+      Promise.all([
+        db.end(),
+        ...processes.map((sexton) => sexton.stop(nodeArgs.length > 0 ? 'SIGTERM' : 'SIGKILL')),
+      ]),
   };
+}
+
+export async function withRig(bench, use, store?) {
+  const rig = await newRig(bench, store);
+  return use(rig).finally(rig.stop);
 }

@@ -13,13 +13,13 @@ import { SEXTON } from '../support/sexton.ts';
 const OBJECTS = 1000;
 
 /** Each command as a user would type it, from its start to its exit, in a home with no caches and no store. */
-export async function measureTeardown({ plane, home, run }) {
+export async function teardown({ plane, home, run }) {
   const kube = kubeOf(plane);
   const { kubectl } = await findPrograms('kubectl', process.env);
   const commands = [
-    ['sexton teardown --yes (s)', process.execPath, SEXTON, 'teardown', '--yes'],
-    ['kubectl delete (s)', kubectl, 'delete'],
-    ['kubectl delete --wait=false (s)', kubectl, 'delete', '--wait=false'],
+    ['sexton', process.execPath, SEXTON, 'teardown', '--yes'],
+    ['waiting', kubectl, 'delete'],
+    ['floor', kubectl, 'delete', '--wait=false'],
   ];
   const figures = {};
   for (const [name, program, ...args] of run % 2 === 0 ? commands.reverse() : commands) {
@@ -38,5 +38,19 @@ export async function measureTeardown({ plane, home, run }) {
     figures[name] = (performance.now() - startedMs) / 1000;
     assert.deepEqual((await kube.send('GET', `/api/v1/namespaces/${namespace}/configmaps`)).items, []);
   }
-  return figures;
+  return [
+    {
+      work: 'Tear down 1,000 objects, beside `kubectl delete`',
+      unit: 's',
+      sexton: figures.sexton,
+      baseline: figures.waiting,
+      atMost: 0.2,
+    },
+    {
+      work: 'The same, beside `kubectl delete --wait=false`',
+      unit: 's',
+      sexton: figures.sexton,
+      baseline: figures.floor,
+    },
+  ];
 }

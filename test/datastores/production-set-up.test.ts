@@ -79,7 +79,7 @@ describe('PostgreSQL', () => {
 
   test.each([
     ["update records set process = 'other' where position = 2", 'altered-record', 2],
-    [`update records set data = data || '{"extra": 1}' where position = 3`, 'altered-record', 3],
+    [`update records set data = data::jsonb || '{"extra": 1}' where position = 3`, 'altered-record', 3],
     ["update records set body = '{}' where position = 1", 'altered-record', 1],
     ['delete from records where position = 2', 'missing-record', 2],
     ['delete from records where position > 2', 'missing-record', 3],

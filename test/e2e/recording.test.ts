@@ -204,7 +204,7 @@ test.each(['production', 'embedded'])(
     for (const connection of [monitor, redis]) connection.disconnect();
     const stored =
       setUp === 'production'
-        ? JSON.stringify(await scene.sql('select * from records'))
+        ? JSON.stringify(await scene.sql('select *, body_of(records) from records'))
         : readdirSync(scene.store, { recursive: true, withFileTypes: true })
             .filter((entry) => entry.isFile())
             .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))

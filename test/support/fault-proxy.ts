@@ -41,6 +41,7 @@ export async function startFaultProxy(plane) {
       });
     const exchange = {
       path: incoming.url,
+      outgoing,
       drop: () => outgoing.destroy(),
       /** Lets the server carry the request out, and keeps its reply from Sexton. */
       swallow: async () => (await buffer(await send())).toString(),

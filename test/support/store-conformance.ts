@@ -178,6 +178,34 @@ export function storeConformance(open) {
     expect(whole).toBe(14);
   });
 
+  test('every version of a long body comes back, also when the one that it is kept against has been pruned', async () => {
+    const { store, time } = await fresh();
+    const fields = Object.fromEntries(
+      Array.from({ length: 100 }, (_, index) => [`field-${index}`, `é\0\uffff"${index}`]),
+    );
+    const bodies = [
+      {},
+      { 'field-7': 'a' },
+      { more: 'x'.repeat(5000) },
+      { more: 'x'.repeat(5000), 'field-9': 'b' },
+      { more: '😀' },
+    ].map((change) => canonicalJson({ ...fields, ...change }));
+    const add = (log, version) =>
+      log.add(observed('a', { resourceVersion: String(version + 1) }), bodies[version]);
+    await store.append((log) => add(log, 0));
+    await store.append((log) => [1, 2, 3].map((version) => add(log, version)));
+    const stored = async () =>
+      (await store.records({ subject: 'a', withBodies: true, limit: 9 })).map(({ body }) => body);
+    expect(await stored()).toEqual(bodies.slice(0, 4));
+    await prune(store, { now: () => time.at }, time.at, null);
+    expect([await stored(), await select(store, 'bodies')]).toEqual([
+      [bodies[3]],
+      [{ uid: 'a', body: bodies[3] }],
+    ]);
+    await store.append((log) => add(log, 4));
+    expect([await stored(), (await replay(store)).mismatches]).toEqual([bodies.slice(3), []]);
+  });
+
   test('a load and a truncation are all or nothing', async () => {
     const { store, time } = await fresh();
     const source = new MemoryStore(store.writer, { now: () => time.at });

@@ -28,7 +28,7 @@ export const recordLine = z.object({
   process: z.string(),
   data: z.unknown(),
   body: z.string().nullable(),
-  hash: z.string(),
+  hash: z.string().regex(/^[\da-f]{64}$/),
 });
 
 export const lastLine = z.object({ sha256: z.string() });

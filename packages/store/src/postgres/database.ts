@@ -19,6 +19,9 @@ const { INT8, TIMESTAMPTZ } = pg.types.builtins;
 const types = new pg.TypeOverrides();
 types.setTypeParser(INT8, Number);
 types.setTypeParser(TIMESTAMPTZ, (text: string) => {
+  // In UTC it only has to be spelled differently.
+  const [, day, time, fraction = ''] = /^(\d{4}-\d\d-\d\d) ([\d:]{8})(?:\.(\d{1,3}))?\+00$/.exec(text) ?? [];
+  if (day) return `${day}T${time}.${fraction.padEnd(3, '0')}Z`;
   const date: unknown = pg.types.getTypeParser(TIMESTAMPTZ)(text);
   return date instanceof Date ? date.toISOString() : text;
 });

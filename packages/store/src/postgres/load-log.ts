@@ -3,9 +3,11 @@ import { BrokenLog, checkEnd } from '@sexton/core';
 import { sql } from 'kysely';
 import { requireEmpty } from '../require-empty.ts';
 import { lockHead } from '../sql/read-head.ts';
+import { selectLoadedBases } from '../sql/select-bases.ts';
 import { insertSnapshotParts } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
+import { packRecords } from './pack-records.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
 
 /** Within the caller's transaction. It is the rebuild that checks the chain. */
@@ -20,7 +22,11 @@ export async function loadLog(
   let partCount = 0;
   for await (const { parts, records } of shipments) {
     await insertSnapshotParts(db, parts, partCount);
-    await writeCommit(db, { records, changes: [], cursors: [] });
+    await writeCommit(db, {
+      ...(await packRecords(records, (uids) => selectLoadedBases(db, uids))),
+      changes: [],
+      cursors: [],
+    });
     partCount += parts.length;
   }
   const chainBreak = checkEnd(await lockHead(db), head);

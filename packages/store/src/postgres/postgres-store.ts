@@ -21,6 +21,7 @@ import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
 import { dropRecords } from '../sql/drop-records.ts';
 import { lockHead, readHead, readMoment } from '../sql/read-head.ts';
+import { selectBases } from '../sql/select-bases.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectRows, tallyRows } from '../sql/select-rows.ts';
@@ -28,6 +29,7 @@ import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Connection, Database } from './database.ts';
 import { loadLog } from './load-log.ts';
+import { packRecords } from './pack-records.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
 import { type Moment, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
@@ -185,7 +187,11 @@ export class PostgresStore implements Store {
       return { draft, results, changes: rowChanges(draft.view, rows) };
     });
     const records = sealRecords(before, draft.records);
-    await writeCommit(db, { records, changes, cursors: draft.cursors });
+    await writeCommit(db, {
+      ...(await packRecords(records, (uids) => selectBases(db, uids))),
+      changes,
+      cursors: draft.cursors,
+    });
     const { position, hash } = records.at(-1) ?? before;
     return { draft, results, moment: { generation: before.generation, position, hash } };
   }

@@ -49,7 +49,7 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
       foldStretch(overlay, stretch);
       return { overlay, changes: rowChanges(overlay, rows) };
     });
-    await writeCommit(db, { records: [], changes, cursors: [] });
+    await writeCommit(db, { records: [], fullBodies: [], changes, cursors: [] });
     folded += 1;
     cache.advance(overlay, momentAt(folded));
   }

@@ -1,5 +1,5 @@
 import { Problem, type Row, TABLES, type TableName } from '@sexton/core';
-import { escapeText, unescapeText } from './text-codec.ts';
+import { unescapeText } from './text-codec.ts';
 
 export type SqlRow = Record<string, unknown>;
 
@@ -17,9 +17,9 @@ const fieldOf = memoised((column) =>
   column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
 );
 
-export function toSqlRow(fields: object): SqlRow {
+export function toSqlRow(fields: Readonly<Record<string, unknown>>): SqlRow {
   const row: SqlRow = {};
-  for (const [field, value] of Object.entries(fields)) row[columnOf(field)] = escapeText(value);
+  for (const field in fields) row[columnOf(field)] = fields[field];
   return row;
 }
 

@@ -14,12 +14,23 @@ export function escapeText<T>(value: T): T {
       ) as T);
 }
 
-export function unescapeText(value: unknown): unknown {
+export function unescapeText<T>(value: T): T {
   return isPlain(value)
     ? value
-    : mapText(value, (text) =>
+    : (mapText(value, (text) =>
         text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
-      );
+      ) as T);
+}
+
+/** One look at the text spares a walk through the value. */
+export function parseStored(json: string): unknown {
+  return json.includes('\uffff') ? unescapeText(JSON.parse(json)) : JSON.parse(json);
+}
+
+/** The JSON of `escaped()`, which is only called if the value may need it. */
+export function stringifyStored(value: unknown, escaped: () => unknown): string {
+  const json = JSON.stringify(value);
+  return /\\u(0000|d[89a-f])|\uffff/.test(json) ? JSON.stringify(escaped()) : json;
 }
 
 /** Nearly everything is, and need not be copied. */

@@ -194,9 +194,9 @@ export async function createProjections(db: Database): Promise<void> {
     do $$ begin
       if to_regclass('bodies') is null then
         create view bodies as
-          select objects.uid, records.body
+          select objects.uid, body_of(records) as body
           from objects join records on records.position = objects.position
-          where objects.gone_at is null and records.body is not null;
+          where objects.gone_at is null and records.body_length is not null;
       end if;
     end $$;
   `.execute(db);

@@ -14,6 +14,7 @@ export async function dropRecords(db: Database, { upTo, kept, parts }: Truncatio
   await insertSnapshotParts(db, parts);
 
   let [dropped, keptSoFar] = [0, 0];
+  const ends = [0];
   for (let after = 0; after < upTo; ) {
     const last = await db
       .selectFrom('records')
@@ -30,6 +31,14 @@ export async function dropRecords(db: Database, { upTo, kept, parts }: Truncatio
       delete from records where position > ${after} and position <= ${end}
         and position not in (select unnest(${kept.slice(firstKept, keptSoFar)}::bigint[]))`.execute(db);
     [dropped, after] = [dropped + Number(numAffectedRows), end];
+    ends.push(end);
+  }
+  for (const [index, end] of ends.slice(1).entries()) {
+    await sql`
+      delete from full_bodies as whole where position > ${ends[index]} and position <= ${end}
+        and not exists (select from records where subject = whole.subject and base = whole.position)`.execute(
+      db,
+    );
   }
   return dropped;
 }

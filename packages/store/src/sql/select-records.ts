@@ -1,32 +1,92 @@
 import type { RecordQuery, StoredRecord } from '@sexton/core';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
-import { escapeText, unescapeText } from '../postgres/text-codec.ts';
+import { fromDelta } from '../postgres/delta.ts';
+import type { PackedRecord } from '../postgres/pack-records.ts';
+import { escapeText, parseStored, unescapeText } from '../postgres/text-codec.ts';
 
-const MAX_PAGE_BODY_BYTES = 16 * 1024 * 1024;
-const ENVELOPE = ['position', 'at', 'version', 'type', 'subject', 'build', 'process', 'data', 'hash'];
+const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
+const ENVELOPE = sql.raw(
+  "position, at, version, type, subject, build, process, data::text, encode(hash, 'hex') as hash",
+);
+
+type RecordRow = Omit<PackedRecord, 'data'> & { readonly data: string };
 
 export async function selectRecords(db: Database, query: RecordQuery): Promise<StoredRecord[]> {
   const { after, upTo, positions, subject, type, withBodies, descending, limit } = query;
-  const order = descending ? sql`position desc` : sql`position`;
-  let page = db.selectFrom('records').selectAll().orderBy(order).limit(limit);
-  if (after !== undefined) page = page.where('position', '>', after);
-  if (upTo !== undefined) page = page.where('position', '<=', upTo);
-  if (positions !== undefined) page = page.where('position', '=', sql`any(${positions})`);
-  if (subject !== undefined) page = page.where('subject', '=', escapeText(subject));
-  if (type !== undefined) page = page.where('type', '=', type);
+  const tests = [
+    after !== undefined && sql`position > ${after}`,
+    upTo !== undefined && sql`position <= ${upTo}`,
+    positions !== undefined && sql`position = any(${positions})`,
+    subject !== undefined && sql`subject = ${escapeText(subject)}`,
+    type !== undefined && sql`type = ${type}`,
+  ].filter((test) => test !== false);
+  const { rows } = await sql<RecordRow>`
+    select ${ENVELOPE} ${withBodies ? sql`, body, base, body_length as "bodyLength"` : sql``} from records
+    where ${sql.join([sql`true`, ...tests], sql` and `)}
+    order by position ${descending ? sql`desc` : sql``} limit ${limit}`.execute(db);
+  if (!withBodies) return rows.map((row) => toRecord(row, null));
 
-  const envelope = sql.join(ENVELOPE.map((column) => sql.id(column)));
-  // A text's length is in its header, so the bodies past the cut are never read.
-  const statement = withBodies
-    ? sql<StoredRecord>`
-        select ${envelope}, body from (
-          select *,
-            sum(octet_length(body)) over (order by ${order}) - coalesce(octet_length(body), 0) as bytes_before
-          from ${page} as page
-        ) as sized
-        where coalesce(bytes_before, 0) < ${MAX_PAGE_BODY_BYTES} order by ${order}`
-    : sql<StoredRecord>`select ${envelope}, null as body from ${page} as page order by ${order}`;
-  const { rows } = await statement.execute(db);
-  return rows.map(({ body, ...envelope }) => ({ ...(unescapeText(envelope) as StoredRecord), body }));
+  let length = 0;
+  const page = rows.filter(({ bodyLength }) => {
+    length += bodyLength ?? 0;
+    return length - (bodyLength ?? 0) < MAX_PAGE_BODY_LENGTH;
+  });
+  const bodies = await unpack(db, page);
+  return page.map((row, index) => toRecord(row, bodies[index] ?? null));
+}
+
+/** The latest bodies of those of these objects that are alive. */
+export async function selectBodies(
+  db: Database,
+  uids: readonly string[],
+): Promise<{ uid: string; body: string }[]> {
+  const { rows } = await sql<Pick<RecordRow, 'body' | 'base'> & { uid: string }>`
+    select uid, body, base from objects join records using (position)
+    where uid = any(${escapeText(uids)}) and gone_at is null`.execute(db);
+  const bodies = await unpack(db, rows);
+  return rows.flatMap(({ uid }, index) => {
+    const body = bodies[index];
+    return typeof body === 'string' ? { uid: unescapeText(uid), body } : [];
+  });
+}
+
+async function unpack(
+  db: Database,
+  rows: readonly Pick<RecordRow, 'body' | 'base'>[],
+): Promise<(string | null)[]> {
+  const wanted = [...new Set(rows.flatMap(({ base }) => base ?? []))];
+  const found =
+    wanted.length > 0
+      ? (
+          await sql<{
+            position: number;
+            body: string;
+          }>`select position, body from full_bodies where position = any(${wanted})`.execute(db)
+        ).rows
+      : [];
+  const bases = new Map(found.map(({ position, body }) => [position, body]));
+  return rows.map(({ body, base }) => {
+    if (base === null) return body;
+    const whole = bases.get(base) ?? null;
+    return whole === null || body === null ? whole : fromDelta(whole, body);
+  });
+}
+
+function toRecord(
+  { position, at, version, type, subject, build, process, data, hash }: RecordRow,
+  body: string | null,
+): StoredRecord {
+  return {
+    position,
+    at,
+    version,
+    type: unescapeText(type),
+    subject: unescapeText(subject),
+    build: unescapeText(build),
+    process: unescapeText(process),
+    data: parseStored(data),
+    body,
+    hash,
+  };
 }

@@ -1,12 +1,13 @@
-import { type Cursor, type StoredRecord, TABLES } from '@sexton/core';
+import { type Cursor, TABLES } from '@sexton/core';
 import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
+import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
 import type { RowChanges } from '../postgres/row-changes.ts';
 import { columnOf, toSqlRow } from '../postgres/row-codec.ts';
 import { APPEND_CHANNEL } from '../postgres/session.ts';
+import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
 
-export interface Commit {
-  readonly records: readonly StoredRecord[];
+export interface Commit extends Packed {
   readonly changes: readonly RowChanges[];
   readonly cursors: readonly Cursor[];
 }
@@ -14,7 +15,10 @@ export interface Commit {
 type Statement = RawBuilder<unknown>;
 
 /** Writes records, projections, cursors and the new head in one statement, so in one round trip. */
-export async function writeCommit(db: Database, { records, changes, cursors }: Commit): Promise<void> {
+export async function writeCommit(
+  db: Database,
+  { records, fullBodies, changes, cursors }: Commit,
+): Promise<void> {
   const head = records.at(-1);
   const lastCursors = [
     ...new Map(cursors.map((cursor) => [`${cursor.kind}/${cursor.namespace}`, cursor])).values(),
@@ -28,7 +32,8 @@ export async function writeCommit(db: Database, { records, changes, cursors }: C
   ];
   if (head) {
     statements.push(
-      sql`insert into records select * from ${rowsOf('records', records, toRecordRow)}`,
+      insertRecords(records),
+      ...(fullBodies.length > 0 ? [insertFullBodies(fullBodies)] : []),
       sql`update log_head set position = ${head.position}, hash = ${head.hash}`,
       sql`update checkpoint set position = ${head.position}`,
     );
@@ -60,16 +65,31 @@ function remove(table: string, key: readonly string[], rows: readonly object[]):
 }
 
 /** A body is JSON text, in which all that Postgres refuses is escaped already. It is stored byte for byte. */
-function toRecordRow({ body, ...envelope }: StoredRecord): object {
-  return { ...toSqlRow(envelope), body };
+function insertRecords(records: readonly PackedRecord[]): Statement {
+  const json = stringifyStored(records, () =>
+    records.map(({ body, ...envelope }) => ({ ...escapeText(envelope), body })),
+  );
+  return sql`
+    insert into records select position, at, version, type, subject, build, process, data, body, base, "bodyLength", decode(hash, 'hex')
+    from json_to_recordset(${json}) as new (
+      position bigint, at timestamptz, version integer, type text, subject text, build text, process text,
+      data json, body text, base bigint, "bodyLength" integer, hash text)`;
 }
 
-function rowsOf<R extends object>(
-  table: string,
-  rows: readonly R[],
-  encode: (row: R) => object = toSqlRow,
-): Statement {
-  return sql`jsonb_populate_recordset(null::${sql.table(table)}, ${JSON.stringify(rows.map(encode))})`;
+/** No JSON text holds this character as it is, so the bodies travel with nothing to escape. */
+const BETWEEN_BODIES = '\x1e';
+
+function insertFullBodies(bodies: readonly FullBody[]): Statement {
+  return sql`
+    insert into full_bodies select * from unnest(
+      ${bodies.map(({ position }) => position)}::bigint[],
+      ${bodies.map(({ subject }) => escapeText(subject))}::text[],
+      string_to_array(${bodies.map(({ body }) => body).join(BETWEEN_BODIES)} collate "C", ${BETWEEN_BODIES}))`;
+}
+
+function rowsOf(table: string, rows: readonly object[]): Statement {
+  const named = rows.map((row) => toSqlRow(row as Record<string, unknown>));
+  return sql`json_populate_recordset(null::${sql.table(table)}, ${stringifyStored(named, () => escapeText(named))})`;
 }
 
 function columns(fields: readonly string[]): Statement {

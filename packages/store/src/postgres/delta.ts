@@ -1,0 +1,60 @@
+import { parseJson } from '@sexton/core';
+
+/** A stretch of the base, by its start and its length, or new text. */
+type Step = [start: number, length: number] | string;
+
+/** The text is matched piece by piece. A piece ends at a comma, or at this length. */
+const PIECE = { longest: 64, shortestSought: 12 };
+const STRIDE = 128;
+/** Each can scan the whole base. */
+const MAX_SEARCHES = 500;
+/** SQL counts characters, and JavaScript counts some as two. */
+const SURROGATE = /[\ud800-\udfff]/;
+
+/** A JSON array of the steps that make a text from a base. Null if that would be longer than `limit`. */
+export function toDelta(base: string, text: string, limit: number): string | null {
+  if (SURROGATE.test(base) || SURROGATE.test(text)) return null;
+  const steps: Step[] = [];
+  let [inBase, searches, newLength] = [0, 0, 0];
+  for (let inText = 0; inText < text.length; ) {
+    let piece = text.slice(inText, inText + STRIDE);
+    let start = inBase;
+    if (base.slice(inBase, inBase + piece.length) !== piece) {
+      piece = piece.slice(0, Math.min(piece.indexOf(',') + 1 || PIECE.longest, PIECE.longest));
+      if (!base.startsWith(piece, inBase)) {
+        searches += 1;
+        start = piece.length < PIECE.shortestSought ? -1 : seek(base, piece, inBase);
+      }
+    }
+    const last = steps.at(-1);
+    if (start < 0) {
+      newLength += piece.length;
+      if (typeof last === 'string') steps[steps.length - 1] = last + piece;
+      else steps.push(piece);
+    } else {
+      if (Array.isArray(last) && last[0] + last[1] === start) last[1] += piece.length;
+      else steps.push([start, piece.length]);
+      inBase = start + piece.length;
+    }
+    if (newLength > limit || searches > MAX_SEARCHES) return null;
+    inText += piece.length;
+  }
+  const delta = JSON.stringify(steps);
+  return delta.length <= limit ? delta : null;
+}
+
+function seek(base: string, piece: string, from: number): number {
+  const ahead = base.indexOf(piece, from);
+  return ahead >= 0 ? ahead : base.lastIndexOf(piece, from);
+}
+
+/** A delta that has been damaged gives some other text, which then fails its record's hash. */
+export function fromDelta(base: string, delta: string): string {
+  const steps = parseJson(delta);
+  let text = '';
+  for (const step of Array.isArray(steps) ? steps : [])
+    text += Array.isArray(step)
+      ? base.slice(Number(step[0]), Number(step[0]) + Number(step[1]))
+      : String(step);
+  return text;
+}
