@@ -92,8 +92,17 @@ test('a deleted Namespace comes back with what went with it, owners first, and n
   expect((await until(middle, GONE)).evidence.at(-1).summary).toContain(newMiddle.metadata.uid);
 
   const edited = await kube.patch(newMiddle, { data: { no: 'edited' } });
-  expect(outcomesOf(await restore(middle))).toEqual(['middle exists']);
+  expect(outcomesOf(await restore(middle))).toEqual(['middle restored']);
   expect(await kube.find('ConfigMap', namespace, 'middle')).toEqual(edited);
+  expect((await cli('restore', home.metadata.uid, '--cascade')).stdout).not.toContain('kind: Secret');
+
+  const parent = await kube.create('ConfigMap', { namespace, name: 'parent' });
+  const child = await kube.create('ConfigMap', { namespace, name: 'child', ...ownedBy(parent) });
+  await kube.remove(parent);
+  await until(child, GONE);
+  await kube.create('ConfigMap', { namespace, name: 'parent' });
+  expect(outcomesOf(await restore(parent, '--cascade'))).toEqual(['parent exists', 'child created']);
+  expect((await kube.find('ConfigMap', namespace, 'child')).metadata.ownerReferences).toBeUndefined();
 });
 
 test('a CRD comes back with its objects, to the last digit', async () => {

@@ -89,7 +89,7 @@ test.each([
   ['deletions?since=soon', 400, 'Cannot read "soon"'],
   ['events?state=deletd', 400, 'Did you mean "deleted"?'],
   ['replay?expectHead=12', 400, 'POSITION:HASH'],
-  ['deletions?limit=0', 400, 'The limit must be'],
+  ['deletions?limit=0', 400, 'limit: It must be from 1 to 100000'],
   ['deletions?namespce=a', 400, 'namespce'],
   ['replay?to=999999', 400, 'The log ends at'],
   ['why?object=configmap/a0&namespace=other', 404, 'There is one in apps.'],

@@ -111,13 +111,20 @@ test('import refuses a bad file and leaves no store; a good one can be pruned an
   writeFileSync(join(home, 'cut.sexton'), bytes.subarray(0, -2000));
   expect([(await sexton('import', 'cut.sexton')).code, existsSync(join(home, 'store'))]).toEqual([1, false]);
 
+  const piped = await runSexton(home, ['import', '-', '--store', 'store'], {
+    input: bytes.subarray(0, -2000),
+  });
+  expect([piped.code, existsSync(join(home, 'store'))]).toEqual([1, false]);
+
   await emptyStoreIn(join(home, 'store'));
   const { position, headHash } = (await sexton('import', EXAMPLE)).json;
   expect(await sexton('prune', '--before', '0s')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('--yes'),
   });
-  const { cut, dropped } = (await sexton('prune', '--before', '9999-01-01', '--yes')).json;
+  const { cut, dropped } = (
+    await sexton('prune', '--before', new Date(Date.now() + 3_600_000).toISOString(), '--yes')
+  ).json;
   expect(dropped).toBeGreaterThan(50);
   expect((await sexton('export', 'cut.sexton')).stderr).toContain('--force');
   await sexton('export', 'again.sexton');

@@ -75,7 +75,17 @@ test('it says what a longer grace would have spared, what a budget would have he
   await workload(scene);
   expect(await scene.answers.backtest({ files: orphans({ grace: '1h' }) })).toMatchObject({
     items: [],
+    pending: [{ name: 'first' }],
     spared: [{ name: 'first' }, { name: 'second' }],
+  });
+
+  const renamed = orphans({ grace: '15s' }).map((file) => ({
+    ...file,
+    text: file.text.replace('orphans', 'renamed'),
+  }));
+  expect(await scene.answers.backtest({ files: renamed })).toMatchObject({
+    items: [{ name: 'first', actual: { rule: 'orphans' } }, { name: 'second' }],
+    spared: [],
   });
 
   const recording = await recorded({ rules: 0 });

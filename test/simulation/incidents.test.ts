@@ -215,3 +215,26 @@ test('someone who asked for the dependent itself is its cause, though its owner 
   await audit('alice', LEAF);
   expect([await causesOf(leaf), await actorOf(leaf)]).toEqual([[], 'alice']);
 });
+
+test('a collection is blamed on who came before the sighting, and that outlives a pruning while the object lingers', async () => {
+  const { world, audit, actorOf, settle, create, remove } = await recorded();
+  const [swept, stuck] = [
+    create('ConfigMap', 'swept'),
+    create('ServiceAccount', 'stuck', [], { finalizers: ['example.com/hold'] }),
+  ];
+  await settle();
+  const sweep = (user) =>
+    Promise.all(
+      ['configmaps', 'serviceaccounts'].map((resource) =>
+        audit(user, { resource, namespace: 'apps' }, { verb: 'deletecollection' }),
+      ),
+    );
+  await sweep('first');
+  remove(swept, stuck);
+  await world.timeline.advance(1500);
+  await sweep('second');
+  expect([await actorOf(swept), await actorOf(stuck)]).toEqual(['first', 'first']);
+  await world.timeline.advance(40_000);
+  await world.operator.prune(0, 2 * 86_400_000);
+  expect(await actorOf(stuck)).toBe('first');
+});

@@ -21,7 +21,7 @@ import { findObject, otherLivesOf } from './why/find-object.ts';
 import { life, type WhyQuery } from './why/report.ts';
 
 /** Each version can be a megabyte. */
-const LIMIT = { default: 20, max: 200 };
+export const HISTORY_LIMIT = { default: 20, max: 200 };
 /** Past this many changed lines, the search for the smallest diff is given up. */
 const MAX_EDIT_LENGTH = 2000;
 
@@ -52,7 +52,7 @@ export type HistoryQuery = WhyQuery & PageQuery;
 
 /** The versions of one object, the latest first. */
 export async function readHistory(store: StoreReader, clock: Clock, query: HistoryQuery): Promise<History> {
-  const { limit, before } = readPageQuery(query, LIMIT);
+  const { limit, before } = readPageQuery(query, HISTORY_LIMIT);
   return readWithSight(store, clock, async (snapshot, sight) => {
     const object = await findObject(snapshot, sight, query);
     const upTo = before === undefined ? undefined : before - 1;

@@ -7,7 +7,8 @@ import { pauseState } from './controls/pause.ts';
 import { MAX_APPROVED, proposal } from './controls/propose.ts';
 import { deletionsPage } from './deletions.ts';
 import { generatedPage } from './generated.ts';
-import { history } from './history.ts';
+import { HISTORY_LIMIT, history } from './history.ts';
+import { PAGE_LIMIT } from './paging.ts';
 import { replayReport } from './replay/report.ts';
 import { restoration } from './restore/report.ts';
 import { status } from './status/report.ts';
@@ -17,17 +18,22 @@ import { why } from './why/report.ts';
 
 const text = z.string().max(2000).optional();
 /** A query has only text. */
-const whole = z
-  .preprocess(
-    (value) => (/^\d{1,15}$/.test(String(value)) ? Number(value) : value),
-    z.int('Expected a whole number').min(0),
-  )
-  .optional();
+const between = (least: number, most: number): z.ZodOptional<z.ZodType<number>> =>
+  z
+    .preprocess(
+      (value) => (/^\d{1,15}$/.test(String(value)) ? Number(value) : value),
+      z
+        .int('Expected a whole number')
+        .min(least, `It must be from ${least} to ${most}`)
+        .max(most, `It must be from ${least} to ${most}`),
+    )
+    .optional();
+const whole = between(0, Number.MAX_SAFE_INTEGER);
 const yesOrNo = z
   .preprocess((value) => (value === 'true' || value === 'false' ? value === 'true' : value), z.boolean())
   .optional();
 
-const paged = { limit: whole, cursor: text.describe('The `next` of the page before') };
+const paged = { limit: between(1, PAGE_LIMIT.max), cursor: text.describe('The `next` of the page before') };
 const oneObject = { object: z.string().min(1).max(2000).describe('`KIND/NAME`, or a uid'), namespace: text };
 const username = person.shape.username
   .default('anonymous')
@@ -77,7 +83,12 @@ export const ROUTES = {
     generatedPage,
   ),
   why: route('GET', 'Why an object is gone, or is still there', oneObject, why),
-  history: route('GET', "An object's versions, as diffs", { ...oneObject, ...paged }, history),
+  history: route(
+    'GET',
+    "An object's versions, as diffs",
+    { ...oneObject, ...paged, limit: between(1, HISTORY_LIMIT.max) },
+    history,
+  ),
   tree: route(
     'GET',
     "An object's owners, dependents and downstreams",

@@ -89,7 +89,17 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       nodes: [...nodes.values()],
       edges: [...edges.values()],
       truncated,
-      unseen: unseenBy(sight),
+      unseen: [
+        ...(query.at === undefined && latest.gonePosition
+          ? [
+              {
+                code: 'gone',
+                message: `To see what stood around it before it went, add --at ${(latest.leavingPosition ?? latest.gonePosition) - 1}.`,
+              },
+            ]
+          : []),
+        ...unseenBy(sight),
+      ],
     };
   });
 }

@@ -43,8 +43,12 @@ export async function answersFor(rights: Rights, answers: Answers, store: StoreR
     },
     async restore(query) {
       const { items, unseen } = await answers.restore(await found(query));
+      const reached = new Set<string | null>([null]);
+      const shown = (await filterBy(items, sees)).filter(
+        ({ uid, cause }) => reached.has(cause) && reached.add(uid),
+      );
       // What a rule would do tells whether a trigger exists.
-      const visible = (await filterBy(items, sees)).map((item) => ({
+      const visible = shown.map((item) => ({
         ...item,
         warnings: item.warnings.map(({ code, message }) => ({
           code,

@@ -3,7 +3,7 @@ import type { Status } from '../status/report.ts';
 import { filterBy, type Rights } from './rights.ts';
 import { RESTRICTED, WITHHELD } from './withheld.ts';
 
-const ASK = 'Ask someone who may get every kind.';
+const ASK = 'For the rest, ask someone who may get every kind.';
 
 /** Sexton's health, with counts only of what the caller may get. Each field is named, so that a new one must be thought about. */
 export async function restrictStatus(status: Status, store: StoreReader, rights: Rights): Promise<Status> {
@@ -45,7 +45,7 @@ export async function restrictStatus(status: Status, store: StoreReader, rights:
       message: WITHHELD,
       next: ASK,
     })),
-    notices: [{ ...RESTRICTED, next: `For the rest: ${ASK}` }],
+    notices: [{ ...RESTRICTED, next: ASK }],
     rbac: [],
   };
 }

@@ -111,8 +111,13 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
   return {
     ...why,
     detail,
-    summary:
-      `${headlineOf(why, { cause, isRehearsal, causes, actor })} ${why.reason === 'watched' ? '' : detail}`.trim(),
+    summary: headlineOf(why, {
+      cause,
+      isRehearsal,
+      causes,
+      actor,
+      detail: why.reason === 'watched' ? '' : detail,
+    }),
     blastRadius: null,
     owners: await filterBy(why.owners, sees),
     causes,

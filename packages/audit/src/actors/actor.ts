@@ -7,6 +7,8 @@ export const actor = z.object({
   username: text,
   /** `audit` is the API server's word. For a `teardown` it is the operating system's. */
   source: z.enum(['audit', 'teardown']),
+  /** It is `recorded` if the request names the object's uid, and `inferred` if it only fits by name and time. */
+  certainty: z.enum(['recorded', 'inferred']),
   /** Whom they impersonated. */
   as: text.nullable(),
   /** `delete`, `deletecollection` or `evict`. */
@@ -20,6 +22,7 @@ export const actor = z.object({
 export type Actor = z.infer<typeof actor>;
 
 export function actorOfRequest({
+  uid,
   username,
   as,
   verb,
@@ -31,6 +34,7 @@ export function actorOfRequest({
   return {
     username,
     source: 'audit',
+    certainty: uid === null ? 'inferred' : 'recorded',
     as,
     verb,
     userAgent: userAgent || null,
@@ -52,6 +56,7 @@ export function actorOfTeardown({
   return {
     username: by.username,
     source: 'teardown',
+    certainty: 'recorded',
     as: null,
     verb: 'delete',
     userAgent: null,

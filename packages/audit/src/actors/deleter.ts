@@ -28,7 +28,7 @@ export async function madeBy(
   part: string,
 ): Promise<Row<'deletions'>[]> {
   const isTheirs = ({ username, as }: Pick<Actor, 'username' | 'as'>): boolean =>
-    username.includes(part) || (as?.includes(part) ?? false);
+    [username, as].some((name) => name?.toLowerCase().includes(part.toLowerCase()));
   const addresses = await snapshot.evaluate((view) => rows.map((row) => requestAddressesOf(view, row)));
   const tallies = await snapshot.tally('audits', ['address', 'username', 'as'], {
     address: { in: addresses.flat() },

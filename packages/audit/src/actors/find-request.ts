@@ -69,10 +69,12 @@ export async function findRequest(snapshot: Snapshot, object: Row<'objects'>): P
   // An object that lingers was marked by the first of them. Any other was removed by the last.
   const isBeforeTheSighting = ({ receivedAt }: Request): boolean =>
     markedAt !== null || receivedAt <= departure.start.to;
-  const named = candidates.filter(({ name }) => name !== '');
-  const [collection] = candidates.filter(({ name }) => name === '');
-  const request = named.find((each) => each.uid !== null || isBeforeTheSighting(each)) ?? named.at(-1);
-  return collection && (!request || (markedAt && collection.receivedAt < request.receivedAt))
+  const likeliest = (some: readonly Request[]): Request | undefined =>
+    some.find((each) => each.uid !== null || isBeforeTheSighting(each)) ?? some.at(-1);
+  const request = likeliest(candidates.filter(({ name }) => name !== ''));
+  const collection = likeliest(candidates.filter(({ name }) => name === ''));
+  const isEarlier = collection && request && collection.receivedAt < request.receivedAt;
+  return !request || (isEarlier && (markedAt || (request.uid === null && !isBeforeTheSighting(request))))
     ? collection
     : request;
 }

@@ -3,27 +3,24 @@ import {
   type Clock,
   formatFinding,
   type Instant,
-  isFinal,
   latest,
   Problem,
   type RuleVersion,
   readRuleFiles,
   resolveRuleKinds,
-  rowOf,
-  type Snapshot,
   type StoreReader,
   soundLog,
-  type Verdict,
   withBuiltInKinds,
 } from '@sexton/core';
-import { toItem } from '../deletions.ts';
 import { parseTime } from '../points.ts';
 import { readWithSight } from '../sight.ts';
 import { listed, type Unseen, unseenBy } from '../unseen.ts';
+import { compare } from './compare.ts';
 import { Gaps } from './gaps.ts';
 import { Rehearsal } from './rehearsal.ts';
-import type { BacktestItem, BacktestQuery, BacktestReport } from './report.ts';
-import { Shadow, type Victim } from './shadow.ts';
+import type { BacktestQuery, BacktestReport } from './report.ts';
+import { Reprieves } from './reprieves.ts';
+import { Shadow } from './shadow.ts';
 
 /** Runs rules over recorded history, enforced whatever their mode, through the same fold and decide. It changes nothing. */
 export async function backtest(
@@ -52,7 +49,17 @@ export async function backtest(
   if (from > to) throw new Problem('not-found', `The log ends at ${to}.`);
 
   const kinds = rules.flatMap((rule) => rule.kinds);
-  const [shadow, gaps] = [new Shadow(kinds, sight.cut?.position ?? 0), new Gaps()];
+  const where = {
+    rule: { above: '' },
+    state: { in: ['deleted', 'presumed-deleted', 'terminating'] },
+    at: { atLeast: from },
+  };
+  const deleted = await store.read((snapshot) => snapshot.tally('deletions', ['uid'], where));
+  const reprieves = new Reprieves(
+    new Set(deleted.map(({ uid }) => uid)),
+    rules.map(({ name }) => name),
+  );
+  const [shadow, gaps] = [new Shadow(kinds, sight.cut?.position ?? 0, reprieves), new Gaps()];
   const rehearsal = new Rehearsal(shadow, store);
   let now: Instant | undefined;
   /** Ends the present moment, and lives through every timer up to a later one. */
@@ -94,7 +101,7 @@ export async function backtest(
     from,
     to,
     rules: rules.map(({ name }) => name),
-    ...(await store.read((snapshot) => compare(snapshot, shadow, rehearsal, rules, from))),
+    ...(await store.read((snapshot) => compare(snapshot, shadow, rehearsal))),
     gaps: gaps.within(
       from,
       to,
@@ -141,70 +148,5 @@ function proposedRules(
   return {
     rules,
     notes: generating.length > 0 ? [{ code: 'generate', message: `${listed(generating)}: ${message}` }] : [],
-  };
-}
-
-/** Sets what would have happened beside what did. */
-async function compare(
-  snapshot: Snapshot,
-  shadow: Shadow,
-  { standing }: Rehearsal,
-  rules: readonly RuleVersion[],
-  from: Instant,
-): Promise<Pick<BacktestReport, 'items' | 'held' | 'pending' | 'spared'>> {
-  const deleted = new Set(shadow.victims.map(({ verdict }) => verdict.target.uid));
-  const others = [
-    ...new Map([...standing.values()].map((each) => [each.verdict.target.uid, each])).values(),
-  ].filter(({ verdict }) => !deleted.has(verdict.target.uid));
-  const isLiving = ({ target }: Verdict): boolean =>
-    rowOf(shadow.tables, 'objects', target.uid)?.goneAt === null;
-  const itemsOf = (
-    found: readonly (Omit<Victim, 'changesAfter'> & Partial<Victim>)[],
-    state: string,
-  ): Promise<BacktestItem[]> =>
-    snapshot.evaluate((view) =>
-      found.map(
-        ({
-          verdict: { target, reason, detail, rule, radius },
-          at,
-          position,
-          changesAfter = { count: 0, lastAt: null },
-        }) => {
-          const deletion = rowOf(view, 'deletions', target.uid);
-          const hasGone = deletion && (isFinal(deletion.state) || deletion.state === 'terminating');
-          const actual = hasGone
-            ? { state: deletion.state, rule: deletion.rule, at: deletion.at }
-            : { state: 'alive', rule: null, at: null };
-          return {
-            ...toItem({ ...target, state, reason, detail, rule, at, position }),
-            blastRadius: radius,
-            actual,
-            changesAfter,
-          };
-        },
-      ),
-    );
-  const where = {
-    rule: { in: rules.map(({ name }) => name) },
-    state: { in: ['deleted', 'presumed-deleted'] },
-    at: { atLeast: from },
-    position: { atMost: shadow.realPosition },
-  };
-  return {
-    items: await itemsOf(shadow.victims, 'dry-run'),
-    held: await itemsOf(
-      others.filter(({ verdict }) => verdict.action === 'hold'),
-      'held',
-    ),
-    pending: await itemsOf(
-      others.filter(
-        ({ verdict }) =>
-          verdict.action !== 'hold' && verdict.reason !== 'trigger-unseen' && isLiving(verdict),
-      ),
-      'pending',
-    ),
-    spared: (await snapshot.select('deletions', { where, orderBy: 'position' }))
-      .filter(({ uid }) => !shadow.hasTaken(uid))
-      .map(toItem),
   };
 }

@@ -31,7 +31,7 @@ export const backtestReport = z.object({
   held: z.array(backtestItem),
   /** What would have been in its grace period, or otherwise about to go, at the end. */
   pending: z.array(backtestItem),
-  /** What rules of the same names did delete, and these would not have by then. */
+  /** What Sexton did delete, under rules of these names or among the objects that these judge, and these would not have. */
   spared: z.array(deletionItem),
   /** Where the log cannot say what the rules would have seen. */
   gaps: z.array(z.object({ code: text, kind: text.nullable(), from: text, to: text, message: text })),

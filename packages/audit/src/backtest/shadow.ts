@@ -19,6 +19,7 @@ import {
   WHOLE,
 } from '@sexton/core';
 import { TrackedTables } from '../tracked-tables.ts';
+import type { Reprieves } from './reprieves.ts';
 
 /** What the cluster showed and people commanded, as opposed to what Sexton concluded or did under its own rules. */
 const FACTS: ReadonlySet<EntryType> = new Set([
@@ -67,6 +68,7 @@ export interface Victim {
 export class Shadow {
   readonly tables = new TrackedTables();
   readonly victims: Victim[] = [];
+  readonly reprieves: Reprieves;
   /** Of the last record here, and of the last one taken from the real log. */
   position: number;
   realPosition: number;
@@ -75,7 +77,8 @@ export class Shadow {
   readonly #takenBy = new Map<string, Victim>();
 
   /** It holds bodies only of the kinds that the rules match. A snapshot's rows cite positions up to its cut. */
-  constructor(kinds: readonly string[], cut: number) {
+  constructor(kinds: readonly string[], cut: number, reprieves: Reprieves) {
+    this.reprieves = reprieves;
     this.position = cut;
     this.realPosition = cut;
     this.#kinds = new Set([...kinds, ...KYVERNO_KINDS]);
@@ -91,7 +94,9 @@ export class Shadow {
 
   take({ entry, at, body, position }: LogRecord): void {
     this.realPosition = position;
-    if (!FACTS.has(entry.type)) return;
+    if (this.reprieves.spares(this.tables, entry) || !FACTS.has(entry.type)) return;
+    const displaced = entry.type === 'observed' && this.reprieves.displacedBy(this.tables, entry);
+    if (displaced) this.add({ type: 'gone', ...displaced, evidence: 'event', notBefore: null }, at);
     if (entry.type === 'epoch-started') this.#takenBy.clear();
     if (entry.type === 'gone' && entry.kind === NAMESPACE) this.#takenBy.delete(`/${entry.name}`);
     const victim = entry.type === 'observed' ? this.#victimBehind(entry) : undefined;

@@ -2,9 +2,11 @@ import {
   type Clock,
   type Cluster,
   canonicalJson,
+  crdNameOf,
   dig,
   digText,
   isJsonObject,
+  type Json,
   type JsonObject,
   joinKind,
   type KindInfo,
@@ -17,7 +19,6 @@ import {
   type Store,
   type View,
   WHOLE,
-  type WriteReply,
 } from '@sexton/core';
 import type { RestoreItem } from './report.ts';
 
@@ -32,10 +33,20 @@ export interface RestorePorts {
 }
 
 export interface RestoreOutcome {
-  /** `created`, `exists`, `failed`, or `left-out`. */
-  readonly outcome: string;
+  /** `restored` is an earlier run's work. What `exists` under the name is another object. */
+  readonly outcome: 'created' | 'restored' | 'exists' | 'failed' | 'left-out';
   readonly createdUid: string | null;
   readonly message: string | null;
+}
+
+const TAKEN: RestoreOutcome = {
+  outcome: 'exists',
+  createdUid: null,
+  message: 'Its name is taken, and nothing is overwritten.',
+};
+
+function failed(message: string): RestoreOutcome {
+  return { outcome: 'failed', createdUid: null, message };
 }
 
 /** Null if an attempt may be made. Replay asks the same. */
@@ -54,54 +65,74 @@ export async function applyRestoration(
   signal: AbortSignal,
 ): Promise<(RestoreItem & RestoreOutcome)[]> {
   const kinds = await ports.store.read((snapshot) => snapshot.select('kinds'));
-  const successors = new Map<string, string>();
-  const failed = new Set<string>();
-  const results: (RestoreItem & RestoreOutcome)[] = [];
-  for (const item of items) {
-    const info = kinds.find(({ kind }) => kind === joinKind(item.kind, item.group));
-    const lostOwner = item.droppedOwners.find(({ uid }) => failed.has(String(uid)));
-    const refusal =
-      (item.state === 'incomplete' &&
-        'It lacks secret values. Fill them in to what "sexton restore" prints, and create that.') ||
-      (lostOwner && `Its owner, ${lostOwner.kind} ${lostOwner.name}, was not restored.`) ||
-      (!(await ports.pacer.turn(signal)) && 'The command was interrupted.');
-    const manifest = item.manifest && relinked(item, successors);
-    const result: RestoreOutcome =
-      !manifest || !info
-        ? {
-            outcome: item.state === 'remade' ? 'left-out' : 'failed',
-            createdUid: null,
-            message: item.warnings[0]?.message ?? null,
-          }
-        : refusal
-          ? { outcome: 'failed', createdUid: null, message: refusal }
-          : await create(
-              ports,
-              { ...info, version: String(manifest.apiVersion).replace(/.*\//, '') },
-              { ...item, manifest },
-              by,
-              signal,
-            );
-    // What is there under the name may be from an earlier run of this command, and is what its dependents mean.
-    const found =
-      info && result.outcome === 'exists'
-        ? await ports.cluster.get(info, { ...item, kind: info.kind }, signal)
-        : null;
-    const successor =
-      result.createdUid ??
-      (found?.type === 'found' && !dig(found.object, 'metadata', 'deletionTimestamp')
-        ? digText(found.object, 'metadata', 'uid')
-        : undefined);
-    if (successor) successors.set(item.uid, successor);
-    else if (result.outcome !== 'left-out') failed.add(item.uid);
-    results.push({ ...item, manifest, ...result });
+  const results = new Map<string, RestoreItem & RestoreOutcome>();
+  const outcomeOf = async (item: RestoreItem): Promise<RestoreOutcome> => {
+    const known = kinds.find(({ kind }) => kind === joinKind(item.kind, item.group));
+    if (item.state === 'remade') return { outcome: 'left-out', createdUid: null, message: null };
+    if (!item.manifest || !known) return failed('The log has no body for it.');
+    if (!(await ports.pacer.turn(signal))) return failed('The command was interrupted.');
+    const info = { ...known, version: String(item.manifest.apiVersion).replace(/.*\//, '') };
+    const occupied = await occupantOf(ports, info, item, signal);
+    if (occupied) return occupied;
+    if (item.state === 'incomplete')
+      return failed(
+        'It lacks secret values. Fill them in to what "sexton restore" prints for it, and create that.',
+      );
+    const lostOwner = item.droppedOwners.find(({ uid }) => results.get(String(uid))?.outcome === 'failed');
+    if (lostOwner) return failed(`Its owner, ${lostOwner.kind} ${lostOwner.name}, was not restored.`);
+    const isJustDefined = [...results.values()].some(
+      ({ name, outcome }) => outcome === 'created' && name === crdNameOf(info),
+    );
+    return create(
+      ports,
+      info,
+      { ...item, manifest: item.manifest as JsonObject },
+      { by, tries: isJustDefined ? UNSERVED.tries : 1 },
+      signal,
+    );
+  };
+  for (const given of items) {
+    const item = {
+      ...given,
+      manifest: given.manifest && relinked(given, (uid) => results.get(uid)?.createdUid ?? undefined),
+    };
+    const usurped = item.manifest
+      ? item.droppedOwners.filter(({ uid }) => results.get(String(uid))?.outcome === 'exists')
+      : [];
+    const warnings = usurped.map(({ kind, name }) => ({
+      code: 'owner-gone',
+      message: `It no longer names ${kind} ${name} as an owner, as another object has that name now.`,
+    }));
+    results.set(item.uid, { ...item, warnings: [...item.warnings, ...warnings], ...(await outcomeOf(item)) });
   }
-  return results;
+  return [...results.values()];
+}
+
+/** Null if the name is free, as far as the caller may see. The create itself is what makes sure. */
+async function occupantOf(
+  { store, cluster }: RestorePorts,
+  info: KindInfo,
+  item: RestoreItem,
+  signal: AbortSignal,
+): Promise<RestoreOutcome | null> {
+  const found = await cluster.get(info, { ...item, kind: info.kind }, signal);
+  if (found.type !== 'found') return null;
+  const createdUid = digText(found.object, 'metadata', 'uid') ?? '';
+  const earlier = await store.records({
+    subject: item.uid,
+    type: 'restore-outcome',
+    descending: true,
+    limit: 100,
+  });
+  const isOurs =
+    earlier.some((record) => digText(record.data as Json, 'createdUid') === createdUid) &&
+    !dig(found.object, 'metadata', 'deletionTimestamp');
+  return isOurs ? { outcome: 'restored', createdUid, message: null } : TAKEN;
 }
 
 function relinked(
   { manifest, droppedOwners }: RestoreItem,
-  successors: ReadonlyMap<string, string>,
+  successorOf: (uid: string) => string | undefined,
 ): JsonObject {
   const copy = structuredClone(manifest) as JsonObject;
   if (!isJsonObject(copy.metadata)) return copy;
@@ -110,7 +141,7 @@ function relinked(
     ...[copy.metadata.ownerReferences ?? []].flat(),
     ...(droppedOwners as JsonObject[]),
   ];
-  relinkOwners(copy, (uid) => (dropped.has(uid) ? successors.get(uid) : uid));
+  relinkOwners(copy, (uid) => (dropped.has(uid) ? successorOf(uid) : uid));
   return copy;
 }
 
@@ -118,19 +149,18 @@ async function create(
   { store, cluster, clock }: RestorePorts,
   info: KindInfo,
   item: RestoreItem & { manifest: JsonObject },
-  by: Person,
+  { by, tries }: { by: Person; tries: number },
   signal: AbortSignal,
 ): Promise<RestoreOutcome> {
   const { uid, namespace, name, source, manifest } = item;
   const target = { kind: info.kind, namespace, name };
-  let reply: WriteReply;
-  for (let tries = 1; ; tries += 1) {
+  for (let tried = 1; ; tried += 1) {
     const attempt = await store.append(
       (log) =>
         obstacleToRestore(log.view, uid) ??
         log.add({ type: 'restore-attempt', by, uid, ...target, source }, canonicalJson(manifest)),
     );
-    if (typeof attempt === 'string') return { outcome: 'failed', createdUid: null, message: attempt };
+    if (typeof attempt === 'string') return failed(attempt);
     const answer = await cluster.create(info, target, manifest, SEND_WITHIN_MS);
     const createdUid = answer.type === 'done' ? (digText(answer.object, 'metadata', 'uid') ?? null) : null;
     await store.append((log) =>
@@ -144,13 +174,8 @@ async function create(
       }),
     );
     if (createdUid) return { outcome: 'created', createdUid, message: null };
-    reply = answer;
-    const mayBeServedSoon =
-      reply.type === 'failed' && reply.reason === 'not-served' && !/namespaces? "/.test(reply.message);
-    if (!mayBeServedSoon || tries === UNSERVED.tries || signal.aborted) break;
+    if (answer.type !== 'failed') return TAKEN;
+    if (answer.reason !== 'not-served' || tried === tries || signal.aborted) return failed(answer.message);
     await clock.sleep(UNSERVED.pauseMs, signal);
   }
-  return reply.type === 'failed'
-    ? { outcome: 'failed', createdUid: null, message: reply.message }
-    : { outcome: 'exists', createdUid: null, message: 'Its name is taken, and nothing is overwritten.' };
 }

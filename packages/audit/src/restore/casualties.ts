@@ -13,7 +13,7 @@ import { nearestCauseOf } from '../why/causes.ts';
 /** Each costs a few queries. */
 const MAX_CASUALTIES = 5000;
 
-type Gone = Row<'objects'>;
+export type Gone = Row<'objects'> & { readonly cause?: string };
 
 /** An object and all whose deletion leads back to it, each after its owners and its cause. */
 export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
@@ -22,7 +22,8 @@ export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone
   for (const object of found.values()) {
     for (const candidate of await candidatesUnder(snapshot, object)) {
       if (!causes.has(candidate.uid)) causes.set(candidate.uid, await nearestCauseOf(snapshot, candidate));
-      if (causes.get(candidate.uid) === object.uid) found.set(candidate.uid, candidate);
+      if (causes.get(candidate.uid) === object.uid)
+        found.set(candidate.uid, { ...candidate, cause: object.uid });
       if (found.size > MAX_CASUALTIES)
         throw new Problem(
           'refused',

@@ -14,6 +14,8 @@ export const restoreItem = objectRef.extend({
   uid: text,
   /** The record whose body it is made from. */
   source: z.int(),
+  /** The uid of the item that took it along. Null for the first. */
+  cause: text.nullable(),
   /** Null if it is left out. */
   manifest: z.record(text, z.unknown()).nullable(),
   /** `ready`; `incomplete` where values were never kept; or, if it is left out, `remade` or `no-body`. */

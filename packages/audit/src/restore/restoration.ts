@@ -1,6 +1,8 @@
 import {
   addressOf,
   type Clock,
+  crdNameOf,
+  definitionOf,
   describeObject,
   dig,
   digText,
@@ -15,7 +17,6 @@ import {
   ownersOf,
   Problem,
   parseJson,
-  type Row,
   relinkOwners,
   rowOf,
   type Snapshot,
@@ -27,11 +28,9 @@ import { toRef } from '../generated.ts';
 import { readWithSight } from '../sight.ts';
 import { listed, unseenBy } from '../unseen.ts';
 import { findObject, livesOf } from '../why/find-object.ts';
-import { casualtiesOf } from './casualties.ts';
+import { casualtiesOf, type Gone } from './casualties.ts';
 import type { Restoration, RestoreItem, RestoreQuery } from './report.ts';
 import { ruleWarnings } from './warnings.ts';
-
-type Gone = Row<'objects'>;
 
 /** The manifests that would bring an object back. It changes nothing. */
 export function readRestoration(store: StoreReader, clock: Clock, query: RestoreQuery): Promise<Restoration> {
@@ -46,7 +45,7 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
         `${describeObject(latest)} has not been deleted. "sexton history" shows its versions.`,
       );
 
-    const objects = query.cascade ? await casualtiesOf(snapshot, root) : [root];
+    const objects: Gone[] = query.cascade ? await casualtiesOf(snapshot, root) : [root];
     const bodies = new Map<string, string>();
     for (const { uid, position } of objects)
       bodies.set(
@@ -91,6 +90,7 @@ function leftOut(object: Gone, state: string, message: string): RestoreItem {
     ...toRef(object),
     uid: object.uid,
     source: object.position,
+    cause: object.cause ?? null,
     manifest: null,
     state,
     droppedOwners: [],
@@ -116,7 +116,7 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
   // An annotation is redacted for being a copy of something else.
   const lacking = object.redacted.filter((pointer) => !pointer.startsWith('/metadata/annotations/'));
   const home = objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace });
-  const holder = objectNamed(view, object);
+  const [holder, info] = [objectNamed(view, object), kindNamed(view, object.kind)];
   const strays = droppedOwners.filter((owner) => !company.has(String(owner.uid)));
   const warnings: Record<string, string | false | null | undefined> = {
     redacted:
@@ -132,6 +132,11 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
         : `Another object has its name now, with the uid ${holder.uid}.`),
     'namespace-gone':
       home?.goneAt && !company.has(home.uid) && `Its Namespace is gone. Restore ns/${home.name} first.`,
+    'kind-gone':
+      info &&
+      !info.served &&
+      !company.has(definitionOf(view, info)?.uid ?? '') &&
+      `Its kind is no longer served. Restore crd/${crdNameOf(info)} first.`,
     volume:
       object.kind.startsWith('PersistentVolume') &&
       'This brings back no data. It is of use only if the volume behind it was retained.',
@@ -144,6 +149,7 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
     ...toRef(object),
     uid: object.uid,
     source: object.position,
+    cause: object.cause ?? null,
     manifest,
     state: lacking.length > 0 ? 'incomplete' : 'ready',
     droppedOwners,

@@ -3,8 +3,10 @@ import {
   CRD,
   type EntryOf,
   type Instant,
+  instantOf,
   isFinal,
   KYVERNO_KINDS,
+  latest,
   objectNamed,
   plus,
   type Row,
@@ -12,6 +14,7 @@ import {
   type Snapshot,
   type Store,
 } from '@sexton/core';
+import { requestAddressesOf } from '../actors/find-request.ts';
 
 /** However much is pruned, the dead must stay dead for as long as a late event could still come. */
 export const REMEMBER_MS = 86_400_000;
@@ -158,18 +161,28 @@ const SPENT: {
     return namespace.in.filter((each) => each !== '*' && !inUse.has(each));
   },
   async audits(snapshot, rows) {
-    const remembered = await snapshot.select('deletions', {
-      where: { name: { in: rows.map((row) => row.name) } },
-    });
-    const objects = await snapshot.select('objects', {
-      where: { uid: { in: remembered.map(({ uid }) => uid) } },
-    });
-    const mayExplain = ({ namespace, name, answeredAt }: Row<'audits'>): boolean =>
-      objects.some(
-        (object) =>
-          object.namespace === namespace && object.name === name && (object.createdAt ?? '') <= answeredAt,
-      );
-    return rows.filter((row) => !mayExplain(row)).map(({ id }) => id);
+    // A deletion that came to its state long after the latest of them is none of theirs.
+    const at = {
+      atMost: plus(latest(instantOf(0), ...rows.map(({ answeredAt }) => answeredAt)), REMEMBER_MS),
+    };
+    const remembered = [
+      ...(await snapshot.select('deletions', { where: { name: { in: rows.map((row) => row.name) } } })),
+      ...(await snapshot.select('deletions', {
+        where: { namespace: { in: rows.flatMap((row) => (row.name === '' ? row.namespace : [])) }, at },
+      })),
+    ];
+    const bornAt = new Map<string, Instant>();
+    for (const [address, createdAt] of await snapshot.evaluate((view) =>
+      remembered.flatMap((row) =>
+        requestAddressesOf(view, row).map(
+          (address) => [address, rowOf(view, 'objects', row.uid)?.createdAt ?? ''] as const,
+        ),
+      ),
+    ))
+      if (createdAt <= (bornAt.get(address) ?? createdAt)) bornAt.set(address, createdAt);
+    return rows.flatMap(({ id, address, answeredAt }) =>
+      bornAt.has(address) && String(bornAt.get(address)) <= answeredAt ? [] : id,
+    );
   },
   async teardowns(snapshot, rows) {
     const teardown = { in: rows.map(({ position }) => position) };

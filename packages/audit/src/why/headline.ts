@@ -25,15 +25,17 @@ interface Gist {
   readonly isRehearsal: boolean;
   readonly causes: readonly Cause[];
   readonly actor: Actor | null;
+  readonly detail: string;
 }
 
 /** What became of an object, what took it, and who began that. */
-export function headlineOf(item: DeletionItem, { cause, isRehearsal, causes, actor }: Gist): string {
+export function headlineOf(item: DeletionItem, { cause, isRehearsal, causes, actor, detail }: Gist): string {
   const verdict = VERDICTS[isRehearsal ? 'dry-run' : (item.state as keyof typeof VERDICTS)](cause);
   return [
     `${describeObject({ ...item, kind: joinKind(item.kind, item.group) })} ${verdict}.`,
     describeCascade(causes),
-    describeActor(actor, causes),
+    detail,
+    describeBeginning(actor, causes),
   ]
     .filter(Boolean)
     .join(' ');
@@ -47,25 +49,26 @@ const TAKEN_BY: Readonly<Record<Cause['link'], string>> = {
   crd: 'CRD',
 };
 
-function describeCascade(causes: readonly Cause[]): string | undefined {
-  const [nearest, root] = [causes[0], causes.at(-1)];
-  if (!nearest || !root || nearest.link === 'trigger') return undefined;
-  const nameOf = (cause: Cause): string =>
-    describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
-  const own = causes.find(({ rule, teardown }) => rule ?? teardown);
-  return [
-    `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.`,
-    own &&
-      `Sexton deleted ${own === nearest ? 'that' : nameOf(own)} under ${own.rule ? `the rule ${own.rule}` : `the teardown #${own.teardown?.position}`}.`,
-    root !== nearest && root !== own && `It all began with ${nameOf(root)}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+function nameOf(cause: Cause): string {
+  return describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
 }
 
-function describeActor(actor: Actor | null, causes: readonly Cause[]): string | undefined {
-  if (actor?.source !== 'audit') return undefined;
+function describeCascade(causes: readonly Cause[]): string | undefined {
+  const [nearest] = causes;
+  if (!nearest || nearest.link === 'trigger') return undefined;
+  const taken = `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.`;
+  const own = causes.find(({ rule, teardown }) => rule ?? teardown);
+  if (!own) return taken;
+  return `${taken} Sexton deleted ${own === nearest ? 'that' : nameOf(own)} under ${own.rule ? `the rule ${own.rule}` : `the teardown #${own.teardown?.position}`}.`;
+}
+
+function describeBeginning(actor: Actor | null, causes: readonly Cause[]): string | undefined {
+  const root = causes.at(-1);
+  if (actor?.source !== 'audit')
+    return root && causes.length > 1 && !root.rule && !root.teardown
+      ? `It all began with ${nameOf(root)}.`
+      : undefined;
   const who = actor.as ? `${actor.username}, acting as ${actor.as},` : actor.username;
-  const what = causes.length === 0 ? 'it' : `the ${causes.at(-1)?.kind}`;
-  return `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${what}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
+  const deed = `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${root ? nameOf(root) : 'it'}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
+  return root ? `It all began when ${deed}` : deed;
 }

@@ -54,7 +54,7 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
     const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
     return {
       ...item,
-      summary: [headlineOf(item, { cause, isRehearsal, causes, actor }), detail, delay, wait, left]
+      summary: [headlineOf(item, { cause, isRehearsal, causes, actor, detail }), delay, wait, left]
         .filter(Boolean)
         .join(' '),
       ruleVersion: decision?.ruleVersion ?? null,

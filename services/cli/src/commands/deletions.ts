@@ -3,8 +3,14 @@ import { changesAfter } from '@sexton/audit';
 import { Problem } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
-import { type Lines, print, printLines, SCREENFUL, table } from '../text/output.ts';
-import { deletionCells, renderDeletions, renderNext, renderUnseen } from '../text/render-answers.ts';
+import { type Lines, print, printLines, SCREENFUL } from '../text/output.ts';
+import {
+  DELETION_HEADER,
+  deletionCells,
+  renderDeletions,
+  renderNext,
+  renderUnseen,
+} from '../text/render-answers.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
@@ -29,7 +35,7 @@ interface DeletionsFlags extends Omit<SourceFlags, 'output'>, DeletionsQuery {
 }
 
 const ROWS: Readonly<Record<DeletionsFlags['output'], (items: readonly DeletionItem[]) => Lines>> = {
-  text: (items) => table(items.map(deletionCells)),
+  text: (items) => items.map((item) => inFixedColumns(deletionCells(item))),
   json: (items) => items.map((item) => JSON.stringify(item)),
   csv: (items) => items.map((item) => csvRow(COLUMNS.map((column) => item[column]))),
 };
@@ -59,7 +65,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     const write = (lines: Lines, stream?: NodeJS.WriteStream): unknown =>
       lines.length > 0 && printLines(lines, stream);
     write([
-      ...(output === 'csv' ? [csvRow(COLUMNS)] : []),
+      ...{ text: [inFixedColumns(DELETION_HEADER)], csv: [csvRow(COLUMNS)], json: [] }[output],
       ...ROWS[output](flags.follow ? page.items.toReversed() : page.items),
     ]);
     write([...(flags.follow ? [] : renderNext(page.next)), ...renderUnseen(page.unseen)], process.stderr);
@@ -78,4 +84,9 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     }
     return 0;
   });
+}
+
+/** What is yet to come cannot be measured. */
+function inFixedColumns(cells: Lines): string {
+  return cells.map((cell, index) => cell.padEnd([20, 14, 18, 16, 32, 16][index] ?? 0)).join('  ');
 }

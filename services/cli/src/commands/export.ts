@@ -1,9 +1,10 @@
-import { createWriteStream, renameSync, rmSync, statSync } from 'node:fs';
+import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { counted, print } from '../text/output.ts';
 import { checkExportFile } from '../wiring/export-file.ts';
+import { removeOnExit } from '../wiring/runtime.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
 /** The file gets its name only once it is whole, and has been read back. */
@@ -25,9 +26,7 @@ export async function exportLog(
     throw new Problem('input', `${file} exists. Add --force to replace it.`);
 
   const unfinished = `${file}.${process.pid}.part`;
-  const discard = (): void => rmSync(unfinished, { force: true });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
-  process.once('exit', discard);
+  removeOnExit(unfinished);
   await writeTo(() => createWriteStream(unfinished, { mode: 0o600, flush: true }), true).catch(
     (error: unknown) => {
       throw error instanceof Error && 'syscall' in error

@@ -1,19 +1,24 @@
-import { statSync } from 'node:fs';
+import { createReadStream, createWriteStream, mkdtempSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { BrokenLog, damagedExport, sameJson } from '@sexton/core';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { checkExportFile, openExportFile } from '../wiring/export-file.ts';
 import { locateStore, openStore } from '../wiring/open-store.ts';
+import { removeOnExit } from '../wiring/runtime.ts';
 
 export async function importLog(flags: StoreFlags & OutputFlags, path: string): Promise<number> {
   const location = await locateStore(flags);
-  // A pipe can be read only once. A bad file is found out before so much as an empty store is set up.
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) await checkExportFile(path);
+  // The file is read twice, so that a bad one is found out before so much as an empty store is set up.
+  const isPiped = path === '-' || statSync(path, { throwIfNoEntry: false })?.isFIFO();
+  const [file, name] = [isPiped ? await spooled(path) : path, path === '-' ? '<stdin>' : path];
+  await checkExportFile(file, name);
   const {
-    name,
     header: { head },
     shipments,
-  } = await openExportFile(path);
+  } = await openExportFile(file, name);
   const store = await openStore(location, 'founder');
   try {
     const changed = !sameJson(await store.head(), head);
@@ -28,4 +33,14 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   } finally {
     await store.close();
   }
+}
+
+async function spooled(path: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), 'sexton-'));
+  removeOnExit(folder);
+  await pipeline(
+    path === '-' ? process.stdin : createReadStream(path),
+    createWriteStream(join(folder, 'import')),
+  );
+  return join(folder, 'import');
 }

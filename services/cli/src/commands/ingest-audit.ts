@@ -1,54 +1,98 @@
-import { MAX_INGESTED, sift } from '@sexton/audit';
-import type { DeleteRequest } from '@sexton/core';
+import { type Controls, MAX_INGESTED, sift } from '@sexton/audit';
+import { type DeleteRequest, Problem, Semaphore, TaskGroup, untilAborted } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
-import { counted, print } from '../text/output.ts';
+import { counted, type Lines, print, printLines } from '../text/output.ts';
 import { readAudit } from '../wiring/read-audit.ts';
+import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
 const MAX_PLACES = 5;
-/** A pipe that stays open, as from `tail -f`, is recorded at least this often while it has events. */
+/** A pipe can stay open and silent for hours, as from `tail -f`. */
 const FLUSH_MS = 1000;
 
+interface Totals {
+  recorded: number;
+  duplicates: number;
+  ignored: number;
+  unreadable: number;
+  readonly unreadableAt: string[];
+  /** One for each file that could not be read to its end. */
+  readonly errors: string[];
+}
+
 export async function ingestAudit(flags: SourceFlags, paths: readonly string[]): Promise<number> {
-  const totals = { recorded: 0, duplicates: 0, ignored: 0, unreadable: 0, unreadableAt: [] as string[] };
-  await withAnswers(flags, async (sexton) => {
-    const waiting: DeleteRequest[] = [];
-    let flushedAtMs = performance.now();
-    const flush = async (): Promise<void> => {
+  const totals: Totals = {
+    recorded: 0,
+    duplicates: 0,
+    ignored: 0,
+    unreadable: 0,
+    unreadableAt: [],
+    errors: [],
+  };
+  await withAnswers(flags, (sexton) => ingestAll(sexton, paths, totals));
+  const isWrongFile = totals.unreadable > 0 && totals.recorded + totals.duplicates + totals.ignored === 0;
+  print(flags, totals, () => render(totals, isWrongFile));
+  for (const error of totals.errors) printLines([`sexton: ${error}`], process.stderr);
+  return isWrongFile || totals.errors.length > 0 ? 2 : 0;
+}
+
+/** Whatever has been read is recorded, however the reading ends. */
+async function ingestAll(sexton: Controls, paths: readonly string[], totals: Totals): Promise<void> {
+  const waiting: DeleteRequest[] = [];
+  const oneAtATime = new Semaphore(1);
+  const flush = (): Promise<void> =>
+    oneAtATime.run(async () => {
       while (waiting.length > 0) {
         const { recorded, duplicates } = await sexton.ingest(waiting.splice(0, MAX_INGESTED));
         totals.recorded += recorded;
         totals.duplicates += duplicates;
       }
-      flushedAtMs = performance.now();
-    };
+    });
+  const read = async (path: string, signal: AbortSignal): Promise<void> => {
     try {
-      for (const path of paths) {
-        for await (const { line, value } of readAudit(path)) {
-          const { requests, ignored, unreadable } = sift(value);
-          for (const request of requests) waiting.push(request);
-          totals.ignored += ignored;
-          totals.unreadable += unreadable;
-          if (unreadable > 0 && totals.unreadableAt.length < MAX_PLACES)
-            totals.unreadableAt.push(`${path === '-' ? '<stdin>' : path}:${line}`);
-          if (waiting.length >= MAX_INGESTED || performance.now() - flushedAtMs > FLUSH_MS) await flush();
-        }
+      for await (const { line, value } of readAudit(path)) {
+        if (signal.aborted) return;
+        const { requests, ignored, unreadable } = sift(value);
+        for (const request of requests) waiting.push(request);
+        totals.ignored += ignored;
+        totals.unreadable += unreadable;
+        if (unreadable > 0 && totals.unreadableAt.length < MAX_PLACES)
+          totals.unreadableAt.push(`${path === '-' ? '<stdin>' : path}:${line}`);
+        if (waiting.length >= MAX_INGESTED) await flush();
       }
-    } finally {
-      // What came before the cut in a file is as good as any.
-      await flush();
+    } catch (error) {
+      if (!(error instanceof Problem && error.kind === 'input')) throw error;
+      totals.errors.push(error.message);
     }
-  });
+  };
 
-  const { recorded, duplicates, ignored, unreadable, unreadableAt } = totals;
-  const isWrongFile = unreadable > 0 && recorded + duplicates + ignored === 0;
-  print(flags, totals, () => [
+  const tasks = new TaskGroup(stopSignal());
+  tasks.spawn(async (signal) => {
+    for (const path of paths) await Promise.race([read(path, signal), untilAborted(signal)]);
+    tasks.stop();
+  });
+  tasks.spawn(async (signal) => {
+    for (; !signal.aborted; await systemClock.sleep(FLUSH_MS, signal)) await flush();
+  });
+  await tasks.join();
+  await flush();
+}
+
+function render(
+  { recorded, duplicates, ignored, unreadable, unreadableAt }: Totals,
+  isWrongFile: boolean,
+): Lines {
+  return [
     `Recorded ${counted(recorded, 'request')} to delete. The log had ${duplicates} already, and ${counted(ignored, 'event')} deleted nothing.`,
     ...(unreadable > 0
       ? [
           `Skipped ${counted(unreadable, 'entry', 'entries')} that could not be read as an audit event, first at ${unreadableAt.join(', ')}.`,
         ]
       : []),
-  ]);
-  return isWrongFile ? 2 : 0;
+    ...(isWrongFile
+      ? [
+          'It takes one JSON document, or one on each line, ended by a line feed. "jq -c ." makes that of most.',
+        ]
+      : []),
+  ];
 }

@@ -1,4 +1,5 @@
 import { chooseCut, NO_PRUNING, type Pruning, parseTime, prune } from '@sexton/audit';
+import { Problem, plus } from '@sexton/core';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, print } from '../text/output.ts';
@@ -12,6 +13,9 @@ interface PruneFlags extends StoreFlags, OutputFlags {
 
 export function pruneLog(flags: PruneFlags): Promise<number> {
   const before = parseTime(flags.before, systemClock.now());
+  // A day allows for any slip of time zones. More is a slip of the year, and would drop everything.
+  if (before > plus(systemClock.now(), 86_400_000))
+    throw new Problem('input', `${before} is in the future. To prune all that can be, give --before 0s.`);
   return withStore(flags, async (store) => {
     const cut = flags.yes ? null : await store.read((snapshot) => chooseCut(snapshot, before));
     if (cut && !(await confirm(`Drop the history up to ${cut.at} (record ${cut.position}) for good?`))) {

@@ -2,7 +2,7 @@ import { answersFrom, applyRestoration, type RestoreQuery } from '@sexton/audit'
 import { Pacer, Problem, requireSameCluster } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { print, printLines } from '../text/output.ts';
-import { renderUnseen } from '../text/render-answers.ts';
+import { describeRef, renderUnseen } from '../text/render-answers.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
 import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
@@ -24,13 +24,20 @@ export async function restore(flags: RestoreFlags, first: string, name?: string)
   const query = { ...objectIn(flags, first, name), cascade: flags.cascade };
   if (flags.apply) return apply(flags, query);
   const { items, unseen } = await withAnswers(flags, (answers) => answers.restore(query));
-  const manifests = items.map(({ manifest }) => manifest).filter((manifest) => manifest !== null);
+  // What lacks secret values must not slip through a pipe among others. Asked for by itself, it is printed to be filled in.
+  const withheld = items.filter(({ state, cause }) => state === 'incomplete' && cause !== null);
+  const manifests = items
+    .map((item) => (withheld.includes(item) ? null : item.manifest))
+    .filter((manifest) => manifest !== null);
   print(flags, { apiVersion: 'v1', kind: 'List', items: manifests }, () => renderManifests(manifests));
   const isUnlinked = items.some(({ droppedOwners }) =>
     droppedOwners.some((owner) => items.some(({ uid }) => uid === owner.uid)),
   );
   const notes = [
     ...renderWarnings(items),
+    ...withheld.map(
+      (item) => `Left out: ${describeRef(item)}: To fill its values in, run "sexton restore ${item.uid}".`,
+    ),
     ...(isUnlinked
       ? [
           "Note: The owners' new uids are not known yet, so their dependents do not name them. With --apply they do.",
@@ -57,6 +64,6 @@ async function apply(flags: RestoreFlags, query: RestoreQuery): Promise<number> 
     const ports = { store, cluster, pacer: new Pacer(systemClock, flags.qps), clock: systemClock };
     const results = await applyRestoration(ports, items, { username: thisUser(), via: 'store' }, signal);
     print(flags, { items: results, unseen }, () => renderRestored(results));
-    return results.every(({ outcome }) => outcome === 'created' || outcome === 'left-out') ? 0 : 1;
+    return results.every(({ outcome }) => outcome !== 'failed' && outcome !== 'exists') ? 0 : 1;
   });
 }

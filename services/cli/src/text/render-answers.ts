@@ -17,6 +17,8 @@ import { describeRadius } from './render-controls.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
+export const DELETION_HEADER = ['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'];
+
 export function deletionCells({
   at,
   state,
@@ -41,9 +43,7 @@ export function deletionCells({
 export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
   const rows = items.map(deletionCells);
   return paragraphs(
-    items.length > 0
-      ? table([['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'], ...rows])
-      : ['No deletions match.'],
+    items.length > 0 ? table([DELETION_HEADER, ...rows]) : ['No deletions match.'],
     renderNext(next),
     renderUnseen(unseen),
   );
@@ -89,7 +89,7 @@ function describeActor({ actor, audited }: Why): string {
     as && `as ${as}`,
     sourceIp && `from ${sourceIp}`,
     userAgent && `with ${userAgent}`,
-    `(#${position})`,
+    `(#${position}, ${actor.certainty})`,
   ]
     .filter(Boolean)
     .join(' ');

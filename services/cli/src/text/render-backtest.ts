@@ -48,7 +48,7 @@ export function renderBacktest(
     ),
     section('Would have been held:', held, cells),
     section('Would be about to go:', pending, cells),
-    section('Were deleted, and would not have been by then:', spared, cells),
+    section('Were deleted, and would not have been:', spared, cells),
     section('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
       toSeconds(gap.from),
       formatDuration(elapsedMs(gap.from, gap.to)),
@@ -71,7 +71,7 @@ function describeActual({ at, actual, changesAfter, blastRadius }: BacktestItem)
       ? 'still exists'
       : actual.state === 'terminating'
         ? 'is terminating'
-        : `deleted by ${deleter} ${formatDuration(lagMs)} later`,
+        : `deleted by ${deleter} ${formatDuration(Math.abs(lagMs))} ${lagMs < 0 ? 'earlier' : 'later'}`,
     changesAfter.lastAt &&
       `changed ${counted(changesAfter.count, 'time')} afterwards, last at ${toSeconds(changesAfter.lastAt)}`,
     blastRadius?.count && `${counted(blastRadius.count, 'more object')} would have gone with it`,

@@ -22,10 +22,10 @@ export function renderWarnings(items: readonly RestoreItem[]): Lines {
 
 export function renderRestored(results: readonly (RestoreItem & RestoreOutcome)[]): Lines {
   const tried = results.filter(({ outcome }) => outcome !== 'left-out');
-  const created = tried.filter(({ outcome }) => outcome === 'created');
+  const created = tried.filter(({ createdUid }) => createdUid !== null);
   return paragraphs(
     table(tried.map((item) => [item.outcome, describeRef(item), item.createdUid ?? item.message ?? ''])),
-    renderWarnings(results.filter(({ outcome }) => outcome !== 'exists')),
+    renderWarnings(results.filter(({ outcome }) => outcome !== 'exists' && outcome !== 'restored')),
     [`Restored ${created.length} of ${counted(tried.length, 'object')}.`],
   );
 }

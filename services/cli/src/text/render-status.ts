@@ -58,6 +58,7 @@ function overview({
   outcomes,
   rules,
   generation,
+  notices,
 }: Status): Lines[] {
   const namespaces = cluster?.namespaces.map((name) =>
     cluster.missingNamespaces.includes(name) ? `${name} (which does not exist)` : name,
@@ -88,7 +89,14 @@ function overview({
     ['Deletions', totals([...open, ...ended]) || 'none'],
     ...(generation.downstreams.length > 0 ? [['Generated', totals(generation.downstreams)]] : []),
     ...(rules.length + generation.waitingCount === 0
-      ? [['Rules', 'none, so nothing is written to the cluster']]
+      ? [
+          [
+            'Rules',
+            notices.some(({ code }) => code === 'restricted')
+              ? 'none that you may get'
+              : 'none, so nothing is written to the cluster',
+          ],
+        ]
       : []),
   ];
 }

@@ -11,7 +11,7 @@ import { readLines } from './read-lines.ts';
 /** The longest line is a teardown's plan, or a part of a snapshot. */
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 
-export function openExportFile(path: string, name = path === '-' ? '<stdin>' : path): Promise<ExportFile> {
+export function openExportFile(path: string, name = path): Promise<ExportFile> {
   async function* lines(): AsyncGenerator<string> {
     try {
       yield* readLines(path, MAX_LINE_LENGTH);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import type { Clock, Writer } from '@sexton/core';
 import { BUILD } from '../build.ts';
@@ -42,4 +43,10 @@ export function stopSignal(): AbortSignal {
   const stop = (): void => (controller.signal.aborted ? process.exit(1) : controller.abort());
   process.on('SIGTERM', stop).on('SIGINT', stop);
   return controller.signal;
+}
+
+/** However the process ends, short of SIGKILL. */
+export function removeOnExit(path: string): void {
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
+  process.once('exit', () => rmSync(path, { recursive: true, force: true }));
 }
