@@ -16,8 +16,8 @@ const { values } = parseArgs({
     only: { type: 'string', default: '' },
     /** A share of the real counts, for a quick look. */
     size: { type: 'string', default: '1' },
-    /** A folder, into which each Sexton process writes a CPU profile. */
-    profile: { type: 'string' },
+    /** For each Sexton process, as in --node=--cpu-prof --node=--cpu-prof-dir=DIR. */
+    node: { type: 'string', multiple: true, default: [] },
   },
 });
 const MEASURES = [
@@ -64,7 +64,7 @@ const bench = {
   ...servers,
   home,
   sized: (count) => Math.ceil(count * Number(values.size)),
-  nodeArgs: values.profile ? ['--cpu-prof', `--cpu-prof-dir=${values.profile}`] : [],
+  nodeArgs: values.node,
 };
 try {
   for (const measure of MEASURES.filter(({ name }) => new RegExp(values.only, 'i').test(name))) {

@@ -36,7 +36,8 @@ export class Draft implements Appender {
     const position = this.position + 1;
     // Folding the validated form is what makes a later rebuild come out the same.
     const record = {
-      ...this.#writer,
+      build: this.#writer.build,
+      process: this.#writer.process,
       position,
       at: this.now,
       entry: logEntry.parse(entry),

@@ -11,7 +11,7 @@ function warmCache() {
   cache.at(moment(1), true).offer('names', 'quiet', ROWS);
   const commit = new Overlay(new MemoryTables());
   commit.set('names', 'busy', ROWS);
-  cache.advance(commit, moment(2));
+  cache.advance(commit, new MemoryTables(), moment(2));
   return cache;
 }
 
@@ -27,11 +27,34 @@ test.each([
   expect(hitsIn(warmCache().at(at, false))).toEqual(hits);
 });
 
-test('what a snapshot reads once it is behind is not kept, and it gets nothing once the cache has started afresh', () => {
+test('what a snapshot reads once it is behind is kept only if it has not changed since', () => {
   const cache = warmCache();
   const behind = cache.at(moment(1), false);
   behind.offer('names', 'late', ROWS);
-  expect(hitsIn(cache.at(moment(2), true))).toEqual(['quiet', 'busy']);
+  behind.offer('names', 'busy', []);
+  expect(['late', 'busy'].map((key) => cache.at(moment(2), true).get('names', key))).toEqual([ROWS, ROWS]);
   cache.at(moment(3), true).offer('names', 'late', ROWS);
   expect(hitsIn(behind)).toEqual([]);
+});
+
+test('a commit voids the places of an index that a row leaves and comes to, and a table that was known to be empty', () => {
+  const [cache, before] = [new RowCache(), new MemoryTables()];
+  const reference = (ownerUid) => [{ uid: 'u', ownerUid, endedAs: null }];
+  before.set('ownership', 'u', reference('old'));
+  const first = cache.at(moment(1), true);
+  for (const owner of ['old', 'new', 'other'])
+    first.offer('dependents', owner, before.lookUp('dependents', owner));
+  first.learn('names', true);
+  expect(first.get('names', 'any')).toEqual([]);
+
+  const commit = new Overlay(before);
+  commit.set('ownership', 'u', reference('new'));
+  commit.set('names', 'one', ROWS);
+  cache.advance(commit, before, moment(2));
+  first.offer('dependents', 'new', []);
+  const second = cache.at(moment(2), true);
+  expect([
+    ...['old', 'new', 'other'].map((owner) => second.get('dependents', owner)),
+    second.get('names', 'any'),
+  ]).toEqual([undefined, undefined, [], undefined]);
 });

@@ -1,6 +1,14 @@
-import { decodeRecord, type Instant, isActive, type Row, type Snapshot } from '@sexton/core';
+import {
+  decodeRecord,
+  GENERATE_RULE,
+  type Instant,
+  instantOf,
+  isActive,
+  type Row,
+  type Snapshot,
+} from '@sexton/core';
 import { Consequences } from './consequences.ts';
-import { generationAffectedBy, isGenerationInPlay } from './generation.ts';
+import { generationAffectedBy, hasGenerated } from './generation.ts';
 import { Scans, underWay } from './scan.ts';
 
 const RECORDS_PER_STEP = 2000;
@@ -26,12 +34,16 @@ export interface Batch {
   readonly uids: readonly string[];
   /** Whether these are all the objects whose verdict can have changed. */
   readonly settled: boolean;
+  /** The earliest timer, which may have rung. A slot's is not among them: it can wait for the next poll. */
+  readonly nextWakeAt: Instant | null;
 }
 
 /** Which objects need deciding again: those that a record touches, and those whose time has come. */
 export class Agenda {
   #readUpTo: number;
   #tripsSeenUpTo: number;
+  /** Only a GenerateRule can set generation going, so the tables are asked once. */
+  #isGenerating: boolean | undefined;
   readonly #consequences = new Consequences();
   readonly #objects = new Set<string>();
   readonly #scans = new Scans();
@@ -47,7 +59,9 @@ export class Agenda {
     time: Instant,
     limit: number,
   ): Promise<Batch> {
-    const isGenerating = await isGenerationInPlay(snapshot, rules);
+    this.#isGenerating ??= await hasGenerated(snapshot);
+    this.#isGenerating ||= rules.some(({ ruleKind }) => ruleKind === GENERATE_RULE);
+    const isGenerating = this.#isGenerating;
     const isIdle =
       rules.length === 0 && !isGenerating && (await snapshot.select('verdicts', { limit: 1 })).length === 0;
     if (isIdle) this.#readUpTo = snapshot.head.position;
@@ -59,9 +73,17 @@ export class Agenda {
       if ((trip ?? 0) > this.#tripsSeenUpTo) this.#scans.add(underWay({ rule: name }));
     this.#tripsSeenUpTo = snapshot.head.position;
 
+    const [first] = isIdle
+      ? []
+      : await snapshot.select('verdicts', {
+          where: { wakeAt: { above: instantOf(0) } },
+          orderBy: 'wakeAt',
+          limit: 1,
+        });
+    const nextWakeAt = first?.wakeAt ?? null;
     const ringing = { where: { wakeAt: { atMost: time } }, limit };
     const due = [
-      ...(await snapshot.select('verdicts', ringing)),
+      ...(nextWakeAt && nextWakeAt <= time ? await snapshot.select('verdicts', ringing) : []),
       ...(isGenerating ? await snapshot.select('writes', ringing) : []),
     ];
     const uids = new Set(due.map(({ uid }) => uid));
@@ -74,7 +96,7 @@ export class Agenda {
     }
     for (const uid of uids) this.#objects.delete(uid);
     const isDrained = this.#objects.size === 0 && this.#scans.size === 0 && due.length < limit;
-    return { uids: [...uids], settled: isDrained && this.#readUpTo === snapshot.head.position };
+    return { uids: [...uids], nextWakeAt, settled: isDrained && this.#readUpTo === snapshot.head.position };
   }
 
   async #readLog(snapshot: Snapshot, rules: readonly Row<'rules'>[], isGenerating: boolean): Promise<void> {

@@ -3,10 +3,8 @@ import {
   addressOf,
   type Entry,
   FINALIZER,
-  GENERATE_RULE,
   generatedKindsOf,
   NAMESPACE,
-  type Row,
   rowOf,
   type Snapshot,
 } from '@sexton/core';
@@ -14,11 +12,7 @@ import type { Affected } from './consequences.ts';
 import { generatedBy, type Scan, withWrite } from './scan.ts';
 
 /** False for a store that has never had a GenerateRule, which then pays nothing for them. */
-export async function isGenerationInPlay(
-  snapshot: Snapshot,
-  rules: readonly Row<'rules'>[],
-): Promise<boolean> {
-  if (rules.some(({ ruleKind }) => ruleKind === GENERATE_RULE)) return true;
+export async function hasGenerated(snapshot: Snapshot): Promise<boolean> {
   const any = async (table: 'triggers' | 'writes'): Promise<boolean> =>
     (await snapshot.select(table, { limit: 1 })).length > 0;
   return (await any('triggers')) || any('writes');

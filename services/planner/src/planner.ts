@@ -21,6 +21,8 @@ import { Timekeeper } from './timekeeper.ts';
 
 const POLL_MS = 1000;
 const SWEEP_INTERVAL_MS = 1000;
+/** While the log is busy with what needs no decision, steps come this far apart, and each reads more. */
+const LULL = { afterSteps: 4, withinMs: 200, pauseMs: 100 };
 /** The sweep hands out the rest. */
 const MAX_WAVE = 10_000;
 
@@ -73,6 +75,7 @@ async function plan(
   tasks.spawn(async (signal) => {
     // No worker may start on a wave before all of it has been counted against the budget.
     let wave: number[] = [];
+    let emptySteps = 0;
     while (!signal.aborted) {
       const { deletions, writes, verdicts, idleUntil } = await stepper.step();
       await handOut(writes);
@@ -83,7 +86,11 @@ async function plan(
       wave = [...wave, ...deletions].slice(0, MAX_WAVE);
       if (!idleUntil) continue;
       await handOut(wave.splice(0));
-      await appended.wait(Math.min(POLL_MS, elapsedMs(clock.now(), idleUntil)), signal);
+      const idleAt = clock.now();
+      await appended.wait(Math.min(POLL_MS, elapsedMs(idleAt, idleUntil)), signal);
+      const isChurn = verdicts.length + writes.length === 0 && elapsedMs(idleAt, clock.now()) < LULL.withinMs;
+      emptySteps = isChurn ? emptySteps + 1 : 0;
+      if (emptySteps > LULL.afterSteps) await clock.sleep(LULL.pauseMs, signal);
     }
   });
   tasks.spawn(() => confirmer.run(tasks));

@@ -11,6 +11,7 @@ import {
   subjectOf,
   type Term,
   type Verdict,
+  WHOLE,
 } from '@sexton/core';
 import { Agenda } from './agenda.ts';
 import { BackgroundPass } from './background-pass.ts';
@@ -98,8 +99,12 @@ export class Stepper {
 
   async #plan(snapshot: Snapshot): Promise<Plan> {
     const time = this.#runtime.clock.now();
-    const rules = await snapshot.select('rules');
-    const { uids, settled } = await this.#agenda.take(snapshot, rules, time, OBJECTS_PER_STEP);
+    const rules = await snapshot.evaluate((view) => view.rows('rules', WHOLE));
+    const {
+      uids,
+      settled,
+      nextWakeAt: firstWakeAt,
+    } = await this.#agenda.take(snapshot, rules, time, OBJECTS_PER_STEP);
     const audited = settled ? await this.#pass.take(snapshot, rules, time) : [];
     const onAgenda = new Set(uids);
     const everyUid = [...new Set([...uids, ...audited])];
@@ -107,12 +112,14 @@ export class Stepper {
     const decisions = await snapshot.evaluate((view) =>
       everyUid.flatMap((uid) => decisionsDue(view, uid, basis, time)),
     );
-    // A slot's timer is not among these: it can wait for the next poll.
-    const [next] = await snapshot.select('verdicts', {
-      where: { wakeAt: { above: time } },
-      orderBy: 'wakeAt',
-      limit: 1,
-    });
+    const [next] =
+      firstWakeAt && firstWakeAt <= time
+        ? await snapshot.select('verdicts', {
+            where: { wakeAt: { above: time } },
+            orderBy: 'wakeAt',
+            limit: 1,
+          })
+        : [{ wakeAt: firstWakeAt }];
     const missed = decisions.filter((decision) => !onAgenda.has(subjectOf(decision) ?? '')).length;
     return { basis, time, settled, decisions, missed, nextWakeAt: next?.wakeAt ?? null };
   }

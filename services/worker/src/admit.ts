@@ -46,10 +46,14 @@ const NOTHING_OWED: Admission = { type: 'nothing-owed' };
 export function admit(log: Appender, uid: string): Admission {
   const { view, now } = log;
   if (!rowOf(view, 'deletions', uid)?.owedAt) return NOTHING_OWED;
-  for (const verdict of decideChanges(view, uid, now)) log.add(toDecision(verdict, log.position, now));
+  const verdicts = decide(view, uid, now);
+  const changes = decideChanges(view, uid, now, verdicts);
+  for (const verdict of changes) log.add(toDecision(verdict, log.position, now));
 
   // Once more: a decision that was just added can have tripped the rule.
-  const verdict = decide(view, uid, now).find(({ action }) => action === 'delete');
+  const verdict = (changes.length > 0 ? decide(view, uid, now) : verdicts).find(
+    ({ action }) => action === 'delete',
+  );
   const standing = view.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule);
   const info = verdict && kindNamed(view, verdict.target.kind);
   const spec = verdict && ruleNamed(view, verdict.rule)?.spec;

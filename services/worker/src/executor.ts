@@ -2,7 +2,6 @@ import {
   addressOf,
   CONTENDED,
   type DeleteReply,
-  decodeRecord,
   describeObject,
   elapsedMs,
   type ListScope,
@@ -20,6 +19,7 @@ import {
   type Target,
 } from '@sexton/core';
 import { type Admitted, admit, requireKnownDecider } from './admit.ts';
+import { DecisionReader } from './decision-reader.ts';
 import { appendPatiently, type JobPorts } from './job-ports.ts';
 import { runWriteJob } from './write-job.ts';
 
@@ -29,17 +29,18 @@ export class Executor {
   readonly #readPorts: ReadPorts;
   /** Aborts when no new attempt may start. One that has started is always seen through. */
   readonly #signal: AbortSignal;
+  readonly #decisions: DecisionReader;
   readonly #renewals = new Map<string, Promise<void>>();
 
   constructor(ports: JobPorts, signal: AbortSignal) {
     this.#ports = ports;
     this.#readPorts = { ...ports, clock: ports.runtime.clock };
     this.#signal = signal;
+    this.#decisions = new DecisionReader(ports.store);
   }
 
   async execute(position: number): Promise<void> {
-    const [stored] = await this.#ports.store.records({ positions: [position], limit: 1 });
-    const entry = stored && decodeRecord(stored).entry;
+    const entry = await this.#decisions.entryAt(position);
     if (entry?.type !== 'decision' && entry?.type !== 'write-decision') return;
     requireKnownDecider(entry.decider);
     await (entry.type === 'decision'

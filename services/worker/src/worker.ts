@@ -2,7 +2,8 @@ import { isOutage, type Lease, presenceOf, type Queue, TaskGroup, untilAborted }
 import { Executor } from './executor.ts';
 import type { JobPorts } from './job-ports.ts';
 
-const CONCURRENT_JOBS = 32;
+/** A job spends most of its time waiting for two commits, which cost less each the more they hold. */
+const CONCURRENT_JOBS = 128;
 const PRESENCE_RETRY_MS = 500;
 
 export interface WorkerPorts extends JobPorts {

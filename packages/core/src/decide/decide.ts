@@ -55,9 +55,14 @@ export function decide(view: View, uid: string, time: Instant): Verdict[] {
 }
 
 /** The verdicts that differ from what the log already says: those worth a record. */
-export function decideChanges(view: View, uid: string, time: Instant): Verdict[] {
+export function decideChanges(
+  view: View,
+  uid: string,
+  time: Instant,
+  verdicts = decide(view, uid, time),
+): Verdict[] {
   const standings = view.rows('verdicts', uid);
-  return decide(view, uid, time).filter((verdict) => {
+  return verdicts.filter((verdict) => {
     const standing = standings.find(({ rule }) => rule === verdict.rule);
     return !standing || isRetraction(verdict) || !sameConclusion(verdict, standing);
   });

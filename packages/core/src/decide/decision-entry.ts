@@ -10,7 +10,10 @@ export type Decision = EntryOf<'decision' | 'write-decision'>;
 
 /** A verdict as the log keeps it: with all that replay needs to reach it again. */
 export function toDecision(verdict: Verdict, basis: number, time: Instant): EntryOf<'decision'> {
-  return { type: 'decision', decider: DECIDER_VERSION, executor: 'engine', basis, time, ...verdict };
+  return Object.assign(
+    { type: 'decision', decider: DECIDER_VERSION, executor: 'engine', basis, time } as const,
+    verdict,
+  );
 }
 
 export function toWriteDecision(

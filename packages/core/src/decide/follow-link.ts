@@ -12,7 +12,11 @@ import type { Finding, Link, Reason } from './verdict.ts';
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
 export function followLink(subject: Case, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
   const link = linkTo(subject, trigger);
-  return { ...findInLog(subject, link, lookalikes, `Its ${noun}, ${describeTrigger(trigger)},`), link };
+  return Object.assign(
+    {},
+    findInLog(subject, link, lookalikes, `Its ${noun}, ${describeTrigger(trigger)},`),
+    { link },
+  );
 }
 
 /** A link dates from when the log first showed it. */

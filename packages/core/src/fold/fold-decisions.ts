@@ -11,17 +11,57 @@ import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdict } from './set-verdicts.ts';
 
 export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
-  const { type: _, decider: _decider, executor: _executor, time: _time, target, ...verdict } = record.entry;
-  const { uid, namespace, resourceVersion } = target;
+  const verdict = record.entry;
+  const { uid, namespace, resourceVersion } = verdict.target;
   const object = rowOf(tables, 'objects', uid);
   const standing = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict.rule);
   // The planner works behind the head, so its decision can land after it was overtaken.
   if (!object || object.goneAt || object.terminating || verdict.basis < (standing?.basis ?? 0)) return;
 
   const trigger = verdict.link?.trigger;
+  const {
+    epoch,
+    rule,
+    ruleVersion,
+    mode,
+    action,
+    reason,
+    detail,
+    holds,
+    link,
+    since,
+    wakeAt,
+    needsRead,
+    needsList,
+    radius,
+    evidence,
+    basis,
+  } = verdict;
+  const { claim, claimBasis, trip, approval, waived, attempted } = carriedOver(standing, verdict);
+  // Spreading these would take ten times as long.
   const row = {
-    ...verdict,
-    ...carriedOver(standing, record.entry),
+    epoch,
+    rule,
+    ruleVersion,
+    mode,
+    action,
+    reason,
+    detail,
+    holds,
+    link,
+    since,
+    wakeAt,
+    needsRead,
+    needsList,
+    radius,
+    evidence,
+    basis,
+    claim,
+    claimBasis,
+    trip,
+    approval,
+    waived,
+    attempted,
     uid,
     namespace,
     resourceVersion,
@@ -69,7 +109,7 @@ function trackDownstream(
   const known = tables.rows('downstreams', uid).find((row) => row.rule === rule);
   const isKnown = (row: unknown): boolean => row === known;
   if (link && reason !== 'let-go') {
-    replaceRow(tables, 'downstreams', uid, isKnown, {
+    const row = {
       uid,
       rule,
       triggerUid: triggerUidOf(tables, link),
@@ -78,7 +118,8 @@ function trackDownstream(
       triggerName: link.trigger.name,
       closedAs: null,
       closedAt: null,
-    });
+    };
+    if (!sameJson(row, known)) replaceRow(tables, 'downstreams', uid, isKnown, row);
   } else if (known && known.closedAs === null) {
     replaceRow(tables, 'downstreams', uid, isKnown, { ...known, closedAs: 'unlinked', closedAt: at });
   }

@@ -13,8 +13,9 @@ import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdicts } from './set-verdicts.ts';
 
 export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void {
-  const { type: _, owners, ...facts } = record.entry;
-  const { uid } = facts;
+  const facts = record.entry;
+  const { uid, owners, namespace, name, resourceVersion, createdAt, finalizers, keptBy, partOf, redacted } =
+    facts;
   const earlier = rowOf(tables, 'objects', uid);
   const known = inThisEpoch(tables, earlier);
   // The dead stay dead, and no object moves back, whatever arrives late.
@@ -26,7 +27,15 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     known && !hasNewOwners && known.keptBy === facts.keptBy && known.partOf === facts.partOf;
   tables.set('objects', uid, [
     {
-      ...facts,
+      uid,
+      namespace,
+      name,
+      resourceVersion,
+      createdAt,
+      finalizers,
+      keptBy,
+      partOf,
+      redacted,
       // Two groups can serve one uid. It keeps the kind under which it was first seen.
       kind: known?.kind ?? facts.kind,
       // Sexton can learn of a deletion from its own request before the watch shows it.
@@ -93,6 +102,7 @@ function revive(tables: Tables, record: RecordOf<'observed'>): void {
 /** Returns whether they have changed. A reference that is dropped stays, so that its owner can be told. */
 function setOwners(tables: Tables, uid: string, owners: ObjectFacts['owners']): boolean {
   const before = tables.rows('ownership', uid);
+  if (before.length + owners.length === 0) return false;
   const rows = new Map(
     before.map((row): [string, Row<'ownership'>] => [row.ownerUid, { ...row, endedAs: 'dropped' }]),
   );

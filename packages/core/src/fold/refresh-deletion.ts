@@ -22,7 +22,7 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
       previous?.state === standing.state &&
       (previous.reason === standing.reason || standing.state === 'failing');
     const { position, at } = isSame ? previous : record;
-    const row = { ...identityOf(object), ...standing, position, at };
+    const row = Object.assign(identityOf(object), standing, { position, at });
     if (!sameJson(row, previous)) tables.set('deletions', uid, [row]);
     const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');
     if (isOutcome) countOutcome(tables, row.rule ?? '', row.state);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as digest } from 'node:crypto';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { subjectOf } from './entries.ts';
 import { type LogRecord, RECORD_VERSION, type StoredRecord } from './record.ts';
@@ -12,7 +12,7 @@ export interface Head {
 export const EMPTY_HEAD: Head = { position: 0, hash: '0'.repeat(64) };
 
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return digest('sha256', text);
 }
 
 /** Covers the body only by its digest, so that how bodies are stored can change. */
@@ -25,11 +25,23 @@ export function hashRecord(previousHash: string, record: Omit<StoredRecord, 'has
 /** Chains records onto a head. */
 export function sealRecords(head: Head, records: readonly LogRecord[]): StoredRecord[] {
   let { hash } = head;
-  return records.map(({ entry, ...envelope }) => {
+  return records.map(({ position, at, build, process, entry, body }) => {
     const { type, ...data } = entry;
-    const unsealed = { ...envelope, version: RECORD_VERSION, type, subject: subjectOf(entry), data };
-    hash = hashRecord(hash, unsealed);
-    return { ...unsealed, hash };
+    const record = {
+      position,
+      at,
+      version: RECORD_VERSION,
+      type,
+      subject: subjectOf(entry),
+      build,
+      process,
+      data,
+      body,
+      hash,
+    };
+    hash = hashRecord(hash, record);
+    record.hash = hash;
+    return record;
   });
 }
 

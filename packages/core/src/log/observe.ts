@@ -12,7 +12,7 @@ export function observe(log: Appender, { facts, body }: Observation): void {
   // One version can read differently after a restore, a new API version, or a change to --redact.
   if (order === 'same' && (known?.kind !== facts.kind || rowOf(log.view, 'bodies', facts.uid)?.body === body))
     return;
-  log.add({ type: 'observed', ...facts }, body);
+  log.add(Object.assign({ type: 'observed' } as const, facts), body);
 }
 
 /** Records a DELETED event. It is kept even after an inferred absence, for its final body. */

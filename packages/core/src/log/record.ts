@@ -43,7 +43,7 @@ export function isRecordOf<Type extends EntryType>(
 /** Validates a stored record. Null if it is not one that Sexton could have written. */
 export function tryDecodeRecord(stored: StoredRecord): LogRecord | null {
   const { position, at, build, process, type, data, body } = stored;
-  const parsed = logEntry.safeParse({ ...(typeof data === 'object' ? data : {}), type });
+  const parsed = logEntry.safeParse(Object.assign({}, typeof data === 'object' ? data : {}, { type }));
   if (!parsed.success || stored.version !== RECORD_VERSION) return null;
   return { position, at, build, process, entry: parsed.data, body };
 }

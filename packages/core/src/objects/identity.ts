@@ -43,8 +43,8 @@ export function identityOf({ kind, namespace, name, uid }: Identity): Identity {
   return { kind, namespace, name, uid };
 }
 
-export function targetOf(object: Target): Target {
-  return { ...identityOf(object), resourceVersion: object.resourceVersion };
+export function targetOf({ kind, namespace, name, uid, resourceVersion }: Target): Target {
+  return { kind, namespace, name, uid, resourceVersion };
 }
 
 /** `ConfigMap shop/web`, for messages. */

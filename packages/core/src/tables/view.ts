@@ -67,13 +67,7 @@ export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row
 /** A kind's coverage. A view of an earlier epoch is no view: the kind must be listed again. */
 export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
   const epoch = epochOf(view);
-  return view
-    .rows('coverage', kind)
-    .map((row) =>
-      row.epoch === epoch
-        ? row
-        : { ...row, state: row.state === 'live' ? 'syncing' : row.state, livePosition: null },
-    );
+  return view.rows('coverage', kind).map((row) => asOfEpoch(row, epoch));
 }
 
 /** The coverage under which a name falls; undefined if Sexton does not watch it. */
@@ -81,9 +75,16 @@ export function coverageOf(
   view: View,
   { kind, namespace }: Omit<ObjectName, 'name'>,
 ): Row<'coverage'> | undefined {
-  return coveragesOf(view, kind).find(
-    (row) => row.state !== 'unwatched' && (row.namespace === '' || row.namespace === namespace),
-  );
+  const row = view
+    .rows('coverage', kind)
+    .find((each) => each.state !== 'unwatched' && (each.namespace === '' || each.namespace === namespace));
+  return row && asOfEpoch(row, epochOf(view));
+}
+
+function asOfEpoch(row: Row<'coverage'>, epoch: number): Row<'coverage'> {
+  return row.epoch === epoch
+    ? row
+    : { ...row, state: row.state === 'live' ? 'syncing' : row.state, livePosition: null };
 }
 
 export function epochOf(view: View): number {

@@ -19,10 +19,13 @@ export function parseDuration(text: string): number | null {
   return totalMs <= MAX_DURATION_MS ? Math.round(totalMs) : null;
 }
 
-/** For a duration that a schema has already checked. */
+const checked = new Map<string, number>();
+
+/** For a duration that a schema has already checked. Rules have few, and every decision asks. */
 export function durationMs(text: string): number {
-  const parsed = parseDuration(text);
+  const parsed = checked.get(text) ?? parseDuration(text);
   if (parsed === null) throw new Error(`Not a duration: ${text}`);
+  checked.set(text, parsed);
   return parsed;
 }
 

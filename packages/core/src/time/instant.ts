@@ -34,7 +34,7 @@ export function parseInstant(text: string | undefined): Instant | null {
 }
 
 export function plus(at: Instant, durationMs: number): Instant {
-  return instantOf(Date.parse(at) + durationMs);
+  return durationMs === 0 ? at : instantOf(Date.parse(at) + durationMs);
 }
 
 export function elapsedMs(from: Instant, to: Instant): number {

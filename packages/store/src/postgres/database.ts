@@ -38,7 +38,10 @@ export function openDatabase({ config, label }: Connection): Database {
     let broken: Problem | undefined;
     const query = async (text: string, values: unknown[]): Promise<pg.QueryResult> => {
       if (broken) throw broken;
-      return client.query(text, values).catch((error: unknown) => {
+      // Several statements give several results, of which the last counts.
+      const last = (result: pg.QueryResult | pg.QueryResult[]): pg.QueryResult =>
+        Array.isArray(result) ? (result.at(-1) as pg.QueryResult) : result;
+      return client.query(text, values).then(last, (error: unknown) => {
         const problem = toProblem(label, error);
         // A session that began read-only stays so after the database is made writable again.
         const sessionIsSound =

@@ -6,6 +6,8 @@ type Step = [start: number, length: number] | string;
 /** The text is matched piece by piece. A piece ends at a comma, or at this length. */
 const PIECE = { longest: 64, shortestSought: 12 };
 const STRIDE = 128;
+/** Most changes replace a value. The whole base is searched only once several pieces in a row are not found nearby. */
+const NEARBY = 512;
 /** Each can scan the whole base. */
 const MAX_SEARCHES = 500;
 /** SQL counts characters, and JavaScript counts some as two. */
@@ -15,7 +17,7 @@ const SURROGATE = /[\ud800-\udfff]/;
 export function toDelta(base: string, text: string, limit: number): string | null {
   if (SURROGATE.test(base) || SURROGATE.test(text)) return null;
   const steps: Step[] = [];
-  let [inBase, searches, newLength] = [0, 0, 0];
+  let [inBase, searches, misses, newLength] = [0, 0, 0, 0];
   for (let inText = 0; inText < text.length; ) {
     let piece = text.slice(inText, inText + STRIDE);
     let start = inBase;
@@ -23,9 +25,10 @@ export function toDelta(base: string, text: string, limit: number): string | nul
       piece = piece.slice(0, Math.min(piece.indexOf(',') + 1 || PIECE.longest, PIECE.longest));
       if (!base.startsWith(piece, inBase)) {
         searches += 1;
-        start = piece.length < PIECE.shortestSought ? -1 : seek(base, piece, inBase);
+        start = piece.length < PIECE.shortestSought ? -1 : seek(base, piece, inBase, misses > 3);
       }
     }
+    misses = start < 0 ? misses + 1 : 0;
     const last = steps.at(-1);
     if (start < 0) {
       newLength += piece.length;
@@ -43,9 +46,9 @@ export function toDelta(base: string, text: string, limit: number): string | nul
   return delta.length <= limit ? delta : null;
 }
 
-function seek(base: string, piece: string, from: number): number {
-  const ahead = base.indexOf(piece, from);
-  return ahead >= 0 ? ahead : base.lastIndexOf(piece, from);
+function seek(base: string, piece: string, from: number, isLost: boolean): number {
+  const near = base.slice(from, from + NEARBY).indexOf(piece);
+  return near >= 0 ? from + near : isLost ? base.indexOf(piece) : -1;
 }
 
 /** A delta that has been damaged gives some other text, which then fails its record's hash. */

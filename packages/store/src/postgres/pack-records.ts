@@ -33,17 +33,34 @@ export async function packRecords(
   );
   const fullBodies: FullBody[] = [];
   const packed = records.map((record): PackedRecord => {
-    const bodyLength = record.body?.length ?? null;
-    if (!isLong(record)) return { ...record, base: null, bodyLength };
+    if (!isLong(record)) return packedAs(record, record.body, null);
     const { position, subject, body } = record;
     const base = bases.get(subject);
     const delta = base && toDelta(base.body, body, Math.min(body.length * MAX_DELTA.share, MAX_DELTA.length));
-    if (base && delta) return { ...record, body: delta, base: base.position, bodyLength };
+    if (base && delta) return packedAs(record, delta, base.position);
     fullBodies.push({ position, subject, body });
     bases.set(subject, { position, subject, body });
-    return { ...record, body: null, base: position, bodyLength };
+    return packedAs(record, null, position);
   });
   return { records: packed, fullBodies };
+}
+
+function packedAs(record: StoredRecord, body: string | null, base: number | null): PackedRecord {
+  const { position, at, version, type, subject, build, process, data, hash } = record;
+  return {
+    position,
+    at,
+    version,
+    type,
+    subject,
+    build,
+    process,
+    data,
+    body,
+    base,
+    bodyLength: record.body?.length ?? null,
+    hash,
+  };
 }
 
 function isLong(record: StoredRecord): record is StoredRecord & FullBody {

@@ -4,36 +4,31 @@ import {
   type Instant,
   type Lease,
   messageOf,
-  Overlay,
   type Rebuild,
   type RecordQuery,
   type Shipment,
   type Snapshot,
   type Store,
   type StoredRecord,
-  sealRecords,
   type Truncation,
   type Writer,
 } from '@sexton/core';
-import { Draft, type Work } from '../draft.ts';
+import type { Work } from '../draft.ts';
 import { GroupCommit } from '../group-commit.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
 import { dropRecords } from '../sql/drop-records.ts';
-import { lockHead, readHead, readMoment } from '../sql/read-head.ts';
-import { selectBases } from '../sql/select-bases.ts';
+import { readHead, SELECT_MOMENT, toMoment } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectRows, tallyRows } from '../sql/select-rows.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
-import { writeCommit } from '../sql/write-commit.ts';
+import { Committer } from './committer.ts';
 import type { Connection, Database } from './database.ts';
 import { loadLog } from './load-log.ts';
-import { packRecords } from './pack-records.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
-import { type Moment, RowCache } from './row-cache.ts';
-import { rowChanges } from './row-changes.ts';
 import { lockKeyOf, Session } from './session.ts';
+import { inTransaction } from './statement.ts';
 import { WorkingSet } from './working-set.ts';
 
 export interface PostgresStoreParts {
@@ -63,13 +58,14 @@ export class PostgresStore implements Store {
     }),
   );
   #lastFault: { readonly message: string; readonly at: Instant } | undefined;
-  readonly #cache = new RowCache();
+  readonly #committer: Committer;
 
   constructor(parts: PostgresStoreParts) {
     this.id = parts.id;
     this.writer = parts.writer;
     this.#parts = parts;
     this.#db = parts.db;
+    this.#committer = new Committer(parts.writer, parts.clock);
     this.#session = new Session(parts.connection, {
       storeId: parts.id,
       embedded: parts.embedded,
@@ -82,22 +78,22 @@ export class PostgresStore implements Store {
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    const transaction = this.#db
-      .transaction()
-      .setIsolationLevel('repeatable read')
-      .setAccessMode('read only');
-    return transaction.execute(async (db) => {
-      const { generation, ...head } = await readMoment(db);
-      const rows = new WorkingSet(this.#cache.at({ generation, ...head }, false));
-      return use({
-        head,
-        records: (query) => selectRecords(db, query),
-        evaluate: (read) => rows.evaluate(db, () => read(rows)),
-        select: (table, query) => selectRows(db, table, query),
-        tally: (table, by, where) => tallyRows(db, table, by, where),
-        cursors: () => selectCursors(db),
-      });
-    });
+    return inTransaction(
+      this.#db,
+      `begin isolation level repeatable read, read only; ${SELECT_MOMENT}`,
+      (db, found) => {
+        const { generation, ...head } = toMoment(found);
+        const rows = new WorkingSet(this.#committer.cache.at({ generation, ...head }, false));
+        return use({
+          head,
+          records: (query) => selectRecords(db, query),
+          evaluate: (read) => rows.evaluate(db, () => read(rows)),
+          select: (table, query) => selectRows(db, table, query),
+          tally: (table, by, where) => tallyRows(db, table, by, where),
+          cursors: () => selectCursors(db),
+        });
+      },
+    );
   }
 
   records(query: RecordQuery): Promise<StoredRecord[]> {
@@ -142,8 +138,7 @@ export class PostgresStore implements Store {
   truncate(truncation: Truncation, seal: Work): Promise<number> {
     return this.#db.transaction().execute(async (db) => {
       const dropped = await dropRecords(db, truncation);
-      // Only the group commit may move this process's cache.
-      const [result] = (await this.#appendIn(db, [seal], new RowCache())).results;
+      const [result] = (await new Committer(this.writer, this.#parts.clock).commitIn(db, [seal])).results;
       if (result?.status === 'rejected') throw result.reason;
       return dropped;
     });
@@ -161,39 +156,12 @@ export class PostgresStore implements Store {
   }
 
   async #commit(works: readonly Work[]): Promise<PromiseSettledResult<unknown>[]> {
-    const { draft, results, moment } = await this.#db
-      .transaction()
-      .execute((db) => this.#appendIn(db, works, this.#cache));
-    this.#cache.advance(draft.view, moment);
+    const { draft, results } = await this.#committer.commit(this.#db, works);
     if (draft.records.length > 0) {
       this.#lastFault = undefined;
       this.#announce();
     }
     return results;
-  }
-
-  async #appendIn(
-    db: Database,
-    works: readonly Work[],
-    cache: RowCache,
-  ): Promise<{ draft: Draft; results: PromiseSettledResult<unknown>[]; moment: Moment }> {
-    await lockHead(db);
-    const before = await readMoment(db);
-    const rows = new WorkingSet(cache.at(before, true));
-    const now = this.#parts.clock.now();
-    const { draft, results, changes } = await rows.evaluate(db, () => {
-      const draft = new Draft(new Overlay(rows), before.position, this.writer, now);
-      const results = works.map((work) => draft.run(work));
-      return { draft, results, changes: rowChanges(draft.view, rows) };
-    });
-    const records = sealRecords(before, draft.records);
-    await writeCommit(db, {
-      ...(await packRecords(records, (uids) => selectBases(db, uids))),
-      changes,
-      cursors: draft.cursors,
-    });
-    const { position, hash } = records.at(-1) ?? before;
-    return { draft, results, moment: { generation: before.generation, position, hash } };
   }
 
   #announce(): void {

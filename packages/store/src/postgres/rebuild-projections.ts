@@ -51,7 +51,7 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
     });
     await writeCommit(db, { records: [], fullBodies: [], changes, cursors: [] });
     folded += 1;
-    cache.advance(overlay, momentAt(folded));
+    cache.advance(overlay, rows, momentAt(folded));
   }
   await resetCheckpoint(db, head.position);
 

@@ -14,10 +14,16 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
     .map(([table, partitions]) => {
       const keyOf = (row: Readonly<Record<string, unknown>>): string =>
         JSON.stringify(TABLES[table].key.map((field) => row[field]));
+      const hasOneRowEach = TABLES[table].key.join() === TABLES[table].partition;
       const changes: RowChanges = { table, written: [], removed: [] };
       for (const [partition, after] of partitions) {
         const before = base.rows(table, partition);
-        const kept = new Set(before.length > 0 ? after.map(keyOf) : []);
+        if (before.length === 0 || hasOneRowEach) {
+          if (after[0] !== before[0])
+            changes[after.length > 0 ? 'written' : 'removed'].push(...(after.length > 0 ? after : before));
+          continue;
+        }
+        const kept = new Set(after.map(keyOf));
         changes.written.push(...after.filter((row) => !before.includes(row)));
         changes.removed.push(...before.filter((row) => !kept.has(keyOf(row))));
       }

@@ -13,6 +13,8 @@ function memoised(convert: (name: string) => string): (name: string) => string {
 }
 
 export const columnOf = memoised((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+/** Fields are named by the code, and never by a user. */
+export const quotedColumnOf = memoised((field) => `"${columnOf(field)}"`);
 const fieldOf = memoised((column) =>
   column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
 );

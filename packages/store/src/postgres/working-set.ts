@@ -1,9 +1,10 @@
 import type { IndexedRow, IndexName, Row, TableName, View } from '@sexton/core';
-import { isIndex, loadPartitions } from '../sql/load-partitions.ts';
+import { loadPartitions } from '../sql/load-partitions.ts';
+import { isEmpty } from '../sql/select-rows.ts';
 import type { Database } from './database.ts';
 import type { CacheView } from './row-cache.ts';
+import { type Source, tableOf } from './row-cache.ts';
 
-type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
 
 /** Each round follows one more reference. The longest chain is a blast radius, at a few for each owner. */
@@ -24,14 +25,11 @@ export class WorkingSet implements View {
   }
 
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
-    const rows =
-      this.#loaded.get(table)?.get(partition) ??
-      this.#put(table, partition, this.#cache?.get(table, partition));
-    return (rows ?? this.#miss(table, partition)) as readonly Row<Name>[];
+    return this.#get(table, partition) as readonly Row<Name>[];
   }
 
   lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
-    return (this.#loaded.get(index)?.get(key) ?? this.#miss(index, key)) as readonly IndexedRow<Name>[];
+    return this.#get(index, key) as readonly IndexedRow<Name>[];
   }
 
   async evaluate<T>(db: Database, run: () => T): Promise<T> {
@@ -44,14 +42,26 @@ export class WorkingSet implements View {
       } catch (error) {
         if (missed.size === 0) throw error;
       }
-      for (const [source, keys] of missed) {
-        for (const [key, rows] of await loadPartitions(db, source, [...keys])) {
-          this.#put(source, key, rows);
-          if (!isIndex(source)) this.#cache?.offer(source, key, rows);
-        }
-      }
+      for (const [source, keys] of missed) await this.#load(db, source, [...keys]);
     }
     throw new Error('A function keeps asking for rows that it has not asked for before. Is it pure?');
+  }
+
+  #get(source: Source, key: string): Rows {
+    return (
+      this.#loaded.get(source)?.get(key) ??
+      this.#put(source, key, this.#cache?.get(source, key)) ??
+      this.#miss(source, key)
+    );
+  }
+
+  async #load(db: Database, source: Source, keys: readonly string[]): Promise<void> {
+    for (const [key, rows] of await loadPartitions(db, source, keys)) {
+      this.#put(source, key, rows);
+      this.#cache?.offer(source, key, rows);
+    }
+    const table = tableOf(source);
+    if (this.#cache?.wonders(table)) this.#cache.learn(table, await isEmpty(db, table));
   }
 
   #miss(source: Source, key: string): Rows {

@@ -22,6 +22,6 @@ export async function loadPartitions(
   return loaded;
 }
 
-export function isIndex(source: string): source is IndexName {
+function isIndex(source: string): source is IndexName {
   return Object.hasOwn(INDEXES, source);
 }

@@ -25,12 +25,13 @@ export async function readCheckpoint(db: Database): Promise<z.infer<typeof check
 }
 
 /** The head, and which build of the projections stands at it. */
-export async function readMoment(db: Database): Promise<Moment> {
-  const row = await db
-    .selectFrom('log_head')
-    .innerJoin('checkpoint', 'checkpoint.position', 'log_head.position')
-    .select(['log_head.position', 'hash', 'generation'])
-    .executeTakeFirst();
+export const SELECT_MOMENT =
+  'select position, hash, generation from log_head join checkpoint using (position)';
+
+/** The lock is a statement of its own, so that the next one sees what its last holder committed. */
+export const LOCK_MOMENT = `select from log_head for update; ${SELECT_MOMENT}`;
+
+export function toMoment([row]: readonly unknown[]): Moment {
   if (row) return moment.parse(row);
   throw new Problem('refused', 'The projections are not at the head of the log. Run "sexton rebuild".');
 }

@@ -3,28 +3,30 @@ import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { fromDelta } from '../postgres/delta.ts';
 import type { PackedRecord } from '../postgres/pack-records.ts';
+import { Statement } from '../postgres/statement.ts';
 import { escapeText, parseStored, unescapeText } from '../postgres/text-codec.ts';
 
 const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
-const ENVELOPE = sql.raw(
-  "position, at, version, type, subject, build, process, data::text, encode(hash, 'hex') as hash",
-);
+const ENVELOPE =
+  "position, at, version, type, subject, build, process, data::text, encode(hash, 'hex') as hash";
 
 type RecordRow = Omit<PackedRecord, 'data'> & { readonly data: string };
 
 export async function selectRecords(db: Database, query: RecordQuery): Promise<StoredRecord[]> {
   const { after, upTo, positions, subject, type, withBodies, descending, limit } = query;
+  const statement = new Statement();
   const tests = [
-    after !== undefined && sql`position > ${after}`,
-    upTo !== undefined && sql`position <= ${upTo}`,
-    positions !== undefined && sql`position = any(${positions})`,
-    subject !== undefined && sql`subject = ${escapeText(subject)}`,
-    type !== undefined && sql`type = ${type}`,
-  ].filter((test) => test !== false);
-  const { rows } = await sql<RecordRow>`
-    select ${ENVELOPE} ${withBodies ? sql`, body, base, body_length as "bodyLength"` : sql``} from records
-    where ${sql.join([sql`true`, ...tests], sql` and `)}
-    order by position ${descending ? sql`desc` : sql``} limit ${limit}`.execute(db);
+    after !== undefined && `position > ${statement.bind(after)}`,
+    upTo !== undefined && `position <= ${statement.bind(upTo)}`,
+    positions !== undefined && `position = any(${statement.bind(positions)})`,
+    subject !== undefined && `subject = ${statement.bind(escapeText(subject))}`,
+    type !== undefined && `type = ${statement.bind(type)}`,
+  ].filter(Boolean);
+  const rows = await statement.run<RecordRow>(
+    db,
+    `select ${ENVELOPE} ${withBodies ? ', body, base, body_length as "bodyLength"' : ''} from records
+    where ${tests.join(' and ') || 'true'} order by position ${descending ? 'desc' : ''} limit ${statement.bind(limit)}`,
+  );
   if (!withBodies) return rows.map((row) => toRecord(row, null));
 
   let length = 0;

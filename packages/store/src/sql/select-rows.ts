@@ -1,7 +1,7 @@
 import type { Column, Filter, Query, Row, TableName, Tally, Where } from '@sexton/core';
-import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
-import { columnOf, decodeRow, fromSqlRow } from '../postgres/row-codec.ts';
+import { decodeRow, fromSqlRow, quotedColumnOf } from '../postgres/row-codec.ts';
+import { Statement } from '../postgres/statement.ts';
 import { escapeText } from '../postgres/text-codec.ts';
 
 export async function selectRows<Name extends TableName>(
@@ -9,13 +9,13 @@ export async function selectRows<Name extends TableName>(
   table: Name,
   { where, orderBy, descending, limit }: Query<Name> = {},
 ): Promise<Row<Name>[]> {
-  let select = db
-    .selectFrom(table as string)
-    .selectAll()
-    .where(conditionOf(where));
-  if (orderBy) select = select.orderBy(columnOf(orderBy), descending ? 'desc' : 'asc');
-  if (limit !== undefined) select = select.limit(limit);
-  return (await select.execute()).map((row) => decodeRow(table, row));
+  const statement = new Statement();
+  const order = orderBy ? `order by ${quotedColumnOf(orderBy)} ${descending ? 'desc' : ''}` : '';
+  const rows = await statement.run(
+    db,
+    `select * from "${table}" where ${conditionOf(statement, where)} ${order} limit ${statement.bind(limit ?? null)}`,
+  );
+  return rows.map((row) => decodeRow(table, row));
 }
 
 export async function tallyRows<Name extends TableName, Key extends Column<Name>>(
@@ -24,31 +24,33 @@ export async function tallyRows<Name extends TableName, Key extends Column<Name>
   by: readonly Key[],
   where?: Where<Name>,
 ): Promise<Tally<Name, Key>[]> {
-  const columns = by.map(columnOf);
-  const rows = await db
-    .selectFrom(table as string)
-    .select([...columns, sql`count(*)`.as('count')])
-    .where(conditionOf(where))
-    .groupBy(columns)
-    .execute();
+  const [statement, columns] = [new Statement(), by.map(quotedColumnOf)];
+  const rows = await statement.run(
+    db,
+    `select ${columns}, count(*) from "${table}" where ${conditionOf(statement, where)} group by ${columns}`,
+  );
   return rows.map((row) => fromSqlRow(row) as Tally<Name, Key>);
 }
 
-function conditionOf(where: object = {}): RawBuilder<boolean> {
-  const filters = Object.entries(where) as [string, Filter | undefined][];
-  const tests = filters.flatMap(([field, filter]) =>
-    filter === undefined ? [] : testOf(sql.id(columnOf(field)), escapeText(filter)),
-  );
-  return sql`${sql.join([sql`true`, ...tests], sql` and `)}`;
+export async function isEmpty(db: Database, table: TableName): Promise<boolean> {
+  return (await new Statement().run(db, `select from "${table}" limit 1`)).length === 0;
 }
 
-function testOf(column: RawBuilder<unknown>, filter: Filter): RawBuilder<unknown> {
-  if (filter === null) return sql`${column} is null`;
-  if (typeof filter !== 'object') return sql`${column} = ${filter}`;
-  if ('in' in filter) return sql`${column} = any(${filter.in})`;
-  if ('contains' in filter) return sql`strpos(${column}, ${filter.contains}) > 0`;
-  if ('above' in filter) return sql`${column} > ${filter.above}`;
-  if ('below' in filter) return sql`${column} < ${filter.below}`;
-  if ('atLeast' in filter) return sql`${column} >= ${filter.atLeast}`;
-  return sql`${column} <= ${filter.atMost}`;
+function conditionOf(statement: Statement, where: object = {}): string {
+  const filters = Object.entries(where) as [string, Filter | undefined][];
+  const tests = filters.flatMap(([field, filter]) =>
+    filter === undefined ? [] : testOf(statement, quotedColumnOf(field), escapeText(filter)),
+  );
+  return tests.join(' and ') || 'true';
+}
+
+function testOf(statement: Statement, column: string, filter: Filter): string {
+  if (filter === null) return `${column} is null`;
+  if (typeof filter !== 'object') return `${column} = ${statement.bind(filter)}`;
+  if ('in' in filter) return `${column} = any(${statement.bind(filter.in)})`;
+  if ('contains' in filter) return `strpos(${column}, ${statement.bind(filter.contains)}) > 0`;
+  if ('above' in filter) return `${column} > ${statement.bind(filter.above)}`;
+  if ('below' in filter) return `${column} < ${statement.bind(filter.below)}`;
+  if ('atLeast' in filter) return `${column} >= ${statement.bind(filter.atLeast)}`;
+  return `${column} <= ${statement.bind(filter.atMost)}`;
 }

@@ -1,10 +1,11 @@
 import { type Cursor, TABLES } from '@sexton/core';
-import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
+import type { Moment } from '../postgres/row-cache.ts';
 import type { RowChanges } from '../postgres/row-changes.ts';
-import { columnOf, toSqlRow } from '../postgres/row-codec.ts';
+import { quotedColumnOf, toSqlRow } from '../postgres/row-codec.ts';
 import { APPEND_CHANNEL } from '../postgres/session.ts';
+import { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
 
 export interface Commit extends Packed {
@@ -12,86 +13,113 @@ export interface Commit extends Packed {
   readonly cursors: readonly Cursor[];
 }
 
-type Statement = RawBuilder<unknown>;
-
-/** Writes records, projections, cursors and the new head in one statement, so in one round trip. */
-export async function writeCommit(
-  db: Database,
-  { records, fullBodies, changes, cursors }: Commit,
-): Promise<void> {
-  const head = records.at(-1);
-  const lastCursors = [
-    ...new Map(cursors.map((cursor) => [`${cursor.kind}/${cursor.namespace}`, cursor])).values(),
-  ];
-  const statements = [
-    ...upsert('cursors', ['kind', 'namespace'], lastCursors),
-    ...changes.flatMap(({ table, written, removed }) => [
-      ...upsert(table, TABLES[table].key, written),
-      ...remove(table, TABLES[table].key, removed),
-    ]),
-  ];
-  if (head) {
-    statements.push(
-      insertRecords(records),
-      ...(fullBodies.length > 0 ? [insertFullBodies(fullBodies)] : []),
-      sql`update log_head set position = ${head.position}, hash = ${head.hash}`,
-      sql`update checkpoint set position = ${head.position}`,
-    );
-  }
-  if (statements.length === 0) return;
-  const steps = statements.map((statement, index) => sql`${sql.id(`step${index}`)} as (${statement})`);
-  await sql`with ${sql.join(steps)} select ${head ? sql`pg_notify(${APPEND_CHANNEL}, '')` : sql`1`}`.execute(
-    db,
-  );
-}
-
-function upsert(table: string, key: readonly string[], rows: readonly object[]): Statement[] {
-  const [sample] = rows;
-  if (!sample) return [];
-  const updates = Object.keys(sample)
-    .filter((field) => !key.includes(field))
-    .map((field) => sql`${sql.id(columnOf(field))} = excluded.${sql.id(columnOf(field))}`);
-  return [
-    sql`insert into ${sql.table(table)} select * from ${rowsOf(table, rows)}
-      on conflict (${columns(key)}) do update set ${sql.join(updates)}`,
-  ];
-}
-
-function remove(table: string, key: readonly string[], rows: readonly object[]): Statement[] {
-  if (rows.length === 0) return [];
-  return [
-    sql`delete from ${sql.table(table)} where (${columns(key)}) in (select ${columns(key)} from ${rowsOf(table, rows)})`,
-  ];
-}
-
-/** A body is JSON text, in which all that Postgres refuses is escaped already. It is stored byte for byte. */
-function insertRecords(records: readonly PackedRecord[]): Statement {
-  const json = stringifyStored(records, () =>
-    records.map(({ body, ...envelope }) => ({ ...escapeText(envelope), body })),
-  );
-  return sql`
-    insert into records select position, at, version, type, subject, build, process, data, body, base, "bodyLength", decode(hash, 'hex')
-    from json_to_recordset(${json}) as new (
-      position bigint, at timestamptz, version integer, type text, subject text, build text, process text,
-      data json, body text, base bigint, "bodyLength" integer, hash text)`;
-}
+/** Every part of the statement waits for this, and does nothing without it. */
+const IF_LOCKED = 'exists (select from locked)';
 
 /** No JSON text holds this character as it is, so the bodies travel with nothing to escape. */
 const BETWEEN_BODIES = '\x1e';
 
-function insertFullBodies(bodies: readonly FullBody[]): Statement {
-  return sql`
+/**
+ * Takes the log's lock, and writes records, projections, cursors and the new head, in one statement and so in one round
+ * trip. Given a moment, it does so only if the store is still at that one, and returns whether it was.
+ */
+export async function writeCommit(
+  db: Database,
+  { records, fullBodies, changes, cursors }: Commit,
+  after?: Moment,
+): Promise<boolean> {
+  const statement = new Statement();
+  const head = records.at(-1);
+  const lastCursors = [
+    ...new Map(cursors.map((cursor) => [`${cursor.kind}/${cursor.namespace}`, cursor])).values(),
+  ];
+  const steps = [
+    ...upsert(statement, 'cursors', ['kind', 'namespace'], lastCursors),
+    ...changes.flatMap(({ table, written, removed }) => [
+      ...upsert(statement, table, TABLES[table].key, written),
+      ...remove(statement, table, TABLES[table].key, removed),
+    ]),
+    ...(fullBodies.length > 0 ? [insertFullBodies(statement, fullBodies)] : []),
+  ];
+  if (head) {
+    steps.push(
+      insertRecords(statement, records),
+      `update log_head set position = ${statement.bind(head.position)}, hash = ${statement.bind(head.hash)} where ${IF_LOCKED}`,
+      `update checkpoint set position = ${statement.bind(head.position)} where ${IF_LOCKED}`,
+    );
+  }
+  const source = after
+    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and generation = ${statement.bind(after.generation)}`
+    : 'log_head';
+  const parts = [
+    `locked as (select from ${source} ${steps.length > 0 ? 'for update' : ''})`,
+    ...steps.map((step, index) => `step${index} as (${step})`),
+  ];
+  return (
+    (
+      await statement.run(
+        db,
+        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', '')` : 1} from locked`,
+      )
+    ).length > 0
+  );
+}
+
+function upsert(
+  statement: Statement,
+  table: string,
+  key: readonly string[],
+  rows: readonly object[],
+): string[] {
+  const [sample] = rows;
+  if (!sample) return [];
+  const updates = Object.keys(sample).flatMap((field) =>
+    key.includes(field) ? [] : `${quotedColumnOf(field)} = excluded.${quotedColumnOf(field)}`,
+  );
+  return [
+    `insert into "${table}" select * from ${rowsOf(statement, table, rows)} where ${IF_LOCKED} on conflict (${key.map(quotedColumnOf)}) do update set ${updates}`,
+  ];
+}
+
+function remove(
+  statement: Statement,
+  table: string,
+  key: readonly string[],
+  rows: readonly object[],
+): string[] {
+  if (rows.length === 0) return [];
+  const keys = rows.map((row) =>
+    Object.fromEntries(key.map((field) => [field, row[field as keyof typeof row]])),
+  );
+  const columns = key.map(quotedColumnOf);
+  return [
+    `delete from "${table}" where (${columns}) in (select ${columns} from ${rowsOf(statement, table, keys)}) and ${IF_LOCKED}`,
+  ];
+}
+
+/** A body is JSON text, in which all that Postgres refuses is escaped already. It is stored byte for byte. */
+function insertRecords(statement: Statement, records: readonly PackedRecord[]): string {
+  const json = stringifyStored(records, () =>
+    records.map(({ body, ...envelope }) => ({ ...escapeText(envelope), body })),
+  );
+  return `
+    insert into records select position, at, version, type, subject, build, process, data, body, base, "bodyLength", decode(hash, 'hex')
+    from json_to_recordset(${statement.bind(json)}) as new (
+      position bigint, at timestamptz, version integer, type text, subject text, build text, process text,
+      data json, body text, base bigint, "bodyLength" integer, hash text)
+    where ${IF_LOCKED}`;
+}
+
+function insertFullBodies(statement: Statement, bodies: readonly FullBody[]): string {
+  return `
     insert into full_bodies select * from unnest(
-      ${bodies.map(({ position }) => position)}::bigint[],
-      ${bodies.map(({ subject }) => escapeText(subject))}::text[],
-      string_to_array(${bodies.map(({ body }) => body).join(BETWEEN_BODIES)} collate "C", ${BETWEEN_BODIES}))`;
+      ${statement.bind(bodies.map(({ position }) => position))}::bigint[],
+      ${statement.bind(bodies.map(({ subject }) => escapeText(subject)))}::text[],
+      string_to_array(${statement.bind(bodies.map(({ body }) => body).join(BETWEEN_BODIES))} collate "C", ${statement.bind(BETWEEN_BODIES)}))
+    where ${IF_LOCKED}`;
 }
 
-function rowsOf(table: string, rows: readonly object[]): Statement {
+function rowsOf(statement: Statement, table: string, rows: readonly object[]): string {
   const named = rows.map((row) => toSqlRow(row as Record<string, unknown>));
-  return sql`json_populate_recordset(null::${sql.table(table)}, ${stringifyStored(named, () => escapeText(named))})`;
-}
-
-function columns(fields: readonly string[]): Statement {
-  return sql.join(fields.map((field) => sql.id(columnOf(field))));
+  return `json_populate_recordset(null::"${table}", ${statement.bind(stringifyStored(named, () => escapeText(named)))})`;
 }

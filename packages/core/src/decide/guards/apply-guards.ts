@@ -21,7 +21,7 @@ export function applyGuards(subject: Case, finding: Finding): Finding {
   const shield = keepMark(subject) ?? protectedObject(subject);
   if (shield) return hold(subject, finding, [shield]);
   const appraisal = appraise(subject.view, subject.object, subject.rule, finding.since);
-  const measured = { ...finding, radius: appraisal.radius };
+  const measured = Object.assign({}, finding, { radius: appraisal.radius });
   const casualty = takesProtected(appraisal);
   if (casualty) return hold(subject, measured, [casualty]);
 
@@ -69,8 +69,8 @@ function hold({ rule }: Case, finding: Finding, objections: readonly [Objection,
 }
 
 function proceed(finding: Finding, { missing, relied }: Appraisal): Finding {
+  if (finding.action !== 'delete' || missing.length + relied.length === 0) return finding;
   const evidence: Evidence[] = [...(finding.evidence ?? [])];
-  if (finding.action !== 'delete') return { ...finding, evidence };
   if (missing.length > 0) {
     const detail = `${finding.detail} Sexton is listing what would go with it.`;
     return { ...finding, action: 'wait', reason: 'listing', detail, needsList: true, evidence };
