@@ -74,10 +74,11 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       }
     }
     records.sort((a, b) => b.position - a.position);
-    const items = records.slice(0, limit).map((record, index) =>
+    const versions = records.slice(0, limit + 2).map(toForm);
+    const items = versions.slice(0, limit).map((version, index) =>
       toVersion(
-        record,
-        records.slice(index + 1).find(({ body }) => body !== null),
+        version,
+        versions.slice(index + 1).find(({ body }) => body !== undefined),
         object.firstSeenAt,
       ),
     );
@@ -91,14 +92,24 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
   });
 }
 
+interface Form {
+  readonly record: LogRecord;
+  readonly body: Json | undefined;
+  readonly yaml: string;
+}
+
+function toForm(record: LogRecord): Form {
+  const body = parseJson(record.body ?? '');
+  return { record, body, yaml: yamlOf(body) };
+}
+
 function toVersion(
-  { position, at, entry, body }: LogRecord,
-  previous: LogRecord | undefined,
+  { record: { position, at, entry }, body, yaml }: Form,
+  previous: Form | undefined,
   firstSeenAt: string,
 ): Version {
-  const [now, before] = [parseJson(body ?? ''), parseJson(previous?.body ?? '')];
-  const known = new Set(managerEntriesOf(before).map(canonicalJson));
-  const managers = managerEntriesOf(now).flatMap((each) =>
+  const known = new Set(managerEntriesOf(previous?.body).map(canonicalJson));
+  const managers = managerEntriesOf(body).flatMap((each) =>
     known.has(canonicalJson(each)) ? [] : (digText(each, 'manager') ?? []),
   );
   return {
@@ -112,9 +123,9 @@ function toVersion(
           : at === firstSeenAt
             ? 'first-seen'
             : 'first-kept',
-    resourceVersion: digText(now, 'metadata', 'resourceVersion') ?? null,
+    resourceVersion: digText(body, 'metadata', 'resourceVersion') ?? null,
     managers: [...new Set(managers)],
-    diff: now === undefined ? null : diffOf(yamlOf(before), yamlOf(now)),
+    diff: body === undefined ? null : diffOf(previous?.yaml ?? '', yaml),
   };
 }
 

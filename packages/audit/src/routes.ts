@@ -67,7 +67,7 @@ function route<Shape extends z.ZodRawShape, Reply extends z.ZodType>(
   return { method, summary, request: z.strictObject(request), reply };
 }
 
-/** Everything under /api/v1 that gives JSON. The server, its client and the OpenAPI document are all made from this. */
+/** Everything under /api/v1 that gives JSON. The server, its client's types and the OpenAPI document are all made from this. */
 export const ROUTES = {
   status: route('GET', 'Whether Sexton can be trusted right now', {}, status),
   deletions: route(

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
+import { createSecureContext } from 'node:tls';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { clip, messageOf } from '@sexton/core';
 import type { KubeContext } from './kubeconfig.ts';
@@ -99,7 +100,8 @@ function execInfo(cluster: KubeContext['cluster'], exec: NonNullable<KubeContext
 /** The library makes the right agent for TLS and proxies, but has no option for keep-alive. */
 function keepingAlive(agent: Agent): Agent {
   const { options } = agent as Agent & { options: object };
-  Object.assign(options, { keepAlive: true });
+  // With no context of its own, each connection would read the certificates again.
+  Object.assign(options, { keepAlive: true, secureContext: createSecureContext(options) });
   return Object.assign(agent, { keepAlive: true });
 }
 

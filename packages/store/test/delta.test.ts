@@ -37,8 +37,6 @@ test('a delta gives back exactly the text, whatever was changed, moved or repeat
 
 test('a small change makes a small delta, and a large one none', () => {
   const base = JSON.stringify(Array.from({ length: 500 }, (_, index) => ({ name: `field-${index}` })));
-  expect(toDelta(base, base.replace('field-250', 'other'), 60)).toBe(
-    '[[0,5141],"{\\"name\\":\\"other\\"},",[5162,5229]]',
-  );
+  expect(toDelta(base, base.replace('field-250', 'other'), 60)).toBe('[[0,5150],"other",[5159,5232]]');
   expect(toDelta(base, base.replaceAll('field', 'other'), 1000)).toBe(null);
 });

@@ -42,7 +42,10 @@ export function apiRoutes(admit: Doorkeeper, clock: Clock, build: string): Fasti
 
   return async (app) => {
     // This comes before a body is read.
-    app.addHook('onRequest', async (request) => void (await admit(request)));
+    app.addHook('onRequest', async (request, reply) => {
+      await admit(request);
+      reply.header('Sexton-Build', build);
+    });
 
     for (const name of Object.keys(ROUTES) as RouteName[]) {
       const { method, request: schema } = ROUTES[name];

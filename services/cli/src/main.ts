@@ -1,3 +1,4 @@
+import { Problem } from '@sexton/core';
 import { CommanderError } from 'commander';
 import { createProgram } from './program.ts';
 import { printable } from './text/printable.ts';
@@ -12,7 +13,6 @@ export async function main(argv: readonly string[]): Promise<number> {
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    const { Problem } = await import('@sexton/core');
     if (!(error instanceof Problem)) {
       process.stderr.write(
         `sexton: This is a bug. Please report it.\n${error instanceof Error ? error.stack : error}\n`,

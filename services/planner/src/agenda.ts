@@ -34,7 +34,7 @@ export interface Batch {
   readonly uids: readonly string[];
   /** Whether these are all the objects whose verdict can have changed. */
   readonly settled: boolean;
-  /** The earliest timer, which may have rung. A slot's is not among them: it can wait for the next poll. */
+  /** The earliest timer, which may have rung. */
   readonly nextWakeAt: Instant | null;
 }
 
@@ -73,18 +73,23 @@ export class Agenda {
       if ((trip ?? 0) > this.#tripsSeenUpTo) this.#scans.add(underWay({ rule: name }));
     this.#tripsSeenUpTo = snapshot.head.position;
 
-    const [first] = isIdle
-      ? []
-      : await snapshot.select('verdicts', {
+    const firstTimerIn = async (table: 'verdicts' | 'writes'): Promise<Instant[]> =>
+      (
+        await snapshot.select(table, {
           where: { wakeAt: { above: instantOf(0) } },
           orderBy: 'wakeAt',
           limit: 1,
-        });
-    const nextWakeAt = first?.wakeAt ?? null;
+        })
+      ).flatMap(({ wakeAt }) => wakeAt ?? []);
+    const [nextWakeAt = null] = [
+      ...(isIdle ? [] : await firstTimerIn('verdicts')),
+      ...(isGenerating ? await firstTimerIn('writes') : []),
+    ].sort();
+    const hasRung = nextWakeAt !== null && nextWakeAt <= time;
     const ringing = { where: { wakeAt: { atMost: time } }, limit };
     const due = [
-      ...(nextWakeAt && nextWakeAt <= time ? await snapshot.select('verdicts', ringing) : []),
-      ...(isGenerating ? await snapshot.select('writes', ringing) : []),
+      ...(hasRung ? await snapshot.select('verdicts', ringing) : []),
+      ...(hasRung && isGenerating ? await snapshot.select('writes', ringing) : []),
     ];
     const uids = new Set(due.map(({ uid }) => uid));
     // Half the room goes to each, so that neither a flood of changes nor a long scan starves the other.

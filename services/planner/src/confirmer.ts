@@ -16,6 +16,7 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/core';
+import { Lull } from './lull.ts';
 
 const MAX_READS_IN_FLIGHT = 32;
 const CANDIDATES_PER_ROUND = 200;
@@ -32,6 +33,7 @@ interface Candidate {
 
 /** Makes the live reads that verdicts wait for: one for each trigger, however many downstreams it has. */
 export class Confirmer {
+  readonly lull: Lull;
   readonly #ports: ReadPorts;
   readonly #term: Term;
   readonly #runtime: Runtime;
@@ -42,6 +44,7 @@ export class Confirmer {
   #heldAfter = 0;
 
   constructor(ports: ReadPorts, term: Term, runtime: Runtime) {
+    this.lull = new Lull(ports.clock);
     this.#ports = ports;
     this.#term = term;
     this.#runtime = runtime;
@@ -49,6 +52,7 @@ export class Confirmer {
   }
 
   nudge(): void {
+    this.lull.stir();
     this.#wakeup.notify();
   }
 
@@ -59,7 +63,7 @@ export class Confirmer {
       const forgetBefore = plus(this.#runtime.clock.now(), -FORGET_AFTER_MS);
       for (const [address, { retryAt }] of this.#failing)
         if (retryAt < forgetBefore) this.#failing.delete(address);
-      if (this.#inFlight.size > MAX_READS_IN_FLIGHT / 2) continue;
+      if (this.#inFlight.size > MAX_READS_IN_FLIGHT / 2 || !this.lull.isPollDue()) continue;
 
       for (const candidate of await this.#ports.store.read((snapshot) => this.#candidates(snapshot))) {
         const read = { done: false };
@@ -84,6 +88,7 @@ export class Confirmer {
       where: { needsRead: true, action: 'hold', decision: { above: this.#heldAfter } },
       ...page,
     });
+    if (waiting.length + held.length + this.#heldAfter === 0) this.lull.foundNothing();
     this.#heldAfter = held.length < CANDIDATES_PER_ROUND ? 0 : (held.at(-1)?.decision ?? 0);
 
     const due = held.filter(

@@ -39,6 +39,7 @@ export class Consequences {
       ],
       scans: [
         ...entries.flatMap((entry) => this.#scansOf(entry, matched)),
+        ...(await viewScans(snapshot, entries, matched, after)),
         ...policyScans(entries, rules),
         ...(rules.some(({ spec }) => 'generate' in spec || spec.when.triggerGone)
           ? triggerScans(entries)
@@ -59,11 +60,7 @@ export class Consequences {
       case 'approval':
         return entry.resets.map((rule) => underWay({ rule }));
       case 'coverage':
-        return [
-          underWay(),
-          ...(matched.has(entry.kind) ? [livingOf(entry.kind)] : []),
-          withVerdict(RULE_KINDS.includes(entry.kind) ? {} : { triggerKind: entry.kind }),
-        ];
+        return [underWay(), withVerdict(RULE_KINDS.includes(entry.kind) ? {} : { triggerKind: entry.kind })];
       case 'listed':
         return [underWay({ namespace: { in: [entry.namespace, ''] } })];
       case 'clock': {
@@ -91,6 +88,23 @@ export class Consequences {
 function objectsOf(entry: Entry, matched: ReadonlySet<string>): string[] {
   if (entry.type === 'approval') return entry.holds.map(({ uid }) => uid);
   return entry.type === 'observed' && matched.has(entry.kind) ? [entry.uid] : [];
+}
+
+/** To an object that nothing is being done about, it matters only whether its kind is watched at all. So a restart scans nothing. */
+async function viewScans(
+  snapshot: Snapshot,
+  entries: readonly Entry[],
+  matched: ReadonlySet<string>,
+  after: number,
+): Promise<Scan[]> {
+  const kinds = entries.flatMap((entry) =>
+    entry.type === 'coverage' && matched.has(entry.kind) ? entry.kind : [],
+  );
+  return snapshot.evaluate((view) =>
+    kinds
+      .filter((kind) => view.rows('coverage', kind).some(({ viewPosition }) => viewPosition > after))
+      .map(livingOf),
+  );
 }
 
 function triggerScans(entries: readonly Entry[]): Scan[] {

@@ -12,6 +12,7 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/core';
+import { Lull } from './lull.ts';
 
 const VERDICTS_PER_ROUND = 200;
 const POLL_MS = 1000;
@@ -20,6 +21,7 @@ const RELIST_HELD_MS = 10_000;
 
 /** Makes the live lists that blast radii wait for: one for each kind and namespace, however many need it. */
 export class Lister {
+  readonly lull: Lull;
   readonly #ports: ReadPorts;
   readonly #term: Term;
   readonly #wakeup: Wakeup;
@@ -27,6 +29,7 @@ export class Lister {
   #heldAfter = 0;
 
   constructor(ports: ReadPorts, term: Term) {
+    this.lull = new Lull(ports.clock);
     this.#ports = ports;
     this.#term = term;
     this.#wakeup = new Wakeup(ports.clock);
@@ -34,13 +37,16 @@ export class Lister {
   }
 
   nudge(): void {
+    this.lull.stir();
     this.#wakeup.notify();
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const { store, clock } = this.#ports;
     for (; !signal.aborted; await this.#wakeup.wait(POLL_MS, signal)) {
-      const awaited = await store.read((snapshot) => this.#scopes(snapshot, 'wait'));
+      const awaited = this.lull.isPollDue()
+        ? await store.read((snapshot) => this.#scopes(snapshot, 'wait'))
+        : [];
       for await (const lists of listLive(this.#ports, awaited, signal))
         await this.#term.append((log) => recordLists(log, lists));
       if (awaited.length > 0) this.nudge();
@@ -59,6 +65,7 @@ export class Lister {
       orderBy: 'decision',
       limit: VERDICTS_PER_ROUND,
     });
+    if (action === 'wait' && rows.length === 0) this.lull.foundNothing();
     if (action === 'hold')
       this.#heldAfter = rows.length < VERDICTS_PER_ROUND ? 0 : (rows.at(-1)?.decision ?? 0);
     const now = this.#ports.clock.now();

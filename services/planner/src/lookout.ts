@@ -1,10 +1,13 @@
-import { type Runtime, rowOf, type StoreReader, type Term, termLeaseOf } from '@sexton/core';
+import { type Row, type Runtime, rowOf, type StoreReader, type Term, termLeaseOf } from '@sexton/core';
+import { Lull } from './lull.ts';
 
 /**
  * Puts a watcher's death in the log, which stops all attempts at once. A dead watcher cannot say
  * that its view has gone stale, and its missing heartbeat would take far longer to.
  */
 export class Lookout {
+  readonly lull: Lull;
+  #watcher: Row<'leaders'> | undefined;
   readonly #store: StoreReader;
   readonly #term: Term;
   readonly #runtime: Runtime;
@@ -12,6 +15,7 @@ export class Lookout {
   #suspect: number | undefined;
 
   constructor(store: StoreReader, term: Term, runtime: Runtime) {
+    this.lull = new Lull(runtime.clock);
     this.#store = store;
     this.#term = term;
     this.#runtime = runtime;
@@ -19,7 +23,11 @@ export class Lookout {
 
   async check(): Promise<void> {
     const where = { role: 'watcher', active: true };
-    const [watcher] = await this.#store.read((snapshot) => snapshot.select('leaders', { where }));
+    if (this.lull.isPollDue()) {
+      [this.#watcher] = await this.#store.read((snapshot) => snapshot.select('leaders', { where }));
+      this.lull.foundNothing();
+    }
+    const watcher = this.#watcher;
     const wasSuspect = this.#suspect;
     this.#suspect =
       watcher && !(await this.#store.isLeased(termLeaseOf(watcher.term))) ? watcher.term : undefined;

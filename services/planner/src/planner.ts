@@ -19,10 +19,9 @@ import { Stepper } from './stepper.ts';
 import { Sweep } from './sweep.ts';
 import { Timekeeper } from './timekeeper.ts';
 
-const POLL_MS = 1000;
 const SWEEP_INTERVAL_MS = 1000;
 /** While the log is busy with what needs no decision, steps come this far apart, and each reads more. */
-const LULL = { afterSteps: 4, withinMs: 200, pauseMs: 100 };
+const CHURN = { afterSteps: 4, withinMs: 200, pauseMs: 100 };
 /** The sweep hands out the rest. */
 const MAX_WAVE = 10_000;
 
@@ -71,7 +70,10 @@ async function plan(
   };
 
   const tasks = new TaskGroup(stop);
-  const stopListening = store.onAppend(appended.notify);
+  const stopListening = store.onAppend(() => {
+    appended.notify();
+    for (const { lull } of [confirmer, lister, sweep, lookout]) lull.stir();
+  });
   tasks.spawn(async (signal) => {
     // No worker may start on a wave before all of it has been counted against the budget.
     let wave: number[] = [];
@@ -87,10 +89,11 @@ async function plan(
       if (!idleUntil) continue;
       await handOut(wave.splice(0));
       const idleAt = clock.now();
-      await appended.wait(Math.min(POLL_MS, elapsedMs(idleAt, idleUntil)), signal);
-      const isChurn = verdicts.length + writes.length === 0 && elapsedMs(idleAt, clock.now()) < LULL.withinMs;
+      await appended.wait(elapsedMs(idleAt, idleUntil), signal);
+      const isChurn =
+        verdicts.length + writes.length === 0 && elapsedMs(idleAt, clock.now()) < CHURN.withinMs;
       emptySteps = isChurn ? emptySteps + 1 : 0;
-      if (emptySteps > LULL.afterSteps) await clock.sleep(LULL.pauseMs, signal);
+      if (emptySteps > CHURN.afterSteps) await clock.sleep(CHURN.pauseMs, signal);
     }
   });
   tasks.spawn(() => confirmer.run(tasks));

@@ -5,6 +5,7 @@ import {
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
+  plus,
   type Runtime,
   type Snapshot,
   type StoreReader,
@@ -17,6 +18,9 @@ import { Agenda } from './agenda.ts';
 import { BackgroundPass } from './background-pass.ts';
 
 const OBJECTS_PER_STEP = 500;
+/** News of an append can be lost. */
+const POLL_MS = 5000;
+const RUNG_POLL_MS = 1000;
 
 export interface StepResult {
   /** The positions of the decisions that a worker can take up at once: to delete, and to write. */
@@ -86,7 +90,9 @@ export class Stepper {
       this.#runtime.logger.debug({ basis, decisions: decisions.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
     }
-    const idleUntil = nextWakeAt && nextWakeAt < this.#pass.dueAt ? nextWakeAt : this.#pass.dueAt;
+    // A timer that has rung is replaced by this step's decisions, and their append brings on the next.
+    const timer = nextWakeAt && nextWakeAt <= time ? plus(time, RUNG_POLL_MS) : nextWakeAt;
+    const [idleUntil = null] = [...(timer ? [timer] : []), this.#pass.dueAt, plus(time, POLL_MS)].sort();
     const where = (test: (decision: Decision) => boolean): number[] =>
       decisions.flatMap((decision, index) => (test(decision) && positions[index]) || []);
     return {
@@ -100,11 +106,7 @@ export class Stepper {
   async #plan(snapshot: Snapshot): Promise<Plan> {
     const time = this.#runtime.clock.now();
     const rules = await snapshot.evaluate((view) => view.rows('rules', WHOLE));
-    const {
-      uids,
-      settled,
-      nextWakeAt: firstWakeAt,
-    } = await this.#agenda.take(snapshot, rules, time, OBJECTS_PER_STEP);
+    const { uids, settled, nextWakeAt } = await this.#agenda.take(snapshot, rules, time, OBJECTS_PER_STEP);
     const audited = settled ? await this.#pass.take(snapshot, rules, time) : [];
     const onAgenda = new Set(uids);
     const everyUid = [...new Set([...uids, ...audited])];
@@ -112,15 +114,7 @@ export class Stepper {
     const decisions = await snapshot.evaluate((view) =>
       everyUid.flatMap((uid) => decisionsDue(view, uid, basis, time)),
     );
-    const [next] =
-      firstWakeAt && firstWakeAt <= time
-        ? await snapshot.select('verdicts', {
-            where: { wakeAt: { above: time } },
-            orderBy: 'wakeAt',
-            limit: 1,
-          })
-        : [{ wakeAt: firstWakeAt }];
     const missed = decisions.filter((decision) => !onAgenda.has(subjectOf(decision) ?? '')).length;
-    return { basis, time, settled, decisions, missed, nextWakeAt: next?.wakeAt ?? null };
+    return { basis, time, settled, decisions, missed, nextWakeAt };
   }
 }

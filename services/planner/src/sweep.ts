@@ -4,12 +4,14 @@ import {
   closedGate,
   closedWriteGate,
   type Instant,
+  instantOf,
   openAttempts,
   opensWithRead,
   type Snapshot,
   type StoreReader,
   type Term,
 } from '@sexton/core';
+import { Lull } from './lull.ts';
 
 const ROWS_PER_SWEEP = 1000;
 
@@ -20,11 +22,14 @@ export interface Owed {
   readonly awaitsClock: boolean;
 }
 
+const NOTHING: Owed = { decisions: [], awaitsClock: false };
+
 /**
  * Finds what the log says is owed, whatever became of its job: retries that are due, jobs that
  * Redis lost, and attempts whose worker died. A long backlog is walked over several sweeps.
  */
 export class Sweep {
+  readonly lull: Lull;
   readonly #store: StoreReader;
   readonly #term: Term;
   readonly #clock: Clock;
@@ -32,21 +37,29 @@ export class Sweep {
   #writesAfter = 0;
 
   constructor(store: StoreReader, term: Term, clock: Clock) {
+    this.lull = new Lull(clock);
     this.#store = store;
     this.#term = term;
     this.#clock = clock;
   }
 
   async run(): Promise<Owed> {
+    if (!this.lull.isPollDue()) return NOTHING;
     const now = this.#clock.now();
-    const [open, owed, writes] = await this.#store.read(
-      async (snapshot) =>
-        [
-          await openAttempts(snapshot),
-          await this.#owed(snapshot, now),
-          await this.#owedWrites(snapshot, now),
-        ] as const,
-    );
+    const [open, owed, writes] = await this.#store.read(async (snapshot) => {
+      const open = await openAttempts(snapshot);
+      const everOwed = { where: { owedAt: { above: instantOf(0) } }, limit: 1 };
+      const [mayDelete, mayWrite] = [
+        await snapshot.select('deletions', everOwed),
+        await snapshot.select('writes', everOwed),
+      ];
+      if (open.length + mayDelete.length + mayWrite.length === 0) this.lull.foundNothing();
+      return [
+        open,
+        mayDelete.length > 0 ? await this.#owed(snapshot, now) : NOTHING,
+        mayWrite.length > 0 ? await this.#owedWrites(snapshot, now) : [],
+      ] as const;
+    });
     await closeAbandoned(this.#store, this.#term, open, now);
     return { ...owed, decisions: [...owed.decisions, ...writes] };
   }

@@ -70,6 +70,8 @@ export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'
     epoch: epochOf(tables),
     position,
     since: known?.state === state ? known.since : at,
+    viewPosition:
+      known && (known.state === 'unwatched') === (state === 'unwatched') ? known.viewPosition : position,
     // A kind that is removed is known to be empty.
     livePosition: state === 'live' || state === 'removed' ? position : lastLive,
   });

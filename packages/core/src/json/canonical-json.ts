@@ -3,20 +3,48 @@
  * spaces, and undefined fields left out. Stored logs depend on it, so it can never change.
  */
 export function canonicalJson(value: unknown): string {
-  if (typeof value === 'string') return quoted(value);
-  if (typeof value === 'bigint' || typeof value === 'boolean' || value === null) return String(value);
-  if (typeof value !== 'object') return JSON.stringify(value) ?? 'null';
-  let text = '';
-  if (Array.isArray(value)) {
-    for (const item of value) text += `${text === '' ? '' : ','}${canonicalJson(item)}`;
-    return `[${text}]`;
+  const parts: string[] = [];
+  write(value, parts);
+  // Text that is built up with += stays a tree of its pieces, at many times the size.
+  return parts.join('');
+}
+
+function write(value: unknown, parts: string[]): void {
+  if (typeof value === 'string') parts.push(quoted(value));
+  else if (typeof value === 'bigint') parts.push(String(value));
+  else if (typeof value !== 'object' || value === null) parts.push(JSON.stringify(value) ?? 'null');
+  else if (Array.isArray(value)) {
+    let before = '[';
+    for (const item of value) {
+      parts.push(before);
+      write(item, parts);
+      before = ',';
+    }
+    parts.push(before === '[' ? '[]' : ']');
+  } else {
+    let before = '{';
+    for (const key of Object.keys(value).sort()) {
+      const field = (value as Record<string, unknown>)[key];
+      if (field === undefined) continue;
+      parts.push(before, labelOf(key));
+      write(field, parts);
+      before = ',';
+    }
+    parts.push(before === '{' ? '{}' : '}');
   }
-  const fields = value as Record<string, unknown>;
-  for (const key of Object.keys(fields).sort()) {
-    if (fields[key] !== undefined)
-      text += `${text === '' ? '' : ','}${quoted(key)}:${canonicalJson(fields[key])}`;
-  }
-  return `{${text}}`;
+}
+
+/** Objects have few keys between them. */
+const labels = new Map<string, string>();
+const MAX_LABELS = 5000;
+
+function labelOf(key: string): string {
+  const known = labels.get(key);
+  if (known !== undefined) return known;
+  if (labels.size >= MAX_LABELS) labels.clear();
+  const label = `${JSON.stringify(key)}:`;
+  if (key.length < 100) labels.set(key, label);
+  return label;
 }
 
 /** Printable ASCII, less the quote and the backslash. */

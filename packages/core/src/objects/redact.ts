@@ -79,7 +79,8 @@ export function redact(object: JsonObject, namedPaths: readonly Path[], depth = 
       if (isSecretManifest(node)) hideSecret(node);
       if (node.metadata !== undefined) hideAnnotations(node, (_key, text) => holdsSecretManifest(text));
     }
-    for (const [key, child] of Object.entries(node)) {
+    for (const key of Object.keys(node)) {
+      const child = (node as JsonObject)[key];
       if (typeof child !== 'object' || child === null) continue;
       if (depth + trail.length >= MAX_BODY_DEPTH) {
         hide(node, key);

@@ -8,12 +8,14 @@ export async function* pagesOf(
   source: RecordSource,
   query: Omit<RecordQuery, 'limit' | 'descending'>,
 ): AsyncGenerator<StoredRecord[]> {
-  let after = query.after ?? 0;
-  while (after < (query.upTo ?? Number.POSITIVE_INFINITY)) {
-    const page = await source.records({ ...query, after, limit: PAGE_SIZE });
-    const last = page.at(-1);
-    if (!last) return;
+  const pageAfter = async (after: number): Promise<StoredRecord[]> =>
+    after < (query.upTo ?? Number.POSITIVE_INFINITY)
+      ? source.records({ ...query, after, limit: PAGE_SIZE })
+      : [];
+  for (
+    let page = await pageAfter(query.after ?? 0);
+    page.length > 0;
+    page = await pageAfter(page.at(-1)?.position ?? 0)
+  )
     yield page;
-    after = last.position;
-  }
 }

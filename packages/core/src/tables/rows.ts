@@ -82,6 +82,8 @@ export const coverageRow = z.object({
   since: instant,
   /** Where the view last became complete; null if it never was. */
   livePosition: position.nullable(),
+  /** Where it last came into view, or went out of it. */
+  viewPosition: position,
 });
 
 export const ruleRow = ruleVersion.extend({

@@ -34,7 +34,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
         from full_bodies as whole where whole.position = record.base
       ) end $$;
 
-    create index records_by_subject on records (subject, position) where subject is not null;
+    -- Without the position, one entry serves all of an object's records, at six bytes each.
+    create index records_by_subject on records (subject) where subject is not null;
     create index records_by_type on records (type, position) where type <> 'observed';
 
     create function refuse_to_change_records() returns trigger language plpgsql as $$

@@ -42,8 +42,23 @@ export function toDelta(base: string, text: string, limit: number): string | nul
     if (newLength > limit || searches > MAX_SEARCHES) return null;
     inText += piece.length;
   }
-  const delta = JSON.stringify(steps);
+  tighten(steps, base);
+  const delta = JSON.stringify(steps.filter((step) => step !== ''));
   return delta.length <= limit ? delta : null;
+}
+
+/** A changed piece is mostly its key, and a changed time mostly its date. The stretches on either side grow over what is the same. */
+function tighten(steps: Step[], base: string): void {
+  for (const [index, text] of steps.entries()) {
+    if (typeof text !== 'string') continue;
+    const [before, after] = [steps[index - 1], steps[index + 1]];
+    let [from, to] = [0, text.length];
+    for (; Array.isArray(before) && from < to && base[before[0] + before[1]] === text[from]; from += 1)
+      before[1] += 1;
+    for (; Array.isArray(after) && from < to && base[after[0] - 1] === text[to - 1]; to -= 1)
+      [after[0], after[1]] = [after[0] - 1, after[1] + 1];
+    steps[index] = text.slice(from, to);
+  }
 }
 
 function seek(base: string, piece: string, from: number, isLost: boolean): number {

@@ -69,7 +69,7 @@ export class PostgresStore implements Store {
     this.#session = new Session(parts.connection, {
       storeId: parts.id,
       embedded: parts.embedded,
-      onAppend: () => this.#announce(),
+      onAppend: (process) => process !== this.writer.process && this.#announce(),
     });
   }
 
@@ -136,12 +136,15 @@ export class PostgresStore implements Store {
   }
 
   truncate(truncation: Truncation, seal: Work): Promise<number> {
-    return this.#db.transaction().execute(async (db) => {
-      const dropped = await dropRecords(db, truncation);
-      const [result] = (await new Committer(this.writer, this.#parts.clock).commitIn(db, [seal])).results;
-      if (result?.status === 'rejected') throw result.reason;
-      return dropped;
-    });
+    return this.#db
+      .transaction()
+      .execute(async (db) => {
+        const dropped = await dropRecords(db, truncation);
+        const [result] = (await new Committer(this.writer, this.#parts.clock).commitIn(db, [seal])).results;
+        if (result?.status === 'rejected') throw result.reason;
+        return dropped;
+      })
+      .finally(() => this.#announce());
   }
 
   load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild> {

@@ -11,7 +11,9 @@ import {
 export type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
 
+/** A body counts for one more key with each 512 characters, as its parsed form lives as long as it does. */
 const MAX_KEYS_PER_SOURCE = 10_000;
+const BODY_LENGTH_PER_KEY = 512;
 const MAX_COMMITS_BEHIND = 100;
 /** A body can be large, and a live list or all of a Namespace far larger. */
 const MAX = { bodyLength: 4096, rowsAtOnePlace: 16 };
@@ -37,6 +39,7 @@ interface Shelf {
   readonly entries: Map<string, { readonly rows: Rows | undefined; readonly since: number }>;
   /** What changed up to here may have been thrown out. */
   floor: number;
+  weight: number;
 }
 
 export function tableOf(source: Source): TableName {
@@ -108,13 +111,19 @@ export class RowCache {
   }
 
   #keep(source: Source, key: string, rows: Rows | undefined, since: number): void {
-    const shelf = this.#shelves.get(source) ?? { entries: new Map(), floor: 0 };
+    const shelf = this.#shelves.get(source) ?? { entries: new Map(), floor: 0, weight: 0 };
     this.#shelves.set(source, shelf);
-    if (shelf.entries.size >= MAX_KEYS_PER_SOURCE) {
+    if (shelf.weight >= MAX_KEYS_PER_SOURCE) {
       shelf.entries.clear();
+      shelf.weight = 0;
       shelf.floor = this.#recent[0]?.position ?? since;
     }
-    shelf.entries.set(key, { rows: rows && isLarge(source, rows) ? undefined : rows, since });
+    const kept = rows && isLarge(source, rows) ? undefined : rows;
+    const [first] = kept ?? [];
+    shelf.weight +=
+      Number(!shelf.entries.has(key)) +
+      (first && 'body' in first ? Math.floor(first.body.length / BODY_LENGTH_PER_KEY) : 0);
+    shelf.entries.set(key, { rows: kept, since });
   }
 }
 

@@ -19,7 +19,8 @@ export interface SessionOptions {
   readonly storeId: string;
   /** The embedded engine has one session for all connections, and no other process appends to it. */
   readonly embedded: boolean;
-  onAppend(): void;
+  /** With the name of the process that appended. */
+  onAppend(process: string): void;
 }
 
 /** The one long-lived connection of a process. It holds its leases and hears of others' appends. */
@@ -87,7 +88,7 @@ export class Session {
     client.on('error', () => this.#client === client && this.#drop());
     await client.connect();
     if (embedded) return client;
-    client.on('notification', onAppend);
+    client.on('notification', ({ payload = '' }) => onAppend(payload));
     await client.query(`set idle_session_timeout = ${SESSION_TIMEOUT_MS}; listen ${APPEND_CHANNEL}`);
     this.#ping = setInterval(() => this.listen(), PING_INTERVAL_MS).unref();
     return client;

@@ -37,7 +37,7 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists coverage (
       kind text not null, namespace text not null, state text not null, failure text, message text,
       missing_verbs text[] not null, resumed boolean not null, epoch integer not null,
-      position bigint not null, since timestamptz not null, live_position bigint,
+      position bigint not null, since timestamptz not null, live_position bigint, view_position bigint not null,
       primary key (kind, namespace)
     );
 

@@ -19,7 +19,7 @@ export async function selectLoadedBases(db: Database, uids: readonly string[]): 
   const { rows } = await sql<FullBody>`
     select whole.* from unnest(${escapeText(uids)}::text[]) as wanted (uid), lateral (
       select * from full_bodies where position = (
-        select base from records where subject = wanted.uid and base is not null order by position desc limit 1)
+        select max(base) from records where subject = wanted.uid)
       offset 0
     ) as whole`.execute(db);
   return rows;

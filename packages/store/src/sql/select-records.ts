@@ -10,6 +10,9 @@ const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
 const ENVELOPE =
   "position, at, version, type, subject, build, process, data::text, encode(hash, 'hex') as hash";
 
+/** Or the planner may walk the whole log in order, hoping to come on the subject soon. */
+const NOT_BY_INDEX = '+ 0';
+
 type RecordRow = Omit<PackedRecord, 'data'> & { readonly data: string };
 
 export async function selectRecords(db: Database, query: RecordQuery): Promise<StoredRecord[]> {
@@ -25,7 +28,7 @@ export async function selectRecords(db: Database, query: RecordQuery): Promise<S
   const rows = await statement.run<RecordRow>(
     db,
     `select ${ENVELOPE} ${withBodies ? ', body, base, body_length as "bodyLength"' : ''} from records
-    where ${tests.join(' and ') || 'true'} order by position ${descending ? 'desc' : ''} limit ${statement.bind(limit)}`,
+    where ${tests.join(' and ') || 'true'} order by position ${subject === undefined ? '' : NOT_BY_INDEX} ${descending ? 'desc' : ''} limit ${statement.bind(limit)}`,
   );
   if (!withBodies) return rows.map((row) => toRecord(row, null));
 

@@ -59,7 +59,7 @@ export async function writeCommit(
     (
       await statement.run(
         db,
-        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', '')` : 1} from locked`,
+        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', ${statement.bind(escapeText(head.process))})` : 1} from locked`,
       )
     ).length > 0
   );

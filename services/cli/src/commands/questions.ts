@@ -3,14 +3,7 @@ import type { SourceFlags } from '../flags.ts';
 import { print, SCREENFUL } from '../text/output.ts';
 import { renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
 import { renderHistory, renderTree } from '../text/render-past.ts';
-import { renderStatus } from '../text/render-status.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
-
-export async function status(flags: SourceFlags): Promise<number> {
-  const answer = await withAnswers(flags, (answers) => answers.status());
-  print(flags, answer, renderStatus);
-  return answer.healthy ? 0 : 1;
-}
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
   const { rule, namespace, state, cursor, limit = flags.output === 'text' ? SCREENFUL : undefined } = flags;

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { isLoopback, startApi } from '@sexton/api';
 import { retain } from '@sexton/audit';
 import {
@@ -37,6 +38,8 @@ const WATCHER_FLAGS = [
 ] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
+  // On a large machine V8 lets garbage grow to four times what is live. A Pod has a limit that it knows nothing of.
+  setFlagsFromString('--heap-growing-percent=30');
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
   const serving = serve(flags, logger, signal).catch((error: unknown) =>

@@ -2,7 +2,7 @@ import { type Validation, validateRules } from '@sexton/audit';
 import type { TextFile } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
-import { renderValidation } from '../text/render-answers.ts';
+import { renderValidation } from '../text/render-validation.ts';
 import { readRulePaths } from '../wiring/read-paths.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 

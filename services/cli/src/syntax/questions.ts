@@ -14,7 +14,7 @@ export function questionCommands(): Declaration[] {
       'say whether Sexton can be trusted right now, and if not, what to do',
       sourceFlags(),
       'sexton status',
-      async () => (await questions()).status,
+      async () => (await import('../commands/status.ts')).status,
     ),
     command(
       'deletions',

@@ -7,11 +7,10 @@ import type {
   ObjectRef,
   ReplayReport,
   Unseen,
-  Validation,
   Why,
   WriteItem,
 } from '@sexton/audit';
-import { describeTrigger, formatFinding, joinKind } from '@sexton/core';
+import { describeTrigger, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
 
@@ -195,19 +194,6 @@ export function renderReplay(report: ReplayReport): Lines {
       ? [`These are the first ${shown.length}. Use -o json, or --from, to see more.`]
       : [],
   );
-}
-
-export function renderValidation({ valid, rules, errors, warnings }: Validation): Lines {
-  const findings = [
-    ...errors.map(formatFinding),
-    ...warnings.map((warning) => `warning: ${formatFinding(warning)}`),
-  ];
-  if (!valid) return paragraphs(findings, [`Found ${counted(errors.length, 'error')}.`]);
-  return paragraphs(findings, table(rules.map(({ name, mode, kinds }) => [name, mode, kinds.join(', ')])), [
-    rules.length === 0
-      ? 'These files hold no rules.'
-      : `${counted(rules.length, 'rule is', 'rules are')} valid.`,
-  ]);
 }
 
 export function renderUnseen(unseen: Unseen): Lines {

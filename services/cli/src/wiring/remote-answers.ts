@@ -1,8 +1,8 @@
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { type Answers, apiError, type Controls, type ReplyFrom, ROUTES, type RouteName } from '@sexton/audit';
-import { messageOf, Problem, parseJson } from '@sexton/core';
+import type { Answers, Controls, ReplyFrom, ROUTES, RouteName } from '@sexton/audit';
+import { digText, type Json, messageOf, Problem, parseJson } from '@sexton/core';
 
 const SILENCE_MS = 60_000;
 /** These read the whole log before they say anything. */
@@ -41,8 +41,8 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
       request.on('error', reject).end(method === 'POST' ? JSON.stringify(input) : undefined);
     }).catch(unreachable);
 
-  const problemIn = (json: unknown): Problem => {
-    const { code, message } = apiError.safeParse(json).data?.error ?? {};
+  const problemIn = (json: Json | undefined): Problem => {
+    const [code, message] = [digText(json, 'error', 'code'), digText(json, 'error', 'message')];
     return message && code !== 'no-route'
       ? new Problem(code === 'input' || code === 'not-found' ? code : 'unavailable', message)
       : new Problem(
@@ -50,28 +50,34 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
           `${origin} does not answer as Sexton's API does. Does that process have the api role?`,
         );
   };
-  const ask = async <Name extends RouteName>(name: Name, input: object = {}): Promise<ReplyFrom<Name>> => {
-    const json = parseJson(await text(await open(ROUTES[name].method, name, input)).catch(unreachable));
-    const parsed = ROUTES[name].reply.safeParse(json);
-    if (parsed.success) return parsed.data as ReplyFrom<Name>;
+  // A reply is taken on the server's word. Loading the schemas to check it would double the time of a question.
+  const ask = async <Name extends RouteName>(
+    method: (typeof ROUTES)[Name]['method'],
+    name: Name,
+    input: object = {},
+  ): Promise<ReplyFrom<Name>> => {
+    const response = await open(method, name, input);
+    const json = parseJson(await text(response).catch(unreachable));
+    if (response.statusCode === 200 && response.headers['sexton-build'] && json)
+      return json as ReplyFrom<Name>;
     throw problemIn(json);
   };
   return {
-    status: () => ask('status'),
-    deletions: (query) => ask('deletions', query),
-    generated: (query) => ask('generated', query),
-    why: (query) => ask('why', query),
-    history: (query) => ask('history', query),
-    tree: (query) => ask('tree', query),
-    restore: (query) => ask('restore', query),
-    backtest: (query) => ask('backtest', query),
-    replay: (range) => ask('replay', range),
-    validate: (files) => ask('validate', { files }),
-    propose: (query) => ask('proposal', query),
-    approve: (request, username) => ask('approve', { ...request, username }),
-    pause: (note, username) => ask('pause', { note, username }),
-    resume: (username) => ask('resume', { username }),
-    ingest: (requests) => ask('ingest-audit', { requests }),
+    status: () => ask('GET', 'status'),
+    deletions: (query) => ask('GET', 'deletions', query),
+    generated: (query) => ask('GET', 'generated', query),
+    why: (query) => ask('GET', 'why', query),
+    history: (query) => ask('GET', 'history', query),
+    tree: (query) => ask('GET', 'tree', query),
+    restore: (query) => ask('GET', 'restore', query),
+    backtest: (query) => ask('POST', 'backtest', query),
+    replay: (range) => ask('GET', 'replay', range),
+    validate: (files) => ask('POST', 'validate', { files }),
+    propose: (query) => ask('POST', 'proposal', query),
+    approve: (request, username) => ask('POST', 'approve', { ...request, username }),
+    pause: (note, username) => ask('POST', 'pause', { note, username }),
+    resume: (username) => ask('POST', 'resume', { username }),
+    ingest: (requests) => ask('POST', 'ingest-audit', { requests }),
     async export() {
       const response = await open('GET', 'export', {});
       if (response.headers['content-type'] !== 'application/gzip')

@@ -1,8 +1,7 @@
-import { type Answers, answersFrom, type Controls, controlsFrom } from '@sexton/audit';
+import type { Answers, Controls } from '@sexton/audit';
 import { Problem } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { remoteAnswers } from './remote-answers.ts';
-import { systemClock } from './runtime.ts';
 
 /** Asks whichever the flags name: a running Sexton, or a store. */
 export async function withAnswers<T>(
@@ -13,8 +12,5 @@ export async function withAnswers<T>(
     if (flags.store !== undefined) throw new Problem('input', 'Give --server or --store, not both.');
     return ask(remoteAnswers(flags.server, flags.token));
   }
-  const { withStore } = await import('./open-store.ts');
-  return withStore(flags, (store) =>
-    ask({ ...answersFrom(store, systemClock), ...controlsFrom(store, systemClock, 'store') }),
-  );
+  return (await import('./local-answers.ts')).withLocalAnswers(flags, ask);
 }
