@@ -6,7 +6,9 @@ import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
 import { query } from '../support/servers.ts';
 
 const servers = useServers();
-const WAVE = 80;
+/** As many as one worker has in hand at once. */
+const IN_FLIGHT = 128;
+const WAVE = IN_FLIGHT + 20;
 
 /** A wave of deletions, stopped with the first requests in flight and the other jobs waiting. */
 async function midWave(options?) {
@@ -17,7 +19,7 @@ async function midWave(options?) {
   const gate = barrier();
   const held = scene.proxy.on(/^DELETE/, ({ forward }) => gate.opened.then(() => forward()));
   await scene.kube.remove(trigger);
-  await expect.poll(() => held.hits).toBe(32);
+  await expect.poll(() => held.hits).toBe(IN_FLIGHT);
   const inState = async (state) =>
     (await scene.ask('deletions', { namespace: scene.namespace, state })).items?.length;
   await expect.poll(() => inState('pending')).toBe(WAVE);
@@ -65,7 +67,7 @@ test('no attempt starts while PostgreSQL is away, and nothing owed is lost', asy
     (await fetch(`${sexton.url}/readyz`)).status,
   ]).toEqual([200, 503]);
   expect(await scene.metrics()).toContain('sexton_store_up 0');
-  expect(scene.deletes()).toHaveLength(32);
+  expect(scene.deletes()).toHaveLength(IN_FLIGHT);
 
   await servers.postgres.start();
   await expectFinished();

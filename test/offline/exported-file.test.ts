@@ -117,7 +117,7 @@ test('import refuses a bad file and leaves no store; a good one can be pruned an
   expect([piped.code, existsSync(join(home, 'store'))]).toEqual([1, false]);
 
   await emptyStoreIn(join(home, 'store'));
-  const { position, headHash } = (await sexton('import', EXAMPLE)).json;
+  await sexton('import', EXAMPLE);
   expect(await sexton('prune', '--before', '0s')).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('--yes'),
@@ -127,7 +127,7 @@ test('import refuses a bad file and leaves no store; a good one can be pruned an
   ).json;
   expect(dropped).toBeGreaterThan(50);
   expect((await sexton('export', 'cut.sexton')).stderr).toContain('--force');
-  await sexton('export', 'again.sexton');
+  const { position, headHash } = (await sexton('export', 'again.sexton')).json;
   expect(statSync(join(home, 'again.sexton')).mode & 0o777).toBe(0o600);
   const replayed = await runSexton(home, [
     'replay',

@@ -152,16 +152,20 @@ const GUARDS = [
 /** The first seed that showed each fault when last looked at. The search starts there, to save time. */
 const SEEDS = {
   preconditions: 1,
-  tombstones: 10,
-  fence: 51,
+  tombstones: 46,
+  fence: 167,
   sweep: 5,
-  epochs: 86,
+  epochs: 106,
+  'attempt-before-each-request': 10,
   'finalizer-preconditions': 8,
-  'creation-token': 9,
-  protectedObject: 7,
-  unknownRadius: 41,
-  clockSkew: 5,
-  paused: 6,
+  'wait-for-downstreams': 14,
+  'creation-token': 59,
+  protectedObject: 107,
+  unknownRadius: 20,
+  clockSkew: 16,
+  liveController: 20,
+  recreated: 10,
+  paused: 17,
 };
 
 test.each(GUARDS)(
