@@ -19,7 +19,7 @@ const writer = { build: 'test', process: 'test' };
 async function open(content) {
   const file = join(temporaryFolder(), 'file');
   writeFileSync(file, content);
-  return openExportedStore(await openExportFile(file), writer);
+  return openExportedStore(await openExportFile(file, file, 'Reading'), writer);
 }
 
 /** As someone would who knows the format, and makes the last line fit. */

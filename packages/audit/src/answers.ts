@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import type { Clock, StoreReader, TextFile } from '@sexton/core';
+import type { Clock, OnProgress, StoreReader, TextFile } from '@sexton/core';
 import { type Store, writeExport } from '@sexton/core';
 import { backtest } from './backtest/backtest.ts';
 import type { BacktestQuery, BacktestReport } from './backtest/report.ts';
@@ -34,7 +34,11 @@ export interface Answers {
   export(): Promise<AsyncIterable<Uint8Array>>;
 }
 
-export function answersFrom(store: StoreReader & Pick<Store, 'writer'>, clock: Clock): Answers {
+export function answersFrom(
+  store: StoreReader & Pick<Store, 'writer'>,
+  clock: Clock,
+  onProgress?: OnProgress,
+): Answers {
   return {
     status: () => readStatus(store, clock),
     deletions: (query) => listDeletions(store, clock, query),
@@ -43,9 +47,10 @@ export function answersFrom(store: StoreReader & Pick<Store, 'writer'>, clock: C
     history: (query) => readHistory(store, clock, query),
     tree: (query) => readTree(store, clock, query),
     restore: (query) => readRestoration(store, clock, query),
-    backtest: (query) => backtest(store, clock, query),
-    replay: (range) => replay(store, range),
-    export: async () => pipeline(writeExport(store, store.writer.build, clock.now()), createGzip(), () => {}),
+    backtest: (query) => backtest(store, clock, query, onProgress),
+    replay: (range) => replay(store, range, onProgress),
+    export: async () =>
+      pipeline(writeExport(store, store.writer.build, clock.now(), onProgress), createGzip(), () => {}),
     async validate(files) {
       const kinds = await store.read((snapshot) => snapshot.select('kinds'));
       return validateRules(files, kinds.length > 0 ? kinds : null);

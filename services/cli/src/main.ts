@@ -2,6 +2,7 @@ import { Problem } from '@sexton/core';
 import { CommanderError } from 'commander';
 import { createProgram } from './program.ts';
 import { printable } from './text/printable.ts';
+import { progressLine } from './text/progress-line.ts';
 
 /** Returns the exit code: 0 fine, 1 the answer is "no" or the work failed, 2 bad usage or input. */
 export async function main(argv: readonly string[]): Promise<number> {
@@ -9,7 +10,9 @@ export async function main(argv: readonly string[]): Promise<number> {
   try {
     await createProgram((code) => {
       exitCode = code;
-    }).parseAsync(argv);
+    })
+      .parseAsync(argv)
+      .finally(() => progressLine.clear());
     return exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;

@@ -4,6 +4,7 @@ import {
   formatFinding,
   type Instant,
   latest,
+  type OnProgress,
   Problem,
   type RuleVersion,
   readRuleFiles,
@@ -27,6 +28,7 @@ export async function backtest(
   store: StoreReader,
   clock: Clock,
   query: BacktestQuery,
+  onProgress?: OnProgress,
 ): Promise<BacktestReport> {
   const { sight, head, catalog, first, last } = await readWithSight(
     store,
@@ -74,7 +76,7 @@ export async function backtest(
       await rehearsal.settle(moment);
     now = latest(time, now);
   };
-  for await (const { partitions, records } of soundLog(store, head)) {
+  for await (const { partitions, records } of soundLog(store, head, onProgress)) {
     shadow.startFrom(partitions);
     for (const record of records) {
       await passTo(record.at);

@@ -11,6 +11,7 @@ import {
   type LogSource,
   lastPruning,
   messageOf,
+  type OnProgress,
   Problem,
   pagesOf,
   RECORD_VERSION,
@@ -44,7 +45,11 @@ const MAX_MISMATCHES = 1000;
  * Folds the log from nothing or from its snapshot, with no cluster and no projection, decides again wherever the planner
  * or a worker did, and compares. It trusts the records of what was seen, and no conclusion.
  */
-export async function replay(source: LogSource, range: ReplayRange = {}): Promise<ReplayReport> {
+export async function replay(
+  source: LogSource,
+  range: ReplayRange = {},
+  onProgress?: OnProgress,
+): Promise<ReplayReport> {
   const expected = range.expectHead === undefined ? undefined : parseHead(range.expectHead);
   const pruning = await lastPruning(source);
   const [cut, head] = [pruning?.entry.cut ?? EMPTY_HEAD, await source.head()];
@@ -63,6 +68,7 @@ export async function replay(source: LogSource, range: ReplayRange = {}): Promis
       if (run.isStepDue) await run.turnToNextStep();
       run.take(stored);
     }
+    onProgress?.('Replaying', run.last.position - cut.position, to - cut.position);
   }
   if (expected) run.noteBreak(await checkExpectedHead(source, expected, cut, head));
   const report = run.finish(to === head.position ? head : { position: to, hash: run.last.hash });

@@ -6,6 +6,7 @@ import {
   foldStretch,
   type Instant,
   lastPruning,
+  type OnProgress,
   type Person,
   Problem,
   rowOf,
@@ -41,6 +42,7 @@ export async function prune(
   clock: Clock,
   before: Instant,
   by: Person | null,
+  onProgress?: OnProgress,
 ): Promise<Pruning> {
   await store.append((log) => {
     const planner = rowOf(log.view, 'leaders', 'planner');
@@ -52,7 +54,7 @@ export async function prune(
   if (!cut) return NO_PRUNING;
 
   const atCut = new BodilessTables();
-  for await (const stretch of soundLog(store, cut)) foldStretch(atCut, stretch);
+  for await (const stretch of soundLog(store, cut, onProgress)) foldStretch(atCut, stretch);
   const forgotten = await forget(store, cut.position, clock.now());
   const kept = await recordsToKeep(store, atCut, cut.position);
   const parts = toSnapshotParts(atCut, kept);

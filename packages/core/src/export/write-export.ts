@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type ChainBreak, checkEnd, checkLink, EMPTY_HEAD, type Head } from '../log/chain.ts';
+import type { OnProgress } from '../ports/runtime.ts';
 import type { StoreReader } from '../ports/store.ts';
 import { lastPruning, requireSamePruning } from '../retention/cut-snapshot.ts';
 import { BrokenLog } from '../retention/sound-log.ts';
@@ -9,7 +10,12 @@ import type { Instant } from '../time/instant.ts';
 import { EXPORT_FORMAT, EXPORT_VERSION, type ExportHeader } from './format.ts';
 
 /** A store's log as the text of an exported file, a page at a time. It holds up no append. */
-export async function* writeExport(store: StoreReader, build: string, now: Instant): AsyncGenerator<string> {
+export async function* writeExport(
+  store: StoreReader,
+  build: string,
+  now: Instant,
+  onProgress?: OnProgress,
+): AsyncGenerator<string> {
   const digest = createHash('sha256');
   const linesOf = (values: readonly object[]): string => {
     const text = values.map((value) => `${JSON.stringify(value)}\n`).join('');
@@ -43,6 +49,7 @@ export async function* writeExport(store: StoreReader, build: string, now: Insta
     }
     if (chainBreak) break;
     yield linesOf(page);
+    onProgress?.('Exporting', previous.position - cut.position, head.position - cut.position);
   }
   await requireSamePruning(store, pruning);
   chainBreak ??= checkEnd(previous, head);

@@ -21,3 +21,6 @@ export interface Runtime {
   readonly random: () => number;
   readonly logger: Logger;
 }
+
+/** Hears how far long work has come, in positions of the log. */
+export type OnProgress = (activity: string, done: number, total: number) => void;

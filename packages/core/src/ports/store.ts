@@ -4,6 +4,7 @@ import type { StoredRecord, Writer } from '../log/record.ts';
 import type { Row, TableName } from '../tables/tables.ts';
 import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import type { OnProgress } from './runtime.ts';
 
 /** Where a watch resumes. Not part of the log: without it Sexton only has to list again. */
 export interface Cursor {
@@ -148,10 +149,10 @@ export interface Store extends StoreReader {
   /** Null if someone holds it. */
   lease(name: string): Promise<Lease | null>;
   /** Throws the projections away and folds the log again. */
-  rebuild(): Promise<Rebuild>;
+  rebuild(onProgress?: OnProgress): Promise<Rebuild>;
   /** Drops records, and appends what `seal` adds, all or nothing. Returns how many were dropped. */
   truncate(truncation: Truncation, seal: (log: Appender) => unknown): Promise<number>;
   /** Fills an empty store with a log that ends at this head, checking its chain. All or nothing. */
-  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild>;
+  load(head: Head, shipments: AsyncIterable<Shipment>, onProgress?: OnProgress): Promise<Rebuild>;
   close(): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import { fold } from '../fold/fold.ts';
 import { type ChainBreak, checkEnd, checkLink, EMPTY_HEAD, type Head } from '../log/chain.ts';
 import { decodeRecord, type LogRecord } from '../log/record.ts';
+import type { OnProgress } from '../ports/runtime.ts';
 import type { LogSource } from '../ports/store.ts';
 import { Problem } from '../problem.ts';
 import { pagesOf } from '../routines/paging.ts';
@@ -24,7 +25,11 @@ export class BrokenLog extends Problem {
 }
 
 /** The log from its start or its snapshot up to one record, checked as it goes. */
-export async function* soundLog(source: LogSource, end: Head): AsyncGenerator<Stretch> {
+export async function* soundLog(
+  source: LogSource,
+  end: Head,
+  onProgress?: OnProgress,
+): AsyncGenerator<Stretch> {
   const pruning = await lastPruning(source);
   const refuse = async (chainBreak: ChainBreak): Promise<never> => {
     await requireSamePruning(source, pruning);
@@ -33,7 +38,8 @@ export async function* soundLog(source: LogSource, end: Head): AsyncGenerator<St
   for await (const found of pruning ? readSnapshot(source, pruning) : [])
     yield Array.isArray(found) ? { partitions: found, records: [] } : await refuse(found);
 
-  let previous: Head = pruning?.entry.cut ?? EMPTY_HEAD;
+  const start: Head = pruning?.entry.cut ?? EMPTY_HEAD;
+  let previous = start;
   for await (const page of pagesOf(source, {
     after: previous.position,
     upTo: end.position,
@@ -45,6 +51,7 @@ export async function* soundLog(source: LogSource, end: Head): AsyncGenerator<St
       previous = record;
     }
     yield { partitions: [], records: page.map(decodeRecord) };
+    onProgress?.('Folding the log', previous.position - start.position, end.position - start.position);
   }
   const chainBreak = checkEnd(previous, end);
   if (chainBreak) await refuse(chainBreak);

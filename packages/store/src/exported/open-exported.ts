@@ -4,6 +4,7 @@ import {
   damagedExport,
   type ExportFile,
   foldStretch,
+  type OnProgress,
   Problem,
   type Store,
   soundLog,
@@ -17,6 +18,7 @@ import { PackedLog } from './packed-log.ts';
 export async function openExportedStore(
   { name, header: { head, exportedAt, terms }, shipments }: ExportFile,
   writer: Writer,
+  onProgress?: OnProgress,
 ): Promise<Store> {
   const [log, parts] = [new PackedLog(), [] as string[]];
   let last = 0;
@@ -53,7 +55,7 @@ export async function openExportedStore(
     close: async () => {},
   };
   try {
-    for await (const stretch of soundLog(store, head)) foldStretch(tables, stretch);
+    for await (const stretch of soundLog(store, head, onProgress)) foldStretch(tables, stretch);
   } catch (error) {
     throw error instanceof BrokenLog ? damagedExport(name, error.damage) : error;
   }

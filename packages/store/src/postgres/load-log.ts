@@ -1,4 +1,4 @@
-import type { Head, Rebuild, Shipment } from '@sexton/core';
+import type { Head, OnProgress, Rebuild, Shipment } from '@sexton/core';
 import { BrokenLog, checkEnd } from '@sexton/core';
 import { sql } from 'kysely';
 import { requireEmpty } from '../require-empty.ts';
@@ -15,6 +15,7 @@ export async function loadLog(
   db: Database,
   head: Head,
   shipments: AsyncIterable<Shipment>,
+  onProgress?: OnProgress,
 ): Promise<Rebuild> {
   requireEmpty(await lockHead(db));
   // The file can come through a slow pipe, and nothing waits for an empty store.
@@ -31,5 +32,5 @@ export async function loadLog(
   }
   const chainBreak = checkEnd(await lockHead(db), head);
   if (chainBreak) throw new BrokenLog(chainBreak);
-  return rebuildProjections(db);
+  return rebuildProjections(db, onProgress);
 }

@@ -4,6 +4,7 @@ import {
   type Instant,
   type Lease,
   messageOf,
+  type OnProgress,
   type Rebuild,
   type RecordQuery,
   type Shipment,
@@ -131,8 +132,8 @@ export class PostgresStore implements Store {
     return (await checkReadOnly(this.#db)) ? `${this.#parts.connection.label} is read-only.` : null;
   }
 
-  rebuild(): Promise<Rebuild> {
-    return this.#db.transaction().execute(rebuildProjections);
+  rebuild(onProgress?: OnProgress): Promise<Rebuild> {
+    return this.#db.transaction().execute((db) => rebuildProjections(db, onProgress));
   }
 
   truncate(truncation: Truncation, seal: Work): Promise<number> {
@@ -147,8 +148,8 @@ export class PostgresStore implements Store {
       .finally(() => this.#announce());
   }
 
-  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild> {
-    return this.#db.transaction().execute((db) => loadLog(db, head, shipments));
+  load(head: Head, shipments: AsyncIterable<Shipment>, onProgress?: OnProgress): Promise<Rebuild> {
+    return this.#db.transaction().execute((db) => loadLog(db, head, shipments, onProgress));
   }
 
   async close(): Promise<void> {

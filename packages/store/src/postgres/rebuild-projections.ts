@@ -2,6 +2,7 @@ import {
   foldStretch,
   type LogSource,
   lastPruning,
+  type OnProgress,
   Overlay,
   type Rebuild,
   soundLog,
@@ -21,7 +22,7 @@ import { WorkingSet } from './working-set.ts';
 const STORED_TABLES = TABLE_NAMES.filter((table) => table !== 'bodies');
 
 /** Within the caller's transaction. Appends wait for it; readers see the old tables until it ends. */
-export async function rebuildProjections(db: Database): Promise<Rebuild> {
+export async function rebuildProjections(db: Database, onProgress?: OnProgress): Promise<Rebuild> {
   const head = await lockHead(db);
   await createProjections(db);
   const before = new Map<string, string>();
@@ -42,7 +43,7 @@ export async function rebuildProjections(db: Database): Promise<Rebuild> {
     records: (query) => selectRecords(db, query),
     snapshotPart: (index) => selectSnapshotPart(db, index),
   };
-  for await (const stretch of soundLog(source, head)) {
+  for await (const stretch of soundLog(source, head, onProgress)) {
     const rows = new WorkingSet(cache.at(momentAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);

@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { BrokenLog, damagedExport, sameJson } from '@sexton/core';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { checkExportFile, openExportFile } from '../wiring/export-file.ts';
 import { locateStore, openStore } from '../wiring/open-store.ts';
 import { removeOnExit } from '../wiring/runtime.ts';
@@ -18,11 +19,11 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   const {
     header: { head },
     shipments,
-  } = await openExportFile(file, name);
+  } = await openExportFile(file, name, 'Importing');
   const store = await openStore(location, 'founder');
   try {
     const changed = !sameJson(await store.head(), head);
-    if (changed) await store.load(head, shipments);
+    if (changed) await store.load(head, shipments, progressLine.show);
     print(flags, { changed, position: head.position, headHash: head.hash }, () => [
       changed ? `Imported the log up to record ${head.position}.` : 'The store has this very log already.',
       `Its head is ${head.position}:${head.hash}.`,

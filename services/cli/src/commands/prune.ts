@@ -3,6 +3,7 @@ import { Problem, plus } from '@sexton/core';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, print } from '../text/output.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { withStore } from '../wiring/open-store.ts';
 import { systemClock, thisUser } from '../wiring/runtime.ts';
 
@@ -24,7 +25,13 @@ export function pruneLog(flags: PruneFlags): Promise<number> {
     }
     const pruning =
       cut || flags.yes
-        ? await prune(store, systemClock, cut?.at ?? before, { username: thisUser(), via: 'store' })
+        ? await prune(
+            store,
+            systemClock,
+            cut?.at ?? before,
+            { username: thisUser(), via: 'store' },
+            progressLine.show,
+          )
         : NO_PRUNING;
     print(flags, pruning, (answer) => render(answer, before));
     return 0;

@@ -1,9 +1,12 @@
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { counted, print } from '../text/output.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { withStore } from '../wiring/open-store.ts';
 
 export async function rebuild(flags: StoreFlags & OutputFlags): Promise<number> {
-  const { position, hash, changed, prunedUpTo } = await withStore(flags, (store) => store.rebuild());
+  const { position, hash, changed, prunedUpTo } = await withStore(flags, (store) =>
+    store.rebuild(progressLine.show),
+  );
   print(
     flags,
     {

@@ -1,6 +1,7 @@
 import { stringifyJson } from '@sexton/core';
 import type { OutputFlags } from '../flags.ts';
 import { printable } from './printable.ts';
+import { progressLine } from './progress-line.ts';
 
 export type Lines = readonly string[];
 
@@ -8,6 +9,7 @@ export type Lines = readonly string[];
 export const SCREENFUL = 50;
 
 export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.stdout): void {
+  progressLine.clear();
   stream.write(`${lines.map(printable).join('\n')}\n`);
 }
 

@@ -3,6 +3,7 @@ import { describeObject, STAGES } from '@sexton/core';
 import { describeWait, isAwaited, type Progress, type Tracked } from '@sexton/teardown';
 import { counted, type Lines } from './output.ts';
 import { printable } from './printable.ts';
+import { canRedraw } from './progress-line.ts';
 
 const MAX_NAMED = 5;
 const REDRAW_MS = 100;
@@ -39,7 +40,7 @@ export class ProgressView {
   }
 
   get #isLive(): boolean {
-    return this.#stream.isTTY === true && process.env.TERM !== 'dumb';
+    return canRedraw(this.#stream);
   }
 
   #draw(given: Lines): void {

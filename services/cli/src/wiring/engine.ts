@@ -11,6 +11,7 @@ import { runPlanner } from '@sexton/planner';
 import { runWatcher, type WatcherConfig } from '@sexton/watcher';
 import { runWorker } from '@sexton/worker';
 import type { Role } from '../flags.ts';
+import { announceSync } from './announce-sync.ts';
 
 export interface EngineParts {
   readonly roles: readonly Role[];
@@ -38,6 +39,7 @@ export async function runEngine(
   else rulesCurrent.stop();
   await untilAborted(rulesCurrent.signal);
 
+  if (roles.includes('watcher')) tasks.spawn((stop) => announceSync(ports.store, ports.runtime, stop));
   if (roles.includes('planner') && !tasks.signal.aborted) tasks.spawn((stop) => runPlanner(paced, stop));
   if (roles.includes('worker') && !tasks.signal.aborted) tasks.spawn((stop) => runWorker(paced, stop));
   await tasks.join();

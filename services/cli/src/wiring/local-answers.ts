@@ -1,5 +1,6 @@
 import { type Answers, answersFrom, type Controls, controlsFrom } from '@sexton/audit';
 import type { StoreFlags } from '../flags.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { withStore } from './open-store.ts';
 import { systemClock } from './runtime.ts';
 
@@ -8,6 +9,9 @@ export function withLocalAnswers<T>(
   ask: (answers: Answers & Controls) => Promise<T>,
 ): Promise<T> {
   return withStore(flags, (store) =>
-    ask({ ...answersFrom(store, systemClock), ...controlsFrom(store, systemClock, 'store') }),
+    ask({
+      ...answersFrom(store, systemClock, progressLine.show),
+      ...controlsFrom(store, systemClock, 'store'),
+    }),
   );
 }

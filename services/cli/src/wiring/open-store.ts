@@ -6,6 +6,7 @@ import { Problem, type Store, type Writer } from '@sexton/core';
 import { openEmbeddedStore, openExportedStore, openPostgresStore } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
 import { printable } from '../text/printable.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { openExportFile } from './export-file.ts';
 import { systemClock, thisProcess } from './runtime.ts';
 
@@ -47,7 +48,11 @@ export async function openStore(
   const options = { writer, clock: systemClock, create: role !== 'visitor', isService: role === 'service' };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
   if (role === 'visitor' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false)
-    return openExportedStore(await openExportFile(location), writer);
+    return openExportedStore(
+      await openExportFile(location, location, 'Reading the file'),
+      writer,
+      progressLine.show,
+    );
   // The bundler puts every chunk in one folder, beside the thread's script.
   return openEmbeddedStore(location, {
     ...options,

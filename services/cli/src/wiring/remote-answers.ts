@@ -3,6 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { Answers, Controls, ReplyFrom, ROUTES, RouteName } from '@sexton/audit';
 import { digText, type Json, messageOf, Problem, parseJson } from '@sexton/core';
+import { progressLine } from '../text/progress-line.ts';
 
 const SILENCE_MS = 60_000;
 /** These read the whole log before they say anything. */
@@ -70,8 +71,8 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
     history: (query) => ask('GET', 'history', query),
     tree: (query) => ask('GET', 'tree', query),
     restore: (query) => ask('GET', 'restore', query),
-    backtest: (query) => ask('POST', 'backtest', query),
-    replay: (range) => ask('GET', 'replay', range),
+    backtest: (query) => progressLine.during('Backtesting on the server', ask('POST', 'backtest', query)),
+    replay: (range) => progressLine.during('Replaying on the server', ask('GET', 'replay', range)),
     validate: (files) => ask('POST', 'validate', { files }),
     propose: (query) => ask('POST', 'proposal', query),
     approve: (request, username) => ask('POST', 'approve', { ...request, username }),
@@ -84,7 +85,12 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
         throw problemIn(parseJson(await text(response).catch(unreachable)));
       return (async function* (): AsyncGenerator<Uint8Array> {
         try {
-          yield* response;
+          let bytes = 0;
+          for await (const chunk of response) {
+            yield chunk;
+            bytes += chunk.length;
+            progressLine.say(`Exporting: ${(bytes / 2 ** 20).toFixed(1)} MB so far`);
+          }
         } catch (error) {
           throw new Problem(
             'unavailable',
