@@ -13,6 +13,8 @@ export default defineConfig({
         // No test changes a module, and loading them all again for each file would take minutes.
         isolate: false,
         execArgv: QUICK_START,
+        // The API server then trades memory for processor time.
+        env: { GOGC: '400' },
         // The quick suites go first, and have the cores to themselves.
         sequence: { groupOrder: name === 'unit' || name === 'seeds' ? 0 : 1 },
         // These only stop a test that hangs. No test passes or fails by its speed.

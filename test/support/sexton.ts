@@ -6,12 +6,14 @@ export const SEXTON = resolve('dist/sexton.js');
 
 /** Optimising PGlite's WebAssembly takes seconds of processor time, which no test runs long enough to win back. */
 export const QUICK_START = ['--liftoff-only'];
+/** Nor does the command live long enough to gain from optimised JavaScript, or from collecting garbage on several threads. */
+const SHORT_LIFE = [...QUICK_START, '--no-opt', '--single-threaded-gc'];
 
 /** The built command, in a home of its own, so that it can never find the user's kubeconfig or stores. */
 export function spawnSexton(
   home: string,
   args: string[],
-  { env = {}, input = '', nodeArgs = QUICK_START } = {},
+  { env = {}, input = '', nodeArgs = SHORT_LIFE } = {},
 ) {
   const child = spawn(process.execPath, [...nodeArgs, SEXTON, ...args], {
     cwd: home,
