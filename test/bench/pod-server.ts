@@ -23,12 +23,21 @@ export async function startPodServer(plane, home, slots, lifeSpan = 1e9) {
       text: podText(index, age, FIRST_VERSION + n),
     };
   };
+  const lineAt = (n) => {
+    const { type, text } = eventAt(n);
+    return Buffer.from(`{"type":"${type}","object":${text}}\n`);
+  };
+  const prepared = new Map();
   const server = {
     kubeconfig: join(home, 'pod-server'),
     /** How many events have happened. Raise it to let more out. */
     head: slots,
     lists: 0,
     eventAt,
+    /** Writes the next events out beforehand, so that making them takes no time from Sexton. */
+    prepare(count) {
+      for (let n = server.head; n < server.head + count; n += 1) prepared.set(n, lineAt(n));
+    },
     close: proxy.close,
   };
   writeFileSync(server.kubeconfig, kubeconfigFor({ server: proxy.url }, { token: plane.token }));
@@ -57,15 +66,13 @@ export async function startPodServer(plane, home, slots, lifeSpan = 1e9) {
       let n = Number(query.get('resourceVersion')) - FIRST_VERSION + 1;
       !outgoing.destroyed && Date.now() < endsAtMs;
     ) {
-      const events = Array.from({ length: Math.min(EVENTS_PER_WRITE, server.head - n) }, (_, each) =>
-        eventAt(n + each),
+      const lines = Array.from(
+        { length: Math.min(EVENTS_PER_WRITE, server.head - n) },
+        (_, each) => prepared.get(n + each) ?? lineAt(n + each),
       );
-      n += events.length;
-      if (events.length === 0) await sleep(10);
-      else if (
-        !outgoing.write(events.map(({ type, text }) => `{"type":"${type}","object":${text}}\n`).join(''))
-      )
-        await once(outgoing, 'drain');
+      n += lines.length;
+      if (lines.length === 0) await sleep(10);
+      else if (!outgoing.write(Buffer.concat(lines))) await once(outgoing, 'drain');
     }
     outgoing.end();
   });

@@ -46,6 +46,7 @@ export async function ingest(bench) {
   const [pods, events] = [bench.sized(INGEST.pods), bench.sized(INGEST.events)];
   const recorded = () =>
     withPods(bench, pods, undefined, async ({ server, start, caughtUp, count }) => {
+      server.prepare(events);
       await start();
       await caughtUp();
       server.head += events;
@@ -78,7 +79,7 @@ export async function scale(bench) {
     withPods(bench, pods, undefined, async ({ server, start, count, value, ruleFile }) => {
       const sync = async () => {
         const sexton = await start('--rules', ruleFile(POD_RULE));
-        const isSettled = `leaders, coverage where role = 'planner' and process = $1 and kind = 'Pod' and state = 'live' and position > term - 50 and settled_basis > term`;
+        const isSettled = `leaders, coverage where role = 'planner' and process = $1 and kind = 'Pod' and state = 'live' and position > term - 50 and settled_basis >= greatest(term, live_position)`;
         await secondsUntil(
           async () =>
             (await count(isSettled, [sexton.name])) === 1 &&

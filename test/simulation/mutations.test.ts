@@ -151,20 +151,20 @@ const GUARDS = [
 
 /** The first seed that showed each fault when last looked at. The search starts there, to save time. */
 const SEEDS = {
-  preconditions: 1,
+  preconditions: 16,
   tombstones: 46,
-  fence: 167,
+  fence: 191,
   sweep: 5,
-  epochs: 106,
+  epochs: 120,
   'attempt-before-each-request': 10,
   'finalizer-preconditions': 8,
   'wait-for-downstreams': 14,
   'creation-token': 59,
   protectedObject: 107,
-  unknownRadius: 20,
+  unknownRadius: 6,
   clockSkew: 16,
-  liveController: 20,
-  recreated: 10,
+  liveController: 36,
+  recreated: 37,
   paused: 17,
 };
 

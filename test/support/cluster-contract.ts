@@ -13,7 +13,7 @@ export function clusterContract(setUp) {
   async function collect(watch, count) {
     const events = [];
     while (events.length < count)
-      events.push(...(await watch.next()).events.filter(({ type }) => type !== 'bookmark'));
+      events.push(...[...(await watch.next()).events].filter(({ type }) => type !== 'bookmark'));
     watch.close();
     return events;
   }
@@ -140,7 +140,8 @@ export function clusterContract(setUp) {
     );
     await user.create('a');
     let arrived = await watch.next();
-    while (arrived.events?.every(({ type }) => type === 'bookmark')) arrived = await watch.next();
+    while (arrived.events && [...arrived.events].every(({ type }) => type === 'bookmark'))
+      arrived = await watch.next();
     expect(arrived).toEqual({ type: 'ended' });
   });
 

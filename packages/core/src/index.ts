@@ -62,6 +62,7 @@ export * from './routines/lead.ts';
 export * from './routines/list-facts.ts';
 export * from './routines/live-lists.ts';
 export * from './routines/live-read.ts';
+export * from './routines/lull.ts';
 export * from './routines/open-attempts.ts';
 export * from './routines/pacer.ts';
 export * from './routines/paging.ts';

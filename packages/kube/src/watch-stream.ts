@@ -33,27 +33,38 @@ export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
   const reader = new LineReader(response);
   let ending: Ending | undefined;
 
+  /** Each is parsed as it is taken. A whole batch of parsed objects would outlive the young generation. */
+  function* eventsIn(lines: readonly string[]): Generator<WatchEvent> {
+    for (const line of lines) {
+      const event = parseEvent(line);
+      if (!('resourceVersion' in event)) {
+        ending = event;
+        return;
+      }
+      yield event;
+    }
+  }
+
   return {
     type: 'open',
     close: () => response.destroy(),
     async next() {
-      const events: WatchEvent[] = [];
-      while (events.length === 0 && !ending) {
+      while (!ending) {
         const patienceMs = Math.max(0, deadlineMs - performance.now()) + DEADLINE_SLACK_MS;
         const lines = await reader.take(MAX_EVENTS_PER_BATCH, patienceMs);
         if (typeof lines === 'string') return ENDINGS[lines];
-        for (const line of lines.filter((each) => each.trim() !== '')) {
-          const event = parseEvent(line);
-          if (!('resourceVersion' in event)) {
-            ending = event;
-            break;
-          }
-          events.push(event);
-        }
+        const events = eventsIn(lines.filter((line) => line.trim() !== ''));
+        const first = events.next();
+        if (!first.done) return { type: 'events', events: startingWith(first.value, events) };
       }
-      return events.length === 0 && ending ? ending : { type: 'events', events };
+      return ending;
     },
   };
+}
+
+function* startingWith<T>(first: T, rest: Iterable<T>): Generator<T> {
+  yield first;
+  yield* rest;
 }
 
 function parseEvent(line: string): WatchEvent | Expired | Failure {

@@ -4,6 +4,7 @@ import {
   backoffMs,
   decide,
   type Instant,
+  Lull,
   type ObjectName,
   plus,
   type ReadPorts,
@@ -16,7 +17,6 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/core';
-import { Lull } from './lull.ts';
 
 const MAX_READS_IN_FLIGHT = 32;
 const CANDIDATES_PER_ROUND = 200;

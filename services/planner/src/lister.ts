@@ -4,6 +4,7 @@ import {
   elapsedMs,
   type Instant,
   type ListScope,
+  Lull,
   listLive,
   listsFor,
   type ReadPorts,
@@ -12,7 +13,6 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/core';
-import { Lull } from './lull.ts';
 
 const VERDICTS_PER_ROUND = 200;
 const POLL_MS = 1000;

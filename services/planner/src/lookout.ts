@@ -1,5 +1,4 @@
-import { type Row, type Runtime, rowOf, type StoreReader, type Term, termLeaseOf } from '@sexton/core';
-import { Lull } from './lull.ts';
+import { Lull, type Row, type Runtime, rowOf, type StoreReader, type Term, termLeaseOf } from '@sexton/core';
 
 /**
  * Puts a watcher's death in the log, which stops all attempts at once. A dead watcher cannot say

@@ -5,13 +5,13 @@ import {
   closedWriteGate,
   type Instant,
   instantOf,
+  Lull,
   openAttempts,
   opensWithRead,
   type Snapshot,
   type StoreReader,
   type Term,
 } from '@sexton/core';
-import { Lull } from './lull.ts';
 
 const ROWS_PER_SWEEP = 1000;
 

@@ -3,6 +3,7 @@ import {
   elapsedMs,
   type Failure,
   NOT_A_READ,
+  type Observation,
   observe,
   observeDeletion,
   startEpochIfContradicted,
@@ -19,6 +20,12 @@ import type { Scope } from './scopes.ts';
 const SETTLE_MS = 500;
 /** A watch that ends sooner than this has not timed out, and one that is this quiet has caught up. */
 const MOMENT_MS = 900;
+
+const MALFORMED: Failure = {
+  type: 'failed',
+  reason: 'malformed',
+  message: 'An object in the watch has no uid or name.',
+};
 
 export type WatchEnd = { readonly type: 'ended' } | Expired | Failure;
 
@@ -49,9 +56,10 @@ export async function follow(
     const arrived = await arriving;
     const lastedMs = elapsedMs(openedAt, clock.now());
     if (arrived.type === 'events') {
-      const failure = await recordEvents(recording, scope, progress, arrived.events);
-      if (failure) return failure;
-      if (arrived.events.some(({ type }) => type !== 'bookmark')) busyAt = clock.now();
+      const batch = toBatch(recording, scope, arrived.events);
+      if (!batch) return MALFORMED;
+      await recordBatch(recording, scope, progress, batch);
+      if (batch.changes.length > 0) busyAt = clock.now();
       await progress.proveWatch();
       continue;
     }
@@ -69,28 +77,36 @@ export async function follow(
   }
 }
 
-async function recordEvents(
+interface Batch {
+  readonly changes: { readonly record: typeof observe; readonly observation: Observation }[];
+  readonly resourceVersion: string;
+}
+
+function toBatch({ config }: Recording, { info }: Scope, events: Iterable<WatchEvent>): Batch | null {
+  const changes: Batch['changes'] = [];
+  let resourceVersion: string | undefined;
+  for (const event of events) {
+    ({ resourceVersion } = event);
+    if (event.type === 'bookmark') continue;
+    const observation = toObservation(info, event.object, config.redactedFields);
+    if (!observation) return null;
+    changes.push({ record: event.type === 'deleted' ? observeDeletion : observe, observation });
+  }
+  return resourceVersion === undefined ? null : { changes, resourceVersion };
+}
+
+async function recordBatch(
   recording: Recording,
   { info }: Scope,
   progress: Progress,
-  events: readonly WatchEvent[],
-): Promise<Failure | null> {
-  const changes = events.filter((event) => event.type !== 'bookmark');
-  const readable = changes.flatMap(({ type, object }) => {
-    const observation = toObservation(info, object, recording.config.redactedFields);
-    return observation ? { record: type === 'deleted' ? observeDeletion : observe, observation } : [];
-  });
-  const last = events.at(-1);
-  if (!last || readable.length < changes.length) {
-    return { type: 'failed', reason: 'malformed', message: 'An object in the watch has no uid or name.' };
-  }
-  await progress.advance(last.resourceVersion, (log) => {
-    for (const { record, observation } of readable) {
+  { changes, resourceVersion }: Batch,
+): Promise<void> {
+  await progress.advance(resourceVersion, (log) => {
+    for (const { record, observation } of changes) {
       if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
       record(log, observation);
       followRules(log, recording, [observation.facts]);
     }
   });
-  if (readable.length > 0) recording.reconsider(info.kind);
-  return null;
+  if (changes.length > 0) recording.reconsider(info.kind);
 }

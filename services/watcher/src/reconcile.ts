@@ -3,6 +3,7 @@ import {
   type Discovery,
   elapsedMs,
   HEARTBEAT_MS,
+  type Instant,
   type Kind,
   kindNamed,
   rowOf,
@@ -47,9 +48,12 @@ export function reconcile(
   });
 }
 
-export function recordHeartbeat(log: Appender): void {
-  const last = rowOf(log.view, 'leaders', 'watcher')?.heartbeatAt;
-  if (last && elapsedMs(last, log.now) >= HEARTBEAT_MS) log.add({ type: 'heartbeat', role: 'watcher' });
+/** Returns the time of the latest. */
+export function recordHeartbeat(log: Appender): Instant {
+  const last = rowOf(log.view, 'leaders', 'watcher')?.heartbeatAt ?? log.now;
+  if (elapsedMs(last, log.now) < HEARTBEAT_MS) return last;
+  log.add({ type: 'heartbeat', role: 'watcher' });
+  return log.now;
 }
 
 function recordSettings(log: Appender, config: WatcherConfig): void {

@@ -7,6 +7,7 @@ import {
   type Instant,
   type KindInfo,
   kindNamed,
+  type Lull,
   OPEN_STATES,
   plus,
   RULE_KINDS,
@@ -37,15 +38,19 @@ interface Report {
  */
 export async function reportRules(
   { store, cluster, runtime }: Recording,
+  lull: Lull,
   signal: AbortSignal,
 ): Promise<void> {
   const { clock, logger } = runtime;
   // A version that was patched is soon replaced. One that is not was refused, or did not keep what it was sent.
   const retryAt = new Map<string, Instant>();
   for (; !signal.aborted; await clock.sleep(INTERVAL_MS, signal)) {
+    if (!lull.isPollDue()) continue;
     const now = clock.now();
     for (const [version, at] of retryAt) if (at <= now) retryAt.delete(version);
-    for (const { info, target, status } of await store.read((snapshot) => outdated(snapshot, now))) {
+    const reports = await store.read((snapshot) => outdated(snapshot, now));
+    if (reports.length === 0) lull.foundNothing();
+    for (const { info, target, status } of reports) {
       const version = `${target.uid}/${target.resourceVersion}`;
       if (retryAt.has(version)) continue;
       retryAt.set(version, plus(now, RETRY_MS));

@@ -8,14 +8,16 @@ import {
   elapsedMs,
   epochOf,
   type Failure,
+  HEARTBEAT_MS,
   identifyCluster,
   type Kind,
+  Lull,
   pinCluster,
   plus,
   RULE_KINDS,
   type Runtime,
   Semaphore,
-  type StoreReader,
+  type Store,
   type TaskGroup,
   type Term,
   Wakeup,
@@ -38,7 +40,7 @@ const DEFINES_KINDS: readonly Kind[] = [CRD, 'APIService.apiregistration.k8s.io'
 export interface SupervisorParts {
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
-  readonly store: StoreReader;
+  readonly store: Store;
   readonly runtime: Runtime;
   readonly term: Term;
   readonly epoch: number;
@@ -49,7 +51,7 @@ export interface SupervisorParts {
 export class Supervisor implements Recording {
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
-  readonly store: StoreReader;
+  readonly store: Store;
   readonly runtime: Runtime;
   readonly epoch: number;
   readonly lists = new Semaphore(CONCURRENT_LISTS);
@@ -108,8 +110,8 @@ export class Supervisor implements Recording {
     // The election commits with this, so no worker sees a new leader beside the old one's rules.
     await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
     onCurrent();
-    this.#tasks.spawn(() => this.#beat());
-    this.#tasks.spawn(() => reportRules(this, signal));
+    this.#tasks.spawn(() => this.#withLull((lull) => this.#beat(lull)));
+    this.#tasks.spawn(() => this.#withLull((lull) => reportRules(this, lull, signal)));
     await this.#remove(first?.removals ?? []);
 
     let surveyedAt = clock.now();
@@ -145,11 +147,21 @@ export class Supervisor implements Recording {
   }
 
   /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
-  async #beat(): Promise<void> {
-    for (const { signal } = this.#tasks; !signal.aborted; await this.runtime.clock.sleep(TICK_MS, signal)) {
+  async #beat(lull: Lull): Promise<void> {
+    const { clock } = this.runtime;
+    let beatAt = clock.now();
+    for (const { signal } = this.#tasks; !signal.aborted; await clock.sleep(TICK_MS, signal)) {
       if (this.config.fileRules() !== this.#adoptedRules) this.#news.notify();
-      await this.append(recordHeartbeat);
+      if (!lull.isPollDue() && elapsedMs(beatAt, clock.now()) < HEARTBEAT_MS) continue;
+      beatAt = await this.append(recordHeartbeat);
+      lull.foundNothing();
     }
+  }
+
+  #withLull(poll: (lull: Lull) => Promise<void>): Promise<void> {
+    const lull = new Lull(this.runtime.clock);
+    const stopListening = this.store.onAppend(lull.stir);
+    return poll(lull).finally(stopListening);
   }
 
   async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {

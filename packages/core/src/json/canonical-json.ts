@@ -3,35 +3,45 @@
  * spaces, and undefined fields left out. Stored logs depend on it, so it can never change.
  */
 export function canonicalJson(value: unknown): string {
-  const parts: string[] = [];
-  write(value, parts);
-  // Text that is built up with += stays a tree of its pieces, at many times the size.
-  return parts.join('');
+  const text = write(value);
+  // Text that is built up with += stays a tree of its pieces, at many times the size, until it is read.
+  text.charCodeAt(0);
+  return text;
 }
 
-function write(value: unknown, parts: string[]): void {
-  if (typeof value === 'string') parts.push(quoted(value));
-  else if (typeof value === 'bigint') parts.push(String(value));
-  else if (typeof value !== 'object' || value === null) parts.push(JSON.stringify(value) ?? 'null');
-  else if (Array.isArray(value)) {
-    let before = '[';
+function write(value: unknown): string {
+  if (typeof value === 'string') return quoted(value);
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
+  let [text, separator] = ['', ''];
+  if (Array.isArray(value)) {
     for (const item of value) {
-      parts.push(before);
-      write(item, parts);
-      before = ',';
+      text += separator + write(item);
+      separator = ',';
     }
-    parts.push(before === '[' ? '[]' : ']');
-  } else {
-    let before = '{';
-    for (const key of Object.keys(value).sort()) {
-      const field = (value as Record<string, unknown>)[key];
-      if (field === undefined) continue;
-      parts.push(before, labelOf(key));
-      write(field, parts);
-      before = ',';
-    }
-    parts.push(before === '{' ? '{}' : '}');
+    return `[${text}]`;
   }
+  for (const key of sortedKeys(value)) {
+    const field = (value as Record<string, unknown>)[key];
+    if (field === undefined) continue;
+    text += separator + labelOf(key) + write(field);
+    separator = ',';
+  }
+  return `{${text}}`;
+}
+
+/** For the few keys that most objects have, `sort` spends longer setting up than this takes. */
+function sortedKeys(value: object): string[] {
+  const keys = Object.keys(value);
+  if (keys.length > 24) return keys.sort();
+  for (let next = 1; next < keys.length; next += 1) {
+    const key = keys[next] as string;
+    let place = next;
+    for (; place > 0 && (keys[place - 1] as string) > key; place -= 1)
+      keys[place] = keys[place - 1] as string;
+    keys[place] = key;
+  }
+  return keys;
 }
 
 /** Objects have few keys between them. */

@@ -1,5 +1,7 @@
 import type { Json } from './json.ts';
 
+/** Spelt out, which lets the search skip ahead. */
+const SIXTEEN_DIGITS = new RegExp('\\d'.repeat(16));
 const MAY_HOLD_BIG_INTEGER = /[:,[]\s*-?\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const INTEGER = /^-?\d+$/;
@@ -11,7 +13,9 @@ const INTEGER = /^-?\d+$/;
 export function parseJson(text: string): Json | undefined {
   try {
     const value: Json = JSON.parse(text);
-    return MAY_HOLD_BIG_INTEGER.test(text) ? parseWithBigIntegers(text, value) : value;
+    return SIXTEEN_DIGITS.test(text) && MAY_HOLD_BIG_INTEGER.test(text)
+      ? parseWithBigIntegers(text, value)
+      : value;
   } catch {
     return undefined;
   }

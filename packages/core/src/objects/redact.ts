@@ -58,7 +58,8 @@ export function redact(object: JsonObject, namedPaths: readonly Path[], depth = 
   };
 
   const hideVariables = (field: string, env: Container): void => {
-    for (const [key, item] of Object.entries(env)) {
+    for (const key of Object.keys(env)) {
+      const item = (env as JsonObject)[key];
       if (!isJsonObject(item)) {
         if (isSecretVariable(Array.isArray(env) ? String(item).split('=')[0] : key, item))
           hide(env, field, key);

@@ -25,8 +25,21 @@ export function isEnvField(key: string): boolean {
 
 export function isSecretVariable(name: string | undefined, value: Json | undefined): boolean {
   if (typeof value === 'object' || value === undefined || value === '') return false;
-  const words = (name ?? '').replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[.-]/g, '_').toLowerCase();
-  return SECRET_LIKE_NAME.test(words) || SECRET_LIKE_VALUE.test(String(value));
+  return isSecretLikeName(name ?? '') || SECRET_LIKE_VALUE.test(String(value));
+}
+
+/** Every version of every Pod has the same few. */
+const knownNames = new Map<string, boolean>();
+const MAX_KNOWN = { names: 5000, length: 100 };
+
+function isSecretLikeName(name: string): boolean {
+  const known = knownNames.get(name);
+  if (known !== undefined) return known;
+  const words = name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[.-]/g, '_').toLowerCase();
+  const isSecretLike = SECRET_LIKE_NAME.test(words);
+  if (knownNames.size >= MAX_KNOWN.names) knownNames.clear();
+  if (name.length <= MAX_KNOWN.length) knownNames.set(name, isSecretLike);
+  return isSecretLike;
 }
 
 export function isCopyingAnnotation(key: string): boolean {

@@ -84,11 +84,11 @@ export type WatchEvent =
 export interface Watch {
   readonly type: 'open';
   /**
-   * Waits for events and takes all that have arrived. Little is read ahead, so a caller that is
+   * Waits for events and takes all that have arrived, to be gone through once before it is asked again. Little is read ahead, so a caller that is
    * slow to ask slows the server. `ended` is the ordinary close after the watch's time limit.
    */
   next(): Promise<
-    | { readonly type: 'events'; readonly events: WatchEvent[] }
+    | { readonly type: 'events'; readonly events: Iterable<WatchEvent> }
     | { readonly type: 'ended' }
     | Expired
     | Failure

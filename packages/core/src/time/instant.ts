@@ -29,8 +29,9 @@ export function parseInstant(text: string | undefined): Instant | null {
   const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(3).slice(-2) || '00'}` : 'Z';
   const epochMs = Date.parse(`${day}T${hours}:${minutes}:${seconds}${offset}`);
   // Date.parse takes 31 February for a day in March.
-  if (Number.isNaN(epochMs) || !instantOf(Date.parse(day)).startsWith(day)) return null;
-  return INSTANT.test(instantOf(epochMs)) ? instantOf(epochMs) : null;
+  if (Number.isNaN(epochMs) || new Date(day).getUTCDate() !== Number(day.slice(-2))) return null;
+  const at = instantOf(epochMs);
+  return INSTANT.test(at) ? at : null;
 }
 
 export function plus(at: Instant, durationMs: number): Instant {

@@ -120,8 +120,8 @@ export class PostgresStore implements Store {
     return this.#parts.isGuest ? null : this.#session.lease(name);
   }
 
-  isLeased(name: string): Promise<boolean> {
-    return checkLease(this.#db, lockKeyOf(this.id, name));
+  async isLeased(name: string): Promise<boolean> {
+    return this.#session.holds(name) || checkLease(this.#db, lockKeyOf(this.id, name));
   }
 
   async writeFault(): Promise<string | null> {

@@ -57,6 +57,10 @@ export class Session {
     });
   }
 
+  holds(name: string): boolean {
+    return this.#held.has(name);
+  }
+
   /** Connects if need be. Listeners also poll, so a failure only makes them slower. */
   listen(): void {
     this.#oneAtATime.run(() => this.#query('select 1')).catch(() => {});

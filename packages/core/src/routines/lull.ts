@@ -1,4 +1,5 @@
-import { type Clock, elapsedMs, type Instant } from '@sexton/core';
+import type { Clock } from '../ports/runtime.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
 
 /** News of an append can be lost. */
 const LONGEST_MS = 10_000;
