@@ -34,6 +34,8 @@ export class TrackedTables implements Tables {
   readonly #timers = new Map<string, Instant>();
   #nextTimer: Instant | undefined;
   #areAllStale = false;
+  /** Those that have gone since the readers were last swept. */
+  readonly #dead = new Set<string>();
 
   rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
     return this.#tables.rows(table, partition);
@@ -75,8 +77,22 @@ export class TrackedTables implements Tables {
       .sort();
     if (wakeAt === undefined) this.#timers.delete(uid);
     else this.#setTimer(uid, wakeAt);
-    if (this.rows('objects', uid)[0]?.goneAt) this.#stale.delete(uid);
-    else this.#stale.add(uid);
+    if (this.rows('objects', uid)[0]?.goneAt) this.#bury(uid);
+    else {
+      this.#stale.add(uid);
+      this.#dead.delete(uid);
+    }
+  }
+
+  /** A sweep reads every reader, so it waits until there are as many dead as living. */
+  #bury(uid: string): void {
+    this.#stale.delete(uid);
+    if (this.#dead.add(uid).size < this.#tables.partitions('bodies').size) return;
+    for (const [key, readers] of this.#readers) {
+      for (const reader of readers) if (this.#dead.has(reader)) readers.delete(reader);
+      if (readers.size === 0) this.#readers.delete(key);
+    }
+    this.#dead.clear();
   }
 
   #setTimer(uid: string, wakeAt: Instant): void {

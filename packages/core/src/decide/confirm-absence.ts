@@ -1,4 +1,5 @@
-import { addressOf, describeTrigger } from '../objects/identity.ts';
+import { describeTrigger } from '../objects/describe.ts';
+import { addressOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf } from '../tables/view.ts';
 import { durationMs } from '../time/duration.ts';

@@ -1,6 +1,7 @@
 import { sameJson } from '../json/canonical-json.ts';
 import { dig } from '../json/json.ts';
-import { addressOf, describeObject, describeTrigger, type TriggerRef } from '../objects/identity.ts';
+import { describeObject, describeTrigger } from '../objects/describe.ts';
+import { addressOf, type TriggerRef } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, inThisEpoch, objectNamed, rowOf } from '../tables/view.ts';
 import { type Case, isWaived } from './case.ts';

@@ -1,4 +1,4 @@
-import { describeObject } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
 import type { Row } from '../tables/tables.ts';
 import {
   coverageOf,

@@ -1,6 +1,7 @@
 import { type GenerateRule, wishOf } from '../generate/wish.ts';
 import { isJsonObject } from '../json/json.ts';
-import { addressOf, describeObject, identityOf } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf, identityOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { bodyOf, inThisEpoch, rowOf } from '../tables/view.ts';
 import { durationMs } from '../time/duration.ts';

@@ -4,7 +4,8 @@ import { digestOf } from '../json/digest.ts';
 import { isJsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { NAMESPACE } from '../kinds/kind.ts';
-import { addressOf, describeObject, type ObjectName, targetOf } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf, type ObjectName, targetOf } from '../objects/identity.ts';
 import { shieldsOf, whyProtected } from '../objects/protection.ts';
 import type { Row } from '../tables/tables.ts';
 import {

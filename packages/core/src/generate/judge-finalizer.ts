@@ -1,4 +1,4 @@
-import { describeObject } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
 import { FINALIZER } from '../objects/marks.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, ruleNamed, type View } from '../tables/view.ts';

@@ -1,7 +1,8 @@
 import { evaluateCondition } from '../cel/evaluate.ts';
 import { type ActiveRule, isActive } from '../decide/case.ts';
 import { unanswered } from '../decide/unanswered.ts';
-import { addressOf, describeObject } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf } from '../objects/identity.ts';
 import { matchesScope } from '../rules/match.ts';
 import type { GenerateSpec } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';

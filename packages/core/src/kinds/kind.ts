@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { KindInfo } from './kind-info.ts';
 
 /** A kind with its group, as kubectl prints it: `ConfigMap`, `Deployment.apps`. */
 export type Kind = string;
@@ -8,17 +8,6 @@ export const CRD: Kind = 'CustomResourceDefinition.apiextensions.k8s.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
 export const GENERATE_RULE: Kind = 'GenerateRule.sexton.dev';
 export const RULE_KINDS: readonly Kind[] = [CLEANUP_RULE, GENERATE_RULE];
-
-/** What discovery says about a kind, in the version that the server prefers. */
-export const kindInfo = z.object({
-  kind: z.string(),
-  version: z.string(),
-  plural: z.string(),
-  namespaced: z.boolean(),
-  shortNames: z.array(z.string()),
-  verbs: z.array(z.string()),
-});
-export type KindInfo = z.infer<typeof kindInfo>;
 
 export function joinKind(name: string, group: string): Kind {
   return group === '' ? name : `${name}.${group}`;

@@ -1,5 +1,6 @@
 import { closest } from '../text/suggest.ts';
-import { type KindInfo, splitKind } from './kind.ts';
+import { splitKind } from './kind.ts';
+import type { KindInfo } from './kind-info.ts';
 
 export type Spellable = Pick<KindInfo, 'kind' | 'plural' | 'shortNames'>;
 

@@ -1,4 +1,4 @@
-import { describeObject } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
 import type { ObjectFacts } from '../objects/observation.ts';
 import { compareVersions } from '../objects/resource-version.ts';
 import type { Appender } from '../ports/store.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { verdict } from '../decide/verdict.ts';
 import { verb, writeVerdict } from '../generate/write-verdict.ts';
-import { kindInfo } from '../kinds/kind.ts';
+import { kindInfo } from '../kinds/kind-info.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName, target } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';

@@ -47,16 +47,6 @@ export function targetOf({ kind, namespace, name, uid, resourceVersion }: Target
   return { kind, namespace, name, uid, resourceVersion };
 }
 
-/** `ConfigMap shop/web`, for messages. */
-export function describeObject({ kind, namespace, name }: ObjectName): string {
-  if (name === '') return namespace === '' ? kind : `${kind} in ${namespace}`;
-  return `${kind} ${namespace === '' ? name : `${namespace}/${name}`}`;
-}
-
-export function describeTrigger(trigger: TriggerRef): string {
-  return describeObject(trigger) + (trigger.name === '' ? ` with the uid ${trigger.uid}` : '');
-}
-
 export function nameOf({ kind, namespace, name }: ObjectName): ObjectName {
   return { kind, namespace, name };
 }

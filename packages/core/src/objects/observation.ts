@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
-import { apiVersionOf, type KindInfo, kindOf, splitKind } from '../kinds/kind.ts';
+import { apiVersionOf, kindOf, splitKind } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { boundedKey, target } from './identity.ts';
 import { shields, shieldsOf } from './protection.ts';

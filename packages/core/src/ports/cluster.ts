@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Operation } from '../generate/drift.ts';
 import type { JsonObject } from '../json/json.ts';
-import type { KindInfo } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import type { ObjectName, Target } from '../objects/identity.ts';
 import type { Propagation } from '../rules/rule-schema.ts';
 import type { Instant } from '../time/instant.ts';

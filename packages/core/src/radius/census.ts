@@ -1,4 +1,5 @@
-import { EPHEMERAL_KINDS, isWatchable, type Kind, type KindInfo } from '../kinds/kind.ts';
+import { EPHEMERAL_KINDS, isWatchable, type Kind } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import type { Member } from '../log/entries.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, epochOf, protectionOf, rowOf, type View, WHOLE } from '../tables/view.ts';

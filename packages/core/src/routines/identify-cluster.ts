@@ -1,5 +1,6 @@
 import { digText } from '../json/json.ts';
-import { type KindInfo, NAMESPACE } from '../kinds/kind.ts';
+import { NAMESPACE } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import type { Cluster, Failure } from '../ports/cluster.ts';
 import type { Appender } from '../ports/store.ts';
 import { Problem } from '../problem.ts';

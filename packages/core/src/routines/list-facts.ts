@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/json.ts';
-import type { KindInfo } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import { type ObjectFacts, toObservation } from '../objects/observation.ts';
 import type { Cluster, Failure, ListRequest } from '../ports/cluster.ts';
 

@@ -1,5 +1,6 @@
 import { sameJson } from '../json/canonical-json.ts';
-import type { Kind, KindInfo } from '../kinds/kind.ts';
+import type { Kind } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import type { LiveList } from '../log/entries.ts';
 import { identityOf } from '../objects/identity.ts';
 import type { ObjectFacts } from '../objects/observation.ts';

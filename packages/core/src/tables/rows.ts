@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { policyRule } from '../decide/links/kyverno-policy.ts';
 import { reason, verdict } from '../decide/verdict.ts';
-import { kindInfo } from '../kinds/kind.ts';
+import { kindInfo } from '../kinds/kind-info.ts';
 import {
   coverageState,
   cut,

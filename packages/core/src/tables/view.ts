@@ -1,6 +1,7 @@
 import type { Json } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
-import { CRD, crdNameOf, type KindInfo } from '../kinds/kind.ts';
+import { CRD, crdNameOf } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { DEFAULT_PROTECTION, type Protection } from '../objects/protection.ts';
 import type { IndexedRow, IndexName } from './indexes.ts';

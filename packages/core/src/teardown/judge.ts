@@ -1,5 +1,6 @@
 import { pauseIn } from '../decide/guards/paused.ts';
-import { addressOf, describeObject, type Target, targetOf } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf, type Target, targetOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, protectionOf, rowOf, type View } from '../tables/view.ts';
 import { MAX_READ_AGE_MS } from '../time/deadlines.ts';

@@ -1,5 +1,6 @@
 import type { Kind } from '../kinds/kind.ts';
-import { addressOf, describeObject, type ObjectName } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { type Protection, type Shields, whyProtected } from '../objects/protection.ts';
 import type { Reach } from './reach.ts';
 import type { Occupant, StepReason } from './schema.ts';

@@ -1,5 +1,6 @@
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
-import { addressOf, describeObject, identityOf, nameOf } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import { addressOf, identityOf, nameOf } from '../objects/identity.ts';
 import { Problem } from '../problem.ts';
 import { isClusterMade, isExtra, isReasonToKeep, objectionTo } from './objections.ts';
 import { Reach } from './reach.ts';

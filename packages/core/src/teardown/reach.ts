@@ -1,5 +1,6 @@
 import { CRD, NAMESPACE } from '../kinds/kind.ts';
-import { describeObject, type ObjectName } from '../objects/identity.ts';
+import { describeObject } from '../objects/describe.ts';
+import type { ObjectName } from '../objects/identity.ts';
 import { canOwn } from '../objects/owners.ts';
 import type { Occupant, Surroundings } from './schema.ts';
 

@@ -1,5 +1,6 @@
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
-import { crdNameOf, type Kind, type KindInfo } from '../kinds/kind.ts';
+import { crdNameOf, type Kind } from '../kinds/kind.ts';
+import type { KindInfo } from '../kinds/kind-info.ts';
 import { addressOf, boundedKey, type ObjectName } from '../objects/identity.ts';
 import type { FileFinding } from '../text/yaml-documents.ts';
 import type { Manifest } from './manifests.ts';

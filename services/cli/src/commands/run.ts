@@ -39,7 +39,7 @@ const WATCHER_FLAGS = [
 
 export async function run(flags: RunFlags): Promise<number> {
   // On a large machine V8 lets garbage grow to four times what is live. A Pod has a limit that it knows nothing of.
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=60');
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
   const serving = serve(flags, logger, signal).catch((error: unknown) =>

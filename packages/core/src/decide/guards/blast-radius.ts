@@ -1,4 +1,4 @@
-import { describeObject } from '../../objects/identity.ts';
+import { describeObject } from '../../objects/describe.ts';
 import type { Appraisal } from '../../radius/appraise.ts';
 import type { Evidence, Objection } from '../verdict.ts';
 

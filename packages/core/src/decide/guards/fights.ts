@@ -1,4 +1,5 @@
-import { addressOf, describeObject } from '../../objects/identity.ts';
+import { describeObject } from '../../objects/describe.ts';
+import { addressOf } from '../../objects/identity.ts';
 import { ownersOf } from '../../objects/owners.ts';
 import type { Row } from '../../tables/tables.ts';
 import { rowOf, type View } from '../../tables/view.ts';
