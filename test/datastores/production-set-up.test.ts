@@ -55,6 +55,13 @@ describe('PostgreSQL', () => {
     expect(await replay(stores[0])).toMatchObject({ records: 80, chainIntact: true });
   });
 
+  test('a store that another process has half set up is no store yet', async () => {
+    const url = await createDatabase(postgres);
+    await open(url);
+    await query(url, 'drop table checkpoint');
+    await expect(open(url, { create: false })).rejects.toThrow('There is no store');
+  });
+
   test('a lease excludes other processes, and goes with its session', async () => {
     const url = await createDatabase(postgres);
     const [first, second] = [await open(url), await open(url)];

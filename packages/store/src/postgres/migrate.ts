@@ -3,7 +3,7 @@ import { Migrator, sql } from 'kysely';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { NoStore } from '../no-store.ts';
 import { createProjections } from '../sql/create-projections.ts';
-import { lockHead, readCheckpoint } from '../sql/read-head.ts';
+import { lockHead, readCheckpoint, readHead } from '../sql/read-head.ts';
 import { resetCheckpoint } from '../sql/reset-projections.ts';
 import type { Database } from './database.ts';
 
@@ -15,11 +15,17 @@ const OLDEST_SERVER_VERSION = 14;
  * Only a process that may create one changes the schema. Several can do so at once.
  */
 export async function prepareSchema(db: Database, label: string, create: boolean): Promise<string> {
-  const { rows } = await sql<{ schema: string | null; version: number; migrated: boolean }>`
+  const { rows } = await sql<{
+    schema: string | null;
+    version: number;
+    migrated: boolean;
+    projected: boolean;
+  }>`
     select current_schema() as schema,
       current_setting('server_version_num')::int / 10000 as version,
-      to_regclass(${MIGRATIONS_TABLE}) is not null as migrated`.execute(db);
-  const [{ schema = null, version = 0, migrated = false } = {}] = rows;
+      to_regclass(${MIGRATIONS_TABLE}) is not null as migrated,
+      to_regclass('checkpoint') is not null as projected`.execute(db);
+  const [{ schema = null, version = 0, migrated = false, projected = false } = {}] = rows;
   if (version < OLDEST_SERVER_VERSION) {
     throw new Problem(
       'refused',
@@ -35,10 +41,11 @@ export async function prepareSchema(db: Database, label: string, create: boolean
       `A newer Sexton has upgraded ${label} (migration ${unknown.name}). Upgrade this one. Nothing was changed.`,
     );
   }
-  if (applied.length < Object.keys(MIGRATIONS).length) {
-    if (!create) throw new NoStore('refused', `There is no store in ${label} yet. "sexton run" sets one up.`);
-    await migrate(db, schema ?? 'public');
-  }
+  const isMigrated = applied.length === Object.keys(MIGRATIONS).length;
+  // Whoever is setting it up may be between the two steps.
+  if (!create && !(isMigrated && (projected || (await readHead(db)).position > 0)))
+    throw new NoStore('refused', `There is no store in ${label} yet. "sexton run" sets one up.`);
+  if (!isMigrated) await migrate(db, schema ?? 'public');
   if (create) await createFirstProjections(db);
   const { id } = await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow();
   return String(id);
