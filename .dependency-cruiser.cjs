@@ -23,6 +23,12 @@ module.exports = {
         pathNot: ['^services/$1/', '^packages/(core|audit)/src/index\\.ts$'],
       },
     },
+    {
+      name: 'console-knows-only-the-api',
+      severity: 'error',
+      from: { path: '^services/console/src/' },
+      to: { path: '^packages/', dependencyTypesNot: ['type-only'] },
+    },
   ],
   options: {
     exclude: '^(packages|services)/[^/]+/test/',

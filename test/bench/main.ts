@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
 import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
+import { webConsole } from './console.ts';
 import { questions, replay, startUp } from './long-log.ts';
 import { disk, idle, ingest, scale } from './recording.ts';
 import { quantile } from './rig.ts';
@@ -35,6 +36,7 @@ const MEASURES = [
   idle,
   takeover,
   teardown,
+  webConsole,
 ];
 
 const round = (value) => (value === undefined ? '' : Number(value.toPrecision(3)).toLocaleString('en-US'));

@@ -124,7 +124,7 @@ test('a server that expires every cursor is listed ever more slowly, and the kin
 
 describe('after etcd is restored from a snapshot', () => {
   async function etcdctl(...args) {
-    execFileSync((await findPrograms('cluster-tools', process.env)).etcdctl, args, {
+    execFileSync((await findPrograms('etcdctl', process.env)).etcdctl, args, {
       env: { ETCDCTL_API: '3' },
       stdio: 'pipe',
     });

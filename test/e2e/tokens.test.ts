@@ -79,9 +79,12 @@ test('a reader of one namespace learns nothing of another, on any route', async 
     'status',
     'deletions',
     'deletions?limit=1',
+    'deletions?causes=true',
+    'timeline',
+    'rules',
     'generated',
     ...objects.flatMap((object) =>
-      ['why?', 'history?', `tree?at=${position}&`].map((route) => `${route}object=${object}`),
+      ['why?', 'history?', 'family?', `tree?at=${position}&`].map((route) => `${route}object=${object}`),
     ),
     'restore?object=cm/mine&cascade=true',
   ];
@@ -92,11 +95,13 @@ test('a reader of one namespace learns nothing of another, on any route', async 
   expect(streamed()).not.toMatch(leaks);
   expect((await admin(`why?object=${mine.metadata.uid}`)).text).toMatch(leaks);
   expect((await reader('deletions')).json.items.map(({ name }) => name).sort()).toEqual(['held', 'mine']);
+  const charted = (await reader('timeline')).json.slices.flatMap(({ counts }) => Object.keys(counts));
+  expect([charted.sort(), (await reader('rules')).json.items]).toEqual([['deleted', 'held'], []]);
   expect((await cli('why', 'cm/mine', '--server', url, '--token', token)).stdout).toContain(
     'was deleted by Sexton under the rule orphans',
   );
 
-  for (const route of ['why', 'history', 'tree', 'restore']) {
+  for (const route of ['why', 'history', 'tree', 'family', 'restore']) {
     const never = await reader(`${route}?object=cm/never-was`);
     for (const object of ['cm/hidden-map', `cm/mine&namespace=${owners}`, trigger.metadata.uid])
       expect(await reader(`${route}?object=${object}`)).toEqual(never);

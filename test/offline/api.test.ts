@@ -41,6 +41,7 @@ test.each([
   ['kind=serviceaccounts', 2],
   ['namespace=apps&rule=orphans&since=30s', 3],
   ['since=2031-01-01', 0],
+  ['until=30s', 4],
   ['name=1', 2],
   ['name=%25', 0],
   ['after=999999', 0],
@@ -90,6 +91,8 @@ test.each([
   ['events?state=deletd', 400, 'Did you mean "deleted"?'],
   ['replay?expectHead=12', 400, 'POSITION:HASH'],
   ['deletions?limit=0', 400, 'limit: It must be from 1 to 100000'],
+  ['deletions?causes=true&limit=1001', 400, 'With causes, the limit'],
+  ['timeline?since=1m&until=2m', 400, 'is before the time to start from'],
   ['deletions?namespce=a', 400, 'namespce'],
   ['replay?to=999999', 400, 'The log ends at'],
   ['why?object=configmap/a0&namespace=other', 404, 'There is one in apps.'],
@@ -130,6 +133,10 @@ test('the OpenAPI document is valid, and describes what the routes give', async 
     'restore?object=configmap/a0&cascade=true',
     'tree?object=configmap/a0',
     'history?object=configmap/a0',
+    'family?object=configmap/a0',
+    'deletions?causes=true',
+    'timeline',
+    'rules',
     'replay',
   ]) {
     const { schema } =

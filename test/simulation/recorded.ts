@@ -1,4 +1,5 @@
 import { answersFrom, sift } from '@sexton/audit';
+import { expect } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { storeOn } from './forgery.ts';
 import { World } from './world.ts';
@@ -29,9 +30,11 @@ export async function recorded({ rules = 1, ...options } = {}) {
     objects.map(({ kind, metadata }) => server.delete(kind, metadata.namespace, metadata.name));
   const causesOf = async ({ metadata }) => {
     await settle();
-    return (await answers.why({ object: metadata.uid })).causes.map(
-      ({ name, link, certainty }) => `${name} ${link} ${certainty}`,
-    );
+    const { causes } = await answers.why({ object: metadata.uid });
+    // The list of deletions finds causes in bulk, and must find the same.
+    const listed = (await answers.deletions({ causes: true })).items.find(({ uid }) => uid === metadata.uid);
+    expect(causes).toMatchObject(listed?.causes ?? []);
+    return causes.map(({ name, link, certainty }) => `${name} ${link} ${certainty}`);
   };
   const audit = (username, objectRef, more?) =>
     world.operator.controls.ingest(sift(auditEvent(timeline.now(), username, objectRef, more)).requests);

@@ -1,6 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
-import { findPrograms, startControlPlane, startPostgres, startServer, startValkey } from '@sexton/sandbox';
+import {
+  findPrograms,
+  startControllerManager,
+  startControlPlane,
+  startPostgres,
+  startValkey,
+} from '@sexton/sandbox';
 import pg from 'pg';
 
 export async function query(url, text, values = []) {
@@ -23,22 +28,8 @@ export const newValkey = async () => startValkey(await findPrograms('valkey', pr
 export const newPlane = async (apiServerArgs = []) =>
   startControlPlane({ programs: await findPrograms('control-plane', process.env), apiServerArgs });
 
-/** Kubernetes' own garbage collector and namespace controller. */
-export async function startControllers(plane, args = []) {
-  const programs = await findPrograms('cluster-tools', process.env);
-  return startServer({
-    program: programs['kube-controller-manager'],
-    args: [
-      `--kubeconfig=${plane.kubeconfig}`,
-      '--controllers=garbagecollector,namespace',
-      '--leader-elect=false',
-      '--secure-port=0',
-      ...args,
-    ],
-    logFile: join(plane.dir, 'controllers.log'),
-    isReady: async () => true,
-  });
-}
+export const startControllers = async (plane, args = []) =>
+  startControllerManager(await findPrograms('controllers', process.env), plane, args);
 
 export async function startServers(apiServerArgs = []) {
   const [plane, postgres, valkey] = [await newPlane(apiServerArgs), await newPostgres(), await newValkey()];

@@ -154,6 +154,7 @@ export function storeConformance(open) {
     expect(await uids({ where: { goneAt: null }, descending: true })).toBe('ca');
     expect(await uids({ where: { goneAt: { atMost: time.at } } })).toBe('b');
     expect(await uids({ where: { position: { above: 1 }, namespace: undefined }, limit: 1 })).toBe('b');
+    expect(await uids({ where: { position: { atLeast: 2, atMost: 3 } } })).toBe('c');
     expect(await uids({ where: { uid: { in: [] } } })).toBe('');
     expect(
       await store.read((snapshot) => snapshot.tally('objects', ['kind'], { position: { below: 3 } })),
@@ -162,9 +163,27 @@ export function storeConformance(open) {
     const positions = async (query) =>
       (await store.records({ limit: 9, ...query })).map(({ position }) => position);
     expect(await positions({ subject: 'b', descending: true })).toEqual([4, 2]);
+    expect(await positions({ subject: ['c', 'b', 'x'] })).toEqual([2, 3, 4]);
     expect(await positions({ after: 1, upTo: 3 })).toEqual([2, 3]);
     expect(await positions({ type: 'gone', positions: [1, 4] })).toEqual([4]);
     expect((await store.records({ limit: 1 }))[0].body).toBe(null);
+  });
+
+  test('deletions can be counted by slices of time, each of which begins at its first millisecond', async () => {
+    const { store, time } = await fresh();
+    const from = time.at;
+    for (const offsetMs of [0, 49, 50, 170]) {
+      time.at = plus(from, offsetMs);
+      await store.append((log) => [log.add(observed(`u${offsetMs}`), '{}'), log.add(gone(`u${offsetMs}`))]);
+    }
+    const tallies = await store.read((snapshot) =>
+      snapshot.tallyOverTime({ from, stepMs: 50 }, ['state'], {}),
+    );
+    expect(tallies.toSorted((a, b) => a.slice - b.slice)).toEqual([
+      { slice: 0, state: 'observed', count: 2 },
+      { slice: 1, state: 'observed', count: 1 },
+      { slice: 3, state: 'observed', count: 1 },
+    ]);
   });
 
   test('large bodies come back whole, over as many pages as it takes', async () => {

@@ -8,6 +8,11 @@ export const SUITES = [
   {
     name: 'e2e',
     include: ['test/e2e/*.test.ts'],
-    needs: ['control-plane', 'cluster-tools', 'postgres', 'valkey'],
+    needs: ['control-plane', 'controllers', 'etcdctl', 'postgres', 'valkey'],
+  },
+  {
+    name: 'browser',
+    include: ['test/browser/*.test.ts'],
+    needs: ['chromium', 'control-plane', 'controllers', 'postgres', 'valkey'],
   },
 ] as const;

@@ -5,14 +5,18 @@ import { type Store, writeExport } from '@sexton/core';
 import { backtest } from './backtest/backtest.ts';
 import type { BacktestQuery, BacktestReport } from './backtest/report.ts';
 import { type DeletionsPage, type DeletionsQuery, listDeletions } from './deletions.ts';
+import { readFamily } from './family/family.ts';
+import type { Family } from './family/report.ts';
 import { type GeneratedPage, type GeneratedQuery, listGenerated } from './generated.ts';
 import { type History, type HistoryQuery, readHistory } from './history.ts';
 import { replay } from './replay/replay.ts';
 import type { ReplayRange, ReplayReport } from './replay/report.ts';
 import type { Restoration, RestoreQuery } from './restore/report.ts';
 import { readRestoration } from './restore/restoration.ts';
+import { type RuleManifests, readRuleManifests } from './rule-manifests.ts';
 import type { Status } from './status/report.ts';
 import { readStatus } from './status/status.ts';
+import { readTimeline, type Timeline, type TimelineQuery } from './timeline.ts';
 import { readTree, type Tree, type TreeQuery } from './tree.ts';
 import { type Validation, validateRules } from './validate.ts';
 import type { Why, WhyQuery } from './why/report.ts';
@@ -22,6 +26,9 @@ import { explain } from './why/why.ts';
 export interface Answers {
   status(): Promise<Status>;
   deletions(query: DeletionsQuery): Promise<DeletionsPage>;
+  timeline(query: TimelineQuery): Promise<Timeline>;
+  rules(): Promise<RuleManifests>;
+  family(query: WhyQuery): Promise<Family>;
   generated(query: GeneratedQuery): Promise<GeneratedPage>;
   why(query: WhyQuery): Promise<Why>;
   history(query: HistoryQuery): Promise<History>;
@@ -42,6 +49,9 @@ export function answersFrom(
   return {
     status: () => readStatus(store, clock),
     deletions: (query) => listDeletions(store, clock, query),
+    timeline: (query) => readTimeline(store, clock, query),
+    rules: () => readRuleManifests(store),
+    family: (query) => readFamily(store, clock, query),
     generated: (query) => listGenerated(store, clock, query),
     why: (query) => explain(store, clock, query),
     history: (query) => readHistory(store, clock, query),

@@ -1,29 +1,28 @@
-import { type Clock, deletionState, type Row, type StoreReader, splitKind } from '@sexton/core';
+import {
+  type Clock,
+  deletionState,
+  type Instant,
+  instantOf,
+  type Kind,
+  Problem,
+  type Row,
+  type Snapshot,
+  type StoreReader,
+  type Where,
+} from '@sexton/core';
 import { z } from 'zod';
 import { madeBy } from './actors/deleter.ts';
+import { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
 import { findKind } from './find-kind.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
 import { parseTime } from './points.ts';
 import { readWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
-
-export const deletionItem = z.object({
-  uid: z.string(),
-  group: z.string(),
-  kind: z.string(),
-  namespace: z.string(),
-  name: z.string(),
-  state: z.string(),
-  reason: z.string(),
-  detail: z.string(),
-  rule: z.string().nullable(),
-  at: z.string(),
-  position: z.int(),
-});
-export type DeletionItem = z.infer<typeof deletionItem>;
+import { origin, originsOf } from './why/origins.ts';
 
 export const deletionsPage = z.object({
-  items: z.array(deletionItem),
+  /** Each has its origin if `causes` was asked for. */
+  items: z.array(deletionItem.extend(origin.partial().shape)),
   next: z.string().nullable(),
   /** The head of the log, from which to go on with `after`. */
   position: z.int(),
@@ -31,9 +30,13 @@ export const deletionsPage = z.object({
 });
 export type DeletionsPage = z.infer<typeof deletionsPage>;
 
-export interface DeletionsQuery extends PageQuery {
-  /** A duration before now, or a time. */
+/** Finding a deletion's causes takes its bodies. */
+export const MAX_WITH_CAUSES = 1000;
+
+export interface DeletionsFilter {
+  /** Each is a duration before now, or a time. */
   readonly since?: string | undefined;
+  readonly until?: string | undefined;
   readonly kind?: string | undefined;
   readonly namespace?: string | undefined;
   /** One state, or several with commas between. */
@@ -41,6 +44,10 @@ export interface DeletionsQuery extends PageQuery {
   readonly rule?: string | undefined;
   /** Part of the name. */
   readonly name?: string | undefined;
+}
+
+export interface DeletionsQuery extends DeletionsFilter, PageQuery {
+  readonly causes?: boolean | undefined;
   /** Part of the name of whoever chose to delete it. */
   readonly actor?: string | undefined;
   /** Only what has changed state since this position. */
@@ -53,17 +60,11 @@ export function listDeletions(
   clock: Clock,
   query: DeletionsQuery,
 ): Promise<DeletionsPage> {
-  const { namespace, rule, name, actor, since, state, after } = query;
+  const { actor, after } = query;
   return readWithSight(store, clock, async (snapshot, sight) => {
-    const kind = query.kind === undefined ? undefined : await findKind(snapshot, query.kind);
-    const where = {
-      kind,
-      namespace,
-      rule,
-      name: name === undefined ? undefined : { contains: name },
-      at: since === undefined ? undefined : { atLeast: parseTime(since, sight.now) },
-      state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
-    };
+    if (query.causes && (query.limit ?? 0) > MAX_WITH_CAUSES)
+      throw new Problem('input', `With causes, the limit must be from 1 to ${MAX_WITH_CAUSES}.`);
+    const { where, kind, since } = await readFilter(snapshot, sight.now, query);
     const select = async (
       before: { below: number } | undefined,
       limit: number,
@@ -88,17 +89,37 @@ export function listDeletions(
             },
             positionOf,
           );
+    const origins = query.causes ? await originsOf(snapshot, rows) : [];
     return {
-      items: rows.map(toItem),
+      items: rows.map((row, index) => ({ ...toItem(row), ...origins[index] })),
       next,
       position: snapshot.head.position,
-      unseen: unseenBy(
-        sight,
-        kind,
-        next === null && after === undefined ? (where.at?.atLeast ?? '') : undefined,
-      ),
+      unseen: unseenBy(sight, kind, next === null && after === undefined ? (since ?? '') : undefined),
     };
   });
+}
+
+export async function readFilter(
+  snapshot: Snapshot,
+  now: Instant,
+  filter: DeletionsFilter,
+): Promise<{ where: Where<'deletions'>; kind?: Kind; since?: Instant; until?: Instant }> {
+  const { namespace, rule, name, state } = filter;
+  const kind = filter.kind === undefined ? undefined : await findKind(snapshot, filter.kind);
+  const [since, until] = [filter.since, filter.until].map((text) =>
+    text === undefined ? undefined : parseTime(text, now),
+  );
+  if (since && until && since > until)
+    throw new Problem('input', `The time to stop at, ${until}, is before the time to start from, ${since}.`);
+  const where = {
+    kind,
+    namespace,
+    rule,
+    name: name === undefined ? undefined : { contains: name },
+    at: until ? { atLeast: since ?? instantOf(0), atMost: until } : since ? { atLeast: since } : undefined,
+    state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
+  };
+  return { where, kind, since, until };
 }
 
 /** All that has come to a new state since a position, the oldest first, and the position to go on from. */
@@ -107,7 +128,7 @@ export async function changesAfter(
   filter: DeletionsQuery,
   after: number,
 ): Promise<{ items: DeletionItem[]; position: number }> {
-  const query = { ...filter, since: undefined, limit: undefined, after };
+  const query = { ...filter, since: undefined, until: undefined, limit: undefined, after };
   const { items, position, ...first } = await list(query);
   for (let { next } = first; next !== null; ) {
     const page = await list({ ...query, cursor: next });
@@ -119,12 +140,4 @@ export async function changesAfter(
 
 function positionOf({ position }: Row<'deletions'>): number {
   return position;
-}
-
-export function toItem(
-  row: Omit<Row<'deletions'>, 'state' | 'decision' | 'owedAt'> & { state: string },
-): DeletionItem {
-  const { uid, namespace, name, state, reason, detail, rule, at, position } = row;
-  const { name: kind, group } = splitKind(row.kind);
-  return { uid, group, kind, namespace, name, state, reason, detail, rule, at, position };
 }

@@ -9,9 +9,9 @@ import {
   type LogRecord,
   parseJson,
   type StoreReader,
+  toYaml,
 } from '@sexton/core';
 import { structuredPatch } from 'diff';
-import { stringify } from 'yaml';
 import { z } from 'zod';
 import { objectRef, toRef } from './generated.ts';
 import { type PageQuery, readPageQuery } from './paging.ts';
@@ -42,6 +42,8 @@ export type Version = z.infer<typeof version>;
 
 export const history = objectRef.extend({
   items: z.array(version),
+  /** The latest body on this page, in the form that the diffs are of. */
+  yaml: text.nullable(),
   next: text.nullable(),
   otherLives: z.array(life),
   unseen,
@@ -85,6 +87,7 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
     return {
       ...toRef(object),
       items,
+      yaml: versions.find(({ body }) => body !== undefined)?.yaml ?? null,
       next: records.length > limit ? String(items.at(-1)?.position) : null,
       otherLives: await otherLivesOf(snapshot, object),
       unseen: unseenBy(sight, object.kind, object.firstSeenAt),
@@ -141,10 +144,7 @@ function yamlOf(body: Json | undefined): string {
     managedFields: _managers,
     ...metadata
   } = isJsonObject(body.metadata) ? body.metadata : {};
-  return stringify(
-    { ...body, metadata },
-    { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1', directives: false },
-  );
+  return toYaml({ ...body, metadata });
 }
 
 function diffOf(before: string, after: string): string[] {

@@ -6,12 +6,15 @@ import { ingestion, MAX_INGESTED } from './controls/ingest.ts';
 import { pauseState } from './controls/pause.ts';
 import { MAX_APPROVED, proposal } from './controls/propose.ts';
 import { deletionsPage } from './deletions.ts';
+import { family } from './family/report.ts';
 import { generatedPage } from './generated.ts';
 import { HISTORY_LIMIT, history } from './history.ts';
 import { PAGE_LIMIT } from './paging.ts';
 import { replayReport } from './replay/report.ts';
 import { restoration } from './restore/report.ts';
+import { ruleManifests } from './rule-manifests.ts';
 import { status } from './status/report.ts';
+import { timeline } from './timeline.ts';
 import { tree } from './tree.ts';
 import { validation } from './validate.ts';
 import { why } from './why/report.ts';
@@ -40,30 +43,39 @@ const username = person.shape.username
   .describe("Under a token, the token's own name counts instead");
 const files = z.array(z.strictObject({ file: z.string(), text: z.string().max(MAX_RULE_FILE_BYTES) }));
 
-export const deletionsFilter = z.strictObject({
+const time = text.describe('A time, or a duration before now');
+const narrowing = {
   kind: text,
   namespace: text,
   state: text.describe('One state, or several with commas between'),
   rule: text,
   name: text.describe('A part of the name'),
+};
+
+export const deletionsFilter = z.strictObject({
+  ...narrowing,
   actor: text.describe('A part of the name of whoever chose to delete it'),
   after: whole.describe('Only what has changed state since this position'),
 });
 
-export interface Route<Request extends z.ZodObject = z.ZodObject, Reply extends z.ZodType = z.ZodType> {
-  readonly method: 'GET' | 'POST';
+export interface Route<
+  Request extends z.ZodObject = z.ZodObject,
+  Reply extends z.ZodType = z.ZodType,
+  Method = 'GET' | 'POST',
+> {
+  readonly method: Method;
   readonly summary: string;
   /** The query of a GET, or the body of a POST. */
   readonly request: Request;
   readonly reply: Reply;
 }
 
-function route<Shape extends z.ZodRawShape, Reply extends z.ZodType>(
-  method: Route['method'],
+function route<Shape extends z.ZodRawShape, Reply extends z.ZodType, Method extends Route['method']>(
+  method: Method,
   summary: string,
   request: Shape,
   reply: Reply,
-): Route<z.ZodObject<Shape>, Reply> {
+): Route<z.ZodObject<Shape>, Reply, Method> {
   return { method, summary, request: z.strictObject(request), reply };
 }
 
@@ -73,9 +85,22 @@ export const ROUTES = {
   deletions: route(
     'GET',
     'What was deleted, and what is about to be',
-    { ...deletionsFilter.shape, since: text.describe('A time, or a duration before now'), ...paged },
+    {
+      ...deletionsFilter.shape,
+      since: time,
+      until: time,
+      causes: yesOrNo.describe('Also say where each began'),
+      ...paged,
+    },
     deletionsPage,
   ),
+  timeline: route(
+    'GET',
+    'Deletions over time, and the gaps in the record',
+    { ...narrowing, since: time, until: time },
+    timeline,
+  ),
+  rules: route('GET', 'The rules, as YAML', {}, ruleManifests),
   generated: route(
     'GET',
     'What the GenerateRules want',
@@ -95,10 +120,11 @@ export const ROUTES = {
     { ...oneObject, at: text.describe('A position, a time, or a duration before now') },
     tree,
   ),
+  family: route('GET', "An object's relatives, and each record that changed them", oneObject, family),
   restore: route(
     'GET',
     'The manifests that would bring an object back',
-    { ...oneObject, cascade: yesOrNo },
+    { ...oneObject, cascade: yesOrNo, yaml: yesOrNo },
     restoration,
   ),
   replay: route(

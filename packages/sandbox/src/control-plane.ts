@@ -9,6 +9,8 @@ import { freePort, type Server, startServer } from './server-process.ts';
 export interface ControlPlaneOptions {
   readonly programs: Programs<'control-plane'>;
   readonly apiServerArgs?: readonly string[];
+  /** With it, the API server keeps an audit log. */
+  readonly auditPolicyFile?: string;
 }
 
 export interface ControlPlane {
@@ -18,6 +20,7 @@ export interface ControlPlane {
   readonly caFile: string;
   readonly token: string;
   readonly kubeconfig: string;
+  readonly auditLog: string;
   readonly request: AdminClient;
   readonly apiServer: Server;
   readonly etcd: Server & { readonly url: string; readonly peerUrl: string; readonly dataDir: string };
@@ -28,6 +31,7 @@ export interface ControlPlane {
 export async function startControlPlane({
   programs,
   apiServerArgs = [],
+  auditPolicyFile,
 }: ControlPlaneOptions): Promise<ControlPlane> {
   const dir = mkdtempSync(join(tmpdir(), 'sexton-cluster-'));
   const started: Server[] = [];
@@ -46,9 +50,13 @@ export async function startControlPlane({
     ];
     const request = adminClient(url, caFile, token);
     const answers = async (path: string): Promise<boolean> => (await request('GET', path)).status === 200;
+    const auditLog = join(dir, 'audit.log');
+    const auditing = auditPolicyFile
+      ? [`--audit-policy-file=${auditPolicyFile}`, `--audit-log-path=${auditLog}`]
+      : [];
     const apiServer = await startServer({
       program: programs['kube-apiserver'],
-      args: [...apiServerFlags(dir, port, etcd.url, token), ...apiServerArgs],
+      args: [...apiServerFlags(dir, port, etcd.url, token), ...auditing, ...apiServerArgs],
       logFile: join(dir, 'apiserver.log'),
       isReady: async () => (await answers('/readyz')) && answers('/api/v1/namespaces/default'),
     });
@@ -57,7 +65,7 @@ export async function startControlPlane({
     writeFileSync(kubeconfig, kubeconfigFor({ server: url, 'certificate-authority': caFile }, { token }), {
       mode: 0o600,
     });
-    return { dir, url, caFile, token, kubeconfig, request, apiServer, etcd, stop };
+    return { dir, url, caFile, token, kubeconfig, auditLog, request, apiServer, etcd, stop };
   } catch (error) {
     await stop();
     throw error;

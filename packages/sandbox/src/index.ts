@@ -5,6 +5,7 @@ export {
   kubeconfigFor,
   startControlPlane,
 } from './control-plane.ts';
+export { startControllerManager } from './controllers.ts';
 export { type Datastore, startPostgres, startValkey } from './datastores.ts';
 export { findPrograms, type Programs } from './programs.ts';
 export { freePort, type Server, startServer } from './server-process.ts';

@@ -8,10 +8,8 @@ import { clip, messageOf, Problem } from '@sexton/core';
 /** Programs that belong together, and the conda-forge packages that provide them. */
 const TOOLKITS = {
   'control-plane': { programs: ['kube-apiserver', 'etcd'], packages: ['kubernetes-server=1.34', 'etcd'] },
-  'cluster-tools': {
-    programs: ['kube-controller-manager', 'etcdctl'],
-    packages: ['kubernetes-server=1.34', 'etcd'],
-  },
+  controllers: { programs: ['kube-controller-manager'], packages: ['kubernetes-server=1.34', 'etcd'] },
+  etcdctl: { programs: ['etcdctl'], packages: ['kubernetes-server=1.34', 'etcd'] },
   kubectl: { programs: ['kubectl'], packages: ['kubernetes-client=1.34'] },
   postgres: { programs: ['postgres', 'initdb'], packages: ['postgresql'] },
   valkey: { programs: ['valkey-server'], packages: ['valkey-server'] },

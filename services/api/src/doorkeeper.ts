@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Answers, answersFor, type Controls, controlsFor, Rights } from '@sexton/audit';
 import {
   type Caller,
+  type Clock,
   type Failure,
   type Logger,
   Problem,
@@ -50,7 +51,7 @@ export function tokenDoorkeeper(
   sexton: Sexton,
   store: StoreReader,
   reviewer: Reviewer,
-  logger: Logger,
+  { clock, logger }: { clock: Clock; logger: Logger },
 ): Doorkeeper {
   const callerWith = cached<Caller | { type: 'nobody' }>(logger);
   const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger);
@@ -73,7 +74,7 @@ export function tokenDoorkeeper(
     const rights = new Rights(caller.username, allows, () =>
       store.read((snapshot) => snapshot.select('kinds')),
     );
-    return { ...(await answersFor(rights, sexton, store)), ...controlsFor(rights, sexton, store) };
+    return { ...(await answersFor(rights, sexton, store, clock)), ...controlsFor(rights, sexton, store) };
   };
 }
 

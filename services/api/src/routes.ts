@@ -16,6 +16,9 @@ const HANDLERS: {
 } = {
   status: (sexton) => sexton.status(),
   deletions: (sexton, query) => sexton.deletions(query),
+  timeline: (sexton, query) => sexton.timeline(query),
+  rules: (sexton) => sexton.rules(),
+  family: (sexton, query) => sexton.family(query),
   generated: (sexton, query) => sexton.generated(query),
   why: (sexton, query) => sexton.why(query),
   history: (sexton, query) => sexton.history(query),

@@ -10,6 +10,7 @@ import {
 } from '@sexton/core';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
+import { consoleFiles } from './console-files.ts';
 import { localDoorkeeper, tokenDoorkeeper } from './doorkeeper.ts';
 import { createMetrics } from './metrics.ts';
 import { Refusal, STATUS_OF } from './refusal.ts';
@@ -25,6 +26,8 @@ export interface ApiOptions {
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
   readonly servesQuestions: boolean;
+  /** The built console, which is served beside the questions. */
+  readonly consoleDir?: string;
   /** In PEM. */
   readonly tls?: { readonly cert: string; readonly key: string } | undefined;
   /** Gives the webhook's present token. Without it there is no webhook. */
@@ -48,6 +51,7 @@ export async function startApi({
   servesQuestions,
   tls,
   auditToken,
+  consoleDir,
 }: ApiOptions): Promise<Api> {
   const app = Fastify({
     https: tls ?? null,
@@ -58,7 +62,9 @@ export async function startApi({
   answerErrorsAsJson(app, logger);
   app.setReplySerializer((payload) => stringifyJson(payload));
   const sexton = { ...answersFrom(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
-  const admit = reviewer ? tokenDoorkeeper(sexton, store, reviewer, logger) : localDoorkeeper(sexton);
+  const admit = reviewer
+    ? tokenDoorkeeper(sexton, store, reviewer, { clock, logger })
+    : localDoorkeeper(sexton);
   const metrics = createMetrics(sexton);
 
   // Neither probe looks at the cluster: a restart would not cure a blind kind.
@@ -73,6 +79,7 @@ export async function startApi({
     reply.type(metrics.contentType).send(await metrics.render()),
   );
   if (servesQuestions) await app.register(apiRoutes(admit, clock, store.writer.build), { prefix: '/api/v1' });
+  if (servesQuestions && consoleDir) await app.register(consoleFiles(consoleDir));
   if (auditToken) await app.register(auditWebhook(sexton, auditToken));
 
   const url = await app.listen({ host, port }).catch((error: unknown) => {

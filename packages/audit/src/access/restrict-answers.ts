@@ -1,17 +1,23 @@
-import { Problem, type StoreReader } from '@sexton/core';
+import { type Clock, Problem, type StoreReader } from '@sexton/core';
 import type { Answers } from '../answers.ts';
 import { findKind } from '../find-kind.ts';
 import { type PageQuery, searchPages } from '../paging.ts';
-import type { Tree } from '../tree.ts';
+import { readTimeline } from '../timeline.ts';
 import { listed } from '../unseen.ts';
 import type { WhyQuery } from '../why/report.ts';
+import { restrictFamily, restrictTree } from './restrict-graphs.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
 import { plainDeletion, plainUnseen, plainWrite } from './withheld.ts';
 
 /** The answers as one caller may have them. No review is made while a snapshot is open. */
-export async function answersFor(rights: Rights, answers: Answers, store: StoreReader): Promise<Answers> {
+export async function answersFor(
+  rights: Rights,
+  answers: Answers,
+  store: StoreReader,
+  clock: Clock,
+): Promise<Answers> {
   const guarded: Answers = { ...answers, export: () => rights.require('export').then(answers.export) };
   if (await rights.seesAll()) return guarded;
 
@@ -27,8 +33,27 @@ export async function answersFor(rights: Rights, answers: Answers, store: StoreR
     tree: async (query) => restrictTree(await answers.tree(await found(query)), sees),
     async deletions(query) {
       const page = await visiblePage(query, answers.deletions, (item) => rights.mayList(item));
-      return { ...page, items: page.items.map(plainDeletion), unseen: plainUnseen(page.unseen) };
+      const items = await Promise.all(
+        page.items.map(async (item) => {
+          const visible = await Promise.all((item.causes ?? []).map((cause) => rights.mayList(cause)));
+          const hiddenFrom = visible.indexOf(false);
+          const cut = hiddenFrom >= 0 && { causes: item.causes?.slice(0, hiddenFrom), teardown: null };
+          return { ...plainDeletion(item), ...cut };
+        }),
+      );
+      return { ...page, items, unseen: plainUnseen(page.unseen) };
     },
+    async timeline(query) {
+      const timeline = await readTimeline(store, clock, query, (scope) => rights.mayList(scope));
+      return { ...timeline, unseen: plainUnseen(timeline.unseen) };
+    },
+    rules: async () => ({
+      items: await filterBy((await answers.rules()).items, ({ kind }) =>
+        rights.mayList({ kind, group: 'sexton.dev', namespace: '' }),
+      ),
+    }),
+    family: async (query) =>
+      restrictFamily(await answers.family(await found(query)), (object) => rights.mayList(object)),
     async generated(query) {
       const page = await visiblePage(
         query,
@@ -112,19 +137,4 @@ async function visiblePage<
     ({ position }) => position,
   );
   return { ...(pages[0] as Page), items, next };
-}
-
-/** What hangs on the root only through a hidden object is hidden with it. */
-async function restrictTree(tree: Tree, sees: (object: Named) => Promise<boolean>): Promise<Tree> {
-  const visible = new Set((await filterBy(tree.nodes, sees)).map(({ uid }) => uid));
-  const edges = tree.edges.filter(({ from, to }) => visible.has(from) && visible.has(to));
-  const reached = new Set([tree.root]);
-  for (const uid of reached)
-    for (const { from, to } of edges) if (from === uid || to === uid) reached.add(from).add(to);
-  return {
-    ...tree,
-    nodes: tree.nodes.filter(({ uid }) => reached.has(uid)),
-    edges: edges.filter(({ from }) => reached.has(from)),
-    unseen: plainUnseen(tree.unseen),
-  };
 }

@@ -1,4 +1,4 @@
-import type { DeletionItem } from '../deletions.ts';
+import type { DeletionItem } from '../deletion-item.ts';
 import type { WriteItem } from '../generated.ts';
 import type { Unseen } from '../unseen.ts';
 

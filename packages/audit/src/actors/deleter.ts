@@ -4,6 +4,7 @@ import { type Actor, actorOfRequest, actorOfTeardown, isCollector } from './acto
 import { findRequest, requestAddressesOf } from './find-request.ts';
 
 const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
+const FEW = 50;
 
 export function isSextons(deletion: Row<'deletions'>): boolean {
   return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
@@ -17,6 +18,10 @@ export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Pro
       deletion.rule === null && (await snapshot.evaluate((view) => teardownOf(view, object.uid)));
     return teardown ? actorOfTeardown(teardown) : null;
   }
+  const address = { in: await snapshot.evaluate((view) => requestAddressesOf(view, object)) };
+  const some = await snapshot.select('audits', { where: { address }, limit: FEW });
+  // Most deletions are the collectors', and it would not matter which of their requests it was.
+  if (some.length < FEW && some.every(isCollector)) return null;
   const request = await findRequest(snapshot, object);
   return request && !isCollector(request) ? actorOfRequest(request) : null;
 }

@@ -43,8 +43,7 @@ export function requestAddressesOf(
  */
 export async function findRequest(snapshot: Snapshot, object: Row<'objects'>): Promise<Request | undefined> {
   const address = { in: await snapshot.evaluate((view) => requestAddressesOf(view, object)) };
-  const isAudited = (await snapshot.select('audits', { where: { address }, limit: 1 })).length > 0;
-  const departure = isAudited ? await departureOf(snapshot, object) : null;
+  const departure = await departureOf(snapshot, object);
   if (!departure) return undefined;
   const [stored] = await snapshot.records({
     positions: [departure.start.version === null ? object.position : departure.start.position],

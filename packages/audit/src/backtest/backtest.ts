@@ -13,11 +13,11 @@ import {
   soundLog,
   withBuiltInKinds,
 } from '@sexton/core';
+import { gapsWithin } from '../gaps.ts';
 import { parseTime } from '../points.ts';
 import { readWithSight } from '../sight.ts';
 import { listed, type Unseen, unseenBy } from '../unseen.ts';
 import { compare } from './compare.ts';
-import { Gaps } from './gaps.ts';
 import { Rehearsal } from './rehearsal.ts';
 import type { BacktestQuery, BacktestReport } from './report.ts';
 import { Reprieves } from './reprieves.ts';
@@ -61,7 +61,7 @@ export async function backtest(
     new Set(deleted.map(({ uid }) => uid)),
     rules.map(({ name }) => name),
   );
-  const [shadow, gaps] = [new Shadow(kinds, sight.cut?.position ?? 0, reprieves), new Gaps()];
+  const shadow = new Shadow(kinds, sight.cut?.position ?? 0, reprieves);
   const rehearsal = new Rehearsal(shadow, store);
   let now: Instant | undefined;
   /** Ends the present moment, and lives through every timer up to a later one. */
@@ -81,13 +81,14 @@ export async function backtest(
     for (const record of records) {
       await passTo(record.at);
       shadow.take(record);
-      gaps.take(record);
     }
   }
   await passTo(to);
   await rehearsal.settle(latest(to, now));
 
   const verdicts = [...shadow.victims, ...rehearsal.standing.values()].map(({ verdict }) => verdict);
+  const consulted = new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
+  const gaps = await store.read((snapshot) => gapsWithin(snapshot, from, to));
   const unwatched = kinds.filter((kind) => shadow.tables.rows('coverage', kind).length === 0);
   if (unwatched.length > 0)
     notes.push({
@@ -104,11 +105,7 @@ export async function backtest(
     to,
     rules: rules.map(({ name }) => name),
     ...(await store.read((snapshot) => compare(snapshot, shadow, rehearsal))),
-    gaps: gaps.within(
-      from,
-      to,
-      new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]),
-    ),
+    gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind)),
     unseen: [
       ...notes,
       ...unseenBy(sight, undefined, since).filter(({ code }) =>

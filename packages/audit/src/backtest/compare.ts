@@ -1,5 +1,5 @@
 import { isFinal, rowOf, type Snapshot, type Verdict } from '@sexton/core';
-import { toItem } from '../deletions.ts';
+import { toItem } from '../deletion-item.ts';
 import type { Rehearsal } from './rehearsal.ts';
 import type { BacktestItem, BacktestReport } from './report.ts';
 import type { Shadow, Victim } from './shadow.ts';

@@ -1,6 +1,7 @@
 import { blastRadius, type TextFile } from '@sexton/core';
 import { z } from 'zod';
-import { deletionItem } from '../deletions.ts';
+import { deletionItem } from '../deletion-item.ts';
+import { gap } from '../gaps.ts';
 import { unseen } from '../unseen.ts';
 
 const text = z.string();
@@ -34,7 +35,7 @@ export const backtestReport = z.object({
   /** What Sexton did delete, under rules of these names or among the objects that these judge, and these would not have. */
   spared: z.array(deletionItem),
   /** Where the log cannot say what the rules would have seen. */
-  gaps: z.array(z.object({ code: text, kind: text.nullable(), from: text, to: text, message: text })),
+  gaps: z.array(gap),
   unseen,
 });
 export type BacktestReport = z.infer<typeof backtestReport>;

@@ -8,7 +8,7 @@ import {
   type Snapshot,
   stageOf,
 } from '@sexton/core';
-import { nearestCauseOf } from '../why/causes.ts';
+import { nearestStepOf } from '../why/causes.ts';
 
 /** Each costs a few queries. */
 const MAX_CASUALTIES = 5000;
@@ -21,7 +21,8 @@ export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone
   const causes = new Map<string, string | null>();
   for (const object of found.values()) {
     for (const candidate of await candidatesUnder(snapshot, object)) {
-      if (!causes.has(candidate.uid)) causes.set(candidate.uid, await nearestCauseOf(snapshot, candidate));
+      if (!causes.has(candidate.uid))
+        causes.set(candidate.uid, (await nearestStepOf(snapshot, candidate))?.name.uid ?? null);
       if (causes.get(candidate.uid) === object.uid)
         found.set(candidate.uid, { ...candidate, cause: object.uid });
       if (found.size > MAX_CASUALTIES)

@@ -8,6 +8,7 @@ const text = z.string();
 export interface RestoreQuery extends WhyQuery {
   /** Also what went with it. */
   readonly cascade?: boolean | undefined;
+  readonly yaml?: boolean | undefined;
 }
 
 export const restoreItem = objectRef.extend({
@@ -27,5 +28,9 @@ export const restoreItem = objectRef.extend({
 export type RestoreItem = z.infer<typeof restoreItem>;
 
 /** In the order in which they can be created. */
-export const restoration = z.object({ items: z.array(restoreItem), unseen });
+export const restoration = z.object({
+  /** Each has its manifest as `yaml` too, if that was asked for. */
+  items: z.array(restoreItem.extend({ yaml: text.optional() })),
+  unseen,
+});
 export type Restoration = z.infer<typeof restoration>;

@@ -22,6 +22,7 @@ import {
   type Snapshot,
   type StoreReader,
   toManifest,
+  toYaml,
   type View,
 } from '@sexton/core';
 import { toRef } from '../generated.ts';
@@ -64,7 +65,12 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
       });
       return withRuleWarnings(view, objects, items, snapshot, sight.now);
     });
-    return { items, unseen: unseenBy(sight, query.cascade ? undefined : root.kind) };
+    return {
+      items: items.map((item) =>
+        query.yaml && item.manifest ? { ...item, yaml: toYaml(item.manifest) } : item,
+      ),
+      unseen: unseenBy(sight, query.cascade ? undefined : root.kind),
+    };
   });
 }
 

@@ -40,6 +40,7 @@ export async function forget(store: Store, upTo: number, now: Instant): Promise<
         lists: [],
         audits: [],
         teardowns: [],
+        gaps: [],
         ...some,
       }),
     );
@@ -65,7 +66,7 @@ export async function forget(store: Store, upTo: number, now: Instant): Promise<
     ];
   }
 
-  for (const table of ['reads', 'lists', 'audits', 'teardowns'] as const) {
+  for (const table of ['reads', 'lists', 'audits', 'teardowns', 'gaps'] as const) {
     for (let below = upTo + 1; below > 0; ) {
       const query = {
         where: { position: { below }, [table === 'audits' ? 'answeredAt' : 'at']: { below: before } },
@@ -191,4 +192,5 @@ const SPENT: {
     );
     return teardown.in.filter((each) => !inUse.has(each)).map(String);
   },
+  gaps: async (_snapshot, rows) => rows.map(({ position }) => String(position)),
 };

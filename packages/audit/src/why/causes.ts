@@ -24,38 +24,51 @@ export async function causesOf(
   decision: EntryOf<'decision'> | undefined,
 ): Promise<Cause[]> {
   const causes: Cause[] = [];
-  let step = await causeOf(snapshot, object, decision);
-  while (step && causes.length < MAX_CAUSES) {
-    const { uid } = step.name;
-    if (uid === object.uid || causes.some((cause) => cause.uid === uid)) break;
-    const [deletion] = await snapshot.select('deletions', { where: { uid: uid ?? '' } });
+  for (const { name, link, certainty } of await stepsBackFrom(snapshot, object, decision)) {
+    const where = { uid: name.uid ?? '' };
+    const [deletion] = await snapshot.select('deletions', { where });
     const own = deletion && isSextons(deletion) ? deletion : undefined;
-    const teardown = own?.rule === null ? await snapshot.evaluate((view) => teardownOf(view, own.uid)) : null;
-    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
-    const { link, certainty } = step;
-    const actor = next ? await deleterOf(snapshot, next) : null;
+    const [cause] = await snapshot.select('objects', { where });
     causes.push({
-      ...toRef(step.name),
+      ...toRef(name),
       link,
       certainty,
       at: deletion?.at ?? null,
       rule: own?.rule ?? null,
-      teardown,
-      actor,
+      teardown: own?.rule === null ? await snapshot.evaluate((view) => teardownOf(view, own.uid)) : null,
+      actor: cause ? await deleterOf(snapshot, cause) : null,
     });
-    step = next && (await causeOf(snapshot, next, await decisionAt(snapshot, own?.decision)));
   }
   return causes;
 }
 
-/** The uid of what took an object with it, or was its trigger. */
-export async function nearestCauseOf(snapshot: Snapshot, object: Row<'objects'>): Promise<string | null> {
-  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
-  const decision = await decisionAt(snapshot, deletion && isSextons(deletion) ? deletion.decision : null);
-  return (await causeOf(snapshot, object, decision))?.name.uid ?? null;
+/** The bare chain of causes. */
+export async function stepsBackFrom(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+  stepFrom = (cause: Row<'objects'>): Promise<Step | undefined> => nearestStepOf(snapshot, cause),
+): Promise<Step[]> {
+  const steps: Step[] = [];
+  let step = await causeOf(snapshot, object, decision);
+  while (step && steps.length < MAX_CAUSES) {
+    const { uid } = step.name;
+    if (uid === object.uid || steps.some(({ name }) => name.uid === uid)) break;
+    steps.push(step);
+    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
+    step = next && (await stepFrom(next));
+  }
+  return steps;
 }
 
-type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerRef };
+/** What took an object with it, or was the trigger for which Sexton deleted it. */
+export async function nearestStepOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Step | undefined> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  const decision = await decisionAt(snapshot, deletion && isSextons(deletion) ? deletion.decision : null);
+  return causeOf(snapshot, object, decision);
+}
+
+export type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerRef };
 
 async function causeOf(
   snapshot: Snapshot,
@@ -64,9 +77,9 @@ async function causeOf(
 ): Promise<Step | undefined> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
   const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isSextons(deletion);
-  // Whoever asked for this very object to go was no cascade, whatever went before it.
-  if (isOthers && (await deleterOf(snapshot, object))) return undefined;
   const cascade = isOthers ? await cascadeOf(snapshot, object) : undefined;
+  // Whoever asked for this very object to go was no cascade, whatever went before it.
+  if (isOthers && (cascade || decision?.link) && (await deleterOf(snapshot, object))) return undefined;
   if (cascade) return { ...cascade, name: cascade.object };
   if (!decision?.link || !decision.since) return undefined;
   const end = decision.evidence.find(({ role }) => role === 'trigger');

@@ -1,6 +1,6 @@
 import { type DeletionState, describeObject, describeTrigger, joinKind } from '@sexton/core';
 import type { Actor } from '../actors/actor.ts';
-import type { DeletionItem } from '../deletions.ts';
+import type { DeletionItem } from '../deletion-item.ts';
 import type { Cause } from './report.ts';
 
 /** Each takes the rule or the teardown, in words. */

@@ -1,7 +1,7 @@
 import { blastRadius } from '@sexton/core';
 import { z } from 'zod';
 import { actor } from '../actors/actor.ts';
-import { deletionItem } from '../deletions.ts';
+import { deletionItem } from '../deletion-item.ts';
 import { objectRef, writeItem } from '../generated.ts';
 import { unseen } from '../unseen.ts';
 import { teardownRef } from './teardown.ts';

@@ -11,7 +11,7 @@ import {
   type View,
 } from '@sexton/core';
 import { deleterOf } from '../actors/deleter.ts';
-import { type DeletionItem, toItem } from '../deletions.ts';
+import { type DeletionItem, toItem } from '../deletion-item.ts';
 import { toRef } from '../generated.ts';
 import { readWithSight } from '../sight.ts';
 import { unseenBy } from '../unseen.ts';

@@ -2,6 +2,7 @@ import type { RecordOf } from '../log/record.ts';
 import { DEFAULT_PROTECTION } from '../objects/protection.ts';
 import type { Row } from '../tables/tables.ts';
 import { coveragesOf, epochOf, kindNamed, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { closeGap } from './fold-gaps.ts';
 
 export function foldPin(
   tables: Tables,
@@ -21,8 +22,9 @@ export function foldPin(
 }
 
 /** Every row carries its epoch, so this one change voids them all as evidence. */
-export function foldEpoch(tables: Tables, { at }: RecordOf<'epoch-started'>): void {
-  updateCluster(tables, { epoch: epochOf(tables) + 1, epochAt: at });
+export function foldEpoch(tables: Tables, record: RecordOf<'epoch-started'>): void {
+  updateCluster(tables, { epoch: epochOf(tables) + 1, epochAt: record.at });
+  closeGap(tables, record, { code: 'restored', kind: null, since: record.at });
 }
 
 export function foldSettings(
@@ -55,10 +57,15 @@ export function foldKindRemoval(tables: Tables, { entry }: RecordOf<'kind-remove
   if (known) replaceRow(tables, 'kinds', WHOLE, (row) => row === known, { ...known, served: false });
 }
 
-export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'coverage'>): void {
+export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void {
+  const { entry, position, at } = record;
   const { kind, namespace, state, failure, missingVerbs, resumed } = entry;
   const known = coveragesOf(tables, kind).find((row) => row.namespace === namespace);
   const lastLive = state === 'unwatched' ? null : (known?.livePosition ?? null);
+  // A kind that is removed is known to be empty.
+  const isComplete = state === 'live' || state === 'removed';
+  const lost = known?.lost ?? null;
+  if (lost && isComplete) closeGap(tables, record, { code: lost.as, kind, since: lost.at });
   replaceRow(tables, 'coverage', kind, (row) => row.namespace === namespace, {
     kind,
     namespace,
@@ -72,7 +79,7 @@ export function foldCoverage(tables: Tables, { entry, position, at }: RecordOf<'
     since: known?.state === state ? known.since : at,
     viewPosition:
       known && (known.state === 'unwatched') === (state === 'unwatched') ? known.viewPosition : position,
-    // A kind that is removed is known to be empty.
-    livePosition: state === 'live' || state === 'removed' ? position : lastLive,
+    livePosition: isComplete ? position : lastLive,
+    lost: isComplete ? null : state === 'syncing' ? lost : { at: lost?.at ?? at, as: state },
   });
 }

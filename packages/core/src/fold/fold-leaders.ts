@@ -2,12 +2,14 @@ import type { LeaderRole } from '../log/entries.ts';
 import type { RecordOf } from '../log/record.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, type Tables } from '../tables/view.ts';
+import { MAX_HEARTBEAT_AGE_MS } from '../time/deadlines.ts';
+import { elapsedMs } from '../time/instant.ts';
+import { closeGap } from './fold-gaps.ts';
 
-export function foldElection(
-  tables: Tables,
-  { entry, position, at, process }: RecordOf<'leader-elected'>,
-): void {
+export function foldElection(tables: Tables, record: RecordOf<'leader-elected'>): void {
+  const { entry, position, at, process } = record;
   const { role } = entry;
+  noteSilence(tables, record, 0);
   const { settledBasis = 0, backlogged = false, passDifferences = 0 } = rowOf(tables, 'leaders', role) ?? {};
   tables.set('leaders', role, [
     {
@@ -32,8 +34,9 @@ export function foldLoss(tables: Tables, { entry }: RecordOf<'leader-lost'>): vo
   updateLeader(tables, entry.role, { active: false });
 }
 
-export function foldHeartbeat(tables: Tables, { entry, at }: RecordOf<'heartbeat'>): void {
-  updateLeader(tables, entry.role, { heartbeatAt: at });
+export function foldHeartbeat(tables: Tables, record: RecordOf<'heartbeat'>): void {
+  noteSilence(tables, record, MAX_HEARTBEAT_AGE_MS);
+  updateLeader(tables, record.entry.role, { heartbeatAt: record.at });
 }
 
 export function foldStep(tables: Tables, { entry, at }: RecordOf<'step'>): void {
@@ -46,6 +49,17 @@ export function foldStep(tables: Tables, { entry, at }: RecordOf<'step'>): void 
 
 export function foldPass(tables: Tables, { entry, at }: RecordOf<'pass'>): void {
   updateLeader(tables, 'planner', { passAt: at, passDifferences: entry.differences });
+}
+
+/** All that the log knows of a watcher's end is when it was last heard from. */
+function noteSilence(
+  tables: Tables,
+  record: RecordOf<'leader-elected' | 'heartbeat'>,
+  usualMs: number,
+): void {
+  const since = record.entry.role === 'watcher' && rowOf(tables, 'leaders', 'watcher')?.heartbeatAt;
+  if (since && elapsedMs(since, record.at) > usualMs)
+    closeGap(tables, record, { code: 'not-recording', kind: null, since });
 }
 
 function updateLeader(tables: Tables, role: LeaderRole, change: Partial<Row<'leaders'>>): void {

@@ -28,7 +28,7 @@ export function foldForgetting(tables: Tables, { entry }: RecordOf<'forgotten'>)
     for (const table of ['names', 'fights'] as const)
       if (object) replaceRow(tables, table, addressOf(object), (row) => row.uid === uid);
   }
-  for (const table of ['reads', 'lists', 'audits', 'teardowns'] as const) {
+  for (const table of ['reads', 'lists', 'audits', 'teardowns', 'gaps'] as const) {
     for (const key of entry[table]) replaceRow(tables, table, key, ({ position }) => position <= entry.upTo);
   }
 }

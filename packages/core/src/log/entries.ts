@@ -222,11 +222,12 @@ export const logEntry = z.discriminatedUnion('type', [
     /** Whatever has had a record since this position stays. */
     upTo: z.int(),
     uids: z.array(z.string()),
-    /** By address, by namespace, by id and by position. */
+    /** By address, by namespace, by id, and the last two by position. */
     reads: z.array(z.string()),
     lists: z.array(z.string()),
     audits: z.array(z.string()),
     teardowns: z.array(z.string()),
+    gaps: z.array(z.string()),
   }),
   /** Its body is the manifest that is sent. The command sends it, with its caller's rights. */
   entry('restore-attempt', { by: person, ...identity.shape, source: z.int() }),

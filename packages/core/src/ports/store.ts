@@ -40,7 +40,8 @@ export type Filter =
   | { readonly above: Scalar }
   | { readonly below: Scalar }
   | { readonly atLeast: Scalar }
-  | { readonly atMost: Scalar };
+  | { readonly atMost: Scalar }
+  | { readonly atLeast: Scalar; readonly atMost: Scalar };
 
 export type Column<Name extends TableName> = keyof Row<Name> & string;
 
@@ -57,11 +58,18 @@ export type Tally<Name extends TableName, Key extends Column<Name>> = Pick<Row<N
   readonly count: number;
 };
 
+/** Time, cut into equal slices, which are numbered from 0. */
+export interface Slicing {
+  readonly from: Instant;
+  readonly stepMs: number;
+}
+
 export interface RecordQuery {
   readonly after?: number;
   readonly upTo?: number;
   readonly positions?: readonly number[];
-  readonly subject?: string;
+  /** One uid, or any of several. */
+  readonly subject?: string | readonly string[];
   readonly type?: EntryType;
   /** Bodies are most of the log's bulk, so they come back null unless asked for. */
   readonly withBodies?: boolean;
@@ -92,6 +100,12 @@ export interface Snapshot extends RecordSource {
     by: readonly Key[],
     where?: Where<Name>,
   ): Promise<Tally<Name, Key>[]>;
+  /** A tally of deletions, for each slice of time. */
+  tallyOverTime<Key extends Column<'deletions'>>(
+    slicing: Slicing,
+    by: readonly Key[],
+    where: Where<'deletions'>,
+  ): Promise<(Tally<'deletions', Key> & { readonly slice: number })[]>;
   cursors(): Promise<Cursor[]>;
 }
 

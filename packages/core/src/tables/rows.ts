@@ -84,6 +84,18 @@ export const coverageRow = z.object({
   livePosition: position.nullable(),
   /** Where it last came into view, or went out of it. */
   viewPosition: position,
+  /** Since when, and how, its changes have been missed. Syncing does not end that. */
+  lost: z.object({ at: instant, as: z.enum(['blind', 'unwatched']) }).nullable(),
+});
+
+/** A stretch of time in which the log was not following the cluster, by the record that ended it. */
+export const gapRow = z.object({
+  position,
+  code: z.enum(['not-recording', 'blind', 'unwatched', 'restored']),
+  /** Null for every kind. */
+  kind: text.nullable(),
+  since: instant,
+  at: instant,
 });
 
 export const ruleRow = ruleVersion.extend({

@@ -28,6 +28,7 @@ export const TABLES = {
   leaders: table(rows.leaderRow, 'role'),
   kinds: table(rows.kindRow, null, 'kind'),
   coverage: table(rows.coverageRow, 'kind', 'namespace'),
+  gaps: table(rows.gapRow, 'position'),
   rules: table(rows.ruleRow, null, 'name'),
   objects: table(rows.objectRow, 'uid'),
   bodies: table(rows.bodyRow, 'uid'),

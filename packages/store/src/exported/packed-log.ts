@@ -34,12 +34,13 @@ export class PackedLog implements RecordSource {
 
   async records(query: RecordQuery): Promise<StoredRecord[]> {
     const page: StoredRecord[] = [];
+    const subjects = query.subject === undefined ? undefined : new Set<string | null>([query.subject].flat());
     let length = 0;
     for (const index of this.#candidates(query)) {
       if (page.length >= query.limit || length >= MAX_PAGE_BODY_LENGTH) break;
       const record =
         query.type === undefined || this.#types[index] === query.type ? this.#at(index) : undefined;
-      if (!record || (query.subject ?? record.subject) !== record.subject) continue;
+      if (!record || subjects?.has(record.subject) === false) continue;
       page.push(query.withBodies ? record : { ...record, body: null });
       length += page.at(-1)?.body?.length ?? 0;
     }
@@ -63,7 +64,9 @@ export class PackedLog implements RecordSource {
           })
       : subject === undefined
         ? undefined
-        : (this.#bySubject.get(subject) ?? []);
+        : [...new Set([subject].flat())]
+            .flatMap((uid) => this.#bySubject.get(uid) ?? [])
+            .sort((a, b) => a - b);
     const within = named?.filter((index) => index >= first && index < end);
     if (within) yield* descending ? within.reverse() : within;
     else

@@ -1,15 +1,17 @@
 import {
   type Cursor,
+  elapsedMs,
   type Filter,
   type Head,
   type MemoryTables,
+  queryRows,
   type RecordSource,
   type Row,
   type Snapshot,
   TABLES,
   type TableName,
+  tallyRows,
 } from '@sexton/core';
-import { queryRows, tallyRows } from './query-rows.ts';
 
 /** It stands for as long as the tables are left alone. */
 export function memorySnapshot(
@@ -25,6 +27,14 @@ export function memorySnapshot(
     select: async (table, query = {}) => queryRows(rowsOf(tables, table, query.where), query),
     tally: async (table, by, where) =>
       tallyRows(queryRows(rowsOf(tables, table, where), { where }), by) as never,
+    tallyOverTime: async ({ from, stepMs }, by, where) =>
+      tallyRows(
+        queryRows(rowsOf(tables, 'deletions'), { where }).map((row) => ({
+          ...row,
+          slice: Math.floor(elapsedMs(from, row.at) / stepMs),
+        })),
+        [...by, 'slice'],
+      ) as never,
     cursors: async () => [...cursors],
   };
 }

@@ -66,13 +66,14 @@ export class MemoryStore implements Store {
   async records(query: RecordQuery): Promise<StoredRecord[]> {
     const { after = 0, upTo = Number.POSITIVE_INFINITY, positions, subject, type, descending, limit } = query;
     const { log } = this.#db;
+    const subjects = subject === undefined ? undefined : new Set<string | null>([subject].flat());
     // In a log that has lost no record, a position is an index.
     const found = (log[after]?.position === after + 1 ? log.slice(after) : log).filter(
       (record) =>
         record.position > after &&
         record.position <= upTo &&
         (positions?.includes(record.position) ?? true) &&
-        (subject === undefined || record.subject === subject) &&
+        (subjects?.has(record.subject) ?? true) &&
         (type === undefined || record.type === type),
     );
     const page = (descending ? found.reverse() : found).slice(0, limit);

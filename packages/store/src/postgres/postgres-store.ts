@@ -22,7 +22,7 @@ import { dropRecords } from '../sql/drop-records.ts';
 import { readHead, SELECT_MOMENT, toMoment } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
-import { selectRows, tallyRows } from '../sql/select-rows.ts';
+import { selectRows, tallyDeletionsOverTime, tallyRows } from '../sql/select-rows.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { Committer } from './committer.ts';
 import type { Connection, Database } from './database.ts';
@@ -91,6 +91,7 @@ export class PostgresStore implements Store {
           evaluate: (read) => rows.evaluate(db, () => read(rows)),
           select: (table, query) => selectRows(db, table, query),
           tally: (table, by, where) => tallyRows(db, table, by, where),
+          tallyOverTime: (slicing, by, where) => tallyDeletionsOverTime(db, slicing, by, where),
           cursors: () => selectCursors(db),
         });
       },

@@ -37,8 +37,12 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists coverage (
       kind text not null, namespace text not null, state text not null, failure text, message text,
       missing_verbs text[] not null, resumed boolean not null, epoch integer not null,
-      position bigint not null, since timestamptz not null, live_position bigint, view_position bigint not null,
+      position bigint not null, since timestamptz not null, live_position bigint, view_position bigint not null, lost jsonb,
       primary key (kind, namespace)
+    );
+
+    create table if not exists gaps (
+      position bigint primary key, code text not null, kind text, since timestamptz not null, at timestamptz not null
     );
 
     create table if not exists rules (

@@ -22,7 +22,7 @@ export async function selectRecords(db: Database, query: RecordQuery): Promise<S
     after !== undefined && `position > ${statement.bind(after)}`,
     upTo !== undefined && `position <= ${statement.bind(upTo)}`,
     positions !== undefined && `position = any(${statement.bind(positions)})`,
-    subject !== undefined && `subject = ${statement.bind(escapeText(subject))}`,
+    subject !== undefined && `subject = any(${statement.bind(escapeText([subject].flat()))})`,
     type !== undefined && `type = ${statement.bind(type)}`,
   ].filter(Boolean);
   const rows = await statement.run<RecordRow>(

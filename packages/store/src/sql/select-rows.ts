@@ -1,8 +1,10 @@
-import type { Column, Filter, Query, Row, TableName, Tally, Where } from '@sexton/core';
+import type { Column, Filter, Query, Row, Slicing, TableName, Tally, Where } from '@sexton/core';
 import type { Database } from '../postgres/database.ts';
 import { decodeRow, fromSqlRow, quotedColumnOf } from '../postgres/row-codec.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText } from '../postgres/text-codec.ts';
+
+const COMPARISONS = { above: '>', below: '<', atLeast: '>=', atMost: '<=' };
 
 export async function selectRows<Name extends TableName>(
   db: Database,
@@ -32,6 +34,22 @@ export async function tallyRows<Name extends TableName, Key extends Column<Name>
   return rows.map((row) => fromSqlRow(row) as Tally<Name, Key>);
 }
 
+export async function tallyDeletionsOverTime<Key extends Column<'deletions'>>(
+  db: Database,
+  { from, stepMs }: Slicing,
+  by: readonly Key[],
+  where: Where<'deletions'>,
+): Promise<(Tally<'deletions', Key> & { slice: number })[]> {
+  const [statement, columns] = [new Statement(), by.map(quotedColumnOf)];
+  const sinceMs = `round(date_part('epoch', at - ${statement.bind(from)}::timestamptz) * 1000)`;
+  const rows = await statement.run(
+    db,
+    `select floor(${sinceMs} / ${statement.bind(stepMs)})::integer as slice, ${columns}, count(*)
+    from deletions where ${conditionOf(statement, where)} group by slice, ${columns}`,
+  );
+  return rows.map((row) => fromSqlRow(row) as Tally<'deletions', Key> & { slice: number });
+}
+
 export async function isEmpty(db: Database, table: TableName): Promise<boolean> {
   return (await new Statement().run(db, `select from "${table}" limit 1`)).length === 0;
 }
@@ -49,8 +67,10 @@ function testOf(statement: Statement, column: string, filter: Filter): string {
   if (typeof filter !== 'object') return `${column} = ${statement.bind(filter)}`;
   if ('in' in filter) return `${column} = any(${statement.bind(filter.in)})`;
   if ('contains' in filter) return `strpos(${column}, ${statement.bind(filter.contains)}) > 0`;
-  if ('above' in filter) return `${column} > ${statement.bind(filter.above)}`;
-  if ('below' in filter) return `${column} < ${statement.bind(filter.below)}`;
-  if ('atLeast' in filter) return `${column} >= ${statement.bind(filter.atLeast)}`;
-  return `${column} <= ${statement.bind(filter.atMost)}`;
+  return Object.entries(filter)
+    .map(
+      ([bound, value]) =>
+        `${column} ${COMPARISONS[bound as keyof typeof COMPARISONS]} ${statement.bind(value)}`,
+    )
+    .join(' and ');
 }

@@ -44,6 +44,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
   const {
     output,
     since,
+    until,
     kind,
     namespace,
     name,
@@ -53,9 +54,10 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     cursor,
     limit = output === 'text' ? SCREENFUL : undefined,
   } = flags;
-  const query = { since, kind, namespace, name, actor, state, rule, cursor, limit };
+  const query = { since, until, kind, namespace, name, actor, state, rule, cursor, limit };
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
+  if (flags.follow && until !== undefined) throw new Problem('input', 'Give --follow or --until, not both.');
   return withAnswers(flags, async (answers) => {
     const page = await answers.deletions(query);
     if (output !== 'csv' && !flags.follow) {

@@ -24,7 +24,7 @@ export function readListenSettings(flags: RunFlags, hasApiRole: boolean): Listen
   return { ...address, takesTokens, tls: readTls(flags), auditToken: readToken(flags) };
 }
 
-function readAddress(text: string): { host: string; port: number } {
+export function readAddress(text: string): { host: string; port: number } {
   const [, bracketed, plain, port = ''] = /^(?:\[([^\]]+)\]:|([^:]*):)?(\d{1,5})$/.exec(text) ?? [];
   if (port === '' || Number(port) > 65_535)
     throw new Problem('input', `--listen takes HOST:PORT, such as 127.0.0.1:7171, not "${text}".`);

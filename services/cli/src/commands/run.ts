@@ -17,6 +17,7 @@ import { InProcessQueue, openBullQueue } from '@sexton/queue';
 import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
 import { runEngine } from '../wiring/engine.ts';
+import { CONSOLE_DIR } from '../wiring/local-console.ts';
 import { createLogger } from '../wiring/logger.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
@@ -84,6 +85,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
         clock: systemClock,
         reviewer,
         logger,
+        consoleDir: CONSOLE_DIR,
         servesQuestions: roles.includes('api'),
       }));
     if (reviewer && !listen?.tls && !isLoopback(listen?.host ?? ''))

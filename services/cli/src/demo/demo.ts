@@ -1,122 +1,56 @@
-import { writeFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { answersFrom } from '@sexton/audit';
-import { DEFAULT_PROTECTION, isOutage, readRuleFiles, TaskGroup, untilAborted } from '@sexton/core';
-import { InProcessQueue } from '@sexton/queue';
+import { isOutage, Problem, untilAborted } from '@sexton/core';
 import { type ControlPlane, findPrograms, startControlPlane } from '@sexton/sandbox';
-import { BUILD } from '../build.ts';
-import type { OutputFlags } from '../flags.ts';
-import { type Lines, printLines } from '../text/output.ts';
-import { runEngine } from '../wiring/engine.ts';
-import { createLogger } from '../wiring/logger.ts';
-import { reachCluster } from '../wiring/open-cluster.ts';
+import { printLines } from '../text/output.ts';
 import { openStore } from '../wiring/open-store.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
+import { playLive } from './live.ts';
 import { review } from './review.ts';
-import { DOWNSTREAMS, NAMESPACE, PREMISE, play, RULE, withColleague } from './story.ts';
+import { type DemoFlags, type Show, withConsole } from './show.ts';
+import { PREMISE } from './story.ts';
 
-/** The log of a real run, as `sexton demo --record` writes it. */
-const RECORDING = new URL('../examples/demo.sexton', import.meta.url);
-
-type DemoFlags = OutputFlags & { readonly record?: string };
-type Say = (...lines: Lines) => void;
+const example = (name: string): string => fileURLToPath(new URL(`../examples/${name}`, import.meta.url));
 
 export async function demo(flags: DemoFlags): Promise<number> {
-  const say: Say = (...lines) => (flags.output === 'text' ? printLines(lines) : undefined);
-  const signal = stopSignal();
-  let plane: ControlPlane;
-  try {
-    const programs = await findPrograms('control-plane', process.env, say);
-    say('Starting etcd and kube-apiserver on loopback. Your own kubeconfig is not read.');
-    plane = await startControlPlane({ programs });
-  } catch (error) {
-    if (!isOutage(error)) throw error;
-    say(
-      'No local control plane can be started.',
-      error.message,
-      '',
-      'Here is a recording of a real run, audited and replayed now.',
-      '',
-      ...PREMISE,
-      '',
-    );
-    return (await review(
-      flags,
-      answersFrom(await openStore(fileURLToPath(RECORDING), 'visitor'), systemClock),
-      false,
-    ))
-      ? 0
-      : 1;
-  }
-  return playLive(plane, flags, say, signal)
-    .catch((error: unknown) => (signal.aborted ? 0 : Promise.reject(error)))
-    .finally(() => plane.stop());
-}
-
-async function playLive(
-  plane: ControlPlane,
-  flags: DemoFlags,
-  say: Say,
-  signal: AbortSignal,
-): Promise<number> {
-  say(
-    'Starting Sexton on the embedded store, with this rule:',
-    '',
-    ...RULE.split('\n').map((line) => line && `  ${line}`),
-  );
-
-  const { cluster } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
-  const storeDir = join(plane.dir, 'store');
-  const store = await openStore(storeDir, 'service', { build: BUILD, process: 'demo' });
-  const answers = answersFrom(store, systemClock);
-  const fileRules = { rules: readRuleFiles([{ file: 'rules.yaml', text: RULE }]).rules, errors: [] };
-  const parts = {
-    roles: ['watcher', 'planner', 'worker'] as const,
-    config: {
-      fileRules: () => fileRules,
-      protection: DEFAULT_PROTECTION,
-      watch: ['ConfigMap'],
-      namespaces: [],
-      redactedFields: [],
-      watchTimeoutMs: 30_000,
-    },
-    qps: 50,
-    cluster: withColleague(cluster, plane.request),
-    store,
-    queue: new InProcessQueue(),
-    runtime: { clock: systemClock, random: Math.random, logger: createLogger('warn', true) },
+  const isText = flags.output === 'text';
+  if (flags.serve && !isText) throw new Problem('input', 'Give --serve or -o json, not both.');
+  const show: Show = {
+    flags,
+    stays: flags.serve === true || (isText && process.stdout.isTTY && process.stdin.isTTY),
+    signal: stopSignal(),
+    say: (...lines) => (isText ? printLines(lines) : undefined),
   };
-
-  let replays = false;
-  const tasks = new TaskGroup(signal);
-  tasks.spawn((stop) => runEngine(parts, stop));
-  tasks.spawn(async (stop) => {
-    say(...PREMISE, '');
-    await play(plane.request, answers, stop);
-    replays = await review(flags, answers, true);
-    if (flags.record) await writeFile(flags.record, await answers.export());
-    if (!process.stdout.isTTY || !process.stdin.isTTY || flags.output !== 'text') return tasks.stop();
-    say(...invitation(storeDir, plane.kubeconfig));
-    return untilAborted(stop);
-  });
-  await tasks.join().finally(() => store.close());
+  const replays = await startPlane(show).then(
+    (plane) =>
+      playLive(plane, show)
+        .catch((error: unknown) => show.signal.aborted || Promise.reject(error))
+        .finally(() => plane.stop()),
+    (error: unknown) => (isOutage(error) ? playRecording(error, show) : Promise.reject(error)),
+  );
+  if (!show.stays) show.say('', 'To see it in the console, run this in a terminal, or add --serve.');
   return replays ? 0 : 1;
 }
 
-function invitation(storeDir: string, kubeconfig: string): Lines {
-  const script = relative(process.cwd(), process.argv[1] ?? '');
-  const sexton = script.endsWith('sexton.js') ? `node ${script}` : 'sexton';
-  return [
+async function startPlane({ say }: Show): Promise<ControlPlane> {
+  const programs = await findPrograms('control-plane', process.env, say);
+  say('Starting etcd and kube-apiserver on loopback. Your own kubeconfig is not read.');
+  return startControlPlane({ programs, auditPolicyFile: example('audit-policy.yaml') });
+}
+
+/** The recording is the log of a real run, as `sexton demo --record` writes it. */
+async function playRecording(obstacle: Problem, show: Show): Promise<boolean> {
+  show.say(
+    'No local control plane can be started.',
+    obstacle.message,
     '',
-    'The cluster and Sexton are still running. In another terminal, in this folder, try:',
+    'Here is a recording of a real run, audited and replayed now.',
     '',
-    `  export SEXTON_STORE=${storeDir} KUBECONFIG=${kubeconfig}`,
-    `  ${sexton} status`,
-    `  kubectl -n default create configmap mine && kubectl -n default delete configmap mine`,
-    `  ${sexton} why cm/mine`,
-    `  ${sexton} why cm/${DOWNSTREAMS.changed} -n ${NAMESPACE} -o json`,
+    ...PREMISE,
     '',
-    'Press Ctrl-C to stop everything and remove its files.',
-  ];
+  );
+  const store = await openStore(example('demo.sexton'), 'visitor');
+  const replays = await review(show.flags, answersFrom(store, systemClock), false);
+  if (show.stays) await withConsole(store, show, [], () => untilAborted(show.signal));
+  return replays;
 }

@@ -8,14 +8,14 @@ import { DOWNSTREAMS, NAMESPACE } from './story.ts';
 export async function review(flags: OutputFlags, answers: Answers, isLive: boolean): Promise<boolean> {
   // The demo has said what it watches, and whether it is a recording.
   const withoutNotes = <T extends { unseen: Unseen }>(answer: T): T => ({ ...answer, unseen: [] });
-  const deletions = await answers.deletions({});
+  const deletions = await answers.deletions({ name: 'pr-42' });
   const why = await Promise.all(
     Object.values(DOWNSTREAMS).map((name) => answers.why({ object: `cm/${name}`, namespace: NAMESPACE })),
   );
   const replay = await answers.replay({});
   print(flags, { live: isLive, deletions, why, replay }, () =>
     paragraphs(
-      ['$ sexton deletions', ...renderDeletions(withoutNotes(deletions))],
+      ['$ sexton deletions --name pr-42', ...renderDeletions(withoutNotes(deletions))],
       ...why.map((each) => [
         `$ sexton why cm/${each.name} -n ${NAMESPACE}`,
         ...renderWhy(withoutNotes(each)),

@@ -1,7 +1,7 @@
 import type { Answers } from '@sexton/audit';
-import { type Cluster, digText, type Json, MARKS, Problem } from '@sexton/core';
+import { type Cluster, MARKS } from '@sexton/core';
 import type { AdminClient } from '@sexton/sandbox';
-import { systemClock } from '../wiring/runtime.ts';
+import { configMapsIn, linkTo, strictly, until } from './stage.ts';
 
 export const RULE = `apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
@@ -23,12 +23,6 @@ export const PREMISE = [
   'and marks pr-42-results to be kept.',
 ];
 
-const PATIENCE_MS = 60_000;
-
-function configMapsIn(namespace: string): string {
-  return `/api/v1/namespaces/${namespace}/configmaps`;
-}
-
 /** The same cluster, with a colleague who gets there a moment before Sexton's request does. */
 export function withColleague(cluster: Cluster, admin: AdminClient): Cluster {
   return {
@@ -45,15 +39,7 @@ export function withColleague(cluster: Cluster, admin: AdminClient): Cluster {
 
 /** Sets the scene, deletes the trigger, and waits until Sexton has dealt with all three downstreams. */
 export async function play(admin: AdminClient, answers: Answers, signal: AbortSignal): Promise<void> {
-  const send = async (...request: Parameters<AdminClient>): Promise<Json | undefined> => {
-    const { status, body } = await admin(...request);
-    if (status >= 300)
-      throw new Problem(
-        'unavailable',
-        `The demo's API server refused a request: ${digText(body, 'message')}`,
-      );
-    return body;
-  };
+  const send = strictly(admin);
   const stateOf = (name: string): Promise<string> =>
     answers.why({ object: `cm/${name}`, namespace: NAMESPACE }).then(
       ({ state, reason }) => (state === 'alive' ? reason : state),
@@ -69,23 +55,10 @@ export async function play(admin: AdminClient, answers: Answers, signal: AbortSi
     metadata: { name: 'pr-42' },
     data: { branch: 'faster-checkout' },
   });
-  const annotations = {
-    [MARKS.triggerKind]: 'ConfigMap',
-    [MARKS.triggerNamespace]: 'previews',
-    [MARKS.triggerName]: 'pr-42',
-    [MARKS.triggerUid]: digText(trigger, 'metadata', 'uid'),
-  };
+  const annotations = linkTo(trigger);
   for (const name of Object.values(DOWNSTREAMS))
     await send('POST', configMapsIn(NAMESPACE), { metadata: { name, annotations } });
   await until(signal, () => allAre('trigger-alive'));
   await send('DELETE', `${configMapsIn('previews')}/pr-42`);
   await until(signal, () => allAre('deleted', 'already-absent', 'held'));
-}
-
-async function until(signal: AbortSignal, holds: () => Promise<boolean>): Promise<void> {
-  for (const startedMs = performance.now(); !(await holds()); await systemClock.sleep(100)) {
-    signal.throwIfAborted();
-    if (performance.now() - startedMs > PATIENCE_MS)
-      throw new Problem('unavailable', 'The demo did not reach its next scene within a minute.');
-  }
 }

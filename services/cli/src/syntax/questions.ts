@@ -21,6 +21,7 @@ export function questionCommands(): Declaration[] {
       'list what was deleted, and what is about to be',
       [
         flag('--since <duration|time>', 'only what changed state since then'),
+        flag('--until <duration|time>', 'and no later than then'),
         flag('--kind <kind>', 'only this kind'),
         flag('-n, --namespace <name>', 'only this namespace'),
         flag('--state <states>', 'only these states, such as held,failing'),

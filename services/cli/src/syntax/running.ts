@@ -36,9 +36,21 @@ export function runningCommands(): Declaration[] {
       async () => (await import('../commands/run.ts')).run,
     ),
     command(
+      'console',
+      'serve the web console for a store or an exported file',
+      [
+        ...storeFlags(),
+        flag('--listen <host:port>', 'where to serve it, on loopback').default('127.0.0.1:7172'),
+        outputFlag(),
+      ],
+      'sexton console --store incident.sexton',
+      async () => (await import('../commands/console.ts')).serveConsole,
+    ),
+    command(
       'demo',
       'play a short story on a throwaway local control plane',
       [
+        flag('--serve', 'stay, and serve the console, even with no terminal'),
         flag('--record <file>', 'save the log as the recording that the demo falls back on').hideHelp(),
         outputFlag(),
       ],

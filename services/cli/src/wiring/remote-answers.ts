@@ -66,6 +66,9 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
   return {
     status: () => ask('GET', 'status'),
     deletions: (query) => ask('GET', 'deletions', query),
+    timeline: (query) => ask('GET', 'timeline', query),
+    rules: () => ask('GET', 'rules'),
+    family: (query) => ask('GET', 'family', query),
     generated: (query) => ask('GET', 'generated', query),
     why: (query) => ask('GET', 'why', query),
     history: (query) => ask('GET', 'history', query),

@@ -1,4 +1,5 @@
-import type { Filter, Query, TableName } from '@sexton/core';
+import type { Filter, Query } from '../ports/store.ts';
+import type { TableName } from './tables.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
 type Ordered = string | number;
@@ -9,8 +10,10 @@ export function queryRows<R extends Fields>(
   query: Pick<Query<TableName>, 'limit' | 'descending'> & { where?: object; orderBy?: string },
 ): R[] {
   const { where = {}, orderBy, descending, limit } = query;
-  const filters = Object.entries(where) as [string, Filter | undefined][];
-  const found = rows.filter((row) => filters.every(([column, filter]) => passes(row[column], filter)));
+  const tests = (Object.entries(where) as [string, Filter | undefined][]).flatMap(([column, filter]) =>
+    filter === undefined ? [] : { column, passes: testOf(filter) },
+  );
+  const found = rows.filter((row) => tests.every(({ column, passes }) => passes(row[column])));
   if (orderBy) found.sort((a, b) => compare(a[orderBy], b[orderBy]) * (descending ? -1 : 1));
   return found.slice(0, limit);
 }
@@ -25,16 +28,19 @@ export function tallyRows(rows: readonly Fields[], by: readonly string[]): Field
   return [...groups.values()];
 }
 
-function passes(value: unknown, filter: Filter | undefined): boolean {
-  if (filter === undefined) return true;
-  if (filter === null || typeof filter !== 'object') return value === filter;
-  if (value === null) return false;
-  if ('in' in filter) return filter.in.some((each) => each === value);
-  if ('contains' in filter) return String(value).includes(filter.contains);
-  if ('above' in filter) return compare(value, filter.above) > 0;
-  if ('below' in filter) return compare(value, filter.below) < 0;
-  if ('atLeast' in filter) return compare(value, filter.atLeast) >= 0;
-  return compare(value, filter.atMost) <= 0;
+function testOf(filter: Filter): (value: unknown) => boolean {
+  if (filter === null || typeof filter !== 'object') return (value) => value === filter;
+  if ('in' in filter) {
+    const choices = new Set<unknown>(filter.in);
+    return (value) => choices.has(value);
+  }
+  return (value) =>
+    value !== null &&
+    (!('contains' in filter) || String(value).includes(filter.contains)) &&
+    (!('above' in filter) || compare(value, filter.above) > 0) &&
+    (!('below' in filter) || compare(value, filter.below) < 0) &&
+    (!('atLeast' in filter) || compare(value, filter.atLeast) >= 0) &&
+    (!('atMost' in filter) || compare(value, filter.atMost) <= 0);
 }
 
 function compare(a: unknown, b: unknown): number {

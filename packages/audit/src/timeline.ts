@@ -1,0 +1,94 @@
+import {
+  type Clock,
+  elapsedMs,
+  instantOf,
+  latest,
+  type ObjectName,
+  plus,
+  type StoreReader,
+} from '@sexton/core';
+import { z } from 'zod';
+import { filterBy } from './access/rights.ts';
+import { type DeletionsFilter, readFilter } from './deletions.ts';
+import { gap, gapsWithin, toGap } from './gaps.ts';
+import { readWithSight } from './sight.ts';
+import { unseen, unseenBy } from './unseen.ts';
+
+const MAX_SLICES = 120;
+const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
+const STEPS_MS = [
+  ...[10, 50, 200],
+  ...[1, 2, 5, 15, 30].map((count) => count * SECOND),
+  ...[1, 2, 5, 15, 30].map((count) => count * MINUTE),
+  ...[1, 2, 6, 12].map((count) => count * HOUR),
+];
+
+const text = z.string();
+
+export const timeline = z.object({
+  /** What was asked for, as far as the log reaches. */
+  from: text,
+  to: text,
+  stepMs: z.int(),
+  /** Each object counts once, in its present state, at the time when it came to that. Empty slices are left out. */
+  slices: z.array(z.object({ at: text, counts: z.record(text, z.int()) })),
+  gaps: z.array(gap),
+  unseen,
+});
+export type Timeline = z.infer<typeof timeline>;
+
+export type TimelineQuery = DeletionsFilter;
+type Scope = Omit<ObjectName, 'name'>;
+
+/** The deletions that `deletions` would list, counted over time. With `sees`, only those of the scopes that pass it. */
+export async function readTimeline(
+  store: StoreReader,
+  clock: Clock,
+  query: TimelineQuery,
+  sees?: (scope: Scope) => Promise<boolean>,
+): Promise<Timeline> {
+  const { tallies, start, ...rest } = await readWithSight(store, clock, async (snapshot, sight) => {
+    const { where, kind, since, until } = await readFilter(snapshot, sight.now, query);
+    const first = sight.cut ?? (await snapshot.records({ limit: 1 }))[0];
+    const to = until && until < sight.now ? until : sight.now;
+    const [from = to] = [latest(first?.at ?? to, since), to].sort();
+    const stepMs = stepFor(elapsedMs(from, to));
+    const start = instantOf(Math.floor(Date.parse(from) / stepMs) * stepMs);
+    const by = sees ? (['state', 'kind', 'namespace'] as const) : (['state'] as const);
+    const { watcher } = sight.leaders;
+    const silence =
+      watcher && watcher.state !== 'running' && watcher.heartbeatAt < to
+        ? [toGap({ code: 'not-recording', kind: null, since: watcher.heartbeatAt, at: to })]
+        : [];
+    return {
+      ...{ from, to, stepMs, start },
+      tallies: await snapshot.tallyOverTime({ from: start, stepMs }, by, {
+        ...where,
+        at: { atLeast: from, atMost: to },
+      }),
+      // A kind that was dropped on purpose is a gap only to whoever asks about it.
+      gaps: [...(await gapsWithin(snapshot, from, to)), ...silence].filter(
+        (each) => each.kind === null || (kind === undefined ? each.code !== 'unwatched' : each.kind === kind),
+      ),
+      unseen: unseenBy(sight, kind, since ?? ''),
+    };
+  });
+
+  const slices = new Map<number, Record<string, number>>();
+  for (const { slice, state, count } of sees ? await filterBy(tallies, sees) : tallies) {
+    const counts = slices.get(slice);
+    slices.set(slice, { ...counts, [state]: count + (counts?.[state] ?? 0) });
+  }
+  return {
+    ...rest,
+    slices: [...slices]
+      .sort(([a], [b]) => a - b)
+      .map(([slice, counts]) => ({ at: plus(start, slice * rest.stepMs), counts })),
+  };
+}
+
+function stepFor(spanMs: number): number {
+  return (
+    STEPS_MS.find((stepMs) => spanMs / stepMs <= MAX_SLICES) ?? Math.ceil(spanMs / MAX_SLICES / DAY) * DAY
+  );
+}

@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import type { FastifyPluginAsync } from 'fastify';
+
+/** The console's own router takes it from here. */
+const PAGES = ['/', '/deletions', '/why', '/why/*', '/time-travel', '/time-travel/*', '/held', '/rules'];
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** These files say nothing about any cluster, so they take no token. */
+export function consoleFiles(dir: string): FastifyPluginAsync {
+  return async (app) => {
+    app.addHook('onRequest', async (_request, reply) => {
+      reply.header('Content-Security-Policy', POLICY).header('Referrer-Policy', 'no-referrer');
+    });
+    // Each asset has its digest in its name.
+    await app.register(fastifyStatic, {
+      root: join(dir, 'assets'),
+      prefix: '/assets/',
+      preCompressed: true,
+      immutable: true,
+      maxAge: '1y',
+    });
+    for (const page of PAGES)
+      app.get(page, (_request, reply) => reply.sendFile('index.html', dir, { cacheControl: false }));
+  };
+}

@@ -1,0 +1,37 @@
+import type { Status } from '@sexton/audit';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import { useAnswer } from './use-answer.ts';
+
+const STATUS_MS = 3000;
+/** A server that hangs, and a laptop that has slept, give no error. */
+const STALE_MS = 12_000;
+
+export interface Standing {
+  readonly answer: UseQueryResult<Status>;
+  readonly status: Status | undefined;
+  /** What is on the page may no longer be so. */
+  readonly isStale: boolean;
+  readonly isExported: boolean;
+  /** Why no command can be given at present; null if one can. */
+  readonly obstacle: string | null;
+}
+
+export function useStatus(): Standing {
+  const answer = useAnswer('status', {}, { everyMs: STATUS_MS });
+  const { data: status, dataUpdatedAt, isError } = answer;
+  const [overdueSince, setOverdueSince] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => setOverdueSince(dataUpdatedAt), dataUpdatedAt + STALE_MS - Date.now());
+    return () => clearTimeout(timer);
+  }, [dataUpdatedAt]);
+
+  const isStale = status !== undefined && (isError || overdueSince === dataUpdatedAt);
+  const isExported = status?.notices.some(({ code }) => code === 'exported') ?? false;
+  const obstacle = isExported
+    ? 'An exported file can only be read.'
+    : isStale
+      ? 'Sexton does not answer.'
+      : null;
+  return { answer, status, isStale, isExported, obstacle };
+}

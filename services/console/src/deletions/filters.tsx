@@ -1,0 +1,88 @@
+import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { useStatus } from '../api/use-status.ts';
+import { STATES } from '../widgets/state.tsx';
+import { useQueryString } from '../widgets/use-query-string.ts';
+
+export const FIELDS = ['name', 'kind', 'namespace', 'state', 'rule', 'actor', 'since', 'until'] as const;
+
+const CLEARED = Object.fromEntries([...FIELDS, 'open'].map((name) => [name, undefined]));
+
+export function Filters(): ReactNode {
+  const [query, change] = useQueryString();
+  const { kinds = [], rules = [] } = useStatus().status ?? {};
+  return (
+    <search>
+      <form
+        className="filters"
+        onSubmit={(event) => {
+          event.preventDefault();
+          change(
+            Object.fromEntries(
+              [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value).trim()]),
+            ),
+          );
+        }}
+      >
+        <Field name="name" label="Name contains" />
+        <Field
+          name="kind"
+          label="Kind"
+          options={kinds.map(({ kind, group }) => (group ? `${kind}.${group}` : kind))}
+        />
+        <Field name="namespace" label="Namespace" />
+        <Field name="state" label="State" options={Object.keys(STATES)} />
+        <Field name="rule" label="Rule" options={rules.map(({ name }) => name)} />
+        <Field name="actor" label="Deleted by" />
+        <Field name="since" label="From" hint="2h, or a time" />
+        <Field name="until" label="To" hint="now" />
+        <div className="row">
+          <button type="submit" className="primary">
+            Search
+          </button>
+          <button type="reset" onClick={() => FIELDS.some((name) => query[name]) && change(CLEARED)}>
+            Clear
+          </button>
+        </div>
+      </form>
+    </search>
+  );
+}
+
+/** It follows the URL, which the chart and the Back button change too. */
+function Field({
+  name,
+  label,
+  hint,
+  options,
+}: {
+  name: string;
+  label: string;
+  hint?: string;
+  options?: readonly string[];
+}): ReactNode {
+  const [list, input] = [useId(), useRef<HTMLInputElement>(null)];
+  const value = useQueryString()[0][name] ?? '';
+  useEffect(() => {
+    if (input.current) input.current.value = value;
+  }, [input, value]);
+  return (
+    <label>
+      {label}
+      <input
+        ref={input}
+        name={name}
+        list={options && list}
+        placeholder={hint}
+        autoComplete="off"
+        spellCheck={false}
+      />
+      {options && (
+        <datalist id={list}>
+          {options.map((option) => (
+            <option key={option} value={option} />
+          ))}
+        </datalist>
+      )}
+    </label>
+  );
+}

@@ -1,0 +1,134 @@
+import type { Approval, Proposal } from '@sexton/audit';
+import { type ReactNode, useState } from 'react';
+import { useCommand } from '../api/use-answer.ts';
+import { useStatus } from '../api/use-status.ts';
+import { Confirm } from '../widgets/confirm.tsx';
+import { uidOf } from '../widgets/deletion-columns.tsx';
+import { type Column, LongTable } from '../widgets/long-table.tsx';
+import { Note } from '../widgets/notes.tsx';
+import { ObjectName, type ObjectPage } from '../widgets/object-name.tsx';
+import { counted, describeKinds } from '../widgets/words.ts';
+
+type Item = Proposal['items'][number];
+
+/** The dialog keeps the proposal as it was when it opened. That, and nothing later, is what is approved. */
+export function Approve({
+  proposal,
+  onApproved,
+}: {
+  proposal: Proposal;
+  onApproved?: (approval: Approval) => void;
+}): ReactNode {
+  const [shown, setShown] = useState<Proposal>();
+  const [command, { obstacle }] = [useCommand('approve'), useStatus()];
+  const verbFor = ({ items }: Proposal): string =>
+    items.length > 0 ? `Approve ${counted(items.length, 'deletion')}` : 'Reset the budget';
+  return (
+    <>
+      {proposal.items.length + proposal.resets.length > 0 && (
+        <button
+          type="button"
+          className="primary"
+          disabled={obstacle !== null}
+          title={obstacle ?? undefined}
+          onClick={() => {
+            command.reset();
+            setShown(proposal);
+          }}
+        >
+          {verbFor(proposal)}…
+        </button>
+      )}
+      {shown && (
+        <Confirm
+          title={`${verbFor(shown)}?`}
+          verb={verbFor(shown)}
+          command={command}
+          onClose={() => setShown(undefined)}
+          onConfirm={({ username }) =>
+            command.mutate(
+              {
+                username,
+                resets: shown.resets,
+                items: shown.items.map(({ uid, rule, decision }) => ({ uid, rule, decision })),
+              },
+              {
+                onSuccess: (approval) => {
+                  setShown(undefined);
+                  onApproved?.(approval);
+                },
+              },
+            )
+          }
+        >
+          {shown.items.length > 0 && <Released items={shown.items} label="What is approved" page={null} />}
+          <p>
+            The approval covers exactly these. Whatever comes later stays held.
+            {shown.resets.length > 0 && ` It also starts the budget of ${shown.resets.join(', ')} afresh.`}
+            {shown.paused && ' Sexton is paused, so nothing is deleted until it is resumed.'}
+          </p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+/** Some held objects, and all that would go with them. */
+export function Released({
+  items,
+  label,
+  page,
+}: {
+  items: readonly Item[];
+  label: string;
+  page?: ObjectPage | null;
+}): ReactNode {
+  const kinds: Record<string, number> = {};
+  for (const { blastRadius } of items)
+    for (const [kind, count] of Object.entries(blastRadius?.kinds ?? {}))
+      kinds[kind] = (kinds[kind] ?? 0) + count;
+  const unknown = items.filter(({ blastRadius }) => !blastRadius).length;
+  const columns: Column<Item>[] = [
+    { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} page={page} /> },
+    { header: 'Held for', className: 'optional', cell: ({ holds }) => holds.join(', ') },
+    {
+      header: 'Takes with it',
+      cell: ({ blastRadius }) => (blastRadius ? describeKinds(blastRadius.kinds) || 'Nothing' : 'Not known'),
+    },
+  ];
+  return (
+    <>
+      <p>
+        <strong>Blast radius:</strong> {counted(items.length, 'object')}
+        {describeKinds(kinds)
+          ? `, and with that ${describeKinds(kinds)}.`
+          : unknown > 0
+            ? '.'
+            : ', and nothing else.'}
+        {unknown > 0 && ` For ${counted(unknown, 'object')}, what would go with it is not known here.`}
+      </p>
+      <LongTable label={label} className="short" rows={items} keyOf={uidOf} columns={columns} />
+    </>
+  );
+}
+
+export function Approved({
+  approval: { position, approved, skipped, resets },
+}: {
+  approval: Approval;
+}): ReactNode {
+  return (
+    <div role="status">
+      <Note tone={skipped.length > 0 || position === null ? 'held' : 'good'}>
+        <strong>
+          {position === null
+            ? 'Nothing was approved.'
+            : `Approved ${counted(approved.length, 'deletion')}, in record #${position}.`}
+        </strong>
+        {resets.length > 0 && ` The budget of ${resets.join(', ')} starts afresh.`}
+        {skipped.length > 0 &&
+          ` ${counted(skipped.length, 'object')} had been decided again since you saw the list. Look at what is still held.`}
+      </Note>
+    </div>
+  );
+}

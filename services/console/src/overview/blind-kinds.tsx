@@ -1,0 +1,60 @@
+import type { Status } from '@sexton/audit';
+import type { ReactNode } from 'react';
+import { Code } from '../widgets/code.tsx';
+import { type Column, LongTable } from '../widgets/long-table.tsx';
+import { Card } from '../widgets/page.tsx';
+import { State } from '../widgets/state.tsx';
+import { Time } from '../widgets/time.tsx';
+
+type Kind = Status['kinds'][number];
+
+const nameOf = ({ kind, group }: Kind): string => (group ? `${kind}.${group}` : kind);
+
+const COLUMNS: readonly Column<Kind>[] = [
+  {
+    header: 'Kind',
+    className: 'object',
+    cell: (kind) => (
+      <span className="stacked">
+        <span className="name">{nameOf(kind)}</span>
+        <span className="muted">{kind.namespaces.join(', ')}</span>
+      </span>
+    ),
+  },
+  { header: 'State', className: 'state', cell: ({ state }) => <State state={state} /> },
+  {
+    header: 'Cause',
+    className: 'optional',
+    cell: ({ reason, missingVerbs, message }) => (
+      <span className="stacked" title={message ?? undefined}>
+        <span>{missingVerbs.length > 0 ? `Sexton may not ${missingVerbs.join(' or ')} it.` : reason}</span>
+        <span className="muted">{message}</span>
+      </span>
+    ),
+  },
+  { header: 'Since', className: 'when', cell: ({ since }) => <Time at={since} /> },
+];
+
+export function BlindKinds({ status: { kinds, rbac } }: { status: Status }): ReactNode {
+  const unseen = kinds.filter(({ state }) => state === 'blind' || state === 'syncing');
+  if (unseen.length + rbac.length === 0) return null;
+  return (
+    <Card title="Kinds out of view">
+      {unseen.length > 0 && (
+        <LongTable label="Kinds" className="short" rows={unseen} keyOf={nameOf} columns={COLUMNS} />
+      )}
+      {rbac.length > 0 && (
+        <>
+          <p>
+            To mend it, give this to <code>kubectl apply -f -</code>. Sexton picks the rights up without a
+            restart.
+          </p>
+          <Code
+            label="The missing rights"
+            text={JSON.stringify({ apiVersion: 'v1', kind: 'List', items: rbac }, null, 2)}
+          />
+        </>
+      )}
+    </Card>
+  );
+}

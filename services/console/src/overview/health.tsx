@@ -1,0 +1,67 @@
+import type { Status, StatusProblem } from '@sexton/audit';
+import { CircleCheck, CircleHelp, CirclePause, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useStatus } from '../api/use-status.ts';
+import { Note } from '../widgets/notes.tsx';
+import { counted } from '../widgets/words.ts';
+
+/** A banner tells of these. */
+const TOLD_ELSEWHERE = ['paused', 'exported'];
+
+export function Health({ status }: { status: Status }): ReactNode {
+  const { isStale, isExported } = useStatus();
+  const { problems, notices, paused, kinds, rules } = status;
+  const is = isExported ? 'was' : 'is';
+  const [Icon, tone, verdict] = isStale
+    ? ([CircleHelp, 'plain', 'Sexton cannot be reached, so its health is unknown.'] as const)
+    : problems.length > 0
+      ? ([TriangleAlert, 'bad', `Sexton ${is} not healthy: ${counted(problems.length, 'problem')}.`] as const)
+      : paused
+        ? ([CirclePause, 'held', `Sexton ${is} healthy, and paused.`] as const)
+        : ([CircleCheck, 'good', `Sexton ${is} healthy.`] as const);
+  const live = kinds.filter(({ state }) => state === 'live').length;
+  const served = kinds.filter(({ state }) => state !== 'removed').length;
+  const enforced = rules.filter(({ mode, problem }) => mode === 'Enforce' && problem === null).length;
+  return (
+    <section className="card health" aria-label="Health">
+      <div className="verdict" data-tone={tone}>
+        <Icon />
+        <div>
+          <h1>{verdict}</h1>
+          <p className="muted">
+            {isStale && 'At the last answer: '}
+            {live} of {counted(served, 'kind')} in view, and {enforced} of {counted(rules.length, 'rule')}{' '}
+            enforced.
+          </p>
+        </div>
+      </div>
+      {problems.map((problem) => (
+        <Advice key={problem.code + problem.message} tone="bad" {...problem} />
+      ))}
+      {notices
+        .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
+        .map((notice) => (
+          <Advice
+            key={notice.code + notice.message}
+            tone={notice.code === 'restricted' ? 'plain' : 'held'}
+            {...notice}
+          />
+        ))}
+    </section>
+  );
+}
+
+function Advice({
+  tone,
+  code,
+  message,
+  next,
+}: StatusProblem & { tone: 'bad' | 'held' | 'plain' }): ReactNode {
+  return (
+    <Note tone={tone}>
+      <strong className="lines">{message}</strong>{' '}
+      {code === 'budget' ? <Link to="/held">Review the wave.</Link> : next}
+    </Note>
+  );
+}

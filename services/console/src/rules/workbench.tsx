@@ -1,0 +1,62 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { useAnswer } from '../api/use-answer.ts';
+import { Answer } from '../widgets/answer.tsx';
+import { Note } from '../widgets/notes.tsx';
+import { Card } from '../widgets/page.tsx';
+import { counted } from '../widgets/words.ts';
+import { Backtest } from './backtest.tsx';
+import { Editor } from './editor.tsx';
+
+const TYPING_MS = 300;
+/** A longer draft would make a link that chats cut. */
+const MAX_IN_URL = 4000;
+
+/** A draft is in the URL's fragment, which the browser sends to no server. */
+function draftInUrl(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get('draft');
+}
+
+export function Workbench({ original }: { original: string }): ReactNode {
+  const [initial] = useState(() => draftInUrl() ?? original);
+  const [text, setText] = useState(initial);
+  const [settled, setSettled] = useState(initial);
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      setSettled(text);
+      const fragment =
+        text === original || text.length > MAX_IN_URL ? '' : `#${new URLSearchParams({ draft: text })}`;
+      history.replaceState(history.state, '', location.pathname + location.search + fragment);
+    }, TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [text, original]);
+
+  const answer = useAnswer(
+    'validate',
+    { files: [{ file: 'draft', text: settled }] },
+    { everyMs: false, keepsLast: true },
+  );
+  const validation = text === settled && !answer.isPlaceholderData ? answer.data : undefined;
+  return (
+    <div className="columns even">
+      <Card title="Try a rule" aside={<span className="muted small">Nothing here changes the cluster.</span>}>
+        <Editor initial={initial} validation={validation} onChange={setText} />
+        <div className="pile" aria-live="polite">
+          <Answer to={answer}>
+            {({ valid, rules, errors, warnings }) => (
+              <>
+                {valid && <Note tone="good">{counted(rules.length, 'valid rule')}.</Note>}
+                {[...errors, ...warnings].map(({ line, column, field, message }, index) => (
+                  <Note key={[line, column, message].join()} tone={index < errors.length ? 'bad' : 'held'}>
+                    <strong>Line {line}</strong>
+                    {field && <code> {field}</code>}: {message}
+                  </Note>
+                ))}
+              </>
+            )}
+          </Answer>
+        </div>
+      </Card>
+      <Backtest text={text} isValid={validation?.valid ?? false} />
+    </div>
+  );
+}

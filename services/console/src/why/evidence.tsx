@@ -1,0 +1,31 @@
+import type { Why } from '@sexton/audit';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { pathOf } from '../widgets/object-name.tsx';
+import { Card } from '../widgets/page.tsx';
+import { Time } from '../widgets/time.tsx';
+
+export function Evidence({ why: { uid, evidence, evidenceTruncated } }: { why: Why }): ReactNode {
+  return (
+    <Card title="Evidence">
+      {evidenceTruncated && (
+        <p className="muted small">Earlier decisions and attempts are left out. Time travel has them.</p>
+      )}
+      <ol className="evidence">
+        {evidence.map(({ position, at, role, summary, process, build }) => (
+          <li key={position} data-role={role}>
+            <Time at={at} precise />
+            <span className="role">{role}</span>
+            <span className="sentence">{summary}</span>
+            <Link
+              to={`${pathOf('time-travel', uid)}?at=${position}`}
+              title={`Recorded by ${process}, build ${build}`}
+            >
+              #{position}
+            </Link>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

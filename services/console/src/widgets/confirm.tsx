@@ -1,0 +1,57 @@
+import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { useSession } from '../api/session.ts';
+import { useStatus } from '../api/use-status.ts';
+import { Failure } from './answer.tsx';
+
+interface Props {
+  readonly title: string;
+  readonly verb: string;
+  readonly command: { readonly isPending: boolean; readonly error: Error | null };
+  /** Takes the dialog's fields. */
+  readonly onConfirm: (fields: { username?: string; note?: string }) => void;
+  readonly onClose: () => void;
+  readonly children: ReactNode;
+}
+
+let lastUsername = '';
+
+/** Asks before a command is given. The focus starts on Cancel, so a stray Enter does no harm. */
+export function Confirm({ title, verb, command, onConfirm, onClose, children }: Props): ReactNode {
+  const [dialog, cancel, id] = [useRef<HTMLDialogElement>(null), useRef<HTMLButtonElement>(null), useId()];
+  const [{ token }, { obstacle }] = [useSession(), useStatus()];
+  useEffect(() => {
+    dialog.current?.showModal();
+    cancel.current?.focus();
+  }, [dialog, cancel]);
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
+          lastUsername = fields.username ?? '';
+          onConfirm({ username: fields.username?.trim(), note: fields.note?.trim() || undefined });
+        }}
+      >
+        <h2 id={id}>{title}</h2>
+        {children}
+        {token === null && (
+          <label>
+            Your name, for the record
+            <input name="username" required pattern=".*\S.*" maxLength={200} defaultValue={lastUsername} />
+          </label>
+        )}
+        {command.error && <Failure error={command.error} />}
+        <div className="row end">
+          {obstacle && <span className="muted">{obstacle}</span>}
+          <button type="button" ref={cancel} onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          <button type="submit" className="primary" disabled={command.isPending || obstacle !== null}>
+            {verb}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,13 @@
+export function countIn<Row extends { count: number }>(
+  rows: readonly Row[],
+  test: (row: Row) => boolean,
+): number {
+  return rows.filter(test).reduce((sum, { count }) => sum + count, 0);
+}
+
+/** How often each key comes. */
+export function tally(keys: Iterable<string>): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return Object.fromEntries(counts);
+}

@@ -1,0 +1,29 @@
+import type { DeletionItem } from '@sexton/audit';
+import type { ReactNode } from 'react';
+import type { Column } from './long-table.tsx';
+import { ObjectName } from './object-name.tsx';
+import { State } from './state.tsx';
+import { Time } from './time.tsx';
+
+export function Reason({ item: { rule, reason, detail } }: { item: DeletionItem }): ReactNode {
+  return (
+    <span className="stacked" title={detail}>
+      <span>{detail}</span>
+      <span className="muted">
+        {reason}
+        {rule && ` · ${rule}`}
+      </span>
+    </span>
+  );
+}
+
+export const DELETION_COLUMNS: readonly Column<DeletionItem>[] = [
+  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} /> },
+  { header: 'State', className: 'state', cell: ({ state }) => <State state={state} /> },
+  { header: 'Reason', className: 'optional', cell: (item) => <Reason item={item} /> },
+  { header: 'When', className: 'when', cell: ({ at }) => <Time at={at} /> },
+];
+
+export function uidOf({ uid }: { uid: string }): string {
+  return uid;
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+
+const DAY = { day: 'numeric', month: 'short' } as const;
+const CLOCK = { hour: '2-digit', minute: '2-digit', second: '2-digit', hourCycle: 'h23' } as const;
+
+function formatsIn(timeZone?: string): Record<'day' | 'year' | 'clock' | 'precise', Intl.DateTimeFormat> {
+  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat('en-GB', { ...options, timeZone });
+  return {
+    day: format(DAY),
+    year: format({ ...DAY, year: 'numeric' }),
+    clock: format(CLOCK),
+    precise: format({ ...CLOCK, fractionalSecondDigits: 3 }),
+  };
+}
+export const FORMATS = { local: formatsIn(), utc: formatsIn('UTC') };
+
+export function isLocalUtc(date: Date): boolean {
+  return date.getTimezoneOffset() === 0;
+}
+
+/** The local time, and UTC unless that is the same. */
+export function spell(at: string, precise = false): [local: string, utc?: string] {
+  const date = new Date(at);
+  const { local, utc } = FORMATS;
+  const [day, clock] = [
+    date.getFullYear() === new Date().getFullYear() ? 'day' : 'year',
+    precise ? 'precise' : 'clock',
+  ] as const;
+  const [localDay, utcDay] = [local[day].format(date), utc[day].format(date)];
+  const here = `${localDay} ${local[clock].format(date)}`;
+  if (isLocalUtc(date)) return [`${here} UTC`];
+  return [here, `${utcDay === localDay ? '' : `${utcDay} `}${utc[clock].format(date)} UTC`];
+}
+
+export function Time({
+  at,
+  precise,
+  inline,
+}: {
+  at: string;
+  precise?: boolean;
+  inline?: boolean;
+}): ReactNode {
+  const [local, utc] = spell(at, precise);
+  return (
+    <time dateTime={at} title={at} className={inline ? undefined : 'stacked'}>
+      <span>{local}</span>
+      {utc && <span className="muted">{inline ? ` (${utc})` : utc}</span>}
+    </time>
+  );
+}

@@ -1,0 +1,19 @@
+import { useSearchParams } from 'react-router';
+
+export type Changes = Readonly<Record<string, string | undefined>>;
+
+/** The page's query, and a way to change some of it. An empty value is taken out. */
+export function useQueryString(): [
+  Readonly<Record<string, string>>,
+  (changes: Changes, replace?: boolean) => void,
+] {
+  const [params, setParams] = useSearchParams();
+  const change = (changes: Changes, replace = false): void => {
+    const all = { ...Object.fromEntries(new URLSearchParams(location.search)), ...changes };
+    setParams(
+      Object.entries(all).filter((pair): pair is [string, string] => Boolean(pair[1])),
+      { replace },
+    );
+  };
+  return [Object.fromEntries([...params].filter(([, value]) => value !== '')), change];
+}
