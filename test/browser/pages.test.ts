@@ -87,6 +87,25 @@ test('brushing the timeline and the filters narrow the list, and the URL has the
   await see('Did you mean "deleted"?');
 });
 
+test('a typed time is local, a pasted draft is taken up, and a wrong link leads back', async () => {
+  const { page, see } = await openTab(url, { expected: /status of 404/ });
+  await page.goto('/deletions');
+  await page.getByLabel('Name contains').fill('PR-42-R');
+  await page.getByLabel('From', { exact: true }).fill('2020-01-02 9:30');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(({ searchParams }) => searchParams.get('since') === '2020-01-02T04:00:00.000Z');
+  await see('A cascade of 2 objects.');
+
+  await page.goto('/rules');
+  await see('old-config-maps');
+  await page.goto('/rules#draft=pasted');
+  await see('pasted');
+
+  expect((await page.goto('/deletion')).status()).toBe(404);
+  await page.getByRole('link', { name: 'Deletions', exact: true }).waitFor();
+  expect((await (await fetch(`${url}/deletion`)).json()).error.code).toBe('no-route');
+});
+
 async function serve(store) {
   const sexton = spawnSexton(home, ['console', '--store', store, '--listen', '127.0.0.1:0']);
   onTestFinished(() => sexton.stop());

@@ -25,6 +25,8 @@ test('from deleting a trigger to reading its story, by keyboard', async () => {
   await press(page.getByRole('link', { name: 'Deletions', exact: true }));
   await see('Nothing has been deleted yet.');
   await expectAccessible();
+  await page.goto('/deletions?since=1h&until=2999-01-01');
+  await see('No deletion passes these filters.');
 
   await kube.remove(owner);
   await until(orphan, DELETED);

@@ -46,6 +46,25 @@ test('an approval leaves out what came later, and what changed after it was show
   expect((await answers.replay({})).mismatches).toEqual([]);
 });
 
+test('an approval leaves out what would now take more with it than was shown', async () => {
+  const { world, left, controls } = await tripped(4);
+  const proposal = await controls.propose({ rule: 'orphans' });
+  const { name, uid } = world.server.get('ConfigMap', 'apps', 'a0').metadata;
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name, uid }];
+  world.server.create('ConfigMap', {
+    namespace: 'apps',
+    name: 'leaf',
+    annotations: {},
+    labels: {},
+    ownerReferences,
+  });
+  await world.timeline.advance(2000);
+
+  expect((await controls.approve(proposal, 'me')).skipped).toMatchObject([{ uid }]);
+  await world.timeline.advance(120_000);
+  expect(left()).toEqual(['a0', 'leaf']);
+});
+
 test('approving by uid resets the rule only with the last that it holds', async () => {
   const { controls } = await tripped(4);
   const uids = (await controls.propose({ rule: 'orphans' })).items.map(({ uid }) => uid);

@@ -154,7 +154,8 @@ export function storeConformance(open) {
     expect(await uids({ where: { goneAt: null }, descending: true })).toBe('ca');
     expect(await uids({ where: { goneAt: { atMost: time.at } } })).toBe('b');
     expect(await uids({ where: { position: { above: 1 }, namespace: undefined }, limit: 1 })).toBe('b');
-    expect(await uids({ where: { position: { atLeast: 2, atMost: 3 } } })).toBe('c');
+    expect(await uids({ where: { position: { atLeast: 2, atMost: 2 } } })).toBe('b');
+    expect(await uids({ where: { uid: { contains: 'B' } } })).toBe('b');
     expect(await uids({ where: { uid: { in: [] } } })).toBe('');
     expect(
       await store.read((snapshot) => snapshot.tally('objects', ['kind'], { position: { below: 3 } })),

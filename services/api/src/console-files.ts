@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyPluginAsync } from 'fastify';
@@ -32,5 +33,13 @@ export function consoleFiles(dir: string): FastifyPluginAsync {
     });
     for (const page of PAGES)
       app.get(page, (_request, reply) => reply.sendFile('index.html', dir, { cacheControl: false }));
+    // A person who mistypes a link gets the console, which says so. A program gets JSON.
+    app.get('/*', async ({ url, headers }, reply) => {
+      if (!headers.accept?.includes('text/html') || url.startsWith('/api/')) return reply.callNotFound();
+      return reply
+        .code(404)
+        .type('text/html')
+        .send(await readFile(join(dir, 'index.html')));
+    });
   };
 }

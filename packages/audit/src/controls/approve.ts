@@ -1,12 +1,12 @@
 import { type Appender, type Person, rowOf, ruleNamed, standingHold } from '@sexton/core';
 import { z } from 'zod';
-import { MAX_APPROVED } from './propose.ts';
+import { MAX_APPROVED, radiusNow } from './propose.ts';
 
 const shownHold = z.object({ uid: z.string(), rule: z.string(), decision: z.int() });
 
 /** The `items` and `resets` of a proposal. */
 export const approvalRequest = z.object({
-  items: z.array(shownHold).max(MAX_APPROVED),
+  items: z.array(shownHold.extend({ blastRadius: z.object({ count: z.int() }).nullish() })).max(MAX_APPROVED),
   resets: z.array(z.string()).max(1000),
 });
 export type ApprovalRequest = z.infer<typeof approvalRequest>;
@@ -15,7 +15,7 @@ export const approval = z.object({
   /** Of its record; null if there was nothing left to approve. */
   position: z.int().nullable(),
   approved: z.array(shownHold),
-  /** Those that were decided again after they were shown. */
+  /** Those that were decided again after they were shown, or would now take more with them. */
   skipped: z.array(shownHold),
   resets: z.array(z.string()),
 });
@@ -24,9 +24,13 @@ export type Approval = z.infer<typeof approval>;
 /** Approves those of the decisions shown that still stand, and nothing else. */
 export function approve(log: Appender, request: ApprovalRequest, by: Person): Approval {
   const { view } = log;
-  const shown = request.items.map(({ uid, rule, decision }) => ({ uid, rule, decision }));
-  const approved = shown.filter((hold) => standingHold(view, hold));
-  const skipped = shown.filter((hold) => !standingHold(view, hold));
+  const [approved, skipped]: [Approval['approved'], Approval['skipped']] = [[], []];
+  for (const { uid, rule, decision, blastRadius } of request.items) {
+    const hold = standingHold(view, { uid, rule, decision });
+    const isAsShown =
+      hold && !(blastRadius && (radiusNow(view, hold, log.now)?.count ?? 0) > blastRadius.count);
+    (isAsShown ? approved : skipped).push({ uid, rule, decision });
+  }
   // What is still due under a tripped rule has yet to be held. A reset now would let it slip through unseen.
   const resets = request.resets.filter(
     (name) => ruleNamed(view, name)?.trip && !rowOf(view, 'budgets', name)?.due,

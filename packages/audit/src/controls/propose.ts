@@ -87,12 +87,12 @@ export async function propose(
           overBudget.find((row) => row.rule === name)?.count
         : rule === name && shown.length === approvable.length;
     return {
-      items: shown.map(({ uid, rule, decision, holds, radius }) => ({
-        ...describe(view, uid),
-        rule,
-        decision,
-        holds,
-        blastRadius: decide(view, uid, now).find((verdict) => verdict.rule === rule)?.radius ?? radius,
+      items: shown.map((hold) => ({
+        ...describe(view, hold.uid),
+        rule: hold.rule,
+        decision: hold.decision,
+        holds: hold.holds,
+        blastRadius: radiusNow(view, hold, now),
       })),
       refused: others
         .filter((uid) => !released.has(uid))
@@ -103,6 +103,15 @@ export async function propose(
       paused: rowOf(view, 'pauses', WHOLE) !== undefined,
     };
   });
+}
+
+/** A dependent that comes or goes makes no new decision, so the recorded radius may be old. */
+export function radiusNow(
+  view: View,
+  { uid, rule, radius }: Row<'verdicts'>,
+  now: Instant,
+): Row<'verdicts'>['radius'] {
+  return decide(view, uid, now).find((verdict) => verdict.rule === rule)?.radius ?? radius;
 }
 
 function requireEnforced(rules: readonly Row<'rules'>[], name: string): void {

@@ -36,6 +36,7 @@ export type Filter =
   | Scalar
   | null
   | { readonly in: readonly Scalar[] }
+  /** In any letter case. */
   | { readonly contains: string }
   | { readonly above: Scalar }
   | { readonly below: Scalar }

@@ -36,7 +36,7 @@ function testOf(filter: Filter): (value: unknown) => boolean {
   }
   return (value) =>
     value !== null &&
-    (!('contains' in filter) || String(value).includes(filter.contains)) &&
+    (!('contains' in filter) || String(value).toLowerCase().includes(filter.contains.toLowerCase())) &&
     (!('above' in filter) || compare(value, filter.above) > 0) &&
     (!('below' in filter) || compare(value, filter.below) < 0) &&
     (!('atLeast' in filter) || compare(value, filter.atLeast) >= 0) &&

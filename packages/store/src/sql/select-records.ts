@@ -22,7 +22,9 @@ export async function selectRecords(db: Database, query: RecordQuery): Promise<S
     after !== undefined && `position > ${statement.bind(after)}`,
     upTo !== undefined && `position <= ${statement.bind(upTo)}`,
     positions !== undefined && `position = any(${statement.bind(positions)})`,
-    subject !== undefined && `subject = any(${statement.bind(escapeText([subject].flat()))})`,
+    // Only an equality lets the index give one subject's records in order.
+    typeof subject === 'string' && `subject = ${statement.bind(escapeText(subject))}`,
+    typeof subject === 'object' && `subject = any(${statement.bind(escapeText(subject))})`,
     type !== undefined && `type = ${statement.bind(type)}`,
   ].filter(Boolean);
   const rows = await statement.run<RecordRow>(

@@ -24,7 +24,12 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
       printLines(renderProposal(proposal), isText ? process.stdout : process.stderr);
 
     const isGiven = isWanted && (flags.yes || (await confirm('Approve?')));
-    const shown = items.map(({ uid, rule, decision }) => ({ uid, rule, decision }));
+    const shown = items.map(({ uid, rule, decision, blastRadius }) => ({
+      uid,
+      rule,
+      decision,
+      blastRadius: blastRadius && { count: blastRadius.count },
+    }));
     const approval = isGiven ? await sexton.approve({ items: shown, resets }, thisUser()) : NO_APPROVAL;
     if (isWanted || !isText)
       print(flags, { ...proposal, ...approval }, () =>

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { STATES } from '../widgets/state.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
+import { zoned } from './zoned.ts';
 
 export const FIELDS = ['name', 'kind', 'namespace', 'state', 'rule', 'actor', 'since', 'until'] as const;
 
@@ -16,11 +17,10 @@ export function Filters(): ReactNode {
         className="filters"
         onSubmit={(event) => {
           event.preventDefault();
-          change(
-            Object.fromEntries(
-              [...new FormData(event.currentTarget)].map(([name, value]) => [name, String(value).trim()]),
-            ),
-          );
+          const form = new FormData(event.currentTarget);
+          const typed = Object.fromEntries(FIELDS.map((name) => [name, String(form.get(name)).trim()]));
+          const [since, until] = [typed.since, typed.until].map((text = '') => zoned(text, new Date()));
+          change({ ...typed, since, until });
         }}
       >
         <Field name="name" label="Name contains" />
@@ -33,7 +33,7 @@ export function Filters(): ReactNode {
         <Field name="state" label="State" options={Object.keys(STATES)} />
         <Field name="rule" label="Rule" options={rules.map(({ name }) => name)} />
         <Field name="actor" label="Deleted by" />
-        <Field name="since" label="From" hint="2h, or a time" />
+        <Field name="since" label="From" hint="2h, or 14:30" />
         <Field name="until" label="To" hint="now" />
         <div className="row">
           <button type="submit" className="primary">

@@ -22,9 +22,9 @@ export function Deletions(): ReactNode {
     FIELDS.flatMap((name) => (query[name] ? [[name, query[name]]] : [])),
   );
   const isLive = query.live !== 'off' && !isExported;
-  const listing = useDeletions(filter, isLive);
   const { actor, ...charted } = filter;
   const timeline = useAnswer('timeline', charted, { everyMs: isLive && REFRESH_MS, keepsLast: true });
+  const listing = useDeletions(filter, isLive, timeline.isPlaceholderData ? undefined : timeline.data);
   const asOfMs = Math.max(listing.tail.dataUpdatedAt, listing.pages.dataUpdatedAt);
 
   return (

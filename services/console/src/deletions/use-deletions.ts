@@ -1,4 +1,4 @@
-import type { DeletionsPage } from '@sexton/audit';
+import type { DeletionsPage, Timeline } from '@sexton/audit';
 import {
   type InfiniteData,
   type UseInfiniteQueryResult,
@@ -30,8 +30,11 @@ export interface Listing {
   readonly items: readonly Item[];
 }
 
-/** The pages that have been read, which stand still, under all that has changed since the first of them. */
-export function useDeletions(filter: Filter, isLive: boolean): Listing {
+/**
+ * The pages that have been read, which stand still, under all that has changed since the first of them.
+ * `period` is what the server now makes of the filter's times, which may be relative or yet to come.
+ */
+export function useDeletions(filter: Filter, isLive: boolean, period: Timeline | undefined): Listing {
   const pages = useInfiniteQuery({
     queryKey: ['listing', filter],
     queryFn: ({ pageParam: cursor, signal }) =>
@@ -43,7 +46,7 @@ export function useDeletions(filter: Filter, isLive: boolean): Listing {
   });
   const start = pages.data?.pages[0]?.position;
   // An object that no longer passes these must leave the list, so the tail is told of it too.
-  const { state, since: _, until, rule, ...lasting } = filter;
+  const { state, since, until, rule, ...lasting } = filter;
 
   const tail = useQuery({
     queryKey: ['tail', filter, start],
@@ -70,13 +73,19 @@ export function useDeletions(filter: Filter, isLive: boolean): Listing {
   });
 
   const [read, changed] = [pages.data?.pages, tail.data?.items];
+  // A period begins no earlier than a pruned log's cut, and what is held can be older than that.
+  const from = since && !period?.unseen.some(({ code }) => code === 'pruned') ? period?.from : undefined;
+  const to = until && (period?.to ?? '');
   const items = useMemo(() => {
     const states = state?.split(',').map((each) => each.trim().toLowerCase());
     const passes = (item: Item): boolean =>
-      item.position <= (start ?? 0) ||
-      (until === undefined && (states?.includes(item.state) ?? true) && (rule ?? item.rule) === item.rule);
+      item.at >= (from ?? '') &&
+      (item.position <= (start ?? 0) ||
+        (item.at <= (to ?? item.at) &&
+          (states?.includes(item.state) ?? true) &&
+          (rule ?? item.rule) === item.rule));
     return latestOf(changed ?? [], read?.flatMap((page) => page.items) ?? []).filter(passes);
-  }, [read, changed, start, state, until, rule]);
+  }, [read, changed, start, state, from, to, rule]);
   return { pages, tail, items };
 }
 

@@ -1,9 +1,16 @@
+import type { Approval } from '@sexton/audit';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Approve } from './approve.tsx';
 
 /** Nothing shows unless an approval could release the object. */
-export function ApproveOne({ uid }: { uid: string }): ReactNode {
+export function ApproveOne({
+  uid,
+  onApproved,
+}: {
+  uid: string;
+  onApproved: (approval: Approval) => void;
+}): ReactNode {
   const { data } = useAnswer('proposal', { uids: [uid] });
-  return data && <Approve proposal={data} />;
+  return data && <Approve proposal={data} onApproved={onApproved} />;
 }

@@ -17,7 +17,7 @@ export function Approve({
   onApproved,
 }: {
   proposal: Proposal;
-  onApproved?: (approval: Approval) => void;
+  onApproved: (approval: Approval) => void;
 }): ReactNode {
   const [shown, setShown] = useState<Proposal>();
   const [command, { obstacle }] = [useCommand('approve'), useStatus()];
@@ -50,12 +50,17 @@ export function Approve({
               {
                 username,
                 resets: shown.resets,
-                items: shown.items.map(({ uid, rule, decision }) => ({ uid, rule, decision })),
+                items: shown.items.map(({ uid, rule, decision, blastRadius }) => ({
+                  uid,
+                  rule,
+                  decision,
+                  blastRadius: blastRadius && { count: blastRadius.count },
+                })),
               },
               {
                 onSuccess: (approval) => {
                   setShown(undefined);
-                  onApproved?.(approval);
+                  onApproved(approval);
                 },
               },
             )
@@ -63,7 +68,8 @@ export function Approve({
         >
           {shown.items.length > 0 && <Released items={shown.items} label="What is approved" page={null} />}
           <p>
-            The approval covers exactly these. Whatever comes later stays held.
+            The approval covers exactly these. Whatever comes later stays held, and so does any of these that
+            has gained a dependent by the time you confirm.
             {shown.resets.length > 0 && ` It also starts the budget of ${shown.resets.join(', ')} afresh.`}
             {shown.paused && ' Sexton is paused, so nothing is deleted until it is resumed.'}
           </p>
@@ -127,7 +133,7 @@ export function Approved({
         </strong>
         {resets.length > 0 && ` The budget of ${resets.join(', ')} starts afresh.`}
         {skipped.length > 0 &&
-          ` ${counted(skipped.length, 'object')} had been decided again since you saw the list. Look at what is still held.`}
+          ` ${counted(skipped.length, 'object')} had changed since you saw the list. Look at what is still held.`}
       </Note>
     </div>
   );

@@ -46,7 +46,8 @@ const TYPE_OVER = EditorView.domEventHandlers({
 });
 
 interface Props {
-  readonly initial: string;
+  /** Each new one starts the editor afresh. */
+  readonly initial: { readonly text: string };
   /** Of the text as it now is; undefined while that is not known. */
   readonly validation: Validation | undefined;
   readonly onChange: (text: string) => void;
@@ -59,7 +60,7 @@ export function Editor({ initial, validation, onChange }: Props): ReactNode {
     // In a shadow root CodeMirror needs no <style> element, which the Content-Security-Policy forbids too.
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: 'open' });
     const editor = new EditorView({
-      doc: initial,
+      doc: initial.text,
       parent: root,
       root,
       extensions: [

@@ -2,8 +2,8 @@ import type { Status } from '@sexton/audit';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Scroller } from '../widgets/scroller.tsx';
-import { State } from '../widgets/state.tsx';
-import { formatCount } from '../widgets/words.ts';
+import { STATES, State } from '../widgets/state.tsx';
+import { counted, formatCount } from '../widgets/words.ts';
 
 type Rule = Status['rules'][number];
 
@@ -55,6 +55,7 @@ export function RuleTable({ status, chosen }: { status: Status; chosen: string |
                       />
                       <div className="muted small">
                         {formatCount(budget.used)} of {formatCount(budget.max)} in {budget.per}
+                        {budget.tripped && ', and more came due'}
                       </div>
                     </>
                   )}
@@ -90,11 +91,17 @@ function Counts({
   if (deletions.length + downstreams.length === 0) return <span className="muted">None so far</span>;
   return (
     <div className="row">
-      {deletions.map(({ state, count }) => (
-        <Link key={state} className="count" to={`/deletions?${new URLSearchParams({ rule, state })}`}>
-          <State state={state}>{formatCount(count)} </State>
-        </Link>
-      ))}
+      {deletions.map(({ state, count }) =>
+        state in STATES ? (
+          <Link key={state} className="count" to={`/deletions?${new URLSearchParams({ rule, state })}`}>
+            <State state={state}>{formatCount(count)} </State>
+          </Link>
+        ) : (
+          <span key={state} className="muted small">
+            {counted(count, 'attempt')}: {state}
+          </span>
+        ),
+      )}
       {downstreams.map(({ state, count }) => (
         <State key={state} state={state}>
           {formatCount(count)} generated,{' '}

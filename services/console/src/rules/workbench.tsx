@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
 import { Note } from '../widgets/notes.tsx';
@@ -17,9 +17,22 @@ function draftInUrl(): string | null {
 }
 
 export function Workbench({ original }: { original: string }): ReactNode {
-  const [initial] = useState(() => draftInUrl() ?? original);
-  const [text, setText] = useState(initial);
-  const [settled, setSettled] = useState(initial);
+  /** The rule as it was when the editor was filled, and what it was filled with. */
+  const [start, setStart] = useState(() => ({ base: original, text: draftInUrl() ?? original }));
+  const [text, setText] = useState(start.text);
+  const [settled, setSettled] = useState(start.text);
+  const fill = (content: string): void => {
+    setStart({ base: original, text: content });
+    setText(content);
+  };
+  if (start.base !== original && text === start.base) fill(original);
+  // The editor's own changes to the URL raise no such event, so this is a link that was pasted.
+  const follow = useEffectEvent(() => fill(draftInUrl() ?? original));
+  useEffect(() => {
+    const listener = (): void => follow();
+    addEventListener('hashchange', listener);
+    return () => removeEventListener('hashchange', listener);
+  }, []);
   useEffect(() => {
     const timer = setTimeout(() => {
       setSettled(text);
@@ -39,7 +52,18 @@ export function Workbench({ original }: { original: string }): ReactNode {
   return (
     <div className="columns even">
       <Card title="Try a rule" aside={<span className="muted small">Nothing here changes the cluster.</span>}>
-        <Editor initial={initial} validation={validation} onChange={setText} />
+        {start.base !== original && (
+          <Note tone="held">
+            The rule has changed since you began this draft.{' '}
+            <button type="button" className="link" onClick={() => fill(original)}>
+              Start again from it
+            </button>
+          </Note>
+        )}
+        {text !== original && text.length > MAX_IN_URL && (
+          <Note>This draft is too long for the URL. Copy it before you leave.</Note>
+        )}
+        <Editor initial={start} validation={validation} onChange={setText} />
         <div className="pile" aria-live="polite">
           <Answer to={answer}>
             {({ valid, rules, errors, warnings }) => (

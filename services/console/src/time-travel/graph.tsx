@@ -6,6 +6,9 @@ import { State } from '../widgets/state.tsx';
 import { Crowd } from './crowd.tsx';
 import type { Line, Picture } from './layout.ts';
 
+/** What fits a box beside its state. */
+const NAME_LENGTH = 16;
+
 interface Props {
   readonly picture: Picture;
   readonly root: string;
@@ -63,7 +66,7 @@ export function Graph({ picture: { boxes, lines, width, height }, root, frame, s
                   <Crowd members={members} states={states} />
                 ) : (
                   <>
-                    <ObjectName object={members[0]} />
+                    <ObjectName object={members[0]} maxLength={NAME_LENGTH} />
                     <State state={state} />
                   </>
                 )}

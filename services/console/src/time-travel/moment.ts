@@ -21,7 +21,8 @@ export function indexAt({ root, edges, frames }: Family, position: number | unde
       frames.findLastIndex((frame) => frame.position <= position),
     );
   const above = new Set([root]);
-  for (const uid of above) for (const { from, to } of edges) if (to === uid) above.add(from);
+  const standing = edges.filter(({ until }) => until === null);
+  for (const uid of above) for (const { from, to } of standing) if (to === uid) above.add(from);
   const first = frames.findIndex(
     ({ uid, state }) => above.has(uid) && (state === 'terminating' || state === 'gone'),
   );

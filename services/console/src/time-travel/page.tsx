@@ -3,13 +3,14 @@ import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
+import { useStatus } from '../api/use-status.ts';
 import { Answer } from '../widgets/answer.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { LookUp, useNamedObject } from '../widgets/look-up.tsx';
 import { Empty, Limits, Note } from '../widgets/notes.tsx';
 import { describeObject, pathOf } from '../widgets/object-name.tsx';
 import { Card, PageHead } from '../widgets/page.tsx';
-import { Time } from '../widgets/time.tsx';
+import { Time, withTimesSpelt } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted } from '../widgets/words.ts';
 import { Controls } from './controls.tsx';
@@ -26,6 +27,7 @@ const positionOf = ({ position }: Frame): number => position;
 export function TimeTravel(): ReactNode {
   const named = useNamedObject();
   const answer = useAnswer('family', named, { enabled: named.object !== '', everyMs: false });
+  const { isExported } = useStatus();
   const root = answer.data?.nodes.find(({ uid }) => uid === answer.data.root);
   return (
     <>
@@ -34,17 +36,24 @@ export function TimeTravel(): ReactNode {
           title={`Around ${describeObject(root)}`}
           aside={
             <>
-              <button type="button" onClick={() => answer.refetch()}>
-                <RefreshCw /> Read again
-              </button>
+              {!isExported && (
+                <button type="button" onClick={() => answer.refetch()}>
+                  <RefreshCw /> Read again
+                </button>
+              )}
               <Link className="button" to={pathOf('why', root.uid)}>
                 Why?
               </Link>
             </>
           }
         >
-          {counted(answer.data?.nodes.length ?? 0, 'object')}, as the log had them at{' '}
-          <Time at={new Date(answer.dataUpdatedAt).toISOString()} inline />.
+          {counted(answer.data?.nodes.length ?? 0, 'object')}
+          {!isExported && (
+            <>
+              , as the log had them at <Time at={new Date(answer.dataUpdatedAt).toISOString()} inline />
+            </>
+          )}
+          .
         </PageHead>
       ) : (
         <PageHead title="Time travel">
@@ -101,7 +110,7 @@ function Journey({ family }: { family: Family }): ReactNode {
       header: 'What happened',
       cell: ({ uid, type, summary }) => (
         <span className="stacked" title={summary}>
-          <span>{summary}</span>
+          <span>{withTimesSpelt(summary)}</span>
           <span className="muted">
             {type} · {names.get(uid)}
           </span>
@@ -122,7 +131,7 @@ function Journey({ family }: { family: Family }): ReactNode {
         <Controls frame={frame} index={index} count={frames.length} onMove={onMove} />
         <p className="caption">
           {frame.state === null && <span className="muted">{names.get(frame.uid)}: </span>}
-          {frame.summary}
+          {withTimesSpelt(frame.summary)}
         </p>
         <Graph {...{ picture, root, frame, states }} />
         <p className="links muted small">

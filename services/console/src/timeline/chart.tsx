@@ -34,8 +34,10 @@ export function Chart({ timeline, height, onBrush, onState }: Props): ReactNode 
   const label = `Deletions over time: ${totals.map(({ state, count }) => `${count} ${state}`).join(', ') || 'none'}`;
   return (
     <div className="chart">
-      <div ref={measure} className="plot" style={{ height }}>
-        {width > 0 && <Plot {...{ timeline, gaps, label, width, height, onBrush }} />}
+      <div ref={measure} className="plot" style={{ height: timeline.from < timeline.to ? height : 0 }}>
+        {width > 0 && timeline.from < timeline.to && (
+          <Plot {...{ timeline, gaps, label, width, height, onBrush }} />
+        )}
       </div>
       <div className="legend">
         {totals.map(({ state, count }) => (

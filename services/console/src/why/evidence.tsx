@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pathOf } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
-import { Time } from '../widgets/time.tsx';
+import { Time, withTimesSpelt } from '../widgets/time.tsx';
 
 export function Evidence({ why: { uid, evidence, evidenceTruncated } }: { why: Why }): ReactNode {
   return (
@@ -16,7 +16,7 @@ export function Evidence({ why: { uid, evidence, evidenceTruncated } }: { why: W
           <li key={position} data-role={role}>
             <Time at={at} precise />
             <span className="role">{role}</span>
-            <span className="sentence">{summary}</span>
+            <span className="sentence">{withTimesSpelt(summary)}</span>
             <Link
               to={`${pathOf('time-travel', uid)}?at=${position}`}
               title={`Recorded by ${process}, build ${build}`}

@@ -1,14 +1,16 @@
-import type { Why } from '@sexton/audit';
+import type { Approval, Why } from '@sexton/audit';
 import { History } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
+import { Approved } from '../held/approve.tsx';
 import { ApproveOne } from '../held/approve-one.tsx';
 import { Answer } from '../widgets/answer.tsx';
 import { LookUp, useNamedObject } from '../widgets/look-up.tsx';
 import { Limits } from '../widgets/notes.tsx';
 import { pathOf } from '../widgets/object-name.tsx';
 import { Card, PageHead } from '../widgets/page.tsx';
+import { withTimesSpelt } from '../widgets/time.tsx';
 import { Bodies } from './bodies.tsx';
 import { Chain } from './chain.tsx';
 import { Evidence } from './evidence.tsx';
@@ -29,14 +31,16 @@ export function WhyPage(): ReactNode {
 }
 
 function Story({ why }: { why: Why }): ReactNode {
-  const [, headline = why.summary, rest] = /^(.*?\.) (.*)$/s.exec(why.summary) ?? [];
+  const [approval, setApproval] = useState<Approval>();
+  const summary = withTimesSpelt(why.summary);
+  const [, headline = summary, rest] = /^(.*?\.) (.*)$/s.exec(summary) ?? [];
   return (
     <>
       <PageHead
         title={headline}
         aside={
           <>
-            {why.state === 'held' && <ApproveOne uid={why.uid} />}
+            {why.state === 'held' && <ApproveOne uid={why.uid} onApproved={setApproval} />}
             <Link className="button" to={pathOf('time-travel', why.uid)}>
               <History /> Step through it
             </Link>
@@ -45,6 +49,7 @@ function Story({ why }: { why: Why }): ReactNode {
       >
         {rest}
       </PageHead>
+      {approval && <Approved approval={approval} />}
       <Limits unseen={why.unseen.filter(({ code }) => code !== 'kinds')} />
       {(why.causes.length > 0 || why.actor || why.state !== 'alive') && (
         <Card title="What led to it">

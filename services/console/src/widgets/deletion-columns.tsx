@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import type { Column } from './long-table.tsx';
 import { ObjectName } from './object-name.tsx';
 import { State } from './state.tsx';
-import { Time } from './time.tsx';
+import { Time, withTimesSpelt } from './time.tsx';
 
 export function Reason({ item: { rule, reason, detail } }: { item: DeletionItem }): ReactNode {
   return (
     <span className="stacked" title={detail}>
-      <span>{detail}</span>
+      <span>{withTimesSpelt(detail)}</span>
       <span className="muted">
         {reason}
         {rule && ` · ${rule}`}

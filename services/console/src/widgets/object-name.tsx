@@ -16,12 +16,18 @@ export function describeObject({ kind, namespace, name }: ObjectRef): string {
 export function ObjectName({
   object,
   page = 'why',
+  maxLength = Number.POSITIVE_INFINITY,
 }: {
   object: ObjectRef;
   page?: ObjectPage | null;
+  /** A longer name loses its middle, since siblings differ at the end. */
+  maxLength?: number;
 }): ReactNode {
   const { uid, kind, group, namespace } = object;
-  const name = <bdi>{object.name || uid}</bdi>;
+  const whole = object.name || (uid ?? '');
+  const name = (
+    <bdi>{whole.length > maxLength ? `${whole.slice(0, maxLength - 7)}…${whole.slice(-6)}` : whole}</bdi>
+  );
   return (
     <span className="stacked" title={describeObject({ ...object, kind: group ? `${kind}.${group}` : kind })}>
       {uid === null || page === null ? (

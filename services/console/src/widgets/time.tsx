@@ -50,3 +50,14 @@ export function Time({
     </time>
   );
 }
+
+const INSTANT = /\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
+
+/** One of the API's sentences, with each time in it spelt as the others on the page are. */
+export function withTimesSpelt(sentence: string): string {
+  return sentence.replace(INSTANT, (at) => {
+    if (Number.isNaN(Date.parse(at))) return at;
+    const [local, utc] = spell(at);
+    return utc ? `${local} (${utc})` : local;
+  });
+}
