@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
 import { tally } from '../widgets/counts.ts';
-import { DELETION_COLUMNS, uidOf } from '../widgets/deletion-columns.tsx';
+import { DeletionList, uidOf } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Note } from '../widgets/notes.tsx';
 import { ObjectName } from '../widgets/object-name.tsx';
@@ -109,15 +109,7 @@ export function Rehearsed({ rule }: { rule: string }): ReactNode {
     <Card title={rule} aside={<Link to={`/deletions?${new URLSearchParams(filter)}`}>See all</Link>}>
       <Note>This rule is not enforced, so there is nothing to approve. These would be held if it were.</Note>
       <Answer to={useAnswer('deletions', { ...filter, limit: 100 })}>
-        {({ items }) => (
-          <LongTable
-            label={`Objects that ${rule} would hold`}
-            className="short"
-            rows={items}
-            keyOf={uidOf}
-            columns={DELETION_COLUMNS}
-          />
-        )}
+        {({ items }) => <DeletionList label={`Objects that ${rule} would hold`} items={items} />}
       </Answer>
     </Card>
   );

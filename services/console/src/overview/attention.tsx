@@ -3,8 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
-import { DELETION_COLUMNS, uidOf } from '../widgets/deletion-columns.tsx';
-import { LongTable } from '../widgets/long-table.tsx';
+import { DeletionList } from '../widgets/deletion-columns.tsx';
 import { Empty } from '../widgets/notes.tsx';
 import { Card } from '../widgets/page.tsx';
 
@@ -41,13 +40,7 @@ export function Attention({ status }: { status: Status }): ReactNode {
               No deletion is failing, held, or over a minute in terminating.
             </Empty>
           ) : (
-            <LongTable
-              label="Objects that need attention"
-              className="short"
-              rows={items}
-              keyOf={uidOf}
-              columns={DELETION_COLUMNS}
-            />
+            <DeletionList label="Objects that need attention" items={items} />
           )
         }
       </Answer>

@@ -1,6 +1,6 @@
 import type { DeletionItem } from '@sexton/audit';
 import type { ReactNode } from 'react';
-import type { Column } from './long-table.tsx';
+import { type Column, LongTable } from './long-table.tsx';
 import { ObjectName } from './object-name.tsx';
 import { State } from './state.tsx';
 import { Time, withTimesSpelt } from './time.tsx';
@@ -23,6 +23,10 @@ export const DELETION_COLUMNS: readonly Column<DeletionItem>[] = [
   { header: 'Reason', className: 'optional', cell: (item) => <Reason item={item} /> },
   { header: 'When', className: 'when', cell: ({ at }) => <Time at={at} /> },
 ];
+
+export function DeletionList({ label, items }: { label: string; items: readonly DeletionItem[] }): ReactNode {
+  return <LongTable label={label} className="short" rows={items} keyOf={uidOf} columns={DELETION_COLUMNS} />;
+}
 
 export function uidOf({ uid }: { uid: string }): string {
   return uid;
