@@ -73,7 +73,7 @@ test.each([
 
 test('a decision by a newer decider is refused, not judged', async () => {
   await expect(
-    replayForged(await honestRun(), ({ deleting }) => Object.assign(deleting.entry, { decider: 2 })),
+    replayForged(await honestRun(), ({ deleting }) => Object.assign(deleting.entry, { decider: 99 })),
   ).rejects.toThrow('newer Sexton');
 });
 

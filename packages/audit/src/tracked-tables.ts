@@ -1,4 +1,5 @@
 import {
+  DECIDER_VERSION,
   type Decision,
   decisionsDue,
   type IndexedRow,
@@ -34,6 +35,7 @@ export class TrackedTables implements Tables {
   readonly #timers = new Map<string, Instant>();
   #nextTimer: Instant | undefined;
   #areAllStale = false;
+  #decider = DECIDER_VERSION;
   /** Those that have gone since the readers were last swept. */
   readonly #dead = new Set<string>();
 
@@ -62,13 +64,14 @@ export class TrackedTables implements Tables {
   }
 
   /** Every verdict that differs from the log's at this time. */
-  allChanges(basis: number, time: Instant): Decision[] {
+  allChanges(basis: number, time: Instant, decider: number = DECIDER_VERSION): Decision[] {
+    if (decider !== this.#decider) [this.#decider, this.#areAllStale] = [decider, true];
     if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);
     this.#areAllStale = false;
     if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
     const uids = [...this.#stale];
     this.#stale.clear();
-    return uids.flatMap((uid) => decisionsDue(this.#viewFor(uid), uid, basis, time));
+    return uids.flatMap((uid) => decisionsDue(this.#viewFor(uid), uid, basis, time, decider));
   }
 
   #touch(uid: string): void {

@@ -2,6 +2,7 @@ export * from './decide/attempt-gate.ts';
 export * from './decide/budget.ts';
 export * from './decide/case.ts';
 export * from './decide/decide.ts';
+export * from './decide/decider-version.ts';
 export * from './decide/decision-entry.ts';
 export * from './decide/guards/clock-skew.ts';
 export * from './decide/guards/guard-table.ts';

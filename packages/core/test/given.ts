@@ -1,8 +1,9 @@
 import {
   CLEANUP_RULE,
+  changedVerdicts,
+  DECIDER_VERSION,
   DEFAULT_PROTECTION,
   decide,
-  decideChanges,
   fold,
   MARKS,
   MemoryTables,
@@ -187,7 +188,9 @@ export class Given {
 
   plan() {
     const uids = [...this.view.partitions('objects').keys()];
-    for (const verdict of uids.flatMap((uid) => decideChanges(this.view, uid, this.now)))
+    for (const verdict of uids.flatMap((uid) =>
+      changedVerdicts(this.view, uid, decide(this.view, uid, this.now)),
+    ))
       this.add(toDecision(verdict, this.position, this.now));
     return this;
   }
@@ -196,6 +199,7 @@ export class Given {
     const [{ target, rule }] = decide(this.view, uid, this.now);
     return this.record({
       type: 'attempt',
+      decider: DECIDER_VERSION,
       decision: rowOf(this.view, 'deletions', uid).decision,
       rule,
       teardown: null,

@@ -176,7 +176,7 @@ test('the hash of a record is the one that docs/store.md describes', () => {
     body: '{}',
   };
   const envelope =
-    '{"at":"2030-01-01T00:00:00.000Z","build":"b","data":{"role":"watcher"},"position":1,"process":"p","subject":null,"type":"heartbeat","version":1}';
+    '{"at":"2030-01-01T00:00:00.000Z","build":"b","data":{"role":"watcher"},"position":1,"process":"p","subject":null,"type":"heartbeat","version":2}';
   expect(sealRecords(EMPTY_HEAD, [record])[0].hash).toBe(
     sha256(`${'0'.repeat(64)}\n${envelope}\n${sha256('{}')}`),
   );

@@ -97,6 +97,7 @@ function admit(log: Appender, teardown: number, uid: string): Admission {
   if (action === 'hold') return { type: 'held', reason, detail };
   const attempt = log.add({
     type: 'attempt',
+    decider: DECIDER_VERSION,
     decision,
     rule: null,
     teardown,

@@ -3,6 +3,7 @@ import {
   type BackoffPolicy,
   backoffMs,
   closeAbandoned,
+  DECIDER_VERSION,
   describeObject,
   type Failure,
   holdsOn,
@@ -172,7 +173,7 @@ export class Wave {
         surroundings,
         holds: holdsOn(log.view, teardown, wave, surroundings),
       };
-      log.add({ type: 'teardown-wave', teardown, wave, lookAround });
+      log.add({ type: 'teardown-wave', decider: DECIDER_VERSION, teardown, wave, lookAround });
     });
     this.#isBegun = true;
     return true;

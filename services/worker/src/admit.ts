@@ -1,9 +1,9 @@
 import {
   type Appender,
+  changedVerdicts,
   closedGate,
   DECIDER_VERSION,
   decide,
-  decideChanges,
   type Instant,
   type KindInfo,
   kindNamed,
@@ -47,7 +47,7 @@ export function admit(log: Appender, uid: string): Admission {
   const { view, now } = log;
   if (!rowOf(view, 'deletions', uid)?.owedAt) return NOTHING_OWED;
   const verdicts = decide(view, uid, now);
-  const changes = decideChanges(view, uid, now, verdicts);
+  const changes = changedVerdicts(view, uid, verdicts);
   for (const verdict of changes) log.add(toDecision(verdict, log.position, now));
 
   // Once more: a decision that was just added can have tripped the rule.
@@ -73,6 +73,7 @@ export function admit(log: Appender, uid: string): Admission {
   const { target, rule } = verdict;
   const attempt = log.add({
     type: 'attempt',
+    decider: DECIDER_VERSION,
     decision,
     rule,
     teardown: null,

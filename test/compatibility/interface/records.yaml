@@ -1390,6 +1390,10 @@ oneOf:
       type:
         type: string
         const: attempt
+      decider:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
       decision:
         type: integer
         minimum: -9007199254740991
@@ -1431,6 +1435,7 @@ oneOf:
           - Orphan
     required:
       - type
+      - decider
       - decision
       - rule
       - teardown
@@ -1669,6 +1674,10 @@ oneOf:
       type:
         type: string
         const: write-attempt
+      decider:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
       decision:
         type: integer
         minimum: -9007199254740991
@@ -1745,6 +1754,7 @@ oneOf:
           - "null"
     required:
       - type
+      - decider
       - decision
       - trigger
       - slot
@@ -2613,6 +2623,10 @@ oneOf:
       type:
         type: string
         const: teardown-wave
+      decider:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
       teardown:
         type: integer
         minimum: -9007199254740991
@@ -2742,6 +2756,7 @@ oneOf:
           - type: "null"
     required:
       - type
+      - decider
       - teardown
       - wave
       - lookAround

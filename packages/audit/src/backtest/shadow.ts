@@ -1,6 +1,7 @@
 import {
   CRD,
   crdNameOf,
+  DECIDER_VERSION,
   type Entry,
   type EntryType,
   fold,
@@ -127,7 +128,10 @@ export class Shadow {
     at: Instant,
   ): void {
     const { target, rule } = verdict;
-    const attempt = this.add({ type: 'attempt', decision, rule, teardown: null, target, propagation }, at);
+    const attempt = this.add(
+      { type: 'attempt', decider: DECIDER_VERSION, decision, rule, teardown: null, target, propagation },
+      at,
+    );
     this.add(
       { type: 'outcome', attempt, uid: target.uid, result: 'deleted', failure: null, retryAt: null },
       at,

@@ -7,7 +7,6 @@ import {
   decide,
   decideWrites,
   describeObject,
-  type Entry,
   isStillOpen,
   type LogRecord,
   Problem,
@@ -23,14 +22,11 @@ import {
 import { obstacleToRestore } from '../restore/apply.ts';
 import type { Mismatch } from './report.ts';
 
-/** The wording can improve, and an old decider's verdicts are still given by a new one. */
+/** The wording can improve. The decider's version is an input. */
 const NOT_COMPARED = ['detail', 'decider'];
 
-export function requireKnownDecider({
-  entry,
-  position,
-}: LogRecord<Extract<Entry, { decider: number }>>): void {
-  if (entry.decider <= DECIDER_VERSION) return;
+export function requireKnownDecider({ entry, position }: LogRecord): void {
+  if (!('decider' in entry) || entry.decider <= DECIDER_VERSION) return;
   throw new Problem(
     'refused',
     `Record ${position} was decided by a newer Sexton. Upgrade this one to replay it.`,
@@ -73,10 +69,12 @@ export function decidedAtHead(
   const basis = position - 1;
   if (entry.basis !== basis || entry.time !== at) return undefined;
   if (entry.type === 'decision') {
-    const verdict = decide(view, entry.target.uid, at).find(({ rule }) => rule === entry.rule);
+    const verdict = decide(view, entry.target.uid, at, entry.decider).find(({ rule }) => rule === entry.rule);
     return verdict && toDecision(verdict, basis, at);
   }
-  const verdict = decideWrites(view, entry.trigger.uid, at).find(({ slot }) => slot === entry.slot);
+  const verdict = decideWrites(view, entry.trigger.uid, at, entry.decider).find(
+    ({ slot }) => slot === entry.slot,
+  );
   return verdict && toWriteDecision(verdict, basis, at);
 }
 
@@ -88,7 +86,7 @@ export function missingDecision(step: number, decision: Decision): Mismatch {
 
 /** An attempt needs a standing decision on that very version, which still held, and an open gate. */
 export function checkAttempt(view: View, { entry, position, at }: RecordOf<'attempt'>): Mismatch | null {
-  const { target, rule, decision } = entry;
+  const { target, rule, decision, decider } = entry;
   const fault = (type: Mismatch['type'], what: string): Mismatch => ({
     type,
     position,
@@ -104,7 +102,7 @@ export function checkAttempt(view: View, { entry, position, at }: RecordOf<'atte
       `record ${decision} is not a standing decision to delete this version.`,
     );
   }
-  const verdict = decide(view, target.uid, at).find((each) => each.rule === rule);
+  const verdict = decide(view, target.uid, at, decider).find((each) => each.rule === rule);
   const isSameRequest =
     sameJson(verdict?.target, target) && ruleNamed(view, rule ?? '')?.spec?.propagation === entry.propagation;
   if (verdict?.action !== 'delete' || !isSameRequest) {
@@ -119,7 +117,7 @@ export function checkWriteAttempt(
   view: View,
   { entry, position, at }: RecordOf<'write-attempt'>,
 ): Mismatch | null {
-  const { trigger, slot, target, decision } = entry;
+  const { trigger, slot, target, decision, decider } = entry;
   const fault = (type: Mismatch['type'], what: string): Mismatch => ({
     type,
     position,
@@ -134,8 +132,8 @@ export function checkWriteAttempt(
       'attempt-without-decision',
       `record ${decision} is not a standing decision to write to this version.`,
     );
-  const verdict = decideWrites(view, trigger.uid, at).find((each) => each.slot === slot);
-  if (!verdict || !sameJson(attemptFor(view, verdict, decision), entry))
+  const verdict = decideWrites(view, trigger.uid, at, decider).find((each) => each.slot === slot);
+  if (!verdict || !sameJson(attemptFor(view, verdict, decision, decider), entry))
     return fault('unsupported-attempt', 'the evidence does not call for this request.');
   const gate = closedWriteGate(view, verdict, at);
   return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);

@@ -159,6 +159,7 @@ class Replay {
 
   #check(record: LogRecord): Mismatch | null {
     const tables = this.#tables;
+    requireKnownDecider(record);
     if (isRecordOf(record, 'outcome', 'write-outcome')) return checkOutcome(tables, record);
     if (isRecordOf(record, 'approval')) return checkApproval(tables, record);
     if (isRecordOf(record, 'attempt', 'write-attempt', 'restore-attempt')) this.#report.attempts += 1;
@@ -171,7 +172,6 @@ class Replay {
     if (isRecordOf(record, 'teardown-wave')) return checkWave(tables, record);
     if (!isRecordOf(record, 'decision', 'write-decision', 'teardown', 'teardown-decision')) return null;
     this.#report.decisions += 1;
-    requireKnownDecider(record);
     if (isRecordOf(record, 'teardown')) return checkPlan(record);
     if (isRecordOf(record, 'teardown-decision')) return checkStepDecision(tables, record);
     if (!isRecordOf(record, 'decision', 'write-decision')) return null;

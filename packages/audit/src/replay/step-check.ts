@@ -27,14 +27,14 @@ export class StepCheck {
   /** A step that claims to have settled everything is held to that. Any other, only to what it decided. */
   async prepare(tables: TrackedTables, source: RecordSource): Promise<void> {
     this.#isPrepared = true;
-    const { settled, basis, time, decisions } = this.step.entry;
+    const { settled, basis, time, decisions, decider } = this.step.entry;
     const own = settled
       ? []
       : await source.records({ after: this.step.position, upTo: this.lastPosition, limit: decisions });
     const uids = [...new Set(own.flatMap(({ subject }) => subject ?? []))];
     const due = settled
-      ? tables.allChanges(basis, time)
-      : uids.flatMap((uid) => decisionsDue(tables, uid, basis, time));
+      ? tables.allChanges(basis, time, decider)
+      : uids.flatMap((uid) => decisionsDue(tables, uid, basis, time, decider));
     for (const decision of due) this.#expected.set(keyOf(decision), decision);
   }
 

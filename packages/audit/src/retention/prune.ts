@@ -8,9 +8,9 @@ import {
   lastPruning,
   type OnProgress,
   type Person,
+  PROJECTION_VERSION,
   Problem,
   rowOf,
-  SNAPSHOT_VERSION,
   type Store,
   sha256,
   soundLog,
@@ -58,7 +58,7 @@ export async function prune(
   const forgotten = await forget(store, cut.position, clock.now());
   const kept = await recordsToKeep(store, atCut, cut.position);
   const parts = toSnapshotParts(atCut, kept);
-  const snapshot = { version: SNAPSHOT_VERSION, parts: parts.map(sha256) };
+  const snapshot = { version: PROJECTION_VERSION, parts: parts.map(sha256) };
 
   const dropped = await store.truncate(
     { upTo: cut.position, kept: kept.map(([position]) => position), parts },

@@ -14,6 +14,8 @@ export type ActiveRule = Row<'rules'> & { readonly spec: RuleSpec };
 export interface Case {
   readonly view: View;
   readonly time: Instant;
+  /** The version of the logic to decide by. */
+  readonly decider: number;
   readonly object: Row<'objects'>;
   readonly body: JsonObject;
   readonly rule: ActiveRule;

@@ -9,6 +9,7 @@ import type { Row } from '../tables/tables.ts';
 import { bodyOf, coverageOf, epochOf, rowOf, ruleNamed, type View, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
 import { type ActiveRule, type Case, isActive } from './case.ts';
+import { DECIDER_VERSION } from './decider-version.ts';
 import { findExpired } from './expired.ts';
 import { applyGuards } from './guards/apply-guards.ts';
 import { findTriggerGone } from './trigger-gone.ts';
@@ -24,10 +25,10 @@ const NO_BODY: Finding = {
 };
 
 /**
- * What every rule says about one object, in order of rule name. It depends on the log and the
- * given time alone. The planner, the worker and replay all call it.
+ * What every rule says about one object, in order of rule name. It depends on the log, the
+ * given time and the decider's version alone. The planner, the worker and replay all call it.
  */
-export function decide(view: View, uid: string, time: Instant): Verdict[] {
+export function decide(view: View, uid: string, time: Instant, decider: number = DECIDER_VERSION): Verdict[] {
   const object = rowOf(view, 'objects', uid);
   const standings = view.rows('verdicts', uid);
   if (!object || object.goneAt || object.terminating) return [];
@@ -42,7 +43,9 @@ export function decide(view: View, uid: string, time: Instant): Verdict[] {
 
   const verdicts = rules.flatMap((rule) => {
     const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
-    const finding = isJsonObject(body) ? judge({ view, time, object, body, rule, standing }) : NO_BODY;
+    const finding = isJsonObject(body)
+      ? judge({ view, time, decider, object, body, rule, standing })
+      : NO_BODY;
     const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
     return finding ? [toVerdict(object, author, finding)] : [];
   });
@@ -55,12 +58,7 @@ export function decide(view: View, uid: string, time: Instant): Verdict[] {
 }
 
 /** The verdicts that differ from what the log already says: those worth a record. */
-export function decideChanges(
-  view: View,
-  uid: string,
-  time: Instant,
-  verdicts = decide(view, uid, time),
-): Verdict[] {
+export function changedVerdicts(view: View, uid: string, verdicts: readonly Verdict[]): Verdict[] {
   const standings = view.rows('verdicts', uid);
   return verdicts.filter((verdict) => {
     const standing = standings.find(({ rule }) => rule === verdict.rule);

@@ -1,10 +1,11 @@
-import { decideWriteChanges } from '../generate/decide-writes.ts';
+import { changedWriteVerdicts, decideWrites } from '../generate/decide-writes.ts';
 import type { WriteVerdict } from '../generate/write-verdict.ts';
 import type { EntryOf } from '../log/entries.ts';
 import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
-import { decideChanges } from './decide.ts';
-import { DECIDER_VERSION, type Verdict } from './verdict.ts';
+import { changedVerdicts, decide } from './decide.ts';
+import { DECIDER_VERSION } from './decider-version.ts';
+import type { Verdict } from './verdict.ts';
 
 export type Decision = EntryOf<'decision' | 'write-decision'>;
 
@@ -25,9 +26,19 @@ export function toWriteDecision(
 }
 
 /** All that the log has yet to say about an object: as one to delete, and as a trigger. */
-export function decisionsDue(view: View, uid: string, basis: number, time: Instant): Decision[] {
+export function decisionsDue(
+  view: View,
+  uid: string,
+  basis: number,
+  time: Instant,
+  decider: number = DECIDER_VERSION,
+): Decision[] {
   return [
-    ...decideChanges(view, uid, time).map((verdict) => toDecision(verdict, basis, time)),
-    ...decideWriteChanges(view, uid, time).map((verdict) => toWriteDecision(verdict, basis, time)),
+    ...changedVerdicts(view, uid, decide(view, uid, time, decider)).map((verdict) =>
+      toDecision(verdict, basis, time),
+    ),
+    ...changedWriteVerdicts(view, uid, decideWrites(view, uid, time, decider)).map((verdict) =>
+      toWriteDecision(verdict, basis, time),
+    ),
   ];
 }

@@ -4,9 +4,6 @@ import { target, triggerRef } from '../objects/identity.ts';
 import { mode } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 
-/** Raise it with any change that can alter a verdict, and keep the old behaviour for old logs. */
-export const DECIDER_VERSION = 1;
-
 export const action = z.enum(['none', 'wait', 'hold', 'dry-run', 'delete']);
 export type Action = z.infer<typeof action>;
 

@@ -1,3 +1,4 @@
+import { DECIDER_VERSION } from '../decide/decider-version.ts';
 import { pauseIn } from '../decide/guards/paused.ts';
 import { blindAmong, scopeOfRule } from '../decide/guards/stale-view.ts';
 import { isJsonObject } from '../json/json.ts';
@@ -41,7 +42,12 @@ const FINALIZER_FIRST: WriteFinding = {
 };
 
 /** What Sexton should write for one trigger, in order of slot. Like `decide`, it depends on the log and the time alone. */
-export function decideWrites(view: View, uid: string, time: Instant): WriteVerdict[] {
+export function decideWrites(
+  view: View,
+  uid: string,
+  time: Instant,
+  _decider: number = DECIDER_VERSION,
+): WriteVerdict[] {
   const trigger = rowOf(view, 'objects', uid);
   if (!trigger || trigger.goneAt) return [];
   const rules = view
@@ -66,8 +72,12 @@ export function decideWrites(view: View, uid: string, time: Instant): WriteVerdi
 }
 
 /** The verdicts that differ from what the log already says. */
-export function decideWriteChanges(view: View, uid: string, time: Instant): WriteVerdict[] {
-  return decideWrites(view, uid, time).filter((verdict) => {
+export function changedWriteVerdicts(
+  view: View,
+  uid: string,
+  verdicts: readonly WriteVerdict[],
+): WriteVerdict[] {
+  return verdicts.filter((verdict) => {
     const standing = writeIn(view, uid, verdict.slot);
     return !standing || verdict.reason === 'not-wanted' || !sameWriteConclusion(verdict, standing);
   });

@@ -1,3 +1,4 @@
+import { DECIDER_VERSION } from '../decide/decider-version.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { isJsonObject } from '../json/json.ts';
 import type { EntryOf } from '../log/entries.ts';
@@ -15,12 +16,14 @@ export function attemptFor(
   view: View,
   verdict: WriteVerdict,
   decision: number,
+  decider: number = DECIDER_VERSION,
 ): EntryOf<'write-attempt'> | null {
   const { trigger, slot, rule: name, verb, target, aim, change } = verdict;
   const object = rowOf(view, 'objects', trigger.uid);
   if (verdict.action !== 'write' || !verb || !aim || !object) return null;
   const attempt = {
     type: 'write-attempt',
+    decider,
     decision,
     trigger,
     slot,

@@ -172,6 +172,7 @@ export const logEntry = z.discriminatedUnion('type', [
     time: instant,
   }),
   entry('attempt', {
+    decider: z.int(),
     decision: z.int(),
     /** One of these two is null. */
     rule: z.string().nullable(),
@@ -188,6 +189,7 @@ export const logEntry = z.discriminatedUnion('type', [
   }),
   entry('write-decision', { ...writeVerdict.shape, decider: z.int(), basis: z.int(), time: instant }),
   entry('write-attempt', {
+    decider: z.int(),
     decision: z.int(),
     ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true, change: true }).shape,
     verb,
@@ -254,6 +256,7 @@ export const logEntry = z.discriminatedUnion('type', [
     plan,
   }),
   entry('teardown-wave', {
+    decider: z.int(),
     teardown: z.int(),
     wave: z.int(),
     /** Fresh lists, if it needed them, and what they hold back. */

@@ -1,9 +1,10 @@
 import { Problem } from '../problem.ts';
 import type { Instant } from '../time/instant.ts';
 import { type Entry, type EntryOf, type EntryType, logEntry } from './entries.ts';
+import { upgradeEntry } from './upgrades.ts';
 
 /** The schema version of the records that this build writes, and the newest that it reads. */
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
 /** Who wrote a record. */
 export interface Writer {
@@ -42,9 +43,11 @@ export function isRecordOf<Type extends EntryType>(
 
 /** Validates a stored record. Null if it is not one that Sexton could have written. */
 export function tryDecodeRecord(stored: StoredRecord): LogRecord | null {
-  const { position, at, build, process, type, data, body } = stored;
-  const parsed = logEntry.safeParse(Object.assign({}, typeof data === 'object' ? data : {}, { type }));
-  if (!parsed.success || stored.version !== RECORD_VERSION) return null;
+  const { position, at, version, build, process, type, data, body } = stored;
+  if (version < 1 || version > RECORD_VERSION) return null;
+  const fields = Object.assign({}, typeof data === 'object' ? data : {}, { type });
+  const parsed = logEntry.safeParse(upgradeEntry(version, type, fields));
+  if (!parsed.success) return null;
   return { position, at, build, process, entry: parsed.data, body };
 }
 

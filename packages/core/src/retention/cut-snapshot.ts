@@ -2,14 +2,12 @@ import { z } from 'zod';
 import { parseJson } from '../json/parse-json.ts';
 import { type ChainBreak, hashRecord, sha256 } from '../log/chain.ts';
 import { decodeRecord, isRecordOf, type RecordOf, type StoredRecord } from '../log/record.ts';
+import { upgradeRow } from '../log/upgrades.ts';
 import type { LogSource, RecordSource } from '../ports/store.ts';
 import { Problem } from '../problem.ts';
 import { pagesOf } from '../routines/paging.ts';
 import type { MemoryTables } from '../tables/memory-tables.ts';
-import { type Row, TABLE_NAMES, TABLES, type TableName } from '../tables/tables.ts';
-
-/** A snapshot holds rows. So raise this with any change to a row's schema, and upgrade older rows as they are read. */
-export const SNAPSHOT_VERSION = 1;
+import { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName } from '../tables/tables.ts';
 
 const ENTRIES_PER_PART = 1000;
 
@@ -18,7 +16,10 @@ const keptRecord = z.tuple([z.int(), z.string(), z.boolean()]);
 export type KeptRecord = z.infer<typeof keptRecord>;
 
 const part = z.union([
-  z.object({ table: z.enum(TABLE_NAMES), partitions: z.array(z.tuple([z.string(), z.array(z.unknown())])) }),
+  z.object({
+    table: z.enum(TABLE_NAMES),
+    partitions: z.array(z.tuple([z.string(), z.array(z.looseObject({}))])),
+  }),
   z.object({ kept: z.array(keptRecord) }),
 ]);
 
@@ -49,7 +50,7 @@ export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[
 export async function lastPruning(source: RecordSource): Promise<RecordOf<'pruned'> | undefined> {
   const [record] = (await source.records({ type: 'pruned', descending: true, limit: 1 })).map(decodeRecord);
   if (!record || !isRecordOf(record, 'pruned')) return undefined;
-  if (record.entry.snapshot.version <= SNAPSHOT_VERSION) return record;
+  if (record.entry.snapshot.version <= PROJECTION_VERSION) return record;
   throw new Problem('refused', `The log was pruned by a newer Sexton (${record.build}). Upgrade this one.`);
 }
 
@@ -70,7 +71,7 @@ export async function* readSnapshot(
   const kept = new Map<number, KeptRecord>();
   for (const [index, digest] of snapshot.parts.entries()) {
     const text = (await source.snapshotPart(index)) ?? '';
-    const content = sha256(text) === digest ? contentOf(text) : undefined;
+    const content = sha256(text) === digest ? contentOf(text, snapshot.version) : undefined;
     if (!content)
       yield {
         type: 'altered-record',
@@ -102,11 +103,18 @@ export async function* readSnapshot(
     yield { type: 'missing-record', position, message: `Record ${position} is missing.` };
 }
 
-function contentOf(text: string): { kept?: KeptRecord[]; partitions?: Partition[] } | undefined {
+function contentOf(
+  text: string,
+  version: number,
+): { kept?: KeptRecord[]; partitions?: Partition[] } | undefined {
   const { data } = part.safeParse(parseJson(text));
   if (!data || 'kept' in data) return data;
   const { table } = data;
   const schema = z.array(TABLES[table].schema);
-  const parsed = data.partitions.map(([key, rows]) => ({ table, key, rows: schema.safeParse(rows).data }));
+  const parsed = data.partitions.map(([key, rows]) => ({
+    table,
+    key,
+    rows: schema.safeParse(rows.map((row) => upgradeRow(version, table, row))).data,
+  }));
   return parsed.every(({ rows }) => rows) ? { partitions: parsed as Partition[] } : undefined;
 }

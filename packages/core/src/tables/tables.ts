@@ -19,6 +19,12 @@ function table<R>(
   return { schema, partition, key: partition === null ? rest : [partition, ...rest] };
 }
 
+/**
+ * Raise it with the first change after a release to a row's schema, or to how a record is folded. A store's
+ * projections are then rebuilt from its log. The rows of older snapshots need an entry in `upgrades.ts`.
+ */
+export const PROJECTION_VERSION = 2;
+
 /** The projections. docs/store.md describes each. */
 export const TABLES = {
   cluster: table(rows.clusterRow, null, 'authority'),

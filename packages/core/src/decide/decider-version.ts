@@ -1,0 +1,18 @@
+/** The version of the logic that decides. Each decision and attempt records it, and replay decides again under it. */
+export const DECIDER_VERSION = 2;
+
+/**
+ * Every change that can alter a verdict or a gate, with the version at which it began. A change made
+ * after a release takes the next version, so that what the release decided still replays.
+ */
+const CHANGES = {
+  /** An attempt waits until the watcher has shown that its view is current. */
+  'current-view': 2,
+} as const;
+
+export type DeciderChange = keyof typeof CHANGES;
+
+/** Whether a version of the decider has a change. */
+export function hasChange(decider: number, change: DeciderChange): boolean {
+  return decider >= CHANGES[change];
+}
