@@ -24,7 +24,7 @@ function withoutWords<Item extends { readonly detail: string }>(items: readonly 
 
 export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch | null {
   const essence = ({ steps, extras, dependents }: Plan): unknown => [withoutWords(steps), extras, dependents];
-  const fault = !sameJson(essence(planTeardown(entry.survey)), essence(entry.plan))
+  const fault = !sameJson(essence(planTeardown(entry.survey, entry.decider)), essence(entry.plan))
     ? 'What the teardown found gives another plan.'
     : entry.plan.steps.some(({ action }) => action === 'fail') &&
       'The teardown began though its plan had failures.';
@@ -33,7 +33,7 @@ export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch |
 
 export function checkWave(
   view: View,
-  { entry: { teardown, wave, lookAround }, position }: RecordOf<'teardown-wave'>,
+  { entry: { decider, teardown, wave, lookAround }, position }: RecordOf<'teardown-wave'>,
 ): Mismatch | null {
   const fault = (message: string): Mismatch => ({ type: 'unsupported-decision', position, message });
   const straggler = stragglerBefore(view, teardown, wave);
@@ -44,7 +44,7 @@ export function checkWave(
       ? fault('The teardown came to a Namespace or a CRD without listing it again.')
       : null;
   }
-  const holds = holdsOn(view, teardown, wave, lookAround.surroundings);
+  const holds = holdsOn(view, teardown, wave, lookAround.surroundings, decider);
   return sameJson(withoutWords(holds), withoutWords(lookAround.holds))
     ? null
     : fault('What the teardown listed holds other objects back.');
@@ -54,8 +54,8 @@ export function checkStepDecision(
   view: View,
   { entry, position }: RecordOf<'teardown-decision'>,
 ): Mismatch | null {
-  const { teardown, target, action, reason } = entry;
-  const verdict = judgeStep(view, teardown, target.uid);
+  const { decider, teardown, target, action, reason } = entry;
+  const verdict = judgeStep(view, teardown, target.uid, decider);
   if (verdict && sameJson([verdict.action, verdict.reason, verdict.target], [action, reason, target]))
     return null;
   const found = verdict

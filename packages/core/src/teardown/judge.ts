@@ -1,3 +1,4 @@
+import { DECIDER_VERSION } from '../decide/decider-version.ts';
 import { pauseIn } from '../decide/guards/paused.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, type Target, targetOf } from '../objects/identity.ts';
@@ -23,7 +24,12 @@ export function stepsOf(view: View, teardown: number): Row<'teardown_steps'>[] {
 }
 
 /** What a teardown may do to an object at this point in the log. Null if it has nothing to decide about it. */
-export function judgeStep(view: View, position: number, uid: string): StepVerdict | null {
+export function judgeStep(
+  view: View,
+  position: number,
+  uid: string,
+  decider: number = DECIDER_VERSION,
+): StepVerdict | null {
   const [teardown, object] = [teardownAt(view, position), rowOf(view, 'objects', uid)];
   const step = view.rows('teardown_steps', uid).find((row) => row.teardown === position);
   if (!teardown || !object || teardown.endedAs || step?.action !== 'delete' || step.wave !== teardown.wave)
@@ -33,7 +39,8 @@ export function judgeStep(view: View, position: number, uid: string): StepVerdic
     teardown.epoch === epochOf(view)
       ? undefined
       : { reason: 'new-epoch', detail: 'The cluster was restored to an earlier time.' };
-  const objection = shieldOf(object, limitsOf(view, teardown)) ?? step.hold ?? restored ?? pauseIn(view);
+  const objection =
+    shieldOf(object, limitsOf(view, teardown, decider)) ?? step.hold ?? restored ?? pauseIn(view);
   const { reason, detail } = objection ?? step;
   return { action: objection ? 'hold' : 'delete', target: targetOf(object), reason, detail };
 }
@@ -77,6 +84,7 @@ export function holdsOn(
   position: number,
   wave: number,
   surroundings: Surroundings,
+  decider: number = DECIDER_VERSION,
 ): (StepReason & { uid: string })[] {
   const teardown = teardownAt(view, position);
   if (!teardown) return [];
@@ -92,7 +100,10 @@ export function holdsOn(
     surroundings,
     kept.flatMap(({ uid }) => livingOccupant(view, uid)),
   );
-  const limits = { ...limitsOf(view, teardown), staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])) };
+  const limits = {
+    ...limitsOf(view, teardown, decider),
+    staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])),
+  };
   const planned = [...steps.map(({ uid }) => uid), ...teardown.accounted];
 
   const surprise = (root: Occupant): StepReason | undefined => {
@@ -117,8 +128,13 @@ export function holdsOn(
 }
 
 /** What the operator protects while a teardown runs is protected from it too. */
-function limitsOf(view: View, { protection, namedKinds }: Row<'teardowns'>): Omit<Limits, 'staying'> {
+function limitsOf(
+  view: View,
+  { protection, namedKinds }: Row<'teardowns'>,
+  decider: number,
+): Omit<Limits, 'staying'> {
   return {
+    decider,
     namedKinds,
     protection: { ...protection, protect: [...protection.protect, ...protectionOf(view).protect] },
   };

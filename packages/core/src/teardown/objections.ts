@@ -13,6 +13,8 @@ const CLUSTER_MADE: readonly (readonly [Kind, RegExp])[] = [
 ];
 
 export interface Limits {
+  /** The version of the logic to judge by. */
+  readonly decider: number;
   readonly protection: Protection;
   readonly namedKinds: readonly Kind[];
   /** The objects of the input that are to stay, by uid, each with words that can follow its name. */

@@ -1,3 +1,4 @@
+import { DECIDER_VERSION } from '../decide/decider-version.ts';
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, identityOf, nameOf } from '../objects/identity.ts';
@@ -20,12 +21,12 @@ const ABSENT = {
 const REPLACED = 'was created after the teardown began';
 
 /** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same survey. */
-export function planTeardown(survey: Survey): Plan {
+export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION): Plan {
   const { wanted } = survey;
   const places = requireOrder(wanted);
   const present = wanted.flatMap((each) => occupantOf(each) ?? []);
   const reach = new Reach(survey.surroundings, present);
-  const rulings = ruleOn(survey, reach);
+  const rulings = ruleOn(survey, reach, decider);
   const doomed = wanted.flatMap((each) => (rulings.get(each)?.action === 'delete' && occupantOf(each)) || []);
 
   const [named, addresses] = [new Set(present.map(({ uid }) => uid)), new Set(wanted.map(addressOf))];
@@ -120,12 +121,12 @@ export function occupantOf({ found }: Wanted): Occupant | undefined {
 const TO_DELETE: Ruling = { action: 'delete', reason: 'named', detail: 'It is in the input.' };
 
 /** Keeping one object can mean keeping others: what it depends on, and whatever would take any of those with it. */
-function ruleOn({ wanted, protection }: Survey, reach: Reach): Map<Wanted, Ruling> {
+function ruleOn({ wanted, protection }: Survey, reach: Reach, decider: number): Map<Wanted, Ruling> {
   const rulings = new Map(wanted.map((each) => [each, firstRulingOn(each)]));
   const byAddress = new Map(wanted.map((each) => [addressOf(each), each]));
   const addresses = new Set(byAddress.keys());
   const staying = new Map<string, string>();
-  const limits = { protection, namedKinds: [...new Set(wanted.map(({ kind }) => kind))], staying };
+  const limits = { decider, protection, namedKinds: [...new Set(wanted.map(({ kind }) => kind))], staying };
   const isOpen = (each: Wanted): boolean =>
     rulings.get(each)?.action === 'delete' && !occupantOf(each)?.terminating;
   for (const each of wanted) {
