@@ -1,28 +1,41 @@
-import { startVitest } from 'vitest/node';
-import { programsOf } from './support/programs.ts';
+import { createVitest } from 'vitest/node';
+import { FROM_DEBIAN, programsOf } from './support/programs.ts';
 import { SUITES } from './support/suites.ts';
 
-/** Runs every suite whose servers can be had, and says plainly which could not. Arguments filter by file name. */
+/** Fetches the programs that the tests need, and runs the tests. Arguments filter by file name. */
 const filters = process.argv.slice(2);
-const unavailable = new Map<string, string>();
-for (const toolkit of new Set(SUITES.flatMap(({ needs }) => needs))) {
-  await programsOf(toolkit, console.log).catch((error) => unavailable.set(toolkit, error.message));
-}
-const obstacleTo = ({ needs }) => needs.map((toolkit) => unavailable.get(toolkit)).find(Boolean);
+process.env.NODE_ENV ??= 'test';
+const vitest = await createVitest('test', { run: true, watch: false });
+const files = await vitest.globTestSpecifications(filters);
+const suites = SUITES.filter(({ name }) => files.some(({ project }) => project.name === name));
 
-const project = SUITES.filter((suite) => !obstacleTo(suite)).map(({ name }) => name);
-const vitest = await startVitest('test', filters, { run: true, project });
+const unavailable = new Map<string, string>();
+async function fetchInTurn(toolkits) {
+  for (const toolkit of toolkits)
+    await programsOf(toolkit, console.log).catch((error) => unavailable.set(toolkit, error.message));
+}
+// Toolkits from conda-forge share folders, so they cannot be installed side by side.
+const needed = [...new Set(suites.flatMap(({ needs }) => needs))];
+await Promise.all([
+  fetchInTurn(needed.filter((toolkit) => toolkit in FROM_DEBIAN)),
+  fetchInTurn(needed.filter((toolkit) => !(toolkit in FROM_DEBIAN))),
+]);
+const obstacleTo = ({ needs }) => needs.map((toolkit) => unavailable.get(toolkit)).find(Boolean);
+const notRun = suites.filter(obstacleTo);
+
+const runnable = files.filter(({ project }) => !notRun.some(({ name }) => name === project.name));
+await vitest.standalone();
+if (runnable.length > 0) await vitest.runTestSpecifications(runnable, filters.length === 0);
 const modules = vitest.state.getTestModules();
 const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
 const brokenFiles = modules.filter(
   (module) => !module.ok() && [...module.children.allTests('failed')].length === 0,
 );
-const failures = count('failed') + brokenFiles.length + vitest.state.getUnhandledErrors().length;
+const failures =
+  count('failed') + brokenFiles.length + vitest.state.getUnhandledErrors().length + notRun.length;
 await vitest.close();
 
-const notRun = SUITES.filter(obstacleTo);
-for (const suite of notRun) console.log(`NOT RUN: the ${suite.name} suite. ${obstacleTo(suite)}`);
-const mustAllRun = process.env.CI === 'true';
-if (notRun.length > 0 && mustAllRun) console.log('With CI=true, a suite that does not run is a failure.');
-console.log(`${count('passed')} passed, ${failures + (mustAllRun ? notRun.length : 0)} failed`);
-process.exit(failures > 0 || modules.length === 0 || (mustAllRun && notRun.length > 0) ? 1 : 0);
+for (const suite of notRun) console.log(`FAILED: the ${suite.name} suite cannot run. ${obstacleTo(suite)}`);
+if (files.length === 0) console.log(`No test file matches ${filters.join(' or ')}.`);
+console.log(`${count('passed')} passed, ${failures} failed`);
+process.exit(failures > 0 || modules.length === 0 ? 1 : 0);

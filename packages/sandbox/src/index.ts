@@ -6,5 +6,5 @@ export {
 } from './control-plane.ts';
 export { startControllerManager } from './controllers.ts';
 export { startPostgres, startValkey } from './datastores.ts';
-export { findPrograms } from './programs.ts';
+export { cacheDir, executableIn, findPrograms } from './programs.ts';
 export { freePort } from './server-process.ts';

@@ -76,14 +76,14 @@ export async function findPrograms<Kit extends Toolkit>(
   return locate([join(prefix, 'bin')]) ?? Promise.reject(missing('the installed packages lack them'));
 }
 
-function cacheDir(env: NodeJS.ProcessEnv): string {
+export function cacheDir(env: NodeJS.ProcessEnv): string {
   if (env.SEXTON_CACHE_DIR) return env.SEXTON_CACHE_DIR;
   // As root, PostgreSQL is started as nobody, who cannot enter root's home.
   if (process.getuid?.() === 0) return '/var/cache/sexton';
   return join(env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'sexton');
 }
 
-function executableIn(dirs: readonly string[], name: string): string | undefined {
+export function executableIn(dirs: readonly string[], name: string): string | undefined {
   return dirs
     .filter(Boolean)
     .map((dir) => join(dir, name))
