@@ -15,7 +15,7 @@ export const FROM_DEBIAN = {
   // conda-forge's prometheus leaves promtool out. Later releases of Debian give it a package of its own.
   promtool: {
     names: ['promtool'],
-    packages: ['?name(^(promtool|prometheus)$)'],
+    packages: ['?or(?exact-name(promtool),?exact-name(prometheus))'],
     program: 'usr/bin/promtool',
   },
   pgbouncer: { names: ['pgbouncer'], packages: ['pgbouncer'], program: 'usr/sbin/pgbouncer' },
