@@ -1,20 +1,35 @@
-import { Problem } from '@sexton/core';
+import { BrokenLog, type OnProgress, PROJECTION_VERSION, Problem } from '@sexton/core';
 import { Migrator, sql } from 'kysely';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { NoStore } from '../no-store.ts';
+import { checkLease } from '../sql/check-lease.ts';
 import { createProjections } from '../sql/create-projections.ts';
-import { lockHead, readCheckpoint, readHead } from '../sql/read-head.ts';
+import { lockHead, readHead, readProjectionVersion } from '../sql/read-head.ts';
 import { resetCheckpoint } from '../sql/reset-projections.ts';
 import type { Database } from './database.ts';
+import { lockKeyOf } from './session.ts';
+import { upgradeProjections } from './upgrade-projections.ts';
 
 const MIGRATIONS_TABLE = 'sexton_migrations';
 const OLDEST_SERVER_VERSION = 14;
 
+export interface SchemaOptions {
+  /** Whether to set up a store where there is none. */
+  readonly create: boolean;
+  /** It is opened by `sexton run`, and not by a command that comes to an end. */
+  readonly isService?: boolean;
+  readonly onProgress?: OnProgress;
+}
+
 /**
  * Makes sure that the database holds a store that this build understands, and returns its id.
- * Only a process that may create one changes the schema. Several can do so at once.
+ * One of an older release is upgraded. Several processes can do that, or create one, at once.
  */
-export async function prepareSchema(db: Database, label: string, create: boolean): Promise<string> {
+export async function prepareSchema(
+  db: Database,
+  label: string,
+  { create, isService, onProgress }: SchemaOptions,
+): Promise<string> {
   const { rows } = await sql<{
     schema: string | null;
     version: number;
@@ -43,12 +58,39 @@ export async function prepareSchema(db: Database, label: string, create: boolean
   }
   const isMigrated = applied.length === Object.keys(MIGRATIONS).length;
   // Whoever is setting it up may be between the two steps.
-  if (!create && !(isMigrated && (projected || (await readHead(db)).position > 0)))
+  const isSetUp = applied.length > 0 && (projected || (await readHead(db)).position > 0);
+  if (!create && !isSetUp)
     throw new NoStore('refused', `Sexton has not set up ${label} yet. "sexton run" does that as it starts.`);
-  if (!isMigrated) await migrate(db, schema ?? 'public');
+  if (!isMigrated) {
+    if (isSetUp && !isService) await requireUnused(db, label);
+    await migrate(db, schema ?? 'public');
+  }
+  const projectionVersion = projected ? await readProjectionVersion(db) : undefined;
+  if (projectionVersion !== undefined && projectionVersion < PROJECTION_VERSION) {
+    if (isMigrated && !isService) await requireUnused(db, label);
+    // A damaged log is never folded, but `replay` and `export` need no projections and must still open it.
+    await upgradeProjections(db, onProgress).catch((error: unknown) => {
+      if (isService || !(error instanceof BrokenLog)) throw error;
+    });
+  }
   if (create) await createFirstProjections(db);
-  const { id } = await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow();
-  return String(id);
+  return readId(db);
+}
+
+async function readId(db: Database): Promise<string> {
+  return String((await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow()).id);
+}
+
+/** An upgrade stops every older process. Only `sexton run`, which takes their place, may do that to them. */
+async function requireUnused(db: Database, label: string): Promise<void> {
+  const id = await readId(db);
+  for (const role of ['watcher', 'planner']) {
+    if (!(await checkLease(db, lockKeyOf(id, `leader:${role}`)))) continue;
+    throw new Problem(
+      'refused',
+      `An older Sexton is running on ${label}. Upgrade it first, or use its version of this command. Nothing was changed.`,
+    );
+  }
 }
 
 async function migrate(db: Database, schema: string): Promise<void> {
@@ -67,6 +109,6 @@ function createFirstProjections(db: Database): Promise<void> {
   return db.transaction().execute(async (transaction) => {
     if ((await lockHead(transaction)).position > 0) return;
     await createProjections(transaction);
-    if (!(await readCheckpoint(transaction))) await resetCheckpoint(transaction, 0);
+    if (!(await readProjectionVersion(transaction))) await resetCheckpoint(transaction, 0);
   });
 }

@@ -1,16 +1,12 @@
 import { type Clock, messageOf, Problem, type Store, type Writer } from '@sexton/core';
 import pg from 'pg';
 import { type Connection, openDatabase } from './database.ts';
-import { prepareSchema } from './migrate.ts';
+import { prepareSchema, type SchemaOptions } from './migrate.ts';
 import { PostgresStore, type PostgresStoreParts } from './postgres-store.ts';
 
-export interface StoreOptions {
+export interface StoreOptions extends SchemaOptions {
   readonly writer: Writer;
   readonly clock: Clock;
-  /** Whether to set up a store where there is none. */
-  readonly create: boolean;
-  /** It is opened by `sexton run`, and not by a command that comes to an end. */
-  readonly isService?: boolean;
 }
 
 export async function openPostgresStore(url: string, options: StoreOptions): Promise<Store> {
@@ -30,12 +26,12 @@ export async function openPostgresStore(url: string, options: StoreOptions): Pro
 
 export async function openStoreOn(
   connection: Connection,
-  { writer, clock, create }: StoreOptions,
+  { writer, clock, ...options }: StoreOptions,
   embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isGuest'>,
 ): Promise<Store> {
   const db = openDatabase(connection);
   try {
-    const id = await prepareSchema(db, connection.label, create);
+    const id = await prepareSchema(db, connection.label, options);
     return new PostgresStore({
       id,
       db,

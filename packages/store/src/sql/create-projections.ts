@@ -7,7 +7,8 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists checkpoint (
       singleton boolean primary key default true check (singleton),
       position bigint not null,
-      generation uuid not null default gen_random_uuid()
+      rebuild_id uuid not null default gen_random_uuid(),
+      version integer not null
     );
 
     create table if not exists cluster (

@@ -1,4 +1,4 @@
-import type { TableName } from '@sexton/core';
+import { PROJECTION_VERSION, type TableName } from '@sexton/core';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 
@@ -15,8 +15,8 @@ export async function clearTable(db: Database, table: TableName): Promise<void> 
   await db.deleteFrom(table).execute();
 }
 
-/** The new generation tells running processes that the rows they have cached are void. */
+/** The new `rebuild_id` tells running processes that the rows they have cached are void. */
 export async function resetCheckpoint(db: Database, position: number): Promise<void> {
   await db.deleteFrom('checkpoint').execute();
-  await db.insertInto('checkpoint').values({ position }).execute();
+  await db.insertInto('checkpoint').values({ position, version: PROJECTION_VERSION }).execute();
 }

@@ -49,7 +49,7 @@ export async function writeCommit(
     );
   }
   const source = after
-    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and generation = ${statement.bind(after.generation)}`
+    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and rebuild_id = ${statement.bind(after.generation)}`
     : 'log_head';
   const parts = [
     `locked as (select from ${source} ${steps.length > 0 ? 'for update' : ''})`,

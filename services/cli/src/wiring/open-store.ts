@@ -61,7 +61,13 @@ export async function openStore(
   role: 'service' | 'founder' | 'visitor',
   { writer = thisProcess(), onProgress = progressLine.show, onCrash = exitWith }: Partial<Host> = {},
 ): Promise<Store> {
-  const options = { writer, clock: systemClock, create: role !== 'visitor', isService: role === 'service' };
+  const options = {
+    writer,
+    clock: systemClock,
+    create: role !== 'visitor',
+    isService: role === 'service',
+    onProgress,
+  };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
   if (role === 'visitor' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false)
     return openExportedStore(

@@ -1,0 +1,14 @@
+import { type Kysely, sql } from 'kysely';
+
+/**
+ * A process of the first release that is still running knows nothing of versions, and would go on folding
+ * the old way. It reads `generation` before every append, so the new name stops it.
+ *
+ * @public Kysely calls it.
+ */
+export async function up(db: Kysely<unknown>): Promise<void> {
+  await sql`
+    alter table if exists checkpoint rename generation to rebuild_id;
+    alter table if exists checkpoint add version integer not null default 1;
+  `.execute(db);
+}

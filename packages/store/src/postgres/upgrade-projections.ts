@@ -1,0 +1,22 @@
+import { type OnProgress, PROJECTION_VERSION } from '@sexton/core';
+import { createProjections } from '../sql/create-projections.ts';
+import { dropProjections, selectGrants } from '../sql/drop-projections.ts';
+import { lockHead, readProjectionVersion } from '../sql/read-head.ts';
+import type { Database } from './database.ts';
+import { rebuildProjections } from './rebuild-projections.ts';
+import { Statement } from './statement.ts';
+
+/** Replaces the projections of an older release with today's, all or nothing. Several processes can try at once. */
+export function upgradeProjections(db: Database, onProgress?: OnProgress): Promise<void> {
+  return db.transaction().execute(async (transaction) => {
+    await lockHead(transaction);
+    if (((await readProjectionVersion(transaction)) ?? 0) >= PROJECTION_VERSION) return;
+    const grants = await selectGrants(transaction);
+    await dropProjections(transaction);
+    await createProjections(transaction);
+    for (const grant of grants) await new Statement().run(transaction, grant);
+    await rebuildProjections(transaction, onProgress);
+    // This release may see more in an object than the last one recorded, so every kind is listed again.
+    await transaction.updateTable('cursors').set({ resource_version: null }).execute();
+  });
+}
