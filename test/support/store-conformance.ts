@@ -116,6 +116,20 @@ export function storeConformance(open) {
     expect([seen, await appending]).toEqual([[1, null, 1], 2]);
   });
 
+  test('a long read holds up no append, and sees it', async () => {
+    const { store } = await fresh();
+    await store.append((log) => log.add(observed('a'), '{}'));
+    const seen = await store.readCommitted(async (snapshot) => {
+      await snapshot.select('objects');
+      await store.append((log) => log.add(gone('a')));
+      return [
+        snapshot.head.position,
+        await snapshot.evaluate((view) => rowOf(view, 'objects', 'a').gonePosition),
+      ];
+    });
+    expect(seen).toEqual([1, 2]);
+  });
+
   test('any text is stored as it is, and stays text', async () => {
     const { store } = await fresh();
     const long = Array.from({ length: 9000 }, (_, index) =>
@@ -156,6 +170,7 @@ export function storeConformance(open) {
     expect(await uids({ where: { position: { above: 1 }, namespace: undefined }, limit: 1 })).toBe('b');
     expect(await uids({ where: { position: { atLeast: 2, atMost: 2 } } })).toBe('b');
     expect(await uids({ where: { uid: { contains: 'B' } } })).toBe('b');
+    expect(await uids({ where: { uid: { notIn: ['a', 'c'] } } })).toBe('b');
     expect(await uids({ where: { uid: { in: [] } } })).toBe('');
     expect(
       await store.read((snapshot) => snapshot.tally('objects', ['kind'], { position: { below: 3 } })),

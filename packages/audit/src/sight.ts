@@ -31,12 +31,16 @@ export interface Sight {
   readonly ignored: readonly Kind[];
 }
 
+type Use<T> = (snapshot: Snapshot, sight: Sight) => Promise<T>;
+
+/** As `readWithSight`, for a question whose work grows with its answer. It holds no transaction meanwhile. */
+export async function readCommittedWithSight<T>(store: StoreReader, clock: Clock, use: Use<T>): Promise<T> {
+  const sight = await readWithSight(store, clock, async (_snapshot, sight) => sight);
+  return store.readCommitted((snapshot) => use(snapshot, sight));
+}
+
 /** Reads one snapshot, along with what is known about how current it is. */
-export async function readWithSight<T>(
-  store: StoreReader,
-  clock: Clock,
-  use: (snapshot: Snapshot, sight: Sight) => Promise<T>,
-): Promise<T> {
+export async function readWithSight<T>(store: StoreReader, clock: Clock, use: Use<T>): Promise<T> {
   const endedTerms = new Set<number>();
   for (const { term } of await store.read((snapshot) => snapshot.select('leaders'))) {
     if (!(await store.isLeased(termLeaseOf(term)))) endedTerms.add(term);

@@ -36,6 +36,7 @@ export type Filter =
   | Scalar
   | null
   | { readonly in: readonly Scalar[] }
+  | { readonly notIn: readonly Scalar[] }
   /** In any letter case. */
   | { readonly contains: string }
   | { readonly above: Scalar }
@@ -115,6 +116,11 @@ export interface StoreReader extends LogSource {
   readonly exportedAt?: Instant;
   /** Keep it short, and use only the snapshot inside: the embedded store serves one at a time. */
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T>;
+  /**
+   * For a long read. It opens no transaction, so it holds up no append, and each of its queries sees
+   * whatever has been committed by then. Its `head` is the one at its start.
+   */
+  readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T>;
   /** Whether any living process holds a lease. */
   isLeased(name: string): Promise<boolean>;
   /** Why appends fail at present, as far as can be told without one; null if nothing is known. */

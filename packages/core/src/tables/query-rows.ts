@@ -34,6 +34,10 @@ function testOf(filter: Filter): (value: unknown) => boolean {
     const choices = new Set<unknown>(filter.in);
     return (value) => choices.has(value);
   }
+  if ('notIn' in filter) {
+    const excluded = new Set<unknown>(filter.notIn);
+    return (value) => value !== null && !excluded.has(value);
+  }
   return (value) =>
     value !== null &&
     (!('contains' in filter) || String(value).toLowerCase().includes(filter.contains.toLowerCase())) &&

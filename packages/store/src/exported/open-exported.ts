@@ -44,6 +44,7 @@ export async function openExportedStore(
     records: (query) => log.records(query),
     snapshotPart: async (index) => parts[index] ?? null,
     read: (use) => use(memorySnapshot(tables, head, log, [])),
+    readCommitted: (use) => store.read(use),
     isLeased: async (lease) => terms.some((term) => termLeaseOf(term) === lease),
     writeFault: async () => null,
     onAppend: () => () => {},

@@ -63,6 +63,11 @@ export class MemoryStore implements Store {
     return db.lock.run(() => use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()])));
   }
 
+  readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const db = this.#db;
+    return use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()]));
+  }
+
   async records(query: RecordQuery): Promise<StoredRecord[]> {
     const { after = 0, upTo = Number.POSITIVE_INFINITY, positions, subject, type, descending, limit } = query;
     const { log } = this.#db;

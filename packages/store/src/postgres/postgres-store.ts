@@ -85,17 +85,14 @@ export class PostgresStore implements Store {
       (db, found) => {
         const { generation, ...head } = toMoment(found);
         const rows = new WorkingSet(this.#committer.cache.at({ generation, ...head }, false));
-        return use({
-          head,
-          records: (query) => selectRecords(db, query),
-          evaluate: (read) => rows.evaluate(db, () => read(rows)),
-          select: (table, query) => selectRows(db, table, query),
-          tally: (table, by, where) => tallyRows(db, table, by, where),
-          tallyOverTime: (slicing, by, where) => tallyDeletionsOverTime(db, slicing, by, where),
-          cursors: () => selectCursors(db),
-        });
+        return use(snapshotOf(db, head, rows));
       },
     );
+  }
+
+  async readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
+    const head = await this.read(async (snapshot) => snapshot.head);
+    return use(snapshotOf(this.#db, head, new WorkingSet()));
   }
 
   records(query: RecordQuery): Promise<StoredRecord[]> {
@@ -172,4 +169,16 @@ export class PostgresStore implements Store {
   #announce(): void {
     for (const listener of this.#listeners) listener();
   }
+}
+
+function snapshotOf(db: Database, head: Head, rows: WorkingSet): Snapshot {
+  return {
+    head,
+    records: (query) => selectRecords(db, query),
+    evaluate: (read) => rows.evaluate(db, () => read(rows)),
+    select: (table, query) => selectRows(db, table, query),
+    tally: (table, by, where) => tallyRows(db, table, by, where),
+    tallyOverTime: (slicing, by, where) => tallyDeletionsOverTime(db, slicing, by, where),
+    cursors: () => selectCursors(db),
+  };
 }

@@ -66,6 +66,7 @@ function testOf(statement: Statement, column: string, filter: Filter): string {
   if (filter === null) return `${column} is null`;
   if (typeof filter !== 'object') return `${column} = ${statement.bind(filter)}`;
   if ('in' in filter) return `${column} = any(${statement.bind(filter.in)})`;
+  if ('notIn' in filter) return `${column} is not null and ${column} <> all(${statement.bind(filter.notIn)})`;
   if ('contains' in filter) return `strpos(lower(${column}), lower(${statement.bind(filter.contains)})) > 0`;
   return Object.entries(filter)
     .map(
