@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { clipMiddle, type Failure, type FailureReason, messageOf, stringifyJson } from '@sexton/core';
@@ -60,6 +61,8 @@ export class Transport {
 
   #send(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
+    // Any number of requests can share a signal, and each stops listening when it ends.
+    if (signal) setMaxListeners(0, signal);
     const isTls = this.#server.protocol === 'https:';
     const body = request.body && Buffer.from(stringifyJson(request.body));
     const type =

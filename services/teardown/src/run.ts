@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import {
   closeAbandoned,
   elapsedMs,
@@ -95,7 +94,6 @@ async function closeAttemptsOfEarlierRun({ store, clock }: RunPorts, signal: Abo
 
 function abortingAfter({ clock }: RunPorts, durationMs: number, sooner?: AbortSignal): AbortController {
   const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
   void clock
     .sleep(durationMs, sooner ? AbortSignal.any([sooner, controller.signal]) : controller.signal)
     .then(() => controller.abort());

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
 import type { Clock, Writer } from '@sexton/core';
@@ -17,6 +18,8 @@ export const systemClock: Clock = {
         resolve();
       };
       const timer = setTimeout(wake, Math.min(Math.max(0, durationMs), MAX_TIMER_MS));
+      // Any number of sleepers can share a signal, and each stops listening when it wakes.
+      if (signal) setMaxListeners(0, signal);
       if (signal?.aborted) wake();
       else signal?.addEventListener('abort', wake);
     }),
