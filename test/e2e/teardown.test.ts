@@ -136,6 +136,18 @@ test('a version that is no longer served is no obstacle, and nothing that cannot
 
   expect((await teardown([widget('v1beta1', 'old')])).outcomes).toEqual({ 'Widget/old': 'deleted' });
 
+  const outdated = [
+    manifest('policy/v1beta1', 'PodSecurityPolicy', { name: 'restricted' }),
+    manifest(`${group}/v1`, 'Gadget', { namespace, name: 'retired' }),
+    await kube.create('ConfigMap', { namespace, name: 'beside' }),
+  ];
+  expect((await teardown(outdated)).outcomes).toEqual({
+    'PodSecurityPolicy/restricted': 'already-absent kind-removed',
+    'Gadget/retired': 'already-absent crd-gone',
+    'ConfigMap/beside': 'deleted',
+  });
+  expect(await failureOf({ ...hidden, kind: 'Wigdet' })).toBe('failed unknown-kind');
+
   const { token } = await kube.account(owners, 'reader', [
     { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
   ]);
@@ -165,6 +177,20 @@ test('a version that is no longer served is no obstacle, and nothing that cannot
   await expect.poll(async () => (await servers.plane.request('GET', `/apis/${group}`)).status).toBe(404);
   expect(await failureOf(hidden)).toBe('failed not-served');
   expect(await kube.exists(settings)).toBe(true);
+});
+
+test('-n is only the default, and objects in many namespaces are looked up with nothing on standard error', async () => {
+  const { teardown, kube, namespace } = await newTeardownScene(servers);
+  await kube.create('ConfigMap', { namespace, name: 'here' });
+  const elsewhere = Array.from({ length: 30 }, (_, index) =>
+    configMap({ namespace: `n${index}`, name: 'there' }),
+  );
+  const { code, stderr, items } = await teardown(
+    [configMap({ name: 'here' }), ...elsewhere],
+    ['--dry-run', '-n', namespace],
+  );
+  expect([code, stderr, new Set(items.map((item) => item.namespace)).size]).toEqual([0, '', 31]);
+  expect(items.filter(({ uid }) => uid)).toMatchObject([{ namespace, name: 'here' }]);
 });
 
 test('a successor, a keep mark and a protected object all survive, and so does the Namespace around them', async () => {

@@ -114,6 +114,7 @@ export type {
   TeardownResult,
 } from './teardown/schema.ts';
 export { STAGES, stageOf } from './teardown/stages.ts';
+export * from './teardown/unserved-kinds.ts';
 export * from './text/clip.ts';
 export * from './text/decode-text.ts';
 export * from './text/suggest.ts';

@@ -15,7 +15,7 @@ const SERVED = BUILT_IN_KINDS.map((info) => ({
 function read(text, fallback = { name: 'home', isExplicit: false }) {
   const { manifests, errors } = readManifests([{ file: 'f', text }]);
   const resolved = resolveManifests(manifests, SERVED, fallback);
-  return [...[...errors, ...resolved.errors].map(formatFinding), ...resolved.named.map(describeObject)];
+  return [...errors.map(formatFinding), ...resolved.map(describeObject)];
 }
 
 const A = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' } };
@@ -64,17 +64,14 @@ test.each(['0755', '1e3', 'no', '2024-01-01'])('the name %s is that name', (name
   ]);
 });
 
-test('namespaces follow kubectl', () => {
+test('-n is only for manifests that name no namespace', () => {
   expect(read('{apiVersion: v1, kind: Namespace, metadata: {name: a, namespace: b}}')).toEqual([
     'Namespace a',
   ]);
-  expect(read(CLEAN, { name: 'shop', isExplicit: true })).toEqual([
-    'ConfigMap shop/a',
+  expect(read(CLEAN, { name: 'other', isExplicit: true })).toEqual([
+    'ConfigMap other/a',
     'Deployment.apps shop/b',
   ]);
-  expect(read(CLEAN, { name: 'other', isExplicit: true })[0]).toMatch(
-    /^f:10:3: metadata.namespace: This is shop, and -n says other/,
-  );
 });
 
 test.each([

@@ -18,7 +18,6 @@ import {
   protectionOf,
   type RedactedField,
   type Row,
-  refuseInput,
   requireOrder,
   resolveManifests,
   rowOf,
@@ -64,8 +63,7 @@ export async function prepare(
 ): Promise<Preparation> {
   const { cluster, clock } = ports;
   const { discovery } = request;
-  const { named, errors } = resolveManifests(request.manifests, discovery.kinds, request.namespace);
-  refuseInput(errors);
+  const named = resolveManifests(request.manifests, discovery.kinds, request.namespace);
   requireOrder(named);
   const inputDigest = digestOf(
     named

@@ -5,10 +5,11 @@ import {
   type Discovery,
   digText,
   isCustomKind,
-  isSlipOf,
+  isRemovedKind,
   type JsonObject,
   joinKind,
   type Kind,
+  kindMeantBy,
   type Lookup,
   listWhole,
   type Named,
@@ -17,8 +18,8 @@ import {
 import type { Probe } from './probe.ts';
 
 /**
- * What to make of objects whose kind discovery does not show. They are absent only if the cluster
- * says that no CRD defines the kind. One that serves no version still has its objects.
+ * What to make of objects whose kind discovery does not show. They are absent only if Kubernetes has
+ * dropped the kind, or the cluster says that no CRD defines it. A CRD that serves no version still has its objects.
  */
 export async function lookUpUnserved(
   cluster: Cluster,
@@ -43,9 +44,9 @@ export async function lookUpUnserved(
   const undiscovered = discovery.failures.find((failure) => failure.group === group);
   if (undiscovered)
     return failed('discovery-failed', `The kinds of ${group} cannot be discovered. ${undiscovered.message}`);
-  const served = discovery.kinds.map((info) => info.kind);
-  const siblings = served.filter((each) => splitKind(each).group === group);
-  const lookalike = served.find((each) => isSlipOf(kind, each));
+  if (isRemovedKind(kind)) return { type: 'absent', reason: 'kind-removed' };
+  const siblings = discovery.kinds.map((info) => info.kind).filter((each) => splitKind(each).group === group);
+  const lookalike = kindMeantBy(kind, discovery.kinds);
   const guess = lookalike ?? closest(kind, siblings);
   const unknown = failed(
     'unknown-kind',
@@ -58,11 +59,11 @@ export async function lookUpUnserved(
     if (sighting.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
     return sighting.type === 'present' ? notServed(crd) : unconfirmed(sighting.message);
   }
-  // Nothing says that the kind ever existed. Beside others of its group, or one much like it, it is a slip.
+  // Nothing says that the kind ever existed. Beside one that is spelled much like it, it is a slip.
   const definition = await definitionAmongAll(cluster, probe, kind, signal);
   if (typeof definition === 'string') return notServed(definition);
   if (definition) return unconfirmed(definition.message);
-  return lookalike || siblings.length > 0 ? unknown : { type: 'absent', reason: 'crd-gone' };
+  return lookalike ? unknown : { type: 'absent', reason: 'crd-gone' };
 }
 
 async function definitionAmongAll(

@@ -24,7 +24,6 @@ export interface Manifest extends ObjectName {
   readonly defines: { readonly kind: Kind; readonly namespaced: boolean } | null;
   /** Its file and line. */
   readonly source: string;
-  readonly namespaceSource: FileFinding;
 }
 
 export interface ReadManifests {
@@ -130,7 +129,6 @@ function toManifest(content: Json, locate: Locate): Manifest {
         }
       : null,
     source: `${file}:${line}`,
-    namespaceSource: locate(['metadata', 'namespace'], ''),
   };
 }
 

@@ -17,6 +17,7 @@ type Content = [Occupant, Occupant];
 const ABSENT = {
   'not-found': 'The API server does not have it.',
   'crd-gone': 'No CRD defines its kind.',
+  'kind-removed': 'Kubernetes no longer has its kind.',
 };
 const REPLACED = 'was created after the teardown began';
 

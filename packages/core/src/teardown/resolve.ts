@@ -2,7 +2,6 @@ import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { crdNameOf, type Kind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import { addressOf, boundedKey, type ObjectName } from '../objects/identity.ts';
-import type { FileFinding } from '../text/yaml-documents.ts';
 import type { Manifest } from './manifests.ts';
 import type { Named } from './schema.ts';
 
@@ -17,7 +16,7 @@ const MOVED: Readonly<Record<string, Kind>> = {
 
 export interface DefaultNamespace {
   readonly name: string;
-  /** It was given with -n, and so no document may name another. */
+  /** It was given with -n, and is not just the context's. */
   readonly isExplicit: boolean;
 }
 
@@ -26,7 +25,7 @@ export function resolveManifests(
   manifests: readonly Manifest[],
   served: readonly KindInfo[],
   fallback: DefaultNamespace,
-): { named: Named[]; errors: FileFinding[] } {
+): Named[] {
   const defined = manifests.flatMap(({ name, defines }) => (defines ? { ...defines, crd: name } : []));
   const known = [
     ...defined,
@@ -45,14 +44,8 @@ export function resolveManifests(
   };
 
   const named = new Map<string, Named>();
-  const errors: FileFinding[] = [];
   for (const manifest of manifests) {
     const name = resolve(manifest);
-    if (fallback.isExplicit && name.namespace !== '' && name.namespace !== fallback.name)
-      errors.push({
-        ...manifest.namespaceSource,
-        message: `This is ${name.namespace}, and -n says ${fallback.name}. Leave -n out, or make them agree.`,
-      });
     const twin = named.get(addressOf(name));
     const dependsOn = [
       ...(twin?.dependsOn ?? []),
@@ -71,5 +64,5 @@ export function resolveManifests(
       dependsOn,
     });
   }
-  return { named: [...named.values()], errors };
+  return [...named.values()];
 }

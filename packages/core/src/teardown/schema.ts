@@ -28,7 +28,7 @@ export type Occupant = z.infer<typeof occupant>;
 
 export const lookup = z.discriminatedUnion('type', [
   z.object({ type: z.literal('present'), occupant }),
-  z.object({ type: z.literal('absent'), reason: z.enum(['not-found', 'crd-gone']) }),
+  z.object({ type: z.literal('absent'), reason: z.enum(['not-found', 'crd-gone', 'kind-removed']) }),
   z.object({ type: z.literal('failed'), reason: text, message: text }),
 ]);
 export type Lookup = z.infer<typeof lookup>;

@@ -15,6 +15,7 @@ const REMARKS: Readonly<Record<string, string>> = {
   extra: '(an extra)',
   leaving: '(going already, and only waited for)',
   'crd-gone': '(no CRD defines its kind)',
+  'kind-removed': '(Kubernetes no longer has its kind)',
 };
 
 /** Every object is shown, however many: it is what the person answers for. */
