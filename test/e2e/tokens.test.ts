@@ -155,9 +155,16 @@ test('approving takes the right to delete, pausing and exporting their own, and 
     (await kube.send('POST', `${pathOf(account)}/token`, { spec: { audiences: ['sexton'] } })).status.token,
   );
   expect((await tenant('approve', { items, resets })).status).toBe(403);
+  const shown = (await tenant('proposal', { rule: 'orphans' })).json.items;
+  expect(shown).toMatchObject([{ blastRadius: null }, { blastRadius: null }]);
+  const unseen = await kube.create('ServiceAccount', { namespace, name: 'unseen', ...ownedBy(wave[1]) });
+  await until(unseen, { state: 'alive' });
   expect(
-    (await tenant('approve', { items, resets: [], username: 'someone-else' })).json.approved,
-  ).toHaveLength(2);
+    (await tenant('approve', { items: shown, resets: [], username: 'someone-else' })).json,
+  ).toMatchObject({
+    approved: [{ uid: wave[0].metadata.uid }],
+    skipped: [{ uid: wave[1].metadata.uid }],
+  });
   await until(wave[0], {
     state: 'deleted',
     evidence: expect.arrayContaining([

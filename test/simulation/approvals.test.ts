@@ -1,4 +1,4 @@
-import { answersFrom } from '@sexton/audit';
+import { answersFrom, controlsFor, Rights } from '@sexton/audit';
 import { MemoryStore } from '@sexton/store';
 import { expect, test } from 'vitest';
 import { family } from './cleanup/workload.ts';
@@ -46,23 +46,55 @@ test('an approval leaves out what came later, and what changed after it was show
   expect((await answers.replay({})).mismatches).toEqual([]);
 });
 
-test('an approval leaves out what would now take more with it than was shown', async () => {
-  const { world, left, controls } = await tripped(4);
-  const proposal = await controls.propose({ rule: 'orphans' });
-  const { name, uid } = world.server.get('ConfigMap', 'apps', 'a0').metadata;
-  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name, uid }];
-  world.server.create('ConfigMap', {
-    namespace: 'apps',
-    name: 'leaf',
-    annotations: {},
-    labels: {},
-    ownerReferences,
-  });
-  await world.timeline.advance(2000);
+/** The controls of someone who may do anything to ConfigMaps in one namespace, and pause. */
+function tenantOf(world, namespace) {
+  const allows = async (right) => right.namespace === namespace || right.resource === 'pauses';
+  return controlsFor(
+    new Rights('tenant', allows, async () => []),
+    world.operator.controls,
+    world.operator.store,
+  );
+}
 
-  expect((await controls.approve(proposal, 'me')).skipped).toMatchObject([{ uid }]);
+async function addDependent(world, kind, name) {
+  const { uid } = world.server.get('ConfigMap', 'apps', 'a0').metadata;
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'a0', uid }];
+  world.server.create(kind, { namespace: 'apps', name, annotations: {}, labels: {}, ownerReferences });
+  await world.timeline.advance(2000);
+  return uid;
+}
+
+test.each([
+  ['an administrator', (world) => world.operator.controls, (item) => item],
+  ['someone from whom the radius is withheld', (world) => tenantOf(world, 'apps'), (item) => item],
+  [
+    'a client that sends no radius back',
+    (world) => world.operator.controls,
+    ({ uid, rule, decision }) => ({ uid, rule, decision }),
+  ],
+])('an approval by %s leaves out what would now take more with it', async (_, controlsOf, sent) => {
+  const { world, left } = await tripped(4);
+  const controls = controlsOf(world);
+  const { items } = await controls.propose({ rule: 'orphans' });
+  const uid = await addDependent(world, 'ConfigMap', 'leaf');
+
+  expect((await controls.approve({ items: items.map(sent), resets: [] }, 'me')).skipped).toMatchObject([
+    { uid },
+  ]);
   await world.timeline.advance(120_000);
   expect(left()).toEqual(['a0', 'leaf']);
+
+  const again = await controls.propose({ uids: [uid] });
+  expect((await controls.approve(again, 'me')).approved).toMatchObject([{ uid }]);
+});
+
+test('an approval leaves out what would take as many objects with it, but of another kind', async () => {
+  const { world, controls } = await tripped(4);
+  await addDependent(world, 'ConfigMap', 'leaf');
+  const proposal = await controls.propose({ rule: 'orphans' });
+  world.server.delete('ConfigMap', 'apps', 'leaf');
+  const uid = await addDependent(world, 'ServiceAccount', 'key');
+  expect((await controls.approve(proposal, 'me')).skipped).toMatchObject([{ uid }]);
 });
 
 test('approving by uid resets the rule only with the last that it holds', async () => {
@@ -88,10 +120,12 @@ test('a pause names the request that it could not wait out', async () => {
   await controls.approve(await controls.propose({ rule: 'orphans' }), 'me');
   await world.timeline.advance(2000);
   const pausing = controls.pause(null, 'me');
+  const pausingFromElsewhere = tenantOf(world, 'elsewhere').pause(null, 'tenant');
   await world.timeline.advance(11_000);
   expect((await pausing).openAttempts[0]).toMatchObject({
     kind: 'ConfigMap',
     rule: 'orphans',
     process: 'process-1',
   });
+  expect(await pausingFromElsewhere).toMatchObject({ openAttempts: [], hasHiddenAttempts: true });
 });

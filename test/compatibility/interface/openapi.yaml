@@ -2778,6 +2778,8 @@ paths:
                                 - kinds
                                 - listedAt
                             - type: "null"
+                        radiusDigest:
+                          type: string
                       required:
                         - uid
                         - group
@@ -2788,6 +2790,7 @@ paths:
                         - decision
                         - holds
                         - blastRadius
+                        - radiusDigest
                   refused:
                     type: array
                     items:
@@ -2864,9 +2867,20 @@ paths:
                                 type: integer
                                 minimum: -9007199254740991
                                 maximum: 9007199254740991
+                              kinds:
+                                type: object
+                                propertyNames:
+                                  type: string
+                                additionalProperties:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
                             required:
                               - count
                           - type: "null"
+                      radiusDigest:
+                        type: string
+                        maxLength: 100
                     required:
                       - uid
                       - rule
@@ -3041,11 +3055,14 @@ paths:
                         - uid
                         - rule
                         - process
+                  hasHiddenAttempts:
+                    type: boolean
                 required:
                   - paused
                   - changed
                   - pause
                   - openAttempts
+                  - hasHiddenAttempts
         default:
           $ref: "#/components/responses/error"
   /resume:
@@ -3140,11 +3157,14 @@ paths:
                         - uid
                         - rule
                         - process
+                  hasHiddenAttempts:
+                    type: boolean
                 required:
                   - paused
                   - changed
                   - pause
                   - openAttempts
+                  - hasHiddenAttempts
         default:
           $ref: "#/components/responses/error"
   /ingest-audit:

@@ -50,19 +50,18 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
   };
 
   return {
-    pause: (note) =>
-      rights
-        .require('pause')
-        .then(() => controls.pause(note, username))
-        .then(async (state) =>
-          (await rights.seesAll())
-            ? state
-            : {
-                ...state,
-                pause: state.pause && { ...state.pause, note: state.changed ? note : null },
-                openAttempts: await filterBy(state.openAttempts, (object) => rights.may('get', object)),
-              },
-        ),
+    async pause(note) {
+      await rights.require('pause');
+      const state = await controls.pause(note, username);
+      if (await rights.seesAll()) return state;
+      const openAttempts = await filterBy(state.openAttempts, (object) => rights.may('get', object));
+      return {
+        ...state,
+        pause: state.pause && { ...state.pause, note: state.changed ? note : null },
+        openAttempts,
+        hasHiddenAttempts: openAttempts.length < state.openAttempts.length,
+      };
+    },
     resume: () => rights.require('pause').then(() => controls.resume(username)),
     ingest: (requests) => rights.require('ingest').then(() => controls.ingest(requests)),
 

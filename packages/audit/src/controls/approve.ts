@@ -1,12 +1,13 @@
 import { type Appender, type Person, rowOf, ruleNamed, standingHold } from '@sexton/core';
 import { z } from 'zod';
-import { MAX_APPROVED, radiusNow } from './propose.ts';
+import { MAX_APPROVED } from './propose.ts';
+import { isWithinShown, radiusNow, shownRadius } from './shown-radius.ts';
 
 const shownHold = z.object({ uid: z.string(), rule: z.string(), decision: z.int() });
 
 /** The `items` and `resets` of a proposal. */
 export const approvalRequest = z.object({
-  items: z.array(shownHold.extend({ blastRadius: z.object({ count: z.int() }).nullish() })).max(MAX_APPROVED),
+  items: z.array(shownHold.extend(shownRadius.shape)).max(MAX_APPROVED),
   resets: z.array(z.string()).max(1000),
 });
 export type ApprovalRequest = z.infer<typeof approvalRequest>;
@@ -22,13 +23,12 @@ export const approval = z.object({
 export type Approval = z.infer<typeof approval>;
 
 /** Approves those of the decisions shown that still stand, and nothing else. */
-export function approve(log: Appender, request: ApprovalRequest, by: Person): Approval {
+export function approve(log: Appender, storeId: string, request: ApprovalRequest, by: Person): Approval {
   const { view } = log;
   const [approved, skipped]: [Approval['approved'], Approval['skipped']] = [[], []];
-  for (const { uid, rule, decision, blastRadius } of request.items) {
+  for (const { uid, rule, decision, ...shown } of request.items) {
     const hold = standingHold(view, { uid, rule, decision });
-    const isAsShown =
-      hold && !(blastRadius && (radiusNow(view, hold, log.now)?.count ?? 0) > blastRadius.count);
+    const isAsShown = hold && isWithinShown(storeId, hold, radiusNow(view, hold, log.now), shown);
     (isAsShown ? approved : skipped).push({ uid, rule, decision });
   }
   // What is still due under a tripped rule has yet to be held. A reset now would let it slip through unseen.

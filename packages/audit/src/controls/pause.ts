@@ -27,6 +27,8 @@ export const pauseState = z.object({
   pause: z.object({ position: z.int(), at: z.string(), by: person, note: z.string().nullable() }).nullable(),
   /** Requests from before the pause that have no outcome yet, and may still land. */
   openAttempts: z.array(identity.extend({ rule: z.string().nullable(), process: z.string() })),
+  /** Whether there are others, for objects that the caller may not get. */
+  hasHiddenAttempts: z.boolean(),
 });
 export type PauseState = z.infer<typeof pauseState>;
 
@@ -47,7 +49,7 @@ export async function pause(
   for (const startedAt = clock.now(); ; await clock.sleep(POLL_MS)) {
     const open = await store.read((snapshot) => requestsBefore(snapshot, state.pause?.position ?? 0));
     if (open.length === 0 || elapsedMs(startedAt, clock.now()) >= WAIT_MS)
-      return { ...state, openAttempts: open };
+      return { ...state, openAttempts: open, hasHiddenAttempts: false };
   }
 }
 
@@ -65,6 +67,6 @@ export function resume(store: Store, by: Person): Promise<PauseState> {
   return store.append((log) => {
     const changed = rowOf(log.view, 'pauses', WHOLE) !== undefined;
     if (changed) log.add({ type: 'resumed', by });
-    return { paused: false, changed, pause: null, openAttempts: [] };
+    return { paused: false, changed, pause: null, openAttempts: [], hasHiddenAttempts: false };
   });
 }

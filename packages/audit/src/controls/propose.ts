@@ -2,7 +2,6 @@ import {
   awaitsApproval,
   blastRadius,
   clip,
-  decide,
   didYouMean,
   type Instant,
   Problem,
@@ -14,6 +13,7 @@ import {
 } from '@sexton/core';
 import { z } from 'zod';
 import { toRef } from '../generated.ts';
+import { radiusDigestOf, radiusNow } from './shown-radius.ts';
 
 /** An approval is one record. */
 export const MAX_APPROVED = 20_000;
@@ -29,6 +29,8 @@ export const proposal = z.object({
       decision: z.int(),
       holds: z.array(text),
       blastRadius: blastRadius.nullable(),
+      /** To be sent back with the approval. It is given even where the radius is withheld. */
+      radiusDigest: text,
     }),
   ),
   /** What was asked for or is held, and no approval can release. */
@@ -49,6 +51,7 @@ export interface ProposalQuery {
 
 export async function propose(
   snapshot: Snapshot,
+  storeId: string,
   { rule, uids = [] }: ProposalQuery,
   now: Instant,
 ): Promise<Proposal> {
@@ -87,13 +90,17 @@ export async function propose(
           overBudget.find((row) => row.rule === name)?.count
         : rule === name && shown.length === approvable.length;
     return {
-      items: shown.map((hold) => ({
-        ...describe(view, hold.uid),
-        rule: hold.rule,
-        decision: hold.decision,
-        holds: hold.holds,
-        blastRadius: radiusNow(view, hold, now),
-      })),
+      items: shown.map((hold) => {
+        const radius = radiusNow(view, hold, now);
+        return {
+          ...describe(view, hold.uid),
+          rule: hold.rule,
+          decision: hold.decision,
+          holds: hold.holds,
+          blastRadius: radius,
+          radiusDigest: radiusDigestOf(storeId, hold, radius),
+        };
+      }),
       refused: others
         .filter((uid) => !released.has(uid))
         .slice(0, MAX_APPROVED)
@@ -103,15 +110,6 @@ export async function propose(
       paused: rowOf(view, 'pauses', WHOLE) !== undefined,
     };
   });
-}
-
-/** A dependent that comes or goes makes no new decision, so the recorded radius may be old. */
-export function radiusNow(
-  view: View,
-  { uid, rule, radius }: Row<'verdicts'>,
-  now: Instant,
-): Row<'verdicts'>['radius'] {
-  return decide(view, uid, now).find((verdict) => verdict.rule === rule)?.radius ?? radius;
 }
 
 function requireEnforced(rules: readonly Row<'rules'>[], name: string): void {

@@ -24,11 +24,12 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
       printLines(renderProposal(proposal), isText ? process.stdout : process.stderr);
 
     const isGiven = isWanted && (flags.yes || (await confirm('Approve?')));
-    const shown = items.map(({ uid, rule, decision, blastRadius }) => ({
+    const shown = items.map(({ uid, rule, decision, blastRadius, radiusDigest }) => ({
       uid,
       rule,
       decision,
-      blastRadius: blastRadius && { count: blastRadius.count },
+      blastRadius,
+      radiusDigest,
     }));
     const approval = isGiven ? await sexton.approve({ items: shown, resets }, thisUser()) : NO_APPROVAL;
     if (isWanted || !isText)
@@ -46,7 +47,7 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
 export async function pause(flags: SourceFlags & { readonly note?: string }): Promise<number> {
   const state = await withAnswers(flags, (sexton) => sexton.pause(flags.note ?? null, thisUser()));
   print(flags, state, renderPause);
-  return state.openAttempts.length === 0 ? 0 : 1;
+  return state.openAttempts.length > 0 || state.hasHiddenAttempts ? 1 : 0;
 }
 
 export async function resume(flags: SourceFlags): Promise<number> {

@@ -20,7 +20,7 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     uid,
     rule,
     holds.join(','),
-    describeRadius(blastRadius) || '-',
+    blastRadius ? describeRadius(blastRadius) || '-' : 'not shown',
   ]);
   const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
   // The first few of each reason stand for the rest, so that they do not bury what is to be approved.
@@ -68,7 +68,7 @@ export function renderApproval({ position, approved, skipped, resets }: Approval
   ];
 }
 
-export function renderPause({ paused, changed, pause, openAttempts }: PauseState): Lines {
+export function renderPause({ paused, changed, pause, openAttempts, hasHiddenAttempts }: PauseState): Lines {
   if (!paused)
     return [
       changed ? 'Resumed. What is due will now be deleted, within the budgets.' : 'Sexton was not paused.',
@@ -87,6 +87,9 @@ export function renderPause({ paused, changed, pause, openAttempts }: PauseState
             '  ',
           ),
         ]
+      : [],
+    hasHiddenAttempts
+      ? ['Requests for objects that you may not get were under way, and may still land.']
       : [],
   );
 }

@@ -50,11 +50,12 @@ export function Approve({
               {
                 username,
                 resets: shown.resets,
-                items: shown.items.map(({ uid, rule, decision, blastRadius }) => ({
+                items: shown.items.map(({ uid, rule, decision, blastRadius, radiusDigest }) => ({
                   uid,
                   rule,
                   decision,
-                  blastRadius: blastRadius && { count: blastRadius.count },
+                  blastRadius,
+                  radiusDigest,
                 })),
               },
               {

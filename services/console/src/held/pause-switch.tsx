@@ -19,6 +19,11 @@ export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
           {inFlight.map((attempt) => describeObject({ ...attempt, group: '' })).join(', ')}.
         </Note>
       )}
+      {isPaused && pause.data?.hasHiddenAttempts && (
+        <Note tone="held">
+          Requests for objects that you may not get were on their way, and may still land.
+        </Note>
+      )}
       <button
         type="button"
         disabled={obstacle !== null}
