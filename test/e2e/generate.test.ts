@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { FINALIZER, ruleCrds } from '@sexton/core';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -145,7 +146,7 @@ test("a copy of a generated object is never Sexton's, and a name that is taken i
   for (const each of [beside, inItsPlace]) expect(await scene.current(each)).toEqual(each);
 });
 
-test('a finalizer stays only for a cause that status names, and release-finalizers needs no store', async () => {
+test('a finalizer stays only for a cause that status names, and release-finalizers can do without a store', async () => {
   const { start, rule, template, kube, ask, cli, until, untilMade, untilGone, untilFinalizers, ...scene } =
     await newGenerationScene(servers);
   for (const crd of ruleCrds()) await kube.define(crd);
@@ -215,7 +216,22 @@ test('a finalizer stays only for a cause that status names, and release-finalize
     ]),
   ).toHaveLength(1);
   await stick();
-  expect(await cli(...flags, '--yes', '--kinds', 'sa', '--store-ca', 'lost.crt')).toMatchObject({
+  for (const unusable of [
+    ['--store', './no-such-folder'],
+    ['--store', scene.store.replace('/test_', '/tset_')],
+    ['--store', fileURLToPath(new URL('../../examples/demo.sexton', import.meta.url))],
+  ])
+    expect(await cli(...flags, '--yes', '--kinds', 'sa', ...unusable)).toMatchObject({
+      code: expect.toBeOneOf([1, 2]),
+      stdout: '',
+      stderr: expect.stringContaining(
+        'No finalizer was taken off. If the store is lost, add --allow-unrecorded.',
+      ),
+    });
+  expect((await scene.current(staying)).metadata.finalizers).toContain(FINALIZER);
+  expect(
+    await cli(...flags, '--yes', '--kinds', 'sa', '--store-ca', 'lost.crt', '--allow-unrecorded'),
+  ).toMatchObject({
     code: 0,
     json: { recorded: false },
   });

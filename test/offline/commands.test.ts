@@ -110,3 +110,16 @@ test('an API that is not on loopback cannot be left open', async () => {
     stderr: expect.stringContaining('only for loopback'),
   });
 });
+
+test('teardown makes no store under a misspelling of one that is in use', async () => {
+  const home = temporaryFolder();
+  mkdirSync(join(home, 'production'));
+  writeFileSync(join(home, 'production', 'run.lock'), '');
+  const flags = ['--yes', '--store', 'prodution', '--kubeconfig', join(home, 'no-kubeconfig')];
+  const input = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n';
+  expect(await runSexton(home, ['teardown', '-f', '-', ...flags], { input })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/no store in \S+prodution\. Did you mean \S+production\?/),
+  });
+  expect(readdirSync(home)).not.toContain('prodution');
+});

@@ -65,7 +65,7 @@ spec:
       {{- include "sexton.pod" $ | nindent 6 }}
       containers:
         - {{ include "sexton.container" $ | indent 10 | trim }}
-          args: [release-finalizers, --yes, --ignore-unknown, {{ join "," . | printf "--kinds=%s" | quote }}]
+          args: [release-finalizers, --yes, --ignore-unknown, --allow-unrecorded, {{ join "," . | printf "--kinds=%s" | quote }}]
           # The store only takes the record. If it has gone first, the finalizers must still come off.
           env:
             {{- include "sexton.serverEnv" (dict "flag" "store" "values" $postgres "optional" true) | nindent 12 }}

@@ -19,15 +19,16 @@ import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
-import { locateStore, openStore } from '../wiring/open-store.ts';
 import { systemClock, thisUser } from '../wiring/runtime.ts';
 import { kindInFlag } from './protection-flags.ts';
+import { storeForRelease } from './release-store.ts';
 
 const CONCURRENT_REQUESTS = 16;
 
 interface ReleaseFlags extends StoreFlags, OutputFlags {
   readonly kinds?: string[];
   readonly ignoreUnknown?: boolean;
+  readonly allowUnrecorded?: boolean;
   readonly yes?: boolean;
   readonly dryRun?: boolean;
   readonly qps: number;
@@ -39,7 +40,7 @@ interface Result {
   readonly message: string | null;
 }
 
-/** It acts with the caller's rights, by what the cluster shows. A store, if there is one, only takes the record. */
+/** It acts with the caller's rights, by what the cluster shows. The store only takes the record. */
 export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   const { signal } = new AbortController();
   const reached = await reachCluster(flags, signal);
@@ -58,10 +59,13 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   for (const { group, message } of discovery.failures)
     if (isAskedFor(group)) unlisted.push({ kind: group, message });
   const isWanted = found.length > 0 && !flags.dryRun;
-  const { store, notes } = isWanted ? await storeIfAny(flags, reached) : { store: null, notes: [] };
+  const opened = await storeForRelease(flags);
+  const store = opened instanceof Problem ? null : opened;
 
   let results: Result[] = found.map((bearer) => ({ bearer, outcome: 'not-released', message: null }));
+  let notes: string[];
   try {
+    notes = await notesOn(opened, reached).then((all) => (isWanted ? all : []));
     const preamble = paragraphs(
       isWanted && !flags.yes ? found.map(({ facts }) => describeObject(facts)) : [],
       notes,
@@ -90,7 +94,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   }
 
   const items = results.map(({ bearer, outcome, message }) => ({ ...toRef(bearer.facts), outcome, message }));
-  print(flags, { items, unlisted, recorded: store !== null, notes }, () =>
+  print(flags, { items, unlisted, recorded: isWanted && store !== null, notes }, () =>
     paragraphs(
       render(results),
       unlisted.map(
@@ -103,44 +107,27 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   return isLeft || unlisted.length > 0 ? 1 : 0;
 }
 
-/** A store that is lost must not stand in the way. One of another cluster means a wrong flag. */
-async function storeIfAny(
-  flags: StoreFlags,
-  { identity }: ReachedCluster,
-): Promise<{ store: Store | null; notes: string[] }> {
-  const store = await locateStore(flags)
-    .then((location) => openStore(location, 'visitor'))
-    .catch((error: unknown) => (error instanceof Problem ? error : Promise.reject(error)));
+/** A store of another cluster means a wrong flag, and is refused. */
+async function notesOn(store: Store | Problem, { identity }: ReachedCluster): Promise<string[]> {
   if (store instanceof Problem)
-    return {
-      store: null,
-      notes: [`Note: Nothing is recorded, as there is no store to use. ${store.message}`],
-    };
-  try {
-    const isEnforcing = await store.read((snapshot) =>
-      snapshot.evaluate((view) => {
-        requireSameCluster(view, identity);
-        return (
-          !rowOf(view, 'pauses', WHOLE) &&
-          view
-            .rows('rules', WHOLE)
-            .filter(isGenerating)
-            .some(({ spec, removed }) => spec.mode === 'Enforce' && !removed)
-        );
-      }),
-    );
-    return {
-      store,
-      notes: isEnforcing
-        ? [
-            'Note: A Sexton that runs with its GenerateRules will put the finalizers back. Stop it, or run "sexton pause".',
-          ]
-        : [],
-    };
-  } catch (error) {
-    await store.close();
-    throw error;
-  }
+    return [`Note: Nothing is recorded, as there is no store to use. ${store.message}`];
+  const isEnforcing = await store.read((snapshot) =>
+    snapshot.evaluate((view) => {
+      requireSameCluster(view, identity);
+      return (
+        !rowOf(view, 'pauses', WHOLE) &&
+        view
+          .rows('rules', WHOLE)
+          .filter(isGenerating)
+          .some(({ spec, removed }) => spec.mode === 'Enforce' && !removed)
+      );
+    }),
+  );
+  return isEnforcing
+    ? [
+        'Note: A Sexton that runs with its GenerateRules will put the finalizers back. Stop it, or run "sexton pause".',
+      ]
+    : [];
 }
 
 function render(results: readonly Result[]): Lines {

@@ -23,8 +23,9 @@ import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, print, printLines } from '../text/output.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
+import { refuseMisspeltStore } from '../wiring/misspelt-store.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
-import { locateStore, openStore } from '../wiring/open-store.ts';
+import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
 import { readManifestPaths } from '../wiring/read-paths.ts';
 import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
@@ -45,6 +46,9 @@ const OVERTAKEN: Conclusion = {
   ],
 };
 
+const NEW_STORE =
+  'Note: --store names no store yet, so no pause or protection of another Sexton applies. Going ahead makes one.';
+
 /** Everything is read and checked, and the plan agreed to, before the first write to the cluster or the log. */
 export async function teardown(flags: TeardownFlags): Promise<number> {
   const timeoutMs = parseDuration(flags.timeout);
@@ -54,6 +58,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   const spelled = readProtection(flags);
   const manifests = await readInput(flags);
   const location = await locateStore(flags);
+  if (flags.store !== undefined && !isPostgresUrl(location)) refuseMisspeltStore(location);
   const { signal } = new AbortController();
   const { context, cluster, identity, discovery } = await reachCluster(flags, signal);
   const protection = resolveProtection(spelled, withBuiltInKinds(discovery.kinds));
@@ -67,6 +72,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   let store: Store | null = await openStore(location, 'visitor').catch((error: unknown) =>
     error instanceof NoStore ? null : Promise.reject(error),
   );
+  if (!store && flags.store !== undefined) printLines([NEW_STORE], process.stderr);
   try {
     await store?.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
     const namespace = {

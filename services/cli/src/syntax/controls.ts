@@ -65,6 +65,7 @@ export function controlCommands(): Declaration[] {
       [
         listFlag('--kinds <kinds>', 'look only at these (default: every kind)'),
         switchFlag('--ignore-unknown', 'pass over any of --kinds that the cluster no longer has'),
+        switchFlag('--allow-unrecorded', 'go ahead with no record if the store cannot be used'),
         switchFlag('-y, --yes', 'do not ask'),
         switchFlag('--dry-run', 'only list the objects that have it'),
         qpsFlag(),
