@@ -89,7 +89,7 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       items,
       yaml: versions.find(({ body }) => body !== undefined)?.yaml ?? null,
       next: records.length > limit ? String(items.at(-1)?.position) : null,
-      otherLives: await otherLivesOf(snapshot, object),
+      otherLives: await otherLivesOf(snapshot, object, query.among),
       unseen: unseenBy(sight, object.kind, object.firstSeenAt),
     };
   });

@@ -1,14 +1,6 @@
-import {
-  type Clock,
-  elapsedMs,
-  instantOf,
-  latest,
-  type ObjectName,
-  plus,
-  type StoreReader,
-} from '@sexton/core';
+import { type Clock, elapsedMs, instantOf, latest, plus, type StoreReader } from '@sexton/core';
 import { z } from 'zod';
-import { filterBy } from './access/rights.ts';
+import type { Countable } from './access/rights.ts';
 import { type DeletionsFilter, readFilter } from './deletions.ts';
 import { gap, gapsWithin, toGap } from './gaps.ts';
 import { readWithSight } from './sight.ts';
@@ -38,14 +30,13 @@ export const timeline = z.object({
 export type Timeline = z.infer<typeof timeline>;
 
 export type TimelineQuery = DeletionsFilter;
-type Scope = Omit<ObjectName, 'name'>;
 
-/** The deletions that `deletions` would list, counted over time. With `sees`, only those of the scopes that pass it. */
+/** The deletions that `deletions` would list, counted over time. With `countable`, only those that a caller may know of. */
 export async function readTimeline(
   store: StoreReader,
   clock: Clock,
   query: TimelineQuery,
-  sees?: (scope: Scope) => Promise<boolean>,
+  countable?: Countable,
 ): Promise<Timeline> {
   const { tallies, start, ...rest } = await readWithSight(store, clock, async (snapshot, sight) => {
     const { where, kind, since, until } = await readFilter(snapshot, sight.now, query);
@@ -54,7 +45,7 @@ export async function readTimeline(
     const [from = to] = [latest(first?.at ?? to, since), to].sort();
     const stepMs = stepFor(elapsedMs(from, to));
     const start = instantOf(Math.floor(Date.parse(from) / stepMs) * stepMs);
-    const by = sees ? (['state', 'kind', 'namespace'] as const) : (['state'] as const);
+    const by = countable ? (['state', 'kind', 'namespace'] as const) : (['state'] as const);
     const { watcher } = sight.leaders;
     const silence =
       watcher && watcher.state !== 'running' && watcher.heartbeatAt < to
@@ -64,6 +55,7 @@ export async function readTimeline(
       ...{ from, to, stepMs, start },
       tallies: await snapshot.tallyOverTime({ from: start, stepMs }, by, {
         ...where,
+        uid: countable && { notIn: await countable.outsiders(snapshot) },
         at: { atLeast: from, atMost: to },
       }),
       // A kind that was dropped on purpose is a gap only to whoever asks about it.
@@ -75,7 +67,7 @@ export async function readTimeline(
   });
 
   const slices = new Map<number, Record<string, number>>();
-  for (const { slice, state, count } of sees ? await filterBy(tallies, sees) : tallies) {
+  for (const { slice, state, count } of countable ? tallies.filter(countable.includes) : tallies) {
     const counts = slices.get(slice);
     slices.set(slice, { ...counts, [state]: count + (counts?.[state] ?? 0) });
   }

@@ -57,7 +57,9 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
     const past = new Past(snapshot, position);
     const latest = await findObject(snapshot, sight, query);
     let root: TreeNode | undefined;
-    for (const { uid } of query.object.includes('/') ? await livesOf(snapshot, latest) : [latest])
+    for (const { uid } of query.object.includes('/')
+      ? await livesOf(snapshot, latest, query.among)
+      : [latest])
       root ??= await past.node(uid);
     if (!root)
       throw new Problem(

@@ -1,4 +1,4 @@
-import { dig, digText, type Failure, type Json, type Reviewer } from '@sexton/core';
+import { dig, digText, type Failure, type Json, parseInstant, type Reviewer } from '@sexton/core';
 import { Credentials } from './credentials.ts';
 import type { KubeContext } from './kubeconfig.ts';
 import { isSuccess, readReply, toFailure } from './reply.ts';
@@ -56,6 +56,18 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
       });
       if (reply.type === 'failed') return reply;
       return { type: dig(reply.status, 'allowed') === true ? 'allowed' : 'denied' };
+    },
+
+    async namespace(name) {
+      const path = `/api/v1/namespaces/${encodeURIComponent(name)}`;
+      const reply = await readReply(await transport.open({ method: 'GET', path, silenceMs: SILENCE_MS }));
+      if (reply.type === 'failed') return reply;
+      if (reply.status === 404) return { type: 'absent' };
+      const uid = digText(reply.json, 'metadata', 'uid');
+      const createdAt = parseInstant(digText(reply.json, 'metadata', 'creationTimestamp'));
+      return isSuccess(reply) && uid && createdAt
+        ? { type: 'present', name, uid, createdAt }
+        : toFailure(reply);
     },
   };
 }

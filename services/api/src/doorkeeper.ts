@@ -4,10 +4,10 @@ import {
   type Caller,
   type Clock,
   type Failure,
+  type LiveNamespace,
   type Logger,
   Problem,
   type Reviewer,
-  type Right,
   Semaphore,
   type StoreReader,
 } from '@sexton/core';
@@ -19,6 +19,9 @@ import { Refusal } from './refusal.ts';
 const REVIEW_LIFE_MS = 10_000;
 const MAX_CACHED_REVIEWS = 100_000;
 const CONCURRENT_REVIEWS = 16;
+
+const TO_REVIEW = 'the ClusterRole system:auth-delegator';
+const TO_READ_NAMESPACES = 'the right to get Namespaces';
 
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
@@ -53,8 +56,9 @@ export function tokenDoorkeeper(
   reviewer: Reviewer,
   { clock, logger }: { clock: Clock; logger: Logger },
 ): Doorkeeper {
-  const callerWith = cached<Caller | { type: 'nobody' }>(logger);
-  const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger);
+  const callerWith = cached<Caller | { type: 'nobody' }>(logger, TO_REVIEW);
+  const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger, TO_REVIEW);
+  const namespaceNamed = cached<LiveNamespace | { type: 'absent' }>(logger, TO_READ_NAMESPACES);
   return async ({ headers }) => {
     const [, token] = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
     if (!token)
@@ -68,12 +72,16 @@ export function tokenDoorkeeper(
     if (caller.type === 'nobody')
       throw new Refusal(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
 
-    const allows = async (right: Right): Promise<boolean> =>
-      (await verdictOn(digest + JSON.stringify(right), () => reviewer.authorize(caller, right))).type ===
-      'allowed';
-    const rights = new Rights(caller.username, allows, () =>
-      store.read((snapshot) => snapshot.select('kinds')),
-    );
+    const rights = new Rights(caller.username, store, {
+      allows: async (right) =>
+        (await verdictOn(digest + JSON.stringify(right), () => reviewer.authorize(caller, right))).type ===
+        'allowed',
+      // Kept for each token, so that nobody's first question is judged by a Namespace that went just before.
+      async namespace(name) {
+        const found = await namespaceNamed(digest + name, () => reviewer.namespace(name));
+        return found.type === 'present' ? found : null;
+      },
+    });
     return { ...(await answersFor(rights, sexton, store, clock)), ...controlsFor(rights, sexton, store) };
   };
 }
@@ -81,6 +89,7 @@ export function tokenDoorkeeper(
 /** Reviews of one sort, each made once in a while. One that fails is not kept, and fails the request. */
 function cached<Verdict extends { type: string }>(
   logger: Logger,
+  needs: string,
 ): (key: string, review: () => Promise<Verdict | Failure>) => Promise<Verdict> {
   const slots = new Semaphore(CONCURRENT_REVIEWS);
   const cache = new LRUCache<string, Verdict, () => Promise<Verdict | Failure>>({
@@ -93,8 +102,7 @@ function cached<Verdict extends { type: string }>(
         { reason: verdict.reason, cause: verdict.message },
         'A review failed, so a request was refused.',
       );
-      const advice =
-        verdict.reason === 'forbidden' ? ' Sexton needs the ClusterRole system:auth-delegator.' : '';
+      const advice = verdict.reason === 'forbidden' ? ` Sexton needs ${needs}.` : '';
       throw new Problem(
         'unavailable',
         `Kubernetes did not say who you are or what you may do (${verdict.reason}), so the answer is no.${advice}`,

@@ -44,7 +44,8 @@ export async function answersFor(
       return { ...page, items, unseen: plainUnseen(page.unseen) };
     },
     async timeline(query) {
-      const timeline = await readTimeline(store, clock, query, (scope) => rights.mayList(scope));
+      const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
+      const timeline = await readTimeline(store, clock, query, await rights.countable(scopes));
       return { ...timeline, unseen: plainUnseen(timeline.unseen) };
     },
     rules: async () => ({
@@ -93,25 +94,34 @@ async function findVisible<Query extends WhyQuery>(
 ): Promise<Query> {
   const { object, namespace } = query;
   const slash = object.indexOf('/');
+  const uids = [object, object.toLowerCase()];
   const candidates = await store.read(async (snapshot) => {
-    const where =
+    const by = ['kind', 'namespace', 'name'] as const;
+    const [place] =
       slash < 0
-        ? { uid: { in: [object, object.toLowerCase()] } }
-        : { kind: await findKind(snapshot, object.slice(0, slash)), name: object.slice(slash + 1) };
-    return snapshot.tally('objects', ['kind', 'namespace', 'name'], where);
+        ? await snapshot.tally('objects', by, { uid: { in: uids } })
+        : [
+            {
+              kind: await findKind(snapshot, object.slice(0, slash)),
+              name: object.slice(slash + 1),
+              namespace,
+            },
+          ];
+    if (!place) return [];
+    return snapshot.tally('objects', [...by, 'uid'], {
+      kind: place.kind,
+      name: place.name,
+      // As with kubectl, a namespace means nothing to a cluster-scoped kind.
+      namespace: place.namespace === undefined ? undefined : { in: [place.namespace, ''] },
+    });
   });
-  const visible = await filterBy(
-    candidates.filter(
-      (each) => slash < 0 || namespace === undefined || [namespace, ''].includes(each.namespace),
-    ),
-    sees,
-  );
-  if (visible.length > 1)
-    throw new Problem(
-      'input',
-      `There is one in each of ${listed(visible.map((each) => each.namespace).sort())}. Choose one with -n.`,
-    );
-  if (visible[0]) return { ...query, namespace: visible[0].namespace };
+  const visible = await filterBy(candidates, sees);
+  const among = visible.map(({ uid }) => uid);
+  const namespaces = [...new Set(visible.map((each) => each.namespace))].sort();
+  if (namespaces.length > 1)
+    throw new Problem('input', `There is one in each of ${listed(namespaces)}. Choose one with -n.`);
+  if (slash < 0 ? uids.some((uid) => among.includes(uid)) : among.length > 0)
+    return { ...query, namespace: namespaces[0], among };
   throw new Problem(
     'not-found',
     'The log has no such object that you may get. What was in a deleted Namespace takes a cluster-level role.',

@@ -9,14 +9,17 @@ const ASK = 'For the rest, ask someone who has the viewer role.';
 export async function restrictStatus(status: Status, store: StoreReader, rights: Rights): Promise<Status> {
   const { healthy, paused, at, position, headHash, pruned, cluster, leaders, lag } = status;
   const by = ['kind', 'namespace', 'rule', 'state'] as const;
-  const [open = [], owed = []] = await Promise.all(
-    (
-      await store.read(async (snapshot) => [
-        await snapshot.tally('deletions', by, { state: { in: OPEN_STATES } }),
-        await snapshot.tally('deletions', by, { owedAt: { atMost: at } }),
-      ])
-    ).map((tallies) => filterBy(tallies, (scope) => rights.mayList(scope))),
+  const isOpen = { state: { in: OPEN_STATES } };
+  const countable = await rights.countable(
+    await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace'], isOpen)),
   );
+  const [open, owed] = await store.read(async (snapshot) => {
+    const uid = { notIn: await countable.outsiders(snapshot) };
+    return [
+      (await snapshot.tally('deletions', by, { ...isOpen, uid })).filter(countable.includes),
+      (await snapshot.tally('deletions', by, { owedAt: { atMost: at }, uid })).filter(countable.includes),
+    ] as const;
+  });
   const totals = new Map<string, Status['open'][number]>();
   for (const { rule, state, count } of open)
     totals.set(`${rule}/${state}`, {

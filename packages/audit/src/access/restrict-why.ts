@@ -2,6 +2,7 @@ import {
   decodeRecord,
   type Entry,
   isRecordOf,
+  type LogRecord,
   type Reason,
   type RecordSource,
   subjectOf,
@@ -27,7 +28,6 @@ const PLAIN_REASONS: readonly Reason[] = [
   'protected',
   'paused',
   'budget',
-  'recreated',
   'clock-skew',
   'ttl-invalid',
   'condition-error',
@@ -44,7 +44,7 @@ const PLAIN_REASONS: readonly Reason[] = [
 ];
 
 /** All the objects that a record's sentence can name; null if that could be any. */
-function namedIn(entry: Entry): readonly Named[] | null {
+function namedIn(entry: Entry, cited: readonly LogRecord[]): readonly Named[] | null {
   switch (entry.type) {
     case 'observed':
     case 'gone':
@@ -54,10 +54,20 @@ function namedIn(entry: Entry): readonly Named[] | null {
     case 'attempt':
     case 'release':
       return [entry.target];
-    case 'decision':
-      return [entry.reason, ...entry.holds].every((reason) => PLAIN_REASONS.includes(reason))
-        ? [entry.target, ...(entry.link ? [entry.link.trigger] : [])]
-        : null;
+    case 'decision': {
+      if (![entry.reason, ...entry.holds].every((reason) => PLAIN_REASONS.includes(reason))) return null;
+      // A link by name does not say which object of that name the decision was about. Its evidence does.
+      const triggers = cited
+        .filter((record) => isRecordOf(record, 'observed', 'gone'))
+        .filter(({ position }) =>
+          entry.evidence.some((each) => each.role === 'trigger' && each.position === position),
+        );
+      return [
+        entry.target,
+        ...(entry.link ? [entry.link.trigger] : []),
+        ...triggers.map((each) => each.entry),
+      ];
+    }
     case 'outcome':
     case 'restore-outcome':
       return entry.failure ? null : [];
@@ -82,9 +92,10 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
   const records = (await log.records({ positions, limit: positions.length })).map(decodeRecord);
   const evidence: EvidenceItem[] = [];
   let isDetailPlain = false;
-  for (const { entry, position } of records) {
-    const [item, named] = [why.evidence.find((each) => each.position === position), namedIn(entry)];
-    const isPlain = named !== null && (await filterBy(named, sees)).length === named.length;
+  for (const { entry, position, at } of records) {
+    const [item, named] = [why.evidence.find((each) => each.position === position), namedIn(entry, records)];
+    const isPlain =
+      named !== null && (await filterBy(named, (each) => sees({ ...each, at }))).length === named.length;
     if (item && (isPlain || subjectOf(entry) === why.uid) && !entry.type.startsWith('write-'))
       evidence.push(isPlain ? item : { ...item, summary: inBrief(entry) });
     isDetailPlain ||= isPlain && entry.type === 'decision' && entry.detail === why.detail;

@@ -1,54 +1,94 @@
 import {
   joinKind,
   type KindInfo,
+  type LiveNamespace,
   NAMESPACE,
   type ObjectName,
   OWN_RIGHTS,
   Problem,
   type Right,
+  type Row,
+  rowOf,
+  type Snapshot,
+  type StoreReader,
   splitKind,
 } from '@sexton/core';
+import DataLoader from 'dataloader';
+import { type NamespaceLife, readNamespaceLife } from './namespace-life.ts';
 
 /** An object as an answer names it, or as the log does. */
-export type Named = ObjectName & { readonly group?: string };
+export interface Named extends ObjectName {
+  readonly group?: string;
+  readonly uid?: string | null;
+  /** When it was named. This counts only if the log has no object with its uid. */
+  readonly at?: string | null;
+}
 
-/** What one caller may do, by Kubernetes' own rules. A review that fails throws, and so ends the request. */
+export type Scope = Pick<ObjectName, 'kind' | 'namespace'>;
+
+/** What Kubernetes says about one caller. A review that fails throws, and so ends the request. */
+export interface Reviews {
+  allows(right: Right): Promise<boolean>;
+  namespace(name: string): Promise<LiveNamespace | null>;
+}
+
+/** What a caller may have counted, in a form that takes no review, and so can be used within a snapshot. */
+export interface Countable {
+  includes(scope: Scope): boolean;
+  /** The uids to leave out even so, as they were in another Namespace of the same name. */
+  outsiders(snapshot: Snapshot): Promise<string[]>;
+}
+
+/**
+ * What one caller may do, by Kubernetes' own rules. A right that was granted within a Namespace
+ * covers that very Namespace, and no other that has had its name.
+ */
 export class Rights {
   readonly username: string;
-  readonly #allows: (right: Right) => Promise<boolean>;
-  readonly #kinds: () => Promise<readonly KindInfo[]>;
-  #known: Promise<readonly KindInfo[]> | undefined;
+  readonly #store: StoreReader;
+  readonly #reviews: Reviews;
+  #kinds: Promise<readonly KindInfo[]> | undefined;
+  readonly #objects = new DataLoader<string, Row<'objects'> | undefined>((uids) =>
+    this.#store.read((snapshot) =>
+      snapshot.evaluate((view) => uids.map((uid) => rowOf(view, 'objects', uid))),
+    ),
+  );
+  readonly #lives = new DataLoader<string, NamespaceLife | null>(async (names) => {
+    const namespaces = await Promise.all(names.map((name) => this.#reviews.namespace(name)));
+    return this.#store.readCommitted(async (snapshot) => {
+      const lives: (NamespaceLife | null)[] = [];
+      for (const namespace of namespaces)
+        lives.push(namespace && (await readNamespaceLife(snapshot, namespace)));
+      return lives;
+    });
+  });
 
-  constructor(
-    username: string,
-    allows: (right: Right) => Promise<boolean>,
-    kinds: () => Promise<readonly KindInfo[]>,
-  ) {
+  constructor(username: string, store: StoreReader, reviews: Reviews) {
     this.username = username;
-    this.#allows = allows;
-    this.#kinds = kinds;
+    this.#store = store;
+    this.#reviews = reviews;
   }
 
   /** Whoever may get every kind has this right too. */
   seesAll(): Promise<boolean> {
-    return this.#allows({ ...OWN_RIGHTS.view, namespace: '', name: '' });
+    return this.#reviews.allows({ ...OWN_RIGHTS.view, namespace: '', name: '' });
   }
 
   /** The widest right is asked first, as its answer serves for the most objects. */
-  async may(verb: string, { kind: spelled, group: given = '', namespace, name }: Named): Promise<boolean> {
-    const kind = joinKind(spelled, given);
-    this.#known ??= this.#kinds();
-    const resource = (await this.#known).find((info) => info.kind === kind)?.plural ?? '*';
-    const { group } = splitKind(kind);
+  async may(verb: string, object: Named): Promise<boolean> {
+    const { namespace, name } = object;
+    const kind = joinKind(object.kind, object.group ?? '');
+    const isAllowed = (namespace: string, name: string): Promise<boolean> =>
+      this.#allows(verb, { kind, namespace, name });
+    if (await isAllowed('', '')) return true;
+
     // To the API server a Namespace is in itself.
-    const scopes = [
-      ['', ''],
-      ...(namespace === '' ? [] : [[namespace, '']]),
-      ...(name === '' ? [] : [[kind === NAMESPACE ? name : namespace, name]]),
-    ];
-    for (const [namespace = '', name = ''] of scopes)
-      if (await this.#allows({ verb, group, resource, namespace, name })) return true;
-    return false;
+    const home = kind === NAMESPACE ? name : namespace;
+    const isGranted =
+      (namespace !== '' && (await isAllowed(namespace, ''))) ||
+      (name !== '' && (await isAllowed(home, name)));
+    if (!isGranted || home === '') return isGranted;
+    return (await this.#isInPresentLife(home, object)) || (name !== '' && isAllowed('', name));
   }
 
   /** A long list goes by whole kinds and namespaces. A right to single names would cost a review for each object. */
@@ -56,9 +96,31 @@ export class Rights {
     return this.may('get', { ...object, name: '' });
   }
 
+  /** Of these scopes, what `mayList` would let through. */
+  async countable(scopes: readonly Scope[]): Promise<Countable> {
+    const keyOf = ({ kind, namespace }: Scope): string => `${kind}/${namespace}`;
+    const visible = await filterBy(scopes, ({ kind, namespace }) => this.mayList({ kind, namespace }));
+    const granted = await filterBy(
+      visible,
+      async ({ kind }) => !(await this.#allows('get', { kind, namespace: '', name: '' })),
+    );
+    const lives = await Promise.all(
+      [...new Set(granted.map(({ namespace }) => namespace))].map((name) => this.#lives.load(name)),
+    );
+    const [visibleKeys, grantedKeys] = [new Set(visible.map(keyOf)), new Set(granted.map(keyOf))];
+    return {
+      includes: (scope) => visibleKeys.has(keyOf(scope)),
+      async outsiders(snapshot) {
+        const found: Row<'objects'>[][] = [];
+        for (const life of lives) found.push((await life?.outsiders(snapshot)) ?? []);
+        return found.flat().flatMap((object) => (grantedKeys.has(keyOf(object)) ? object.uid : []));
+      },
+    };
+  }
+
   async require(action: keyof typeof OWN_RIGHTS): Promise<void> {
     const { verb, resource } = OWN_RIGHTS[action];
-    if (await this.#allows({ ...OWN_RIGHTS[action], namespace: '', name: '' })) return;
+    if (await this.#reviews.allows({ ...OWN_RIGHTS[action], namespace: '', name: '' })) return;
     throw new Problem(
       'forbidden',
       `${this.username} may not ${verb} ${resource}.sexton.dev, which this takes.`,
@@ -71,6 +133,21 @@ export class Rights {
         'forbidden',
         `${what} can name any object, so it takes the right to get records.sexton.dev, as the viewer role has. ${this.username} lacks that.`,
       );
+  }
+
+  async #allows(verb: string, { kind, namespace, name }: ObjectName): Promise<boolean> {
+    this.#kinds ??= this.#store.read((snapshot) => snapshot.select('kinds'));
+    const resource = (await this.#kinds).find((info) => info.kind === kind)?.plural ?? '*';
+    return this.#reviews.allows({ verb, group: splitKind(kind).group, resource, namespace, name });
+  }
+
+  async #isInPresentLife(home: string, { uid, at }: Named): Promise<boolean> {
+    const [life, object] = await Promise.all([
+      this.#lives.load(home),
+      uid ? this.#objects.load(uid) : undefined,
+    ]);
+    if (!life) return false;
+    return object ? life.contains(object) : !at || at >= life.namespace.createdAt;
   }
 }
 

@@ -37,7 +37,7 @@ import { ruleWarnings } from './warnings.ts';
 export function readRestoration(store: StoreReader, clock: Clock, query: RestoreQuery): Promise<Restoration> {
   return readWithSight(store, clock, async (snapshot, sight) => {
     const latest = await findObject(snapshot, sight, query);
-    const root = (query.object.includes('/') ? await livesOf(snapshot, latest) : [latest]).find(
+    const root = (query.object.includes('/') ? await livesOf(snapshot, latest, query.among) : [latest]).find(
       ({ goneAt, terminating }) => goneAt || terminating,
     );
     if (!root)

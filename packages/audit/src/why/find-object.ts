@@ -10,7 +10,7 @@ const MAX_LIVES = 20;
 export async function findObject(
   snapshot: Snapshot,
   sight: Sight,
-  { object, namespace }: WhyQuery,
+  { object, namespace, among }: WhyQuery,
 ): Promise<Row<'objects'>> {
   const slash = object.indexOf('/');
   const notFound = (what: string, kind?: string, hint = ''): Problem =>
@@ -45,7 +45,9 @@ export async function findObject(
     );
   }
   const [latest] =
-    candidates[0] === undefined ? [] : await livesOf(snapshot, { kind, namespace: candidates[0], name });
+    candidates[0] === undefined
+      ? []
+      : await livesOf(snapshot, { kind, namespace: candidates[0], name }, among);
   if (latest) return latest;
   const elsewhere = namespaces.length > 0 ? ` There is one in ${listed(namespaces)}.` : '';
   throw notFound(`${kind} named "${name}"${namespace ? ` in ${namespace}` : ''}`, kind, elsewhere);
@@ -54,9 +56,10 @@ export async function findObject(
 export function livesOf(
   snapshot: Snapshot,
   { kind, namespace, name }: Pick<Row<'objects'>, 'kind' | 'namespace' | 'name'>,
+  among?: WhyQuery['among'],
 ): Promise<Row<'objects'>[]> {
   return snapshot.select('objects', {
-    where: { kind, namespace, name },
+    where: { kind, namespace, name, uid: among && { in: among } },
     orderBy: 'position',
     descending: true,
     limit: MAX_LIVES,
@@ -64,8 +67,12 @@ export function livesOf(
 }
 
 /** The other objects that have had its name, the latest first. */
-export async function otherLivesOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Life[]> {
-  return (await livesOf(snapshot, object)).flatMap(({ uid, firstSeenAt, goneAt }) =>
+export async function otherLivesOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  among: WhyQuery['among'],
+): Promise<Life[]> {
+  return (await livesOf(snapshot, object, among)).flatMap(({ uid, firstSeenAt, goneAt }) =>
     uid === object.uid ? [] : { uid, firstSeenAt, goneAt },
   );
 }

@@ -12,6 +12,8 @@ export interface WhyQuery {
   /** `KIND/NAME`, or a uid. */
   readonly object: string;
   readonly namespace?: string | undefined;
+  /** For a caller with limited rights: the uids of those objects of this name that they may see. */
+  readonly among?: readonly string[] | undefined;
 }
 
 export const evidenceItem = z.object({

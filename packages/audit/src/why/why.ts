@@ -78,7 +78,7 @@ export function explain(store: StoreReader, clock: Clock, query: WhyQuery): Prom
           : null,
       evidence: story.evidence,
       evidenceTruncated: story.isTruncated,
-      otherLives: await otherLivesOf(snapshot, object),
+      otherLives: await otherLivesOf(snapshot, object, query.among),
       unseen: unseenBy(sight, object.kind, object.firstSeenAt),
     };
   });

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json/json.ts';
+import type { Instant } from '../time/instant.ts';
 import type { Failure } from './cluster.ts';
 
 /** Whom a token stands for, as the API server knows them. */
@@ -18,8 +19,18 @@ export interface Right {
   readonly name: string;
 }
 
+/** The Namespace that has a name now. */
+export interface LiveNamespace {
+  readonly type: 'present';
+  readonly name: string;
+  readonly uid: string;
+  readonly createdAt: Instant;
+}
+
 /** Asks Kubernetes who someone is, and what they may do. */
 export interface Reviewer {
   authenticate(token: string): Promise<Caller | { readonly type: 'nobody' } | Failure>;
   authorize(caller: Caller, right: Right): Promise<{ readonly type: 'allowed' | 'denied' } | Failure>;
+  /** Says which Namespace a right in a namespace was granted in. The log can be behind on that. */
+  namespace(name: string): Promise<LiveNamespace | { readonly type: 'absent' } | Failure>;
 }
