@@ -48,6 +48,8 @@ export class TrackedTables implements Tables {
   }
 
   set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
+    // No decision reads these, and there are several for each deletion.
+    if (table === 'transitions') return;
     const places = placesOf(table, [...this.rows(table, partition), ...rows]);
     this.#tables.set(table, partition, rows);
     if (table === 'rules' || table === 'cluster') this.#areAllStale = true;

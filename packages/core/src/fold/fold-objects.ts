@@ -9,7 +9,7 @@ import type { Row } from '../tables/tables.ts';
 import { epochOf, inThisEpoch, rowOf, type Tables } from '../tables/view.ts';
 import { recogniseCreation, updateIdentity } from './fold-generated.ts';
 import { forgetTrigger } from './fold-writes.ts';
-import { refreshDeletion } from './refresh-deletion.ts';
+import { refreshDeletion, setDeletion } from './refresh-deletion.ts';
 import { setVerdicts } from './set-verdicts.ts';
 
 export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void {
@@ -92,9 +92,11 @@ function revive(tables: Tables, record: RecordOf<'observed'>): void {
   const deletion = rowOf(tables, 'deletions', uid);
   if (!deletion) return;
   const detail = 'It exists again, because the cluster was restored to an earlier time.';
-  tables.set('deletions', uid, [
+  setDeletion(
+    tables,
     { ...deletion, state: 'withdrawn', reason: 'revived', detail, position, at, owedAt: null },
-  ]);
+    record,
+  );
   setVerdicts(tables, uid, [], record);
   tables.set('attempts', uid, []);
 }

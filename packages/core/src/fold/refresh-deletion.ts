@@ -23,7 +23,7 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
       (previous.reason === standing.reason || standing.state === 'failing');
     const { position, at } = isSame ? previous : record;
     const row = Object.assign(identityOf(object), standing, { position, at });
-    if (!sameJson(row, previous)) tables.set('deletions', uid, [row]);
+    if (!sameJson(row, previous)) setDeletion(tables, row, record);
     const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');
     if (isOutcome) countOutcome(tables, row.rule ?? '', row.state);
     if (isFinal(row.state)) {
@@ -44,6 +44,13 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
     claim: null,
   }));
   setVerdicts(tables, uid, atRest, record);
+}
+
+/** `transitions` keeps each state that `deletions` has had, under the record that brought it. No record brings two. */
+export function setDeletion(tables: Tables, row: Row<'deletions'>, { position }: LogRecord): void {
+  const rows = [row];
+  tables.set('deletions', row.uid, rows);
+  if (row.position === position) tables.set('transitions', String(position), rows);
 }
 
 function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {

@@ -40,7 +40,8 @@ export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[
       JSON.stringify(wrap(items.slice(index * ENTRIES_PER_PART, (index + 1) * ENTRIES_PER_PART))),
     );
   return [
-    ...TABLE_NAMES.filter((table) => table !== 'bodies').flatMap((table) =>
+    // The bodies are in the records that are kept, and the transitions go with the records that are not.
+    ...TABLE_NAMES.filter((table) => table !== 'bodies' && table !== 'transitions').flatMap((table) =>
       inParts([...tables.partitions(table)], (partitions) => ({ table, partitions })),
     ),
     ...inParts(kept, (some) => ({ kept: some })),

@@ -50,6 +50,7 @@ export const TABLES = {
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
   deletions: table(rows.deletionRow, 'uid'),
+  transitions: table(rows.deletionRow, 'position'),
   audits: table(rows.auditRow, 'id'),
   triggers: table(generation.triggerRow, 'uid'),
   generated: table(generation.generatedRow, 'uid'),

@@ -144,6 +144,8 @@ export class MemoryStore implements Store {
       this.#append(seal);
       const [before, stays] = [db.log.length, new Set(kept)];
       [db.log, db.parts] = [db.log.filter(({ position }) => position > upTo || stays.has(position)), parts];
+      for (const position of [...db.tables.partitions('transitions').keys()])
+        if (Number(position) <= upTo) db.tables.set('transitions', position, []);
       return before - db.log.length;
     });
   }

@@ -17,7 +17,8 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
       const hasOneRowEach = TABLES[table].key.join() === TABLES[table].partition;
       const changes: RowChanges = { table, written: [], removed: [] };
       for (const [partition, after] of partitions) {
-        const before = base.rows(table, partition);
+        // Each transition is new, and looking for it first would cost every commit a query.
+        const before = table === 'transitions' ? [] : base.rows(table, partition);
         if (before.length === 0 || hasOneRowEach) {
           if (after[0] !== before[0])
             changes[after.length > 0 ? 'written' : 'removed'].push(...(after.length > 0 ? after : before));

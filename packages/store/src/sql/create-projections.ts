@@ -141,6 +141,8 @@ export async function createProjections(db: Database): Promise<void> {
     create index if not exists deletions_by_state on deletions (state, position);
     create index if not exists deletions_owed on deletions (position) where owed_at is not null;
 
+    create table if not exists transitions (like deletions, primary key (position));
+
     create table if not exists audits (
       id text primary key, address text not null, position bigint not null, audit_id text not null,
       verb text not null, resource text not null, namespace text not null, name text not null, uid text,

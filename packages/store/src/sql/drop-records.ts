@@ -30,6 +30,7 @@ export async function dropRecords(db: Database, { upTo, kept, parts }: Truncatio
     const { numAffectedRows } = await sql`
       delete from records where position > ${after} and position <= ${end}
         and position not in (select unnest(${kept.slice(firstKept, keptSoFar)}::bigint[]))`.execute(db);
+    await sql`delete from transitions where position > ${after} and position <= ${end}`.execute(db);
     [dropped, after] = [dropped + Number(numAffectedRows), end];
     ends.push(end);
   }
