@@ -3,6 +3,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
+import { costlyConditions } from './cel.ts';
 import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
 import { webConsole } from './console.ts';
 import { questions, replay, startUp } from './long-log.ts';
@@ -38,6 +39,7 @@ const MEASURES = [
   takeover,
   teardown,
   webConsole,
+  costlyConditions,
 ];
 
 const round = (value) => (value === undefined ? '' : Number(value.toPrecision(3)).toLocaleString('en-US'));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkRule, readRuleFiles } from '../src/index.ts';
+import { checkRule, decideWrites, readRuleFiles } from '../src/index.ts';
 import { cel, GivenGeneration, template } from './given-generation.ts';
 
 const NOTE = cel('trigger.metadata.annotations.note');
@@ -130,4 +130,16 @@ spec: {match: {kinds: [ns]}, generate: [{apiVersion: v1, kind: Pod, metadata: {n
   expect(readRuleFiles([{ file: 'f', text }]).rules[0].spec.generate).toMatchObject([
     { mode: 420, size: 644 },
   ]);
+});
+
+test("a rule's placeholders share one limit on cost, though they did not for the first decider", () => {
+  const value = cel("trigger.metadata.annotations.note.upperAscii().startsWith('X')");
+  const generate = ['a', 'b', 'c'].map((name) => template({ name }, { data: { value } }));
+  const log = new GivenGeneration({ generate }).team({ annotations: { note: 'x'.repeat(500_000) } });
+  const failures = (decider) =>
+    decideWrites(log.view, 't1', log.now, decider).flatMap(({ reason, detail }) =>
+      reason === 'template-failed' ? [detail] : [],
+    );
+  const overLimit = [expect.stringMatching(/^generate\[2\] .* costs more than 1000000 steps/)];
+  expect([2, 2, 1, 2].map(failures)).toEqual([overLimit, overLimit, [], overLimit]);
 });

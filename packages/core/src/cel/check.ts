@@ -3,7 +3,7 @@ import { messageOf } from '../problem.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { environment } from './environment.ts';
-import type { Expression } from './meter.ts';
+import type { Expression } from './syntax.ts';
 
 const TYPE_NAMES = [
   'bool',

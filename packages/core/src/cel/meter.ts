@@ -1,40 +1,66 @@
-import { CelScalar, type CelValue, celFunc, isCelList, isCelMap, parse } from '@bufbuild/cel';
+import {
+  type CelList,
+  CelScalar,
+  type CelValue,
+  celFunc,
+  celList,
+  isCelList,
+  isCelMap,
+  listType,
+} from '@bufbuild/cel';
+import { spend } from './budget.ts';
+import { callOf, childrenOf, type Expression, integerOf } from './syntax.ts';
 
-export type Expression = ReturnType<typeof parse>['expr'];
-
-/** Some tens of milliseconds. It is counted and not timed, so that a replay stops at the same step. */
-export const MAX_COST = 200_000;
-const CHARACTERS_PER_UNIT = 64;
+const CHARACTERS_PER_STEP = 64;
+/** A node of the syntax tree can end in an error, which is the slowest thing that it can do. */
+const STEPS_PER_NODE = 3;
 
 /** No source can spell these, so no expression can call them. */
-const [WEIGH, BUILT] = ['@weigh', '@built'];
-/** These work on no operand as a whole, and so cost the same whatever its size. */
+const [WEIGH, BUILT, TURN, APPEND] = ['@weigh', '@built', '@turn', '@append'];
+/** These work on no operand as a whole. */
 const LAZY_OPERATORS = ['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false', 'size'];
 
-let spent = 0;
 /** Maps that an expression made, which can hold one value many times over. The object's own cannot. */
 const built = new WeakSet<object>();
+/** The items behind each list that `map` or `filter` is making. */
+const growing = new WeakMap<CelList, CelValue[]>();
+
+const { DYN, INT } = CelScalar;
+const LIST = listType(DYN);
 
 export const METER_FUNCTIONS = [
-  celFunc(WEIGH, [CelScalar.DYN], CelScalar.DYN, (value) => {
-    charge(value);
+  celFunc(WEIGH, [DYN], DYN, (value) => {
+    weigh(value);
     return value;
   }),
-  celFunc(BUILT, [CelScalar.DYN], CelScalar.DYN, (value) => {
+  celFunc(BUILT, [DYN], DYN, (value) => {
     if (isCelMap(value)) built.add(value);
     return value;
   }),
+  celFunc(TURN, [INT, DYN], DYN, (steps, goesOn) => {
+    spend(Number(steps));
+    return goesOn;
+  }),
+  // The library's `+` would nest a list for each turn, and reading the result would take quadratic time.
+  celFunc(APPEND, [LIST, LIST], LIST, (list, more) => {
+    const items = growing.get(list) ?? [...list];
+    items.push(...more);
+    const longer = celList(items);
+    growing.set(longer, items);
+    return longer;
+  }),
 ];
 
-/** Runs a metered program. CEL can swallow an error, so the overrun is reported apart. */
-export function withMeter<T>(run: () => T): { result: T; isOverBudget: boolean } {
-  spent = 0;
-  return { result: run(), isOverBudget: spent > MAX_COST };
-}
-
 /** Alters a syntax tree so that each turn of a loop, and each operand by its size, is charged for. */
-export function meter(expression: Expression, accumulators: readonly string[] = []): Expression {
-  const inner = (child: Expression): Expression => meter(child, accumulators);
+export function meter(
+  expression: Expression,
+  coversWork: boolean,
+  accumulators: readonly string[] = [],
+): Expression {
+  const inner = (child: Expression): Expression => meter(child, coversWork, accumulators);
+  const weighed = (child: Expression): Expression => callOf(WEIGH, inner(child));
+  const asKey = (child: Expression): Expression =>
+    coversWork && child.exprKind.case !== 'constExpr' ? weighed(child) : inner(child);
   const node = expression.exprKind;
   switch (node.case) {
     case 'selectExpr':
@@ -46,43 +72,48 @@ export function meter(expression: Expression, accumulators: readonly string[] = 
     case 'structExpr':
       for (const entry of node.value.entries) {
         entry.value &&= inner(entry.value);
-        if (entry.keyKind.case === 'mapKey') entry.keyKind.value = inner(entry.keyKind.value);
+        if (entry.keyKind.case === 'mapKey') entry.keyKind.value = asKey(entry.keyKind.value);
       }
-      return call(BUILT, expression);
+      return callOf(BUILT, expression);
     case 'callExpr': {
-      const isLazy = LAZY_OPERATORS.includes(node.value.function);
-      const operand = (child: Expression): Expression => {
-        const name = child.exprKind.case === 'identExpr' ? child.exprKind.value.name : '';
-        return isLazy || name === 'strings' || accumulators.includes(name)
-          ? inner(child)
-          : call(WEIGH, inner(child));
+      const call = node.value;
+      const isAccumulator = (child: Expression | undefined): boolean => accumulators.includes(nameOf(child));
+      const operand = (child: Expression, place?: number): Expression => {
+        if (call.function === '_[_]' && place === 1) return asKey(child);
+        const isFree =
+          LAZY_OPERATORS.includes(call.function) || nameOf(child) === 'strings' || isAccumulator(child);
+        return isFree ? inner(child) : weighed(child);
       };
-      node.value.target &&= operand(node.value.target);
-      node.value.args = node.value.args.map(operand);
+      const [first, second] = call.args;
+      if (coversWork && isAccumulator(first) && second?.exprKind.case === 'listExpr') call.function = APPEND;
+      call.target &&= operand(call.target);
+      call.args = call.args.map(operand);
       break;
     }
     case 'comprehensionExpr': {
       const loop = node.value;
-      loop.iterRange &&= call(WEIGH, inner(loop.iterRange));
-      loop.loopCondition &&= call(WEIGH, loop.loopCondition);
-      loop.loopStep &&= meter(loop.loopStep, [...accumulators, loop.accuVar]);
+      const stepsPerTurn = integerOf(STEPS_PER_NODE * nodesIn(loop.loopStep));
+      loop.iterRange &&= weighed(loop.iterRange);
+      loop.loopCondition &&= coversWork
+        ? callOf(TURN, stepsPerTurn, loop.loopCondition)
+        : callOf(WEIGH, loop.loopCondition);
+      loop.loopStep &&= meter(loop.loopStep, coversWork, [...accumulators, loop.accuVar]);
     }
   }
   return expression;
 }
 
-function call(name: string, argument: Expression): Expression {
-  const wrapper = parse('f()').expr;
-  if (wrapper.exprKind.case === 'callExpr')
-    Object.assign(wrapper.exprKind.value, { function: name, args: [argument] });
-  return wrapper;
+function nameOf(expression: Expression | undefined): string {
+  return expression?.exprKind.case === 'identExpr' ? expression.exprKind.value.name : '';
 }
 
-function charge(value: CelValue): void {
-  spent += 1;
-  if (typeof value === 'string' || value instanceof Uint8Array) spent += value.length / CHARACTERS_PER_UNIT;
-  else if (isCelMap(value)) spent += value.size;
-  if (spent > MAX_COST) throw new Error('over the limit on cost');
-  if (isCelList(value)) for (const item of value) charge(item);
-  else if (isCelMap(value) && built.has(value)) for (const item of value.values()) charge(item);
+function nodesIn(expression: Expression | undefined): number {
+  return expression ? childrenOf(expression).reduce((sum, child) => sum + nodesIn(child), 1) : 0;
+}
+
+function weigh(value: CelValue): void {
+  if (typeof value === 'string' || value instanceof Uint8Array) spend(1 + value.length / CHARACTERS_PER_STEP);
+  else spend(1 + (isCelMap(value) ? value.size : 0));
+  if (isCelList(value)) for (const item of value) weigh(item);
+  else if (isCelMap(value) && built.has(value)) for (const item of value.values()) weigh(item);
 }

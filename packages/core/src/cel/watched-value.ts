@@ -1,4 +1,5 @@
 import { type Json, type JsonObject, pointerTo } from '../json/json.ts';
+import { spendOnWork } from './budget.ts';
 
 export type CelInput = null | boolean | number | bigint | string | CelInput[] | Map<string, CelInput>;
 
@@ -11,29 +12,51 @@ export function toWatchedValue(
   redacted: readonly string[],
   onRead: (pointer: string) => void,
 ): CelInput {
+  spendOnWork(redacted.length);
   const hidden = new Set(redacted);
 
-  const convert = (value: Json, pointer: string): CelInput => {
+  const convert = (value: Json, parent: string, key: string | number): CelInput => {
+    const pointer = hidden.size > 0 ? pointerTo(parent, key) : '';
+    spendOnWork(1 + pointer.length / 64);
     if (hidden.has(pointer)) onRead(pointer);
     if (typeof value === 'number') return Number.isSafeInteger(value) ? BigInt(value) : value;
     if (typeof value !== 'object' || value === null) return value;
-    if (Array.isArray(value)) return value.map((item, index) => convert(item, pointerTo(pointer, index)));
-    return new LazyMap(value, (key) => convert(value[key] ?? null, pointerTo(pointer, key)));
+    if (Array.isArray(value)) return value.map((item, index) => convert(item, pointer, index));
+    return new LazyMap(value, (field) => convert(value[field] ?? null, pointer, field));
   };
-  return convert(object, '');
+  if (hidden.has('')) onRead('');
+  return new LazyMap(object, (field) => convert(object[field] ?? null, '', field));
 }
 
-/** A map whose keys are free to list, and whose values are made only when they are looked at. */
+/** A map whose values are made only when they are looked at, and then only once. Listing its keys reads none. */
 class LazyMap extends Map<string, CelInput> {
-  readonly #valueOf: (key: string) => CelInput;
+  readonly #source: JsonObject;
+  readonly #valueAt: (key: string) => CelInput;
+  #keys: string[] | undefined;
 
   constructor(source: JsonObject, valueAt: (key: string) => CelInput) {
-    super(Object.keys(source).map((key) => [key, null]));
-    this.#valueOf = valueAt;
+    super();
+    this.#source = source;
+    this.#valueAt = valueAt;
+  }
+
+  override get size(): number {
+    return this.#listKeys().length;
+  }
+
+  override has(key: string): boolean {
+    return typeof key === 'string' && Object.hasOwn(this.#source, key);
   }
 
   override get(key: string): CelInput | undefined {
-    return this.has(key) ? this.#valueOf(key) : undefined;
+    if (!this.has(key)) return undefined;
+    if (!super.has(key)) super.set(key, this.#valueAt(key));
+    return super.get(key);
+  }
+
+  override keys(): MapIterator<string> {
+    spendOnWork(this.size / 4);
+    return this.#listKeys().values();
   }
 
   override entries(): MapIterator<[string, CelInput]> {
@@ -52,7 +75,28 @@ class LazyMap extends Map<string, CelInput> {
     return this.entries();
   }
 
-  #whole(): Map<string, CelInput> {
-    return new Map([...this.keys()].map((key) => [key, this.#valueOf(key)]));
+  #listKeys(): string[] {
+    if (!this.#keys) {
+      this.#keys = Object.keys(this.#source);
+      spendOnWork(this.#keys.length);
+    }
+    return this.#keys;
   }
+
+  /** Whoever goes through every value is about to compare or print it, and so pays for its size. */
+  #whole(): Map<string, CelInput> {
+    const whole = new Map<string, CelInput>();
+    for (const key of this.#listKeys()) {
+      const value = this.get(key) ?? null;
+      spendOnWork(3 + sizeOf(key) + sizeOf(value));
+      whole.set(key, value);
+    }
+    return whole;
+  }
+}
+
+/** A map within it charges for itself, if it is gone through in its turn. */
+function sizeOf(value: CelInput): number {
+  if (typeof value === 'string') return 1 + value.length / 64;
+  return Array.isArray(value) ? value.reduce<number>((sum, item) => sum + sizeOf(item), 1) : 1;
 }

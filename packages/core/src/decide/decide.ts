@@ -1,3 +1,4 @@
+import { budgetFor } from '../cel/budget.ts';
 import { evaluateCondition } from '../cel/evaluate.ts';
 import { isInTenure } from '../generate/identities.ts';
 import { isGenerating } from '../generate/wish.ts';
@@ -85,7 +86,7 @@ function judgeCleanup(subject: Case): Finding | null {
   const [{ match }, when] = [subject.rule.spec, whenOf(subject.rule.spec)];
   if (!matchesScope(match, subject.body)) return null;
   const condition = match.condition
-    ? evaluateCondition(match.condition, subject.body, subject.object.redacted)
+    ? evaluateCondition(match.condition, subject.body, subject.object.redacted, budgetFor(subject.decider))
     : null;
   if (condition?.type === 'value' && !condition.value) return null;
   const finding = when.triggerGone

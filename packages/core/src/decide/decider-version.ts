@@ -8,6 +8,8 @@ export const DECIDER_VERSION = 2;
 const CHANGES = {
   /** An attempt waits until the watcher has shown that its view is current. */
   'current-view': 2,
+  /** CEL is charged for the work of each function, and the expressions of a GenerateRule share one budget. */
+  'cel-work': 2,
 } as const;
 
 export type DeciderChange = keyof typeof CHANGES;

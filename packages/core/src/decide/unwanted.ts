@@ -35,7 +35,7 @@ function findCause(subject: Case, rule: GenerateRule, identity: Row<'generated'>
   const its = `Its trigger, ${describeObject(trigger)},`;
   if (trigger.terminating) return due(subject, 'trigger-terminating', `${its} is being deleted.`, trigger);
   const body = bodyOf(view, trigger.uid);
-  const wish = isJsonObject(body) ? wishOf(view, rule, { object: trigger, body }) : null;
+  const wish = isJsonObject(body) ? wishOf(view, rule, { object: trigger, body }, subject.decider) : null;
   if (wish?.type === 'unmatched')
     return due(subject, 'trigger-unmatched', `${its} no longer matches the rule.`, trigger);
   if (wish?.type !== 'objects' || wish.objects.some((each) => addressOf(each) === addressOf(object)))

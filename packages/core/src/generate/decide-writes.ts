@@ -46,7 +46,7 @@ export function decideWrites(
   view: View,
   uid: string,
   time: Instant,
-  _decider: number = DECIDER_VERSION,
+  decider: number = DECIDER_VERSION,
 ): WriteVerdict[] {
   const trigger = rowOf(view, 'objects', uid);
   if (!trigger || trigger.goneAt) return [];
@@ -61,7 +61,7 @@ export function decideWrites(
 
   const isInView = trigger.epoch === epochOf(view) && coverageOf(view, trigger);
   const slots = isInView
-    ? slotsOf(view, time, trigger, rules, claimant)
+    ? slotsOf(view, time, trigger, rules, claimant, decider)
     : unseenSlots(view, trigger, claimant);
   const retractions = standings
     .filter((standing) => !slots.some(({ slot }) => slot === standing.slot))
@@ -89,11 +89,12 @@ function slotsOf(
   trigger: Row<'objects'>,
   rules: readonly GenerateRule[],
   claimant: string | undefined,
+  decider: number,
 ): Slot[] {
   const body = bodyOf(view, trigger.uid);
   const matched = (
     isJsonObject(body)
-      ? rules.map((rule) => ({ rule, wish: wishOf(view, rule, { object: trigger, body }) }))
+      ? rules.map((rule) => ({ rule, wish: wishOf(view, rule, { object: trigger, body }, decider) }))
       : []
   ).filter(({ wish }) => wish.type !== 'unmatched');
   const wished = trigger.terminating ? [] : matched;

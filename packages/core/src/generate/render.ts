@@ -1,3 +1,4 @@
+import type { Budget } from '../cel/budget.ts';
 import { evaluateScalar } from '../cel/evaluate.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
@@ -32,11 +33,14 @@ export interface Trigger {
 /** Its message can follow "it cannot be rendered:". */
 export class RenderError extends Error {}
 
+interface Result {
+  readonly from: readonly unknown[];
+  readonly outcome: Rendered | RenderError;
+  readonly spent: number;
+}
+
 /** A trigger and each of its downstreams ask for the same result. It holds while the rows that it came from do. */
-const results = new WeakMap<
-  JsonObject,
-  WeakMap<Template, { readonly from: readonly unknown[]; readonly rendered: Rendered }>
->();
+const results = new WeakMap<JsonObject, WeakMap<Template, Result>>();
 
 export function render(
   view: View,
@@ -44,15 +48,32 @@ export function render(
   template: Template,
   index: number,
   trigger: Trigger,
+  budget: Budget,
 ): Rendered {
   const info = kindNamed(view, kindOf(template.apiVersion, template.kind));
   const redactedFields = rowOf(view, 'cluster', WHOLE)?.redactedFields;
-  const from = [info, redactedFields, rule, index];
-  const known = results.get(trigger.body)?.get(template);
-  if (known?.from.every((each, place) => each === from[place])) return known.rendered;
-  const rendered = { template: index, ...renderAfresh(rule, template, trigger, info, redactedFields ?? []) };
-  results.set(trigger.body, (results.get(trigger.body) ?? new WeakMap()).set(template, { from, rendered }));
-  return rendered;
+  const from = [info, redactedFields, rule, index, budget.coversWork, budget.spent];
+  let result = results.get(trigger.body)?.get(template);
+  if (!result?.from.every((each, place) => each === from[place])) {
+    const outcome = orRenderError(() => ({
+      template: index,
+      ...renderAfresh(rule, template, trigger, info, redactedFields ?? [], budget),
+    }));
+    result = { from, outcome, spent: budget.spent };
+    results.set(trigger.body, (results.get(trigger.body) ?? new WeakMap()).set(template, result));
+  }
+  budget.spent = result.spent;
+  if (result.outcome instanceof RenderError) throw result.outcome;
+  return result.outcome;
+}
+
+function orRenderError(run: () => Rendered): Rendered | RenderError {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof RenderError) return error;
+    throw error;
+  }
 }
 
 /** Placeholders are filled in within the parsed template, a value at a time, so none can change its shape. */
@@ -62,6 +83,7 @@ function renderAfresh(
   trigger: Trigger,
   info: KindInfo | undefined,
   redactedFields: readonly RedactedField[],
+  budget: Budget,
 ): Omit<Rendered, 'template'> {
   const kind = kindOf(template.apiVersion, template.kind);
   const fault = info ? misspelling(template, info) : `The cluster has no ${kind}.`;
@@ -69,7 +91,7 @@ function renderAfresh(
 
   const { status: _, metadata: given, ...rest } = template;
   const metadata = Object.fromEntries(Object.entries(given).filter(([key]) => OWN_METADATA.includes(key)));
-  const manifest = fill({ ...rest, metadata } as JsonObject, trigger) as JsonObject & {
+  const manifest = fill({ ...rest, metadata } as JsonObject, trigger, budget) as JsonObject & {
     metadata: JsonObject;
   };
   const home = trigger.object.kind === NAMESPACE ? trigger.object.name : trigger.object.namespace;
@@ -100,21 +122,23 @@ export function annotate(manifest: JsonObject, marks: JsonObject): void {
 }
 
 /** As in a manifest that kubectl sends, a field that is null is one that is not set. */
-function fill(value: Json, trigger: Trigger): Json {
-  if (typeof value === 'string') return value.includes('${') ? fillText(value, trigger) : value;
-  if (Array.isArray(value)) return value.map((item) => fill(item, trigger));
+function fill(value: Json, trigger: Trigger, budget: Budget): Json {
+  if (typeof value === 'string') return value.includes('${') ? fillText(value, trigger, budget) : value;
+  if (Array.isArray(value)) return value.map((item) => fill(item, trigger, budget));
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, fill(item, trigger)]])),
+    Object.entries(value).flatMap(([key, item]) =>
+      item === null ? [] : [[key, fill(item, trigger, budget)]],
+    ),
   );
 }
 
 /** A value that is one placeholder and nothing else keeps the placeholder's type. */
-function fillText(value: string, { object, body }: Trigger): Json {
+function fillText(value: string, { object, body }: Trigger, budget: Budget): Json {
   let length = 0;
   const parts = (piecesOf(value) ?? []).map((piece) => {
     if ('text' in piece) return piece.text;
-    const result = evaluateScalar(piece.expression, body, object.redacted);
+    const result = evaluateScalar(piece.expression, body, object.redacted, budget);
     const placeholder = `\${${clip(piece.expression, 100)}}`;
     if (result.type === 'error') throw new RenderError(`${placeholder} failed: ${result.message}.`);
     if (result.type === 'redacted')

@@ -42,7 +42,8 @@ export function attemptFor(
     };
 
   const [rule, body] = [ruleNamed(view, name), bodyOf(view, trigger.uid)];
-  const wish = rule && isGenerating(rule) && isJsonObject(body) ? wishOf(view, rule, { object, body }) : null;
+  const wish =
+    rule && isGenerating(rule) && isJsonObject(body) ? wishOf(view, rule, { object, body }, decider) : null;
   const wanted = wish?.type === 'objects' && wish.objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
   const identity = target.uid === null ? undefined : rowOf(view, 'generated', target.uid);

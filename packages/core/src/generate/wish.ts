@@ -1,3 +1,4 @@
+import { budgetFor } from '../cel/budget.ts';
 import { evaluateCondition } from '../cel/evaluate.ts';
 import { type ActiveRule, isActive } from '../decide/case.ts';
 import { unanswered } from '../decide/unanswered.ts';
@@ -21,12 +22,18 @@ export function isGenerating(rule: Row<'rules'>): rule is GenerateRule {
   return isActive(rule) && 'generate' in rule.spec;
 }
 
-export function wishOf(view: View, { name, kinds, spec, removed }: GenerateRule, trigger: Trigger): Wish {
+export function wishOf(
+  view: View,
+  { name, kinds, spec, removed }: GenerateRule,
+  trigger: Trigger,
+  decider: number,
+): Wish {
   const { object, body } = trigger;
   if (removed || !kinds.includes(object.kind) || !matchesScope(spec.match, body))
     return { type: 'unmatched' };
+  const budget = budgetFor(decider);
   const condition = spec.match.condition
-    ? evaluateCondition(spec.match.condition, body, object.redacted)
+    ? evaluateCondition(spec.match.condition, body, object.redacted, budget)
     : null;
   if (condition?.type === 'value' && !condition.value) return { type: 'unmatched' };
   if (condition && condition.type !== 'value') return failed(unanswered('condition', condition).detail);
@@ -41,7 +48,7 @@ export function wishOf(view: View, { name, kinds, spec, removed }: GenerateRule,
   const objects: Rendered[] = [];
   for (const [index, template] of spec.generate.entries()) {
     try {
-      objects.push(render(view, name, template, index, trigger));
+      objects.push(render(view, name, template, index, trigger, budget));
     } catch (error) {
       if (!(error instanceof RenderError)) throw error;
       return failed(`generate[${index}] cannot be rendered. ${error.message}`);

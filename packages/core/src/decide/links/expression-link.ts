@@ -1,3 +1,4 @@
+import { budgetFor } from '../../cel/budget.ts';
 import { evaluateText } from '../../cel/evaluate.ts';
 import type { TriggerSource } from '../../rules/rule-schema.ts';
 import type { Case } from '../case.ts';
@@ -8,10 +9,11 @@ import { type NamedTrigger, resolveLink, type SpelledLink } from './resolve-link
 /** `from: Expression`. The name goes first: if it is null, the object has no trigger. */
 export function readExpressionLink(subject: Case, source: TriggerSource): NamedTrigger | Finding | null {
   const fields: SpelledLink['fields'] = {};
+  const budget = budgetFor(subject.decider);
   for (const field of ['name', 'kind', 'namespace', 'uid'] as const) {
     const expression = source[field];
     if (expression === undefined) continue;
-    const result = evaluateText(expression, subject.body, subject.object.redacted);
+    const result = evaluateText(expression, subject.body, subject.object.redacted, budget);
     if (result.type !== 'value') return unanswered(`expression for the trigger's ${field}`, result);
     if (field === 'name' && result.value === null) return null;
     fields[field] = result.value ?? undefined;

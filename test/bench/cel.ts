@@ -1,0 +1,17 @@
+import { budgetFor } from '../../packages/core/src/cel/budget.ts';
+import { evaluateCondition } from '../../packages/core/src/cel/evaluate.ts';
+import { DECIDER_VERSION } from '../../packages/core/src/decide/decider-version.ts';
+import { COSTLY, LARGE, SLOW } from '../../packages/core/test/costly-expressions.ts';
+
+/** How long the worst of the known costly conditions runs before the limit stops it. */
+export function costlyConditions() {
+  const sources = [...COSTLY, ...SLOW.map(([body]) => `object.many.all(n, ${body})`)];
+  const milliseconds = sources.map((source) => {
+    const before = process.cpuUsage();
+    evaluateCondition(source, LARGE, [], budgetFor(DECIDER_VERSION));
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000;
+  });
+  const work = `The slowest of ${sources.length} conditions that reach the limit on cost`;
+  return [{ work, unit: 'ms', sexton: Math.max(...milliseconds) }];
+}
