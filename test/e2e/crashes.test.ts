@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import pg from 'pg';
 import { describe, expect, test } from 'vitest';
 import { barrier } from '../support/fault-proxy.ts';
@@ -78,6 +79,34 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     expect((await scene.cli('why', downstream.metadata.uid, '-o', 'json')).json).toMatchObject(DELETED);
   });
 });
+
+test.runIf(process.platform === 'linux')(
+  'an embedded store that cannot write in a wave exits with the cause, and the next start finishes the wave',
+  async () => {
+    const scene = await newScene(servers, 'embedded');
+    const trigger = await scene.trigger();
+    await inParallel(20, (index) => scene.downstream(`d${index}`, trigger));
+    const sexton = await scene.start();
+    scene.proxy.on(
+      /^DELETE/,
+      ({ forward }) => {
+        execFileSync('prlimit', [`--pid=${sexton.pid}`, '--fsize=1024']);
+        return forward();
+      },
+      1,
+    );
+    await scene.kube.remove(trigger);
+    expect(await sexton.exited).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/died: .*File too large/),
+    });
+
+    await scene.start();
+    const finished = () =>
+      scene.ask('deletions', { namespace: scene.namespace, state: 'deleted,presumed-deleted' });
+    await expect.poll(async () => (await finished()).items.length).toBe(20);
+  },
+);
 
 test('a database that is stuck slows the watch, and does not fill the heap', async () => {
   const scene = await newScene(servers);

@@ -63,7 +63,7 @@ describe('the embedded store', () => {
 
   test('an engine that dies is reported, with its cause', async () => {
     const dying =
-      "import { parentPort as port } from 'node:worker_threads'; port.on('message', () => { throw new Error('out of memory'); }); port.postMessage(null);";
+      "import { parentPort as port } from 'node:worker_threads'; port.on('message', () => { throw new Error('out of memory'); }); port.postMessage(new Uint8Array());";
     const crashes = [];
     const options = {
       threadScript: new URL(`data:text/javascript,${dying}`),

@@ -1,24 +1,39 @@
 /** The entry point of the thread that runs PGlite, so that a long query never stalls the watch. */
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
-import { PGlite } from '@electric-sql/pglite';
+import { flush, flushTree } from '../flush.ts';
+import type { EngineMessage } from './engine.ts';
+import { openPglite } from './open-pglite.ts';
 
 const dataDir = String(workerData);
 
+function post(message: EngineMessage, transfer: ArrayBuffer[] = []): void {
+  parentPort?.postMessage(message, transfer);
+}
+
+/** In a thread, `exit` ends only the thread, and no `catch` of PGlite's can stop it. */
+function die(cause: string): never {
+  post({ cause });
+  process.exit(1);
+}
+
 if (!existsSync(dataDir)) {
-  // Made aside and then renamed, so that a kill halfway leaves no half-made database.
+  // Made aside and then renamed, so that a kill or a power cut halfway leaves no half-made database.
   const unfinished = `${dataDir}.new`;
   rmSync(unfinished, { recursive: true, force: true });
   mkdirSync(unfinished, { mode: 0o700 });
-  await (await PGlite.create(unfinished)).close();
+  await (await openPglite(unfinished, die)).close();
+  flushTree(unfinished);
   renameSync(unfinished, dataDir);
 }
-const pglite = await PGlite.create(dataDir);
+// Each time, as the process that renamed it may have been killed just then.
+flush(dirname(dataDir));
+const pglite = await openPglite(dataDir, die);
 
 parentPort?.on('message', async (request: Uint8Array | 'close') => {
   // The reply is a view of a larger buffer, all of which posting it would copy.
-  const reply =
-    request === 'close' ? await pglite.close() : new Uint8Array(await pglite.execProtocolRaw(request));
-  parentPort?.postMessage(reply ?? new Uint8Array(), reply ? [reply.buffer] : []);
+  const reply = request === 'close' ? await pglite.close() : new Uint8Array(await pglite.exchange(request));
+  post(reply ?? new Uint8Array(), reply ? [reply.buffer] : []);
 });
-parentPort?.postMessage(new Uint8Array());
+post(new Uint8Array());

@@ -7,6 +7,9 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+/** What the thread posts: a reply, or why it is about to end. */
+export type EngineMessage = Uint8Array | { readonly cause: string };
+
 export async function startEngine(
   threadScript: URL,
   dataDir: string,
@@ -18,13 +21,18 @@ export async function startEngine(
   thread.on('error', (error) => {
     crash = error;
   });
+  const nextReply = async (): Promise<Uint8Array> => {
+    const [message] = (await once(thread, 'message')) as [EngineMessage];
+    if (message instanceof Uint8Array) return message;
+    thread.emit('error', new Error(message.cause));
+    throw crash;
+  };
   const ask = async (request: Uint8Array | 'close'): Promise<Uint8Array> => {
     if (crash) throw crash;
     thread.postMessage(request);
-    const [reply] = await once(thread, 'message');
-    return reply;
+    return nextReply();
   };
-  await once(thread, 'message');
+  await nextReply();
   thread.on('error', onCrash);
   return {
     exchange: (messages) => ask(new Uint8Array(messages)),

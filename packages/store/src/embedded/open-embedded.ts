@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOutage, messageOf, Problem, type Store } from '@sexton/core';
+import { makeFlushedFolder } from '../flush.ts';
 import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/database.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
@@ -42,7 +43,7 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
           options.onCrash(
             new Problem(
               'refused',
-              `The engine of the store in ${dir} has died: ${messageOf(error)}. Start Sexton again.`,
+              `The engine of the store in ${dir} has died: ${messageOf(error)}. What it had committed is safe. Put the cause right, and start Sexton again.`,
             ),
           ),
         );
@@ -76,7 +77,7 @@ function checkFolder(dir: string, create: boolean): void {
       `${dir} is a file. To be written to, a store must be a folder or a postgres:// URL.`,
     );
   }
-  if (create) mkdirSync(dir, { recursive: true, mode: 0o700 });
+  if (create) makeFlushedFolder(dir);
   else if (!existsSync(join(dir, 'pgdata')) && !existsSync(join(dir, 'run.lock'))) {
     throw new NoStore(
       'input',

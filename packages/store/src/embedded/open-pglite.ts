@@ -1,0 +1,87 @@
+import { fsyncSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+import { flush } from '../flush.ts';
+import type { Engine } from './engine.ts';
+
+/** PGlite turns flushing off with `-F`, and its `fdatasync`, which PostgreSQL would choose, does nothing. */
+const START_PARAMS = [
+  ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+  ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+];
+
+/** The exit status with which PGlite unwinds from an ordinary SQL error. */
+const SQL_ERROR_STATUS = 100;
+
+/** What Emscripten's file system has beyond its published types. */
+interface NodeFsDriver {
+  readonly stream_ops: { fsync?(stream: { readonly nfd: number; readonly node: object }): void };
+  realPath(node: object): string;
+  /** Turns Node's errors into the numbers that PostgreSQL expects, with `convertNodeCode`. */
+  tryFSOperation(operation: () => void): void;
+  convertNodeCode(error: Error): number;
+}
+
+/** A folder in which `fsync` reaches the disk. Emscripten's own driver ignores the call. */
+class FlushingFs extends NodeFS {
+  /** The driver itself throws only a number. */
+  lastError: Error | undefined;
+
+  override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
+    const result = await super.init(...args);
+    result.emscriptenOpts.preRun?.push(({ NODEFS }) => {
+      const driver = NODEFS as unknown as NodeFsDriver;
+      const named = new WeakSet<object>();
+      driver.stream_ops.fsync = ({ nfd, node }) =>
+        driver.tryFSOperation(() => {
+          fsyncSync(nfd);
+          // PostgreSQL counts on the file system to flush a new table's name along with its file, and not all do.
+          if (!named.has(node)) flush(dirname(driver.realPath(node)));
+          named.add(node);
+        });
+      const { convertNodeCode } = driver;
+      driver.convertNodeCode = (error) => {
+        this.lastError = error;
+        return convertNodeCode(error);
+      };
+    });
+    return result;
+  }
+}
+
+/**
+ * A PGlite that flushes each commit, and that calls `die` where a PostgreSQL server would end, as when it cannot
+ * write its log. Left to itself PGlite swallows that, and runs on with locks held that nothing will release.
+ */
+export async function openPglite(dataDir: string, die: (cause: string) => never): Promise<Engine> {
+  let lastWords: string | undefined;
+  const fs = new FlushingFs(dataDir);
+  const dieOf = (error: unknown): never =>
+    die(
+      lastWords ??
+        (error instanceof Error ? error : (fs.lastError ?? new Error('no cause was given'))).message,
+    );
+  const pglite = await PGlite.create({
+    fs,
+    startParams: START_PARAMS,
+    onStderr(line) {
+      lastWords ??= /^\S.*?\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
+      return false;
+    },
+  }).catch(dieOf);
+
+  const serveRequest = pglite.Module._PostgresMainLoopOnce;
+  pglite.Module._PostgresMainLoopOnce = () => {
+    try {
+      serveRequest();
+    } catch (error) {
+      if ((error as { status?: number }).status === SQL_ERROR_STATUS) throw error;
+      dieOf(error);
+    }
+  };
+  return {
+    exchange: (messages) => pglite.execProtocolRaw(messages).catch(dieOf),
+    close: () => pglite.close(),
+  };
+}

@@ -1,0 +1,62 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { replay } from '@sexton/audit';
+import { openEmbeddedStore } from '@sexton/store';
+import pg from 'pg';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { cutPower, failFlushes, recordFlushes } from '../support/disk.mjs';
+import { temporaryFolder } from '../support/scene.ts';
+
+const BEAT = { type: 'heartbeat', role: 'watcher' };
+const urlOf = (path) => pathToFileURL(resolve(path));
+
+async function open(dir, options = {}) {
+  const store = await openEmbeddedStore(dir, {
+    threadScript: urlOf('dist/engine-thread.js'),
+    writer: { build: 'test', process: 'test' },
+    clock: systemClock,
+    create: false,
+    onCrash: console.error,
+    ...options,
+  });
+  onTestFinished(() => store.close());
+  return store;
+}
+
+describe.runIf(process.platform === 'linux')('after a power cut', () => {
+  test('the embedded store has every record that it acknowledged, and acknowledges none that it could not flush', async () => {
+    const [disk, home] = [temporaryFolder(), temporaryFolder()];
+    const threadScript = urlOf(join(temporaryFolder(), 'thread.mjs'));
+    writeFileSync(
+      threadScript,
+      `(await import('${urlOf('test/support/disk.mjs')}')).recordFlushes(${JSON.stringify(disk)});
+      await import('${urlOf('dist/engine-thread.js')}');`,
+    );
+    const [path, crashes] = ['state/sexton/new', []];
+    const stopRecording = recordFlushes(disk);
+    const store = await open(join(home, path), {
+      threadScript,
+      create: true,
+      onCrash: ({ message }) => crashes.push(message),
+    }).finally(stopRecording);
+    const expectToSurvive = async () => {
+      const position = await store.append((log) => log.add(BEAT));
+      const survivor = await open(join(cutPower(disk, home, temporaryFolder()), path));
+      expect(await replay(survivor)).toMatchObject({ records: position, chainIntact: true });
+    };
+    await expectToSurvive();
+
+    // After a checkpoint the earlier records are in the tables alone, and the next goes into a new file of the WAL.
+    const client = new pg.Client({ host: join(home, path, 'socket'), port: 5432, user: 'postgres' });
+    await client.connect();
+    for (const command of ['select pg_switch_wal()', 'checkpoint']) await client.query(command);
+    await client.end();
+    await expectToSurvive();
+
+    failFlushes(disk);
+    await expect(store.append((log) => log.add(BEAT))).rejects.toThrow();
+    expect(crashes).toEqual([expect.stringMatching(/has died: could not fsync file .*: I\/O error/)]);
+  });
+});
