@@ -38,7 +38,20 @@ function comeback(lives, secondsApart = 1, triggerOf = () => 't1') {
   return given;
 }
 
+const restoredAt = (creationTimestamp) =>
+  new Given()
+    .trigger()
+    .after(10)
+    .gone()
+    .after(20)
+    .downstream({}, { creationTimestamp, labels: { 'velero.io/restore-name': 'x' } })
+    .read();
+
 testVerdicts({
+  'what Velero restored': [
+    ['after its trigger went', restoredAt('2030-01-01T00:00:30Z'), 'hold restored-from-backup', DELETE],
+    ['while its trigger lived', restoredAt('2030-01-01T00:00:05Z'), DELETE],
+  ],
   'the keep mark': [
     ['of Helm, however it is spelt', orphan({ 'helm.sh/resource-policy': ' Keep ' }), 'hold keep'],
     ['of Helm, with another value', orphan({ 'helm.sh/resource-policy': 'delete' }), DELETE],
@@ -58,6 +71,16 @@ testVerdicts({
       orphan({}, { labels: { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' } }),
       'hold keep',
     ],
+    ...[
+      ['kustomize.toolkit.fluxcd.io/reconcile', 'Disabled'],
+      ['kustomize.toolkit.fluxcd.io/ssa', 'Ignore'],
+      ['kapp.k14s.io/noop', ''],
+      ['kapp.k14s.io/exists', ''],
+    ].flatMap(([key, value]) => [
+      [key, orphan({ [key]: value }), 'hold keep', DELETE],
+      [`${key}, as a label`, orphan({}, { labels: { [key]: value } }), 'hold keep', DELETE],
+    ]),
+    ['of Flux, with another value', orphan({ 'kustomize.toolkit.fluxcd.io/ssa': 'IfNotPresent' }), DELETE],
     ['of kapp', orphan({ 'kapp.k14s.io/delete-strategy': 'orphan' }), 'hold keep'],
     [
       'on a Secret whose value it happens to be',

@@ -10,6 +10,16 @@ const CHANGES = {
   'current-view': 2,
   /** CEL is charged for the work of each function, and the expressions of a GenerateRule share one budget. */
   'cel-work': 2,
+  /** Flux's and kapp's marks for "leave this alone" keep an object, and Kyverno's propagation policy is obeyed. */
+  'limiting-marks': 2,
+  /** Kyverno's clones are cleaned. What is generated on DELETE stays, and what two policies could have made is held. */
+  'kyverno-intent': 2,
+  /** What Velero restored after its trigger had gone is held, as the trigger may be restored next. */
+  'restored-after-trigger': 2,
+  /** A blast radius has what Kubernetes deletes with no ownerReference, such as a claim's volume. */
+  'implicit-dependents': 2,
+  /** A blind kind is listed for an object's dependents even if it has no others. */
+  'blind-kinds-listed': 2,
 } as const;
 
 export type DeciderChange = keyof typeof CHANGES;

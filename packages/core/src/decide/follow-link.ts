@@ -7,6 +7,7 @@ import type { Row } from '../tables/tables.ts';
 import { coverageOf, inThisEpoch, objectNamed, rowOf, WHOLE } from '../tables/view.ts';
 import { type Case, isWaived } from './case.ts';
 import { confirmAbsence } from './confirm-absence.ts';
+import { hasChange } from './decider-version.ts';
 import { blindTo } from './guards/stale-view.ts';
 import type { NamedTrigger } from './links/resolve-link.ts';
 import type { Finding, Link, Reason } from './verdict.ts';
@@ -74,8 +75,10 @@ function findInLog(subject: Case, link: Link, lookalikes: readonly string[], its
   if (trigger.uid === null && (!known || isEarlierLife) && stands('trigger-never-seen'))
     return hold('trigger-never-seen', `${its} is named without a uid, and Sexton never saw it.`);
   const isRestored = dig(body, 'metadata', 'labels', 'velero.io/restore-name') !== undefined;
+  // A restore gives every object a new uid, so a trigger that went before it may be next in the backup.
+  const mayBeNext = !known || (isEarlierLife && hasChange(subject.decider, 'restored-after-trigger'));
   if (
-    !known &&
+    mayBeNext &&
     isRestored &&
     trigger.uid !== null &&
     stands('restored-from-backup') &&
@@ -83,7 +86,7 @@ function findInLog(subject: Case, link: Link, lookalikes: readonly string[], its
   )
     return hold(
       'restored-from-backup',
-      `It was restored from a backup. ${its} was never seen, and may be restored next.`,
+      `It was restored from a backup. ${its} is not there, and may be restored next.`,
     );
 
   return asked;

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../json/json.ts';
-import { MARKS, markValues } from '../objects/marks.ts';
+import { KYVERNO_MARKS, MARKS, markValues } from '../objects/marks.ts';
 import { clip } from '../text/clip.ts';
 import { parseDuration } from '../time/duration.ts';
 import { type Instant, lacksZone, parseInstant, plus } from '../time/instant.ts';
@@ -42,7 +42,7 @@ const FORMS: readonly {
     expected: 'a date, or a time with its zone such as 2031-05-04T18:00+02:00',
   },
   {
-    key: 'cleanup.kyverno.io/ttl',
+    key: KYVERNO_MARKS.ttl,
     readers: [ttl, dateInUtc],
     expected: 'a duration, or a date such as 2031-05-04T180000Z',
   },

@@ -99,7 +99,7 @@ function slotsOf(
   ).filter(({ wish }) => wish.type !== 'unmatched');
   const wished = trigger.terminating ? [] : matched;
   const unseen = downstreamsOf(view, trigger.uid).filter((identity) => isUnseen(view, identity));
-  const slots = wished.flatMap((each) => ruleSlots(view, time, trigger, each, unseen));
+  const slots = wished.flatMap((each) => ruleSlots(view, time, trigger, each, unseen, decider));
   // A create that is no longer wanted must still be settled before the finalizer can come off.
   for (const identity of unseen) {
     const slot = slotOf(identity.rule, identity);
@@ -138,6 +138,7 @@ function ruleSlots(
   trigger: Row<'objects'>,
   { rule, wish }: Wished,
   unseen: readonly Row<'generated'>[],
+  decider: number,
 ): Slot[] {
   if (wish.type === 'unmatched') return [];
   if (wish.type === 'stopped') {
@@ -153,7 +154,7 @@ function ruleSlots(
   return wish.objects.map((wanted) => {
     const slot = slotOf(rule.name, wanted);
     const own = unseen.filter((identity) => slotOf(identity.rule, identity) === slot);
-    const found = judgeDownstream({ view, time, trigger, rule, wanted, unseen: own });
+    const found = judgeDownstream({ view, time, decider, trigger, rule, wanted, unseen: own });
     const isRehearsed = found.action === 'write' && rule.spec.mode === 'DryRun';
     const isEarly = found.verb === 'create' && finalizerOn(view, trigger) !== 'on';
     const finding = isRehearsed

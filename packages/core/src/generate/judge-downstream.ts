@@ -30,6 +30,7 @@ const MAX_FIELDS_NAMED = 5;
 export interface Want {
   readonly view: View;
   readonly time: Instant;
+  readonly decider: number;
   readonly trigger: Row<'objects'>;
   readonly rule: Row<'rules'>;
   readonly wanted: Rendered;
@@ -52,7 +53,7 @@ export function judgeDownstream(want: Want): WriteFinding {
   const made = unseen.find(({ answered }) => answered);
   if (made) return lookFor(view, made, time);
   return (
-    undeletable(view, wanted) ??
+    undeletable(want) ??
     missingNamespace(view, wanted) ?? {
       action: 'write',
       verb: 'create',
@@ -134,8 +135,8 @@ function isOnItsWayOut(view: View, uid: string): boolean {
 }
 
 /** What Sexton may not delete it does not create, unless a keep mark says that it is meant to stay. */
-function undeletable(view: View, wanted: Rendered): WriteFinding | null {
-  const shields = shieldsOf(wanted.kind, wanted.manifest);
+function undeletable({ view, wanted, decider }: Want): WriteFinding | null {
+  const shields = shieldsOf(wanted.kind, wanted.manifest, decider);
   const why = !shields.keptBy && whyProtected({ ...wanted, ...shields }, protectionOf(view), [wanted.kind]);
   if (!why) return null;
   const detail = `Sexton could never delete it again, as it ${why}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;

@@ -1,3 +1,4 @@
+import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { digText, type Json } from '../json/json.ts';
 
 /** The annotations by which an object speaks to Sexton. */
@@ -18,8 +19,16 @@ export const MARKS = {
 /** Keeps a trigger until its downstreams are gone. */
 export const FINALIZER = 'sexton.dev/cleanup';
 
-/** Each tool's way of saying "keep this". Values are trimmed and in lower case. */
-const KEEP_MARKS: Readonly<Record<string, (value: string) => boolean>> = {
+export const KYVERNO_MARKS = {
+  ttl: 'cleanup.kyverno.io/ttl',
+  propagation: 'cleanup.kyverno.io/propagation-policy',
+} as const;
+
+/** By key, whether a value keeps the object. Values are trimmed and in lower case. */
+type KeepMarks = Readonly<Record<string, (value: string) => boolean>>;
+
+/** Each tool's way of saying "do not delete this". */
+const NO_DELETE_MARKS: KeepMarks = {
   // Whoever wrote `keep: "yes"` meant to keep it.
   [MARKS.keep]: (value) => value !== 'false',
   'helm.sh/resource-policy': (value) => value === 'keep',
@@ -29,14 +38,25 @@ const KEEP_MARKS: Readonly<Record<string, (value: string) => boolean>> = {
   'kapp.k14s.io/delete-strategy': (value) => value === 'orphan',
 };
 
+/** Each tool's way of saying "do nothing to this", under which it does not delete the object either. */
+const HANDS_OFF_MARKS: KeepMarks = {
+  'kustomize.toolkit.fluxcd.io/reconcile': (value) => value === 'disabled',
+  'kustomize.toolkit.fluxcd.io/ssa': (value) => value === 'ignore',
+  'kapp.k14s.io/noop': () => true,
+  'kapp.k14s.io/exists': () => true,
+};
+
+const KEEP_MARKS: KeepMarks = { ...NO_DELETE_MARKS, ...HANDS_OFF_MARKS };
+
 /** The values that an object has under a key. A label in place of an annotation is an easy slip. */
 export function markValues(body: Json | undefined, key: string): string[] {
   return ['annotations', 'labels'].flatMap((section) => digText(body, 'metadata', section, key) ?? []);
 }
 
 /** The key of the first keep mark that an object carries. */
-export function keepMarkOf(body: Json | undefined): string | null {
-  const found = Object.entries(KEEP_MARKS).find(([key, keeps]) =>
+export function keepMarkOf(body: Json | undefined, decider: number = DECIDER_VERSION): string | null {
+  const marks = hasChange(decider, 'limiting-marks') ? KEEP_MARKS : NO_DELETE_MARKS;
+  const found = Object.entries(marks).find(([key, keeps]) =>
     markValues(body, key).some((value) => keeps(value.trim().toLowerCase())),
   );
   return found?.[0] ?? null;
@@ -44,5 +64,5 @@ export function keepMarkOf(body: Json | undefined): string | null {
 
 /** Whether a decision can rest on an annotation, which is then never redacted. */
 export function isMark(key: string): boolean {
-  return key.startsWith('sexton.dev/') || key.startsWith('janitor/') || Object.hasOwn(KEEP_MARKS, key);
+  return /^(sexton\.dev|janitor|cleanup\.kyverno\.io)\//.test(key) || Object.hasOwn(KEEP_MARKS, key);
 }

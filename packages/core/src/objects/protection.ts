@@ -38,13 +38,16 @@ export const DEFAULT_PROTECTION: Protection = { protect: [], unprotect: [], home
 /** Losing one of these loses much else, so none goes as a mere dependent or content of another. */
 export const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
 
-export function shieldsOf(kind: Kind, body: Json | undefined): Shields {
+export function shieldsOf(kind: Kind, body: Json | undefined, decider?: number): Shields {
   const label = (key: string): string | undefined => digText(body, 'metadata', 'labels', key);
   const isBootstrap =
     splitKind(kind).group === 'rbac.authorization.k8s.io' &&
     label('kubernetes.io/bootstrapping') === 'rbac-defaults';
   const isSextons = ['name', 'part-of'].some((key) => label(`app.kubernetes.io/${key}`) === 'sexton');
-  return { keptBy: keepMarkOf(body), partOf: isBootstrap ? 'bootstrap-rbac' : isSextons ? 'sexton' : null };
+  return {
+    keptBy: keepMarkOf(body, decider),
+    partOf: isBootstrap ? 'bootstrap-rbac' : isSextons ? 'sexton' : null,
+  };
 }
 
 /** Why an object is protected, as words that can follow its name; null if it is not. */

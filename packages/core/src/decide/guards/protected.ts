@@ -3,8 +3,8 @@ import { protectionOf } from '../../tables/view.ts';
 import { type Case, kindsNamedBy } from '../case.ts';
 import type { Objection } from '../verdict.ts';
 
-export function keepMark({ object, body }: Case): Objection | null {
-  const { keptBy } = shieldsOf(object.kind, body);
+export function keepMark({ object, body, decider }: Case): Objection | null {
+  const { keptBy } = shieldsOf(object.kind, body, decider);
   if (keptBy === null) return null;
   return { reason: 'keep', detail: `It is marked ${keptBy}. Remove the mark to let the rule delete it.` };
 }
