@@ -7,7 +7,10 @@ const [CLUSTER_POLICY, POLICY, GENERATING] = [
   'Policy.kyverno.io',
   'GeneratingPolicy.policies.kyverno.io',
 ];
-const [DELETE, INTENDED] = ['delete trigger-gone', 'none orphan-intended'];
+const NAMESPACED = `Namespaced${GENERATING}`;
+const [DELETE, INTENDED, UNKNOWN] = ['delete trigger-gone', 'none orphan-intended', 'hold policy-unknown'];
+const SYNC = { synchronize: { enabled: true } };
+const CLONE = { 'clone-source': '', 'source-uid': 's' };
 const LABELS = {
   'policy-name': 'p',
   'policy-namespace': '',
@@ -24,7 +27,7 @@ const OF_1_10 = { 'trigger-uid': undefined, 'trigger-name': 'owner' };
 class Kyverno extends Given {
   constructor() {
     super({ when: { triggerGone: { from: 'Kyverno' } } });
-    this.watch(CLUSTER_POLICY, POLICY, GENERATING);
+    this.watch(CLUSTER_POLICY, POLICY, GENERATING, NAMESPACED);
   }
 
   policy(generate = { synchronize: true }, kind = CLUSTER_POLICY, namespace = undefined) {
@@ -35,16 +38,34 @@ class Kyverno extends Given {
     return this.see(kind, { uid: 'p', name: 'p', namespace }, { spec });
   }
 
-  generated(labels = {}) {
+  /** A rule that synchronizes, and has this `match`. */
+  matching(match) {
+    const rules = [
+      { name: 'check', match: { resources: { operations: ['DELETE'] } } },
+      { name: 'copy', match, generate: { synchronize: true } },
+    ];
+    return this.see(CLUSTER_POLICY, { uid: 'p', name: 'p' }, { spec: { rules } });
+  }
+
+  generatingOn(...operations) {
+    const matchConstraints = { resourceRules: operations.map((each) => ({ operations: [each] })) };
+    return this.see(GENERATING, { uid: 'p', name: 'p' }, { spec: { evaluation: SYNC, matchConstraints } });
+  }
+
+  namespaced(evaluation, namespace = 'owners') {
+    return this.see(NAMESPACED, { uid: 'n', name: 'p', namespace }, { spec: { evaluation } });
+  }
+
+  generated(labels = {}, others = {}) {
     const all = Object.entries({ ...LABELS, ...labels }).map(([key, value]) => [
       `generate.kyverno.io/${key}`,
       value,
     ]);
-    return this.downstream({}, { annotations: {}, labels: Object.fromEntries(all) });
+    return this.downstream({}, { annotations: {}, labels: { ...Object.fromEntries(all), ...others } });
   }
 
-  leftOver(labels = {}) {
-    return this.trigger().generated(labels).gone().read();
+  leftOver(labels = {}, others = {}) {
+    return this.trigger().generated(labels, others).gone().read();
   }
 
   looked(name, result, unseenUids = []) {
@@ -60,11 +81,14 @@ class Kyverno extends Given {
     });
   }
 
-  policyGone() {
-    return this.gone('p').looked({ kind: CLUSTER_POLICY, namespace: '', name: 'p' }, 'absent');
+  policyGone(kind = CLUSTER_POLICY, namespace = '', uid = 'p') {
+    return this.gone(uid).looked({ kind, namespace, name: 'p' }, 'absent');
   }
 }
 const policy = (...args) => new Kyverno().policy(...args);
+const namesakes = (clusterWide, namespaced, namespace?) =>
+  policy(clusterWide, GENERATING).namespaced(namespaced, namespace).leftOver(OF_GENERATING);
+const managedBy = (tool) => ({ 'app.kubernetes.io/managed-by': tool });
 const listedTriggers = (given, uids) => given.looked({ ...TRIGGER, name: '' }, 'listed', uids);
 
 const following = (source, labels) =>
@@ -111,8 +135,101 @@ testVerdicts({
     ['a uid that a list has', listedTriggers(policy().generated(), ['t1']), 'none trigger-alive'],
     ['a uid that a list lacks', listedTriggers(policy().generated(), ['t9']), DELETE],
     ["nothing: it is a clone's source", policy().leftOver({ 'clone-source': '' }), 'nothing'],
+    ["a clone, which has its source's mark", policy().leftOver(CLONE), DELETE, 'nothing'],
+    [
+      'a clone of version 1.10',
+      policy().leftOver({ ...OF_1_10, 'clone-source': '', 'source-name': 's' }),
+      DELETE,
+      'nothing',
+    ],
+    ['a clone, whose policy is gone', policy().trigger().generated(CLONE).policyGone(), INTENDED, 'nothing'],
+    ['an object that Kyverno manages', policy().leftOver({}, managedBy('kyverno')), DELETE],
+    ['an object that Helm has taken over', policy().leftOver({}, managedBy('Helm')), UNKNOWN, DELETE],
+  ],
+  'a Kyverno rule that generates on': [
+    ...Object.entries({
+      DELETE: { resources: { operations: ['DELETE'] } },
+      'DELETE, under any': { any: [{ resources: {} }, { resources: { operations: ['CREATE', 'DELETE'] } }] },
+      'DELETE, under all': { all: [{ resources: { operations: ['DELETE'] } }] },
+      'what is redacted': '[redacted]',
+    }).map(([name, match]) => [name, new Kyverno().matching(match).leftOver(), INTENDED, DELETE]),
+    [
+      'other operations',
+      new Kyverno().matching({ any: [{ resources: { operations: ['CREATE', 'UPDATE'] } }] }).leftOver(),
+      DELETE,
+    ],
+    [
+      'DELETE, and is gone',
+      new Kyverno()
+        .matching({ resources: { operations: ['DELETE'] } })
+        .leftOver()
+        .policyGone(),
+      'delete policy-gone',
+    ],
+    [
+      'DELETE, in a GeneratingPolicy',
+      new Kyverno().generatingOn('CREATE', 'DELETE').leftOver(OF_GENERATING),
+      INTENDED,
+      DELETE,
+    ],
+    ['everything', new Kyverno().generatingOn('*').leftOver(OF_GENERATING), INTENDED, DELETE],
+    ['CREATE, in a GeneratingPolicy', new Kyverno().generatingOn('CREATE').leftOver(OF_GENERATING), DELETE],
+  ],
+  'a NamespacedGeneratingPolicy that': [
+    ['synchronizes', new Kyverno().namespaced(SYNC).leftOver(OF_GENERATING), DELETE, UNKNOWN],
+    ['does not', new Kyverno().namespaced({}).leftOver(OF_GENERATING), INTENDED, UNKNOWN],
+    [
+      'is gone',
+      new Kyverno().namespaced(SYNC).trigger().generated(OF_GENERATING).policyGone(NAMESPACED, 'owners', 'n'),
+      'delete policy-gone',
+      'none trigger-alive',
+    ],
+    [
+      'has a cluster-wide namesake, which is deleted',
+      policy(SYNC, GENERATING).namespaced({}).trigger().generated(OF_GENERATING).policyGone(GENERATING),
+      'none trigger-alive',
+      'delete policy-gone',
+    ],
+    ['has a namesake, and loses its trigger', namesakes(SYNC, {}), UNKNOWN, DELETE],
+    ["has a namesake, and is in the downstream's namespace", namesakes(SYNC, {}, 'apps'), UNKNOWN, DELETE],
+    ['has a namesake, and is somewhere else', namesakes(SYNC, {}, 'far'), DELETE],
+    ['has a namesake, and is gone', namesakes(SYNC, {}).gone('n'), UNKNOWN, DELETE],
+    ['synchronizes, unlike its namesake', namesakes({}, SYNC), UNKNOWN, INTENDED],
+    ['means it to stay, as its namesake does', namesakes({}, {}), INTENDED],
+    [
+      'may exist, as its kind is blind',
+      policy(SYNC, GENERATING).leftOver(OF_GENERATING).coverage(NAMESPACED, 'blind'),
+      UNKNOWN,
+      DELETE,
+    ],
+    [
+      'cannot exist, as its kind is not served',
+      policy(SYNC, GENERATING)
+        .leftOver(OF_GENERATING)
+        .record({ type: 'kind-removed', kind: NAMESPACED })
+        .coverage(NAMESPACED, 'removed'),
+      DELETE,
+    ],
+    [
+      "cloned a ClusterPolicy's downstream, and with it a rule's name",
+      policy().namespaced({}).leftOver({ 'source-uid': 's', 'trigger-name': 'owner' }),
+      UNKNOWN,
+      DELETE,
+    ],
   ],
   'a policy that': [
+    [
+      'took its name after the trigger had gone',
+      new Kyverno()
+        .leftOver()
+        .see(
+          CLUSTER_POLICY,
+          { uid: 'p', name: 'p', creationTimestamp: '2030-01-01T00:00:05Z' },
+          { spec: { rules: [{ name: 'copy', generate: { synchronize: true } }] } },
+        ),
+      UNKNOWN,
+      DELETE,
+    ],
     ['does not synchronize', policy({}).leftOver(), INTENDED],
     ['is generating, and does not synchronize', policy({}, GENERATING).leftOver(OF_GENERATING), INTENDED],
     ['was never seen', new Kyverno().leftOver(), 'hold policy-unknown'],

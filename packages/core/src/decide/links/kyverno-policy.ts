@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { dig, digText, type Json } from '../../json/json.ts';
+import { dig, digText, isJsonObject, type Json } from '../../json/json.ts';
 import type { Kind } from '../../kinds/kind.ts';
 
 export const POLICY_KINDS = {
@@ -23,7 +23,7 @@ export type PolicyRule = z.infer<typeof policyRule>;
 export function policyRulesOf(kind: Kind, policy: Json | undefined): PolicyRule[] {
   const isSet = (value: Json | undefined): boolean =>
     value !== undefined && value !== null && value !== false;
-  if (kind === POLICY_KINDS.generating || kind === POLICY_KINDS.namespacedGenerating) {
+  if (hasNoRules(kind)) {
     const enabled = (setting: string): Json | undefined =>
       dig(policy, 'spec', 'evaluation', setting, 'enabled');
     const outlivesPolicy = isSet(enabled('orphanDownstreamOnPolicyDelete'));
@@ -40,4 +40,28 @@ export function policyRulesOf(kind: Kind, policy: Json | undefined): PolicyRule[
         isSet(dig(rule, 'generate', 'clone', 'name')) ||
         isSet(dig(rule, 'generate', 'cloneList', 'kinds')),
     }));
+}
+
+/** Kyverno never deletes the downstream of such a rule for its trigger's sake. A rule that cannot be read counts as one. */
+export function generatesOnDelete(kind: Kind, policy: Json | undefined, ruleName: string): boolean {
+  if (!isJsonObject(policy)) return true;
+  if (hasNoRules(kind))
+    return mayListDelete(policy, ['spec', 'matchConstraints', 'resourceRules', 'operations']);
+  const rules = dig(policy, 'spec', 'rules');
+  const rule = Array.isArray(rules) ? rules.find((each) => digText(each, 'name') === ruleName) : undefined;
+  return [[], ['any'], ['all']].some((filters) =>
+    mayListDelete(rule, ['match', ...filters, 'resources', 'operations']),
+  );
+}
+
+/** Follows a path through every item of each list on the way. Text in the wrong place is a redacted value. */
+function mayListDelete(node: Json | undefined, path: readonly string[]): boolean {
+  if (Array.isArray(node)) return node.some((item) => mayListDelete(item, path));
+  if (typeof node === 'string') return !['CREATE', 'UPDATE', 'CONNECT'].includes(node);
+  const [key, ...rest] = path;
+  return key !== undefined && mayListDelete(dig(node, key), rest);
+}
+
+function hasNoRules(kind: Kind): boolean {
+  return kind === POLICY_KINDS.generating || kind === POLICY_KINDS.namespacedGenerating;
 }
