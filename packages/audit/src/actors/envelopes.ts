@@ -15,6 +15,8 @@ export function eventsIn(value: Json | undefined, depth = 0): (JsonObject | null
   if (value.auditID !== undefined) return [value];
   if (value.AuditId !== undefined) return [fromAksTable(value)];
   if (value.protoPayload !== undefined) return [fromGke(value)];
+  // CloudWatch sends this to see whether a subscription's destination is there.
+  if (value.messageType === 'CONTROL_MESSAGE') return [];
   const list = LISTS.map((key) => dig(value, key)).find(Array.isArray);
   const text = TEXTS.map((path) => digText(value, ...path)).find((each) => each !== undefined);
   return within(list ?? parseJson(text ?? ''));
@@ -45,24 +47,29 @@ function fromAksTable(row: JsonObject): JsonObject {
 /** `GROUP/VERSION/[namespaces/NAMESPACE/]RESOURCE[/NAME[/SUBRESOURCE]]`. A Namespace is given as in itself, or as in none. */
 const GKE_RESOURCE = /^([^/]+)\/[^/]+\/(?:namespaces\/([^/]+)\/)?([^/]+)(?:\/([^/]+)(?:\/([^/]+))?)?$/;
 
+/** It stands for `dryRun`, whether that was in the query or in a body that is not logged. */
+const GKE_DRY_RUN = 'command.gke.io/dryRun';
+
 /** GKE gives a Cloud Logging entry in the event's place. It has no query, and so no selector. */
 function fromGke(entry: JsonObject): JsonObject {
   const field = (...path: string[]): Json => dig(entry, 'protoPayload', ...path) ?? null;
   const [, group = '', namespace = '', resource = '', name = '', subresource = ''] =
     GKE_RESOURCE.exec(String(field('resourceName'))) ?? [];
   const method = String(field('methodName'));
+  const isDryRun = dig(entry, 'labels', GKE_DRY_RUN) !== undefined;
   const isUnfinished = dig(entry, 'operation', 'first') === true && dig(entry, 'operation', 'last') !== true;
   return {
     auditID: dig(entry, 'operation', 'id') ?? entry.insertId ?? null,
     stage: isUnfinished ? 'RequestReceived' : 'ResponseComplete',
     verb: field('serviceName') === 'k8s.io' ? method.slice(method.lastIndexOf('.') + 1) : 'other',
+    requestURI: isDryRun ? '?dryRun=All' : '',
     user: { username: field('authenticationInfo', 'principalEmail') },
     userAgent: field('requestMetadata', 'callerSuppliedUserAgent'),
     sourceIPs: [field('requestMetadata', 'callerIp')],
     objectRef: { apiGroup: group === 'core' ? '' : group, namespace, resource, name, subresource },
     // This is a gRPC code, of which 0 is success, and is often left out.
     responseStatus: { code: field('status', 'code') ? 500 : 200, details: field('response', 'details') },
-    requestObject: field('request'),
+    requestObject: isDryRun ? null : field('request'),
     responseObject: field('response'),
     requestReceivedTimestamp: entry.timestamp ?? null,
     stageTimestamp: entry.timestamp ?? null,

@@ -89,10 +89,6 @@ function render(
           `Skipped ${counted(unreadable, 'entry', 'entries')} that could not be read as an audit event, first at ${unreadableAt.join(', ')}.`,
         ]
       : []),
-    ...(isWrongFile
-      ? [
-          'It takes one JSON document, or one on each line, ended by a line feed. "jq -c ." makes that of most.',
-        ]
-      : []),
+    ...(isWrongFile ? ['It takes audit events as JSON, from the API server, EKS, GKE or AKS.'] : []),
   ];
 }

@@ -1,8 +1,12 @@
 import { type Json, messageOf, Problem, parseJson } from '@sexton/core';
-import { readLines } from './read-lines.ts';
+import { JsonSplitter, type Piece } from './json-splitter.ts';
+import { readText } from './read-lines.ts';
 
-/** An event can hold a list of objects. A file that is one JSON document must fit in a string. */
-const MAX_LENGTH = { line: 32 * 1024 * 1024, document: 256 * 1024 * 1024 };
+/** A whole file can be one JSON document, which must fit in a string. */
+const MAX_VALUE_LENGTH = 256 * 1024 * 1024;
+
+/** CloudWatch's export to S3 puts a time before each event. Records that were joined can have a comma between. */
+const PREFIX = /^(\d\S* +(?=\{)|,\s*)/;
 
 export interface AuditValue {
   readonly line: number;
@@ -10,27 +14,16 @@ export interface AuditValue {
   readonly value: Json | undefined;
 }
 
-/** The JSON values of a file or of `-`, compressed or not: one a line, or a whole document as the clouds' commands print it. */
+/** The JSON values of a file or of `-`, compressed or not, with or without line breaks between and within them. */
 export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
-  let [number, documentLength] = [0, 0];
-  let document: string[] | undefined;
-  let hasBegun = false;
+  const splitter = new JsonSplitter();
   try {
-    for await (const line of readLines(path, MAX_LENGTH.line)) {
-      number += 1;
-      if (line.trim() === '' && !document) continue;
-      if (!hasBegun && /^\s*[[{]\s*$/.test(line)) document = [];
-      hasBegun = true;
-      if (!document) {
-        yield { line: number, value: parseLine(line) };
-        continue;
-      }
-      document.push(line);
-      documentLength += line.length;
-      if (documentLength > MAX_LENGTH.document)
+    for await (const chunk of await readText(path)) {
+      for (const piece of splitter.push(chunk)) yield* valuesIn(piece);
+      if (splitter.unfinishedLength > MAX_VALUE_LENGTH)
         throw new Problem(
           'input',
-          `${path} is one JSON document of over 256 MB. Give one event a line, as "jq -c" does.`,
+          `${path} has a JSON document of over 256 MB. Give one event a line, as "jq -c" does.`,
         );
     }
   } catch (error) {
@@ -38,18 +31,23 @@ export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     throw new Problem(
       'input',
-      `Cannot read ${path}${number > 0 ? ` after line ${number}` : ''}: ${isMissing ? 'there is no such file' : messageOf(error)}.`,
+      `Cannot read ${path}${splitter.line > 1 ? ` after line ${splitter.line - 1}` : ''}: ${isMissing ? 'there is no such file' : messageOf(error)}.`,
     );
   }
-  if (!document) return;
-  const [first, whole] = [number - document.length + 1, parseJson(document.join('\n'))];
-  if (whole !== undefined) yield { line: first, value: whole };
-  else
-    for (const [index, line] of document.entries())
-      if (line.trim() !== '') yield { line: first + index, value: parseLine(line) };
+  for (const piece of splitter.end()) yield* valuesIn(piece);
 }
 
-/** CloudWatch's export to S3 puts a time before each event. */
-function parseLine(line: string): Json | undefined {
-  return parseJson(line.replace(/^\uFEFF?(\d\S* +(?=\{))?/, ''));
+function* valuesIn({ line, text }: Piece): Generator<AuditValue> {
+  const json = text.replace(PREFIX, '');
+  if (json === '') return;
+  const value = parseJson(json);
+  if (value !== undefined || !text.includes('\n')) {
+    yield { line, value };
+    return;
+  }
+  // A line that was cut short can look like the start of a document that takes in the next ones.
+  for (const [index, each] of text.split('\n').entries()) {
+    const splitter = new JsonSplitter(line + index);
+    for (const piece of [...splitter.push(each), ...splitter.end()]) yield* valuesIn(piece);
+  }
 }

@@ -6,7 +6,7 @@ import { encodingOf } from '@sexton/core';
 /** The lines of a file or of `-`, compressed or not. One past the limit is cut short, and so cannot be parsed. */
 export async function* readLines(path: string, maxLength: number): AsyncGenerator<string> {
   let unfinished = '';
-  for await (const chunk of await textOf(path === '-' ? process.stdin : createReadStream(path))) {
+  for await (const chunk of await readText(path)) {
     const [first = '', ...others] = chunk.split('\n');
     if (unfinished.length < maxLength) unfinished += first;
     for (const next of others) {
@@ -15,6 +15,11 @@ export async function* readLines(path: string, maxLength: number): AsyncGenerato
     }
   }
   yield unfinished;
+}
+
+/** The text of a file or of `-`, compressed or not, a chunk at a time. */
+export function readText(path: string): Promise<AsyncIterable<string>> {
+  return textOf(path === '-' ? process.stdin : createReadStream(path));
 }
 
 async function textOf(source: Readable): Promise<AsyncIterable<string>> {
