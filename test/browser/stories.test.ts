@@ -35,7 +35,7 @@ test('from deleting a trigger to reading its story, by keyboard', async () => {
   expect(await page.getByRole('row').count()).toBe(2);
   await press(button(page, `The cascade from ServiceAccount ${owners}/owner`));
   await press(page.getByRole('link', { name: 'leaf' }));
-  await see(`ConfigMap ${namespace}/leaf was deleted, and not by Sexton.`);
+  await see(`ConfigMap ${namespace}/leaf was deleted because Sexton deleted ConfigMap ${namespace}/routes`);
   const arrows = await page
     .locator('.arrow i')
     .evaluateAll((all) => all.map((each) => getComputedStyle(each).borderTopStyle));

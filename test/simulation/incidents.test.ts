@@ -4,7 +4,7 @@ import { linkTo } from './cleanup/workload.ts';
 import { recorded } from './recorded.ts';
 
 test("a leaf's causes lead through its owners and a rule to the trigger, whichever watch was quicker", async () => {
-  const { settle, create, remove, causesOf } = await recorded();
+  const { answers, settle, create, remove, causesOf } = await recorded();
   const trigger = create('ServiceAccount', 'trigger');
   const top = create('ConfigMap', 'top', [], { annotations: linkTo(trigger) });
   const middle = create('ServiceAccount', 'middle', [top]);
@@ -18,6 +18,48 @@ test("a leaf's causes lead through its owners and a rule to the trigger, whichev
     'top owner inferred',
     'trigger trigger recorded',
   ]);
+  expect((await answers.why({ object: 'configmap/leaf' })).summary).toBe(
+    'ConfigMap apps/leaf was deleted because Sexton deleted ConfigMap apps/top under the rule orphans. ' +
+      'By the order of events, its owner took it: ServiceAccount apps/middle. It all began with ServiceAccount apps/trigger.',
+  );
+});
+
+test('why does not clear Sexton of a deletion whose owner it deleted, though the order is unknown', async () => {
+  const { world, server, sexton, answers, settle, create, remove } = await recorded();
+  const trigger = create('ServiceAccount', 'trigger');
+  const top = create('ConfigMap', 'top', [], { annotations: linkTo(trigger), finalizers: ['a/b'] });
+  const [early, late] = [create('ConfigMap', 'early', [top]), create('ConfigMap', 'late', [top])];
+  await settle().then(() => remove(early));
+  await settle().then(() => remove(trigger));
+  await settle();
+  world.replace(sexton, (process) => process.kill());
+  server.update(top, { finalizers: [] });
+  remove(late);
+  server.restart();
+  await world.timeline.advance(20_000);
+  expect((await answers.why({ object: 'configmap/early' })).summary).toContain(
+    'was deleted, and not by Sexton.',
+  );
+  expect((await answers.why({ object: 'configmap/late' })).summary).toMatch(
+    /^ConfigMap apps\/late was deleted\. .*Sexton had deleted its owner ConfigMap apps\/top, which may have taken it\.$/,
+  );
+});
+
+test('a long chain leads to its true root, and one past the limit names none', async () => {
+  const { answers, settle, create, remove } = await recorded({ rules: 0 });
+  const chain = [];
+  while (chain.length < 1002) chain.push(create('ConfigMap', `link-${chain.length}`, chain.slice(-1)));
+  await settle().then(() => remove(...chain));
+  await settle();
+  expect(await answers.why({ object: 'configmap/link-60' })).toMatchObject({
+    summary: expect.stringContaining('It all began with ConfigMap apps/link-0.'),
+    causes: { length: 60 },
+    causesTruncated: false,
+  });
+  const { items } = await answers.deletions({ name: 'link-99', causes: true, limit: 1 });
+  expect([items[0].causes.length, items[0].causes.at(-1).name]).toEqual([50, 'link-0']);
+  const { summary, causesTruncated } = await answers.why({ object: 'configmap/link-1001' });
+  expect([causesTruncated, summary]).toEqual([true, expect.not.stringMatching(/began|not by Sexton/)]);
 });
 
 test.each([

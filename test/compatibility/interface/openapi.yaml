@@ -573,6 +573,8 @@ paths:
                               - kind
                               - namespace
                               - name
+                        causesTruncated:
+                          type: boolean
                         teardown:
                           anyOf:
                             - type: integer
@@ -1202,6 +1204,8 @@ paths:
                         - rule
                         - teardown
                         - actor
+                  causesTruncated:
+                    type: boolean
                   generatedBy:
                     anyOf:
                       - type: object
@@ -1511,6 +1515,7 @@ paths:
                   - blastRadius
                   - owners
                   - causes
+                  - causesTruncated
                   - generatedBy
                   - writes
                   - teardown

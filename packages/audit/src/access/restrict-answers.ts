@@ -37,7 +37,11 @@ export async function answersFor(
         page.items.map(async (item) => {
           const visible = await Promise.all((item.causes ?? []).map((cause) => rights.mayList(cause)));
           const hiddenFrom = visible.indexOf(false);
-          const cut = hiddenFrom >= 0 && { causes: item.causes?.slice(0, hiddenFrom), teardown: null };
+          const cut = hiddenFrom >= 0 && {
+            causes: item.causes?.slice(0, hiddenFrom),
+            causesTruncated: false,
+            teardown: null,
+          };
           return { ...plainDeletion(item), ...cut };
         }),
       );

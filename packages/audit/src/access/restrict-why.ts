@@ -126,12 +126,15 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
       cause,
       isRehearsal,
       causes,
+      // To say so only where nothing is hidden would tell where something is.
+      isChainWhole: false,
       actor,
       detail: why.reason === 'watched' ? '' : detail,
     }),
     blastRadius: null,
     owners: await filterBy(why.owners, sees),
     causes,
+    causesTruncated: why.causesTruncated && causes.length === why.causes.length,
     generatedBy: why.generatedBy && (await sees(why.generatedBy.trigger)) ? why.generatedBy : null,
     writes: (await filterBy(why.writes, async (item) => (await sees(item)) && sees(item.trigger))).map(
       plainWrite,

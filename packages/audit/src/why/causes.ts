@@ -1,12 +1,13 @@
 import type { Row, TriggerRef } from '@sexton/core';
-import { decodeRecord, type EntryOf, type Snapshot } from '@sexton/core';
+import { decodeRecord, type EntryOf, ownersOf, rowOf, type Snapshot } from '@sexton/core';
 import { deleterOf, isSextons } from '../actors/deleter.ts';
 import { toRef } from '../generated.ts';
 import { cascadeOf } from './cascade.ts';
-import type { Cause } from './report.ts';
+import type { Cause, Why } from './report.ts';
 import { teardownOf } from './teardown.ts';
 
-const MAX_CAUSES = 50;
+/** Each costs a dozen queries. */
+const MAX_CAUSES = 1000;
 
 export async function decisionAt(
   snapshot: Snapshot,
@@ -22,9 +23,10 @@ export async function causesOf(
   snapshot: Snapshot,
   object: Row<'objects'>,
   decision: EntryOf<'decision'> | undefined,
-): Promise<Cause[]> {
+): Promise<Pick<Why, 'causes' | 'causesTruncated'>> {
+  const { steps, isTruncated } = await stepsBackFrom(snapshot, object, decision);
   const causes: Cause[] = [];
-  for (const { name, link, certainty } of await stepsBackFrom(snapshot, object, decision)) {
+  for (const { name, link, certainty } of steps) {
     const where = { uid: name.uid ?? '' };
     const [deletion] = await snapshot.select('deletions', { where });
     const own = deletion && isSextons(deletion) ? deletion : undefined;
@@ -39,26 +41,31 @@ export async function causesOf(
       actor: cause ? await deleterOf(snapshot, cause) : null,
     });
   }
-  return causes;
+  return { causes, causesTruncated: isTruncated };
 }
 
-/** The bare chain of causes. */
+/** The bare chain of causes. If it is truncated, its last step is not its root. */
 export async function stepsBackFrom(
   snapshot: Snapshot,
   object: Row<'objects'>,
   decision: EntryOf<'decision'> | undefined,
-  stepFrom = (cause: Row<'objects'>): Promise<Step | undefined> => nearestStepOf(snapshot, cause),
-): Promise<Step[]> {
+  stepBefore = (uid: string): Promise<Step | undefined> => stepBeforeUid(snapshot, uid),
+): Promise<{ steps: Step[]; isTruncated: boolean }> {
   const steps: Step[] = [];
+  const met = new Set<string | null>([object.uid]);
   let step = await causeOf(snapshot, object, decision);
-  while (step && steps.length < MAX_CAUSES) {
-    const { uid } = step.name;
-    if (uid === object.uid || steps.some(({ name }) => name.uid === uid)) break;
+  while (step && !met.has(step.name.uid)) {
+    if (steps.length === MAX_CAUSES) return { steps, isTruncated: true };
     steps.push(step);
-    const [next] = await snapshot.select('objects', { where: { uid: uid ?? '' } });
-    step = next && (await stepFrom(next));
+    met.add(step.name.uid);
+    step = await stepBefore(step.name.uid ?? '');
   }
-  return steps;
+  return { steps, isTruncated: false };
+}
+
+export async function stepBeforeUid(snapshot: Snapshot, uid: string): Promise<Step | undefined> {
+  const [object] = await snapshot.select('objects', { where: { uid } });
+  return object && nearestStepOf(snapshot, object);
 }
 
 /** What took an object with it, or was the trigger for which Sexton deleted it. */
@@ -90,4 +97,23 @@ async function causeOf(
     link: 'trigger',
     certainty: 'recorded',
   };
+}
+
+/** An owner that Sexton had deleted by the time an object went, though the log cannot show that it took the object. */
+export async function suspectedOwnerOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+): Promise<Row<'objects'> | undefined> {
+  return snapshot.evaluate((view) => {
+    const owners = ownersOf(view, object).map((each) => each.object);
+    if (owners.some((owner) => owner && !owner.goneAt && !owner.terminating)) return undefined;
+    return owners.find((owner) => {
+      const [deletion, attempt] = [
+        rowOf(view, 'deletions', owner?.uid ?? ''),
+        rowOf(view, 'attempts', owner?.uid ?? ''),
+      ];
+      const leftAt = object.leavingPosition ?? object.gonePosition ?? 0;
+      return deletion && isSextons(deletion) && attempt && attempt.position < leftAt;
+    });
+  });
 }

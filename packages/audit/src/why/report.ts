@@ -59,6 +59,8 @@ export const why = deletionItem.extend({
   owners: z.array(objectRef.extend({ controller: z.boolean(), state: text })),
   /** Nearest first. */
   causes: z.array(cause),
+  /** Whether the chain goes on past the last of them, which is then not its root. */
+  causesTruncated: z.boolean(),
   /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
   generatedBy: z
     .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })

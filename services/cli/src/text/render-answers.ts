@@ -107,6 +107,8 @@ export function renderNext(next: string | null): Lines {
 
 export function renderWhy(why: Why): Lines {
   const { state, reason, uid, rule, ruleVersion, causes, actor, evidence, otherLives } = why;
+  // Where the chain ends at a rule, there is no actor to look for.
+  const isOthers = (state === 'observed' || state === 'already-absent') && !causes.at(-1)?.rule;
   const facts = [
     ['State', `${state} (${why.holds.join(', ') || reason})`],
     ['Uid', uid],
@@ -115,6 +117,7 @@ export function renderWhy(why: Why): Lines {
       index === 0 ? 'Cause' : '',
       `${index === 0 ? '' : 'after '}${describeCause(cause)}`,
     ]),
+    ...(why.causesTruncated ? [['', 'after more, which are left out']] : []),
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
       `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
@@ -128,7 +131,7 @@ export function renderWhy(why: Why): Lines {
         ]
       : []),
     ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
-    ...(actor || state === 'observed' || state === 'already-absent' ? [['Actor', describeActor(why)]] : []),
+    ...(actor || (isOthers && !why.causesTruncated) ? [['Actor', describeActor(why)]] : []),
   ];
   const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
   // One day is named once, and its times stand alone.

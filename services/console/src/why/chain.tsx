@@ -1,5 +1,5 @@
 import type { Cause, Why } from '@sexton/audit';
-import { Box, CircleHelp, Scale, User } from 'lucide-react';
+import { Box, CircleHelp, Ellipsis, Scale, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { ObjectName } from '../widgets/object-name.tsx';
@@ -22,7 +22,12 @@ export function Chain({ why }: { why: Why }): ReactNode {
   return (
     <>
       <ol className="chain">
-        {actor ? (
+        {why.causesTruncated ? (
+          <Step icon={<Ellipsis />} isUnknown arrow={{ label: '', certainty: 'unknown' }}>
+            <span className="name">Earlier causes</span>
+            <span className="muted">The chain goes on. Open the next object for the rest.</span>
+          </Step>
+        ) : actor ? (
           <Step
             icon={<User />}
             arrow={{

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 /** Every state of a deletion, in the order in which a chart stacks them. */
 export const STATES: Readonly<Record<string, string>> = {
-  observed: 'Deleted, and not by Sexton',
+  observed: 'Deleted, with no request from Sexton',
   deleted: 'Deleted by Sexton',
   'already-absent': "Gone before Sexton's request landed",
   'presumed-deleted': "Gone, and Sexton's request has no recorded reply",
