@@ -25,7 +25,7 @@ export function kindMeantBy(kind: Kind, served: readonly Spellable[]): Kind | un
   return served.find(({ kind: known, plural, shortNames }) => {
     const { name, group } = splitKind(known.toLowerCase());
     if (group === typed.group)
-      return isSlipOf(typed.name, name) || [plural, ...shortNames].includes(typed.name);
+      return isMisspellingOf(typed.name, name) || [plural, ...shortNames].includes(typed.name);
     const isSubgroup = group.endsWith(`.${typed.group}`) || typed.group.endsWith(`.${group}`);
     if (isSubgroup && name === typed.name) return true;
     return !isGroupServed && distance(kind.toLowerCase(), known.toLowerCase()) <= 3;
@@ -36,7 +36,7 @@ export function kindMeantBy(kind: Kind, served: readonly Spellable[]): Kind | un
  * One wrong letter, two that are swapped, or up to two left out or added. Two wrong letters are no
  * slip, as a group's real kinds differ by that much: TCPRoute and TLSRoute do.
  */
-function isSlipOf(typed: string, known: string): boolean {
+function isMisspellingOf(typed: string, known: string): boolean {
   const apart = distance(typed, known);
   const lettersOf = (word: string): string => [...word].sort().join('');
   if (apart !== 2) return apart < 2;

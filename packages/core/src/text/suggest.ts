@@ -20,3 +20,8 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   const guess = closest(word, candidates);
   return guess === undefined ? '' : ` Did you mean "${guess}"?`;
 }
+
+/** Whether two long names are so alike that one is probably the other, mistyped. */
+export function isSlipOf(typed: string, known: string): boolean {
+  return distance(typed.toLowerCase(), known.toLowerCase()) <= 3;
+}
