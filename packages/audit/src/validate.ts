@@ -28,7 +28,7 @@ export function validateRules(files: readonly TextFile[], catalog: readonly Kind
   const rules = read.rules.map(({ name, spec, locate }) => {
     const resolved = resolveRuleKinds(spec, catalog ?? BUILT_IN_KINDS);
     const kinds = [...resolved.kinds];
-    for (const { kind, namespaced } of catalog ?? []) {
+    for (const { kind, namespaced } of catalog ?? BUILT_IN_KINDS) {
       if (!spec.match.namespaces || namespaced || kind === NAMESPACE || !kinds.includes(kind)) continue;
       warnings.push(
         locate(['spec', 'match', 'namespaces'], `No ${kind} is in a namespace, so none will match.`),

@@ -16,7 +16,7 @@ spec:
 `;
 
 const read = (text) => readRuleFiles([{ file: 'r.yaml', text }]);
-const withMatch = (line) => RULE.replace('  when:', `    ${line}\n  when:`);
+const withMatch = (line) => RULE.replace('  when:', () => `    ${line}\n  when:`);
 
 test('a rule gets the safe defaults', () => {
   expect(read(RULE.replace('  mode: Enforce\n', '')).rules[0].spec).toMatchObject({
@@ -135,4 +135,82 @@ test('a Namespace is in itself, and other cluster-scoped objects are in no names
   const matches = (kind) =>
     matchesScope({ namespaces: ['preview-*'] }, { apiVersion: 'v1', kind, metadata: { name: 'preview-1' } });
   expect([matches('Namespace'), matches('Node')]).toEqual([true, false]);
+});
+
+const errorsOf = (text) => read(text).errors.map(formatFinding).join('\n');
+const withCondition = (condition) => withMatch(`condition: ${JSON.stringify(condition)}`);
+
+test.each([
+  ['object.metadata.name', 'This gives text, and must give true or false.'],
+  ["object.metadata.labels['temporary']", 'This gives text'],
+  ['object.metadata.labels', 'This gives a map'],
+  ['size(object.data)', 'This gives a whole number'],
+  ['object.spec.replicas + 1', 'This gives a whole number'],
+  ["'true'", 'This gives text'],
+  ["object.spec.paused ? 'a' : 1", 'This gives text or a whole number'],
+  ['object.spec.items.filter(i, i > 1)', 'This gives a list'],
+  ['object.metadata.finalizers.exists(f, f)', 'It has text where it needs true or false.'],
+  ['has(object.spec) && object.metadata.name', 'It has text where it needs true or false.'],
+  ['!object.metadata.labels.keep', '"!" cannot take text.'],
+  ['object.metadata.labels.keep != true', 'It compares text with true or false, and these are never equal.'],
+  [
+    "object.metadata.creationTimestamp < timestamp('2030-01-01T00:00:00Z')",
+    '"<" cannot take text and a timestamp.',
+  ],
+  ['!has(object.metadata.lables)', 'Unknown field "lables". Did you mean "labels"?'],
+  [
+    'object.metadata.ownerReferences.exists(o, o.knid == "Job")',
+    'Unknown field "knid". Did you mean "kind"?',
+  ],
+  ['object.metadata.name.first == "a"', 'It looks for the field "first" in text.'],
+  ['object.metadata.name.startsWith()', '"startsWith" cannot take nothing, on text.'],
+  ['{objcet.kind: 1}.size() == 1', 'Unknown name "objcet".'],
+  ["object.metadata.name.matches('(a')", 'A part of this can only fail: '],
+  ["timestamp(object.status.at) + duration('7d') < timestamp(0)", 'A part of this can only fail: '],
+  ['google.protobuf.Struct{fields: object} == {}', 'Write a plain list or map'],
+])('the condition %s is refused', (condition, message) => {
+  expect(errorsOf(withCondition(condition))).toContain(`spec.match.condition: ${message}`);
+});
+
+test.each([
+  'object.spec.paused',
+  'object.spec.replicas + 1 > 2.5 && object.metadata.generation == 1.0',
+  "object.metadata.labels.team == null || object['metadata']['name'] in ['a', 'b']",
+  'object.metadata.labels.all(key, object.metadata.labels[key].size() < 9)',
+  'object.metadata.ownerReferences.exists_one(o, has(o.controller) && o.controller)',
+  "object.metadata.finalizers.map(f, f.split('/')[0]).exists(g, g.matches(r'^\\w+\\.io$'))",
+  "(has(object.data) ? object.data : {}).size() == 0 && type(object.spec) == map && strings.quote('a') != ''",
+  "timestamp(object.metadata.creationTimestamp) + duration('1h') < timestamp('2030-01-01T00:00:00Z')",
+  "object.metadata.name != 'it\\'s \\n' + \"\\\"\" && dyn(object.metadata.name) != 1 && -(-1) == 1 && size(b'\\xff') == 1",
+])('the condition %s is accepted', (condition) => {
+  expect(errorsOf(withCondition(condition))).toBe('');
+});
+
+const keys = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join('');
+
+test.each([
+  [
+    RULE.replace('  name: leftovers', '$&\n  lables: {}'),
+    'metadata.lables: Unknown field. Did you mean "labels"?',
+  ],
+  [RULE.replace('  name: leftovers', '$&\n  grace: 1h'), 'metadata.grace: Unknown field.'],
+  [`${RULE}status:\n  grace: 1h\n`, 'status.grace: Unknown field.'],
+  [JSON.stringify({ kind: 'List', items: [], itmes: [parse(RULE)] }), 'itmes: Unknown field.'],
+  [withMatch('selector: {matchLabels: {__proto__: a}}'), 'A key cannot be named "__proto__".'],
+  [withMatch('selector: {matchLabels: {1: a, "1": b}}'), 'keys must be unique'],
+  [withMatch(`selector: {matchLabels: {${keys(101, (n) => `k${n}: v, `)}}}`), 'the limit is 100 labels'],
+  [withMatch(`namespaces: [&a a, ${keys(1001, () => '*a, ')}]`), 'the limit is 1000 in a document'],
+  [
+    RULE.replace(
+      'expired: {after: 7d}',
+      `triggerGone: {from: Expression, kind: "'Pod'", name: object.metadata.labels}`,
+    ),
+    'triggerGone.name: This gives a map, and must give text or null.',
+  ],
+])('a rule is refused: %#', (text, message) => {
+  expect(errorsOf(text)).toContain(message);
+});
+
+test('no more than 100 errors are given for one rule', () => {
+  expect(read(RULE + keys(500, (n) => `  k${n}: v\n`)).errors).toHaveLength(100);
 });

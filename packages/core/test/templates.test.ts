@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkRule, decideWrites, readRuleFiles } from '../src/index.ts';
+import { BUILT_IN_KINDS, checkRule, decideWrites, readRuleFiles, resolveRuleKinds } from '../src/index.ts';
 import { cel, GivenGeneration, template } from './given-generation.ts';
 
 const NOTE = cel('trigger.metadata.annotations.note');
@@ -11,8 +11,8 @@ function rendered(one, note = 'x') {
   return failure?.detail ?? JSON.parse(log.send().sent.manifest);
 }
 
-function errorsOf(one) {
-  const spec = { match: { kinds: ['ns'] }, generate: [one] };
+function errorsOf(...generate) {
+  const spec = { match: { kinds: ['ns'] }, generate };
   const checked = checkRule({
     apiVersion: 'sexton.dev/v1alpha1',
     kind: 'GenerateRule',
@@ -108,6 +108,28 @@ test.each([
   ],
   [template({ lables: {} }), /^metadata.lables: Unknown field. Did you mean "labels"/],
   [template({}, { spec: { big: 2 ** 60 } }), /^spec.big: .*quotes/],
+  [
+    template({}, { data: { a: cel('trigger.metadata.labels') } }),
+    /^data.a: This gives a map, and must give text/,
+  ],
+  [template({}, { data: { a: cel('[trigger.kind]') } }), /This gives a list/],
+  [template({}, { data: { a: cel('null') } }), /This gives null/],
+  [template({}, { data: { a: cel('timestamp(trigger.spec.at)') } }), /This gives a timestamp/],
+  [template({}, { data: { a: cel('trigger.metadata.nmae') } }), /Unknown field "nmae". Did you mean "name"/],
+  [
+    template({}, { data: { a: cel('trigger.metadata.name + 1') } }),
+    /"\+" cannot take text and a whole number/,
+  ],
+  [template({}, { data: { a: cel('1 / 0') } }), /can only fail/],
+  [template({ name: `${NOTE}/x` }), /^metadata.name: This can never be an object's name/],
+  [template({ namespace: `Team_${NOTE}` }), /^metadata.namespace: This can never be a namespace/],
+  [template({ labels: { version: 2 } }), /^metadata.labels.version: Expected text. Write "2"/],
+  [template({ labels: { n: cel('trigger.metadata.generation') } }), /^metadata.labels.n: .*string\(/],
+  [template({ annotations: ['a'] }), /^metadata.annotations: Expected a mapping/],
+  [
+    template({ ownerReferences: [{ controler: true }] }),
+    /ownerReferences.0.controler: Unknown field. Did you/,
+  ],
   [template({ name: undefined }), /^metadata.name: This field is required/],
 ])('a template is refused: %#', (one, message) => {
   const errors = errorsOf(JSON.parse(JSON.stringify(one)));
@@ -142,4 +164,31 @@ test("a rule's placeholders share one limit on cost, though they did not for the
     );
   const overLimit = [expect.stringMatching(/^generate\[2\] .* costs more than 1000000 steps/)];
   expect([2, 2, 1, 2].map(failures)).toEqual([overLimit, overLimit, [], overLimit]);
+});
+
+test('two templates cannot always yield one object', () => {
+  expect(errorsOf(template({ name: NOTE }), template({ name: NOTE }))).toMatch(
+    /generate\[0\] yields this object too/,
+  );
+  expect(errorsOf(template({ name: NOTE }), template({ name: `${NOTE}-2` }))).toBeUndefined();
+});
+
+test.each([
+  [['Node'], undefined, ['This field is required, as no Node is in a namespace.']],
+  [['Node'], 'nodes', []],
+  [['Node', 'Pod'], undefined, []],
+  [['Namespace'], undefined, []],
+])('for triggers of %j, a template with the namespace %s gives %j', (kinds, namespace, messages) => {
+  const spec = { match: { kinds }, generate: [template({ namespace })] };
+  expect(resolveRuleKinds(spec, BUILT_IN_KINDS).errors.map(({ message }) => message)).toEqual(messages);
+});
+
+test.each([
+  ['Secret', 'trigger.data.password', 1],
+  ['Secret', "'x' + trigger.data['tls.crt']", 1],
+  ['Secret', 'size(trigger.data)', 0],
+  ['ConfigMap', 'trigger.data.colour', 0],
+])('for a %s, the placeholder %s gives %i errors', (kind, expression, count) => {
+  const spec = { match: { kinds: [kind] }, generate: [template({}, { data: { a: cel(expression) } })] };
+  expect(resolveRuleKinds(spec, BUILT_IN_KINDS).errors).toHaveLength(count);
 });

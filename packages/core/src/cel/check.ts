@@ -1,60 +1,73 @@
-import { parse } from '@bufbuild/cel';
+import { parse, unparse } from '@bufbuild/cel';
 import { messageOf } from '../problem.ts';
 import { clip } from '../text/clip.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { environment } from './environment.ts';
-import type { Expression } from './syntax.ts';
+import type { Budget } from './budget.ts';
+import { evaluate } from './evaluate.ts';
+import { ExpressionFault, infer } from './infer.ts';
+import { canBe, describeShape, KUBERNETES_OBJECT } from './shapes.ts';
+import { childrenOf, type Expression } from './syntax.ts';
 
-const TYPE_NAMES = [
-  'bool',
-  'bytes',
-  'double',
-  'int',
-  'list',
-  'map',
-  'null_type',
-  'string',
-  'type',
-  'uint',
-  'strings',
-];
+/** Each place that takes an expression: its variable, and what it must give. */
+const USES = {
+  condition: { variable: 'object', types: ['bool'], wanted: 'true or false' },
+  link: { variable: 'object', types: ['string', 'null_type'], wanted: 'text or null' },
+  placeholder: {
+    variable: 'trigger',
+    types: ['string', 'bool', 'int', 'uint', 'double'],
+    wanted: 'text, a number, true or false',
+  },
+  textPlaceholder: { variable: 'trigger', types: ['string'], wanted: 'text, as from string(…)' },
+} as const;
 
-/** Why a text cannot be an expression over this variable, or null if it can. */
-export function checkExpression(source: string, variable = 'object'): string | null {
+export type ExpressionUse = keyof typeof USES;
+
+/** Why a text can never serve as this kind of expression, or null if it can. */
+export function checkExpression(source: string, use: ExpressionUse, budget: Budget): string | null {
+  const { variable, types, wanted } = USES[use];
   try {
-    return firstUnknownName(parse(source).expr, [variable, ...TYPE_NAMES]);
+    const { expr } = parse(source);
+    const shape = infer(expr, new Map([[variable, KUBERNETES_OBJECT]]));
+    if (!canBe(shape, ...types)) return `This gives ${describeShape(shape)}, and must give ${wanted}.`;
+    for (const part of constantParts(expr)) {
+      const result = evaluate(unparse(part), {}, [], budget);
+      // The parts of a whole rule can use up the budget, and then the rest are left to fail when they run.
+      if (budget.spent > budget.limit) break;
+      if (result.type === 'error') return `A part of this can only fail: ${result.message}.`;
+    }
+    return null;
   } catch (error) {
+    if (error instanceof ExpressionFault) return error.message;
     if (error instanceof RangeError) return 'This expression is nested too deeply.';
     return `Not valid CEL: ${clip(messageOf(error).replace(/^<input>:/, 'at '), 200)}`;
   }
 }
 
-/** The evaluator would find a misspelt name only at run time, once for each object. */
-function firstUnknownName(expression: Expression | undefined, scope: readonly string[]): string | null {
-  const within = (children: readonly (Expression | undefined)[], names = scope): string | null =>
-    children.reduce<string | null>((found, child) => found ?? firstUnknownName(child, names), null);
-  const node = expression?.exprKind;
-  switch (node?.case) {
-    case 'identExpr':
-      if (scope.includes(node.value.name)) return null;
-      return `Unknown name "${node.value.name}".${didYouMean(node.value.name, scope) || ` Start from "${scope[0]}".`}`;
-    case 'selectExpr':
-      return within([node.value.operand]);
-    case 'callExpr': {
-      const { function: name, target, args } = node.value;
-      const isOperator = !/^[a-z]/i.test(name);
-      const isKnown = isOperator || environment.funcs.find(name) || environment.funcs.find(`strings.${name}`);
-      return isKnown ? within([target, ...args]) : `Unknown function "${name}".`;
-    }
-    case 'listExpr':
-      return within(node.value.elements);
-    case 'structExpr':
-      return within(node.value.entries.map(({ value }) => value));
-    case 'comprehensionExpr': {
-      const { iterRange, iterVar, accuVar, loopStep } = node.value;
-      return within([iterRange]) ?? within([loopStep], [...scope, iterVar, accuVar]);
-    }
-    default:
-      return null;
-  }
+/** The calls that need no object, such as `duration('7d')`, and each fixed pattern, tried on itself. */
+function* constantParts(expression: Expression): Generator<Expression> {
+  const node = expression.exprKind;
+  if (node.case === 'callExpr' && isConstant(expression)) return yield expression;
+  const [pattern] = node.case === 'callExpr' && node.value.function === 'matches' ? node.value.args : [];
+  if (node.case === 'callExpr' && pattern && isConstant(pattern))
+    yield { ...expression, exprKind: { ...node, value: { ...node.value, target: pattern } } };
+  for (const child of childrenOf(expression)) yield* constantParts(child);
+}
+
+function isConstant(expression: Expression): boolean {
+  const isVariable = ['identExpr', 'comprehensionExpr'].includes(expression.exprKind.case ?? '');
+  return !isVariable && childrenOf(expression).every(isConstant);
+}
+
+/** Whether an expression takes a value out of one of its variable's top-level maps, as `trigger.data.key` does. */
+export function readsValueOf(field: string, source: string): boolean {
+  const isTheMap = ({ exprKind: node }: Expression): boolean =>
+    node.case === 'selectExpr' &&
+    node.value.field === field &&
+    node.value.operand?.exprKind.case === 'identExpr';
+  const reads = (expression: Expression): boolean => {
+    const [node, children] = [expression.exprKind, childrenOf(expression)];
+    const isLookUp =
+      node.case === 'selectExpr' || (node.case === 'callExpr' && node.value.function === '_[_]');
+    return (isLookUp && children.slice(0, 1).some(isTheMap)) || children.some(reads);
+  };
+  return reads(parse(source).expr);
 }

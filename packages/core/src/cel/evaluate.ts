@@ -66,7 +66,7 @@ export function evaluateScalar(
 }
 
 /** If an expression looked at a redacted value, its answer means nothing. */
-function evaluate(
+export function evaluate(
   source: string,
   object: JsonObject,
   redacted: readonly string[],

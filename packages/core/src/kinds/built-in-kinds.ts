@@ -29,16 +29,29 @@ const KINDS: Readonly<Record<string, string>> = {
     VolumeAttributesClass:vac`,
 };
 
+const CLUSTER_SCOPED = `Namespace Node PersistentVolume MutatingWebhookConfiguration ValidatingAdmissionPolicy
+  ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration CustomResourceDefinition APIService
+  CertificateSigningRequest FlowSchema PriorityLevelConfiguration IPAddress IngressClass ServiceCIDR RuntimeClass
+  ClusterRole ClusterRoleBinding DeviceClass ResourceSlice PriorityClass CleanupRule GenerateRule CSIDriver CSINode
+  StorageClass VolumeAttachment VolumeAttributesClass`.split(/\s+/);
+
 function pluralOf(name: string): string {
   if (name === 'Endpoints') return 'endpoints';
   return `${name.toLowerCase().replace(/s$/, 'se').replace(/y$/, 'ie')}s`;
 }
 
 /** The stable kinds of Kubernetes 1.34 and Sexton's own, for when there is no cluster to ask. */
-export const BUILT_IN_KINDS: readonly Spellable[] = Object.entries(KINDS).flatMap(([group, kinds]) =>
+export const BUILT_IN_KINDS: readonly (Spellable & { readonly namespaced: boolean })[] = Object.entries(
+  KINDS,
+).flatMap(([group, kinds]) =>
   kinds.split(/\s+/).map((entry) => {
     const [name = '', ...shortNames] = entry.split(':');
-    return { kind: joinKind(name, group), plural: pluralOf(name), shortNames };
+    return {
+      kind: joinKind(name, group),
+      plural: pluralOf(name),
+      shortNames,
+      namespaced: !CLUSTER_SCOPED.includes(name),
+    };
   }),
 );
 

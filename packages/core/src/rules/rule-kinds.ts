@@ -1,4 +1,5 @@
-import { apiVersionOf, type Kind, kindOf } from '../kinds/kind.ts';
+import { secretReads } from '../generate/check-template.ts';
+import { apiVersionOf, type Kind, kindOf, NAMESPACE } from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import type { RuleSpec, Template } from './rule-schema.ts';
@@ -9,7 +10,11 @@ export interface RuleKinds {
 }
 
 /** Offline, only a kind's names are known. */
-type Known = Spellable & { readonly verbs?: readonly string[]; readonly version?: string };
+type Known = Spellable & {
+  readonly verbs?: readonly string[];
+  readonly version?: string;
+  readonly namespaced?: boolean;
+};
 
 /** Resolves `match.kinds` against a catalog, and checks the kinds of the templates. */
 export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): RuleKinds {
@@ -31,6 +36,7 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     (spelling, index) =>
       find(['spec', 'match', 'kinds', index], spelling, ['when' in spec ? 'delete' : 'patch'])?.kind ?? [],
   );
+  const triggers = errors.length === 0 ? catalog.filter(({ kind }) => kinds.includes(kind)) : [];
   for (const [index, template] of templatesOf(spec).entries()) {
     const [path, spelling] = [
       ['spec', 'generate', index, 'kind'],
@@ -39,8 +45,35 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     const info = find(path, spelling, ['create', 'patch', 'delete']);
     const message = info && misspelling(template, info);
     if (message) errors.push({ path, spelling, message });
+    if (!info || triggers.length === 0) continue;
+    for (const error of neverRendered(template, ['spec', 'generate', index], info, triggers))
+      errors.push({ ...error, spelling: info.kind });
   }
   return { kinds: [...new Set(kinds)].sort(), errors };
+}
+
+/** What keeps a template from rendering for any trigger of these kinds. */
+function* neverRendered(
+  template: Template,
+  path: FieldPath,
+  info: Known,
+  triggers: readonly Known[],
+): Generator<FieldError> {
+  const isHomeless = ({ kind, namespaced }: Known): boolean => kind !== NAMESPACE && namespaced === false;
+  if (info.namespaced && template.metadata.namespace === undefined && triggers.every(isHomeless)) {
+    const kinds = triggers.map(({ kind }) => kind).join(' or ');
+    yield {
+      path: [...path, 'metadata', 'namespace'],
+      message: `This field is required, as no ${kinds} is in a namespace.`,
+    };
+  }
+  if (!triggers.every(({ kind }) => kind === 'Secret')) return;
+  const [place] = secretReads(template, path);
+  if (place)
+    yield {
+      path: place,
+      message: "A placeholder cannot read a Secret's values, as Sexton does not store them.",
+    };
 }
 
 /** A template is sent as it stands, and compared with the object in the version that Sexton watches. */
@@ -61,5 +94,12 @@ export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
 
 /** All that a rule says about kinds. While this stays the same, so do the kinds that it was resolved to. */
 export function spellingsOf(spec: RuleSpec): unknown {
-  return [spec.match.kinds, templatesOf(spec).map(({ apiVersion, kind }) => [apiVersion, kind])];
+  return [
+    spec.match.kinds,
+    templatesOf(spec).map(({ apiVersion, kind, metadata }) => [
+      apiVersion,
+      kind,
+      metadata.namespace === undefined,
+    ]),
+  ];
 }
