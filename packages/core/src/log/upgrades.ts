@@ -9,17 +9,32 @@ function adding(defaults: Fields): Upgrade {
   return (fields) => ({ ...fields, ...defaults });
 }
 
+function upgradeTeardown(fields: Fields): Fields {
+  const { survey, plan } = fields as { survey?: Fields; plan?: Fields };
+  const wanted = Array.isArray(survey?.wanted)
+    ? survey.wanted.map(adding({ needs: [], belongsTo: [] }))
+    : null;
+  return {
+    ...fields,
+    survey: { ...survey, wanted, installations: [], finalizations: [], mayStrand: false },
+    plan: { ...plan, leftWithFinalizers: [] },
+  };
+}
+
 const ENTRIES: Upgrades = {
   1: {
     attempt: adding({ decider: 1 }),
     'write-attempt': adding({ decider: 1 }),
-    'teardown-wave': adding({ decider: 1 }),
+    teardown: upgradeTeardown,
+    'teardown-wave': adding({ decider: 1, deadWebhooks: [] }),
   },
 };
 
 /** The rows in a pruning's snapshot, which cannot be folded again as their records are gone. */
 const ROWS: Upgrades = {
-  1: {},
+  1: {
+    teardown_steps: adding({ neededBy: [], belongsTo: null }),
+  },
 };
 
 export function upgradeEntry(version: number, type: string, fields: Fields): Fields {

@@ -1,5 +1,6 @@
 import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { digText, type Json } from '../json/json.ts';
+import { INSTALLATION_MARKS } from './installation-marks.ts';
 
 /** The annotations by which an object speaks to Sexton. */
 export const MARKS = {
@@ -64,5 +65,9 @@ export function keepMarkOf(body: Json | undefined, decider: number = DECIDER_VER
 
 /** Whether a decision can rest on an annotation, which is then never redacted. */
 export function isMark(key: string): boolean {
-  return /^(sexton\.dev|janitor|cleanup\.kyverno\.io)\//.test(key) || Object.hasOwn(KEEP_MARKS, key);
+  return (
+    /^(sexton\.dev|janitor|cleanup\.kyverno\.io)\//.test(key) ||
+    Object.hasOwn(KEEP_MARKS, key) ||
+    Object.values<string>(INSTALLATION_MARKS).includes(key)
+  );
 }
