@@ -135,6 +135,7 @@ test('the OpenAPI document is valid, and describes what the routes give', async 
     'history?object=configmap/a0',
     'family?object=configmap/a0',
     'deletions?causes=true',
+    'transitions?after=0',
     'timeline',
     'rules',
     'replay',
@@ -147,6 +148,24 @@ test('the OpenAPI document is valid, and describes what the routes give', async 
   expect(document.paths['/deletions'].get.parameters).toContainEqual(
     expect.objectContaining({ name: 'limit', schema: expect.objectContaining({ type: 'integer' }) }),
   );
+});
+
+test('the event stream gives each state that an object has passed through, from wherever it resumes', async () => {
+  const streamed = async (headers) => {
+    const { text } = await openEvents(`${api.url}/api/v1/events?after=0&name=a0`, headers);
+    await expect.poll(text).toContain('event: head');
+    return [...text().matchAll(/^event: (deletion|gap)\nid: (\d+)\ndata: (.*)\n\n/gm)].map(
+      ([, event, id, data]) => ({ event, id, ...JSON.parse(data) }),
+    );
+  };
+  const all = await streamed({});
+  const life = ['pending confirming', 'pending listing', 'pending trigger-gone', 'deleted trigger-gone'];
+  expect(all.map(({ state, reason }) => `${state} ${reason}`)).toEqual([...life, ...life]);
+  for (const [index, { id }] of all.entries())
+    expect(await streamed({ 'Last-Event-ID': id })).toEqual(all.slice(index + 1));
+  expect(await streamed({ 'Last-Event-ID': 999_999 })).toMatchObject([
+    { event: 'gap', message: expect.stringContaining('gone back in time') },
+  ]);
 });
 
 test('the event stream resumes from the last id, goes on with what happens next, and has a limit', async () => {

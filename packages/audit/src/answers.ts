@@ -17,6 +17,7 @@ import { type RuleManifests, readRuleManifests } from './rule-manifests.ts';
 import type { Status } from './status/report.ts';
 import { readStatus } from './status/status.ts';
 import { readTimeline, type Timeline, type TimelineQuery } from './timeline.ts';
+import { listTransitions, type TransitionsPage, type TransitionsQuery } from './transitions.ts';
 import { readTree, type Tree, type TreeQuery } from './tree.ts';
 import { type Validation, validateRules } from './validate.ts';
 import type { Why, WhyQuery } from './why/report.ts';
@@ -26,6 +27,7 @@ import { explain } from './why/why.ts';
 export interface Answers {
   status(): Promise<Status>;
   deletions(query: DeletionsQuery): Promise<DeletionsPage>;
+  transitions(query: TransitionsQuery): Promise<TransitionsPage>;
   timeline(query: TimelineQuery): Promise<Timeline>;
   rules(): Promise<RuleManifests>;
   family(query: WhyQuery): Promise<Family>;
@@ -49,6 +51,7 @@ export function answersFrom(
   return {
     status: () => readStatus(store, clock),
     deletions: (query) => listDeletions(store, clock, query),
+    transitions: (query) => listTransitions(store, clock, query),
     timeline: (query) => readTimeline(store, clock, query),
     rules: () => readRuleManifests(store),
     family: (query) => readFamily(store, clock, query),

@@ -12,11 +12,11 @@ import {
 } from '@sexton/core';
 import { z } from 'zod';
 import { madeBy } from './actors/deleter.ts';
-import { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
+import { deletionItem, toItem } from './deletion-item.ts';
 import { findKind } from './find-kind.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
 import { parseTime } from './points.ts';
-import { readWithSight } from './sight.ts';
+import { readCommittedWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
 import { origin, originsOf } from './why/origins.ts';
 
@@ -61,7 +61,7 @@ export function listDeletions(
   query: DeletionsQuery,
 ): Promise<DeletionsPage> {
   const { actor, after } = query;
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     if (query.causes && (query.limit ?? 0) > MAX_WITH_CAUSES)
       throw new Problem('input', `With causes, the limit must be from 1 to ${MAX_WITH_CAUSES}.`);
     const { where, kind, since } = await readFilter(snapshot, sight.now, query);
@@ -120,22 +120,6 @@ export async function readFilter(
     state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
   };
   return { where, kind, since, until };
-}
-
-/** All that has come to a new state since a position, the oldest first, and the position to go on from. */
-export async function changesAfter(
-  list: (query: DeletionsQuery) => Promise<DeletionsPage>,
-  filter: DeletionsQuery,
-  after: number,
-): Promise<{ items: DeletionItem[]; position: number }> {
-  const query = { ...filter, since: undefined, until: undefined, limit: undefined, after };
-  const { items, position, ...first } = await list(query);
-  for (let { next } = first; next !== null; ) {
-    const page = await list({ ...query, cursor: next });
-    items.push(...page.items);
-    ({ next } = page);
-  }
-  return { items: items.reverse(), position };
 }
 
 function positionOf({ position }: Row<'deletions'>): number {

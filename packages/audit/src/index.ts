@@ -26,6 +26,7 @@ export * from './retention/retain.ts';
 export * from './routes.ts';
 export * from './status/report.ts';
 export type { Timeline } from './timeline.ts';
+export * from './transitions.ts';
 export * from './tree.ts';
 export * from './unseen.ts';
 export * from './validate.ts';

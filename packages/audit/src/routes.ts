@@ -15,6 +15,7 @@ import { restoration } from './restore/report.ts';
 import { ruleManifests } from './rule-manifests.ts';
 import { status } from './status/report.ts';
 import { timeline } from './timeline.ts';
+import { transitionsPage } from './transitions.ts';
 import { tree } from './tree.ts';
 import { validation } from './validate.ts';
 import { why } from './why/report.ts';
@@ -93,6 +94,12 @@ export const ROUTES = {
       ...paged,
     },
     deletionsPage,
+  ),
+  transitions: route(
+    'GET',
+    "Every change of a deletion's state, in order",
+    deletionsFilter.shape,
+    transitionsPage,
   ),
   timeline: route(
     'GET',

@@ -1,26 +1,21 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { type Answers, changesAfter, type DeletionsQuery } from '@sexton/audit';
+import { type Answers, followTransitions, type TransitionsQuery } from '@sexton/audit';
 import { type Clock, messageOf, Problem } from '@sexton/core';
 import { Refusal } from './refusal.ts';
 
-const POLL_MS = 500;
 /** Proxies close a connection that is silent for much longer. */
-const POLLS_PER_HEARTBEAT = 20;
+const PAGES_PER_HEARTBEAT = 20;
 
 /** Sends each change of a deletion's state as a server-sent event, until the client leaves or loses its right. */
 export async function streamDeletions(
   admit: () => Promise<Answers>,
-  filter: DeletionsQuery,
+  filter: TransitionsQuery,
   clock: Clock,
   begin: () => ServerResponse,
 ): Promise<void> {
   // A bad filter is still answered as an error, and not as a stream.
-  const { position: head } = await (await admit()).deletions({
-    ...filter,
-    after: Number.MAX_SAFE_INTEGER,
-    limit: 1,
-  });
+  const { position: head } = await (await admit()).transitions({ ...filter, after: undefined });
   const response = begin();
   const gone = new AbortController();
   response.once('close', () => gone.abort());
@@ -29,13 +24,21 @@ export async function streamDeletions(
       await once(response, 'drain', { signal: gone.signal });
   };
 
-  let after = Math.min(filter.after ?? head, head);
+  let after = filter.after ?? head;
+  let pagesAtHead = 0;
   try {
-    for (let polls = 0; !response.destroyed; polls += 1, await clock.sleep(POLL_MS, gone.signal)) {
-      const { items, position } = await changesAfter((await admit()).deletions, filter, after);
-      for (const item of items) await send('deletion', item.position, item);
+    const list: Answers['transitions'] = async (query) => (await admit()).transitions(query);
+    for await (const { items, position, more, gap } of followTransitions(
+      list,
+      { ...filter, after },
+      clock,
+      gone.signal,
+    )) {
+      if (gap !== null) await send('gap', position, { message: gap });
+      // A deletion whose actor has only now become known lies further back, and must not set the id back.
+      for (const item of items) await send('deletion', Math.max(after, item.position), item);
       after = position;
-      if (polls % POLLS_PER_HEARTBEAT === 0) await send('head', position, { position });
+      if (!more && pagesAtHead++ % PAGES_PER_HEARTBEAT === 0) await send('head', position, { position });
     }
   } catch (error) {
     if (response.destroyed) return;

@@ -37,7 +37,7 @@ function operation(
 
 export function openApiDocument(version: string): object {
   const events =
-    'Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; and `error`, which ends the stream. Last-Event-ID resumes it';
+    'Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; `gap`, with a `message` about changes that are lost; and `error`, which ends the stream. Last-Event-ID resumes it';
   return {
     openapi: '3.1.0',
     info: { title: 'Sexton', version },

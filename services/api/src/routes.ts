@@ -16,6 +16,7 @@ const HANDLERS: {
 } = {
   status: (sexton) => sexton.status(),
   deletions: (sexton, query) => sexton.deletions(query),
+  transitions: (sexton, query) => sexton.transitions(query),
   timeline: (sexton, query) => sexton.timeline(query),
   rules: (sexton) => sexton.rules(),
   family: (sexton, query) => sexton.family(query),

@@ -620,6 +620,126 @@ paths:
                   - unseen
         default:
           $ref: "#/components/responses/error"
+  /transitions:
+    get:
+      operationId: transitions
+      summary: Every change of a deletion's state, in order
+      parameters:
+        - name: kind
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: state
+          in: query
+          required: false
+          schema:
+            description: One state, or several with commas between
+            type: string
+            maxLength: 2000
+        - name: rule
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: name
+          in: query
+          required: false
+          schema:
+            description: A part of the name
+            type: string
+            maxLength: 2000
+        - name: actor
+          in: query
+          required: false
+          schema:
+            description: A part of the name of whoever chose to delete it
+            type: string
+            maxLength: 2000
+        - name: after
+          in: query
+          required: false
+          schema:
+            description: Only what has changed state since this position
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+      responses:
+        "200":
+          description: Every change of a deletion's state, in order
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        state:
+                          type: string
+                        reason:
+                          type: string
+                        detail:
+                          type: string
+                        rule:
+                          type:
+                            - string
+                            - "null"
+                        at:
+                          type: string
+                        position:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - state
+                        - reason
+                        - detail
+                        - rule
+                        - at
+                        - position
+                  position:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  more:
+                    type: boolean
+                  gap:
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - items
+                  - position
+                  - more
+                  - gap
+        default:
+          $ref: "#/components/responses/error"
   /timeline:
     get:
       operationId: timeline
@@ -3283,7 +3403,7 @@ paths:
   /events:
     get:
       operationId: events
-      summary: "Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; and `error`, which ends the stream. Last-Event-ID resumes it"
+      summary: "Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; `gap`, with a `message` about changes that are lost; and `error`, which ends the stream. Last-Event-ID resumes it"
       parameters:
         - name: kind
           in: query
@@ -3334,7 +3454,7 @@ paths:
             maximum: 9007199254740991
       responses:
         "200":
-          description: "Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; and `error`, which ends the stream. Last-Event-ID resumes it"
+          description: "Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; `gap`, with a `message` about changes that are lost; and `error`, which ends the stream. Last-Event-ID resumes it"
           content:
             text/event-stream:
               schema:

@@ -47,6 +47,13 @@ export async function answersFor(
       );
       return { ...page, items, unseen: plainUnseen(page.unseen) };
     },
+    async transitions(query) {
+      const page = await answers.transitions(query);
+      return {
+        ...page,
+        items: (await filterBy(page.items, (item) => rights.mayList(item))).map(plainDeletion),
+      };
+    },
     async timeline(query) {
       const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
       const timeline = await readTimeline(store, clock, query, await rights.countable(scopes));

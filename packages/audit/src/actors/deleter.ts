@@ -26,19 +26,23 @@ export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Pro
   return request && !isCollector(request) ? actorOfRequest(request) : null;
 }
 
+/** Whether this is a part of a user's name, or of the one that they impersonated. */
+export function isNamed({ username, as }: Pick<Actor, 'username' | 'as'>, part: string): boolean {
+  return [username, as].some((name) => name?.toLowerCase().includes(part.toLowerCase()));
+}
+
 /** Those of some deletions that a user made, under a name of which this is a part. */
 export async function madeBy(
   snapshot: Snapshot,
   rows: readonly Row<'deletions'>[],
   part: string,
+  isWanted = (_row: Row<'deletions'>, _deleter: Actor): boolean => true,
 ): Promise<Row<'deletions'>[]> {
-  const isTheirs = ({ username, as }: Pick<Actor, 'username' | 'as'>): boolean =>
-    [username, as].some((name) => name?.toLowerCase().includes(part.toLowerCase()));
   const addresses = await snapshot.evaluate((view) => rows.map((row) => requestAddressesOf(view, row)));
   const tallies = await snapshot.tally('audits', ['address', 'username', 'as'], {
     address: { in: addresses.flat() },
   });
-  const touched = new Set(tallies.filter(isTheirs).map(({ address }) => address));
+  const touched = new Set(tallies.filter((each) => isNamed(each, part)).map(({ address }) => address));
 
   const found: Row<'deletions'>[] = [];
   for (const [index, row] of rows.entries()) {
@@ -47,7 +51,7 @@ export async function madeBy(
       : addresses[index]?.some((address) => touched.has(address));
     const [object] = mayBe ? await snapshot.select('objects', { where: { uid: row.uid } }) : [];
     const deleter = object && (await deleterOf(snapshot, object));
-    if (deleter && isTheirs(deleter)) found.push(row);
+    if (deleter && isNamed(deleter, part) && isWanted(row, deleter)) found.push(row);
   }
   return found;
 }

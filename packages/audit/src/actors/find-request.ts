@@ -21,7 +21,7 @@ import { type Departure, departureOf } from '../why/departure.ts';
 import { selects } from './selectors.ts';
 
 /** Between Sexton's clock and the API server's. */
-const SKEW_MS = 2000;
+export const SKEW_MS = 2000;
 /** A watch that is live shows a deletion within this. */
 const WATCH_LAG_MS = 60_000;
 const MAX_CANDIDATES = 200;

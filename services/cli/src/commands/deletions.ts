@@ -1,5 +1,5 @@
 import type { DeletionItem, DeletionsQuery } from '@sexton/audit';
-import { changesAfter } from '@sexton/audit';
+import { followTransitions } from '@sexton/audit';
 import { Problem } from '@sexton/core';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
@@ -14,7 +14,6 @@ import {
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
-const POLL_MS = 500;
 const COLUMNS = [
   'at',
   'state',
@@ -54,7 +53,8 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     cursor,
     limit = output === 'text' ? SCREENFUL : undefined,
   } = flags;
-  const query = { since, until, kind, namespace, name, actor, state, rule, cursor, limit };
+  const filter = { kind, namespace, name, actor, state, rule };
+  const query = { ...filter, since, until, cursor, limit };
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
   if (flags.follow && until !== undefined) throw new Problem('input', 'Give --follow or --until, not both.');
@@ -66,9 +66,13 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     }
     const write = (lines: Lines, stream?: NodeJS.WriteStream): unknown =>
       lines.length > 0 && printLines(lines, stream);
+    // What changed while the page was being read will come in its turn.
+    const shown = flags.follow
+      ? page.items.filter((item) => item.position <= page.position).reverse()
+      : page.items;
     write([
       ...{ text: [inFixedColumns(DELETION_HEADER)], csv: [csvRow(COLUMNS)], json: [] }[output],
-      ...ROWS[output](flags.follow ? page.items.toReversed() : page.items),
+      ...ROWS[output](shown),
     ]);
     write([...(flags.follow ? [] : renderNext(page.next)), ...renderUnseen(page.unseen)], process.stderr);
     if (!flags.follow) return 0;
@@ -78,11 +82,15 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported')
     )
       return 1;
-    const signal = stopSignal();
-    for (let { position } = page; !signal.aborted; await systemClock.sleep(POLL_MS, signal)) {
-      const changes = await changesAfter(answers.deletions, query, position);
-      write(ROWS[output](changes.items));
-      ({ position } = changes);
+    const from = { ...filter, after: page.position };
+    for await (const { items, gap } of followTransitions(
+      answers.transitions,
+      from,
+      systemClock,
+      stopSignal(),
+    )) {
+      write(gap === null ? [] : [`Note: ${gap}`], process.stderr);
+      write(ROWS[output](items));
     }
     return 0;
   });

@@ -66,6 +66,7 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
   return {
     status: () => ask('GET', 'status'),
     deletions: (query) => ask('GET', 'deletions', query),
+    transitions: (query) => ask('GET', 'transitions', query),
     timeline: (query) => ask('GET', 'timeline', query),
     rules: () => ask('GET', 'rules'),
     family: (query) => ask('GET', 'family', query),

@@ -7,6 +7,7 @@ export type Request<Name extends RouteName> = Partial<RequestTo<Name>>;
 const METHODS: { readonly [Name in RouteName]: (typeof ROUTES)[Name]['method'] } = {
   status: 'GET',
   deletions: 'GET',
+  transitions: 'GET',
   timeline: 'GET',
   rules: 'GET',
   generated: 'GET',
