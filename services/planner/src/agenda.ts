@@ -46,6 +46,8 @@ export class Agenda {
   #isGenerating: boolean | undefined;
   readonly #consequences = new Consequences();
   readonly #objects = new Set<string>();
+  /** What a step had no time for. It comes last, so that costly objects do not hold up the others. */
+  readonly #putOff = new Set<string>();
   readonly #scans = new Scans();
 
   constructor(settledBasis: number) {
@@ -95,13 +97,20 @@ export class Agenda {
     // Half the room goes to each, so that neither a flood of changes nor a long scan starves the other.
     const share = Math.max(limit / 2, limit - this.#objects.size);
     for (const uid of await this.#scans.take(snapshot, share)) uids.add(uid);
-    for (const uid of this.#objects) {
+    for (const uid of [...this.#objects, ...this.#putOff]) {
       if (uids.size >= limit) break;
       uids.add(uid);
     }
-    for (const uid of uids) this.#objects.delete(uid);
-    const isDrained = this.#objects.size === 0 && this.#scans.size === 0 && due.length < limit;
+    for (const uid of uids) {
+      this.#objects.delete(uid);
+      this.#putOff.delete(uid);
+    }
+    const isDrained = this.#objects.size + this.#putOff.size + this.#scans.size === 0 && due.length < limit;
     return { uids: [...uids], nextWakeAt, settled: isDrained && this.#readUpTo === snapshot.head.position };
+  }
+
+  putOff(uids: readonly string[]): void {
+    for (const uid of uids) this.#putOff.add(uid);
   }
 
   async #readLog(snapshot: Snapshot, rules: readonly Row<'rules'>[], isGenerating: boolean): Promise<void> {

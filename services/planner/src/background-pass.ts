@@ -19,6 +19,7 @@ const FIRST_PASS_AFTER_MS = 10_000;
  */
 export class BackgroundPass {
   readonly #scans = new Scans();
+  #putOff: string[] = [];
   #tally: { objects: number; differences: number } | undefined;
   dueAt: Instant;
 
@@ -35,9 +36,15 @@ export class BackgroundPass {
         this.#scans.add(livingOf(kind));
     }
     this.dueAt = plus(time, CHUNK.intervalMs);
+    if (this.#putOff.length > 0) return this.#putOff.splice(0);
     const uids = await this.#scans.take(snapshot, CHUNK.objects);
     this.#tally.objects += uids.length;
     return uids;
+  }
+
+  /** Takes back what a step had no time for. */
+  putOff(uids: readonly string[]): void {
+    this.#putOff.push(...uids);
   }
 
   /** Counts what the last chunk turned up, and returns the pass's record if it was the last. */
@@ -45,7 +52,7 @@ export class BackgroundPass {
     const tally = this.#tally;
     if (!tally) return null;
     tally.differences += differences;
-    if (this.#scans.size > 0) return null;
+    if (this.#scans.size + this.#putOff.length > 0) return null;
     this.#tally = undefined;
     this.dueAt = plus(time, PASS_INTERVAL_MS);
     return { type: 'pass', ...tally };

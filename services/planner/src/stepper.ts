@@ -1,7 +1,7 @@
 import {
   DECIDER_VERSION,
   type Decision,
-  decisionsDue,
+  decisionsWithinCost,
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
@@ -18,6 +18,8 @@ import { Agenda } from './agenda.ts';
 import { BackgroundPass } from './background-pass.ts';
 
 const OBJECTS_PER_STEP = 500;
+/** A step holds a transaction and the event loop, so many costly objects take many steps. */
+const COST_PER_STEP = 1_000_000;
 /** News of an append can be lost. */
 const POLL_MS = 5000;
 const RUNG_POLL_MS = 1000;
@@ -111,10 +113,14 @@ export class Stepper {
     const onAgenda = new Set(uids);
     const everyUid = [...new Set([...uids, ...audited])];
     const basis = snapshot.head.position;
-    const decisions = await snapshot.evaluate((view) =>
-      everyUid.flatMap((uid) => decisionsDue(view, uid, basis, time)),
+    const decided = await snapshot.evaluate((view) =>
+      decisionsWithinCost(view, everyUid, basis, time, COST_PER_STEP),
     );
+    const [decisions, left] = [decided.flat(), everyUid.slice(decided.length)];
+    const leftOnAgenda = left.filter((uid) => onAgenda.has(uid));
+    this.#agenda.putOff(leftOnAgenda);
+    this.#pass.putOff(left.filter((uid) => !onAgenda.has(uid)));
     const missed = decisions.filter((decision) => !onAgenda.has(subjectOf(decision) ?? '')).length;
-    return { basis, time, settled, decisions, missed, nextWakeAt };
+    return { basis, time, settled: settled && leftOnAgenda.length === 0, decisions, missed, nextWakeAt };
   }
 }

@@ -19,12 +19,23 @@ export function budgetFor(decider: number): Budget {
 
 /** CEL hands its functions no context. Evaluation is synchronous, so one variable can stand for it. */
 let current: Budget = { limit: 0, coversWork: false, spent: 0 };
+let total = 0;
 
 /** CEL can swallow the error that `spend` throws, so the caller must look at the budget afterwards. */
 export function spendingFrom<T>(budget: Budget, run: () => T): T {
   current = budget;
   if (!budget.coversWork) budget.spent = 0;
-  return run();
+  const before = budget.spent;
+  try {
+    return run();
+  } finally {
+    total += Math.max(0, Math.min(budget.spent, budget.limit) - before);
+  }
+}
+
+/** What all expressions have cost this process. It tells the planner when to end a step, and no verdict depends on it. */
+export function totalCost(): number {
+  return total;
 }
 
 export function spend(steps: number): void {

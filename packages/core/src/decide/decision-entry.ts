@@ -1,3 +1,4 @@
+import { totalCost } from '../cel/budget.ts';
 import { changedWriteVerdicts, decideWrites } from '../generate/decide-writes.ts';
 import type { WriteVerdict } from '../generate/write-verdict.ts';
 import type { EntryOf } from '../log/entries.ts';
@@ -41,4 +42,21 @@ export function decisionsDue(
       toWriteDecision(verdict, basis, time),
     ),
   ];
+}
+
+/** The decisions due for each object in turn, until their expressions have cost so much. The rest are left out. */
+export function decisionsWithinCost(
+  view: View,
+  uids: readonly string[],
+  basis: number,
+  time: Instant,
+  cost: number,
+): Decision[][] {
+  const limit = totalCost() + cost;
+  const decided: Decision[][] = [];
+  for (const uid of uids) {
+    if (totalCost() >= limit) break;
+    decided.push(decisionsDue(view, uid, basis, time));
+  }
+  return decided;
 }
