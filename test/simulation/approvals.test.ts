@@ -49,8 +49,9 @@ test('an approval leaves out what came later, and what changed after it was show
 /** The controls of someone who may do anything to ConfigMaps in one namespace, and pause. */
 function tenantOf(world, namespace) {
   const allows = async (right) => right.namespace === namespace || right.resource === 'pauses';
+  const present = async (name) => ({ name, uid: name, createdAt: '2000-01-01T00:00:00.000Z' });
   return controlsFor(
-    new Rights('tenant', allows, async () => []),
+    new Rights('tenant', world.operator.store, { allows, namespace: present }),
     world.operator.controls,
     world.operator.store,
   );

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { recorded } from './recorded.ts';
@@ -148,6 +149,40 @@ test('history gives each version as a diff, a page at a time', async () => {
   expect(renderHistory(latest).join('\n')).toMatch(
     /changed {2}version \d+ {2}by blue-painter\n.*\n.*\n.*\n {2}- {2}colour: red\n {2}\+ {2}colour: blue\n/,
   );
+});
+
+const nested = (depth, leaf) => (depth === 0 ? leaf : { deeper: nested(depth - 1, leaf) });
+const keys = (count, value) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`key-${index}`, value]));
+
+test.each([
+  ['many lines', (value) => keys(3000, value)],
+  ['one long line', (value) => ({ text: value.repeat(20_000) })],
+  ['deep nesting', (value) => nested(400, keys(3000, value))],
+])('a large diff is cut, and says so, and a small one beside it is whole: %s', async (_name, dataOf) => {
+  const { server, answers, settle, create } = await recorded({ rules: 0 });
+  const object = create('ConfigMap', 'large');
+  for (const value of ['old', 'new']) server.update(object, {}, { data: dataOf(value) });
+  server.update(object, { labels: { small: 'change' } });
+  await settle();
+
+  const history = await answers.history({ object: 'configmap/large' });
+  const [small, large] = history.items;
+  expect(history.items.map(({ diffTruncated }) => diffTruncated)).toEqual([false, true, true, false]);
+  expect([small.diff.includes('+    small: change'), large.diff[0]]).toEqual([
+    true,
+    expect.stringMatching(/^@@ -\d/),
+  ]);
+  expect(large.diff.join('').length).toBeLessThan(50_000);
+  expect(renderHistory(history).join('\n')).toContain(
+    `is cut. For the whole version, add --cursor ${large.position + 1}`,
+  );
+  const { yaml } = await answers.history({
+    object: 'configmap/large',
+    cursor: String(large.position + 1),
+    limit: 1,
+  });
+  expect([parse(yaml).data, yaml.length < 100_000]).toEqual([dataOf('new'), true]);
 });
 
 test('a tree is as it stood at any position or time', async () => {

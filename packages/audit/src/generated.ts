@@ -10,7 +10,7 @@ import {
 } from '@sexton/core';
 import { z } from 'zod';
 import { type PageQuery, pageOf, parseChoices } from './paging.ts';
-import { readWithSight } from './sight.ts';
+import { readCommittedWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
 
 const text = z.string();
@@ -55,7 +55,7 @@ export function listGenerated(
   query: GeneratedQuery,
 ): Promise<GeneratedPage> {
   const { rule, namespace, state } = query;
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     const states = state === undefined ? undefined : { in: parseChoices('state', state, writeState.options) };
     const { rows, next } = await pageOf(
       query,

@@ -4,26 +4,25 @@ import {
   decodeRecord,
   dig,
   digText,
-  isJsonObject,
   type Json,
   type LogRecord,
   parseJson,
+  type Snapshot,
   type StoreReader,
-  toYaml,
 } from '@sexton/core';
-import { structuredPatch } from 'diff';
 import { z } from 'zod';
 import { objectRef, toRef } from './generated.ts';
 import { type PageQuery, readPageQuery } from './paging.ts';
-import { readWithSight } from './sight.ts';
+import { readCommittedWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
+import { diffOf, yamlOf } from './version-diff.ts';
 import { findObject, otherLivesOf } from './why/find-object.ts';
 import { life, type WhyQuery } from './why/report.ts';
 
 /** Each version can be a megabyte. */
 export const HISTORY_LIMIT = { default: 20, max: 200 };
-/** Past this many changed lines, the search for the smallest diff is given up. */
-const MAX_EDIT_LENGTH = 2000;
+/** A page ends early once its versions come to this much YAML. */
+const MAX_PAGE_LENGTH = 24_000_000;
 
 const text = z.string();
 
@@ -37,6 +36,8 @@ export const version = z.object({
   managers: z.array(text),
   /** The hunks of a unified diff of its YAML against the version before. Null where the log has no body for it. */
   diff: z.array(text).nullable(),
+  /** Whether the end of the diff, or of a line in it, is left out. */
+  diffTruncated: z.boolean(),
 });
 export type Version = z.infer<typeof version>;
 
@@ -55,29 +56,21 @@ export type HistoryQuery = WhyQuery & PageQuery;
 /** The versions of one object, the latest first. */
 export async function readHistory(store: StoreReader, clock: Clock, query: HistoryQuery): Promise<History> {
   const { limit, before } = readPageQuery(query, HISTORY_LIMIT);
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     const object = await findObject(snapshot, sight, query);
     const upTo = before === undefined ? undefined : before - 1;
-    const records: LogRecord[] = [];
-    for (const type of ['observed', 'gone'] as const) {
-      // A page with bodies can be cut short. One more than is shown is needed, to compare the last with.
-      for (let found = 0, from = upTo; found <= limit; ) {
-        const page = await snapshot.records({
-          subject: object.uid,
-          type,
-          upTo: from,
-          descending: true,
-          withBodies: true,
-          limit: limit + 1 - found,
-        });
-        if (page.length === 0) break;
-        records.push(...page.map(decodeRecord));
-        [found, from] = [found + page.length, (page.at(-1)?.position ?? 0) - 1];
-      }
+    // The last version that is shown is compared with the one before it, or with the next, if that has no body.
+    const positions = await versionsOf(snapshot, object.uid, upTo, limit + 2);
+    const versions: Form[] = [];
+    let [shown, length] = [limit, 0];
+    for (const position of positions) {
+      if (versions.length > shown && versions.at(-1)?.body !== undefined) break;
+      const [stored] = await snapshot.records({ positions: [position], withBodies: true, limit: 1 });
+      if (stored) versions.push(toForm(decodeRecord(stored)));
+      length += versions.at(-1)?.yaml.length ?? 0;
+      if (length > MAX_PAGE_LENGTH) shown = Math.min(shown, versions.length);
     }
-    records.sort((a, b) => b.position - a.position);
-    const versions = records.slice(0, limit + 2).map(toForm);
-    const items = versions.slice(0, limit).map((version, index) =>
+    const items = versions.slice(0, shown).map((version, index) =>
       toVersion(
         version,
         versions.slice(index + 1).find(({ body }) => body !== undefined),
@@ -88,11 +81,25 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       ...toRef(object),
       items,
       yaml: versions.find(({ body }) => body !== undefined)?.yaml ?? null,
-      next: records.length > limit ? String(items.at(-1)?.position) : null,
+      next: versions.length > shown ? String(items.at(-1)?.position) : null,
       otherLives: await otherLivesOf(snapshot, object, query.among),
       unseen: unseenBy(sight, object.kind, object.firstSeenAt),
     };
   });
+}
+
+/** The positions of an object's latest versions. */
+async function versionsOf(
+  snapshot: Snapshot,
+  subject: string,
+  upTo: number | undefined,
+  limit: number,
+): Promise<number[]> {
+  const positions: number[] = [];
+  for (const type of ['observed', 'gone'] as const)
+    for (const { position } of await snapshot.records({ subject, type, upTo, descending: true, limit }))
+      positions.push(position);
+  return positions.sort((a, b) => b - a).slice(0, limit);
 }
 
 interface Form {
@@ -128,38 +135,10 @@ function toVersion(
             : 'first-kept',
     resourceVersion: digText(body, 'metadata', 'resourceVersion') ?? null,
     managers: [...new Set(managers)],
-    diff: body === undefined ? null : diffOf(previous?.yaml ?? '', yaml),
+    ...(body === undefined ? { diff: null, diffTruncated: false } : diffOf(previous?.yaml ?? '', yaml)),
   };
 }
 
 function managerEntriesOf(body: Json | undefined): Json[] {
   return [dig(body, 'metadata', 'managedFields') ?? []].flat();
-}
-
-/** Without the two fields that change with every version. */
-function yamlOf(body: Json | undefined): string {
-  if (!isJsonObject(body)) return '';
-  const {
-    resourceVersion: _version,
-    managedFields: _managers,
-    ...metadata
-  } = isJsonObject(body.metadata) ? body.metadata : {};
-  return toYaml({ ...body, metadata });
-}
-
-function diffOf(before: string, after: string): string[] {
-  const linesOf = (yaml: string, sign: string): string[] =>
-    yaml
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => sign + line);
-  const patch = structuredPatch('', '', before, after, undefined, undefined, {
-    context: 2,
-    maxEditLength: MAX_EDIT_LENGTH,
-  });
-  if (!patch) return ['@@ all of it @@', ...linesOf(before, '-'), ...linesOf(after, '+')];
-  return patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`,
-    ...lines,
-  ]);
 }

@@ -12,7 +12,7 @@ import {
 import { z } from 'zod';
 import { objectRef, toRef } from './generated.ts';
 import { positionAt } from './points.ts';
-import { readWithSight } from './sight.ts';
+import { readCommittedWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
 import { findObject, livesOf } from './why/find-object.ts';
 import type { WhyQuery } from './why/report.ts';
@@ -52,7 +52,7 @@ export interface TreeQuery extends WhyQuery {
 
 /** An object with all that stood above it and below it, as of one record. */
 export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Promise<Tree> {
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     const position = await positionAt(snapshot, query.at, sight.now);
     const past = new Past(snapshot, position);
     const latest = await findObject(snapshot, sight, query);

@@ -1728,6 +1728,8 @@ paths:
                               items:
                                 type: string
                             - type: "null"
+                        diffTruncated:
+                          type: boolean
                       required:
                         - position
                         - at
@@ -1735,6 +1737,7 @@ paths:
                         - resourceVersion
                         - managers
                         - diff
+                        - diffTruncated
                   yaml:
                     type:
                       - string

@@ -56,7 +56,7 @@ export async function backtest(
     state: { in: ['deleted', 'presumed-deleted', 'terminating'] },
     at: { atLeast: from },
   };
-  const deleted = await store.read((snapshot) => snapshot.tally('deletions', ['uid'], where));
+  const deleted = await store.readCommitted((snapshot) => snapshot.tally('deletions', ['uid'], where));
   const reprieves = new Reprieves(
     new Set(deleted.map(({ uid }) => uid)),
     rules.map(({ name }) => name),
@@ -104,7 +104,7 @@ export async function backtest(
     from,
     to,
     rules: rules.map(({ name }) => name),
-    ...(await store.read((snapshot) => compare(snapshot, shadow, rehearsal))),
+    ...(await store.readCommitted((snapshot) => compare(snapshot, shadow, rehearsal))),
     gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind)),
     unseen: [
       ...notes,

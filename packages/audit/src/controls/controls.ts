@@ -16,7 +16,7 @@ export interface Controls {
 
 export function controlsFrom(store: Store, clock: Clock, via: Person['via']): Controls {
   return {
-    propose: (query) => store.read((snapshot) => propose(snapshot, store.id, query, clock.now())),
+    propose: (query) => store.readCommitted((snapshot) => propose(snapshot, store.id, query, clock.now())),
     approve: (request, username) => store.append((log) => approve(log, store.id, request, { username, via })),
     pause: (note, username) => pause(store, clock, note, { username, via }),
     ingest: (requests) => store.append((log) => ingest(log, requests)),

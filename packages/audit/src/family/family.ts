@@ -1,6 +1,13 @@
-import { type Clock, decodeRecord, type LogRecord, type Snapshot, type StoreReader } from '@sexton/core';
+import {
+  type Clock,
+  decodeRecord,
+  type LogRecord,
+  type Snapshot,
+  type StoredRecord,
+  type StoreReader,
+} from '@sexton/core';
 import { toRef } from '../generated.ts';
-import { readWithSight } from '../sight.ts';
+import { readCommittedWithSight } from '../sight.ts';
 import { unseenBy } from '../unseen.ts';
 import { findObject } from '../why/find-object.ts';
 import type { WhyQuery } from '../why/report.ts';
@@ -10,10 +17,12 @@ import type { Family, Frame, Tie } from './report.ts';
 
 const MAX_RECORDS_READ = 150_000;
 const OBJECTS_PER_READ = 500;
+/** The embedded store does nothing else while it answers one query. */
+const RECORDS_PER_READ = 5000;
 
 /** An object and all that it has been tied to, with every record that changed the picture. */
 export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Family> {
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     const root = await findObject(snapshot, sight, query);
     const { members, bonds, truncated } = await relativesOf(snapshot, root);
     const { lives, isWhole } = await livesOf(
@@ -49,7 +58,7 @@ async function livesOf(
   let budget = MAX_RECORDS_READ;
   for (let start = 0; start < uids.length; start += OBJECTS_PER_READ) {
     const subject = uids.slice(start, start + OBJECTS_PER_READ);
-    const stored = await snapshot.records({ subject, descending: true, limit: budget + 1 });
+    const stored = await latestRecordsOf(snapshot, subject, budget + 1);
     budget -= stored.length;
     if (budget < 0 && start > 0) break;
     const records = new Map(subject.map((uid): [string | null, LogRecord[]] => [uid, []]));
@@ -58,4 +67,22 @@ async function livesOf(
     if (budget < 0) break;
   }
   return { lives, isWhole: budget >= 0 };
+}
+
+async function latestRecordsOf(
+  snapshot: Snapshot,
+  subject: readonly string[],
+  most: number,
+): Promise<StoredRecord[]> {
+  const found: StoredRecord[] = [];
+  for (let isFull = true; isFull && found.length < most; ) {
+    const [upTo, limit] = [
+      (found.at(-1)?.position ?? snapshot.head.position + 1) - 1,
+      Math.min(RECORDS_PER_READ, most - found.length),
+    ];
+    const page = await snapshot.records({ subject, upTo, descending: true, limit });
+    found.push(...page);
+    isFull = page.length === limit;
+  }
+  return found;
 }

@@ -9,27 +9,27 @@ type Version = EntryOf<'observed'>;
 export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Frame[]; ties: Tie[] } {
   const [frames, ties] = [[] as Frame[], [] as Tie[]];
   let last: Version | undefined;
+  let isGone = false;
   for (const { entry, position, at } of records) {
     const base = { position, at, uid, type: entry.type };
     if (entry.type !== 'observed') {
-      const isRepeated = entry.type === 'gone' && frames.findLast(({ state }) => state)?.state === 'gone';
-      if (!isRepeated)
+      if (entry.type !== 'gone' || !isGone)
         frames.push({ ...base, state: entry.type === 'gone' ? 'gone' : null, summary: narrate(entry) });
+      isGone ||= entry.type === 'gone';
       continue;
     }
     const owners = new Set(entry.owners.map((owner) => owner.uid));
     for (const tie of ties) if (tie.until === null && !owners.delete(tie.from)) tie.until = position;
     for (const from of owners)
       ties.push({ from, to: uid, link: 'owner', rule: null, since: position, until: null });
-    const isBack = frames.findLast(({ state }) => state)?.state === 'gone';
-    const change = changeOf(isBack ? undefined : last, entry);
+    const change = changeOf(isGone ? undefined : last, entry);
     if (change)
       frames.push({
         ...base,
         state: entry.terminating ? 'terminating' : 'alive',
         summary: `${describeObject(entry)} ${change}`,
       });
-    last = entry;
+    [last, isGone] = [entry, false];
   }
   return { frames, ties };
 }

@@ -26,16 +26,19 @@ import {
   type View,
 } from '@sexton/core';
 import { toRef } from '../generated.ts';
-import { readWithSight } from '../sight.ts';
+import { readCommittedWithSight } from '../sight.ts';
 import { listed, unseenBy } from '../unseen.ts';
 import { findObject, livesOf } from '../why/find-object.ts';
 import { casualtiesOf, type Gone } from './casualties.ts';
 import type { Restoration, RestoreItem, RestoreQuery } from './report.ts';
 import { ruleWarnings } from './warnings.ts';
 
+/** Of all the bodies, which are held in memory several times over. */
+const MAX_LENGTH = 128 * 1024 * 1024;
+
 /** The manifests that would bring an object back. It changes nothing. */
 export function readRestoration(store: StoreReader, clock: Clock, query: RestoreQuery): Promise<Restoration> {
-  return readWithSight(store, clock, async (snapshot, sight) => {
+  return readCommittedWithSight(store, clock, async (snapshot, sight) => {
     const latest = await findObject(snapshot, sight, query);
     const root = (query.object.includes('/') ? await livesOf(snapshot, latest, query.among) : [latest]).find(
       ({ goneAt, terminating }) => goneAt || terminating,
@@ -48,11 +51,18 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
 
     const objects: Gone[] = query.cascade ? await casualtiesOf(snapshot, root) : [root];
     const bodies = new Map<string, string>();
-    for (const { uid, position } of objects)
-      bodies.set(
-        uid,
-        (await snapshot.records({ positions: [position], withBodies: true, limit: 1 }))[0]?.body ?? '',
-      );
+    let length = 0;
+    for (const { uid, position } of objects) {
+      const body =
+        (await snapshot.records({ positions: [position], withBodies: true, limit: 1 }))[0]?.body ?? '';
+      bodies.set(uid, body);
+      length += body.length;
+      if (length > MAX_LENGTH)
+        throw new Problem(
+          'refused',
+          `Over 128 MB of objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
+        );
+    }
     const items = await snapshot.evaluate((view) => {
       const [uids, addresses] = [new Set(objects.map(({ uid }) => uid)), new Set(objects.map(addressOf))];
       const remade = new Set<string>();

@@ -6,7 +6,7 @@ import { describeRef, renderOtherLives, renderUnseen } from './render-answers.ts
 export function renderHistory(history: History): Lines {
   const versions = history.items
     .toReversed()
-    .map(({ position, at, event, resourceVersion, managers, diff }) => [
+    .map(({ position, at, event, resourceVersion, managers, diff, diffTruncated }) => [
       [
         `#${position}`,
         at,
@@ -17,6 +17,11 @@ export function renderHistory(history: History): Lines {
         .filter(Boolean)
         .join('  '),
       ...(diff ?? ['Sexton did not see it go, and has no last version.']).map((line) => `  ${line}`),
+      ...(diffTruncated
+        ? [
+            `This diff is too large, and is cut. For the whole version, add --cursor ${position + 1} --limit 1 -o json, and read "yaml".`,
+          ]
+        : []),
     ]);
   return paragraphs(
     [`${describeRef(history)}, uid ${history.uid}`],

@@ -9,8 +9,6 @@ import { useQueryString } from '../widgets/use-query-string.ts';
 import 'react-diff-view/style/index.css';
 
 const PAGE = 10;
-/** Of one diff. */
-const MAX_LINES = 2000;
 
 export function Changes({ uid }: { uid: string }): ReactNode {
   const [{ before }, change] = useQueryString();
@@ -40,17 +38,12 @@ export function Changes({ uid }: { uid: string }): ReactNode {
 }
 
 function Change({
-  version: { position, at, event, resourceVersion, managers, diff },
+  version: { position, at, event, resourceVersion, managers, diff, diffTruncated },
 }: {
   version: Version;
 }): ReactNode {
   const { hunks, tokens } = useMemo(() => {
-    // A diff that is all of both versions has no line numbers in its header.
-    const lines = (diff ?? [])
-      .slice(0, MAX_LINES)
-      .map((line) => (/^@@ [^-]/.test(line) ? '@@ -1 +1 @@' : line));
-    const hunks =
-      lines.length > 0 ? (parseDiff(['--- a', '+++ b', ...lines].join('\n'))[0]?.hunks ?? []) : [];
+    const hunks = diff?.length ? (parseDiff(['--- a', '+++ b', ...diff].join('\n'))[0]?.hunks ?? []) : [];
     return { hunks, tokens: tokenize(hunks, { enhancers: [markEdits(hunks, { type: 'line' })] }) };
   }, [diff]);
   return (
@@ -74,9 +67,9 @@ function Change({
       ) : (
         <p className="muted">{diff ? 'Nothing in the body changed.' : 'The log has no body for this.'}</p>
       )}
-      {(diff?.length ?? 0) > MAX_LINES && (
+      {diffTruncated && (
         <p className="muted">
-          This is cut short. <code>sexton history</code> has all of it.
+          This diff is too large, and is cut. <code>sexton history</code> says how to get the whole version.
         </p>
       )}
     </article>
