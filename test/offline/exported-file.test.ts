@@ -6,6 +6,7 @@ import { readExport, sha256 } from '@sexton/core';
 import { openExportedStore } from '@sexton/store';
 import { expect, test } from 'vitest';
 import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
+import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { simulate } from '../simulation/simulate.ts';
 import { emptyStoreIn } from '../support/empty-store.ts';
 import { temporaryFolder } from '../support/scene.ts';
@@ -21,6 +22,8 @@ async function open(content) {
   writeFileSync(file, content);
   return openExportedStore(await openExportFile(file, file, 'Reading'), writer);
 }
+
+const nested = (levels) => '['.repeat(levels) + ']'.repeat(levels);
 
 /** As someone would who knows the format, and makes the last line fit. */
 function resealed(change) {
@@ -55,11 +58,16 @@ test.each([
     'does not match the digest',
   ],
   [
-    'with a changed record',
-    resealed((lines) => lines.map((line) => line.replace('checkout:41', 'checkout:42'))),
-    'does not match its hash',
+    'with a line nested 100,000 deep',
+    resealed((lines) => lines.with(5, lines[5].replace('"data":{', `"data":{"a":${nested(100_000)},`))),
+    'Line 6 is nested over 1000 levels deep',
   ],
-  ['with its last records taken out', resealed((lines) => lines.slice(0, -3)), 'are missing'],
+  [
+    'with a line that is only nesting',
+    resealed((lines) => lines.with(5, nested(100_000))),
+    'Line 6 cannot be read',
+  ],
+  ['that starts with only nesting', nested(100_000), 'is not a file that "sexton export" wrote'],
   ['with a record twice', resealed((lines) => [...lines, lines.at(-1)]), 'out of order'],
   ['with more after its end', text + text, 'follows its end'],
   ['of a later version', text.replace('"version":1', '"version":2'), 'a newer Sexton'],
@@ -67,6 +75,23 @@ test.each([
 ])('a file %s is refused', async (_name, content, message) => {
   await expect(open(content)).rejects.toThrow(message);
 });
+
+test.each([
+  [
+    'a changed record',
+    (lines) => lines.map((line) => line.replace('checkout:41', 'checkout:42')),
+    'does not match its hash',
+  ],
+  ['its last records taken out', (lines) => lines.slice(0, -3), 'are missing'],
+])(
+  'a file with %s and a digest to fit fails replay, and answers no question',
+  async (_name, change, message) => {
+    const answers = answersFrom(await open(resealed(change)), systemClock);
+    expect((await answers.replay({})).mismatches[0].message).toContain(message);
+    for (const question of [() => answers.status(), () => answers.history({ object: 'deploy/checkout' })])
+      await expect(question()).rejects.toThrow(message);
+  },
+);
 
 test('a file that was unpacked, and saved with a BOM and CRLF, is the same log', async () => {
   expect(await (await open(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).head()).toEqual(

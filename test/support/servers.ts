@@ -17,9 +17,10 @@ export async function query(url, text, values = []) {
     .finally(() => client.end());
 }
 
-export async function createDatabase(postgres): Promise<string> {
+/** An empty one, or a copy of the one at a URL. */
+export async function createDatabase(postgres, original?: string): Promise<string> {
   const name = `test_${randomBytes(6).toString('hex')}`;
-  await query(postgres.url, `create database ${name}`);
+  await query(postgres.url, `create database ${name} template ${original?.split('/').at(-1) ?? 'template1'}`);
   return postgres.url.replace(/\/postgres$/, `/${name}`);
 }
 

@@ -1,6 +1,7 @@
 import {
   checkEnd,
   checkLink,
+  checkPastHead,
   decodeRecord,
   EMPTY_HEAD,
   fold,
@@ -9,6 +10,7 @@ import {
   isRecordOf,
   type LogRecord,
   type LogSource,
+  lastPositionOf,
   lastPruning,
   messageOf,
   type OnProgress,
@@ -52,6 +54,7 @@ export async function replay(
 ): Promise<ReplayReport> {
   const expected = range.expectHead === undefined ? undefined : parseHead(range.expectHead);
   const pruning = await lastPruning(source);
+  const lastPosition = await lastPositionOf(source);
   const [cut, head] = [pruning?.entry.cut ?? EMPTY_HEAD, await source.head()];
   const { from = 0, to = head.position } = range;
   if (Math.max(from, to) > head.position)
@@ -71,6 +74,7 @@ export async function replay(
     onProgress?.('Replaying', run.last.position - cut.position, to - cut.position);
   }
   if (expected) run.noteBreak(await checkExpectedHead(source, expected, cut, head));
+  if (to === head.position) run.noteBreak(checkPastHead(lastPosition, head));
   const report = run.finish(to === head.position ? head : { position: to, hash: run.last.hash });
   if (report.mismatchCount > 0) await requireSamePruning(source, pruning);
   return { ...report, prunedUpTo: pruning ? cut.position : null };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { dig } from '../json/json.ts';
+import { dig, nestsDeeperThan } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
-import type { StoredRecord } from '../log/record.ts';
+import { MAX_RECORD_DEPTH, type StoredRecord } from '../log/record.ts';
 import type { Shipment } from '../ports/store.ts';
 import { Problem } from '../problem.ts';
 import {
@@ -19,12 +19,20 @@ const SHIPMENT = { lines: 1000, length: 8 * 1024 * 1024 };
 export interface ExportFile {
   readonly name: string;
   readonly header: ExportHeader;
-  /** It throws, at the latest at its end, if the file was cut or altered. */
-  readonly shipments: AsyncIterable<Shipment>;
+  /** It throws, at the latest at its end, if the file was cut or altered. The last has the `damage` that the export noted. */
+  readonly shipments: AsyncIterable<Shipment & { readonly damage?: string | undefined }>;
 }
 
 export function damagedExport(name: string, damage: string): Problem {
   return new Problem('refused', `${name} has been cut short or altered, and cannot be used. ${damage}`);
+}
+
+/** The file is whole, and the log in it is not. */
+export function brokenLogIn(name: string, damage: string): Problem {
+  return new Problem(
+    'refused',
+    `The log in ${name} is broken. ${damage} Only "sexton replay" and "sexton export" take such a file.`,
+  );
 }
 
 export async function readExport(name: string, lines: AsyncGenerator<string>): Promise<ExportFile> {
@@ -43,23 +51,24 @@ async function* shipmentsOf(
   name: string,
   first: string,
   lines: AsyncIterable<string>,
-): AsyncGenerator<Shipment> {
+): ExportFile['shipments'] {
   const digest = createHash('sha256').update(`${first}\n`);
   let [parts, records, length] = [[] as string[], [] as StoredRecord[], 0];
-  let [number, lastPosition, hasEnded] = [1, 0, false];
+  let [number, lastPosition] = [1, 0];
+  let ending: { sha256: string; damage?: string | undefined } | undefined;
   for await (const line of lines) {
     number += 1;
     if (line.trim() === '') continue;
-    if (hasEnded) throw damagedExport(name, `Line ${number} follows its end.`);
+    if (ending) throw damagedExport(name, `Line ${number} follows its end.`);
     const json = parseJson(line);
     const record = recordLine.safeParse(json).data;
-    const { part, sha256 } = record
-      ? ({} as Record<string, undefined>)
-      : { ...partLine.safeParse(json).data, ...lastLine.safeParse(json).data };
-    if (sha256 !== undefined) {
-      if (sha256 !== digest.digest('hex'))
+    if (nestsDeeperThan(record?.data, MAX_RECORD_DEPTH))
+      throw damagedExport(name, `Line ${number} is nested over ${MAX_RECORD_DEPTH} levels deep.`);
+    const part = record ? undefined : partLine.safeParse(json).data?.part;
+    ending = record ? undefined : lastLine.safeParse(json).data;
+    if (ending) {
+      if (ending.sha256 !== digest.digest('hex'))
         throw damagedExport(name, 'It does not match the digest in its last line.');
-      hasEnded = true;
       continue;
     }
     if (record && record.position > lastPosition) records.push(record);
@@ -71,6 +80,6 @@ async function* shipmentsOf(
     yield { parts, records };
     [parts, records, length] = [[], [], 0];
   }
-  if (!hasEnded) throw damagedExport(name, `It stops after record ${lastPosition}.`);
-  yield { parts, records };
+  if (!ending) throw damagedExport(name, `It stops after record ${lastPosition}.`);
+  yield { parts, records, damage: ending.damage };
 }

@@ -1,15 +1,19 @@
 import { createHash } from 'node:crypto';
-import { type ChainBreak, checkEnd, checkLink, EMPTY_HEAD, type Head } from '../log/chain.ts';
+import { type ChainBreak, checkEnd, checkLink, checkPastHead, EMPTY_HEAD, type Head } from '../log/chain.ts';
 import type { OnProgress } from '../ports/runtime.ts';
 import type { StoreReader } from '../ports/store.ts';
-import { lastPruning, requireSamePruning } from '../retention/cut-snapshot.ts';
-import { BrokenLog } from '../retention/sound-log.ts';
+import { Problem } from '../problem.ts';
+import { lastPruning, readSnapshot, requireSamePruning } from '../retention/cut-snapshot.ts';
+import { lastPositionOf } from '../retention/sound-log.ts';
 import { termLeaseOf } from '../routines/lead.ts';
 import { pagesOf } from '../routines/paging.ts';
 import type { Instant } from '../time/instant.ts';
 import { EXPORT_FORMAT, EXPORT_VERSION, type ExportHeader } from './format.ts';
 
-/** A store's log as the text of an exported file, a page at a time. It holds up no append. */
+/**
+ * A store's log as the text of an exported file, a page at a time. It holds up no append.
+ * A broken log is copied as it is, since that is when it is needed as evidence. The last line then names the first break.
+ */
 export async function* writeExport(
   store: StoreReader,
   build: string,
@@ -23,36 +27,60 @@ export async function* writeExport(
     return text;
   };
   const pruning = await lastPruning(store);
-  const [head, leaders] = await store.read(
-    async (snapshot) => [snapshot.head, await snapshot.select('leaders')] as const,
-  );
-  const terms: number[] = [];
-  for (const { term } of leaders) if (await store.isLeased(termLeaseOf(term))) terms.push(term);
+  const lastPosition = await lastPositionOf(store);
+  const { head, terms } = await headAndLivingTerms(store);
+  const exportedAt = store.exportedAt ?? now;
   const header: ExportHeader = {
     format: EXPORT_FORMAT,
     version: EXPORT_VERSION,
     build,
-    exportedAt: store.exportedAt ?? now,
+    exportedAt,
     head,
     terms,
   };
   yield linesOf([header]);
 
-  for (const index of pruning?.entry.snapshot.parts.keys() ?? [])
-    yield linesOf([{ part: (await store.snapshotPart(index)) ?? '' }]);
+  // A part that is missing keeps its place. Those that no record vouches for any longer go along too.
+  for (let index = 0; ; index += 1) {
+    const part = await store.snapshotPart(index);
+    if (part === null && index >= (pruning?.entry.snapshot.parts.length ?? 0)) break;
+    yield linesOf([{ part: part ?? '' }]);
+  }
+  let chainBreak: ChainBreak | null = null;
+  for await (const found of pruning ? readSnapshot(store, pruning) : [])
+    if (!Array.isArray(found)) chainBreak ??= found;
+
   const cut: Head = pruning?.entry.cut ?? EMPTY_HEAD;
-  let [previous, chainBreak] = [cut, null as ChainBreak | null];
-  for await (const page of pagesOf(store, { upTo: head.position, withBodies: true })) {
-    for (const record of page.filter(({ position }) => position > cut.position)) {
+  let previous = cut;
+  for await (const page of pagesOf(store, {
+    upTo: Math.max(head.position, lastPosition),
+    withBodies: true,
+  })) {
+    for (const record of page.filter(
+      ({ position }) => position > cut.position && position <= head.position,
+    )) {
       chainBreak ??= checkLink(previous, record);
       previous = record;
     }
-    if (chainBreak) break;
     yield linesOf(page);
     onProgress?.('Exporting', previous.position - cut.position, head.position - cut.position);
   }
   await requireSamePruning(store, pruning);
-  chainBreak ??= checkEnd(previous, head);
-  if (chainBreak) throw new BrokenLog(chainBreak);
-  yield `${JSON.stringify({ sha256: digest.digest('hex') })}\n`;
+  chainBreak ??= checkPastHead(lastPosition, head) ?? checkEnd(previous, head);
+  yield `${JSON.stringify({ sha256: digest.digest('hex'), damage: chainBreak?.message })}\n`;
+}
+
+async function headAndLivingTerms(store: StoreReader): Promise<Pick<ExportHeader, 'head' | 'terms'>> {
+  try {
+    const [head, leaders] = await store.read(
+      async (snapshot) => [snapshot.head, await snapshot.select('leaders')] as const,
+    );
+    const terms: number[] = [];
+    for (const { term } of leaders) if (await store.isLeased(termLeaseOf(term))) terms.push(term);
+    return { head, terms };
+  } catch (error) {
+    // The projections are damaged or gone, so no leader can be at work. The log does not need them.
+    if (error instanceof Problem && error.kind === 'refused') return { head: await store.head(), terms: [] };
+    throw error;
+  }
 }

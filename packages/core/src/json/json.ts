@@ -28,3 +28,9 @@ export function digText(value: Json | undefined, ...path: readonly string[]): st
 export function pointerTo(parent: string, key: string | number): string {
   return `${parent}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
+
+/** It looks no further down than `levels`, so it is safe on a value of any depth. */
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(item, levels - 1));
+}

@@ -67,6 +67,13 @@ export function checkEnd(last: Head, head: Head): ChainBreak | null {
   return { type: 'altered-record', position: last.position, message };
 }
 
+/** Checks that the head has not been set back, which would hide the records after it. */
+export function checkPastHead(lastPosition: number, head: Head): ChainBreak | null {
+  if (lastPosition <= head.position) return null;
+  const message = `The head names record ${head.position}, but the log goes on to ${lastPosition}.`;
+  return { type: 'altered-record', position: head.position, message };
+}
+
 function missingRecords(first: number, last: number): ChainBreak {
   const message = first === last ? `Record ${first} is missing.` : `Records ${first} to ${last} are missing.`;
   return { type: 'missing-record', position: first, message };

@@ -6,6 +6,9 @@ import { upgradeEntry } from './upgrades.ts';
 /** The schema version of the records that this build writes, and the newest that it reads. */
 export const RECORD_VERSION = 2;
 
+/** Twice as deep as any object that a record holds. Hashing what is much deeper would overflow the stack. */
+export const MAX_RECORD_DEPTH = 1000;
+
 /** Who wrote a record. */
 export interface Writer {
   readonly build: string;

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { parseJson } from '../json/parse-json.ts';
-import { type ChainBreak, hashRecord, sha256 } from '../log/chain.ts';
-import { decodeRecord, isRecordOf, type RecordOf, type StoredRecord } from '../log/record.ts';
+import { type ChainBreak, checkLink, hashRecord, sha256 } from '../log/chain.ts';
+import {
+  isRecordOf,
+  RECORD_VERSION,
+  type RecordOf,
+  type StoredRecord,
+  tryDecodeRecord,
+} from '../log/record.ts';
 import { upgradeRow } from '../log/upgrades.ts';
 import type { LogSource, RecordSource } from '../ports/store.ts';
 import { Problem } from '../problem.ts';
@@ -48,11 +54,18 @@ export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[
   ];
 }
 
+/** A record that has been damaged past reading counts as none. Whoever checks the chain then comes upon it. */
 export async function lastPruning(source: RecordSource): Promise<RecordOf<'pruned'> | undefined> {
-  const [record] = (await source.records({ type: 'pruned', descending: true, limit: 1 })).map(decodeRecord);
-  if (!record || !isRecordOf(record, 'pruned')) return undefined;
-  if (record.entry.snapshot.version <= PROJECTION_VERSION) return record;
-  throw new Problem('refused', `The log was pruned by a newer Sexton (${record.build}). Upgrade this one.`);
+  const [stored] = await source.records({ type: 'pruned', descending: true, limit: 1 });
+  if (!stored) return undefined;
+  const record = tryDecodeRecord(stored);
+  const pruning = record && isRecordOf(record, 'pruned') ? record : undefined;
+  const looksNewer =
+    stored.version > RECORD_VERSION || (pruning?.entry.snapshot.version ?? 0) > PROJECTION_VERSION;
+  if (!looksNewer) return pruning;
+  const [before] = await source.records({ positions: [stored.position - 1], limit: 1 });
+  if (before && checkLink(before, stored)) return undefined;
+  throw new Problem('refused', `The log was pruned by a newer Sexton (${stored.build}). Upgrade this one.`);
 }
 
 /** A long read takes no lock, so records can go from under it. That is no damage. */

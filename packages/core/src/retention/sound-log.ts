@@ -2,7 +2,7 @@ import { fold } from '../fold/fold.ts';
 import { type ChainBreak, checkEnd, checkLink, EMPTY_HEAD, type Head } from '../log/chain.ts';
 import { decodeRecord, type LogRecord } from '../log/record.ts';
 import type { OnProgress } from '../ports/runtime.ts';
-import type { LogSource } from '../ports/store.ts';
+import type { LogSource, RecordSource } from '../ports/store.ts';
 import { Problem } from '../problem.ts';
 import { pagesOf } from '../routines/paging.ts';
 import type { Tables } from '../tables/view.ts';
@@ -55,6 +55,11 @@ export async function* soundLog(
   }
   const chainBreak = checkEnd(previous, end);
   if (chainBreak) await refuse(chainBreak);
+}
+
+/** Ask for it before the head, and no append in between can make it the greater. */
+export async function lastPositionOf(source: RecordSource): Promise<number> {
+  return (await source.records({ descending: true, limit: 1 }))[0]?.position ?? 0;
 }
 
 export function foldStretch(tables: Tables, { partitions, records }: Stretch): void {

@@ -1,7 +1,8 @@
 import {
   BodilessTables,
   BrokenLog,
-  damagedExport,
+  brokenLogIn,
+  checkPastHead,
   type ExportFile,
   foldStretch,
   type OnProgress,
@@ -14,7 +15,10 @@ import {
 import { memorySnapshot } from '../memory/memory-snapshot.ts';
 import { PackedLog } from './packed-log.ts';
 
-/** An exported file as a store that can only be read. All of it is checked and folded first. */
+/**
+ * An exported file as a store that can only be read. All of it is checked and folded first.
+ * If its log is broken it gives its records, for `replay` to judge, and no projections.
+ */
 export async function openExportedStore(
   { name, header: { head, exportedAt, terms }, shipments }: ExportFile,
   writer: Writer,
@@ -27,7 +31,6 @@ export async function openExportedStore(
     for (const record of shipment.records) log.add(record);
     last = shipment.records.at(-1)?.position ?? last;
   }
-  if (last > head.position) throw damagedExport(name, `Record ${last} lies past its head.`);
 
   const tables = new BodilessTables((position) => log.bodyAt(position));
   const refuse = async (): Promise<never> => {
@@ -36,6 +39,7 @@ export async function openExportedStore(
       `${name} is an exported file, which can only be read. "sexton import" makes a store of it.`,
     );
   };
+  let unsound: Problem | undefined;
   const store: Store = {
     id: head.hash,
     writer,
@@ -43,7 +47,7 @@ export async function openExportedStore(
     head: async () => head,
     records: (query) => log.records(query),
     snapshotPart: async (index) => parts[index] ?? null,
-    read: (use) => use(memorySnapshot(tables, head, log, [])),
+    read: (use) => (unsound ? Promise.reject(unsound) : use(memorySnapshot(tables, head, log, []))),
     readCommitted: (use) => store.read(use),
     isLeased: async (lease) => terms.some((term) => termLeaseOf(term) === lease),
     writeFault: async () => null,
@@ -56,9 +60,12 @@ export async function openExportedStore(
     close: async () => {},
   };
   try {
+    const chainBreak = checkPastHead(last, head);
+    if (chainBreak) throw new BrokenLog(chainBreak);
     for await (const stretch of soundLog(store, head, onProgress)) foldStretch(tables, stretch);
   } catch (error) {
-    throw error instanceof BrokenLog ? damagedExport(name, error.damage) : error;
+    if (!(error instanceof Problem)) throw error;
+    unsound = error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
   }
   return store;
 }

@@ -1,3 +1,5 @@
+import { MAX_RECORD_DEPTH, nestsDeeperThan } from '@sexton/core';
+
 const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu;
 const MAY_NEED_CHANGE = /[\0\uffff\ud800-\udfff]/;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
@@ -24,7 +26,10 @@ export function unescapeText<T>(value: T): T {
 
 /** One look at the text spares a walk through the value. */
 export function parseStored(json: string): unknown {
-  return json.includes('\uffff') ? unescapeText(JSON.parse(json)) : JSON.parse(json);
+  const value: unknown = JSON.parse(json);
+  // Sexton wrote no such record. Left as text, it fails its hash as any altered one does, and can be exported.
+  if (json.length > 2 * MAX_RECORD_DEPTH && nestsDeeperThan(value, MAX_RECORD_DEPTH)) return json;
+  return json.includes('\uffff') ? unescapeText(value) : value;
 }
 
 /** The JSON of `escaped()`, which is only called if the value may need it. */

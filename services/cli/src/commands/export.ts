@@ -1,19 +1,23 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '@sexton/core';
+import { flush } from '@sexton/store';
 import type { SourceFlags } from '../flags.ts';
-import { counted, print } from '../text/output.ts';
-import { checkExportFile } from '../wiring/export-file.ts';
+import { counted, print, printLines } from '../text/output.ts';
+import { checkExportFile, noticingDamage } from '../wiring/export-file.ts';
 import { removeOnExit } from '../wiring/runtime.ts';
 import { withAnswers } from '../wiring/with-answers.ts';
 
-/** The file gets its name only once it is whole, and has been read back. */
+/** The file gets its name only once it is whole, is on the disk, and has been read back. */
 export async function exportLog(
   flags: SourceFlags & { readonly force?: boolean },
   file: string,
 ): Promise<number> {
   const writeTo = (open: () => NodeJS.WritableStream, end: boolean): Promise<void> =>
-    withAnswers(flags, async (answers) => pipeline(await answers.export(), open(), { end }));
+    withAnswers(flags, async (answers) =>
+      pipeline(noticingDamage(await answers.export(), warn), open(), { end }),
+    );
   if (file === '-') {
     if (process.stdout.isTTY) throw new Problem('input', 'An export is compressed. Name a file, or pipe it.');
     await writeTo(() => process.stdout, false);
@@ -34,15 +38,21 @@ export async function exportLog(
         : error;
     },
   );
-  const { records, head } = await checkExportFile(unfinished, 'The export');
+  const { records, head, damage } = await checkExportFile(unfinished, 'The export');
   renameSync(unfinished, file);
+  flush(dirname(file));
   print(
     flags,
-    { file, records, bytes: statSync(file).size, position: head.position, headHash: head.hash },
+    { file, records, bytes: statSync(file).size, position: head.position, headHash: head.hash, damage },
     ({ bytes }) => [
       `Exported ${counted(records, 'record')} to ${file}, in ${counted(bytes, 'byte')}.`,
       `Its head is ${head.position}:${head.hash}.`,
     ],
   );
   return 0;
+}
+
+function warn(damage: string): void {
+  const advice = 'It is exported as it is, for "sexton replay" to examine, and cannot be imported.';
+  printLines([`sexton: The log is broken. ${damage} ${advice}`], process.stderr);
 }

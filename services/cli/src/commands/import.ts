@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream, mkdtempSync, statSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { BrokenLog, damagedExport, sameJson } from '@sexton/core';
+import { BrokenLog, brokenLogIn, sameJson, soundLog } from '@sexton/core';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { progressLine } from '../text/progress-line.ts';
@@ -15,7 +15,8 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   // The file is read twice, so that a bad one is found out before so much as an empty store is set up.
   const isPiped = path === '-' || statSync(path, { throwIfNoEntry: false })?.isFIFO();
   const [file, name] = [isPiped ? await spooled(path) : path, path === '-' ? '<stdin>' : path];
-  await checkExportFile(file, name);
+  const { damage } = await checkExportFile(file, name);
+  if (damage !== null) throw brokenLogIn(name, damage);
   const {
     header: { head },
     shipments,
@@ -23,14 +24,19 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   const store = await openStore(location, 'founder');
   try {
     const changed = !sameJson(await store.head(), head);
-    if (changed) await store.load(head, shipments, progressLine.show);
+    if (changed) {
+      await store.load(head, shipments, progressLine.show).catch((error: unknown) => {
+        throw error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
+      });
+    } else {
+      // Someone may be trying to repair the store. Its head alone does not say that its log is whole.
+      for await (const _ of soundLog(store, head, progressLine.show));
+    }
     print(flags, { changed, position: head.position, headHash: head.hash }, () => [
       changed ? `Imported the log up to record ${head.position}.` : 'The store has this very log already.',
       `Its head is ${head.position}:${head.hash}.`,
     ]);
     return 0;
-  } catch (error) {
-    throw error instanceof BrokenLog ? damagedExport(name, error.damage) : error;
   } finally {
     await store.close();
   }

@@ -1,18 +1,23 @@
+import { finished } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
 import {
   damagedExport,
+  dig,
   type ExportFile,
   type ExportHeader,
   messageOf,
   type OnProgress,
   Problem,
+  parseJson,
   readExport,
-  type Shipment,
 } from '@sexton/core';
 import { progressLine } from '../text/progress-line.ts';
 import { readLines } from './read-lines.ts';
 
 /** The longest line is a teardown's plan, or a part of a snapshot. */
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
+
+const MAX_LAST_LINE_LENGTH = 4096;
 
 /** `activity` is what the progress line calls the reading of it. */
 export async function openExportFile(
@@ -34,7 +39,7 @@ export async function openExportFile(
     }
   }
   const file = await readExport(name, lines());
-  async function* shipments(): AsyncGenerator<Shipment> {
+  async function* shipments(): ExportFile['shipments'] {
     for await (const shipment of file.shipments) {
       yield shipment;
       onProgress(activity, shipment.records.at(-1)?.position ?? 0, file.header.head.position);
@@ -47,9 +52,33 @@ export async function openExportFile(
 export async function checkExportFile(
   path: string,
   name: string,
-): Promise<ExportHeader & { records: number }> {
+): Promise<ExportHeader & { records: number; damage: string | null }> {
   const { header, shipments } = await openExportFile(path, name, 'Checking the file');
-  let records = 0;
-  for await (const shipment of shipments) records += shipment.records.length;
-  return { ...header, records };
+  let [records, damage] = [0, null as string | null];
+  for await (const shipment of shipments) {
+    records += shipment.records.length;
+    damage = shipment.damage ?? null;
+  }
+  return { ...header, records, damage };
+}
+
+/** Passes an export's bytes on, and reads its last line on the way, since a pipe cannot be read back. */
+export async function* noticingDamage(
+  bytes: AsyncIterable<Uint8Array>,
+  onDamage: (damage: string) => void,
+): AsyncGenerator<Uint8Array> {
+  let tail = '';
+  const text = createGunzip().on('data', (chunk: Buffer) => {
+    tail = (tail + chunk.subarray(-MAX_LAST_LINE_LENGTH)).slice(-MAX_LAST_LINE_LENGTH);
+  });
+  // Bytes that cannot be decompressed are for whoever reads the file to refuse.
+  const ended = finished(text).catch(() => {});
+  for await (const chunk of bytes) {
+    await Promise.race([ended, new Promise((written) => text.write(chunk, written))]);
+    yield chunk;
+  }
+  text.end();
+  await ended;
+  const damage = dig(parseJson(tail.trimEnd().split('\n').at(-1) ?? ''), 'damage');
+  if (typeof damage === 'string') onDamage(damage);
 }
