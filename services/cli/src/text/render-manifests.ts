@@ -2,5 +2,5 @@ import { toYaml } from '@sexton/core';
 import type { Lines } from './output.ts';
 
 export function renderManifests(manifests: readonly object[]): Lines {
-  return manifests.flatMap((manifest) => ['---', ...toYaml(manifest).trimEnd().split('\n')]);
+  return manifests.flatMap((manifest) => ['---', ...toYaml(manifest).split('\n').slice(0, -1)]);
 }
