@@ -77,10 +77,15 @@ export function switchFlag(syntax: string, description: string): Option {
   return option;
 }
 
-/** A flag that can be repeated, and takes several values with commas between. */
+/** Up to a comma that is not within double quotes or brackets, as in `ConfigMap:data["a,b"]`. */
+const LIST_ITEM = /(?:"[^"]*"|\['[^']*'\]|\[[^\]"']*\]|[^,])+/g;
+
+/** A flag that can be repeated, and takes several values with commas between. As for kubectl, a whole value can be in double quotes. */
 export function listFlag(syntax: string, description: string): Option {
   return flag(syntax, description).argParser((text: string, earlier: string[] = []) => {
-    const values = text.split(',').flatMap((value) => value.trim() || []);
+    const values = (text.match(LIST_ITEM) ?? []).flatMap(
+      (value) => value.trim().replace(/^"([^"]*)"$/, '$1') || [],
+    );
     // An unset variable in a script must not quietly widen the flag to everything.
     if (values.length === 0) throw new InvalidArgumentError('It must not be empty.');
     return [...earlier, ...values];
