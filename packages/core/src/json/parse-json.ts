@@ -30,9 +30,9 @@ function unrounded(text: string, parsed: Json): Json {
 
 /** Carries big integers through the native parser as strings, under a mark no real string has. */
 function parseWithBigIntegers(text: string, rounded: Json): Json {
-  const normalised = JSON.stringify(rounded);
+  const taken = new Set(JSON.stringify(rounded).match(/bigint\d+:/g));
   let serial = 0;
-  while (normalised.includes(`bigint${serial}:`)) serial += 1;
+  while (taken.has(`bigint${serial}:`)) serial += 1;
   const mark = `bigint${serial}:`;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     INTEGER.test(token) && !Number.isSafeInteger(Number(token)) ? `"${mark}${token}"` : token,
