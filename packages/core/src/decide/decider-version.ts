@@ -20,6 +20,8 @@ const CHANGES = {
   'implicit-dependents': 2,
   /** A blind kind is listed for an object's dependents even if it has no others. */
   'blind-kinds-listed': 2,
+  /** A rendered manifest is searched for secrets by names and shapes in every field, and plain settings pass. */
+  'secret-shapes': 2,
 } as const;
 
 export type DeciderChange = keyof typeof CHANGES;

@@ -1,5 +1,6 @@
 import type { Budget } from '../cel/budget.ts';
 import { evaluateScalar } from '../cel/evaluate.ts';
+import { hasChange } from '../decide/decider-version.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
 import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
@@ -8,13 +9,14 @@ import type { KindInfo } from '../kinds/kind-info.ts';
 import { describeObject } from '../objects/describe.ts';
 import { NAMESPACE_NAME, OBJECT_NAME, type ObjectName } from '../objects/identity.ts';
 import { MARKS } from '../objects/marks.ts';
-import type { RedactedField } from '../objects/redacted-field.ts';
+import { pathsFor, type RedactedField } from '../objects/redacted-field.ts';
 import { misspelling } from '../rules/rule-kinds.ts';
 import type { Template } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
 import { kindNamed, rowOf, type View, WHOLE } from '../tables/view.ts';
 import { clip } from '../text/clip.ts';
 import { MAX_MANIFEST_LENGTH, OWN_METADATA, secretIn } from './check-template.ts';
+import { secretsByFirstCheck } from './first-secret-check.ts';
 import { piecesOf } from './placeholders.ts';
 
 /** What a template comes to for one trigger. */
@@ -49,15 +51,16 @@ export function render(
   index: number,
   trigger: Trigger,
   budget: Budget,
+  decider: number,
 ): Rendered {
   const info = kindNamed(view, kindOf(template.apiVersion, template.kind));
   const redactedFields = rowOf(view, 'cluster', WHOLE)?.redactedFields;
-  const from = [info, redactedFields, rule, index, budget.coversWork, budget.spent];
+  const from = [info, redactedFields, rule, index, decider, budget.spent];
   let result = results.get(trigger.body)?.get(template);
   if (!result?.from.every((each, place) => each === from[place])) {
     const outcome = orRenderError(() => ({
       template: index,
-      ...renderAfresh(rule, template, trigger, info, redactedFields ?? [], budget),
+      ...renderAfresh(rule, template, trigger, info, redactedFields ?? [], budget, decider),
     }));
     result = { from, outcome, spent: budget.spent };
     results.set(trigger.body, (results.get(trigger.body) ?? new WeakMap()).set(template, result));
@@ -84,6 +87,7 @@ function renderAfresh(
   info: KindInfo | undefined,
   redactedFields: readonly RedactedField[],
   budget: Budget,
+  decider: number,
 ): Omit<Rendered, 'template'> {
   const kind = kindOf(template.apiVersion, template.kind);
   const fault = info ? misspelling(template, info) : `The cluster has no ${kind}.`;
@@ -110,7 +114,10 @@ function renderAfresh(
   annotate(manifest, { [MARKS.generatedBy]: rule, [MARKS.generatedFor]: describeObject(trigger.object) });
   const text = canonicalJson(manifest);
   if (text.length > MAX_MANIFEST_LENGTH) throw new RenderError('It comes to over 256 KB.');
-  const secret = secretIn(manifest, redactedFields);
+  // Drift could not be seen in a value that is redacted. So what counts as a secret is part of this verdict.
+  const secret = hasChange(decider, 'secret-shapes')
+    ? secretIn(manifest, redactedFields)
+    : secretsByFirstCheck(structuredClone(manifest), pathsFor(kind, redactedFields))[0];
   if (secret !== undefined) throw new RenderError(`${secret} would hold a secret value.`);
   return { kind, namespace, name, manifest, digest: digestOf(text) };
 }

@@ -48,7 +48,7 @@ export function wishOf(
   const objects: Rendered[] = [];
   for (const [index, template] of spec.generate.entries()) {
     try {
-      objects.push(render(view, name, template, index, trigger, budget));
+      objects.push(render(view, name, template, index, trigger, budget, decider));
     } catch (error) {
       if (!(error instanceof RenderError)) throw error;
       return failed(`generate[${index}] cannot be rendered. ${error.message}`);

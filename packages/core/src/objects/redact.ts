@@ -1,101 +1,163 @@
-import { dig, digText, isJsonObject, type Json, type JsonObject, pointerTo } from '../json/json.ts';
+import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
+import { stringifyJson } from '../json/stringify-json.ts';
+import { argumentSecrecies } from '../secrets/command-lines.ts';
+import { redactText } from '../secrets/redact-text.ts';
+import { type Container, type Path, Redaction } from '../secrets/redaction.ts';
+import { likelier, type Secrecy, secrecyOf, secrecyWithin } from '../secrets/secret-names.ts';
+import { isSecretValue, REDACTED } from '../secrets/secret-values.ts';
 import { isMark } from './marks.ts';
-import {
-  isCopyingAnnotation,
-  isEnvField,
-  isSecretManifest,
-  isSecretVariable,
-  valuesOfSecret,
-} from './secret-shapes.ts';
-
-export const REDACTED = '[redacted]';
+import { isCopyingAnnotation, isSecretManifest, safeAnnotationsOf } from './secret-shapes.ts';
 
 /** Real objects nest some 30 levels. What lies deeper than this is left out, as if redacted. */
 export const MAX_BODY_DEPTH = 500;
+/** JSON within a value is parsed and searched, and so on within that, this many times. */
+const MAX_DECODINGS = 3;
 
-type Container = JsonObject | Json[];
-type Path = readonly string[];
+/** Decisions rest on labels, and whoever may list an object can search by them. A SealedSecret's data is meant to be public. */
+const PUBLIC_MAPS = new Set(['labels', 'matchLabels', 'selector', 'nodeSelector', 'encryptedData']);
+/** What Kubernetes itself fills in. Every Pod has many, so they are not searched. */
+const GENERATED_FIELDS = new Set([
+  'apiVersion',
+  'kind',
+  'uid',
+  'imageID',
+  'containerID',
+  'lastTransitionTime',
+  'startedAt',
+  'time',
+]);
+/** In `{name: DB_PASSWORD, value: …}`, the fields that can name, and those that they name. */
+const NAMING_FIELDS = ['name', 'key'];
+const NAMED_FIELDS = new Set(['value', 'values', 'default']);
+/** Beside one of these, `secretKey` is a key of a Secret's data, and not a secret key. */
+const SECRET_REFERENCES = ['secretName', 'secretRef', 'remoteRef'];
+
+const JSON_START = /^\s*[{[]\s*["{[]/;
+
+/** Short texts that were found to hold no secret. The Pods of a workload, and the versions of a Pod, share most of theirs. */
+const clean = new Set<string>();
+const MAX_CLEAN = { count: 20_000, length: 200 };
 
 /**
- * Replaces every secret value in the object with a placeholder, in place, and returns the JSON
- * Pointers of what it replaced. No digest is kept: a short password could be guessed from it.
+ * Replaces every secret value in the object with a placeholder, in place, and returns the JSON Pointers of the values
+ * that it changed. No digest is kept: a short password could be guessed from it. The work is linear in the object's size.
  */
-export function redact(object: JsonObject, namedPaths: readonly Path[], depth = 0): string[] {
-  const pointers = new Set<string>();
-  const trail: string[] = [];
+export function redact(object: JsonObject, namedPaths: readonly Path[]): string[] {
+  return new Search(namedPaths, 0).through(object);
+}
 
-  const hide = (parent: Container, ...keys: string[]): void => {
-    (parent as JsonObject)[keys.at(-1) ?? ''] = REDACTED;
-    pointers.add([...trail, ...keys].reduce(pointerTo, ''));
-  };
+class Search {
+  readonly #redaction = new Redaction();
+  readonly #namedPaths: readonly Path[];
+  readonly #decodings: number;
+  #isInSchema = false;
 
-  const hideNamed = (node: Json | undefined, [step, ...rest]: Path, walked: Path): void => {
-    if (typeof node !== 'object' || node === null) return;
-    for (const [key, child] of Object.entries(node)) {
-      if ((step !== '*' && step !== key) || isMark(key)) continue;
-      if (rest.length === 0) hide(node, ...walked, key);
-      else hideNamed(child, rest, [...walked, key]);
+  constructor(namedPaths: readonly Path[], decodings: number) {
+    this.#namedPaths = namedPaths;
+    this.#decodings = decodings;
+  }
+
+  through(object: JsonObject): string[] {
+    for (const path of this.#namedPaths) this.#redaction.hideMatches(object, path);
+    this.#inObject(object, '');
+    if (this.#redaction.pointers.size > 0) this.#hideAnnotations(object, isCopyingAnnotation);
+    return this.#redaction.finish(object);
+  }
+
+  /** `name` is the key that the node stands under. */
+  #inObject(node: JsonObject, name: string): void {
+    if (isSecretManifest(node)) this.#hideSecret(node);
+    // The rest of the object's own metadata is what identifies it.
+    const isOwnMetadata = name === 'metadata' && this.#redaction.trail.length === 1 && this.#decodings === 0;
+    const isTelling = secrecyOf(name) !== 'none';
+    const isPublic = PUBLIC_MAPS.has(name);
+    for (const key of Object.keys(node)) {
+      if (isOwnMetadata && key !== 'annotations') continue;
+      const child = node[key];
+      if (child === null || typeof child === 'boolean') continue;
+      if (typeof child === 'string' && (isPublic || this.#isLeftAlone(name, key))) continue;
+      let secrecy =
+        key === 'secretKey' && SECRET_REFERENCES.some((each) => node[each]) ? 'possible' : secrecyOf(key);
+      if (isTelling) secrecy = likelier(secrecy, secrecyWithin(name, key));
+      if (NAMED_FIELDS.has(key))
+        for (const field of NAMING_FIELDS) secrecy = likelier(secrecy, secrecyOf(digText(node, field) ?? ''));
+      this.#inValue(node, key, key, secrecy);
     }
-  };
+  }
 
-  const hideAnnotations = (node: JsonObject, reveals: (key: string, value: string) => boolean): void => {
+  #isLeftAlone(parent: string, key: string): boolean {
+    if (GENERATED_FIELDS.has(key)) return true;
+    return parent === 'annotations' ? isMark(key) : key === 'description' && this.#isInSchema;
+  }
+
+  #inList(list: Json[], name: string, secrecy: Secrecy, command?: Json): void {
+    const asArguments = list.some((item) => typeof item === 'string' && item[0] === '-')
+      ? argumentSecrecies(list, command)
+      : [];
+    for (let index = 0; index < list.length; index += 1)
+      this.#inValue(list, String(index), name, likelier(secrecy, asArguments[index] ?? 'none'));
+  }
+
+  #inValue(parent: Container, key: string, name: string, secrecy: Secrecy): void {
+    const redaction = this.#redaction;
+    const value = (parent as JsonObject)[key];
+    if (typeof value !== 'object') {
+      if (secrecy === 'none' && typeof value !== 'string') return;
+      const text = String(value);
+      const kept = isSecretValue(secrecy, text) ? REDACTED : this.#withoutSecrets(text, key);
+      if (kept !== text) redaction.hide(parent, key, kept);
+    } else if (value !== null && redaction.trail.length >= MAX_BODY_DEPTH) {
+      redaction.hide(parent, key);
+    } else if (value !== null) {
+      const wasInSchema = this.#isInSchema;
+      this.#isInSchema ||= key === 'openAPIV3Schema';
+      redaction.trail.push(key);
+      if (Array.isArray(value))
+        this.#inList(value, name, secrecy, key === 'args' ? dig(parent, 'command') : undefined);
+      else this.#inObject(value, name);
+      redaction.trail.pop();
+      this.#isInSchema = wasInSchema;
+    }
+  }
+
+  #withoutSecrets(text: string, key: string): string {
+    if (clean.has(text)) return text;
+    if (!JSON_START.test(text)) return redactAndRemember(text);
+    const json = this.#decodings < MAX_DECODINGS ? parseJson(text) : undefined;
+    if (json === undefined) return redactText(text);
+    const holder = isJsonObject(json) ? json : { items: json };
+    if (new Search(this.#namedPaths, this.#decodings + 1).through(holder).length === 0) return text;
+    // A copy of an earlier manifest may hold more than can be recognised.
+    if (isCopyingAnnotation(key)) return REDACTED;
+    return stringifyJson(
+      isJsonObject(json) ? json : holder.items,
+      text.trim().includes('\n') ? 2 : undefined,
+    );
+  }
+
+  #hideSecret(secret: JsonObject): void {
+    const isSafe = safeAnnotationsOf(secret);
+    this.#hideAnnotations(secret, (key, text) => !isSafe(key, text));
+    for (const field of ['data', 'stringData']) this.#redaction.hideMatches(secret, [field, '*']);
+  }
+
+  #hideAnnotations(node: JsonObject, reveals: (key: string, text: string) => boolean): void {
     const annotations = dig(node, 'metadata', 'annotations');
     if (!isJsonObject(annotations)) return;
-    for (const [key, value] of Object.entries(annotations)) {
-      if (typeof value !== 'string' || isMark(key) || !reveals(key, value)) continue;
-      hide(annotations, 'metadata', 'annotations', key);
-    }
-  };
+    this.#redaction.within(['metadata', 'annotations'], () => {
+      for (const [key, text] of Object.entries(annotations))
+        if (typeof text === 'string' && !isMark(key) && reveals(key, text))
+          this.#redaction.hide(annotations, key);
+    });
+  }
+}
 
-  const hideSecret = (secret: JsonObject): void => {
-    const values = valuesOfSecret(secret);
-    hideAnnotations(
-      secret,
-      (key, text) => isCopyingAnnotation(key) || values.some((each) => text.includes(each)),
-    );
-    for (const field of ['data', 'stringData']) hideNamed(secret, [field, '*'], []);
-  };
-
-  const hideVariables = (field: string, env: Container): void => {
-    for (const key of Object.keys(env)) {
-      const item = (env as JsonObject)[key];
-      if (!isJsonObject(item)) {
-        if (isSecretVariable(Array.isArray(env) ? String(item).split('=')[0] : key, item))
-          hide(env, field, key);
-      } else if (isSecretVariable(digText(item, 'name') ?? key, item.value)) {
-        hide(item, field, key, 'value');
-      }
-    }
-  };
-
-  /** An earlier manifest in an annotation can hold values that the object itself no longer has. */
-  const holdsSecretManifest = (text: string): boolean => {
-    const manifest = text.trimStart().startsWith('{') ? parseJson(text) : undefined;
-    return isJsonObject(manifest) && redact(manifest, namedPaths, depth + trail.length + 3).length > 0;
-  };
-
-  const visit = (node: Container): void => {
-    if (isJsonObject(node)) {
-      if (isSecretManifest(node)) hideSecret(node);
-      if (node.metadata !== undefined) hideAnnotations(node, (_key, text) => holdsSecretManifest(text));
-    }
-    for (const key of Object.keys(node)) {
-      const child = (node as JsonObject)[key];
-      if (typeof child !== 'object' || child === null) continue;
-      if (depth + trail.length >= MAX_BODY_DEPTH) {
-        hide(node, key);
-        continue;
-      }
-      if (isEnvField(key)) hideVariables(key, child);
-      trail.push(key);
-      visit(child);
-      trail.pop();
-    }
-  };
-
-  for (const path of namedPaths) hideNamed(object, path, []);
-  visit(object);
-  if (pointers.size > 0) hideAnnotations(object, isCopyingAnnotation);
-  return [...pointers].sort();
+function redactAndRemember(text: string): string {
+  const kept = redactText(text);
+  if (kept === text && text.length <= MAX_CLEAN.length) {
+    if (clean.size >= MAX_CLEAN.count) clean.clear();
+    clean.add(text);
+  }
+  return kept;
 }

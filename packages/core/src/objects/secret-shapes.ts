@@ -1,16 +1,25 @@
-import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
-
-/** Tested against the name in lower case, with `_` between its words. */
-const SECRET_LIKE_NAME =
-  /pass(w|phrase|code|_|$)|pwd|secret|token|credential|authorization|connection_?string|keys?(_|$)|(^|_)(pw|auth|dsn|salt)(_\d+)?$/;
-/** A URL or a connection string with a password in it. */
-const SECRET_LIKE_VALUE = /:\/\/[^/\s:@]{0,200}:[^/\s@]{1,500}@|(password|pwd|secret|token|key)=[^\s;&]/i;
+import { dig, digText, isJsonObject, type JsonObject } from '../json/json.ts';
+import { wordsOf } from '../secrets/secret-names.ts';
+import { parseInstant } from '../time/instant.ts';
 
 /** Tools that copy a manifest, a command line or a token into an annotation, some of them compressed. */
 const COPYING_ANNOTATION = /last-applied|\/(original|applied|change-cause)$|token-secret\.value$/i;
 
+/** Tools whose annotations hold only names and settings. */
+const PLAIN_DOMAINS =
+  /(?:^|\.)(?:helm\.sh|argoproj\.io|fluxcd\.io|kyverno\.io|cert-manager\.io|k14s\.io|velero\.io|emberstack\.com|mittwald\.de|stakater\.com|sealedsecrets\.bitnami\.com|config\.k8s\.io|(?:config|applyset)\.kubernetes\.io)\//;
+/** The last words of keys whose values name something. */
+const NAMING_WORDS = new Set(
+  'name names namespace namespaces uid kind owner team app component environment source from to by of for'.split(
+    ' ',
+  ),
+);
+const NAMES = /^[\w./:@, *-]{0,253}$/;
+
 /** Shorter values turn up in ordinary text by chance. */
 const MIN_SEARCHED_LENGTH = 6;
+/** Past this many comparisons of a value with an annotation, none is made, and no annotation is trusted. */
+const MAX_COMPARISONS = 100_000;
 
 /** A template can misspell its kind or its version, and hold the values all the same. */
 export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): boolean {
@@ -18,32 +27,25 @@ export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): 
   return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !String(apiVersion).includes('.'));
 }
 
-/** `env`, and what charts and operators call it: `extraEnv`, `envVars`. */
-export function isEnvField(key: string): boolean {
-  return /^env|Env/.test(key);
-}
-
-export function isSecretVariable(name: string | undefined, value: Json | undefined): boolean {
-  if (typeof value === 'object' || value === undefined || value === '') return false;
-  return isSecretLikeName(name ?? '') || SECRET_LIKE_VALUE.test(String(value));
-}
-
-/** Every version of every Pod has the same few. */
-const knownNames = new Map<string, boolean>();
-const MAX_KNOWN = { names: 5000, length: 100 };
-
-function isSecretLikeName(name: string): boolean {
-  const known = knownNames.get(name);
-  if (known !== undefined) return known;
-  const words = name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|[.-]/g, '_').toLowerCase();
-  const isSecretLike = SECRET_LIKE_NAME.test(words);
-  if (knownNames.size >= MAX_KNOWN.names) knownNames.clear();
-  if (name.length <= MAX_KNOWN.length) knownNames.set(name, isSecretLike);
-  return isSecretLike;
-}
-
 export function isCopyingAnnotation(key: string): boolean {
   return COPYING_ANNOTATION.test(key);
+}
+
+/**
+ * Says which annotations of a Secret are safe to keep. One may hold a value that the Secret had before a rotation, and
+ * nothing is left to compare that with. So an annotation is kept only if its key or its shape shows what it is.
+ */
+export function safeAnnotationsOf(secret: JsonObject): (key: string, text: string) => boolean {
+  const values = valuesOfSecret(secret);
+  const comparisons = values.length * Object.keys(dig(secret, 'metadata', 'annotations') ?? {}).length;
+  return (key, text) => {
+    if (isCopyingAnnotation(key)) return false;
+    if (PLAIN_DOMAINS.test(key) || key.startsWith('kubernetes.io/service-account.')) return true;
+    if (text.length < MIN_SEARCHED_LENGTH || /^(?:en|dis)abled$/.test(text) || parseInstant(text))
+      return true;
+    if (!NAMING_WORDS.has(wordsOf(key).at(-1) ?? '') || !NAMES.test(text)) return false;
+    return comparisons <= MAX_COMPARISONS && !values.some((value) => text.includes(value));
+  };
 }
 
 /** A Secret's values, encoded and plain, to search its annotations for. */

@@ -1,0 +1,168 @@
+import { likelier, NAME_HINT, type Secrecy, secrecyOf, secrecyWithin } from './secret-names.ts';
+import { isSecretValue, JUDGED_LENGTH } from './secret-values.ts';
+import { endOf, endOfBlock, endOfLine, matchAt, type Span } from './span.ts';
+
+/*
+ * Finds values by their names in YAML, JSON, properties, ini, TOML, XML, shell lines and query strings. It parses none of
+ * them, as the text may be a fragment or a template. The work is linear: what surrounds a name is read up to a fixed
+ * length, and only a secret is read to its end, from where the search goes on.
+ */
+
+const NAME_START = /(?<=([\w./-]{0,100}))/y;
+const NAME_END = /[\w./-]{0,100}/y;
+/** What stands before a name on its line, if it is only indentation, a list's dash, `export` or a quote. */
+const LINE_START = /(?<=(?:^\ufeff?|\n)([ \t]{0,200}(?:- {1,8})?)(?:export )?["']?)/y;
+/** A name in a list of fields, or at the start of a quoted header. */
+const FIELD_START = /(?<=[{,"'(][ \t]{0,8})/y;
+const IN_COMMENT = /(?<=(?:^|\n)[ \t]{0,100}(?:#|\/\/|;)[^\n]{0,100})/y;
+
+/** `name: A_PASSWORD` and then `value: …`, in YAML, JSON or XML. */
+const TO_VALUE_FIELD =
+  /["']?(?:<\/(?:name|key)>)?[\s,]{1,200}?["'<]?value["']?[ \t]?[:=>][ \t]{0,40}|<\/name><value>/y;
+const TO_ELEMENT_TEXT = /(?<=<[\w./:-]{1,100})(?: [^<>\n]{0,100})?>\s{0,100}(?:<!\[CDATA\[)?/y;
+const TO_ASSIGNED =
+  /(?<quote>\\?["'])?\]?[ \t]{0,60}(?<sign>=>|:=|=(?![=~][\s"'])|:(?![:/]))(?<gap>[ \t]{0,60})/y;
+/** From a flag to the next word, or to the next item of a list. */
+const TO_ARGUMENT =
+  /["']?(?:,\s{0,100}(?=["'])|[ \t]{0,8}\r?\n[ \t]{0,100}- )|[ \t]{1,8}(?:\\\r?\n[ \t]{0,100})?/y;
+/** `define('DB_PASSWORD', '…')`. */
+const TO_SECOND_PARAMETER = /(?<=\(["']\w{1,100})["'], ?(?=["'])/y;
+/** `PASSWORD '…'` in SQL, and `password …` in a .netrc. */
+const TO_QUOTED = /[ \t]{1,8}(?=["'])|(?<=login \S{1,100} password) /y;
+/** `requirepass …`, where the line has just the two words. */
+const TO_LAST_WORD = /[ \t]{1,60}(?=\S{1,200}[ \t]{0,8}(?:\r?\n|$))/y;
+
+const IS_PROPERTY = /^:(?!v?[\d.]+\b|latest)/;
+const BLOCK_SCALAR = /[|>][+\d-]{0,2}[ \t]{0,8}\r?\n/y;
+const NESTED_LINE = /[ \t]{0,8}\r?\n([ \t]{0,200})(?:(- )|([\w.-]{1,100}): )?(?![^\n]{0,100}?:\s)(?=[^\s#])/y;
+const ANCHOR_OR_TAG = /(?:&\w{1,60} |!!\w{1,10} )?(?:\[[ \t]?(?=["']))?/y;
+const WORD = /(?:(?:bearer|basic|token) )?[^\s"']*/iy;
+const FIRST_WORD = /^(?:(?:bearer|basic|token) )?\S*/i;
+const FIRST_PART = /^(?:(?:bearer|basic|token) )?(?:\$\{[^}]*\}|<[^>]*>|[^\s"'&;,<}])*/i;
+const ELEMENT_TEXT = /[^<]*/y;
+
+/** The values in a text that stand under a secret's name. */
+export function* assignedSecrets(text: string): Generator<Span> {
+  const hints = new RegExp(NAME_HINT, 'gi');
+  for (let hint = hints.exec(text); hint; hint = hints.exec(text)) {
+    const start = hint.index - (matchAt(NAME_START, text, hint.index)?.[1]?.length ?? 0);
+    const end = endOf(NAME_END, text, hint.index);
+    hints.lastIndex = end;
+    for (const span of valuesOf(text, start, end)) {
+      hints.lastIndex = Math.max(hints.lastIndex, span[1]);
+      yield span;
+    }
+  }
+}
+
+function valuesOf(text: string, start: number, end: number): Span[] {
+  const name = text.slice(start, end);
+  const named = secrecyOf(name.replace(/^-D/, ''));
+  if (named === 'none') return [];
+  // Stock files are full of examples that are commented out.
+  const secrecy = matchAt(IN_COMMENT, text, start) ? 'possible' : named;
+  const column = matchAt(LINE_START, text, start)?.[1]?.length;
+  const after = (pattern: RegExp): number | undefined =>
+    matchAt(pattern, text, end) ? pattern.lastIndex : undefined;
+
+  const field = after(TO_VALUE_FIELD);
+  const element = text[(field ?? 0) - 1] === '>' ? field : after(TO_ELEMENT_TEXT);
+  if (element !== undefined) return elementAt(text, element, secrecy);
+  if (field !== undefined) {
+    const fieldColumn = matchAt(LINE_START, text, text.lastIndexOf('value', field))?.[1]?.length;
+    return valueAt(text, field, secrecy, fieldColumn);
+  }
+
+  const assigned = matchAt(TO_ASSIGNED, text, end);
+  if (assigned) {
+    const { quote, sign, gap } = assigned.groups ?? {};
+    const index = end + assigned[0].length;
+    // In `grep "password=" file`, the quote ends the text that the name is in.
+    if (!quote && /["']/.test(text[index] ?? '') && text[index] === text[start - 1]) return [];
+    if (sign !== ':') return valueAt(text, index, secrecy, column);
+    if (column !== undefined && /[\r\n]/.test(text[index] ?? '')) return nestedIn(text, index, name, column);
+    // With no space after it, a colon is more often before a port or an image's tag than in a properties file.
+    if (!gap && !quote && (name.includes('/') || !IS_PROPERTY.test(text.slice(end, end + JUDGED_LENGTH))))
+      return [];
+    if (column !== undefined || quote || matchAt(FIELD_START, text, start))
+      return valueAt(text, index, secrecy, /["']/.test(text[start - 1] ?? '') && !quote ? undefined : column);
+    return valueAt(text, index, 'possible');
+  }
+
+  const argument = /^--?\w/.test(name)
+    ? after(TO_ARGUMENT)
+    : (after(TO_SECOND_PARAMETER) ??
+      after(TO_QUOTED) ??
+      (column === undefined ? undefined : after(TO_LAST_WORD)));
+  return argument === undefined || /^["']?[-|<>]/.test(text.slice(argument, argument + 2))
+    ? []
+    : valueAt(text, argument, secrecy);
+}
+
+/** With a column, the name starts its line there, and so a value with no quotes is the rest of the line. */
+function valueAt(text: string, from: number, secrecy: Secrecy, column?: number): Span[] {
+  const index = endOf(ANCHOR_OR_TAG, text, from);
+  const head = text.slice(index, index + JUDGED_LENGTH);
+  if (column !== undefined && matchAt(BLOCK_SCALAR, text, index)) {
+    const body = head.slice(head.indexOf('\n') + 1);
+    const start = index + head.length - body.trimStart().length;
+    const isIndented = body.search(/\S/) > column;
+    return isIndented && isSecretValue(secrecy, body.trimStart().split('\n', 1)[0] ?? '')
+      ? [[start, endOfBlock(text, start, column)]]
+      : [];
+  }
+
+  const quote = /^(?:"""|'''|\\?["'])/.exec(head)?.[0];
+  if (quote) {
+    const start = index + quote.length;
+    const judged = head.slice(quote.length, closingQuote(head, quote.length, quote));
+    // In `echo "Enter the password: "; read`, the quote opens nothing.
+    if (/^[;,)]*(?:\s|$)/.test(judged) && quote.length < 3) return [];
+    if (!isSecretValue(secrecy, judged)) return [];
+    return [
+      [start, index > from && text[from] === '[' ? endOfList(text, start) : closingQuote(text, start, quote)],
+    ];
+  }
+
+  // A map, a list, an alias or a comment. Straight after `=`, these are a password's own characters.
+  if (text[from - 1] !== '=' && /^(?:[{[*]|#\s)/.test(head) && !/^\{\w+\}\S/.test(head)) return [];
+  const line = head.split(/\r?\n/, 1)[0] ?? '';
+  const judged = column === undefined ? FIRST_PART.exec(line)?.[0] : line.replace(/\s+#.*|[,;]\s*$/, '');
+  if (!isSecretValue(secrecy, judged ?? '') || !isSecretValue(secrecy, FIRST_WORD.exec(line)?.[0] ?? ''))
+    return [];
+  return [[index, column === undefined ? endOf(WORD, text, index) : endOfBlock(text, index, column)]];
+}
+
+function closingQuote(text: string, start: number, quote: string): number {
+  for (let index = start; index < text.length; index += 1) {
+    // YAML writes a single quote within single quotes twice.
+    if (quote === "'" && text.startsWith("''", index) && index > start) index += 1;
+    else if (text.startsWith(quote, index)) return index;
+    else if (text[index] === '\\') index += 1;
+  }
+  return text.length;
+}
+
+function endOfList(text: string, start: number): number {
+  const end = /["']\s{0,100}\]/g;
+  return matchAt(end, text, start)?.index ?? endOfLine(text, start);
+}
+
+function elementAt(text: string, index: number, secrecy: Secrecy): Span[] {
+  const judged = text.slice(index, index + JUDGED_LENGTH).split('<', 1)[0] ?? '';
+  const isClosed = judged.length === JUDGED_LENGTH || text.startsWith('</', index + judged.length);
+  return isClosed && isSecretValue(secrecy, judged) ? [[index, endOf(ELEMENT_TEXT, text, index)]] : [];
+}
+
+/** The values on the lines under a name in YAML: a list's items, a map's values, or a value on a line of its own. */
+function nestedIn(text: string, from: number, name: string, column: number): Span[] {
+  const spans: Span[] = [];
+  for (let index = from; ; ) {
+    const [whole, indent = '', dash, key] = matchAt(NESTED_LINE, text, index) ?? [];
+    if (whole === undefined || indent.length < column + (dash ? 0 : 1)) return spans;
+    const secrecy = key ? likelier(secrecyOf(key), secrecyWithin(name, key)) : secrecyOf(name);
+    const found = valueAt(text, index + whole.length, secrecy, indent.length);
+    spans.push(...found);
+    index = endOfLine(text, found[0]?.[1] ?? index + whole.length);
+  }
+}
