@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { startApi } from '@sexton/api';
 import { answersFrom, prune, replay } from '@sexton/audit';
+import type { Store } from '@sexton/core';
 import { openExportedStore, openPostgresStore } from '@sexton/store';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { checkExportFile, openExportFile } from '../../services/cli/src/wiring/export-file.ts';
@@ -26,7 +27,7 @@ async function openForTest(url) {
 /** The example's log, pruned, and then six more records. */
 let template: string;
 /** It stays empty, as every import into it is refused. */
-let target;
+let target: Store;
 beforeAll(async () => {
   template = await createDatabase(postgres);
   const store = await open(template);
