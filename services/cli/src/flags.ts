@@ -41,6 +41,8 @@ export interface TeardownFlags extends StoreFlags, OutputFlags, ProtectionFlags 
   readonly dryRun?: boolean;
   readonly yes?: boolean;
   readonly deleteExtras?: boolean;
+  readonly strandFinalizers?: boolean;
+  readonly installation?: string[];
   readonly timeout: string;
   readonly qps: number;
 }

@@ -22,6 +22,12 @@ const CHANGES = {
   'blind-kinds-listed': 2,
   /** A rendered manifest is searched for secrets by names and shapes in every field, and plain settings pass. */
   'secret-shapes': 2,
+  /** A teardown keeps what the objects that stay need, and the controllers of their finalizers. */
+  'teardown-keeps-needs': 2,
+  /** A teardown keeps an object that belongs to another installation than its input's. */
+  'teardown-installations': 2,
+  /** A teardown deletes what has finalizers before any workload. */
+  'teardown-finalizers-first': 2,
 } as const;
 
 export type DeciderChange = keyof typeof CHANGES;

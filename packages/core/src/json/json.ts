@@ -24,6 +24,12 @@ export function digText(value: Json | undefined, ...path: readonly string[]): st
   return typeof found === 'string' ? found : undefined;
 }
 
+/** The list at a path. Anything else there counts as an empty one. */
+export function digList(value: Json | undefined, ...path: readonly string[]): Json[] {
+  const found = dig(value, ...path);
+  return Array.isArray(found) ? found : [];
+}
+
 /** Extends a JSON Pointer (RFC 6901) by one key. */
 export function pointerTo(parent: string, key: string | number): string {
   return `${parent}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
