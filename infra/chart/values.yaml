@@ -56,7 +56,7 @@ redis:
 rbac:
   # If false, apply the roles that `sexton rbac` prints.
   create: true
-  # The only write rights that Sexton gets, and only with PostgreSQL. Name each kind as RBAC does,
+  # The only write rights that Sexton gets. `finalize` needs PostgreSQL. Name each kind as RBAC does,
   # in the plural and with its group: configmaps, deployments.apps.
   # What CleanupRules match: delete.
   delete: []

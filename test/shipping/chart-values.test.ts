@@ -20,7 +20,7 @@ async function render(values) {
 }
 
 test.each([
-  [{ rbac: { delete: ['configmaps'] } }, 'Write rights need postgres.secret'],
+  [{ rbac: { finalize: ['namespaces'] } }, 'rbac.finalize needs postgres.secret'],
   [{ ...POSTGRES, rbac: { delete: ['*'] } }, /rbac.delete/],
   [{ ...POSTGRES, rbac: { delete: ['deployments'] } }, 'Write the plural with its group'],
   [{ ...POSTGRES, rbac: { delete: ['secrets'] } }, 'set readSecrets too'],
@@ -32,6 +32,12 @@ test.each([
   [{ image: { tag: 1234567 } }, 'in quotes'],
   [{ retain: '0d' }, 'leave it empty'],
 ])('%j is refused', (values, cause) => expect(render(values)).rejects.toThrow(cause));
+
+test('the one pod with the embedded store can be given the right to delete', async () => {
+  const roles = (await render({ rbac: { delete: ['configmaps'] } }))('ClusterRole');
+  const deletable = roles.flatMap(({ rules }) => rules).filter(({ verbs }) => verbs.includes('delete'));
+  expect(deletable).toMatchObject([{ resources: ['configmaps'] }]);
+});
 
 test('the image can be pinned by its digest', async () => {
   const digest = `sha256:${'a'.repeat(64)}`;

@@ -1,8 +1,8 @@
 {{- /* What the schema cannot say, or could only say obscurely. */}}
 {{- $rbac := .Values.rbac }}
 {{- $writes := concat $rbac.delete $rbac.generate $rbac.finalize }}
-{{- if and $writes (not .Values.postgres.secret) }}
-{{- fail "Write rights need postgres.secret: the embedded store can lose its last records in a power cut, and no deletion may go unrecorded." }}
+{{- if and $rbac.finalize (not .Values.postgres.secret) }}
+{{- fail "rbac.finalize needs postgres.secret: the Job that takes Sexton's finalizers off at an uninstall cannot record that in the pod's embedded store." }}
 {{- end }}
 {{- if and $writes (not $rbac.create) }}
 {{- fail "With rbac.create off, rbac.delete, rbac.generate and rbac.finalize would grant nothing. Leave them empty: --set-json 'rbac.delete=[]'" }}
