@@ -23,7 +23,9 @@ export default defineConfig({
   copy: 'services/cli/src/library/index.d.ts',
   // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
   // Being in the bundle, they are no dependencies of the package.
-  deps: { alwaysBundle: [/^(@kubernetes\/client-node|@bufbuild\/\w+|bullmq|ioredis|kysely|yaml|zod)(\/|$)/] },
+  deps: {
+    alwaysBundle: [/^(@kubernetes\/client-node|@bufbuild\/\w+|bullmq|ioredis|kysely|socks|yaml|zod)(\/|$)/],
+  },
   // The client library's polyfill for URL needs `punycode`, which makes Node.js 22 and later print a warning.
   alias: { 'whatwg-url': 'node:url' },
   logLevel: 'warn',

@@ -91,7 +91,7 @@ roles:
     resources:
       requests: { cpu: 50m, memory: 192Mi }
 
-# A Secret of the type kubernetes.io/tls, to serve HTTPS. It is read when a pod starts.
+# A Secret of the type kubernetes.io/tls, to serve HTTPS. A renewed certificate is picked up with no restart.
 tls:
   secret: ""
 

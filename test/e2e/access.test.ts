@@ -1,11 +1,16 @@
+import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
 import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { connect } from 'node:tls';
 import { freePort, kubeconfigFor } from '@sexton/sandbox';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { selfSigned } from '../support/certificate.ts';
-import { newScene, useServers } from '../support/scene.ts';
+import { startForwardProxy } from '../support/forward-proxies.ts';
+import { newScene, temporaryFolder, useServers } from '../support/scene.ts';
 import { newPlane } from '../support/servers.ts';
+import { runSexton } from '../support/sexton.ts';
 
 const certificates = mkdtempSync(join(tmpdir(), 'sexton-test-'));
 const { certFile, keyFile } = selfSigned(
@@ -83,6 +88,85 @@ test.each(['a token file', 'an exec plugin'])(
     await expectRecording(scene, 'after-rotation');
   },
 );
+
+/** Only the proxies know this name. */
+const HIDDEN = { server: 'https://cluster.invalid:6443', 'tls-server-name': 'kubernetes' };
+const portOfPlane = () => Number(new URL(servers.plane.url).port);
+
+test.each(['http', 'https', 'socks5'])(
+  'it works through a proxy-url of %s, with a client certificate',
+  async (scheme) => {
+    const scene = await newScene(servers);
+    const own = selfSigned(temporaryFolder());
+    const proxy = await startForwardProxy(scheme, portOfPlane(), own);
+    const authorities = btoa(readFileSync(servers.plane.caFile, 'utf8') + own.cert);
+    const through = (url, cluster = { 'certificate-authority-data': authorities }) =>
+      direct(
+        scene,
+        { 'client-certificate': certFile, 'client-key': keyFile },
+        { ...HIDDEN, ...cluster, 'proxy-url': url },
+      );
+
+    const refused = scene.spawn({ kubeconfig: through(proxy.urlWith('hunter2')) });
+    await expectOneMessage(refused, 1, /the proxy \w+:\/\/127.0.0.1:\d+ failed: .*(407|Authentication)/);
+    const distrustful = scene.spawn({
+      kubeconfig: through(proxy.url, { 'certificate-authority-data': btoa(own.cert) }),
+    });
+    await expectOneMessage(distrustful, 1, /self.signed certificate/);
+
+    await scene.start({ kubeconfig: through(proxy.url) });
+    const trigger = await scene.trigger();
+    const downstream = await scene.downstream('child', trigger);
+    await scene.until(downstream, { state: 'alive' });
+    proxy.cut();
+    await scene.kube.remove(trigger);
+    await scene.until(downstream, { state: 'deleted' });
+    expect(new Set(proxy.asked)).toEqual(new Set(['cluster.invalid:6443']));
+  },
+);
+
+test('a command uses HTTPS_PROXY', async () => {
+  const scene = await newScene(servers);
+  const proxy = await startForwardProxy('http', portOfPlane());
+  const args = [
+    'validate',
+    scene.write('rule.json', scene.rule()),
+    '--kubeconfig',
+    direct(scene, { token: servers.plane.token }, HIDDEN),
+  ];
+  const result = await runSexton(scene.home, args, {
+    env: { HTTPS_PROXY: proxy.url, NO_PROXY: '.other.invalid' },
+  });
+  expect([result.code, result.stderr, proxy.asked[0]]).toEqual([0, '', 'cluster.invalid:6443']);
+});
+
+test('a renewed certificate is served with no restart, and one that is half written is not', async () => {
+  const scene = await newScene(servers);
+  const [first, second] = [
+    selfSigned(temporaryFolder(), '/CN=first'),
+    selfSigned(temporaryFolder(), '/CN=second'),
+  ];
+  const sexton = scene.spawn({
+    'tls-cert': scene.write('crt', first.cert),
+    'tls-key': scene.write('key', first.key),
+  });
+  const { port } = new URL((await sexton.started()).listen);
+  const served = async () => {
+    const socket = connect({ host: '127.0.0.1', port, ca: [first.cert, second.cert] });
+    await once(socket, 'secureConnect');
+    const { subject } = new X509Certificate(socket.getPeerCertificate().raw);
+    socket.destroy();
+    return subject;
+  };
+  for (const [file, content, subject] of [
+    ['crt', '', 'CN=first'],
+    ['crt', second.cert, 'CN=first'],
+    ['key', second.key, 'CN=second'],
+  ]) {
+    scene.write(file, content);
+    expect(await served()).toBe(subject);
+  }
+});
 
 test('a cluster that cannot be used gets one clear message', async () => {
   const scene = await newScene(servers);

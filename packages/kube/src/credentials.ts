@@ -4,10 +4,13 @@ import type { RequestOptions } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { KubeConfig } from '@kubernetes/client-node';
 import { clip, messageOf } from '@sexton/core';
+import { agentFor } from './agent.ts';
 import type { KubeContext } from './kubeconfig.ts';
 
 /** How soon a rotated file is noticed when the old credential still works. */
 const REFRESH_MS = 60_000;
+/** How soon it is looked for after a handshake has failed. */
+const RETRY_MS = 1000;
 const PLUGIN_TIMEOUT_MS = 60_000;
 
 export type Access = Pick<RequestOptions, 'auth' | 'servername'> & {
@@ -17,7 +20,7 @@ export type Access = Pick<RequestOptions, 'auth' | 'servername'> & {
 
 /** What a request needs to be let in, from the client library, with connections kept alive. */
 export class Credentials {
-  readonly #context: KubeContext;
+  #context: KubeContext;
   #config: KubeConfig | undefined;
   #current: { readonly access: Promise<Access>; readonly atMs: number } | undefined;
   #pool: { readonly certificates: string; readonly agent: Agent } | undefined;
@@ -42,12 +45,20 @@ export class Credentials {
     this.#config = undefined;
   }
 
+  /** A handshake has failed, so the certificates may have been renewed. */
+  doubt(): void {
+    if (this.#current && performance.now() - this.#current.atMs > RETRY_MS) this.#current = undefined;
+  }
+
   close(): void {
     this.#pool?.agent.destroy();
   }
 
   async #obtain(): Promise<Access> {
-    const { user } = this.#context;
+    const [before, context] = [this.#context, this.#context.renewed()];
+    if (JSON.stringify(before) !== JSON.stringify(context)) this.#config = undefined;
+    this.#context = context;
+    const { user } = context;
     this.#config ??= await toKubeConfig(this.#context);
     const options: RequestOptions & { headers: OutgoingHttpHeaders } = { headers: {} };
     await withinPluginTimeout(this.#config.applyToHTTPSOptions(options)).catch((error: unknown) => {
@@ -63,11 +74,28 @@ export class Credentials {
     if (user['as-uid']) headers['Impersonate-Uid'] = user['as-uid'];
     if (user['as-groups']?.length) headers['Impersonate-Group'] = user['as-groups'];
 
-    const certificates = `${options.ca}\n${options.cert}`;
-    if (this.#pool?.certificates !== certificates) {
-      this.#pool = { certificates, agent: keepingAlive(options.agent as Agent) };
+    return { headers, auth, servername, agent: this.#agentWith(options) };
+  }
+
+  #agentWith({ ca, cert, key, rejectUnauthorized }: RequestOptions): Agent {
+    const certificates = `${ca}\n${cert}`;
+    if (this.#pool?.certificates === certificates) return this.#pool.agent;
+    const { cluster, proxy } = this.#context;
+    try {
+      // With no context of its own, each connection would read the certificates again.
+      const secureContext = createSecureContext({ ca, cert, key });
+      const options = {
+        ca,
+        secureContext,
+        keepAlive: true,
+        ...(rejectUnauthorized === false && { rejectUnauthorized }),
+      };
+      this.#pool = { certificates, agent: agentFor(new URL(cluster.server), proxy, options) };
+    } catch (error) {
+      // In the middle of a renewal, the certificate can be new and its key old.
+      if (!this.#pool) throw error;
     }
-    return { headers, auth, servername, agent: this.#pool.agent };
+    return this.#pool.agent;
   }
 }
 
@@ -85,7 +113,7 @@ async function toKubeConfig({ cluster, user }: KubeContext): Promise<KubeConfig>
     JSON.stringify({
       'current-context': 'sexton',
       contexts: [{ name: 'sexton', context: { cluster: 'sexton', user: 'sexton' } }],
-      clusters: [{ name: 'sexton', cluster: { ...cluster, ...plain } }],
+      clusters: [{ name: 'sexton', cluster: { ...cluster, ...plain, 'proxy-url': undefined } }],
       users: [{ name: 'sexton', user: { ...user, exec } }],
     }),
   );
@@ -95,14 +123,6 @@ async function toKubeConfig({ cluster, user }: KubeContext): Promise<KubeConfig>
 function execInfo(cluster: KubeContext['cluster'], exec: NonNullable<KubeContext['user']['exec']>): string {
   const spec = { interactive: false, cluster: exec.provideClusterInfo ? cluster : undefined };
   return JSON.stringify({ apiVersion: exec.apiVersion, kind: 'ExecCredential', spec });
-}
-
-/** The library makes the right agent for TLS and proxies, but has no option for keep-alive. */
-function keepingAlive(agent: Agent): Agent {
-  const { options } = agent as Agent & { options: object };
-  // With no context of its own, each connection would read the certificates again.
-  Object.assign(options, { keepAlive: true, secureContext: createSecureContext(options) });
-  return Object.assign(agent, { keepAlive: true });
 }
 
 function withinPluginTimeout(obtaining: Promise<void>): Promise<void> {

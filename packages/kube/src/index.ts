@@ -1,3 +1,5 @@
+export { agentFor } from './agent.ts';
+export { chooseProxy } from './choose-proxy.ts';
 export { connectCluster } from './http-cluster.ts';
 export { connectReviewer } from './http-reviewer.ts';
 export {

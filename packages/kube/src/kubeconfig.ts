@@ -4,6 +4,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { decodeText, didYouMean, formatFieldPath, messageOf, Problem } from '@sexton/core';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import { chooseProxy } from './choose-proxy.ts';
 
 const SERVICE_ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
 
@@ -13,12 +14,15 @@ const cluster = z.looseObject({
   server: text,
   'certificate-authority': text,
   'certificate-authority-data': text,
+  'proxy-url': text,
 });
 const user = z.looseObject({
   token: text,
   tokenFile: text,
   'client-certificate': text,
   'client-key': text,
+  'client-certificate-data': text,
+  'client-key-data': text,
   as: text,
   'as-uid': text,
   'as-groups': z.array(z.string()).nullish(),
@@ -52,7 +56,12 @@ export interface KubeContext {
   readonly namespace: string;
   readonly cluster: z.infer<typeof cluster> & { readonly server: string };
   readonly user: z.infer<typeof user>;
+  readonly proxy: URL | null;
+  /** The same context, with the certificates that its kubeconfig holds by now. */
+  renewed(): KubeContext;
 }
+
+type Found = Omit<KubeContext, 'proxy' | 'renewed'>;
 
 /** None was named, and none is in the usual places. */
 export class NoKubeconfig extends Problem {}
@@ -69,12 +78,43 @@ export interface KubeconfigSource {
  * a name wins), else ~/.kube/config, else the pod's service account. Unlike the client library it
  * never falls back to localhost, and its errors never quote the file, which holds credentials.
  */
-export function loadKubeContext({
-  kubeconfig: named,
-  context: wanted,
-  env,
-  homeDir,
-}: KubeconfigSource): KubeContext {
+export function loadKubeContext(source: KubeconfigSource): KubeContext {
+  const first = findContext(source);
+  const proxy = chooseProxy(new URL(first.cluster.server), first.cluster['proxy-url'], source.env);
+  let latest = first;
+  const renewed = (): KubeContext => {
+    latest = withCertificatesNow(latest, source);
+    return { ...latest, proxy, renewed };
+  };
+  return { ...first, proxy, renewed };
+}
+
+/** Only the certificates are taken, and only for the same server. A file that is half written changes nothing. */
+function withCertificatesNow(known: Found, source: KubeconfigSource): Found {
+  let now: Found;
+  try {
+    now = findContext({ ...source, context: known.name });
+  } catch (error) {
+    if (error instanceof Problem) return known;
+    throw error;
+  }
+  if (now.cluster.server !== known.cluster.server) return known;
+  const renew = <Entry extends Record<string, unknown>>(
+    old: Entry,
+    fresh: Entry,
+    ...fields: string[]
+  ): Entry =>
+    fields.every((field) => old[field] && fresh[field])
+      ? { ...old, ...Object.fromEntries(fields.map((field) => [field, fresh[field]])) }
+      : old;
+  return {
+    ...known,
+    cluster: renew(known.cluster, now.cluster, 'certificate-authority-data'),
+    user: renew(known.user, now.user, 'client-certificate-data', 'client-key-data'),
+  };
+}
+
+function findContext({ kubeconfig: named, context: wanted, env, homeDir }: KubeconfigSource): Found {
   const candidates = env.KUBECONFIG
     ? env.KUBECONFIG.split(delimiter).filter(Boolean)
     : [join(homeDir, '.kube', 'config')];
@@ -176,7 +216,7 @@ function readYaml(path: string): unknown {
   }
 }
 
-function inClusterContext(host: string, port: string, namespace: string | null): KubeContext {
+function inClusterContext(host: string, port: string, namespace: string | null): Found {
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
     name: 'in-cluster',

@@ -53,6 +53,7 @@ export class Transport {
       } catch (error) {
         return failure('unauthorized', `Cannot use the credentials: ${messageOf(error)}`);
       }
+      if (reply.type === 'failed' && /certificate|ssl|tls/i.test(reply.message)) this.#credentials.doubt();
       if (reply.type === 'failed' || reply.response.statusCode !== 401 || isRetry) return reply;
       reply.response.resume();
       this.#credentials.reject(obtaining);

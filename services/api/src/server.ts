@@ -10,6 +10,7 @@ import {
 } from '@sexton/core';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
+import { type Certificate, followCertificate } from './certificate.ts';
 import { consoleFiles } from './console-files.ts';
 import { localDoorkeeper, tokenDoorkeeper } from './doorkeeper.ts';
 import { createMetrics } from './metrics.ts';
@@ -28,8 +29,8 @@ export interface ApiOptions {
   readonly servesQuestions: boolean;
   /** The built console, which is served beside the questions. */
   readonly consoleDir?: string;
-  /** In PEM. */
-  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  /** Gives the present certificate, or throws if its files cannot be used. */
+  readonly tls?: (() => Certificate) | undefined;
   /** Gives the webhook's present token. Without it there is no webhook. */
   readonly auditToken?: (() => string) | undefined;
 }
@@ -54,11 +55,12 @@ export async function startApi({
   consoleDir,
 }: ApiOptions): Promise<Api> {
   const app = Fastify({
-    https: tls ?? null,
+    https: tls?.() ?? null,
     bodyLimit: MAX_REQUEST_BYTES,
     forceCloseConnections: true,
     requestTimeout: 30_000,
   });
+  if (tls) followCertificate(app.server, tls, logger);
   answerErrorsAsJson(app, logger);
   app.setReplySerializer((payload) => stringifyJson(payload));
   const sexton = { ...answersFrom(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };

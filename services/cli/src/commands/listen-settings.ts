@@ -35,8 +35,21 @@ function readTls({ tlsCert, tlsKey }: RunFlags): ApiOptions['tls'] {
   if (tlsCert === undefined && tlsKey === undefined) return undefined;
   if (tlsCert === undefined || tlsKey === undefined)
     throw new Problem('input', 'Give both --tls-cert and --tls-key.');
-  const tls = { cert: readFlagFile('--tls-cert', tlsCert), key: readFlagFile('--tls-key', tlsKey) };
+  let checked = { cert: '', key: '' };
+  const read = (): typeof checked => {
+    const tls = { cert: readFlagFile('--tls-cert', tlsCert), key: readFlagFile('--tls-key', tlsKey) };
+    if (!tls.cert || tls.cert !== checked.cert || tls.key !== checked.key) checkPair(tls);
+    checked = tls;
+    return tls;
+  };
+  read();
+  return read;
+}
+
+function checkPair(tls: { cert: string; key: string }): void {
   try {
+    // A file that is being rewritten is empty for a moment, and Node.js would take that for no certificate.
+    if (!tls.cert || !tls.key) throw new Error('one of them is empty');
     createSecureContext(tls);
   } catch (error) {
     throw new Problem(
@@ -44,7 +57,6 @@ function readTls({ tlsCert, tlsKey }: RunFlags): ApiOptions['tls'] {
       `--tls-cert and --tls-key are not a certificate and its key in PEM: ${messageOf(error)}.`,
     );
   }
-  return tls;
 }
 
 /** The file is read for each batch, so that a mounted Secret can be rotated. */

@@ -1,0 +1,28 @@
+import type { Server } from 'node:tls';
+import { type Logger, messageOf } from '@sexton/core';
+
+/** In PEM. */
+export interface Certificate {
+  readonly cert: string;
+  readonly key: string;
+}
+
+/** Looks for a renewed certificate as each connection arrives. While its files cannot be used, the last one is served. */
+export function followCertificate(server: Server, read: () => Certificate, logger: Logger): void {
+  let served: Certificate | undefined;
+  let fault: string | undefined;
+  server.prependListener('connection', () => {
+    try {
+      const present = read();
+      fault = undefined;
+      if (present.cert === served?.cert) return;
+      server.setSecureContext(present);
+      if (served) logger.info({}, 'Serving a renewed certificate.');
+      served = present;
+    } catch (error) {
+      if (fault !== messageOf(error))
+        logger.warn({}, `${messageOf(error)} The last certificate is still served.`);
+      fault = messageOf(error);
+    }
+  });
+}
