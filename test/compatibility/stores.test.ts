@@ -32,7 +32,12 @@ test.each(FORMATS.flatMap((format) => Object.keys(FILES).map((form) => [form, fo
       expect((await cli('import', file)).json.headHash).toBe(recorded(format)[form].headHash);
     }
     expect((await cli('rebuild')).json.identical).toBe(true);
-    expect((await cli('pause')).json.changed).toBe(true);
+    const note = {
+      postgres: expect.stringContaining('restored from a backup'),
+      exported: expect.stringContaining('imported'),
+      embedded: null,
+    }[form];
+    expect((await cli('pause')).json).toMatchObject({ changed: true, pause: { note } });
   },
 );
 

@@ -263,7 +263,8 @@ export function storeConformance(open) {
       records,
       null,
     ]);
-    expect(await store.append((log) => log.add(gone('a')))).toBe(4);
+    // A store that can go back in time takes a load for that, and pauses first.
+    expect(await store.append((log) => log.add(gone('a')))).toBe(store.continuity ? 5 : 4);
   });
 
   test('a lease has one holder, and listeners hear of appends', async () => {

@@ -9,7 +9,11 @@ export const SUITES = [
   },
   { name: 'seeds', include: ['test/simulation/seeds/*.test.ts'], needs: [] },
   { name: 'simulation', include: ['test/simulation/*.test.ts'], needs: [] },
-  { name: 'datastores', include: ['test/datastores/*.test.ts'], needs: ['postgres', 'valkey'] },
+  {
+    name: 'datastores',
+    include: ['test/datastores/*.test.ts'],
+    needs: ['postgres', 'postgres-client', 'valkey'],
+  },
   {
     name: 'e2e',
     include: ['test/e2e/*.test.ts'],

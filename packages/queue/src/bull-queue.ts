@@ -2,6 +2,7 @@ import { type Consumer, type Logger, messageOf, Problem, type Queue } from '@sex
 import { Queue as BullMq, Worker } from 'bullmq';
 import { Redis, type RedisOptions } from 'ioredis';
 import { z } from 'zod';
+import { redisWitness } from './redis-witness.ts';
 
 export interface BullQueueOptions {
   readonly url: string;
@@ -58,6 +59,8 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
   const queue = new BullMq(QUEUE_NAME, { connection: producer, prefix }).on('error', report);
 
   return {
+    witness: redisWitness(producer, `${prefix}:head`),
+
     async enqueue(decisions) {
       const jobs = decisions.map((decision) => ({
         name: 'delete',

@@ -16,7 +16,10 @@ const TOOLKITS = {
   helm: { programs: ['helm'], packages: ['kubernetes-helm'] },
   actionlint: { programs: ['actionlint'], packages: ['actionlint'] },
   postgres: { programs: ['postgres', 'initdb'], packages: ['postgresql'] },
-  'postgres-client': { programs: ['pg_dump', 'pg_restore', 'psql'], packages: ['postgresql'] },
+  'postgres-client': {
+    programs: ['pg_dump', 'pg_restore', 'pg_basebackup', 'psql'],
+    packages: ['postgresql'],
+  },
   valkey: { programs: ['valkey-server'], packages: ['valkey-server'] },
 } as const;
 

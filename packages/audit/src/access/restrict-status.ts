@@ -35,7 +35,7 @@ export async function restrictStatus(status: Status, store: StoreReader, rights:
   );
   return {
     ...{ healthy, at, position, headHash, pruned, leaders, lag },
-    paused: paused && { ...paused, note: null },
+    paused: paused && { ...paused, note: paused.by.via === 'self' ? paused.note : null },
     cluster: cluster && { ...cluster, namespaces: [], missingNamespaces: [] },
     work: { waiting: owed.reduce((sum, { count }) => sum + count, 0), oldestAgeSeconds: null },
     open: [...totals.values()],

@@ -42,8 +42,11 @@ export async function pause(
   if (note !== null && note.length > MAX_NOTE_LENGTH)
     throw new Problem('input', `The note is longer than ${MAX_NOTE_LENGTH} characters.`);
   const state = await store.append((log) => {
-    const changed = !rowOf(log.view, 'pauses', WHOLE);
-    if (changed) log.add({ type: 'paused', by, note });
+    const standing = rowOf(log.view, 'pauses', WHOLE);
+    // A person's pause takes the place of one that Sexton gave itself, and keeps its reason.
+    const changed = !standing || standing.by.via === 'self';
+    const notes = [note, standing?.note].filter((each) => typeof each === 'string');
+    if (changed) log.add({ type: 'paused', by, note: notes.length > 0 ? notes.join(' – ') : null });
     return { paused: true, changed, pause: rowOf(log.view, 'pauses', WHOLE) ?? null };
   });
   for (const startedAt = clock.now(); ; await clock.sleep(POLL_MS)) {

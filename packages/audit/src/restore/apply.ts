@@ -3,6 +3,7 @@ import {
   type Cluster,
   canonicalJson,
   crdNameOf,
+  describePause,
   dig,
   digText,
   isJsonObject,
@@ -53,7 +54,7 @@ function failed(message: string): RestoreOutcome {
 export function obstacleToRestore(view: View, uid: string): string | null {
   const [pause, object] = [rowOf(view, 'pauses', WHOLE), rowOf(view, 'objects', uid)];
   if (pause)
-    return `${pause.by.username} paused all writes at ${pause.at}. Run "sexton resume", or pipe the manifest to "kubectl create -f -".`;
+    return `${describePause(pause)} Run "sexton resume", or pipe the manifest to "kubectl create -f -".`;
   return object?.goneAt || object?.terminating ? null : 'The log does not show it as deleted.';
 }
 

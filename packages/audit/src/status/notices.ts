@@ -1,4 +1,4 @@
-import type { Reason, Row, Snapshot } from '@sexton/core';
+import { describePause, type Reason, type Row, type Snapshot } from '@sexton/core';
 import type { StatusProblem } from './report.ts';
 
 /** Holds that mean that something is wrong with an object, and will not pass by themselves. */
@@ -11,11 +11,17 @@ const REPORTED_HOLDS: Partial<Record<Reason, string>> = {
 
 export async function noticesOf(
   snapshot: Snapshot,
-  pause: Row<'pauses'> | undefined,
+  pause: Omit<Row<'pauses'>, 'position'> | undefined,
   rules: readonly Row<'rules'>[],
 ): Promise<StatusProblem[]> {
   const notices: StatusProblem[] = [];
-  if (pause) {
+  if (pause?.by.via === 'self') {
+    notices.push({
+      code: 'paused',
+      message: describePause(pause),
+      next: 'Wait until Sexton runs and is healthy, read "sexton deletions --state held", and then run "sexton resume".',
+    });
+  } else if (pause) {
     notices.push({
       code: 'paused',
       message: `${pause.by.username} paused all writes at ${pause.at}${pause.note === null ? '.' : `: ${pause.note}`}`,

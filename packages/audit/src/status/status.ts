@@ -8,6 +8,7 @@ import {
   NAMESPACE,
   OPEN_STATES,
   objectNamed,
+  pauseFor,
   type Row,
   RULE_KINDS,
   type Snapshot,
@@ -35,6 +36,7 @@ import { waitingWork, workProblems } from './work.ts';
 /** Whether Sexton can be trusted right now, and if not, what to do. It is healthy when it has no problem. */
 export async function readStatus(store: StoreReader, clock: Clock): Promise<Status> {
   const writeFault = await store.writeFault();
+  const rollback = await store.continuity?.findRollback();
   return readWithSight(store, clock, async (snapshot, sight) => {
     const { now, cluster, leaders } = sight;
     const open = await snapshot.tally('deletions', ['rule', 'state'], { state: { in: OPEN_STATES } });
@@ -72,7 +74,11 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...(await workProblems(snapshot, now, work.oldest)),
       ...generating.problems,
     ];
-    const [pause] = await snapshot.select('pauses');
+    // The next append records the pause. After a promotion, a running process may yet show that nothing was lost.
+    const [pause] =
+      rollback && rollback !== 'promoted'
+        ? [{ ...pauseFor(rollback), at: now }]
+        : await snapshot.select('pauses');
     const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
     return {
       healthy: problems.length === 0,

@@ -32,10 +32,10 @@ export const goneEvidence = z.enum(['event', 'list', 'not-found', 'crd-removed',
 /** A read with no name lists the kind, to look for triggers that are known only by uid. */
 export const readResult = z.enum(['absent', 'present', 'listed', 'failed']);
 
-/** Who gave a command. Only under a `token` is that more than their own account. */
+/** Who gave a command. Only under a `token` is that more than their own account. `self` is Sexton, pausing itself. */
 export const person = z.object({
   username: z.string().min(1).max(300),
-  via: z.enum(['store', 'api', 'token']),
+  via: z.enum(['store', 'api', 'token', 'self']),
 });
 export type Person = z.infer<typeof person>;
 

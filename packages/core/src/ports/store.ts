@@ -4,6 +4,7 @@ import type { StoredRecord, Writer } from '../log/record.ts';
 import type { Row, TableName } from '../tables/tables.ts';
 import type { View } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
+import type { Continuity } from './continuity.ts';
 import type { OnProgress } from './runtime.ts';
 
 /** Where a watch resumes. Not part of the log: without it Sexton only has to list again. */
@@ -114,6 +115,8 @@ export interface Snapshot extends RecordSource {
 export interface StoreReader extends LogSource {
   /** For an exported file, the moment at which it stands still. */
   readonly exportedAt?: Instant;
+  /** For a store that outlives its process, and so can go back in time. */
+  readonly continuity?: Continuity;
   /** Keep it short, and use only the snapshot inside: the embedded store serves one at a time. */
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T>;
   /**

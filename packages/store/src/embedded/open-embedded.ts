@@ -5,6 +5,7 @@ import { makeFlushedFolder } from '../flush.ts';
 import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/database.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
+import { readFolderIdentity } from '../rollback/origin.ts';
 import { startBridge } from './bridge.ts';
 import { startEngine } from './engine.ts';
 import { lockFile } from './file-lock.ts';
@@ -52,7 +53,10 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
         cleanUps.push(folder.remove);
         const bridge = await startBridge(engine, folder.socketPath);
         cleanUps.push(() => bridge.close(options.isService ? PATIENCE_MS.service : PATIENCE_MS.command));
-        return await openStoreOn(connectionTo(dir), options, { afterClose });
+        return await openStoreOn(connectionTo(dir), options, {
+          afterClose,
+          folder: readFolderIdentity(join(dir, 'pgdata')),
+        });
       }
       const guest = options.isService ? null : await visit(dir, options);
       if (guest) return guest;
@@ -98,7 +102,8 @@ function lockOutOtherServices(dir: string): () => void {
 /** Null while the holder is still starting, or already leaving. */
 async function visit(dir: string, options: StoreOptions): Promise<Store | null> {
   if (!findSocketFolder(dir)) return null;
-  return openStoreOn(connectionTo(dir), options, { isGuest: true }).catch((error: unknown) => {
+  const folder = readFolderIdentity(join(dir, 'pgdata'));
+  return openStoreOn(connectionTo(dir), options, { isGuest: true, folder }).catch((error: unknown) => {
     if (isOutage(error)) return null;
     throw error;
   });

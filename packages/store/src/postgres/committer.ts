@@ -1,7 +1,9 @@
-import { type Clock, Overlay, sealRecords, type Writer } from '@sexton/core';
+import { type Clock, Overlay, pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/core';
 import { Draft, type Work } from '../draft.ts';
-import { LOCK_MOMENT, toMoment } from '../sql/read-head.ts';
+import type { Inspection, Probe, RollbackDetector } from '../rollback/rollback-detector.ts';
+import { lockMoment, toMoment } from '../sql/read-head.ts';
 import { selectBases } from '../sql/select-bases.ts';
+import { noteIdentity } from '../sql/select-past.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
 import { packRecords } from './pack-records.ts';
@@ -22,31 +24,56 @@ export class Committer {
   readonly cache = new RowCache();
   readonly #writer: Writer;
   readonly #clock: Clock;
+  readonly #detector: RollbackDetector;
 
-  constructor(writer: Writer, clock: Clock) {
+  constructor(writer: Writer, clock: Clock, detector: RollbackDetector) {
     this.#writer = writer;
     this.#clock = clock;
+    this.#detector = detector;
   }
 
   async commit(db: Database, works: readonly Work[]): Promise<Committed> {
-    const committed =
-      (await this.#withoutWaiting(db, works)) ??
-      (await inTransaction(db, `begin; ${LOCK_MOMENT}`, (db, rows) =>
-        this.#underLock(db, works, toMoment(rows)),
-      ));
+    const committed = (await this.#withoutWaiting(db, works)) ?? (await this.#takingLock(db, works));
     this.cache.advance(committed.draft.view, committed.base, committed.moment);
     return committed;
   }
 
   /** Within the caller's transaction, which may yet fail. So the cache is left where it was. */
   async commitIn(db: Database, works: readonly Work[]): Promise<Committed> {
-    return this.#underLock(db, works, toMoment(await new Statement().run(db, LOCK_MOMENT)));
+    const probe = this.#detector.probe();
+    return this.#underLock(db, works, probe, await new Statement().run(db, lockMoment(probe.query)));
   }
 
-  async #underLock(db: Database, works: readonly Work[], before: Moment): Promise<Committed> {
-    const committed = await this.#tryAt(db, works, before, this.cache.at(before, true));
-    if (!committed) throw new Error('The head has moved under its lock.');
+  async #takingLock(db: Database, works: readonly Work[]): Promise<Committed> {
+    const probe = this.#detector.probe();
+    const committed = await inTransaction(db, `begin; ${lockMoment(probe.query)}`, (db, rows) =>
+      this.#underLock(db, works, probe, rows),
+    );
+    this.#detector.accept(committed.inspection, committed.moment);
     return committed;
+  }
+
+  /** In a store that has gone back in time, the pause comes before all else in the commit. So no attempt can slip in. */
+  async #underLock(
+    db: Database,
+    works: readonly Work[],
+    probe: Probe,
+    rows: readonly unknown[],
+  ): Promise<Committed & { readonly inspection: Inspection }> {
+    const before = toMoment(rows);
+    const inspection = await probe.inspect(db, rows[0]);
+    if (!inspection) throw new Error('A standby has granted the lock.');
+    const { rollback, isNews, identity, rolledBackAt, serverRun } = inspection;
+    if (isNews) await noteIdentity(db, identity, rolledBackAt);
+    const committed = await this.#tryAt(
+      db,
+      works,
+      { ...before, serverRun },
+      this.cache.at(before, true),
+      rollback,
+    );
+    if (!committed) throw new Error('The head has moved under its lock.');
+    return { ...committed, inspection };
   }
 
   /**
@@ -55,7 +82,8 @@ export class Committer {
    */
   async #withoutWaiting(db: Database, works: readonly Work[]): Promise<Committed | null> {
     const before = this.cache.undisturbed;
-    if (!before) return null;
+    const serverRun = before && this.#detector.trustedAt(before);
+    if (!before || !serverRun) return null;
     const cache = this.cache.at(before, false);
     const lessons: (() => void)[] = [];
     const unconfirmed: CacheView = {
@@ -63,21 +91,25 @@ export class Committer {
       offer: (...what) => lessons.push(() => cache.offer(...what)),
       learn: (...what) => lessons.push(() => cache.learn(...what)),
     };
-    const committed = await this.#tryAt(db, works, before, unconfirmed);
-    if (committed) for (const teach of lessons) teach();
+    const committed = await this.#tryAt(db, works, { ...before, serverRun }, unconfirmed, null);
+    if (!committed) return null;
+    for (const teach of lessons) teach();
+    this.#detector.advance(committed.moment);
     return committed;
   }
 
   async #tryAt(
     db: Database,
     works: readonly Work[],
-    before: Moment,
+    before: Moment & { readonly serverRun: string },
     cache: CacheView,
+    rollback: Rollback | null,
   ): Promise<Committed | null> {
     const base = new WorkingSet(cache);
     const now = this.#clock.now();
     const { draft, results, changes } = await base.evaluate(db, () => {
       const draft = new Draft(new Overlay(base), before.position, this.#writer, now);
+      if (rollback) draft.add({ type: 'paused', ...pauseFor(rollback) });
       const results = works.map((work) => draft.run(work));
       return { draft, results, changes: rowChanges(draft.view, base) };
     });

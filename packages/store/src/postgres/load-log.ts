@@ -4,6 +4,7 @@ import { sql } from 'kysely';
 import { requireEmpty } from '../require-empty.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { selectLoadedBases } from '../sql/select-bases.ts';
+import { noteImport } from '../sql/select-past.ts';
 import { insertSnapshotParts } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
@@ -32,5 +33,6 @@ export async function loadLog(
   }
   const chainBreak = checkEnd(await lockHead(db), head);
   if (chainBreak) throw new BrokenLog(chainBreak);
+  await noteImport(db);
   return rebuildProjections(db, onProgress);
 }

@@ -27,7 +27,7 @@ export async function openPostgresStore(url: string, options: StoreOptions): Pro
 export async function openStoreOn(
   connection: Connection,
   { writer, clock, ...options }: StoreOptions,
-  embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isGuest'>,
+  embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isGuest' | 'folder'>,
 ): Promise<Store> {
   const db = openDatabase(connection);
   try {

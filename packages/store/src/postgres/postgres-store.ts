@@ -1,5 +1,6 @@
 import {
   type Clock,
+  type Continuity,
   type Head,
   type Instant,
   type Lease,
@@ -16,6 +17,9 @@ import {
 } from '@sexton/core';
 import type { Work } from '../draft.ts';
 import { GroupCommit } from '../group-commit.ts';
+import { continuityOf } from '../rollback/continuity.ts';
+import type { Identity } from '../rollback/origin.ts';
+import { RollbackDetector } from '../rollback/rollback-detector.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
 import { dropRecords } from '../sql/drop-records.ts';
@@ -39,6 +43,8 @@ export interface PostgresStoreParts {
   readonly embedded: boolean;
   /** Of an embedded store that another process holds. */
   readonly isGuest?: boolean;
+  /** What the files of an embedded store physically are. */
+  readonly folder?: Identity;
   readonly writer: Writer;
   readonly clock: Clock;
   afterClose?(): Promise<void>;
@@ -48,6 +54,8 @@ export interface PostgresStoreParts {
 export class PostgresStore implements Store {
   readonly id: string;
   readonly writer: Writer;
+  readonly continuity: Continuity;
+  readonly #detector: RollbackDetector;
   readonly #parts: PostgresStoreParts;
   readonly #db: Database;
   readonly #session: Session;
@@ -66,11 +74,16 @@ export class PostgresStore implements Store {
     this.writer = parts.writer;
     this.#parts = parts;
     this.#db = parts.db;
-    this.#committer = new Committer(parts.writer, parts.clock);
+    this.#detector = new RollbackDetector(parts.clock, parts.folder);
+    this.continuity = continuityOf(parts.db, this.#detector, () => this.append(() => {}));
+    this.#committer = new Committer(parts.writer, parts.clock, this.#detector);
     this.#session = new Session(parts.connection, {
       storeId: parts.id,
       embedded: parts.embedded,
-      onAppend: (process) => process !== this.writer.process && this.#announce(),
+      onAppend: (head, process) => {
+        this.#detector.hear(head);
+        if (process !== this.writer.process) this.#announce();
+      },
     });
   }
 
@@ -139,7 +152,9 @@ export class PostgresStore implements Store {
       .transaction()
       .execute(async (db) => {
         const dropped = await dropRecords(db, truncation);
-        const [result] = (await new Committer(this.writer, this.#parts.clock).commitIn(db, [seal])).results;
+        const [result] = (
+          await new Committer(this.writer, this.#parts.clock, this.#detector).commitIn(db, [seal])
+        ).results;
         if (result?.status === 'rejected') throw result.reason;
         return dropped;
       })

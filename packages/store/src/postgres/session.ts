@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Lease, Semaphore } from '@sexton/core';
+import { type Head, type Lease, Semaphore } from '@sexton/core';
 import pg from 'pg';
 import { type Connection, toProblem } from './database.ts';
 
@@ -19,8 +19,8 @@ export interface SessionOptions {
   readonly storeId: string;
   /** The embedded engine has one session for all connections, and no other process appends to it. */
   readonly embedded: boolean;
-  /** With the name of the process that appended. */
-  onAppend(process: string): void;
+  /** With the new head, and the name of the process that appended. */
+  onAppend(head: Head, process: string): void;
 }
 
 /** The one long-lived connection of a process. It holds its leases and hears of others' appends. */
@@ -83,7 +83,7 @@ export class Session {
   }
 
   async #connect(): Promise<pg.Client> {
-    const { embedded, onAppend } = this.#options;
+    const { embedded } = this.#options;
     const client = new pg.Client({
       ...this.#connection.config,
       query_timeout: embedded ? 0 : SESSION_TIMEOUT_MS,
@@ -92,10 +92,18 @@ export class Session {
     client.on('error', () => this.#client === client && this.#drop());
     await client.connect();
     if (embedded) return client;
-    client.on('notification', ({ payload = '' }) => onAppend(payload));
+    client.on('notification', ({ payload = '' }) => this.#hear(payload));
     await client.query(`set idle_session_timeout = ${SESSION_TIMEOUT_MS}; listen ${APPEND_CHANNEL}`);
     this.#ping = setInterval(() => this.listen(), PING_INTERVAL_MS).unref();
     return client;
+  }
+
+  /** Stores in other schemas of the database share the channel. */
+  #hear(payload: string): void {
+    const [, storeId, position, hash = '', process = ''] =
+      /^(\S+) (\d{1,15}) (\S+) (.*)$/s.exec(payload) ?? [];
+    if (storeId === this.#options.storeId)
+      this.#options.onAppend({ position: Number(position), hash }, process);
   }
 
   #drop(): void {

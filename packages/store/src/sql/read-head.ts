@@ -27,8 +27,12 @@ export async function readProjectionVersion(db: Database): Promise<number | unde
 export const SELECT_MOMENT =
   'select position, hash, rebuild_id as generation, version from log_head join checkpoint using (position)';
 
-/** The lock is a statement of its own, so that the next one sees what its last holder committed. */
-export const LOCK_MOMENT = `select from log_head for update; ${SELECT_MOMENT}`;
+/** Takes the lock, and gives the moment together with the row of another query on the head. */
+export function lockMoment(query: string): string {
+  // The lock is a statement of its own, so that the next one sees what its last holder committed.
+  return `select from log_head for update;
+    select * from (${SELECT_MOMENT}) as moment join (${query}) as other using (position, hash)`;
+}
 
 export function toMoment([row]: readonly unknown[]): Moment {
   if (!row)

@@ -7,6 +7,7 @@ import { quotedColumnOf, toSqlRow } from '../postgres/row-codec.ts';
 import { APPEND_CHANNEL } from '../postgres/session.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
+import { SERVER_RUN } from '../rollback/origin.ts';
 
 export interface Commit extends Packed {
   readonly changes: readonly RowChanges[];
@@ -21,12 +22,12 @@ const BETWEEN_BODIES = '\x1e';
 
 /**
  * Takes the log's lock, and writes records, projections, cursors and the new head, in one statement and so in one round
- * trip. Given a moment, it does so only if the store is still at that one, and returns whether it was.
+ * trip. Given a moment, it does so only if the store is still at that one and on that server run, and returns whether it was.
  */
 export async function writeCommit(
   db: Database,
   { records, fullBodies, changes, cursors }: Commit,
-  after?: Moment,
+  after?: Moment & { readonly serverRun: string },
 ): Promise<boolean> {
   const statement = new Statement();
   const head = records.at(-1);
@@ -49,17 +50,17 @@ export async function writeCommit(
     );
   }
   const source = after
-    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and rebuild_id = ${statement.bind(after.generation)}`
+    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and rebuild_id = ${statement.bind(after.generation)} and ${SERVER_RUN} = ${statement.bind(after.serverRun)}`
     : 'log_head';
   const parts = [
-    `locked as (select from ${source} ${steps.length > 0 ? 'for update' : ''})`,
+    `locked as (select id from ${source} ${steps.length > 0 ? 'for update' : ''})`,
     ...steps.map((step, index) => `step${index} as (${step})`),
   ];
   return (
     (
       await statement.run(
         db,
-        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', ${statement.bind(escapeText(head.process))})` : 1} from locked`,
+        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', id || ${statement.bind(` ${head.position} ${head.hash} ${escapeText(head.process)}`)}::text)` : 1} from locked`,
       )
     ).length > 0
   );

@@ -17,6 +17,7 @@ import { InProcessQueue, openBullQueue } from '@sexton/queue';
 import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
 import { runEngine } from '../wiring/engine.ts';
+import { followContinuity } from '../wiring/follow-continuity.ts';
 import { CONSOLE_DIR } from '../wiring/local-console.ts';
 import { createLogger } from '../wiring/logger.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
@@ -68,12 +69,13 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
   const store = await openStore(location, 'service');
   const opened: { close(): Promise<void> }[] = [store];
   try {
-    const config = reached && (await checkCluster(store, reached, settings));
     const needsRedis = flags.redis !== undefined && (roles.includes('planner') || roles.includes('worker'));
     const queue: Queue = needsRedis
       ? await openBullQueue({ url: flags.redis, ca: settings.redisCa, storeId: store.id, logger })
       : new InProcessQueue();
     opened.push(queue);
+    if (queue.witness) store.continuity?.useWitness(queue.witness);
+    const config = reached && (await checkCluster(store, reached, settings));
     const reviewer =
       reached && listen?.takesTokens
         ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
@@ -102,9 +104,10 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       listen: api?.url,
     };
     logger.info({ ...where, roles, ...store.writer }, 'Started.');
-    if (!reached || !config || !hasEngine) return await untilAborted(signal);
     const runtime = { clock: systemClock, random: Math.random, logger };
+    if (!reached || !config || !hasEngine) return await followContinuity(store, runtime, signal);
     const tasks = new TaskGroup(signal);
+    tasks.spawn((stop) => followContinuity(store, runtime, stop));
     tasks.spawn((stop) =>
       runEngine({ roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime }, stop),
     );

@@ -1,5 +1,6 @@
 import { toRef } from '@sexton/audit';
 import {
+  describePause,
   isOutage,
   MAX_MANIFESTS,
   type Manifest,
@@ -75,6 +76,8 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   if (!store && flags.store !== undefined) printLines([NEW_STORE], process.stderr);
   try {
     await store?.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
+    // A store that has gone back in time would pause at the first append. Better now, before anyone is asked.
+    if (!flags.dryRun) await store?.continuity?.check();
     const namespace = {
       name: flags.namespace ?? context.namespace,
       isExplicit: flags.namespace !== undefined,
@@ -189,11 +192,7 @@ async function refusalOf(
       ? null
       : stop('done', 0, 'There is nothing to delete.');
   if (pause)
-    return stop(
-      'paused',
-      1,
-      `Nothing was deleted: ${pause.by.username} paused Sexton at ${pause.at}. Run "sexton resume" first.`,
-    );
+    return stop('paused', 1, `Nothing was deleted: ${describePause(pause)} Run "sexton resume" first.`);
 
   const needsConsent = extras.length > 0 && !flags.deleteExtras;
   if (flags.yes)

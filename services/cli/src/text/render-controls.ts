@@ -1,5 +1,5 @@
 import type { Approval, PauseState, Proposal } from '@sexton/audit';
-import { type BlastRadius, describeObject, joinKind } from '@sexton/core';
+import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/core';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
@@ -77,7 +77,7 @@ export function renderPause({ paused, changed, pause, openAttempts, hasHiddenAtt
     [
       changed
         ? 'Paused. No process starts a write until "sexton resume". Recording goes on.'
-        : `${pause?.by.username} paused Sexton already, at ${pause?.at}.`,
+        : `It was paused already. ${pause && describePause(pause)}`,
     ],
     openAttempts.length > 0
       ? [

@@ -1,3 +1,4 @@
+import { describePause } from '../../log/rollback.ts';
 import { rowOf, type View, WHOLE } from '../../tables/view.ts';
 import type { Case } from '../case.ts';
 import type { Objection } from '../verdict.ts';
@@ -10,6 +11,6 @@ export function paused({ view, rule }: Case): Objection | null {
 export function pauseIn(view: View): Objection | null {
   const pause = rowOf(view, 'pauses', WHOLE);
   if (!pause) return null;
-  const detail = `${pause.by.username} paused Sexton at ${pause.at}. Run "sexton resume" to go on.`;
+  const detail = `${describePause(pause)} Run "sexton resume" to go on.`;
   return { reason: 'paused', detail, evidence: [{ role: 'pause', position: pause.position }] };
 }

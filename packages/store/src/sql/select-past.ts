@@ -1,0 +1,43 @@
+import { type Instant, instant } from '@sexton/core';
+import { z } from 'zod';
+import type { Database } from '../postgres/database.ts';
+import { Statement } from '../postgres/statement.ts';
+import { type Identity, IMPORTED, SERVER_RUN } from '../rollback/origin.ts';
+
+export const pastRow = z.object({
+  position: z.int(),
+  hash: z.string(),
+  lastAt: instant.nullable(),
+  origin: z.string().nullable(),
+  timeline: z.string().nullable(),
+  rolledBackAt: instant.nullable(),
+  hashes: z.record(z.string(), z.string()),
+  serverRun: z.string(),
+});
+
+/** It takes no parameters, so that it can share a round trip with the log's lock. */
+export function selectPast(positions: readonly number[]): string {
+  return `
+    select position, hash, origin, timeline, rolled_back_at as "rolledBackAt", ${SERVER_RUN} as "serverRun",
+      (select at from records where records.position = log_head.position) as "lastAt",
+      (select coalesce(json_object_agg(position, encode(hash, 'hex')), '{}') from records
+        where position = any ('{${positions}}'::bigint[])) as hashes
+    from log_head`;
+}
+
+export async function noteIdentity(
+  db: Database,
+  { origin, timeline }: Identity,
+  rolledBackAt: Instant | null,
+): Promise<void> {
+  const statement = new Statement();
+  await statement.run(
+    db,
+    `update log_head set origin = ${statement.bind(origin)}, timeline = ${statement.bind(timeline)}, rolled_back_at = ${statement.bind(rolledBackAt)}`,
+  );
+}
+
+/** The log stays exactly the file's until something is appended. */
+export function noteImport(db: Database): Promise<void> {
+  return noteIdentity(db, { origin: IMPORTED, timeline: '' }, null);
+}

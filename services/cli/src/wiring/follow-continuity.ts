@@ -1,0 +1,40 @@
+import { describePause, type Instant, isOutage, type Runtime, type Store, Wakeup } from '@sexton/core';
+
+/** What was committed in the last of these may be unknown to the witness. */
+const MIN_INTERVAL_MS = 250;
+const MAX_INTERVAL_MS = 10_000;
+
+/**
+ * Every append checks that the store has not gone back in time. This does so between appends too, since a
+ * process that seldom appends may be the only one to have seen what was lost. It also logs the pause.
+ */
+export async function followContinuity(
+  store: Store,
+  { clock, logger }: Runtime,
+  signal: AbortSignal,
+): Promise<void> {
+  const news = new Wakeup(clock);
+  const stopListening = store.onAppend(news.notify);
+  let logged: Instant | null = null;
+  try {
+    while (store.continuity && !signal.aborted) {
+      try {
+        const rolledBackAt = await store.continuity.check();
+        const [pause] =
+          rolledBackAt === logged ? [] : await store.read((snapshot) => snapshot.select('pauses'));
+        if (pause?.by.via === 'self')
+          logger.warn(
+            { position: pause.position },
+            `${describePause(pause)} Read "sexton deletions --state held", and then run "sexton resume".`,
+          );
+        logged = rolledBackAt;
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+      }
+      await clock.sleep(MIN_INTERVAL_MS, signal);
+      await news.wait(MAX_INTERVAL_MS - MIN_INTERVAL_MS, signal);
+    }
+  } finally {
+    stopListening();
+  }
+}
