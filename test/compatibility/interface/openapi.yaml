@@ -42,6 +42,7 @@ paths:
                                   - store
                                   - api
                                   - token
+                                  - self
                             required:
                               - username
                               - via
@@ -1236,6 +1237,7 @@ paths:
                                         - store
                                         - api
                                         - token
+                                        - self
                                   required:
                                     - username
                                     - via
@@ -1465,6 +1467,7 @@ paths:
                                   - store
                                   - api
                                   - token
+                                  - self
                             required:
                               - username
                               - via
@@ -3144,6 +3147,7 @@ paths:
                                   - store
                                   - api
                                   - token
+                                  - self
                             required:
                               - username
                               - via
@@ -3246,6 +3250,7 @@ paths:
                                   - store
                                   - api
                                   - token
+                                  - self
                             required:
                               - username
                               - via

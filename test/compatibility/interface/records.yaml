@@ -156,6 +156,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -185,6 +186,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -209,6 +211,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -1934,6 +1937,7 @@ oneOf:
                   - store
                   - api
                   - token
+                  - self
             required:
               - username
               - via
@@ -2033,6 +2037,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -2128,6 +2133,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -2176,6 +2182,7 @@ oneOf:
               - store
               - api
               - token
+              - self
         required:
           - username
           - via
@@ -2287,6 +2294,7 @@ oneOf:
                           enum:
                             - not-found
                             - crd-gone
+                            - kind-removed
                       required:
                         - type
                         - reason
