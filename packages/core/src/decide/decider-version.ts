@@ -28,6 +28,8 @@ const CHANGES = {
   'teardown-installations': 2,
   /** A teardown deletes what has finalizers before any workload. */
   'teardown-finalizers-first': 2,
+  /** What a rule made is held for approval if the rule has gone missing, and was not seen to be deleted. */
+  'rule-missing': 2,
 } as const;
 
 export type DeciderChange = keyof typeof CHANGES;
