@@ -4,9 +4,9 @@ import { inParallel, linkTo, pathOf } from '../support/kube.ts';
 
 export const NAMESPACES = { triggers: 'owners', downstreams: 'apps' };
 const DOWNSTREAMS_EACH = 4;
+const WAVE_SIZE = 150;
 
-/** Makes families of one trigger and its downstreams, and deletes, edits and protects them at random. */
-export async function churn(plane, random, objects: number): Promise<void> {
+function userOf(plane) {
   /** Outlasts a restart of the API server. A repeat may find that the first try had landed. */
   const insist = async (method, path, body?) => {
     for (let tries = 0; tries < 600; tries += 1) {
@@ -21,6 +21,12 @@ export async function churn(plane, random, objects: number): Promise<void> {
     const { status, body } = await insist('POST', path.slice(0, path.lastIndexOf('/')), { metadata });
     return status === 409 ? (await insist('GET', path)).body : body;
   };
+  return { insist, create };
+}
+
+/** Makes families of one trigger and its downstreams, and deletes, edits and protects them at random. */
+export async function churn(plane, random, objects: number): Promise<void> {
+  const { insist, create } = userOf(plane);
   const annotate = (object, annotations) => insist('PATCH', pathOf(object), { metadata: { annotations } });
   const survivor = await create('ServiceAccount', { namespace: NAMESPACES.triggers, name: 'survivor' });
 
@@ -54,6 +60,29 @@ export async function churn(plane, random, objects: number): Promise<void> {
     ])();
   };
   await inParallel(Math.ceil(objects / (DOWNSTREAMS_EACH + 1)), family, 10);
+}
+
+/** Deletes the trigger of a wave. The function that it returns gives each object that is left a dependent with a keep mark. */
+export async function startWave(plane, name: string) {
+  const { insist, create } = userOf(plane);
+  const trigger = await create('ServiceAccount', { namespace: NAMESPACES.triggers, name });
+  const namespace = NAMESPACES.downstreams;
+  const wave = await inParallel(WAVE_SIZE, (index) =>
+    create('ConfigMap', { namespace, name: `${name}-${index}`, annotations: linkTo(trigger) }),
+  );
+  await insist('DELETE', pathOf(trigger));
+  return () =>
+    inParallel(WAVE_SIZE, async (index) => {
+      const { name, uid } = wave[index].metadata;
+      if ((await insist('GET', pathOf(wave[index]))).status === 404) return;
+      const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name, uid }];
+      await create('ServiceAccount', {
+        namespace,
+        name,
+        ownerReferences,
+        annotations: { [MARKS.keep]: 'true' },
+      });
+    });
 }
 
 /** Now and then a user gets to an object after Sexton has sent its DELETE, and before it arrives. */

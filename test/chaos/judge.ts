@@ -23,9 +23,17 @@ export const AUDIT_POLICY = {
 const triggerUidOf = ({ metadata }) => metadata.annotations?.[MARKS.triggerUid];
 const isKept = ({ metadata }) => metadata.annotations?.[MARKS.keep] === 'true';
 
-export function orphansAmong({ triggers, downstreams }) {
+const ownersOf = ({ metadata }) => metadata.ownerReferences?.map(({ uid }) => uid) ?? [];
+
+/** A dependent can be this new when a request arrives, and go unnoticed: 5 s for the view, and 5 s for the request. */
+const UNNOTICED_MS = 10_000;
+
+export function orphansAmong({ triggers, downstreams, dependents = [] }) {
+  const owners = new Set(dependents.filter(isKept).flatMap(ownersOf));
   const living = new Set(triggers.map(({ metadata }) => metadata.uid));
-  return downstreams.filter((object) => !living.has(triggerUidOf(object)) && !isKept(object));
+  return downstreams.filter(
+    (object) => !living.has(triggerUidOf(object)) && !isKept(object) && !owners.has(object.metadata.uid),
+  );
 }
 
 /**
@@ -47,6 +55,15 @@ export function judge(auditLog: string, final, attempts) {
     .map(({ responseObject }) => responseObject);
   const versions = new Map(
     written.map((object) => [`${object.metadata.uid}@${object.metadata.resourceVersion}`, object]),
+  );
+  const shieldedAtMs = new Map(
+    answered
+      .filter(
+        ({ verb, responseObject }) => verb === 'create' && responseObject?.metadata && isKept(responseObject),
+      )
+      .flatMap(({ responseObject, stageTimestamp }) =>
+        ownersOf(responseObject).map((uid) => [uid, Date.parse(stageTimestamp)]),
+      ),
   );
   const usersDeletes = events.filter(({ verb, user }) => verb === 'delete' && user.username !== SEXTON_USER);
   const askedToGoAt = new Map(
@@ -77,7 +94,8 @@ export function judge(auditLog: string, final, attempts) {
     const object = versions.get(key);
     if (responseStatus.code !== 200 || !object) continue;
     const wasOrphan = askedToGoAt.get(object.metadata.annotations[MARKS.triggerName]) <= at;
-    if (!wasOrphan || isKept(object)) faults['wrong deletions'].push(objectRef.name);
+    const tookKept = Date.parse(at) - shieldedAtMs.get(uid) > UNNOTICED_MS;
+    if (!wasOrphan || isKept(object) || tookKept) faults['wrong deletions'].push(objectRef.name);
   }
 
   // A kill can lose the audit event of a delete that landed. What it took would still be missing.
@@ -98,5 +116,5 @@ export function judge(auditLog: string, final, attempts) {
   const created = answered.filter(
     ({ verb, responseStatus }) => verb === 'create' && responseStatus.code === 201,
   ).length;
-  return { faults, answers, created };
+  return { faults, answers, created, shielded: shieldedAtMs.size };
 }

@@ -10,11 +10,13 @@ import { startFaultProxy } from '../support/fault-proxy.ts';
 import { kubeOf } from '../support/kube.ts';
 import { createDatabase, query, startServers } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';
-import { churn, NAMESPACES, raceDeletes } from './churn.ts';
+import { churn, NAMESPACES, raceDeletes, startWave } from './churn.ts';
 import { startFleet } from './fleet.ts';
 import { AUDIT_POLICY, judge, orphansAmong } from './judge.ts';
 
 const SETTLE_WITHIN_MS = 420_000;
+/** Longer than Sexton may trust its view, and than PostgreSQL waits for a silent session. */
+const STALL_MS = 14_000;
 const { values } = parseArgs({
   options: { objects: { type: 'string', default: '6000' }, seed: { type: 'string', default: '1' } },
 });
@@ -62,16 +64,32 @@ const fleet = startFleet(
   ['watcher,planner', 'watcher,planner', 'worker', 'worker'],
 );
 
-const restart = (server) =>
+const restart = (server, downMs = random.between(0, 2000)) =>
   server
     .stop()
-    .then(() => sleep(random.between(0, 2000)))
+    .then(() => sleep(downMs))
     .then(server.start);
+const freeze = async (processes) => {
+  for (const sexton of processes) sexton.signal('SIGSTOP');
+  await sleep(STALL_MS);
+  for (const sexton of processes) sexton.signal('SIGCONT');
+};
+const setReadOnly = (value) =>
+  query(store, `alter system set default_transaction_read_only = ${value}`).then(() =>
+    query(store, 'select pg_reload_conf()'),
+  );
 const FAULTS = {
   'killed a watcher and planner': () => fleet.current[random.between(0, 1)].signal('SIGKILL'),
   'cut the watches': () => proxy.cutWatches(),
   'killed a worker': () => fleet.current[random.between(2, 3)].signal('SIGKILL'),
-  'restarted PostgreSQL': () => restart(postgres),
+  'restarted PostgreSQL': () => restart(postgres, STALL_MS),
+  'froze every process': () => freeze([...fleet.current]),
+  'silenced the watches': () => proxy.silenceWatches(/./),
+  'made PostgreSQL read-only': () =>
+    setReadOnly('on')
+      .then(() => sleep(STALL_MS))
+      .then(() => setReadOnly('off')),
+  'froze the watchers and planners': () => freeze(fleet.current.slice(0, 2)),
   'flushed Redis': async () => {
     const redis = new Redis(valkey.url);
     await redis.flushall().finally(() => redis.disconnect());
@@ -83,6 +101,7 @@ const FAULTS = {
 const finalState = async () => ({
   triggers: (await kube.send('GET', `/api/v1/namespaces/${NAMESPACES.triggers}/serviceaccounts`)).items,
   downstreams: (await kube.send('GET', `/api/v1/namespaces/${NAMESPACES.downstreams}/configmaps`)).items,
+  dependents: (await kube.send('GET', `/api/v1/namespaces/${NAMESPACES.downstreams}/serviceaccounts`)).items,
 });
 const ask = async (command) => (await runSexton(home, [command, '--store', store, '-o', 'json'])).json;
 
@@ -97,7 +116,11 @@ try {
   for (; isChurning || struck < faults.length; struck += 1) {
     await sleep(random.between(3000, 9000));
     const [name, strike] = faults[struck % faults.length];
-    await strike();
+    const shield = await startWave(plane, `wave${struck}`);
+    // The fault comes once Sexton has begun on the wave, unless it is still recovering from the last.
+    const hasBegun = () => proxy.seen(new RegExp(`^DELETE .*/wave${struck}-`)).length > 0;
+    for (let waitedMs = 0; waitedMs < 20_000 && !hasBegun(); waitedMs += 20) await sleep(20);
+    await Promise.all([strike(), shield()]);
     console.log(`${new Date().toISOString().slice(11, 19)} ${name}`);
   }
   await churning;
@@ -124,7 +147,9 @@ try {
     'processes that crashed or gave up': fleet.crashes,
   };
   const { 200: deleted, 404: absent, 409: conflicts } = verdict.answers;
-  console.log(`\n${verdict.created} objects created, ${struck} faults, ${replay.records} records.`);
+  console.log(
+    `\n${verdict.created} objects created, ${struck} faults, ${verdict.shielded} objects given a kept dependent during one, ${replay.records} records.`,
+  );
   console.log(
     `The audit log has Sexton deleting ${deleted}, and being told NotFound ${absent} times and Conflict ${conflicts} times.`,
   );

@@ -23,6 +23,8 @@ export const SERVICE_ACCOUNTS: KindInfo = {
 };
 
 export const SECRETS: KindInfo = { ...CONFIG_MAPS, kind: 'Secret', plural: 'secrets' };
+/** No rule has to do with it. It is only ever a dependent. */
+export const LIMIT_RANGES: KindInfo = { ...CONFIG_MAPS, kind: 'LimitRange', plural: 'limitranges' };
 
 const meets = ({ metadata }, preconditions) =>
   !preconditions ||

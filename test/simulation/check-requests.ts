@@ -19,11 +19,11 @@ export function checkRequests(world) {
   };
 
   return {
-    onDelete(target, deleted) {
+    onDelete(target, deleted, sentAtMs) {
       check(target, deleted, 'wrong-deletion');
       if (!deleted) return;
       world.deletedBySexton.add(deleted.metadata.uid);
-      for (const listener of world.deletionListeners) listener(deleted);
+      for (const listener of world.deletionListeners) listener(deleted, sentAtMs);
     },
     onWrite(target, before, after) {
       check(target, after && before, 'wrong-write');

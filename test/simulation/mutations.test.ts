@@ -31,6 +31,22 @@ const GUARDS = [
     ],
   },
   {
+    guard: 'current-view',
+    violates: 'wrong-deletion',
+    mutations: [
+      {
+        file: 'packages/core/src/decide/decider-version.ts',
+        from: "'current-view': 2",
+        to: "'current-view': 99",
+      },
+    ],
+  },
+  {
+    guard: 'proof-of-catching-up',
+    violates: 'wrong-deletion',
+    mutations: [{ file: 'services/watcher/src/heartbeat.ts', from: 'oldest?.at ?? now', to: 'now' }],
+  },
+  {
     guard: 'tombstones',
     violates: 'revived',
     mutations: [

@@ -40,7 +40,7 @@ export async function simulate(seed: number): Promise<World> {
     stormedMs += pauseMs;
     story.act(world);
     if (isPruned(seed) && random.chance(0.05)) await world.operator.prune(random.pick([0, 500, 10_000]));
-    if (random.chance(0.06)) random.pick(upsets)?.(world);
+    if (random.chance(0.06)) await strike(world, random.pick(upsets));
   }
 
   [weather.isCalm, world.skewMs] = [true, 0];
@@ -49,6 +49,15 @@ export async function simulate(seed: number): Promise<World> {
   if (world.violations.length === 0) await checkEnd(world);
   if (world.violations.length === 0) await checkLoudness(world);
   return world;
+}
+
+/** A fault does most harm in the middle of a wave, when the cluster changes behind Sexton's back. */
+async function strike(world, upset): Promise<void> {
+  const { story, random, timeline } = world;
+  const duringFault = random.chance(0.5) ? story.startWave?.(world) : undefined;
+  if (duringFault) await timeline.advance(random.between(1, 300));
+  upset?.(world);
+  if (duringFault) timeline.after(random.between(0, 500), duringFault);
 }
 
 async function recover(world): Promise<void> {

@@ -1,5 +1,5 @@
 import { type Cluster, Wakeup } from '@sexton/core';
-import { CONFIG_MAPS, copyOf, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
+import { CONFIG_MAPS, copyOf, LIMIT_RANGES, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
 
 const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
 const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
@@ -10,7 +10,7 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
   const exchange = async (kind, handle) => {
     const reply = await new Promise((resolve) =>
       timeline.after(weather.delayMs('slowRequest', 3000), () => {
-        if (weather.apiDown) return resolve(failed('unreachable'));
+        if (weather.apiDown || weather.isPartitioned) return resolve(failed('unreachable'));
         if (weather.forbidden.has(kind)) return resolve(failed('forbidden'));
         if (weather.strikes('refusal')) return resolve(failed(random.pick(REFUSALS)));
         const answer = handle();
@@ -23,7 +23,7 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
 
   const openWatch = (kind, { namespace, resourceVersion, timeoutMs }, signal) => {
     const { incarnation } = server;
-    const endsAtMs = timeline.nowMs + timeoutMs;
+    const [openedAtMs, endsAtMs] = [timeline.nowMs, timeline.nowMs + timeoutMs];
     const news = new Wakeup(clock);
     const tell = () => clock.after(0, news.notify);
     const isExpired = Number(resourceVersion) < server.compactedAt;
@@ -32,6 +32,10 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
       if (isExpired) return { type: 'expired' };
       server.listeners.add(tell);
       while (!signal.aborted && server.incarnation === incarnation) {
+        if (openedAtMs <= weather.silencedAtMs) {
+          await clock.sleep(endsAtMs - timeline.nowMs + 5000, signal);
+          break;
+        }
         const pending = server.eventsAfter(kind, namespace, cursor);
         if (pending.length === 0 && timeline.nowMs >= endsAtMs) return { type: 'ended' };
         if (pending.length === 0) {
@@ -59,7 +63,7 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
     discover: () =>
       exchange('', () => ({
         type: 'discovered',
-        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS, SECRETS],
+        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS, SECRETS, LIMIT_RANGES],
         failures: [],
       })),
     time: () => exchange('', () => ({ type: 'time', at: server.now().replace(/\.\d+/, '.000') })),
@@ -95,11 +99,12 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
     },
     async delete({ kind }, target, _propagation, sendWithinMs) {
       if (sendWithinMs <= 0) return failed('unreachable');
+      const sentAtMs = timeline.nowMs;
       return exchange(kind, () => {
         const before = server.get(kind, target.namespace, target.name);
         const preconditions = { uid: target.uid, resourceVersion: target.resourceVersion };
         const type = server.delete(kind, target.namespace, target.name, preconditions);
-        onDelete?.(target, type === 'deleted' || type === 'terminating' ? before : undefined);
+        onDelete?.(target, type === 'deleted' || type === 'terminating' ? before : undefined, sentAtMs);
         return { type };
       });
     },

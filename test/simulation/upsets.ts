@@ -6,6 +6,10 @@ export const UPSETS = {
   kill: (world) => world.replace(world.random.pick(world.processes), (process) => process.kill()),
   terminate: (world) => world.replace(world.random.pick(world.processes), (process) => process.terminate()),
   freeze: ({ processes, random }) => random.pick(processes)?.freeze(random.between(1000, 25_000)),
+  freezeAll({ processes, random }) {
+    const durationMs = random.between(6000, 20_000);
+    for (const process of processes) process.freeze(durationMs);
+  },
   compact: ({ server }) => server.restart(),
 
   approve: ({ operator, random }) => operator.approveAll(random.between(0, 4000)),
@@ -18,8 +22,19 @@ export const UPSETS = {
   storeRestart({ weather, processes, timeline, random }) {
     weather.storeDown = true;
     for (const process of processes) process.loseSession();
-    timeline.after(random.between(500, 8000), () => {
+    timeline.after(random.between(500, 16_000), () => {
       weather.storeDown = false;
+    });
+  },
+
+  silence({ weather, timeline }) {
+    weather.silencedAtMs = timeline.nowMs;
+  },
+
+  partition({ weather, timeline, random }) {
+    [weather.isPartitioned, weather.silencedAtMs] = [true, timeline.nowMs];
+    timeline.after(random.between(2000, 25_000), () => {
+      weather.isPartitioned = false;
     });
   },
 

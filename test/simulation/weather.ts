@@ -5,6 +5,10 @@ export class Weather {
   isCalm: boolean;
   apiDown = false;
   storeDown = false;
+  /** Sexton cannot reach the API server, but its users can. */
+  isPartitioned = false;
+  /** Watches that were open at this time never speak again. */
+  silencedAtMs = -1;
   readonly forbidden = new Set<string>();
   readonly #random: Random;
   readonly #rates;

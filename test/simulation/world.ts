@@ -53,7 +53,7 @@ export class World {
       },
       protection: DEFAULT_PROTECTION,
       // Secrets are left to be listed live.
-      watch: ['ConfigMap', 'ServiceAccount'],
+      watch: ['ConfigMap', 'ServiceAccount', 'LimitRange'],
       ignore: [],
       namespaces: [],
       redactedFields: [],

@@ -11,7 +11,10 @@ function wave(given, uids, annotations = {}) {
   return given.read().plan().plan();
 }
 const verdicts = (given, uids) => [...uids].map((uid) => given.verdictOn(uid));
-const gateOf = ({ view, now }, uid) => closedGate(view, decide(view, uid, now)[0], now)?.reason;
+const gateOf = (given, uid) => {
+  const { view, now } = given.heartbeat();
+  return closedGate(view, decide(view, uid, now)[0], now)?.reason;
+};
 
 test('a wave that fits the budget goes, and one that does not is held whole', () => {
   expect(verdicts(wave(budgeted(), 'ab'), 'ab')).toEqual([DELETE, DELETE]);

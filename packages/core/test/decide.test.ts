@@ -324,6 +324,7 @@ test.each([
     'clock-unchecked',
   ],
   ['it has', new Given(BRIEF).downstream().after(5).plan().clock(), undefined],
-])('the gate before an attempt, when %s', (_, { view, now }, reason) => {
+])('the gate before an attempt, when %s', (_, given, reason) => {
+  const { view, now } = reason === 'watcher-down' ? given : given.heartbeat();
   expect(closedGate(view, decide(view, 'd', now)[0], now)?.reason).toBe(reason);
 });

@@ -53,6 +53,12 @@ export class Given {
     return this.position;
   }
 
+  /** The watcher says that it is alive, and how many seconds old its view is. */
+  heartbeat(ageSeconds: number | null = 0, stalled = false) {
+    const currentAt = ageSeconds === null ? null : plus(this.now, -1000 * ageSeconds);
+    return this.record({ type: 'heartbeat', role: 'watcher', currentAt, laggard: 'Pod', stalled });
+  }
+
   record(entry, body?) {
     this.add(entry, body);
     return this;

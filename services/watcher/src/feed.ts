@@ -3,11 +3,15 @@ import {
   backoffMs,
   type Cursor,
   compareVersions,
+  elapsedMs,
   type Failure,
+  type Instant,
   NAMESPACE,
   RULE_KINDS,
+  TaskGroup,
+  type Watch,
 } from '@sexton/core';
-import { follow } from './follow.ts';
+import { follow, type WatchEnd } from './follow.ts';
 import { Progress } from './progress.ts';
 import type { Recording } from './recording.ts';
 import { relist } from './relist.ts';
@@ -16,8 +20,10 @@ import type { Scope } from './scopes.ts';
 /** The cap is what lets a new RBAC grant heal a kind within 30 seconds. */
 const RECONNECT: BackoffPolicy = { firstMs: 250, capMs: 15_000 };
 const PAGE_SIZE = 500;
-/** A healthy watch is probed now and then. Namespaces are probed every time, on behalf of etcd. */
-const WATCHES_PER_PROBE = 8;
+/** A healthy watch is probed now and then. Namespaces are probed after each long one, on behalf of etcd. */
+const TIMEOUTS_PER_PROBE = { namespaces: 0.5, others: 8 };
+/** The time limit of a watch that has to show that the view is current. */
+const SHORT_WATCH_MS = { behind: 1000, current: 2000 };
 
 const KEEPS_EXPIRING: Failure = {
   type: 'failed',
@@ -42,13 +48,18 @@ export class Feed {
   readonly #progress: Progress;
   readonly #signal: AbortSignal;
   #pageSize = PAGE_SIZE;
-  #watches = 0;
+  #probedAt: Instant;
 
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined, signal: AbortSignal) {
     this.#recording = recording;
     this.#scope = scope;
     this.#progress = new Progress(recording, scope, cursor);
     this.#signal = signal;
+    this.#probedAt = recording.runtime.clock.now();
+  }
+
+  get currentAt(): Instant | null {
+    return this.#progress.currentAt;
   }
 
   async run(): Promise<void> {
@@ -97,6 +108,7 @@ export class Feed {
   /** A watch from a version that the server has not reached stays silent for ever, so ask first. */
   async #probe(resourceVersion: string): Promise<State> {
     const { info, namespace } = this.#scope;
+    this.#probedAt = this.#recording.runtime.clock.now();
     const page = await this.#recording.cluster.list(info, { namespace, limit: 1 }, this.#signal);
     if (page.type === 'expired') return page;
     if (page.type === 'failed') return { type: 'failed', failure: page, verb: 'list' };
@@ -106,34 +118,65 @@ export class Feed {
       const detail = `${info.kind} went back from version ${resourceVersion} to ${page.resourceVersion}.`;
       await this.#recording.append((log) => log.add({ type: 'epoch-started', detail }));
     }
+    this.#progress.aimAt({ resourceVersion: page.resourceVersion, startedAt: this.#probedAt });
     return { type: 'watching', resourceVersion };
   }
 
   async #watch(from: string): Promise<State> {
-    const { cluster, config, runtime } = this.#recording;
-    const { info, namespace } = this.#scope;
-    // Spread out, so that the watches of all kinds do not end together.
-    const timeoutMs = config.watchTimeoutMs * (0.75 + runtime.random() / 2);
-    const watch = await cluster.watch(info, { namespace, resourceVersion: from, timeoutMs }, this.#signal);
-    const end =
-      watch.type === 'open'
-        ? await follow(this.#recording, this.#scope, this.#progress, watch, timeoutMs, this.#signal).finally(
-            watch.close,
-          )
-        : watch;
+    const { config, runtime } = this.#recording;
+    const progress = this.#progress;
+    const end = await this.#follow(from);
     if (end.type === 'expired') return end;
-    const hasWorked = watch.type === 'open' && this.#progress.failures === 0 && !this.#progress.wentSilent;
-    if (hasWorked && !this.#signal.aborted && this.#progress.isCheckDue(runtime.clock.now())) {
-      await this.#progress.startCheck();
+    const now = runtime.clock.now();
+    const hasWorked = progress.failures === 0 && !progress.wentSilent;
+    if (hasWorked && !this.#signal.aborted && progress.isCheckDue(now)) {
+      await progress.startCheck();
       return { type: 'listing' };
     }
     if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
-    this.#watches += 1;
-    const isProbeDue = info.kind === NAMESPACE || this.#watches % WATCHES_PER_PROBE === 0;
-    return {
-      type: isProbeDue ? 'probing' : 'watching',
-      resourceVersion: this.#progress.resourceVersion ?? from,
-    };
+    const timeouts =
+      this.#scope.info.kind === NAMESPACE ? TIMEOUTS_PER_PROBE.namespaces : TIMEOUTS_PER_PROBE.others;
+    const isProbeDue =
+      end.type === 'unproven' || elapsedMs(this.#probedAt, now) >= timeouts * config.watchTimeoutMs;
+    return { type: isProbeDue ? 'probing' : 'watching', resourceVersion: progress.resourceVersion ?? from };
+  }
+
+  async #follow(resourceVersion: string): Promise<WatchEnd> {
+    const { cluster, runtime, watchPace } = this.#recording;
+    const { info, namespace } = this.#scope;
+    const requestedAt = runtime.clock.now();
+    const shortMs = this.#shortTimeoutMs(requestedAt);
+    // Spread out, so that the watches of all kinds do not end together. The server takes whole seconds.
+    const longMs =
+      Math.ceil((this.#recording.config.watchTimeoutMs * (0.75 + runtime.random() / 2)) / 1000) * 1000;
+    const timeoutMs = shortMs ?? longMs;
+    const { signal, stop } = new TaskGroup(this.#signal, ...(shortMs ? [] : [watchPace.longWatchSignal]));
+    let watch: Watch | undefined;
+    try {
+      const reply = await cluster.watch(info, { namespace, resourceVersion, timeoutMs }, signal);
+      if (reply.type !== 'open') return signal.aborted ? { type: 'unproven' } : reply;
+      watch = reply;
+      return await follow(
+        this.#recording,
+        this.#scope,
+        this.#progress,
+        { watch, requestedAt, timeoutMs },
+        signal,
+      );
+    } finally {
+      watch?.close();
+      stop();
+    }
+  }
+
+  /** Null unless the feed has to prove that it is current: to become live, or because a deletion is due. */
+  #shortTimeoutMs(now: Instant): number | null {
+    const { isLive, isFreshlyListed, failures, currentAt } = this.#progress;
+    if (!isLive && !(isFreshlyListed && failures === 0)) return SHORT_WATCH_MS.behind;
+    if (!this.#recording.watchPace.longWatchSignal.aborted) return null;
+    return currentAt && elapsedMs(currentAt, now) < SHORT_WATCH_MS.behind
+      ? SHORT_WATCH_MS.current
+      : SHORT_WATCH_MS.behind;
   }
 
   /** It counts as a failure, or a server that expires every cursor would be listed in a tight loop. */

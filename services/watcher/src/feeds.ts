@@ -1,10 +1,11 @@
-import { canonicalJson, TaskGroup } from '@sexton/core';
+import { canonicalJson, type Instant, type Kind, TaskGroup } from '@sexton/core';
 import { Feed } from './feed.ts';
 import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';
 
 interface Running {
   readonly scope: Scope;
+  readonly feed: Feed;
   stop(): Promise<void>;
 }
 
@@ -23,11 +24,18 @@ export class Feeds {
     return this.#running.has(canonicalJson(scope));
   }
 
+  /** Null for a scope that has no feed. */
+  currentAt(kind: Kind, namespace: string): Instant | null {
+    for (const { scope, feed } of this.#running.values())
+      if (scope.info.kind === kind && scope.namespace === namespace) return feed.currentAt;
+    return null;
+  }
+
   /** Returns whether there were any to stop. */
   async stop(unwanted: (scope: Scope) => boolean): Promise<boolean> {
     const stopping = [...this.#running].filter(([, { scope }]) => unwanted(scope));
     for (const [key] of stopping) this.#running.delete(key);
-    await Promise.all(stopping.map(([, feed]) => feed.stop()));
+    await Promise.all(stopping.map(([, running]) => running.stop()));
     return stopping.length > 0;
   }
 
@@ -40,14 +48,15 @@ export class Feeds {
         ({ kind, namespace }) => kind === scope.info.kind && namespace === scope.namespace,
       );
       const own = new TaskGroup(this.#tasks.signal);
-      own.spawn((signal) => new Feed(this.#recording, scope, cursor, signal).run());
+      const feed = new Feed(this.#recording, scope, cursor, own.signal);
+      own.spawn(() => feed.run());
       const finished = own.join();
       this.#tasks.spawn(() => finished);
       const stop = (): Promise<void> => {
         own.stop();
         return finished;
       };
-      this.#running.set(canonicalJson(scope), { scope, stop });
+      this.#running.set(canonicalJson(scope), { scope, feed, stop });
     }
   }
 }

@@ -2,10 +2,12 @@ import {
   type Expired,
   elapsedMs,
   type Failure,
+  type Instant,
   NOT_A_READ,
   type Observation,
   observe,
   observeDeletion,
+  plus,
   startEpochIfContradicted,
   toObservation,
   type Watch,
@@ -16,10 +18,12 @@ import { followRules } from './record-objects.ts';
 import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';
 
-/** A server can accept a watch and refuse its cursor in the first event. This is how long that takes. */
-const SETTLE_MS = 500;
-/** A watch that ends sooner than this has not timed out, and one that is this quiet has caught up. */
+/** A watch that ends sooner than this has not timed out. */
 const MOMENT_MS = 900;
+/** A watch that had nothing more to send for this long before its end had run dry. */
+const QUIET_MS = 400;
+/** A watch that ends later than this after its time limit was held up on the way. */
+const LATE_MS = 2000;
 
 const MALFORMED: Failure = {
   type: 'failed',
@@ -27,7 +31,15 @@ const MALFORMED: Failure = {
   message: 'An object in the watch has no uid or name.',
 };
 
-export type WatchEnd = { readonly type: 'ended' } | Expired | Failure;
+/** A watch, with the time before it was asked for, and its time limit. */
+export interface TimedWatch {
+  readonly watch: Watch;
+  readonly requestedAt: Instant;
+  readonly timeoutMs: number;
+}
+
+/** `ended` is on time, with nothing left to send. After any other end, the feed has to ask where the server is. */
+export type WatchEnd = { readonly type: 'ended' | 'unproven' } | Expired | Failure;
 
 /**
  * Records the events of one watch, each batch together with its cursor. The next batch is taken
@@ -37,43 +49,48 @@ export async function follow(
   recording: Recording,
   scope: Scope,
   progress: Progress,
-  watch: Watch,
-  timeoutMs: number,
+  { watch, requestedAt, timeoutMs }: TimedWatch,
   signal: AbortSignal,
 ): Promise<WatchEnd> {
   const { clock } = recording.runtime;
   const openedAt = clock.now();
-  let busyAt = openedAt;
+  let busyAt: Instant | null = null;
   let arriving = watch.next();
-  // After a watch that was accepted and said nothing, being accepted again proves nothing.
-  if (!progress.isLive && !progress.wentSilent) {
-    const isTrusted = progress.isFreshlyListed && progress.failures === 0;
-    const first = await Promise.race([arriving, clock.sleep(isTrusted ? 0 : SETTLE_MS, signal)]);
+  // A list is a complete view. But after a failure, a watch that is accepted may still not work.
+  if (progress.isFreshlyListed && progress.failures === 0) {
+    const first = await Promise.race([arriving, clock.sleep(0, signal)]);
     if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
   }
 
   for (; ; arriving = watch.next()) {
     const arrived = await arriving;
-    const lastedMs = elapsedMs(openedAt, clock.now());
     if (arrived.type === 'events') {
       const batch = toBatch(recording, scope, arrived.events);
       if (!batch) return MALFORMED;
       await recordBatch(recording, scope, progress, batch);
       if (batch.changes.length > 0) busyAt = clock.now();
-      await progress.proveWatch();
+      progress.clearFailures();
+      await progress.checkMark();
       continue;
     }
     if (arrived.type !== 'ended') {
+      if (signal.aborted) return { type: 'unproven' };
       // To be cut off after a while is routine. To outlive the time limit is to be a dead connection.
-      progress.wentSilent = lastedMs > timeoutMs;
-      if (lastedMs >= 5 * MOMENT_MS && !progress.wentSilent && !signal.aborted) await progress.proveWatch();
+      const openMs = elapsedMs(openedAt, clock.now());
+      progress.wentSilent = openMs > timeoutMs;
+      if (openMs >= 5 * MOMENT_MS && !progress.wentSilent) progress.clearFailures();
       return arrived;
     }
+    const lastedMs = elapsedMs(requestedAt, clock.now());
     if (lastedMs < MOMENT_MS)
       return { type: 'failed', reason: 'no-reply', message: 'The server closed the watch at once.' };
-    await progress.confirmCurrent(elapsedMs(busyAt, clock.now()) >= MOMENT_MS ? clock.now() : openedAt);
-    await progress.proveWatch();
-    return arrived;
+    progress.clearFailures();
+    if (busyAt && elapsedMs(requestedAt, busyAt) > Math.min(lastedMs, timeoutMs) - QUIET_MS)
+      return { type: 'unproven' };
+    // Only the time limit says when the server ended it. An end can reach Sexton long afterwards.
+    const isOnTime = lastedMs >= timeoutMs && lastedMs < timeoutMs + LATE_MS;
+    await progress.confirmCurrent(isOnTime ? plus(requestedAt, timeoutMs) : requestedAt);
+    return { type: isOnTime ? 'ended' : 'unproven' };
   }
 }
 

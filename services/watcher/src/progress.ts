@@ -1,10 +1,12 @@
 import {
   type Appender,
   type Cursor,
+  compareVersions,
   coveragesOf,
   elapsedMs,
   type Failure,
   type Instant,
+  latest,
   plus,
   RULE_KINDS,
 } from '@sexton/core';
@@ -18,13 +20,15 @@ const CHECK_AFTER_RESTART_MS = 300_000;
 /** As long as the longest watch, and half the age at which status calls a view stale. */
 const MAX_UNCONFIRMED_MS = 300_000;
 
+type Moment = Pick<Listed, 'resourceVersion' | 'startedAt'>;
+
 /** How far one scope's view has come. Each change is in the store before it is believed here. */
 export class Progress {
   readonly #recording: Recording;
   readonly #scope: Scope;
   /** Null while the scope has to be listed. */
   resourceVersion: string | null;
-  /** When the view was last known to be current; null if it never was. */
+  /** Every change up to this time is in the log; null if the view was never complete. */
   currentAt: Instant | null;
   isLive = false;
   isFreshlyListed = false;
@@ -36,11 +40,14 @@ export class Progress {
    * since overtaken the cursor, resumes a watch as if nothing had happened. Only a list shows it.
    */
   #checkDueAt: Instant | null;
+  /** The version that the server was at, at some time. A cursor that reaches it has everything up to then. */
+  #mark: Moment | null = null;
+  #savedAt: Instant | null = null;
 
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
     this.#recording = recording;
     this.#scope = scope;
-    // A resumed watch cannot say when it has caught up, and no rule may act on a stale version.
+    // Rules are always listed, so that none acts on a version that has since been replaced.
     const canResume = cursor?.epoch === recording.epoch && !RULE_KINDS.includes(scope.info.kind);
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
@@ -53,13 +60,31 @@ export class Progress {
     return this.#commit(resourceVersion, this.currentAt, work);
   }
 
-  confirmCurrent(at: Instant): Promise<void> {
-    return this.#commit(this.resourceVersion, at);
+  aimAt(mark: Moment): void {
+    this.#mark = mark;
+  }
+
+  /** A busy watch is never seen to run dry, so this is how it shows that it has caught up. */
+  async checkMark(): Promise<void> {
+    const [mark, cursor] = [this.#mark, this.resourceVersion];
+    if (!mark || !cursor || !['same', 'newer'].includes(compareVersions(cursor, mark.resourceVersion)))
+      return;
+    this.#mark = null;
+    await this.confirmCurrent(mark.startedAt);
+  }
+
+  /** The watch has delivered everything up to this time. Short watches come too often to save it each time. */
+  async confirmCurrent(at: Instant): Promise<void> {
+    const currentAt = latest(at, this.currentAt);
+    const isSaved = this.#savedAt && elapsedMs(this.#savedAt, at) < this.#recording.config.watchTimeoutMs / 2;
+    if (isSaved) this.currentAt = currentAt;
+    else await this.#commit(this.resourceVersion, currentAt);
+    if (!this.isLive) await this.becomeLive();
   }
 
   async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
     await this.#commit(resourceVersion, startedAt);
-    [this.isFreshlyListed, this.#checkDueAt] = [true, null];
+    [this.isFreshlyListed, this.#checkDueAt, this.#mark] = [true, null, null];
   }
 
   /** Gives up a working cursor for a list. The view is current, so its state stays as it is. */
@@ -104,10 +129,9 @@ export class Progress {
     this.#recording.runtime.logger.warn(fields, 'A kind is blind.');
   }
 
-  /** The watch has shown that it works. */
-  async proveWatch(): Promise<void> {
+  /** The watch has shown that it works, which is not yet to have caught up. */
+  clearFailures(): void {
     [this.failures, this.wentSilent] = [0, false];
-    if (!this.isLive) await this.becomeLive();
   }
 
   /** Watches that are always cut never confirm the view, so then a list has to. */
@@ -129,6 +153,6 @@ export class Progress {
       work?.(log);
       if (at !== null) log.setCursor({ kind: info.kind, namespace, epoch, resourceVersion, at });
     });
-    [this.resourceVersion, this.currentAt] = [resourceVersion, at];
+    [this.resourceVersion, this.currentAt, this.#savedAt] = [resourceVersion, at, at];
   }
 }

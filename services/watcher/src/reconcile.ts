@@ -1,15 +1,4 @@
-import {
-  type Appender,
-  type Discovery,
-  elapsedMs,
-  HEARTBEAT_MS,
-  type Instant,
-  type Kind,
-  kindNamed,
-  rowOf,
-  sameJson,
-  WHOLE,
-} from '@sexton/core';
+import { type Appender, type Discovery, type Kind, kindNamed, rowOf, sameJson, WHOLE } from '@sexton/core';
 import type { WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
 import { type Scope, wantedScopes } from './scopes.ts';
@@ -46,14 +35,6 @@ export function reconcile(
     else if (!isFed(scope)) markSyncing(log, info.kind, namespace);
     return isServed;
   });
-}
-
-/** Returns the time of the latest. */
-export function recordHeartbeat(log: Appender): Instant {
-  const last = rowOf(log.view, 'leaders', 'watcher')?.heartbeatAt ?? log.now;
-  if (elapsedMs(last, log.now) < HEARTBEAT_MS) return last;
-  log.add({ type: 'heartbeat', role: 'watcher' });
-  return log.now;
 }
 
 function recordSettings(log: Appender, config: WatcherConfig): void {

@@ -1,5 +1,6 @@
 import type { Appender, Cluster, Failure, Kind, Runtime, Semaphore, StoreReader } from '@sexton/core';
 import type { WatcherConfig } from './config.ts';
+import type { WatchPace } from './watch-pace.ts';
 
 /** All that the watcher has gathered belongs to an epoch that has ended. It starts again. */
 export class EpochEnded extends Error {}
@@ -13,6 +14,7 @@ export interface Recording {
   readonly epoch: number;
   /** Bounds how many lists run at once, so that a reconnect is never a storm. */
   readonly lists: Semaphore;
+  readonly watchPace: WatchPace;
   /** Conditional on the term and on the epoch. Throws EpochEnded, also when this work ended it. */
   append<T>(work: (log: Appender) => T): Promise<T>;
   /** Throws if the server is now another cluster's. */

@@ -8,7 +8,6 @@ import {
   elapsedMs,
   epochOf,
   type Failure,
-  HEARTBEAT_MS,
   identifyCluster,
   type Kind,
   Lull,
@@ -24,15 +23,16 @@ import {
 } from '@sexton/core';
 import type { FileRules, WatcherConfig } from './config.ts';
 import { Feeds } from './feeds.ts';
-import { reconcile, recordHeartbeat } from './reconcile.ts';
+import { Heartbeat } from './heartbeat.ts';
+import { reconcile } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
 import { EpochEnded, type Recording } from './recording.ts';
 import { reportRules } from './report-rules.ts';
 import { owedKinds } from './scopes.ts';
 import { type Removal, type Survey, survey } from './survey.ts';
+import { WatchPace } from './watch-pace.ts';
 
 const CONCURRENT_LISTS = 4;
-const TICK_MS = 2000;
 /** Discovery lags behind a CRD, so after a change it is repeated quickly and then ever more slowly. */
 const SURVEY_INTERVAL_MS = { first: 250, last: 20_000 };
 const DEFINES_KINDS: readonly Kind[] = [CRD, 'APIService.apiregistration.k8s.io'];
@@ -55,12 +55,16 @@ export class Supervisor implements Recording {
   readonly runtime: Runtime;
   readonly epoch: number;
   readonly lists = new Semaphore(CONCURRENT_LISTS);
+  readonly watchPace = new WatchPace();
   readonly #term: Term;
   readonly #tasks: TaskGroup;
   readonly #feeds: Feeds;
   readonly #news: Wakeup;
+  readonly #heartbeat: Heartbeat;
   #surveyIntervalMs = SURVEY_INTERVAL_MS.last;
   #failedSurveys = 0;
+  /** How often what defines kinds has changed, and how many of those changes a survey has followed. */
+  readonly #kindChanges = { seen: 0, surveyed: 0 };
   #adoptedRules: FileRules | undefined;
   #verifying: Promise<Failure | null> | undefined;
 
@@ -76,13 +80,21 @@ export class Supervisor implements Recording {
     this.#tasks = parts.tasks;
     this.#feeds = new Feeds(this, parts.tasks);
     this.#news = new Wakeup(parts.runtime.clock);
+    this.#heartbeat = new Heartbeat(this, {
+      currentAt: (kind, namespace) => this.#feeds.currentAt(kind, namespace),
+      areKindsInDoubt: () => this.#kindChanges.seen > this.#kindChanges.surveyed,
+      onTick: () => this.config.fileRules() !== this.#adoptedRules && this.#news.notify(),
+    });
   }
 
   async append<T>(work: (log: Appender) => T): Promise<T> {
     const done = await this.#term.append((log) => {
       if (epochOf(log.view) !== this.epoch) return null;
+      const { position } = log;
       const result = work(log);
-      return epochOf(log.view) === this.epoch ? { result } : null;
+      if (epochOf(log.view) !== this.epoch) return null;
+      if (log.position > position) this.#heartbeat.accompany(log);
+      return { result };
     });
     if (!done) throw new EpochEnded();
     return done.result;
@@ -96,6 +108,7 @@ export class Supervisor implements Recording {
   }
 
   reconsider(kind: Kind, isKindInDoubt = false): void {
+    if (DEFINES_KINDS.includes(kind)) this.#kindChanges.seen += 1;
     if (isKindInDoubt || DEFINES_KINDS.includes(kind)) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
     if (isKindInDoubt || DEFINES_KINDS.includes(kind) || RULE_KINDS.includes(kind)) this.#news.notify();
   }
@@ -110,7 +123,7 @@ export class Supervisor implements Recording {
     // The election commits with this, so no worker sees a new leader beside the old one's rules.
     await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
     onCurrent();
-    this.#tasks.spawn(() => this.#withLull((lull) => this.#beat(lull)));
+    this.#tasks.spawn(() => this.#withLull((lull) => this.#heartbeat.run(lull, signal)));
     this.#tasks.spawn(() => this.#withLull((lull) => reportRules(this, lull, signal)));
     await this.#remove(first?.removals ?? []);
 
@@ -124,9 +137,11 @@ export class Supervisor implements Recording {
           clock.now(),
           Math.min(this.#surveyIntervalMs * 2, SURVEY_INTERVAL_MS.last),
         ];
+      const { seen } = this.#kindChanges;
       const found = isDue ? await this.#survey() : null;
       const trusted = found && !(await this.verifyCluster()) ? found : null;
       await this.#adopt(trusted?.discovery);
+      if (trusted) this.#kindChanges.surveyed = seen;
       await this.#remove(trusted?.removals ?? []);
     }
   }
@@ -144,18 +159,6 @@ export class Supervisor implements Recording {
     );
     const failures = [{ group: EVERY_GROUP, message: found.message }];
     return { type: 'surveyed', discovery: { type: 'discovered', kinds: [], failures }, removals: [] };
-  }
-
-  /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
-  async #beat(lull: Lull): Promise<void> {
-    const { clock } = this.runtime;
-    let beatAt = clock.now();
-    for (const { signal } = this.#tasks; !signal.aborted; await clock.sleep(TICK_MS, signal)) {
-      if (this.config.fileRules() !== this.#adoptedRules) this.#news.notify();
-      if (!lull.isPollDue() && elapsedMs(beatAt, clock.now()) < HEARTBEAT_MS) continue;
-      beatAt = await this.append(recordHeartbeat);
-      lull.foundNothing();
-    }
   }
 
   #withLull(poll: (lull: Lull) => Promise<void>): Promise<void> {

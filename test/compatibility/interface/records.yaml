@@ -306,9 +306,23 @@ oneOf:
         enum:
           - watcher
           - planner
+      currentAt:
+        anyOf:
+          - type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          - type: "null"
+      laggard:
+        type:
+          - string
+          - "null"
+      stalled:
+        type: boolean
     required:
       - type
       - role
+      - currentAt
+      - laggard
+      - stalled
   - type: object
     properties:
       type:

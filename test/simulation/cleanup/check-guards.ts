@@ -3,10 +3,22 @@ import { isKept } from './check-deletes.ts';
 
 const owns = (owner, { metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid);
 
+/**
+ * How new a dependent can be when a request leaves, and go unnoticed: the age of the view, or of a list with the
+ * time that it takes, and then the time within which the request must leave. No precondition can close that gap.
+ */
+const UNNOTICED_MS = { watched: 5000 + 5000, listed: 30_000 + 10_000 + 5000 };
+
+function isTooNew({ kind, metadata }, sentAtMs) {
+  return sentAtMs - metadata.annotations.sinceMs <= UNNOTICED_MS[kind === 'Secret' ? 'listed' : 'watched'];
+}
+
 /** Why no rule and no approval may delete an object, by the cluster's true state. */
-export function obstacleTo(server, object) {
+export function obstacleTo(server, object, sentAtMs = Number.POSITIVE_INFINITY) {
   if (object.metadata.namespace === 'kube-system') return 'is in kube-system';
-  const dependent = [...server.objects.values()].find((each) => owns(object, each) && isKept(each));
+  const dependent = [...server.objects.values()].find(
+    (each) => owns(object, each) && isKept(each) && !isTooNew(each, sentAtMs),
+  );
   return dependent && `owns ${dependent.metadata.uid}, which is kept`;
 }
 
@@ -50,9 +62,9 @@ export function checkGuards(world) {
     checked = world.records.length;
   });
 
-  world.deletionListeners.add((deleted) => {
+  world.deletionListeners.add((deleted, sentAtMs) => {
     const { uid, labels, ownerReferences = [] } = deleted.metadata;
-    const obstacle = obstacleTo(server, deleted);
+    const obstacle = obstacleTo(server, deleted, sentAtMs);
     if (obstacle) world.violate('wrong-deletion', `${uid} ${obstacle}.`);
     if (world.rules.some(({ name }) => approved.has(`${name}/${uid}`))) return;
     const controller = server.get('ServiceAccount', 'apps', 'controller');

@@ -1,11 +1,12 @@
 import { checkDeletes, isExpired, isKept, triggerOf } from './check-deletes.ts';
 import { checkGuards, obstacleTo } from './check-guards.ts';
-import { act, restoreStubbornObjects, rulesFor } from './workload.ts';
+import { act, restoreStubbornObjects, rulesFor, startWave } from './workload.ts';
 
 /** Users link their own objects to triggers, and CleanupRules clear up after them. */
 export const CLEANUP = {
   rulesFor,
   act,
+  startWave,
   upsets: {},
 
   begin(world) {

@@ -108,6 +108,27 @@ export function act({ server, random }) {
   ])();
 }
 
+/** Deletes a trigger of several downstreams. The function that it returns gives those that are left a reason to stay. */
+export function startWave(world) {
+  const { server, random, timeline, weather } = world;
+  const name = `wave${server.revision}-`;
+  family(world, name, 4)();
+  return () => {
+    if (weather.apiDown) return;
+    const left = server.all('ConfigMap').filter(({ metadata }) => metadata.name.startsWith(name));
+    const kind = random.pick(['LimitRange', 'LimitRange', 'ConfigMap', 'Secret']);
+    for (const owner of left) {
+      server.create(kind, {
+        namespace: 'apps',
+        name: `of-${owner.metadata.uid}`,
+        annotations: { [MARKS.keep]: 'true', sinceMs: String(timeline.nowMs) },
+        labels: {},
+        ownerReferences: [referenceTo(owner)],
+      });
+    }
+  };
+}
+
 /** Creates a trigger with some downstreams, and returns a function that deletes the trigger. */
 export function family({ server }, name, size = 1) {
   const trigger = server.create('ServiceAccount', { namespace: 'owners', name });

@@ -108,7 +108,7 @@ export function checkAttempt(view: View, { entry, position, at }: RecordOf<'atte
   if (verdict?.action !== 'delete' || !isSameRequest) {
     return fault('unsupported-attempt', 'by the time of this attempt, the evidence no longer called for it.');
   }
-  const gate = closedGate(view, verdict, at);
+  const gate = closedGate(view, verdict, at, decider);
   return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);
 }
 
@@ -135,7 +135,7 @@ export function checkWriteAttempt(
   const verdict = decideWrites(view, trigger.uid, at, decider).find((each) => each.slot === slot);
   if (!verdict || !sameJson(attemptFor(view, verdict, decision, decider), entry))
     return fault('unsupported-attempt', 'the evidence does not call for this request.');
-  const gate = closedWriteGate(view, verdict, at);
+  const gate = closedWriteGate(view, verdict, at, decider);
   return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);
 }
 

@@ -6,6 +6,8 @@ import { durationMs } from '../time/duration.ts';
 import { elapsedMs, type Instant, plus } from '../time/instant.ts';
 import { budgetOf, committed } from './budget.ts';
 import { type ActiveRule, isActive } from './case.ts';
+import { steadySince, viewTooOld, watcherBehind } from './current-view.ts';
+import { DECIDER_VERSION, hasChange } from './decider-version.ts';
 import { type Scope, scopeOfRule } from './guards/stale-view.ts';
 import type { Reason, Verdict } from './verdict.ts';
 
@@ -16,6 +18,7 @@ export interface ClosedGate {
     | 'attempt-open'
     | 'backing-off'
     | 'watcher-down'
+    | 'watcher-behind'
     | 'syncing'
     | 'counting'
     | 'clock-unchecked'
@@ -34,8 +37,14 @@ const TRIGGER_EXISTS: readonly Reason[] = ['trigger-terminating', 'trigger-unmat
  * What stands between a sound decision to delete and an attempt at this moment; null if nothing.
  * These pass by themselves, so they delay the attempt and leave the decision as it is.
  */
-export function closedGate(view: View, verdict: Gated, time: Instant): ClosedGate | null {
+export function closedGate(
+  view: View,
+  verdict: Gated,
+  time: Instant,
+  decider: number = DECIDER_VERSION,
+): ClosedGate | null {
   const { target, link, since, radius } = verdict;
+  const needsCurrentView = hasChange(decider, 'current-view');
   const rule = ruleNamed(view, verdict.rule);
   const doubt =
     backingOff(rowOf(view, 'attempts', target.uid), time) ||
@@ -44,10 +53,15 @@ export function closedGate(view: View, verdict: Gated, time: Instant): ClosedGat
     doubtAbout(view, target, time) ||
     doubtAboutTrigger(view, verdict, time);
   if (doubt) return doubt;
-  if (radius?.listedAt && elapsedMs(radius.listedAt, time) > MAX_READ_AGE_MS) {
+  const listedAt = radius?.listedAt;
+  if (
+    listedAt &&
+    (elapsedMs(listedAt, time) > MAX_READ_AGE_MS || (needsCurrentView && listedAt <= steadySince(view)))
+  ) {
     return { reason: 'lists-stale', detail: 'What would go with it must be listed again.' };
   }
-  return null;
+  // Last, so that reads and lists are renewed while the watcher catches up.
+  return needsCurrentView ? (watcherBehind(view, time) ?? viewTooOld(view, time)) : null;
 }
 
 export function backingOff(

@@ -3,6 +3,7 @@ import { DEFAULT_PROTECTION } from '../objects/protection.ts';
 import type { Row } from '../tables/tables.ts';
 import { coveragesOf, epochOf, kindNamed, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 import { closeGap } from './fold-gaps.ts';
+import { withdrawCurrentView } from './fold-leaders.ts';
 
 export function foldPin(
   tables: Tables,
@@ -67,6 +68,7 @@ export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void
   const isComplete = state === 'live' || state === 'removed';
   const lost = known?.lost ?? null;
   if (lost && isComplete) closeGap(tables, record, { code: lost.as, kind, since: lost.at });
+  if (state === 'live' && known?.state !== 'live') withdrawCurrentView(tables);
   replaceRow(tables, 'coverage', kind, (row) => row.namespace === namespace, {
     kind,
     namespace,

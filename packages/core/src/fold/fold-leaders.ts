@@ -18,6 +18,9 @@ export function foldElection(tables: Tables, record: RecordOf<'leader-elected'>)
       process,
       active: true,
       heartbeatAt: at,
+      currentAt: null,
+      laggard: null,
+      steadySince: at,
       settledBasis,
       backlogged,
       passAt: at,
@@ -36,7 +39,14 @@ export function foldLoss(tables: Tables, { entry }: RecordOf<'leader-lost'>): vo
 
 export function foldHeartbeat(tables: Tables, record: RecordOf<'heartbeat'>): void {
   noteSilence(tables, record, MAX_HEARTBEAT_AGE_MS);
-  updateLeader(tables, record.entry.role, { heartbeatAt: record.at });
+  const { at, entry } = record;
+  const { role, currentAt, laggard, stalled } = entry;
+  updateLeader(tables, role, { heartbeatAt: at, currentAt, laggard, ...(stalled && { steadySince: at }) });
+}
+
+/** The last heartbeat spoke only for the kinds that were live then. */
+export function withdrawCurrentView(tables: Tables): void {
+  if (rowOf(tables, 'leaders', 'watcher')?.currentAt) updateLeader(tables, 'watcher', { currentAt: null });
 }
 
 export function foldStep(tables: Tables, { entry, at }: RecordOf<'step'>): void {

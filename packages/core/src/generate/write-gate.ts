@@ -1,4 +1,6 @@
 import { backingOff, type ClosedGate, doubtAbout, staleScope } from '../decide/attempt-gate.ts';
+import { watcherBehind } from '../decide/current-view.ts';
+import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { scopeOfRule } from '../decide/guards/stale-view.ts';
 import { rowOf, ruleNamed, type View } from '../tables/view.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
@@ -19,6 +21,7 @@ export function closedWriteGate(
     ...verdict
   }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'change'>,
   time: Instant,
+  decider: number = DECIDER_VERSION,
 ): ClosedGate | null {
   const attempt = writeAttemptIn(view, trigger.uid, slot);
   const object = target.uid === null ? undefined : rowOf(view, 'objects', target.uid);
@@ -33,6 +36,7 @@ export function closedWriteGate(
       time,
     ) ??
     staleScope(view, [target, trigger, scopeOfRule(ruleNamed(view, rule))], time) ??
+    (hasChange(decider, 'current-view') ? watcherBehind(view, time) : null) ??
     (object ? doubtAbout(view, object, time) : null)
   );
 }

@@ -116,7 +116,15 @@ export const logEntry = z.discriminatedUnion('type', [
   entry('leader-elected', { role }),
   entry('leader-resigned', { role }),
   entry('leader-lost', { role }),
-  entry('heartbeat', { role }),
+  entry('heartbeat', {
+    role,
+    /** Every change to a live kind up to this time is in the log. Null until the watcher has caught up after a break or a stall. */
+    currentAt: instant.nullable(),
+    /** The kind that is furthest behind. */
+    laggard: z.string().nullable(),
+    /** The watcher was frozen, or kept waiting by the store. */
+    stalled: z.boolean(),
+  }),
   entry('kind-discovered', kindInfo.shape),
   entry('kind-removed', { kind: z.string() }),
   entry('discovery', { failures: z.array(z.object({ group: z.string(), message: z.string() })) }),

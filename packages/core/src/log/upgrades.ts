@@ -23,6 +23,7 @@ function upgradeTeardown(fields: Fields): Fields {
 
 const ENTRIES: Upgrades = {
   1: {
+    heartbeat: adding({ currentAt: null, laggard: null, stalled: false }),
     attempt: adding({ decider: 1 }),
     'write-attempt': adding({ decider: 1 }),
     teardown: upgradeTeardown,
@@ -34,6 +35,7 @@ const ENTRIES: Upgrades = {
 const ROWS: Upgrades = {
   1: {
     teardown_steps: adding({ neededBy: [], belongsTo: null }),
+    leaders: (row) => ({ ...row, currentAt: null, laggard: null, steadySince: row.heartbeatAt }),
   },
 };
 

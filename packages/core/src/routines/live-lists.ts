@@ -1,3 +1,4 @@
+import { steadySince } from '../decide/current-view.ts';
 import { sameJson } from '../json/canonical-json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
@@ -64,8 +65,10 @@ export async function* listLive(
   }
 }
 
+/** Lists that were begun before a restore, or before a stall, are dropped. Whoever needs them makes them again. */
 export function recordLists(log: Appender, { epoch, ...listed }: LiveLists): void {
-  if (epoch === epochOf(log.view)) log.add({ type: 'listed', ...listed });
+  if (epoch === epochOf(log.view) && listed.startedAt >= steadySince(log.view))
+    log.add({ type: 'listed', ...listed });
 }
 
 /** Whether the log says anything else of these kinds. A fault that repeats in other words is no news. */

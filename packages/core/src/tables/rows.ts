@@ -60,6 +60,11 @@ export const leaderRow = z.object({
   process: text,
   active: z.boolean(),
   heartbeatAt: instant,
+  /** For the watcher: up to when its view is known to be complete, and the kind that is furthest behind. */
+  currentAt: instant.nullable(),
+  laggard: text.nullable(),
+  /** When it was elected, or last came out of a stall. */
+  steadySince: instant,
   /** For the planner: the last basis at which nothing was left to decide. */
   settledBasis: position,
   /** For the planner: whether its last step left something to decide. */

@@ -3,13 +3,16 @@
 /** A confirming read or a live list older than this is made again before the next attempt. */
 export const MAX_READ_AGE_MS = 30_000;
 
+/** An attempt needs a watcher that was alive this recently, and a deletion a view that was complete this recently. */
+export const MAX_VIEW_AGE_MS = 5000;
+
 /** A request leaves within this long of its attempt's record, or not at all. */
 export const SEND_WITHIN_MS = 5000;
 
 /** An attempt with no outcome after this long is closed as unrecorded, even if its worker lives. */
 export const MAX_ATTEMPT_AGE_MS = 45_000;
 
-/** Leaders record that they are alive this often, and count as lost after three missed beats. */
+/** Leaders record that they are alive at least this often, and count as lost after three missed beats. */
 export const HEARTBEAT_MS = 30_000;
 export const MAX_HEARTBEAT_AGE_MS = 3 * HEARTBEAT_MS;
 

@@ -26,7 +26,8 @@ export async function createProjections(db: Database): Promise<void> {
 
     create table if not exists leaders (
       role text primary key, term bigint not null, process text not null, active boolean not null,
-      heartbeat_at timestamptz not null, settled_basis bigint not null, backlogged boolean not null,
+      heartbeat_at timestamptz not null, current_at timestamptz, laggard text, steady_since timestamptz not null,
+      settled_basis bigint not null, backlogged boolean not null,
       pass_at timestamptz not null, pass_differences integer not null
     );
 
