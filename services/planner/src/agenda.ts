@@ -6,6 +6,8 @@ import {
   isActive,
   type Row,
   type Snapshot,
+  type StoredRecord,
+  type Verdict,
 } from '@sexton/core';
 import { Consequences } from './consequences.ts';
 import { generationAffectedBy, hasGenerated } from './generation.ts';
@@ -29,6 +31,11 @@ const IRRELEVANT = new Set([
   'teardown-decision',
   'teardown-ended',
 ]);
+
+/** The one decision that another depends on: whoever waits for the object's name now waits in vain. */
+function letsGo({ type, data }: StoredRecord): boolean {
+  return type === 'decision' && (data as Partial<Verdict> | null)?.reason === 'let-go';
+}
 
 export interface Batch {
   readonly uids: readonly string[];
@@ -119,7 +126,7 @@ export class Agenda {
     const page = await snapshot.records({ after, limit: RECORDS_PER_STEP });
     this.#readUpTo = page.length < RECORDS_PER_STEP ? snapshot.head.position : (page.at(-1)?.position ?? 0);
     const entries = page
-      .filter(({ type }) => !IRRELEVANT.has(type))
+      .filter((stored) => !IRRELEVANT.has(stored.type) || letsGo(stored))
       .map((stored) => decodeRecord(stored).entry);
     const active = rules.filter(isActive);
     const affected = [

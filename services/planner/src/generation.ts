@@ -42,6 +42,7 @@ export async function generationAffectedBy(
     ...[...related.own, ...related.offspring].map(({ address }) => address),
   ]);
   for (const entry of entries) if (entry.type === 'read') addresses.add(addressOf(entry));
+  for (const entry of entries) if (entry.type === 'decision') addresses.add(addressOf(entry.target));
   const namespaces = changes.flatMap(({ kind, name }) => (kind === NAMESPACE ? name : []));
   return {
     uids: [
