@@ -140,6 +140,21 @@ test('a command uses HTTPS_PROXY', async () => {
   expect([result.code, result.stderr, proxy.asked[0]]).toEqual([0, '', 'cluster.invalid:6443']);
 });
 
+test('--server is reached through HTTPS_PROXY', async () => {
+  const scene = await newScene(servers);
+  const own = selfSigned(temporaryFolder(), '/CN=sexton', 'subjectAltName=DNS:sexton.invalid');
+  const sexton = scene.spawn({ 'tls-cert': own.certFile, 'tls-key': own.keyFile, auth: 'kubernetes' });
+  const proxy = await startForwardProxy('socks5', Number(new URL((await sexton.started()).listen).port));
+  const env = { HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: own.certFile };
+  const { token } = await scene.kube.account(scene.owners, 'reader', READ_ALL);
+  const result = await runSexton(
+    scene.home,
+    ['deletions', '--server', 'https://sexton.invalid', '--token', token],
+    { env },
+  );
+  expect([result.code, result.stderr, proxy.asked[0]]).toEqual([0, '', 'sexton.invalid:443']);
+});
+
 test('a renewed certificate is served with no restart, and one that is half written is not', async () => {
   const scene = await newScene(servers);
   const [first, second] = [

@@ -1,4 +1,4 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { type Agent, request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
 import type { Answers, Controls, ReplyFrom, ROUTES, RouteName } from '@sexton/audit';
@@ -22,8 +22,9 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
   };
 
   /** Not `fetch`, which gives up after five minutes. */
-  const open = (method: string, route: string, input: object): Promise<IncomingMessage> =>
-    new Promise<IncomingMessage>((resolve, reject) => {
+  const open = async (method: string, route: string, input: object): Promise<IncomingMessage> => {
+    const agent = await proxyAgentFor(new URL(address));
+    return new Promise<IncomingMessage>((resolve, reject) => {
       const url = new URL(`${pathname.replace(/\/$/, '')}/api/v1/${route}`, address);
       for (const [key, value] of method === 'GET' ? Object.entries(input) : [])
         if (value !== undefined) url.searchParams.set(key, String(value));
@@ -33,7 +34,7 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
       };
       const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(
         url,
-        { method, headers, agent: false },
+        { method, headers, agent },
         resolve,
       );
       request.setTimeout(SLOW_ROUTES.includes(route) ? 0 : SILENCE_MS, () =>
@@ -41,6 +42,7 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
       );
       request.on('error', reject).end(method === 'POST' ? JSON.stringify(input) : undefined);
     }).catch(unreachable);
+  };
 
   const problemIn = (json: Json | undefined): Problem => {
     const [code, message] = [digText(json, 'error', 'code'), digText(json, 'error', 'message')];
@@ -104,4 +106,12 @@ export function remoteAnswers(server: string, token: string | undefined): Answer
       })();
     },
   };
+}
+
+/** False for a direct connection. Most have no proxy, and are spared loading the code for one. */
+async function proxyAgentFor(server: URL): Promise<Agent | false> {
+  if (!Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) return false;
+  const { agentFor, chooseProxy } = await import('@sexton/kube');
+  const proxy = chooseProxy(server, null, process.env);
+  return proxy ? agentFor(server, proxy, {}) : false;
 }
