@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { BUILT_IN_KINDS, formatFinding, readRuleFiles, resolveKind } from '../src/index.ts';
 import { matchesScope } from '../src/rules/match.ts';
+import { resolveRuleKinds } from '../src/rules/rule-kinds.ts';
 
 const RULE = `apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
@@ -213,4 +214,10 @@ test.each([
 
 test('no more than 100 errors are given for one rule', () => {
   expect(read(RULE + keys(500, (n) => `  k${n}: v\n`)).errors).toHaveLength(100);
+});
+
+test("a rule cannot delete a Namespace by way of OpenShift's Project", () => {
+  const catalog = [{ kind: 'Project.project.openshift.io', plural: 'projects', shortNames: [] }];
+  const { kinds, errors } = resolveRuleKinds({ match: { kinds: ['projects'] }, when: {} }, catalog);
+  expect([kinds, errors[0].message]).toEqual([[], expect.stringContaining('Write Namespace')]);
 });

@@ -5,6 +5,8 @@ export type Kind = string;
 
 export const NAMESPACE: Kind = 'Namespace';
 export const CRD: Kind = 'CustomResourceDefinition.apiextensions.k8s.io';
+/** OpenShift serves each Namespace again as a Project, under the same uid. Deleting one deletes the other. */
+export const PROJECT: Kind = 'Project.project.openshift.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
 export const GENERATE_RULE: Kind = 'GenerateRule.sexton.dev';
 export const RULE_KINDS: readonly Kind[] = [CLEANUP_RULE, GENERATE_RULE];

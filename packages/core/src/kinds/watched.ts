@@ -1,4 +1,4 @@
-import { CRD, EPHEMERAL_KINDS, isWatchable, type Kind, NAMESPACE, RULE_KINDS } from './kind.ts';
+import { CRD, EPHEMERAL_KINDS, isWatchable, type Kind, NAMESPACE, PROJECT, RULE_KINDS } from './kind.ts';
 import type { KindInfo } from './kind-info.ts';
 
 /** Sexton cannot tell what is in view, or what its rules are, without these. */
@@ -21,6 +21,8 @@ export function isWatched(
   needed: readonly Kind[],
 ): boolean {
   const { kind, namespaced } = info;
+  // A uid keeps the kind under which it is first seen, and a Namespace that passed for a Project would lose its guards.
+  if (kind === PROJECT) return false;
   const isChosen =
     watch?.includes(kind) ??
     (!ignore.includes(kind) && !EPHEMERAL_KINDS.includes(kind) && (namespaced || namespaces.length === 0));
@@ -28,5 +30,6 @@ export function isWatched(
 }
 
 export function howToWatch(kind: Kind, ignore: readonly Kind[] = []): string {
+  if (kind === PROJECT) return 'Name the Namespace in place of its Project.';
   return ignore.includes(kind) ? `Take ${kind} out of --ignore.` : `Add ${kind} to --watch.`;
 }

@@ -1,5 +1,5 @@
 import { secretReads } from '../generate/check-template.ts';
-import { apiVersionOf, type Kind, kindOf, NAMESPACE } from '../kinds/kind.ts';
+import { apiVersionOf, type Kind, kindOf, NAMESPACE, PROJECT } from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import type { RuleSpec, Template } from './rule-schema.ts';
@@ -23,6 +23,12 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     const resolved = resolveKind(spelling, catalog);
     if (resolved.type !== 'found') return void errors.push({ path, spelling, message: resolved.message });
     const { kind, verbs } = resolved.info;
+    if (kind === PROJECT)
+      return void errors.push({
+        path,
+        spelling,
+        message: 'Sexton knows a Project as its Namespace. Write Namespace.',
+      });
     const lacking = ['list', 'watch', ...needed].filter((verb) => verbs && !verbs.includes(verb));
     if (lacking.length === 0) return resolved.info;
     return void errors.push({
