@@ -99,13 +99,22 @@ export * from './tables/query-rows.ts';
 export { type DeletionState, deletionState } from './tables/rows.ts';
 export * from './tables/tables.ts';
 export * from './tables/view.ts';
+export * from './teardown/controllers.ts';
+export { INSTALLATION_TOOLS, installationsOf, splitInstallation } from './teardown/installations.ts';
 export * from './teardown/judge.ts';
 export * from './teardown/manifests.ts';
+export * from './teardown/needs.ts';
 export { isClusterMade, isReasonToKeep } from './teardown/objections.ts';
+export { isLongRunning, type Outline, outlineOf } from './teardown/outline.ts';
+export * from './teardown/own-installations.ts';
 export * from './teardown/plan.ts';
 export * from './teardown/reach.ts';
+export * from './teardown/remedy.ts';
 export * from './teardown/resolve.ts';
+export { allows } from './teardown/rights.ts';
+export { occupantOf } from './teardown/rulings.ts';
 export type {
+  Finalization,
   Lookup,
   Named,
   Occupant,
@@ -117,7 +126,7 @@ export type {
   Survey,
   TeardownResult,
 } from './teardown/schema.ts';
-export { STAGES, stageOf } from './teardown/stages.ts';
+export { DEAD_WEBHOOK, isWebhookConfiguration, STAGES, stageOf } from './teardown/stages.ts';
 export * from './teardown/unserved-kinds.ts';
 export * from './text/clip.ts';
 export * from './text/decode-text.ts';

@@ -7,6 +7,7 @@ import {
   DEFAULT_PROTECTION,
   parseObjectPattern,
   planTeardown,
+  remedyFor,
   STAGES,
 } from '../src/index.ts';
 
@@ -27,14 +28,27 @@ function object(address, more = {}) {
   };
 }
 
-/** All of `input` exists, and so do `others`. */
-function plan(input, others = [], { unprotect = [], ...around } = {}) {
-  const wanted = input.map(({ dependsOn = [], pinned = null, ...occupant }) => ({
+/** All of `input` exists, and so do `others`. `controllers` remove every finalizer. */
+function plan(
+  input,
+  others = [],
+  {
+    unprotect = [],
+    controllers = [],
+    failure = null,
+    mayStrand = false,
+    decider = undefined,
+    ...around
+  } = {},
+) {
+  const wanted = input.map(({ dependsOn = [], needs = [], belongsTo = [], pinned = null, ...occupant }) => ({
     ...occupant,
     key: addressOf(occupant),
     source: `f:${occupant.name}`,
     crd: occupant.kind === 'Widget.a.io' ? 'widgets.a.io' : null,
     dependsOn: dependsOn.map(addressOf),
+    needs: needs.map(addressOf),
+    belongsTo,
     pinned,
     awaited: [],
     found: { type: 'present', occupant },
@@ -46,11 +60,18 @@ function plan(input, others = [], { unprotect = [], ...around } = {}) {
     undiscoveredGroups: [],
     ...around,
   };
-  const { steps, extras } = planTeardown({
+  const objects = surroundings.occupants.filter(({ finalizers }) => finalizers.length > 0);
+  const survey = {
     wanted,
     surroundings,
     protection: { ...DEFAULT_PROTECTION, unprotect: unprotect.map(parseObjectPattern) },
-  });
+    installations: ['helm:ops/ours'],
+    finalizations:
+      controllers.length > 0 ? [{ controllers: controllers.map(addressOf), objects, failure }] : [],
+    mayStrand,
+  };
+  const made = planTeardown(survey, decider);
+  const { steps, extras } = made;
   const waves = [];
   for (const { wave, name } of steps.filter(({ action }) => action === 'delete'))
     waves[wave] = [...(waves[wave] ?? []), name];
@@ -62,6 +83,8 @@ function plan(input, others = [], { unprotect = [], ...around } = {}) {
     rest,
     extras: extras.map(({ name }) => name),
     steps,
+    left: made.leftWithFinalizers.map(({ name, isStranded }) => (isStranded ? `${name} stranded` : name)),
+    remedy: remedyFor(survey, made),
   };
 }
 
@@ -224,6 +247,128 @@ test.each([
   ],
 ])('left alone: %s', (_name, { rest }, expected) => {
   expect(rest).toEqual(expected);
+});
+
+const FINALIZED = { finalizers: ['a.io/cleanup'] };
+const BINDING = object('ClusterRoleBinding.rbac.authorization.k8s.io//binding');
+const RUNNING = { ...OPERATOR, needs: [BINDING] };
+const THEIRS = object('Widget.a.io/shop/theirs', FINALIZED);
+const BY_OPERATOR = { controllers: [OPERATOR] };
+
+test.each([
+  [
+    'a protected workload',
+    [{ ...RUNNING, namespace: 'kube-system' }, BINDING, SETTINGS],
+    ['operator protected', 'binding needed'],
+    ['operator protected'],
+  ],
+  [
+    'a successor',
+    [{ ...RUNNING, pinned: 'earlier' }, BINDING],
+    ['operator new-uid', 'binding needed'],
+    ['operator new-uid'],
+  ],
+  [
+    'a kept object with finalizers',
+    [{ ...WIDGET, ...KEPT, ...FINALIZED }, RUNNING, BINDING],
+    ['widget keep', 'operator needed', 'binding needed'],
+    ['widget keep'],
+  ],
+  [
+    "another installation's object",
+    [{ ...RUNNING, belongsTo: ['helm:ops/theirs'] }, BINDING, NS],
+    ['operator other-installation', 'binding needed', 'ops takes-protected'],
+    [],
+  ],
+])('%s stays with what it needs, as it did not under version 1', (_name, input, now, before) => {
+  expect(plan(input, [], BY_OPERATOR).rest).toEqual(now);
+  expect(plan(input, [], { ...BY_OPERATOR, decider: 1 }).rest).toEqual(before);
+});
+
+test("the instance label is overruled by a tool's own mark", () => {
+  const restOf = (...belongsTo) => plan([{ ...SETTINGS, belongsTo }]).rest;
+  expect([restOf('helm:ops/ours', 'instance:b'), restOf('instance:b')]).toEqual([
+    [],
+    ['settings other-installation'],
+  ]);
+});
+
+test.each([
+  [
+    'goes after objects that its CRD takes',
+    [DEFINITION],
+    {},
+    { order: 'theirs > operator > binding > widgets.a.io', left: [] },
+  ],
+  ['stays for those of a kept CRD', [{ ...DEFINITION, ...KEPT }], {}, { order: '', left: ['theirs'] }],
+  ['stays for those of a CRD that is not in the input', [], {}, { order: '', left: ['theirs'] }],
+  ['goes with consent', [], { mayStrand: true }, { order: 'operator > binding', left: ['theirs stranded'] }],
+  [
+    'fails if they cannot be listed',
+    [DEFINITION],
+    { failure: 'No.' },
+    { rest: ['operator finalizers-unknown'] },
+  ],
+])('an operator %s', (_name, more, options, expected) => {
+  expect(plan([RUNNING, BINDING, ...more], [THEIRS], { ...BY_OPERATOR, ...options })).toMatchObject(expected);
+});
+
+const INGRESS = object('Ingress.networking.k8s.io/ops/ingress', FINALIZED);
+const APP = object('Deployment.apps/ops/app');
+
+test.each([
+  ['an Ingress', [INGRESS], [], 'ingress > operator'],
+  ['what depends on it', [INGRESS, { ...APP, dependsOn: [INGRESS] }], [], 'app > ingress > operator'],
+  [
+    'a ConfigMap, after the custom resources',
+    [{ ...SETTINGS, ...FINALIZED }, WIDGET],
+    [],
+    'widget > settings > operator',
+  ],
+  [
+    'the owner of a Pod, and rights last',
+    [APP, INGRESS, { ...BINDING, ...FINALIZED }],
+    [object('Pod/ops/pod', { ownerUids: ['app'], ...FINALIZED })],
+    'ingress > app > binding > operator',
+  ],
+  ['an extra', [NS], [INGRESS], 'ingress > operator > ops'],
+  [
+    'a Namespace that the operator is not in',
+    [object('Namespace//shop', FINALIZED), object('Secret/shop/key')],
+    [],
+    'key > shop > operator',
+  ],
+  ['but not its own', [{ ...NS, ...FINALIZED }], [], 'operator > ops'],
+  [
+    'nor a claim, which waits for its Pods',
+    [object('PersistentVolumeClaim/ops/data', FINALIZED)],
+    [],
+    'operator > data',
+  ],
+  [
+    "nor one with only Kubernetes' finalizers",
+    [{ ...SETTINGS, finalizers: ['foregroundDeletion'] }],
+    [],
+    'operator > settings',
+  ],
+])('with finalizers, before the controller: %s', (_name, input, others, order) => {
+  expect(plan([OPERATOR, ...input], others, BY_OPERATOR).order).toBe(order);
+});
+
+test('under version 1, an Ingress went with its controller', () => {
+  expect(plan([OPERATOR, INGRESS], [], { decider: 1 }).order).toBe('operator ingress');
+});
+
+test("the remedy lifts all that keeps the input, and never the protection of the cluster's own Namespace", () => {
+  const system = object('Namespace//kube-system');
+  const input = [{ ...RUNNING, namespace: 'kube-system' }, BINDING, NS];
+  const others = [
+    object('Pod/kube-system/pod', { ownerUids: ['operator'] }),
+    object('PersistentVolumeClaim/ops/data'),
+  ];
+  const { unprotect } = plan([...input, system], others).remedy;
+  expect(unprotect).toEqual(['*/kube-system/*', 'PersistentVolumeClaim/ops/data']);
+  expect(plan([...input, system], others, { unprotect }).rest).toEqual(['kube-system protected']);
 });
 
 test('the docs have every stage, and every kind that one names', () => {

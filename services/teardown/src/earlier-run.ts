@@ -19,6 +19,8 @@ export interface EarlierRun {
   readonly pins?: ReadonlyMap<string, string>;
   /** By the address of their owner, which may be gone: the dependents that it had yet to see go, however it stopped. */
   readonly awaited: ReadonlyMap<string, readonly Identity[]>;
+  /** The installations that it took the input for. Too little of them may be left to tell again. */
+  readonly installations: readonly string[];
 }
 
 /** What the last teardown of the same input has left to this one. */
@@ -29,19 +31,20 @@ export async function earlierRun(
 ): Promise<EarlierRun> {
   const query = { where: { inputDigest }, orderBy: 'position', descending: true, limit: 1 } as const;
   const [last] = (await store?.read((snapshot) => snapshot.select('teardowns', query))) ?? [];
-  const [stored] =
-    (last && last.endedAs !== 'done' && (await store?.records({ positions: [last.position], limit: 1 }))) ||
-    [];
+  const [stored] = (last && (await store?.records({ positions: [last.position], limit: 1 }))) || [];
   const entry = stored && decodeRecord(stored).entry;
-  if (!last || entry?.type !== 'teardown') return { resumes: null, awaited: new Map() };
+  if (!last || entry?.type !== 'teardown') return { resumes: null, awaited: new Map(), installations: [] };
 
   const { position, at, by, endedAs } = last;
-  const awaited = new Map(entry.plan.steps.map((step) => [addressOf(step), step.awaits]));
+  const { installations } = entry.survey;
+  const awaited = new Map(
+    (endedAs === 'done' ? [] : entry.plan.steps).map((step) => [addressOf(step), step.awaits]),
+  );
   const isUnfinished =
     (endedAs === null || endedAs === 'interrupted') && elapsedMs(at, now) < RESUME_WITHIN_MS;
   return isUnfinished
-    ? { resumes: { position, at, by }, pins: pinsOf(entry.survey), awaited }
-    : { resumes: null, awaited };
+    ? { resumes: { position, at, by }, pins: pinsOf(entry.survey), awaited, installations }
+    : { resumes: null, awaited, installations };
 }
 
 export function pinsOf({ wanted }: Survey): Map<string, string> {

@@ -1,19 +1,26 @@
 import {
   addressOf,
+  Controllers,
   crdNameOf,
   DEFAULT_PROTECTION,
   type DefaultNamespace,
   type Discovery,
   digestOf,
   type Instant,
+  installationsOf,
   isCustomKind,
   type KindInfo,
   type Lookup,
   type Manifest,
+  needsAmong,
+  type Outline,
   occupantOf,
+  outlineOf,
+  ownInstallations,
   type Plan,
   Problem,
   type Protection,
+  parseJson,
   planTeardown,
   protectionOf,
   type RedactedField,
@@ -26,6 +33,7 @@ import {
   WHOLE,
 } from '@sexton/core';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
+import { findFinalizations } from './finalizations.ts';
 import { lookAround, toOccupant } from './look-around.ts';
 import type { ClusterPorts } from './ports.ts';
 import { Probe, type Sighting } from './probe.ts';
@@ -37,6 +45,9 @@ export interface Request {
   readonly discovery: Discovery;
   /** What the flags add to the store's. */
   readonly protection: Protection;
+  /** Installations that count as the input's, beside those that Sexton can tell. */
+  readonly installations?: readonly string[];
+  readonly mayStrand?: boolean;
   /** The survey behind a plan that someone has been reading. This one keeps to its uids. */
   readonly shown?: Survey;
 }
@@ -82,10 +93,16 @@ export async function prepare(
   };
 
   const probe = new Probe(ports, discovery.kinds, redactedFields);
+  const seen = new Map<string, Outline>();
   const sightings = await probe.findAll(
     named.filter(({ kind }) => probe.infoOf(kind)),
     signal,
+    (kind, object) => {
+      const outline = outlineOf(kind, object);
+      seen.set(addressOf(outline), outline);
+    },
   );
+  const outlines = named.flatMap((each) => seen.get(addressOf(each)) ?? []);
   const unserved = new Map<string, Lookup>();
   for (const { kind, crd } of named.filter((each) => !probe.infoOf(each.kind))) {
     const once = knownKinds.find((info) => info.kind === kind && isCustomKind(kind));
@@ -101,14 +118,15 @@ export async function prepare(
         ),
       );
   }
-  const wanted = named.map((each) => ({
+  const found = named.map(({ installations, isFromChart, ...each }) => ({
     ...each,
+    belongsTo: liveInstallations(sightings.get(addressOf(each))),
     found: unserved.get(each.kind) ?? toLookup(sightings.get(addressOf(each))),
     pinned: pins?.get(each.key) ?? null,
     awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
 
-  const roots = wanted.flatMap((each) => occupantOf(each) ?? []);
+  const roots = found.flatMap((each) => occupantOf(each) ?? []);
   const doomedGroups = roots.flatMap(({ kind, name }) =>
     kind.startsWith('APIService.') ? name.replace(/^[^.]*\./, '') : [],
   );
@@ -118,7 +136,37 @@ export async function prepare(
     { discovery, skipLists: protection.skipLists, doomedGroups },
     signal,
   );
-  const survey = { wanted, surroundings, protection };
+  const controllers = new Controllers(outlines);
+  const search = { controllers, kinds: discovery.kinds, skipLists: protection.skipLists, known: roots };
+  const finalizations = await findFinalizations(ports, search, signal);
+  const finalizing = new Set(finalizations.flatMap((each) => each.controllers));
+  const needs = needsAmong(outlines);
+  const wanted = found.map((each) => {
+    const address = addressOf(each);
+    const untraced = finalizing.has(address) ? controllers.untracedRightsOf(address) : [];
+    return { ...each, needs: [...new Set([...(needs.get(address) ?? []), ...untraced])] };
+  });
+  const members = named.map(({ namespace, installations: stated, isFromChart }, index) => ({
+    namespace,
+    stated,
+    isFromChart,
+    belongsTo: found[index]?.belongsTo ?? [],
+  }));
+  const installations = [
+    ...new Set([
+      ...ownInstallations(members, request.namespace),
+      ...earlier.installations,
+      ...(request.installations ?? []),
+    ]),
+  ];
+  const survey = {
+    wanted,
+    surroundings,
+    protection,
+    installations,
+    finalizations,
+    mayStrand: request.mayStrand ?? false,
+  };
   const plan = planTeardown(survey);
   const listedAt = clock.now();
   for (const [address, sighting] of await probe.findAll(
@@ -133,6 +181,11 @@ export async function prepare(
     sightings.set(address, sighting);
   }
   return { survey, plan, inputDigest, resumes, listedAt, sightings, probe, ...past };
+}
+
+/** They are read from the body as it is recorded, with which later versions are compared. */
+function liveInstallations(sighting: Sighting | undefined): string[] {
+  return sighting?.type === 'present' ? installationsOf(parseJson(sighting.observation.body)) : [];
 }
 
 function toLookup(sighting: Sighting | undefined): Lookup {

@@ -32,6 +32,9 @@ export type Sighting =
   | { readonly type: 'absent'; readonly evidence: 'not-found' | 'list' | 'crd-removed' }
   | Failure;
 
+/** Is shown each object that is found, before it is redacted. */
+type Inspect = (kind: Kind, object: JsonObject) => void;
+
 const NO_IDENTITY: Failure = { type: 'failed', reason: 'malformed', message: 'The reply has no uid.' };
 
 /** Asks the cluster what has some names right now. */
@@ -52,7 +55,11 @@ export class Probe {
   }
 
   /** By address. */
-  async findAll(names: readonly ObjectName[], signal: AbortSignal): Promise<Map<string, Sighting>> {
+  async findAll(
+    names: readonly ObjectName[],
+    signal: AbortSignal,
+    inspect?: Inspect,
+  ): Promise<Map<string, Sighting>> {
     const groups = new Map<string, ObjectName[]>();
     for (const name of names) {
       const scope = addressOf({ ...name, name: '' });
@@ -61,11 +68,11 @@ export class Probe {
     const found = await Promise.all(
       [...groups.values()].map(async (group) => {
         // Someone who may read an object need not be allowed to list its kind.
-        const listed = group.length >= LIST_FROM ? await this.#list(group, signal) : null;
+        const listed = group.length >= LIST_FROM ? await this.#list(group, signal, inspect) : null;
         return Promise.all(
           group.map(
             async (name) =>
-              [addressOf(name), listed?.get(name.name) ?? (await this.find(name, signal))] as const,
+              [addressOf(name), listed?.get(name.name) ?? (await this.find(name, signal, inspect))] as const,
           ),
         );
       }),
@@ -73,7 +80,7 @@ export class Probe {
     return new Map(found.flat());
   }
 
-  async find(name: ObjectName, signal: AbortSignal): Promise<Sighting> {
+  async find(name: ObjectName, signal: AbortSignal, inspect?: Inspect): Promise<Sighting> {
     const info = this.infoOf(name.kind);
     if (!info)
       return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
@@ -82,7 +89,7 @@ export class Probe {
       () => this.#paced(signal, () => this.#ports.cluster.get(info, name, signal)),
       signal,
     );
-    if (reply.type === 'found') return this.#sighting(info, reply.object);
+    if (reply.type === 'found') return this.#sighting(info, reply.object, inspect);
     if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
     this.#ports.pacer.heed(reply);
     // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
@@ -115,7 +122,11 @@ export class Probe {
     return !dig(parseJson(service.observation.body), 'spec', 'service');
   }
 
-  async #list(group: readonly ObjectName[], signal: AbortSignal): Promise<Map<string, Sighting> | null> {
+  async #list(
+    group: readonly ObjectName[],
+    signal: AbortSignal,
+    inspect?: Inspect,
+  ): Promise<Map<string, Sighting> | null> {
     const [{ kind = '', namespace = '' } = {}] = group;
     const info = this.infoOf(kind);
     if (!info) return null;
@@ -124,7 +135,7 @@ export class Probe {
     );
     const take = (object: JsonObject): undefined => {
       const name = digText(object, 'metadata', 'name') ?? '';
-      if (found.has(name)) found.set(name, this.#sighting(info, object));
+      if (found.has(name)) found.set(name, this.#sighting(info, object, inspect));
     };
     return (await this.#paced(signal, () =>
       listWhole(this.#ports.cluster, info, { namespace }, take, signal),
@@ -137,7 +148,8 @@ export class Probe {
     return this.#slots.run(() => this.#ports.pacer.turn(signal).then(send));
   }
 
-  #sighting(info: KindInfo, object: JsonObject): Sighting {
+  #sighting(info: KindInfo, object: JsonObject, inspect?: Inspect): Sighting {
+    inspect?.(info.kind, object);
     const observation = toObservation(info, object, this.#redactedFields);
     return observation ? { type: 'present', observation } : NO_IDENTITY;
   }

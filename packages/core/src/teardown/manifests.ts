@@ -11,6 +11,7 @@ import {
   type YamlDocument,
   yamlDocuments,
 } from '../text/yaml-documents.ts';
+import { installationsOf } from './installations.ts';
 
 export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** A plan is one record. */
@@ -22,6 +23,9 @@ export interface Manifest extends ObjectName {
   readonly dependsOn: readonly ObjectName[];
   /** For a CRD. */
   readonly defines: { readonly kind: Kind; readonly namespaced: boolean } | null;
+  /** The installations that its own labels and annotations name. */
+  readonly installations: readonly string[];
+  readonly isFromChart: boolean;
   /** Its file and line. */
   readonly source: string;
 }
@@ -128,6 +132,8 @@ function toManifest(content: Json, locate: Locate): Manifest {
           namespaced: text('spec', 'scope') !== 'Cluster',
         }
       : null,
+    installations: installationsOf(content),
+    isFromChart: text('metadata', 'labels', 'app.kubernetes.io/managed-by') === 'Helm',
     source: `${file}:${line}`,
   };
 }

@@ -2,6 +2,7 @@ import type { Kind } from '../kinds/kind.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { type Protection, type Shields, whyProtected } from '../objects/protection.ts';
+import { describeInstallation, otherInstallations } from './installations.ts';
 import type { Reach } from './reach.ts';
 import type { Occupant, StepReason } from './schema.ts';
 
@@ -68,7 +69,24 @@ export function objectionTo(root: Occupant, reach: Reach, limits: Limits): StepR
     : undefined;
 }
 
+export function neededBy(user: ObjectName): StepReason {
+  return { reason: 'needed', detail: `${describeObject(user)} needs it, and stays.` };
+}
+
+export function ofOtherInstallation(
+  belongsTo: readonly string[],
+  own: readonly string[],
+): StepReason | undefined {
+  const [other] = otherInstallations(belongsTo, own);
+  return other === undefined
+    ? undefined
+    : {
+        reason: 'other-installation',
+        detail: `It belongs to ${describeInstallation(other)}, and not to the input's installation.`,
+      };
+}
+
 /** These leave an object where it is, and the teardown goes on. Any other objection stops it. */
 export function isReasonToKeep({ reason }: Pick<StepReason, 'reason'>): boolean {
-  return ['keep', 'protected', 'takes-protected'].includes(reason);
+  return ['keep', 'protected', 'takes-protected', 'needed', 'other-installation'].includes(reason);
 }

@@ -1,40 +1,37 @@
-import { DECIDER_VERSION } from '../decide/decider-version.ts';
+import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, identityOf, nameOf } from '../objects/identity.ts';
 import { Problem } from '../problem.ts';
-import { isClusterMade, isExtra, isReasonToKeep, objectionTo } from './objections.ts';
-import { Reach } from './reach.ts';
-import type { Named, Occupant, Plan, Step, StepReason, Survey, Wanted } from './schema.ts';
-import { type Place, placesInOrder, stageOf } from './stages.ts';
-
-type Ruling = Pick<Step, 'action' | 'reason' | 'detail'>;
+import { type Early, earlyPhases } from './early.ts';
+import { isExtra } from './objections.ts';
+import { isContainer, Reach } from './reach.ts';
+import { departingOwners, doomedBy, leftBehind, occupantOf, ruleOn, TO_DELETE } from './rulings.ts';
+import type { Named, Occupant, Plan, Step, Survey } from './schema.ts';
+import { byPlace, type Phase, type Place, placeOf, placesInOrder } from './stages.ts';
 
 type Placed = Omit<Step, 'wave'> & Place;
 /** An object, and the Namespace or the CRD that takes it. */
 type Content = [Occupant, Occupant];
 
-const ABSENT = {
-  'not-found': 'The API server does not have it.',
-  'crd-gone': 'No CRD defines its kind.',
-  'kind-removed': 'Kubernetes no longer has its kind.',
-};
-const REPLACED = 'was created after the teardown began';
-
 /** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same survey. */
 export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION): Plan {
   const { wanted } = survey;
-  const places = requireOrder(wanted);
   const present = wanted.flatMap((each) => occupantOf(each) ?? []);
   const reach = new Reach(survey.surroundings, present);
   const rulings = ruleOn(survey, reach, decider);
-  const doomed = wanted.flatMap((each) => (rulings.get(each)?.action === 'delete' && occupantOf(each)) || []);
+  const doomed = doomedBy(rulings);
+  const isFinalizersFirst = hasChange(decider, 'teardown-finalizers-first');
+  const early: Early = isFinalizersFirst ? earlyPhases(survey, reach) : () => undefined;
+  const places = requireOrder(wanted, (each) => {
+    const occupant = occupantOf(each);
+    if (occupant) return rulings.get(each)?.action === 'delete' ? early(occupant) : undefined;
+    // An earlier run has deleted it, and its dependents still wait for their controller.
+    return isFinalizersFirst && each.awaited.length > 0 ? 'objects' : undefined;
+  });
 
   const [named, addresses] = [new Set(present.map(({ uid }) => uid)), new Set(wanted.map(addressOf))];
-  const gone = wanted.flatMap((each) =>
-    each.pinned && each.pinned !== occupantOf(each)?.uid ? each.pinned : [],
-  );
-  const owners = [...doomed.map(({ uid }) => uid), ...gone];
+  const owners = departingOwners(survey, doomed);
   const contents = [...reach.contentsOf(doomed, owners)].filter(([{ uid }]) => !named.has(uid));
   const extras = contents.filter(([each, container]) => isExtra(each, addresses) && !container.terminating);
 
@@ -56,13 +53,12 @@ export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION):
       uid: occupant?.uid ?? null,
       source: each.source,
       awaits,
-      stage: 0,
-      depth: 0,
+      ...placeOf(each.kind),
       ...ruling,
       ...places.get(each),
     };
   });
-  const unnamedSteps = customResourcesAmong(contents, extras).map(([each, container]): Placed => {
+  const unnamedSteps = needingControllers(contents, extras, early).map(([each, container]): Placed => {
     const detail = each.terminating
       ? `It is going already, and ${describeObject(container)} would wait for it.`
       : `It would go with ${describeObject(container)}.`;
@@ -71,11 +67,11 @@ export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION):
       ...identityOf(each),
       source: null,
       awaits: awaitsOf(each),
-      stage: stageOf(each.kind),
-      depth: 0,
+      ...placeOf(each.kind, early(each)),
       ...ruling,
     };
   });
+  const leaving = new Set(doomed.map(addressOf));
   return {
     steps: inWaves([...namedSteps, ...unnamedSteps]),
     extras: extras.map(([each, container]) => ({
@@ -86,6 +82,9 @@ export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION):
       .dependentsOf(owners)
       .filter(({ uid }) => !named.has(uid))
       .map(identityOf),
+    leftWithFinalizers: leftBehind(survey, reach, rulings).flatMap(({ controllers, objects }) =>
+      objects.map((each) => ({ ...each, isStranded: controllers.some((address) => leaving.has(address)) })),
+    ),
   };
 }
 
@@ -93,17 +92,26 @@ export function planTeardown(survey: Survey, decider: number = DECIDER_VERSION):
  * Left to their CRD or their Namespace, these would outlast the operator that their finalizers need.
  * So those that are going already are waited for, and the extras that no other takes are deleted.
  */
-function customResourcesAmong(contents: readonly Content[], extras: readonly Content[]): Content[] {
+function needingControllers(
+  contents: readonly Content[],
+  extras: readonly Content[],
+  early: Early,
+): Content[] {
   const extraUids = new Set(extras.map(([{ uid }]) => uid));
-  return contents.filter(
-    ([{ kind, uid, ownerUids, terminating }]) =>
-      isCustomKind(kind) &&
-      (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner)))),
-  );
+  return contents.filter(([each]) => {
+    const { kind, uid, ownerUids, terminating } = each;
+    return (
+      (isCustomKind(kind) || (!isContainer(each) && early(each))) &&
+      (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner))))
+    );
+  });
 }
 
-export function requireOrder<Item extends Named>(named: readonly Item[]): Map<Item, Place> {
-  const order = placesInOrder(named);
+export function requireOrder<Item extends Named>(
+  named: readonly Item[],
+  early: (item: Item) => Phase | undefined = () => undefined,
+): Map<Item, Place> {
+  const order = placesInOrder(named, early);
   if ('places' in order) return order.places;
   const lines = order.cycle.map(
     (each, index) =>
@@ -115,72 +123,11 @@ export function requireOrder<Item extends Named>(named: readonly Item[]): Map<It
   );
 }
 
-export function occupantOf({ found }: Wanted): Occupant | undefined {
-  return found.type === 'present' ? found.occupant : undefined;
-}
-
-const TO_DELETE: Ruling = { action: 'delete', reason: 'named', detail: 'It is in the input.' };
-
-/** Keeping one object can mean keeping others: what it depends on, and whatever would take any of those with it. */
-function ruleOn({ wanted, protection }: Survey, reach: Reach, decider: number): Map<Wanted, Ruling> {
-  const rulings = new Map(wanted.map((each) => [each, firstRulingOn(each)]));
-  const byAddress = new Map(wanted.map((each) => [addressOf(each), each]));
-  const addresses = new Set(byAddress.keys());
-  const staying = new Map<string, string>();
-  const limits = { decider, protection, namedKinds: [...new Set(wanted.map(({ kind }) => kind))], staying };
-  const isOpen = (each: Wanted): boolean =>
-    rulings.get(each)?.action === 'delete' && !occupantOf(each)?.terminating;
-  for (const each of wanted) {
-    if (rulings.get(each)?.action === 'replaced' && !isClusterMade(each, addresses))
-      staying.set(occupantOf(each)?.uid ?? '', REPLACED);
-  }
-
-  const keep = (first: Wanted, objection: StepReason): void => {
-    const found = new Map([[first, objection]]);
-    for (const [each, why] of found) {
-      rulings.set(each, { action: 'keep', ...why });
-      staying.set(occupantOf(each)?.uid ?? '', 'is kept');
-      for (const needed of each.dependsOn.flatMap((address) => byAddress.get(address) ?? []).filter(isOpen))
-        found.set(needed, {
-          reason: 'needed',
-          detail: `${describeObject(each)} depends on it, and is kept.`,
-        });
-    }
-  };
-
-  // Each round may keep more, and so give the next more to object to.
-  let keptBefore: number;
-  do {
-    keptBefore = staying.size;
-    for (const each of wanted) {
-      const occupant = occupantOf(each);
-      const objection = occupant && isOpen(each) && objectionTo(occupant, reach, limits);
-      if (objection && isReasonToKeep(objection)) keep(each, objection);
-      else if (objection) rulings.set(each, { action: 'fail', ...objection });
-    }
-  } while (staying.size > keptBefore);
-  return rulings;
-}
-
-function firstRulingOn({ found, pinned }: Wanted): Ruling {
-  if (found.type === 'absent')
-    return { action: 'absent', reason: found.reason, detail: ABSENT[found.reason] };
-  if (found.type === 'failed') return { action: 'fail', reason: found.reason, detail: found.message };
-  if (pinned === null || pinned === found.occupant.uid) return TO_DELETE;
-  return {
-    action: 'replaced',
-    reason: 'new-uid',
-    detail: `It ${REPLACED}. Once that has finished, a new one can delete it.`,
-  };
-}
-
 function inWaves(steps: readonly Placed[]): Step[] {
-  const sorted = steps.toSorted(
-    (a, b) => a.stage - b.stage || a.depth - b.depth || (addressOf(a) < addressOf(b) ? -1 : 1),
-  );
+  const sorted = steps.toSorted((a, b) => byPlace(a, b) || (addressOf(a) < addressOf(b) ? -1 : 1));
   const waves = new Map<string, number>();
-  return sorted.map(({ depth, ...step }) => {
-    const place = `${step.stage}/${depth}`;
+  return sorted.map(({ phase, depth, ...step }) => {
+    const place = `${step.stage}/${phase}/${depth}`;
     if (step.action !== 'delete' && step.awaits.length === 0) return { ...step, wave: null };
     if (!waves.has(place)) waves.set(place, waves.size);
     return { ...step, wave: waves.get(place) ?? null };

@@ -20,12 +20,14 @@ export interface DefaultNamespace {
   readonly isExplicit: boolean;
 }
 
+type Resolved = Named & Pick<Manifest, 'installations' | 'isFromChart'>;
+
 /** Finds the objects that manifests mean, each once. A manifest's version does not matter: any that is served shows the object. */
 export function resolveManifests(
   manifests: readonly Manifest[],
   served: readonly KindInfo[],
   fallback: DefaultNamespace,
-): Named[] {
+): Resolved[] {
   const defined = manifests.flatMap(({ name, defines }) => (defines ? { ...defines, crd: name } : []));
   const known = [
     ...defined,
@@ -43,7 +45,7 @@ export function resolveManifests(
     };
   };
 
-  const named = new Map<string, Named>();
+  const named = new Map<string, Resolved>();
   for (const manifest of manifests) {
     const name = resolve(manifest);
     const twin = named.get(addressOf(name));
@@ -60,6 +62,8 @@ export function resolveManifests(
       key,
       source: manifest.source,
       crd: infoOf(manifest.kind)?.crd ?? null,
+      installations: manifest.installations,
+      isFromChart: manifest.isFromChart,
       ...twin,
       dependsOn,
     });

@@ -39,6 +39,10 @@ export const wanted = named.extend({
   pinned: text.nullable(),
   /** The dependents that an earlier run was still waiting for when it stopped. */
   awaited: z.array(identity),
+  /** The addresses of what it cannot work without, going by the live objects. */
+  needs: z.array(text),
+  /** The installations that its live metadata names. */
+  belongsTo: z.array(text),
 });
 export type Wanted = z.infer<typeof wanted>;
 
@@ -54,8 +58,29 @@ export const surroundings = z.object({
 });
 export type Surroundings = z.infer<typeof surroundings>;
 
+const finalized = identity.extend({ finalizers: z.array(text) });
+
+/** Some workloads of the input, and the objects whose finalizers they remove. */
+const finalization = z.object({
+  /** Their addresses. */
+  controllers: z.array(text),
+  objects: z.array(finalized),
+  /** Why the objects could not be listed. */
+  failure: text.nullable(),
+});
+export type Finalization = z.infer<typeof finalization>;
+
 /** All that a plan is made from. */
-export const survey = z.object({ wanted: z.array(wanted), surroundings, protection });
+export const survey = z.object({
+  wanted: z.array(wanted),
+  surroundings,
+  protection,
+  /** The installations that the input stands for. */
+  installations: z.array(text),
+  finalizations: z.array(finalization),
+  /** Whether a controller may go though objects that stay have its finalizers. */
+  mayStrand: z.boolean(),
+});
 export type Survey = z.infer<typeof survey>;
 
 export const stepReason = z.object({ reason: text, detail: text });
@@ -68,7 +93,7 @@ export const step = objectName.extend({
   /** Null for an extra, which is in no file. */
   source: text.nullable(),
   stage: z.int(),
-  /** For what is to be deleted or waited for. `depends-on` splits a stage into several. */
+  /** For what is to be deleted or waited for. Finalizers and `depends-on` split a stage into several. */
   wave: z.int().nullable(),
   /** Its dependents that have finalizers, and so may need what a later wave removes. */
   awaits: z.array(identity),
@@ -81,6 +106,8 @@ export const plan = z.object({
   extras: z.array(identity.extend({ container: text })),
   /** What goes with an owner in the input. */
   dependents: z.array(identity),
+  /** What stays, with finalizers that a workload of the input removes. It is stranded if that workload goes. */
+  leftWithFinalizers: z.array(finalized.extend({ isStranded: z.boolean() })),
 });
 export type Plan = z.infer<typeof plan>;
 

@@ -1,7 +1,7 @@
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { CRD, type Kind, NAMESPACE, splitKind } from '../kinds/kind.ts';
 import { addressOf } from '../objects/identity.ts';
-import type { Named } from './schema.ts';
+import type { Named, StepReason } from './schema.ts';
 
 /** The order in which things go. Each stage still has all that the later ones provide. */
 export const STAGES: readonly {
@@ -53,9 +53,42 @@ export function stageOf(kind: Kind): number {
   return listed >= 0 ? listed : stageWith((kinds) => kinds === 'other');
 }
 
+export const DEAD_WEBHOOK: StepReason = {
+  reason: 'dead-webhook',
+  detail: 'It went before its stage, as its server was down and it held an earlier one up.',
+};
+
+export function isWebhookConfiguration({ kind }: Pick<Named, 'kind'>): boolean {
+  return /^(Mutating|Validating)WebhookConfiguration\.admissionregistration\.k8s\.io$/.test(kind);
+}
+
+/**
+ * The stage of the workloads begins with what has finalizers that one of them may have to remove. Of
+ * that, whatever a controller could itself be, or could need, comes later. The rest of the stage is last.
+ */
+const PHASES = ['objects', 'workloads', 'containers', 'rights', 'rest'] as const;
+export type Phase = (typeof PHASES)[number];
+
+/** Where an object goes, unless it depends on one that goes sooner. */
+export function placeOf(kind: Kind, early?: Phase): Place {
+  const [stage, workloads] = [stageOf(kind), stageOf('Pod')];
+  return early && stage >= workloads
+    ? { stage: workloads, phase: PHASES.indexOf(early), depth: 0 }
+    : { stage, phase: PHASES.indexOf('rest'), depth: 0 };
+}
+
+export function byPlace(a: Place, b: Place): number {
+  return byPhase(a, b) || a.depth - b.depth;
+}
+
+function byPhase(a: Place, b: Place): number {
+  return a.stage - b.stage || a.phase - b.phase;
+}
+
 export interface Place {
   stage: number;
-  /** How many objects of its stage must go before it, one after the other. */
+  phase: number;
+  /** How many objects of its phase must go before it, one after the other. */
   depth: number;
 }
 
@@ -73,11 +106,12 @@ type Orderable = Pick<Named, 'kind' | 'namespace' | 'name' | 'crd' | 'dependsOn'
  */
 export function placesInOrder<Item extends Orderable>(
   items: readonly Item[],
+  early: (item: Item) => Phase | undefined,
 ): { places: Map<Item, Place> } | { cycle: Item[] } {
   const nodes = new Map(
     items.map((item): [string, Node<Item>] => [
       addressOf(item),
-      { item, stage: stageOf(item.kind), depth: 0, needs: [], neededBy: [] },
+      { item, ...placeOf(item.kind, early(item)), needs: [], neededBy: [] },
     ]),
   );
   for (const node of nodes.values()) {
@@ -106,12 +140,13 @@ export function placesInOrder<Item extends Orderable>(
   if (waiting.size > 0) return { cycle: cycleAmong(new Set(waiting.keys())).map(({ item }) => item) };
 
   for (const node of order.toReversed())
-    for (const needed of node.needs) node.stage = Math.min(node.stage, needed.stage);
+    for (const needed of node.needs)
+      if (byPhase(needed, node) < 0) [node.stage, node.phase] = [needed.stage, needed.phase];
   for (const node of order) {
     for (const needed of node.needs)
-      if (needed.stage === node.stage) needed.depth = Math.max(needed.depth, node.depth + 1);
+      if (byPhase(needed, node) === 0) needed.depth = Math.max(needed.depth, node.depth + 1);
   }
-  return { places: new Map(order.map(({ item, stage, depth }) => [item, { stage, depth }])) };
+  return { places: new Map(order.map(({ item, stage, phase, depth }) => [item, { stage, phase, depth }])) };
 }
 
 /** Each of these is needed by another of them, so going from one to the next comes round. */

@@ -1,6 +1,7 @@
 import { toRef } from '@sexton/audit';
 import {
   describePause,
+  INSTALLATION_TOOLS,
   isOutage,
   MAX_MANIFESTS,
   type Manifest,
@@ -12,16 +13,19 @@ import {
   pinCluster,
   readManifests,
   refuseInput,
+  remedyFor,
   requireSameCluster,
   STAGES,
   type Store,
+  splitInstallation,
   withBuiltInKinds,
 } from '@sexton/core';
 import { NoStore } from '@sexton/store';
 import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
-import { counted, type Lines, print, printLines } from '../text/output.ts';
+import { counted, type Lines, paragraphs, print, printLines } from '../text/output.ts';
+import { renderRemedy } from '../text/render-remedy.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
 import { refuseMisspeltStore } from '../wiring/misspelt-store.ts';
@@ -56,6 +60,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   if (!timeoutMs) throw new Problem('input', '--timeout takes a duration with a unit, such as 90s or 10m.');
   if (flags.namespace !== undefined && !NAMESPACE_NAME.test(flags.namespace))
     throw new Problem('input', `-n takes the name of a namespace, and "${flags.namespace}" is not one.`);
+  const installations = readInstallations(flags);
   const spelled = readProtection(flags);
   const manifests = await readInput(flags);
   const location = await locateStore(flags);
@@ -82,7 +87,14 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       name: flags.namespace ?? context.namespace,
       isExplicit: flags.namespace !== undefined,
     };
-    const request = { manifests, namespace, discovery, protection };
+    const request = {
+      manifests,
+      namespace,
+      discovery,
+      protection,
+      installations,
+      mayStrand: flags.strandFinalizers ?? false,
+    };
     const shown = await prepare(ports, store, request, signal);
     const plan = renderPlan(shown, `${context.name} (${cluster.server})`);
     if (flags.output === 'text') printLines([...plan, '']);
@@ -118,23 +130,24 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       position,
       endings,
       exitCode: result === 'done' ? 0 : 1,
-      lines: ['', ...renderEndings(result, endings, position)],
+      lines: ['', ...renderEndings(result, endings, position, preparation)],
     });
   } finally {
     await store?.close();
   }
 }
 
-function isCoveredBy(shown: Plan, { steps, extras }: Plan): boolean {
-  const doomedIn = (plan: Pick<Plan, 'steps' | 'extras'>): (string | null)[] =>
+function isCoveredBy(shown: Plan, current: Plan): boolean {
+  const doomedIn = (plan: Plan): (string | null)[] =>
     [
       ...plan.steps.filter(({ action, reason }) => action === 'delete' && reason !== 'leaving'),
       ...plan.extras,
+      ...plan.leftWithFinalizers.filter(({ isStranded }) => isStranded),
     ].map(({ uid }) => uid);
   const agreed = new Set(doomedIn(shown));
   return (
-    doomedIn({ steps, extras }).every((uid) => agreed.has(uid)) &&
-    !steps.some(({ action }) => action === 'fail')
+    doomedIn(current).every((uid) => agreed.has(uid)) &&
+    !current.steps.some(({ action }) => action === 'fail')
   );
 }
 
@@ -144,6 +157,17 @@ function withAdvice(error: unknown): never {
   throw new Problem(
     'unavailable',
     `${error.message} Nothing is deleted without a record, so the teardown has stopped. The same command carries on.`,
+  );
+}
+
+function readInstallations({ installation = [] }: TeardownFlags): string[] {
+  const bad = installation.find(
+    (each) => !INSTALLATION_TOOLS.includes(splitInstallation(each).tool) || each.endsWith(':'),
+  );
+  if (bad === undefined) return installation;
+  throw new Problem(
+    'input',
+    `--installation takes TOOL:NAME, as in helm:shop/web, and "${bad}" is not that. The tools are ${INSTALLATION_TOOLS.join(', ')}.`,
   );
 }
 
@@ -168,29 +192,38 @@ async function readInput({ filename, recursive = false }: TeardownFlags): Promis
 /** Null if the teardown is to go ahead. */
 async function refusalOf(
   flags: TeardownFlags,
-  { plan: { steps, extras }, pause, resumes }: Preparation,
+  { plan, survey, pause, resumes }: Preparation,
 ): Promise<Conclusion | null> {
+  const { steps, extras } = plan;
   const stop = (result: string, exitCode: number, line: string): Conclusion => ({
     result,
     exitCode,
-    lines: [line],
+    lines: exitCode === 0 ? paragraphs(renderRemedy(remedyFor(survey, plan), plan), [line]) : [line],
   });
   const count = (wanted: string): number => steps.filter(({ action }) => action === wanted).length;
   const doomed = steps.filter(({ action, source }) => action === 'delete' && source !== null).length;
   const what =
     counted(doomed, 'object') + (extras.length > 0 ? ` and ${counted(extras.length, 'extra')}` : '');
+  const kept = count('keep') + count('replaced');
+  const keeping = kept > 0 ? `, and keep ${kept}` : '';
   if (count('fail') > 0)
     return stop(
       'failed',
       1,
       `Nothing was deleted, as Sexton cannot tell how things stand with ${counted(count('fail'), 'object')}.`,
     );
-  if (flags.dryRun) return stop('dry-run', 0, `This would delete ${what}. Nothing was written.`);
+  if (flags.dryRun) return stop('dry-run', 0, `This would delete ${what}${keeping}. Nothing was written.`);
   // An unfinished run is closed in the log, even if it had left nothing to delete.
   if (doomed === 0)
     return resumes || steps.some(({ wave }) => wave !== null)
       ? null
-      : stop('done', 0, 'There is nothing to delete.');
+      : stop(
+          'done',
+          0,
+          kept > 0
+            ? `Nothing was deleted, and ${counted(kept, 'object stays', 'objects stay')}.`
+            : 'There is nothing to delete.',
+        );
   if (pause)
     return stop('paused', 1, `Nothing was deleted: ${describePause(pause)} Run "sexton resume" first.`);
 
@@ -205,14 +238,14 @@ async function refusalOf(
       : null;
   const ask = (question: string): Promise<boolean> => confirm(question, flags.filename.includes('-'));
   const isAgreed =
-    (await ask(`Delete ${counted(doomed, 'object')}?`)) &&
+    (await ask(`Delete ${counted(doomed, 'object')}${keeping}?`)) &&
     (!needsConsent || (await ask(`And the ${counted(extras.length, 'extra')} too?`)));
   return isAgreed ? null : stop('declined', 1, 'Nothing was deleted.');
 }
 
 function conclude(
   flags: TeardownFlags,
-  { plan, resumes }: Preparation,
+  { plan, survey, resumes }: Preparation,
   { result, exitCode, lines, position, endings }: Conclusion,
 ): number {
   const items = (endings ?? endingsOfPlan(plan)).map(
@@ -228,6 +261,7 @@ function conclude(
     }),
   );
   const extras = plan.extras.map((extra) => ({ ...toRef(extra), container: extra.container }));
+  const remedy = remedyFor(survey, plan);
   const answer = {
     result,
     position: position ?? null,
@@ -235,8 +269,20 @@ function conclude(
     items,
     extras,
     dependents: plan.dependents.map(toRef),
+    leftWithFinalizers: plan.leftWithFinalizers.map((each) => ({
+      ...toRef(each),
+      finalizers: each.finalizers,
+      stranded: each.isStranded,
+    })),
+    remedy: {
+      unmark: remedy.marked.map((each) => ({ ...toRef(each), mark: each.keptBy })),
+      unprotect: remedy.unprotect,
+      protectedByFlag: remedy.protectedByFlag.map(toRef),
+      installations: remedy.installations,
+    },
   };
   print(flags, answer, () => lines);
-  if (flags.output === 'json' && exitCode !== 0) printLines(lines, process.stderr);
+  const isIncomplete = exitCode !== 0 || items.some(({ outcome }) => outcome === 'kept');
+  if (flags.output === 'json' && isIncomplete) printLines(lines, process.stderr);
   return exitCode;
 }

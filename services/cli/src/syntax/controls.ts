@@ -50,6 +50,8 @@ export function controlCommands(): Declaration[] {
           '--delete-extras',
           'agree that a Namespace or a CRD takes objects that are not in the input',
         ),
+        switchFlag('--strand-finalizers', 'remove a controller though objects that stay have its finalizers'),
+        listFlag('--installation <tool:name>', "count this installation as the input's, as in helm:shop/web"),
         flag('--timeout <duration>', 'how long to wait, in all').default('5m'),
         ...protectionFlags(),
         qpsFlag(200),

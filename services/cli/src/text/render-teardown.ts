@@ -1,7 +1,16 @@
-import { addressOf, describeObject, NAMED_ONLY, occupantOf, STAGES, type TeardownResult } from '@sexton/core';
+import {
+  DEAD_WEBHOOK,
+  describeObject,
+  NAMED_ONLY,
+  remedyFor,
+  STAGES,
+  stageOf,
+  type TeardownResult,
+} from '@sexton/core';
 import type { Ending, Preparation } from '@sexton/teardown';
-import { type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
+import { renderRemedy } from './render-remedy.ts';
 
 const ENDED: Readonly<Record<TeardownResult, string>> = {
   done: 'Done',
@@ -20,7 +29,7 @@ const REMARKS: Readonly<Record<string, string>> = {
 
 /** Every object is shown, however many: it is what the person answers for. */
 export function renderPlan(
-  { plan: { steps, extras, dependents }, survey, resumes }: Preparation,
+  { plan: { steps, extras, dependents, leftWithFinalizers }, survey, resumes }: Preparation,
   where: string,
 ): Lines {
   const doomed = steps.filter(({ action }) => action === 'delete');
@@ -29,18 +38,13 @@ export function renderPlan(
   );
   const section = (title: string, rows: readonly Lines[]): Lines =>
     rows.length > 0 ? [title, ...table(rows, '  ')] : [];
-  const withFinalizers = new Set(
-    survey.wanted.flatMap((each) => (occupantOf(each)?.finalizers.length ? addressOf(each) : [])),
-  );
   const kept = steps
     .filter(({ action }) => action === 'keep' || action === 'replaced')
-    .map((step) => [
-      describeObject(step),
-      step.detail +
-        (withFinalizers.has(addressOf(step))
-          ? ' It has finalizers, whose controller may be among what goes.'
-          : ''),
-    ]);
+    .map((step) => [describeObject(step), step.detail]);
+  const withFinalizers = (isStranded: boolean): Lines[] =>
+    leftWithFinalizers
+      .filter((each) => each.isStranded === isStranded)
+      .map((each) => [describeObject(each), each.finalizers.join(', ')]);
   const awaited = steps.flatMap(({ action, awaits }) => (action === 'delete' ? [] : awaits));
   const { skipLists } = survey.protection;
   const kinds: Record<string, number> = {};
@@ -57,11 +61,15 @@ export function renderPlan(
       const stage = wave[0]?.stage ?? 0;
       const title =
         waves[index - 1]?.[0]?.stage === stage
-          ? 'And then, for depends-on:'
+          ? 'And when those are gone:'
           : `Stage ${stage + 1}, ${STAGES[stage]?.name}:`;
       return section(
         title,
-        wave.map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
+        wave.map((step) => [
+          describeObject(step),
+          REMARKS[step.reason] ??
+            (step.stage < stageOf(step.kind) ? '(early, for finalizers or depends-on)' : ''),
+        ]),
       );
     }),
     dependents.length > 0
@@ -83,6 +91,8 @@ export function renderPlan(
         .map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
     ),
     section('Kept:', kept),
+    section('These stay, and have finalizers that a kept workload removes:', withFinalizers(false)),
+    section('Stranded, as they stay and what removes their finalizers goes:', withFinalizers(true)),
     section(
       'Extras, which are not in the input and would be deleted too:',
       extras.map((extra) => [describeObject(extra), `with ${extra.container}`]),
@@ -101,11 +111,24 @@ export function renderPlan(
   );
 }
 
-/** What is gone was named by the plan, and is only counted. */
-export function renderEndings(result: TeardownResult, endings: readonly Ending[], position: number): Lines {
+/** What went as the plan said, or stays as it said, is only counted. */
+export function renderEndings(
+  result: TeardownResult,
+  endings: readonly Ending[],
+  position: number,
+  { survey, plan }: Preparation,
+): Lines {
   const counts = new Map<string, number>();
   for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-  const notable = endings.filter(({ outcome }) => outcome !== 'deleted' && outcome !== 'already-absent');
+  const keptByPlan = new Set(plan.steps.flatMap(({ action, uid }) => (action === 'keep' ? uid : [])));
+  const notable = endings.filter(
+    ({ outcome, reason, uid }) =>
+      reason === DEAD_WEBHOOK.reason ||
+      !(outcome === 'deleted' || outcome === 'already-absent' || keptByPlan.has(uid)),
+  );
+  const isPartial = endings.some(({ outcome }) => outcome === 'kept' || outcome === 'replaced');
+  const stranded = plan.leftWithFinalizers.filter(({ isStranded }) => isStranded).length;
+  const headline = result === 'done' && isPartial ? 'Partly removed' : ENDED[result];
   return paragraphs(
     table(
       notable.map((ending) => [
@@ -115,8 +138,14 @@ export function renderEndings(result: TeardownResult, endings: readonly Ending[]
       ]),
       '  ',
     ),
+    result === 'done' ? renderRemedy(remedyFor(survey, plan), plan) : [],
     [
-      `${ENDED[result]}: ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(', ')}. It is record #${position}.`,
+      ...(result === 'done' && stranded > 0
+        ? [
+            `${counted(stranded, 'object')} cannot be deleted now until someone removes the finalizers by hand.`,
+          ]
+        : []),
+      `${headline}: ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(', ')}. It is record #${position}.`,
     ],
   );
 }

@@ -1,0 +1,44 @@
+import { dig, digList, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { isCustomKind } from '../kinds/built-in-kinds.ts';
+import { CRD, type Kind } from '../kinds/kind.ts';
+import type { ObjectName } from '../objects/identity.ts';
+
+/** A live object without its bulk, from which to learn what it needs. It is not redacted, and so is never recorded. */
+export interface Outline extends ObjectName {
+  readonly content: JsonObject;
+}
+
+const BULK = ['data', 'binaryData', 'status'];
+
+const LONG_RUNNING: readonly Kind[] = [
+  'DaemonSet.apps',
+  'Deployment.apps',
+  'Pod',
+  'ReplicaSet.apps',
+  'ReplicationController',
+  'StatefulSet.apps',
+];
+
+export function outlineOf(kind: Kind, object: JsonObject): Outline {
+  const content = Object.fromEntries(Object.entries(object).filter(([key]) => !BULK.includes(key)));
+  if (kind === CRD && isJsonObject(content.spec)) content.spec = { ...content.spec, versions: null };
+  return {
+    kind,
+    namespace: digText(object, 'metadata', 'namespace') ?? '',
+    name: digText(object, 'metadata', 'name') ?? '',
+    content: structuredClone(content),
+  };
+}
+
+/** Whether a kind is one that a controller can run as. */
+export function isLongRunning({ kind }: Pick<ObjectName, 'kind'>): boolean {
+  return LONG_RUNNING.includes(kind);
+}
+
+/** The Pod that an object is, or its template for Pods. An object that has one is a workload. */
+export function podOf({ kind, content }: Outline): Json | undefined {
+  if (kind === 'Pod') return content;
+  const template =
+    dig(content, 'spec', 'jobTemplate', 'spec', 'template') ?? dig(content, 'spec', 'template');
+  return !isCustomKind(kind) || digList(template, 'spec', 'containers').length > 0 ? template : undefined;
+}

@@ -1,0 +1,68 @@
+import {
+  type Controllers,
+  controllerFinalizers,
+  describeObject,
+  type FactsReply,
+  type Finalization,
+  identityOf,
+  isWorthListing,
+  type KindInfo,
+  listFacts,
+  type Occupant,
+  Semaphore,
+} from '@sexton/core';
+import { persist } from './persist.ts';
+import type { ClusterPorts } from './ports.ts';
+
+const CONCURRENT_LISTS = 8;
+
+export interface Search {
+  readonly controllers: Controllers;
+  readonly kinds: readonly KindInfo[];
+  readonly skipLists: readonly string[];
+  /** The input's own objects, which were read one by one. */
+  readonly known: readonly Occupant[];
+}
+
+/** Finds the objects, in the input or not, whose finalizers only a workload of the input can remove. */
+export async function findFinalizations(
+  { cluster, clock }: ClusterPorts,
+  { controllers, kinds, skipLists, known }: Search,
+  signal: AbortSignal,
+): Promise<Finalization[]> {
+  const slots = new Semaphore(CONCURRENT_LISTS);
+  const hasFinalizers = (object: Pick<Occupant, 'finalizers'>): boolean =>
+    controllerFinalizers(object).length > 0;
+  const lists = await Promise.all(
+    kinds
+      .filter((info) => isWorthListing(info, skipLists))
+      .flatMap((info) =>
+        controllers.scopesOf(info).map(async (namespace) => {
+          const once = (): Promise<FactsReply> =>
+            slots.run(() => listFacts(cluster, info, namespace, hasFinalizers, signal));
+          return { info, namespace, reply: await persist(clock, once, signal) };
+        }),
+      ),
+  );
+
+  const unlisted = lists.flatMap(({ info, namespace, reply }): Finalization | [] => {
+    if (reply.type !== 'failed' || reply.reason === 'not-served') return [];
+    const needed = controllers.of(info, { namespace, finalizers: [] });
+    const failure = `Listing ${describeObject({ kind: info.kind, namespace, name: '' })} fails: ${reply.message}`;
+    return needed.length > 0 ? { controllers: needed, objects: [], failure } : [];
+  });
+  const listed = lists.flatMap(({ reply }) => (reply.type === 'failed' ? [] : reply.facts));
+  const infos = new Map(kinds.map((info) => [info.kind, info]));
+  const groups = new Map<string, Finalization>();
+  for (const object of new Map(
+    [...listed, ...known.filter(hasFinalizers)].map((each) => [each.uid, each]),
+  ).values()) {
+    const info = infos.get(object.kind);
+    const needed = info ? controllers.of(info, object) : [];
+    if (needed.length === 0) continue;
+    const group = groups.get(needed.join()) ?? { controllers: needed, objects: [], failure: null };
+    group.objects.push({ ...identityOf(object), finalizers: controllerFinalizers(object) });
+    groups.set(needed.join(), group);
+  }
+  return [...groups.values(), ...unlisted];
+}
