@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { openEvents } from '../support/events.ts';
 import { statusBody } from '../support/fault-proxy.ts';
@@ -119,6 +120,51 @@ test('a reader of one namespace learns nothing of another, on any route', async 
   ];
   expect(refused.map(({ status }) => status)).toEqual(refused.map(() => 403));
   expect(await (await fetch(`${url}/metrics`)).text()).not.toMatch(leaks);
+});
+
+test('whoever is given a new Namespace of an old name learns nothing of the old one, even before the log has seen it', async () => {
+  const { kube, proxy, url, as, admin, until, namespace, owners } = await guarded(() => ({
+    rules: [],
+    watch: 'cm',
+  }));
+  const earlier = await kube.create(
+    'ConfigMap',
+    { namespace, name: 'settings' },
+    { data: { earlier: 'tenant' } },
+  );
+  await kube.remove(earlier);
+  await until(earlier, { state: 'observed' });
+
+  proxy.holdWatches(/^GET \/api\/v1\/namespaces\?/);
+  // No controller is running, so the test finalizes the Namespace.
+  const path = `/api/v1/namespaces/${namespace}`;
+  await kube.send('PUT', `${path}/finalize`, {
+    ...(await kube.send('DELETE', path)),
+    spec: { finalizers: [] },
+  });
+  await kube.create('Namespace', { name: namespace });
+  const { token } = await kube.account(owners, 'next', [allow(['get'], ['configmaps'])], namespace);
+  const tenant = as(token);
+  const { text: streamed } = await openEvents(`${url}/api/v1/events?after=0`, {
+    Authorization: `Bearer ${token}`,
+  });
+  expect((await tenant('history?object=cm/settings')).status).toBe(404);
+
+  // A creationTimestamp has whole seconds, and only the old Namespace's end could tell the two apart within one.
+  await setTimeout(1000);
+  const later = await kube.create('ConfigMap', { namespace, name: 'settings' });
+  await kube.remove(later);
+  await expect.poll(streamed).toContain(later.metadata.uid);
+  expect(streamed()).not.toContain(earlier.metadata.uid);
+  for (const route of ['deletions', 'why?object=cm/settings', 'history?object=cm/settings']) {
+    const { text } = await tenant(route);
+    expect([text.includes(later.metadata.uid), text.includes(earlier.metadata.uid)], route).toEqual([
+      true,
+      false,
+    ]);
+  }
+  expect((await tenant('timeline')).json.slices).toMatchObject([{ counts: { observed: 1 } }]);
+  expect((await admin(`history?object=${earlier.metadata.uid}`)).text).toContain('earlier: tenant');
 });
 
 test('approving takes the right to delete, pausing and exporting their own, and a failed review is a no', async () => {
