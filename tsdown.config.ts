@@ -16,6 +16,7 @@ export default defineConfig({
     sexton: 'services/cli/src/sexton.ts',
     index: 'services/cli/src/library/open-log.ts',
     'engine-thread': 'packages/store/src/embedded/engine-thread.ts',
+    'question-thread': 'services/cli/src/wiring/question-thread.ts',
   },
   platform: 'node',
   fixedExtension: false,

@@ -7,6 +7,7 @@ import { costlyConditions } from './cel.ts';
 import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
 import { webConsole } from './console.ts';
 import { questions, replay, startUp } from './long-log.ts';
+import { longQuestions } from './long-questions.ts';
 import { disk, footprint, idle, ingest, scale } from './recording.ts';
 import { quantile } from './rig.ts';
 import { takeover } from './takeover.ts';
@@ -31,6 +32,7 @@ const MEASURES = [
   ingest,
   replay,
   questions,
+  longQuestions,
   scale,
   footprint,
   disk,

@@ -4,6 +4,7 @@ import { request } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { adminClient, freePort, kubeconfigFor } from '@sexton/sandbox';
+import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { selfSigned } from '../support/certificate.ts';
 import { ownedBy, pathOf } from '../support/kube.ts';
@@ -178,4 +179,41 @@ test("the API server's own log file names who impersonated, evicted and deleted 
   expect(
     (await cli('deletions', '--actor', ':bob', '-o', 'json')).json.items.map(({ name }) => name).sort(),
   ).toEqual(['plain', 'pod']);
+});
+
+test('a thread answers a long question from the embedded store, and its refusals keep their cause', async () => {
+  const { start, kube, until, ask, namespace } = await newScene(servers, 'embedded');
+  const sexton = await start({ rules: [], watch: 'cm' });
+  const large = await kube.create(
+    'ConfigMap',
+    { namespace, name: 'large' },
+    { data: { text: 'line\n'.repeat(50_000) } },
+  );
+  await until(large, { state: 'alive' });
+  expect((await ask('history', { object: 'cm/large', namespace })).items).toMatchObject([
+    { diffTruncated: true },
+  ]);
+  expect((await ask('history', { object: 'cm/never-was' })).error.code).toBe('not-found');
+  expect((await sexton.stop()).code).toBe(0);
+});
+
+test('a replay whose client has left gives up its place at once', async () => {
+  const { start, launch, store, sql, ask } = await newScene(servers);
+  await (await start({ rules: [] })).stop();
+  const { url } = await launch({ roles: 'api', rules: [], watch: null, 'skip-lists': null });
+  const blocker = new pg.Client(store);
+  await blocker.connect();
+  onTestFinished(() => blocker.end());
+  await blocker.query('begin; lock table records');
+
+  const client = new AbortController();
+  for (const _ of [1, 2]) fetch(`${url}/api/v1/replay`, { signal: client.signal }).catch(() => {});
+  await expect
+    .poll(() => sql("select from pg_locks where relation = 'records'::regclass and not granted"))
+    .toHaveLength(2);
+  // One that is admitted is refused for its input, before it reads anything.
+  const another = async () => (await ask('replay', { expectHead: 'none' })).error.code;
+  expect(await another()).toBe('busy');
+  client.abort();
+  await expect.poll(another).toBe('input');
 });

@@ -15,6 +15,7 @@ export type { Family, Frame } from './family/report.ts';
 export type { Gap } from './gaps.ts';
 export * from './generated.ts';
 export * from './history.ts';
+export { PAGE_LIMIT } from './paging.ts';
 export { parseTime } from './points.ts';
 export * from './replay/replay.ts';
 export * from './replay/report.ts';

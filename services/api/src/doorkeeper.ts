@@ -31,18 +31,22 @@ export type Sexton = Answers & Controls;
 /** Gives Sexton as the sender of a request may use it, or throws. A stream asks again and again. */
 export type Doorkeeper = (request: FastifyRequest) => Promise<Sexton>;
 
+/** Gives Sexton with no restriction, for one request. */
+type SextonFor = (request: FastifyRequest) => Sexton;
+
 export function isLoopback(host: string): boolean {
   return LOOPBACK_ADDRESS.test(host) || host.toLowerCase() === 'localhost';
 }
 
 /** A web page could reach the API by rebinding its own name, or send to it from afar. The headers tell. */
-export function localDoorkeeper(sexton: Sexton): Doorkeeper {
-  return async ({ socket, protocol, hostname, host, headers }) => {
+export function localDoorkeeper(sextonFor: SextonFor): Doorkeeper {
+  return async (request) => {
+    const { socket, protocol, hostname, host, headers } = request;
     const isSameSite =
       (headers.origin ?? `${protocol}://${host}`) === `${protocol}://${host}` &&
       !/-site$/.test(String(headers['sec-fetch-site']));
     if (LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite)
-      return sexton;
+      return sextonFor(request);
     throw new Problem(
       'forbidden',
       'This API takes no token, so it answers only requests for localhost, and none from another site.',
@@ -51,7 +55,7 @@ export function localDoorkeeper(sexton: Sexton): Doorkeeper {
 }
 
 export function tokenDoorkeeper(
-  sexton: Sexton,
+  sextonFor: SextonFor,
   store: StoreReader,
   reviewer: Reviewer,
   { clock, logger }: { clock: Clock; logger: Logger },
@@ -59,8 +63,8 @@ export function tokenDoorkeeper(
   const callerWith = cached<Caller | { type: 'nobody' }>(logger, TO_REVIEW);
   const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger, TO_REVIEW);
   const namespaceNamed = cached<LiveNamespace | { type: 'absent' }>(logger, TO_READ_NAMESPACES);
-  return async ({ headers }) => {
-    const [, token] = /^Bearer +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+  return async (request) => {
+    const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
     if (!token)
       throw new Refusal(
         401,
@@ -82,6 +86,7 @@ export function tokenDoorkeeper(
         return found.type === 'present' ? found : null;
       },
     });
+    const sexton = sextonFor(request);
     return { ...(await answersFor(rights, sexton, store, clock)), ...controlsFor(rights, sexton, store) };
   };
 }

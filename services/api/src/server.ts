@@ -8,14 +8,16 @@ import {
   type Store,
   stringifyJson,
 } from '@sexton/core';
-import Fastify, { type FastifyInstance } from 'fastify';
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
 import { type Certificate, followCertificate } from './certificate.ts';
+import { leavingOf } from './client-signal.ts';
 import { consoleFiles } from './console-files.ts';
-import { localDoorkeeper, tokenDoorkeeper } from './doorkeeper.ts';
+import { localDoorkeeper, type Sexton, tokenDoorkeeper } from './doorkeeper.ts';
 import { createMetrics } from './metrics.ts';
 import { Refusal, STATUS_OF } from './refusal.ts';
 import { apiRoutes } from './routes.ts';
+import { type QuestionThreads, scheduler } from './scheduler.ts';
 
 export interface ApiOptions {
   readonly host: string;
@@ -27,6 +29,8 @@ export interface ApiOptions {
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
   readonly servesQuestions: boolean;
+  /** For a process that has an engine or probes to keep going. Without them every question is answered in place. */
+  readonly threads?: QuestionThreads;
   /** The built console, which is served beside the questions. */
   readonly consoleDir?: string;
   /** Gives the present certificate, or throws if its files cannot be used. */
@@ -53,6 +57,7 @@ export async function startApi({
   tls,
   auditToken,
   consoleDir,
+  threads,
 }: ApiOptions): Promise<Api> {
   const app = Fastify({
     https: tls?.() ?? null,
@@ -64,9 +69,11 @@ export async function startApi({
   answerErrorsAsJson(app, logger);
   app.setReplySerializer((payload) => stringifyJson(payload));
   const sexton = { ...answersFrom(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
+  const scheduled = threads && scheduler(sexton, threads);
+  const sextonFor = ({ socket }: FastifyRequest): Sexton => scheduled?.(leavingOf(socket)) ?? sexton;
   const admit = reviewer
-    ? tokenDoorkeeper(sexton, store, reviewer, { clock, logger })
-    : localDoorkeeper(sexton);
+    ? tokenDoorkeeper(sextonFor, store, reviewer, { clock, logger })
+    : localDoorkeeper(sextonFor);
   const metrics = createMetrics(sexton);
 
   // Neither probe looks at the cluster: a restart would not cure a blind kind.

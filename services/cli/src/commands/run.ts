@@ -22,6 +22,7 @@ import { CONSOLE_DIR } from '../wiring/local-console.ts';
 import { createLogger } from '../wiring/logger.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
+import { QuestionThreadPool } from '../wiring/question-threads.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { type RunSettings, readSettings, toWatcherConfig } from './run-settings.ts';
 
@@ -80,6 +81,8 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       reached && listen?.takesTokens
         ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
         : undefined;
+    const threads = new QuestionThreadPool({ location, writer: store.writer });
+    opened.push(threads);
     const api =
       listen &&
       (await startApi({
@@ -88,6 +91,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
         clock: systemClock,
         reviewer,
         logger,
+        threads,
         consoleDir: CONSOLE_DIR,
         servesQuestions: roles.includes('api'),
       }));

@@ -1,0 +1,16 @@
+import type { Socket } from 'node:net';
+import { Problem } from '@sexton/core';
+
+const signals = new WeakMap<Socket, AbortSignal>();
+
+/** Aborts when a client's connection closes, as nobody is then left to read an answer. */
+export function leavingOf(socket: Socket): AbortSignal {
+  const known = signals.get(socket);
+  if (known) return known;
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new Problem('unavailable', 'The client has left.'));
+  if (socket.destroyed) abort();
+  else socket.once('close', abort);
+  signals.set(socket, controller.signal);
+  return controller.signal;
+}
