@@ -22,6 +22,15 @@ const KEEP_NOTHING = { removeOnComplete: true, removeOnFail: true };
 /** A job that runs twice is harmless, so a dead worker's jobs are taken over quickly. */
 const QUICK_TAKEOVER = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 1000 };
 
+/** Until its address leads to the new primary, every new connection to a demoted one fails in the same way. */
+const REPEAT_DEMOTION_AFTER_MS = 60_000;
+const RECONNECT_DELAY_MS = { step: 500, most: 5000 };
+
+/** A primary that has become a replica keeps its connections. Only a new one can reach its successor. */
+function isDemotion(error: unknown): boolean {
+  return /\bREADONLY\b/.test(messageOf(error));
+}
+
 export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptions): Promise<Queue> {
   const label = labelOf(url);
   const unavailable = (error: unknown): Problem =>
@@ -30,12 +39,25 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
 
   let fault: unknown;
   let connected = false;
+  let demotedAtMs = Number.NEGATIVE_INFINITY;
   const report = (error: unknown): void => {
-    if (connected && fault === undefined) logger.warn({}, `${unavailable(error).message} Reconnecting.`);
+    const isRepeat = isDemotion(error) && performance.now() - demotedAtMs < REPEAT_DEMOTION_AFTER_MS;
+    if (isDemotion(error) && !isRepeat) demotedAtMs = performance.now();
+    if (connected && fault === undefined && !isRepeat)
+      logger.warn({}, `${unavailable(error).message} Reconnecting.`);
     fault ??= error;
   };
   const connect = (options: RedisOptions): Redis =>
-    new Redis(url, { connectTimeout: 10_000, ...(ca && { tls: { ca } }), ...options })
+    new Redis(url, {
+      connectTimeout: 10_000,
+      retryStrategy: (tries) => Math.min(tries * RECONNECT_DELAY_MS.step, RECONNECT_DELAY_MS.most),
+      reconnectOnError(error) {
+        if (isDemotion(error)) report(error);
+        return isDemotion(error);
+      },
+      ...(ca && { tls: { ca } }),
+      ...options,
+    })
       .on('error', report)
       .on('ready', () => {
         fault = undefined;
