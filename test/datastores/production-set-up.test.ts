@@ -4,6 +4,7 @@ import { openBullQueue } from '@sexton/queue';
 import { openPostgresStore } from '@sexton/store';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { throughPgBouncer } from '../support/pgbouncer.ts';
 import { queueConformance } from '../support/queue-conformance.ts';
 import { createDatabase, newPostgres, newValkey, query } from '../support/servers.ts';
 import { storeConformance } from '../support/store-conformance.ts';
@@ -72,6 +73,28 @@ describe('PostgreSQL', () => {
       "select pg_terminate_backend(pid, 5000) from pg_locks where locktype = 'advisory' and database = (select oid from pg_database where datname = current_database())",
     );
     await expect.poll(() => lease.lost.aborted).toBe(true);
+    expect(await second.lease('a')).not.toBe(null);
+  });
+
+  test('behind PgBouncer, appends are heard, a lease has one holder, and a frozen transaction has its limit', async () => {
+    const direct = await createDatabase(postgres);
+    const url = await throughPgBouncer(direct);
+    const [first, second] = [await open(url), await open(url)];
+    const lease = await first.lease('a');
+    expect(await second.lease('a')).toBe(null);
+    const appended = new Promise((resolve) => second.onAppend(resolve));
+    // A trigger sees the settings of the session that appends.
+    await query(
+      direct,
+      `create table seen (setting text);
+      create function note() returns trigger language plpgsql as $$
+      begin insert into seen values (current_setting('idle_in_transaction_session_timeout')); return null; end $$;
+      create trigger note after insert on records execute function note()`,
+    );
+    await first.append((log) => log.add(ELECTION));
+    await appended;
+    expect(await query(direct, 'select setting from seen')).toEqual([{ setting: '10s' }]);
+    await lease.release();
     expect(await second.lease('a')).not.toBe(null);
   });
 

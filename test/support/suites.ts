@@ -12,7 +12,7 @@ export const SUITES = [
   {
     name: 'datastores',
     include: ['test/datastores/*.test.ts'],
-    needs: ['postgres', 'postgres-client', 'valkey'],
+    needs: ['pgbouncer', 'postgres', 'postgres-client', 'valkey'],
   },
   {
     name: 'e2e',

@@ -7,4 +7,4 @@ export {
 export { startControllerManager } from './controllers.ts';
 export { startPostgres, startValkey } from './datastores.ts';
 export { cacheDir, executableIn, findPrograms } from './programs.ts';
-export { freePort } from './server-process.ts';
+export { freePort, startServer } from './server-process.ts';

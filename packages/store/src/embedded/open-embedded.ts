@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isOutage, messageOf, Problem, type Store } from '@sexton/core';
 import { makeFlushedFolder } from '../flush.ts';
 import { NoStore } from '../no-store.ts';
-import type { Connection } from '../postgres/database.ts';
+import type { Connection } from '../postgres/connection.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
 import { readFolderIdentity } from '../rollback/origin.ts';
 import { startBridge } from './bridge.ts';

@@ -1,16 +1,11 @@
 import { messageOf, Problem } from '@sexton/core';
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
+import { type Connection, openPool } from './connection.ts';
 import type { SqlRow } from './row-codec.ts';
 
 /** Rows are validated as they are read, so the query builder is not asked to vouch for them. */
 export type Database = Kysely<Record<string, SqlRow>>;
-
-export interface Connection {
-  readonly config: pg.PoolConfig;
-  /** Names the database in messages. It holds no password. */
-  readonly label: string;
-}
 
 const UNDEFINED_TABLE = '42P01';
 const READ_ONLY = '25006';
@@ -27,11 +22,9 @@ types.setTypeParser(TIMESTAMPTZ, (text: string) => {
 });
 
 /** A pool on which every failure is a Problem, and a connection that failed is never used again. */
-export function openDatabase({ config, label }: Connection): Database {
-  const pool = new pg.Pool({ ...config, types });
-  // A connection that breaks between queries shows itself at the next one.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
+export function openDatabase(connection: Connection): Database {
+  const { config, label } = connection;
+  const pool = openPool({ ...connection, config: { ...config, types } });
 
   const connect = async (): Promise<PostgresPoolClient> => {
     const client = await pool.connect().catch((error: unknown) => Promise.reject(toProblem(label, error)));

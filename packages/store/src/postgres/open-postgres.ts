@@ -1,27 +1,42 @@
-import { type Clock, messageOf, Problem, type Store, type Writer } from '@sexton/core';
+import { type Clock, Problem, type Store, type Writer } from '@sexton/core';
 import pg from 'pg';
-import { type Connection, openDatabase } from './database.ts';
+import type { Connection } from './connection.ts';
+import { openDatabase } from './database.ts';
 import { prepareSchema, type SchemaOptions } from './migrate.ts';
 import { PostgresStore, type PostgresStoreParts } from './postgres-store.ts';
+import { readSslSettings } from './ssl-mode.ts';
+
+/** A process that freezes while it holds the log's lock must not stop the others for long. */
+const IDLE_IN_TRANSACTION_MS = 10_000;
 
 export interface StoreOptions extends SchemaOptions {
   readonly writer: Writer;
   readonly clock: Clock;
 }
 
-export async function openPostgresStore(url: string, options: StoreOptions): Promise<Store> {
+export async function openPostgresStore(fullUrl: string, options: StoreOptions): Promise<Store> {
+  checkUrl(fullUrl);
+  const { url, negotiation, encryptions } = readSslSettings(fullUrl, process.env);
   const config: pg.PoolConfig = {
     connectionString: url,
+    sslnegotiation: negotiation,
     application_name: 'sexton',
     max: 8,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     // A service must notice a silent socket. A command such as rebuild may take its time.
     query_timeout: options.isService ? 60_000 : 0,
-    // A process that freezes while it holds the log's lock must not stop the others for long.
-    idle_in_transaction_session_timeout: 10_000,
+    // PgBouncer would refuse this as a parameter of the connection.
+    onConnect: (client) =>
+      client.query(`set idle_in_transaction_session_timeout = ${IDLE_IN_TRANSACTION_MS}`),
   };
-  return openStoreOn({ config, label: labelOf(config) }, options);
+  const { host, port, database } = addressOf(config);
+  const label = `PostgreSQL at ${host}:${port}/${database}`;
+  // A Unix socket has no TLS, so psql ignores sslmode there.
+  return openStoreOn(
+    { config, label, encryptions: host.startsWith('/') ? [() => false] : encryptions },
+    options,
+  );
 }
 
 export async function openStoreOn(
@@ -47,18 +62,22 @@ export async function openStoreOn(
   }
 }
 
-function labelOf(config: pg.PoolConfig): string {
-  const advice =
-    'Write postgres://user:password@host:port/database, and percent-encode any / ? # in the password.';
-  // Such a password ends the host early, and parts of it would be shown as the port and database.
-  if (/^[^/]*\/\/[^/?#@]*:[^/?#@]*[/?#][^@=]*@/.test(config.connectionString ?? '')) {
-    throw new Problem('input', `The PostgreSQL URL is not valid. ${advice}`);
-  }
+function invalidUrl(): Problem {
+  return new Problem(
+    'input',
+    'The PostgreSQL URL is not valid. Write postgres://user:password@host:port/database, and percent-encode any / ? # in the password.',
+  );
+}
+
+/** Such a password ends the host early, and parts of it would be shown as the port and database. A # hides all that follows it. */
+function checkUrl(url: string): void {
+  if (/^[^/]*\/\/[^/?#@]*:[^/?#@]*[/?#][^@=]*@|#/.test(url)) throw invalidUrl();
+}
+
+function addressOf(config: pg.PoolConfig): Pick<pg.Client, 'host' | 'port' | 'database'> {
   try {
-    const { host, port, database } = new pg.Client(config);
-    return `PostgreSQL at ${host}:${port}/${database}`;
-  } catch (error) {
-    const isFileError = error instanceof Error && 'path' in error;
-    throw new Problem('input', `The PostgreSQL URL is not valid. ${isFileError ? messageOf(error) : advice}`);
+    return new pg.Client({ ...config, ssl: true });
+  } catch {
+    throw invalidUrl();
   }
 }

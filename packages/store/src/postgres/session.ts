@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type Head, type Lease, Semaphore } from '@sexton/core';
-import pg from 'pg';
-import { type Connection, toProblem } from './database.ts';
+import type pg from 'pg';
+import { type Connection, connectClient } from './connection.ts';
+import { toProblem } from './database.ts';
 
 export const APPEND_CHANNEL = 'sexton_appended';
 
@@ -84,13 +85,12 @@ export class Session {
 
   async #connect(): Promise<pg.Client> {
     const { embedded } = this.#options;
-    const client = new pg.Client({
-      ...this.#connection.config,
-      query_timeout: embedded ? 0 : SESSION_TIMEOUT_MS,
-    });
+    const config = { ...this.#connection.config, query_timeout: embedded ? 0 : SESSION_TIMEOUT_MS };
+    const client = await connectClient(
+      { ...this.#connection, config },
+      (ended) => this.#client === ended && this.#drop(),
+    );
     this.#client = client;
-    client.on('error', () => this.#client === client && this.#drop());
-    await client.connect();
     if (embedded) return client;
     client.on('notification', ({ payload = '' }) => this.#hear(payload));
     await client.query(`set idle_session_timeout = ${SESSION_TIMEOUT_MS}; listen ${APPEND_CHANNEL}`);

@@ -41,11 +41,15 @@ export async function locateStore(flags: StoreFlags): Promise<string> {
   return resolve(flags.store);
 }
 
-/** The last of a URL's parameters counts, so these override its own. */
+/**
+ * The last of a URL's parameters counts, so these override its own. Only `verify-ca` stands: it is how
+ * one reaches a server whose certificate does not bear the name that it goes by.
+ */
 function withAuthority(url: string, caFile: string | undefined): string {
   if (caFile === undefined) return url;
   readAuthority('--store-ca', caFile);
-  return `${url}${url.includes('?') ? '&' : '?'}sslmode=verify-full&sslrootcert=${encodeURIComponent(caFile)}`;
+  const mode = /[?&]sslmode=verify-ca(&|$)/.test(url) ? 'verify-ca' : 'verify-full';
+  return `${url}${url.includes('?') ? '&' : '?'}sslmode=${mode}&sslrootcert=${encodeURIComponent(caFile)}`;
 }
 
 /** What a store asks of the program that has opened it. */
