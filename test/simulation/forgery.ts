@@ -11,8 +11,9 @@ export async function replayForged({ database: honest }, forge) {
   const records = structuredClone(honest.log.map(decodeRecord));
   const find = (type, fits = () => true) => records.find(({ entry }) => entry.type === type && fits(entry));
   const blank = (record) =>
-    Object.assign(record, { entry: { type: 'heartbeat', role: 'watcher' }, body: null });
-  forge({ find, blank, deleting: find('decision', ({ action }) => action === 'delete') });
+    Object.assign(record, { entry: { type: 'pass', objects: 0, differences: 0 }, body: null });
+  const all = (type) => records.filter(({ entry }) => entry.type === type);
+  forge({ find, all, blank, deleting: find('decision', ({ action }) => action === 'delete') });
   const database = new MemoryDatabase();
   database.log.push(...sealRecords(EMPTY_HEAD, records));
   database.head = database.log.at(-1);

@@ -55,7 +55,7 @@ test('a tripped budget keeps the finalizer on, in plain sight, until an approval
   ]);
 
   await world.operator.approveAll();
-  await timeline.advance(3000);
+  await timeline.advance(8000);
   expect([server.all('ServiceAccount'), server.all('ConfigMap'), world.violations]).toEqual([[], [], []]);
 });
 
@@ -76,6 +76,11 @@ test.each([
     'a create before the finalizer was seen',
     'unsupported-decision',
     ({ find, blank }) => blank(find('observed', ({ finalizers }) => finalizers.length > 0)),
+  ],
+  [
+    'a write while the watcher had not caught up',
+    'unsupported-attempt',
+    ({ all, blank }) => all('heartbeat').map(blank),
   ],
   [
     'a write with no decision',

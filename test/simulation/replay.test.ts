@@ -63,6 +63,12 @@ test.each([
     ({ find }) => Object.assign(find('attempt'), { at: '2030-01-01T00:01:00.000Z' }),
   ],
   [
+    'an attempt on a view that had grown old',
+    'unsupported-attempt',
+    ({ all }) =>
+      all('heartbeat').map(({ entry }) => Object.assign(entry, { currentAt: '2029-12-31T23:59:55.000Z' })),
+  ],
+  [
     'an outcome whose attempt was left out',
     'outcome-without-attempt',
     ({ find, blank }) => blank(find('attempt')),

@@ -26,9 +26,11 @@ test.each([0, 2])(
     for (const record of records.map(decodeRecord)) {
       fold(tables, record);
       for (const uid of tables.partitions('deletions').keys()) {
-        const { state, reason } = rowOf(tables, 'deletions', uid);
+        const { state, reason, position } = rowOf(tables, 'deletions', uid);
         const standing = state === 'failing' ? state : `${state} ${reason}`;
-        if (standings.get(uid) !== standing) expected.push({ uid, state, reason, position: record.position });
+        // What a restore brings back can come to the same state afresh.
+        if (standings.get(uid) !== standing || position === record.position)
+          expected.push({ uid, state, reason, position: record.position });
         standings.set(uid, standing);
       }
     }
