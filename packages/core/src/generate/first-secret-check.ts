@@ -1,6 +1,5 @@
 import { dig, digText, isJsonObject, type Json, type JsonObject, pointerTo } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
-import { isMark } from '../objects/marks.ts';
 import { isCopyingAnnotation, isSecretManifest, valuesOfSecret } from '../objects/secret-shapes.ts';
 import { type Path, Redaction } from '../secrets/redaction.ts';
 
@@ -10,10 +9,22 @@ const SECRET_LIKE_NAME =
   /pass(w|phrase|code|_|$)|pwd|secret|token|credential|authorization|connection_?string|keys?(_|$)|(^|_)(pw|auth|dsn|salt)(_\d+)?$/;
 const SECRET_LIKE_VALUE = /:\/\/[^/\s:@]{0,200}:[^/\s@]{1,500}@|(password|pwd|secret|token|key)=[^\s;&]/i;
 
+const KEEP_MARKS = [
+  'helm.sh/resource-policy',
+  'argocd.argoproj.io/sync-options',
+  'kustomize.toolkit.fluxcd.io/prune',
+  'kapp.k14s.io/delete-strategy',
+];
+
+/** Later versions know more marks. */
+function isMark(key: string): boolean {
+  return key.startsWith('sexton.dev/') || key.startsWith('janitor/') || KEEP_MARKS.includes(key);
+}
+
 /** The pointers, in order. It alters the manifest. */
 export function secretsByFirstCheck(manifest: JsonObject, namedPaths: readonly Path[]): string[] {
   const named = new Redaction();
-  for (const path of namedPaths) named.hideMatches(manifest, path);
+  for (const path of namedPaths) named.hideMatches(manifest, path, isMark);
   const found = [...named.pointers, ...secretsIn(manifest, '', namedPaths)];
   const copies = found.length > 0 ? annotationsOf(manifest, '', isCopyingAnnotation) : [];
   return [...found, ...copies].sort();

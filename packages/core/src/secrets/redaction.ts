@@ -31,12 +31,12 @@ export class Redaction {
   }
 
   /** Hides what is at a path below `node`, where `*` is any key or index. */
-  hideMatches(node: Json | undefined, [step, ...rest]: Path): void {
+  hideMatches(node: Json | undefined, [step, ...rest]: Path, isSpared = isMark): void {
     if (typeof node !== 'object' || node === null) return;
     for (const [key, child] of Object.entries(node)) {
-      if ((step !== '*' && step !== key) || isMark(key)) continue;
+      if ((step !== '*' && step !== key) || isSpared(key)) continue;
       if (rest.length === 0) this.hide(node, key);
-      else this.within([key], () => this.hideMatches(child, rest));
+      else this.within([key], () => this.hideMatches(child, rest, isSpared));
     }
   }
 
