@@ -175,6 +175,13 @@ test.each([
   ).toEqual([]);
 });
 
+test('an object that is nested as deep as Kubernetes allows still shows what it names', () => {
+  const deep = JSON.parse(`${'{"a":'.repeat(9900)}1${'}'.repeat(9900)}`);
+  expect(neededBy(object('Widget.a.io/ops/w', { spec: { secretName: 'key', deep } }), SECRET)).toEqual([
+    'key',
+  ]);
+});
+
 const WIDGETS = { kind: 'Widget.a.io', plural: 'widgets', namespaced: true };
 const may = (verb, apiGroup, ...resources) => ({ verbs: [verb], apiGroups: [apiGroup], resources });
 

@@ -34,6 +34,10 @@ export function needsAmong(outlines: readonly Outline[]): Map<string, string[]> 
   );
 }
 
+function pairsOf(labels: Json | undefined): string[] {
+  return Object.entries(labels ?? {}).map(([key, value]) => `${key}=${value}`);
+}
+
 class Needs {
   readonly #rights: Rights;
   readonly #references = new Map<Outline, Reference[]>();
@@ -47,7 +51,9 @@ class Needs {
       this.#references.set(outline, referencesOf(outline));
       this.#file(`named ${splitKind(kind).name}/${namespace}/${name}`, outline);
       for (const secret of secretsMadeBy(outline)) this.#file(`named Secret/${namespace}/${secret}`, outline);
-      if (podOf(outline)) this.#file(`runs in ${namespace}`, outline);
+      const pod = podOf(outline);
+      for (const label of pod ? ['', ...pairsOf(dig(pod, 'metadata', 'labels'))] : [])
+        this.#file(`runs in ${namespace} ${label}`, outline);
       if (kind === CRD || kind === API_SERVICE)
         this.#file(`serves ${digText(content, 'spec', 'group')}`, outline);
       const account = digText(content, 'metadata', 'annotations', 'kubernetes.io/service-account.name');
@@ -110,7 +116,11 @@ class Needs {
   #fileUnderWhatItServes(outline: Outline): void {
     const { kind, namespace, content } = outline;
     const selector = Object.hasOwn(POD_SELECTORS, kind) ? POD_SELECTORS[kind]?.(content.spec) : undefined;
-    for (const workload of selector ? this.#under(`runs in ${namespace}`) : []) {
+    // Only the workloads that have the rarest of its labels need be tried.
+    const [candidates = []] = (selector ? ['', ...pairsOf(dig(selector, 'matchLabels'))] : [])
+      .map((label) => this.#under(`runs in ${namespace} ${label}`))
+      .sort((a, b) => a.length - b.length);
+    for (const workload of candidates) {
       if (!matchesSelector(selector as Selector, dig(podOf(workload), 'metadata', 'labels'))) continue;
       this.#file(`selects ${addressOf(workload)}`, outline);
       if (kind === 'Service') this.#file(`behind ${addressOf(outline)}`, workload);

@@ -10,6 +10,9 @@ export interface Outline extends ObjectName {
 
 const BULK = ['data', 'binaryData', 'status'];
 
+/** No reference lies this deep, and an object can be nested deeper than the stack allows. */
+const MAX_DEPTH = 64;
+
 const LONG_RUNNING: readonly Kind[] = [
   'DaemonSet.apps',
   'Deployment.apps',
@@ -26,8 +29,16 @@ export function outlineOf(kind: Kind, object: JsonObject): Outline {
     kind,
     namespace: digText(object, 'metadata', 'namespace') ?? '',
     name: digText(object, 'metadata', 'name') ?? '',
-    content: structuredClone(content),
+    content: copyOf(content, MAX_DEPTH) as JsonObject,
   };
+}
+
+/** Redaction will alter the original. */
+function copyOf(value: Json, depth: number): Json {
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === 0) return null;
+  if (Array.isArray(value)) return value.map((item) => copyOf(item, depth - 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item, depth - 1)]));
 }
 
 /** Whether a kind is one that a controller can run as. */

@@ -31,7 +31,7 @@ export function renderRemedy(
       : []),
     ...(waiting.length > 0
       ? [
-          `  - Delete the ${counted(waiting.length, 'object')} with finalizers first. Or add --strand-finalizers, and remove the finalizers by hand when the time comes.`,
+          `  - Delete ${waiting.length > 1 ? `the ${counted(waiting.length, 'object')}` : 'the object'} with finalizers first. Or add --strand-finalizers, and remove the finalizers by hand when the time comes.`,
         ]
       : []),
     ...(steps.some(({ action }) => action === 'replaced')

@@ -99,7 +99,7 @@ export function renderPlan(
     ),
     skipLists.length > 0
       ? [
-          `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras and keep marks among those go unseen.`,
+          `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras, keep marks and finalizers among those go unseen.`,
         ]
       : [],
     section(
