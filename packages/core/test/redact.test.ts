@@ -44,7 +44,7 @@ describe('a value under a name', () => {
     '%s is redacted only if it looks generated',
     (name) => {
       for (const place of places(name, '§')) {
-        expect(redacted(place, 'db-admin-v2').pointers).toEqual([]);
+        expect(redacted(place, 'db-7f9c2a3b1d').pointers).toEqual([]);
         expect(redacted(place, GENERATED).text).not.toContain(GENERATED);
       }
     },
@@ -158,6 +158,7 @@ test.each([
   'https://example.com:8443/people/me@example.com',
   'registry.example.com/token-service:1.2@sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08',
   "object.data.password == 'default' && has(object.data.token)",
+  'secret "db" not found',
   'secrets "db" not found: invalid token: expired',
   pem('CERTIFICATE'),
   pem('PUBLIC KEY'),
@@ -244,6 +245,11 @@ test("a Secret's annotation is kept only if it plainly holds no earlier value", 
     ...kept,
     ...Object.fromEntries(Object.keys(hidden).map((key) => [key, '[redacted]'])),
   });
+});
+
+test("a template's placeholder is no secret, whatever it is under", () => {
+  const spec = { automountServiceAccountToken: cel("trigger.kind == 'Pod' ? true : false") };
+  expect(redacted({ spec }).pointers).toEqual([]);
 });
 
 test('redacting again changes nothing', () => {

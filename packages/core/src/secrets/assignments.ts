@@ -27,8 +27,8 @@ const TO_ARGUMENT =
   /["']?(?:,\s{0,100}(?=["'])|[ \t]{0,8}\r?\n[ \t]{0,100}- )|[ \t]{1,8}(?:\\\r?\n[ \t]{0,100})?/y;
 /** `define('DB_PASSWORD', '…')`. */
 const TO_SECOND_PARAMETER = /(?<=\(["']\w{1,100})["'], ?(?=["'])/y;
-/** `PASSWORD '…'` in SQL, and `password …` in a .netrc. */
-const TO_QUOTED = /[ \t]{1,8}(?=["'])|(?<=login \S{1,100} password) /y;
+/** `PASSWORD '…'` in SQL, and `password …` in a .netrc. Not `secret "db" not found`. */
+const TO_QUOTED = /(?<![sS]ecrets?|[kK]eys?)[ \t]{1,8}(?=["'])|(?<=login \S{1,100} password) /y;
 /** `requirepass …`, where the line has just the two words. */
 const TO_LAST_WORD = /[ \t]{1,60}(?=\S{1,200}[ \t]{0,8}(?:\r?\n|$))/y;
 

@@ -7,7 +7,7 @@ import { knownTokens } from './token-formats.ts';
 
 /** `scheme://user:password@`, up to the last `@`, as passwords are often not escaped; and Go's `user:password@tcp(`. */
 const URL_PASSWORD =
-  /:\/\/[^\s/:"'[]{0,200}:(?!\d+[/,?])((?:(?!:\/\/)[^\s"]){1,500})@|@(?:tcp|unix)?\((?<=[\w.-]:([^\s:"']{1,200})@\w{0,4}\()/dg;
+  /:\/\/[^\s/:"'[]{0,200}:(?!\d+[/,?])((?:(?!:\/\/)[^\s"]){1,500})@|@(?:tcp|unix)?\((?<=:([^\s:"']{1,200})@\w{0,4}\()/dg;
 /** A key in place of a user, as in Sentry's URLs. */
 const URL_KEY = /:\/\/(\w{24,200})@/dg;
 const CREDENTIALS = /\b(?:Bearer|Basic) ([\w.~+/=-]{12,})/dg;

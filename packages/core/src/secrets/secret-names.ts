@@ -19,9 +19,9 @@ function words(list: string): ReadonlySet<string> {
 const PASSWORD =
   /(?:pass?w(?:or)?ds?|passphrases?|passcode|pwd|(?<!by|com|sur)pass|^(?:bind|root|admin|db)?pw)$/;
 const OTHER_SECRETS =
-  /(?:token|(?:private|secret|access|api)key|^authorization|^masterauth|^salt|^pepper|^dsn)$/;
+  /(?:token|(?:private|secret|access|api)key|^authorization|^masterauth|^credential|^salt|^pepper|^dsn)$/;
 const KEY_STORE = /^(?:keytab|pfx|jks)$/;
-const AMBIGUOUS = words('auth cred creds credential credentials secrets tokens keys cookie');
+const AMBIGUOUS = words('auth cred creds credentials secrets tokens keys cookie');
 
 /** Which keys are cryptographic, or grant access. */
 const SECRET_KEYS = words(`
@@ -136,6 +136,6 @@ function secrecyOfWord(word: string, before: string, isVariable: boolean): Secre
   if (word === 'keys' && SECRET_KEYS.has(before)) return 'likely';
   if (word === 'keys' && (PLAIN_KEYS.has(before) || before === 'authorized')) return 'none';
   if (word === 'cookie' && before === 'erlang') return 'likely';
-  if (/^(?:auth|credentials?)$/.test(word) && isVariable) return 'likely';
+  if (/^(?:auth|credentials)$/.test(word) && isVariable) return 'likely';
   return AMBIGUOUS.has(word) ? 'possible' : 'none';
 }

@@ -19,14 +19,16 @@ const COMPUTED =
   /^(?:\$\((?:[\w./-]+(?:[ )]|$)|[<( ])|\$\{\w+:?-\$|`(?:[a-z]+(?: |$)|\$)|\{\{|\{%|<%|#\{|\$__\w+\{|!(?:env|secret|vault|ref)\b|ENC[[(]|(?:vault|env|file|secret|arn|op|ref\+\w+):\S|os\.environ|process\.env|projects\/[\w-]+\/secrets\/|[a-z_][\w.:]{2,}(?:\((?:["'$)]|[a-z_.]+[,()]|$)|\[["'$]))/i;
 /** `${NAME}` and its like. `${NAME:-text}` is none, as the default is a value. */
 const VARIABLE =
-  /\\?\$\{(?:env[:.]|file:)?[\w.!#?/[\]@-]+(?::?[-?+]?|:?\?[^}]*|:?-\$\{?\w+\}?|[#%/][^}]*)\}|\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_.]*|\d)(?=$|[\s/:"'$\\,;)])|%\(\w+\)s|%%?\w+%%?|^\{\w+\}$|^__\w+__$|^@\w+@$/g;
+  /\\?\$\{(?!(?!env:|file:)[\w.]+:(?![?+]|-?[$}]))[^}]*\}|\\?\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_.]*|\d)(?=$|[\s/:"'$\\,;)])|%\(\w+\)s|%%?\w+%%?|^\{\w+\}$|^__\w+__$|^@\w+@$/g;
+/** Words, a URL, or an object's name, which may end in a hash. */
+const NAME_OR_PHRASE = /\s|:\/\/|^[a-z]{2,}-[a-z\d.-]+$/;
 const SCHEME = /^(?:bearer|basic|token|apikey)(?: +|$)/i;
 
 /** Whether a value that stands under a name of this secrecy is a secret. */
 export function isSecretValue(secrecy: Secrecy, value: string): boolean {
   if (secrecy === 'none') return false;
   const start = value.trimStart().slice(0, JUDGED_LENGTH).trimEnd().replace(SCHEME, '');
-  if (secrecy === 'possible' && (/\s|:\/\//.test(start) || !looksGenerated(start))) return false;
+  if (secrecy === 'possible' && (NAME_OR_PHRASE.test(start) || !looksGenerated(start))) return false;
   return !isPlain(start);
 }
 
