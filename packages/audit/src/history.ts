@@ -7,13 +7,14 @@ import {
   type Json,
   type LogRecord,
   parseJson,
+  redactStored,
   type Snapshot,
   type StoreReader,
 } from '@sexton/core';
 import { z } from 'zod';
 import { objectRef, toRef } from './generated.ts';
 import { type PageQuery, readPageQuery } from './paging.ts';
-import { readCommittedWithSight } from './sight.ts';
+import { readCommittedWithSight, type Sight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
 import { diffOf, yamlOf } from './version-diff.ts';
 import { findObject, otherLivesOf } from './why/find-object.ts';
@@ -66,7 +67,7 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
     for (const position of positions) {
       if (versions.length > shown && versions.at(-1)?.body !== undefined) break;
       const [stored] = await snapshot.records({ positions: [position], withBodies: true, limit: 1 });
-      if (stored) versions.push(toForm(decodeRecord(stored)));
+      if (stored) versions.push(toForm(decodeRecord(stored), object.kind, sight));
       length += versions.at(-1)?.yaml.length ?? 0;
       if (length > MAX_PAGE_LENGTH) shown = Math.min(shown, versions.length);
     }
@@ -108,8 +109,9 @@ interface Form {
   readonly yaml: string;
 }
 
-function toForm(record: LogRecord): Form {
+function toForm(record: LogRecord, kind: string, { cluster }: Sight): Form {
   const body = parseJson(record.body ?? '');
+  redactStored(body, kind, cluster);
   return { record, body, yaml: yamlOf(body) };
 }
 

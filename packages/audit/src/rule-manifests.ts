@@ -1,4 +1,4 @@
-import { RULE_API_VERSION, type StoreReader, splitKind, toYaml } from '@sexton/core';
+import { type Json, RULE_API_VERSION, redactStored, type StoreReader, splitKind, toYaml } from '@sexton/core';
 import { z } from 'zod';
 
 const text = z.string();
@@ -17,8 +17,10 @@ export async function readRuleManifests(store: StoreReader): Promise<RuleManifes
   return {
     items: rules.map(({ name, ruleKind, version, at, spec }) => {
       const kind = splitKind(ruleKind).name;
-      const yaml = spec && toYaml({ apiVersion: RULE_API_VERSION, kind, metadata: { name }, spec });
-      return { name, kind, version, at, yaml };
+      const manifest = structuredClone({ apiVersion: RULE_API_VERSION, kind, metadata: { name }, spec });
+      // An older release took templates that are refused now.
+      if (spec && 'generate' in spec) redactStored(manifest as Json, ruleKind, undefined);
+      return { name, kind, version, at, yaml: spec && toYaml(manifest) };
     }),
   };
 }

@@ -36,6 +36,12 @@ test.each([
     [],
     { spec: { manualSelector: true, selector: {} } },
   ],
+  [
+    'Widget',
+    { args: ['-v', '--token', '[redacted]', '-q', '--password=[redacted]', 'serve'] },
+    ['/args/2', '/args/4'],
+    { args: ['-v', '-q', 'serve'] },
+  ],
   ['Secret', { data: { 'a/b': '[redacted]' } }, ['/data/a~1b'], { data: {} }],
   ['Widget.example.com', { env: [...'abcdefghijk'] }, ['/env/10', '/env/2'], { env: [...'abdefghij'] }],
   ['constructor', { spec: {} }, [], { spec: {} }],

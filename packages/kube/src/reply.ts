@@ -1,5 +1,13 @@
 import type { IncomingMessage } from 'node:http';
-import { dig, digText, type Failure, type FailureReason, type Json, parseJson } from '@sexton/core';
+import {
+  dig,
+  digText,
+  type Failure,
+  type FailureReason,
+  type Json,
+  parseJson,
+  redactText,
+} from '@sexton/core';
 import { failure, type Opened } from './transport.ts';
 
 /** A page of 500 objects is some 3 MB. One over this limit is asked for again in smaller pages. */
@@ -44,13 +52,13 @@ export function isStatus(json: Json | undefined): boolean {
   return digText(json, 'kind') === 'Status' && digText(json, 'metadata', 'uid') === undefined;
 }
 
-/** Any reply that the caller has no better reading of. Only a Status is quoted: other bodies may be data. */
+/** Any reply that the caller has no better reading of. Only a Status is quoted, and a webhook's can quote an object. */
 export function toFailure({ status, json, retryAfterMs }: Omit<Reply, 'type'>): Failure {
   const message = isStatus(json) ? digText(json, 'message') : undefined;
   const reason = isFromAdmission(message ?? '') ? 'denied' : reasonOf(status);
   const fallback =
     reason === 'malformed' ? 'The reply is not what Kubernetes sends' : `The server answered ${status}`;
-  return { ...failure(reason, message || fallback), retryAfterMs };
+  return { ...failure(reason, message ? redactText(message) : fallback), retryAfterMs };
 }
 
 export function isFromAdmission(message: string): boolean {

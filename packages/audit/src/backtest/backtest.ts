@@ -18,6 +18,7 @@ import { parseTime } from '../points.ts';
 import { readWithSight } from '../sight.ts';
 import { listed, type Unseen, unseenBy } from '../unseen.ts';
 import { compare } from './compare.ts';
+import { redactHeld } from './redact-held.ts';
 import { Rehearsal } from './rehearsal.ts';
 import type { BacktestQuery, BacktestReport } from './report.ts';
 import { Reprieves } from './reprieves.ts';
@@ -78,9 +79,12 @@ export async function backtest(
   };
   for await (const { partitions, records } of soundLog(store, head, onProgress)) {
     shadow.startFrom(partitions);
+    for (const { table, key } of partitions)
+      if (table === 'bodies') redactHeld(shadow.tables, key, sight.cluster);
     for (const record of records) {
       await passTo(record.at);
       shadow.take(record);
+      if (record.entry.type === 'observed') redactHeld(shadow.tables, record.entry.uid, sight.cluster);
     }
   }
   await passTo(to);

@@ -9,6 +9,7 @@ import {
   isClusterMade,
   isInTenure,
   isJsonObject,
+  isNeededBack,
   type JsonObject,
   kindNamed,
   MARKS,
@@ -17,6 +18,7 @@ import {
   ownersOf,
   Problem,
   parseJson,
+  redactStored,
   relinkOwners,
   rowOf,
   type Snapshot,
@@ -24,6 +26,7 @@ import {
   toManifest,
   toYaml,
   type View,
+  WHOLE,
 } from '@sexton/core';
 import { toRef } from '../generated.ts';
 import { readCommittedWithSight } from '../sight.ts';
@@ -117,7 +120,11 @@ function leftOut(object: Gone, state: string, message: string): RestoreItem {
 function toItem(view: View, object: Gone, text: string, company: ReadonlySet<string>): RestoreItem {
   const body = parseJson(text);
   if (!isJsonObject(body)) return leftOut(object, 'no-body', 'The log has no body for it.');
-  const manifest = toManifest(object.kind, body, object.redacted);
+  const redacted = [
+    ...new Set([...object.redacted, ...redactStored(body, object.kind, rowOf(view, 'cluster', WHOLE))]),
+  ].sort();
+  const lacking = redacted.filter(isNeededBack);
+  const manifest = toManifest(object.kind, body, redacted);
   const living = new Set(
     ownersOf(view, object).flatMap(({ object, state }) =>
       state === 'alive' && object && !object.terminating ? object.uid : [],
@@ -129,15 +136,15 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
     .filter((owner) => !living.has(String(owner.uid)));
   relinkOwners(manifest, (uid) => (living.has(uid) ? uid : undefined));
 
-  // An annotation is redacted for being a copy of something else.
-  const lacking = object.redacted.filter((pointer) => !pointer.startsWith('/metadata/annotations/'));
   const home = objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace });
   const [holder, info] = [objectNamed(view, object), kindNamed(view, object.kind)];
   const strays = droppedOwners.filter((owner) => !company.has(String(owner.uid)));
   const warnings: Record<string, string | false | null | undefined> = {
     redacted:
-      object.redacted.length > 0 &&
-      `${object.kind === 'Secret' ? "A Secret's values were" : 'Secret values were'} never kept, so it lacks ${listed(object.redacted)}.`,
+      lacking.length > 0 &&
+      (object.kind === 'Secret'
+        ? `A Secret's values were never kept, so it lacks ${listed(lacking)}.`
+        : `Secret values were never kept, so it lacks ${listed(lacking)}. "sexton history ${object.uid}" shows any text around them.`),
     'owner-gone':
       strays.length > 0 &&
       `It no longer names ${listed(strays.map(({ kind, name }) => `${kind} ${name}`))} as an owner, as that is not known to exist.`,

@@ -1,6 +1,8 @@
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { type Kind, NAMESPACE } from '../kinds/kind.ts';
 import { FINALIZER, MARKS } from '../objects/marks.ts';
+import { isCopyingAnnotation } from '../objects/secret-shapes.ts';
+import { isFlag } from '../secrets/command-lines.ts';
 
 type Path = readonly string[];
 
@@ -56,14 +58,17 @@ const SERVER_SET: Readonly<Record<Kind, (body: JsonObject) => readonly Path[]>> 
 /** These were put on it by its deletion, or for its last life. */
 const SPENT_FINALIZERS = ['foregroundDeletion', 'orphan', FINALIZER];
 
+/** Whether an object is incomplete without a redacted value. Its status is not restored, and a tool's copy of it is made again. */
+export function isNeededBack(pointer: string): boolean {
+  const [field, section, key = ''] = pathOf(pointer);
+  return (
+    field !== 'status' && !(field === 'metadata' && section === 'annotations' && isCopyingAnnotation(key))
+  );
+}
+
 /** Makes a recorded body into a manifest, in place. What was redacted is left out: no placeholder goes back. */
 export function toManifest(kind: Kind, body: JsonObject, redacted: readonly string[]): JsonObject {
-  const hidden = redacted.map((pointer) =>
-    pointer
-      .split('/')
-      .slice(1)
-      .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~')),
-  );
+  const hidden = [...new Set(redacted.flatMap((pointer) => withItsFlag(body, pointer)))].map(pathOf);
   // From the back, so that taking an item out of a list moves none that is yet to go.
   hidden.sort((a, b) => b.join('/').localeCompare(a.join('/'), 'en', { numeric: true }));
   for (const path of [
@@ -86,6 +91,25 @@ export function relinkOwners(manifest: JsonObject, uidFor: (ownerUid: string) =>
     const uid = uidFor(digText(reference, 'uid') ?? '');
     return uid !== undefined && isJsonObject(reference) ? { ...reference, uid } : null;
   });
+}
+
+function pathOf(pointer: string): Path {
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
+/** A flag that stayed without its value would take the next argument for one. */
+function withItsFlag(body: JsonObject, pointer: string): string[] {
+  const path = pathOf(pointer);
+  const list = path
+    .slice(0, -1)
+    .reduce<Json | undefined>((node, key) => (node as JsonObject | undefined)?.[key], body);
+  const index = Number(path.at(-1));
+  const isValueOfFlag =
+    Array.isArray(list) && isFlag(list[index - 1]) && !String(list[index]).startsWith('-');
+  return isValueOfFlag ? [pointer, pointer.replace(/\d+$/, String(index - 1))] : [pointer];
 }
 
 function editList(manifest: JsonObject, key: string, edit: (item: Json) => Json): void {
