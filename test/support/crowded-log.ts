@@ -7,6 +7,7 @@ function configMap(uid, name, resourceVersion, owners = []) {
     terminating: false,
     finalizers: [],
     owners,
+    implicitOwner: null,
     keptBy: null,
     partOf: null,
     redacted: [],

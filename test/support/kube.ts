@@ -23,7 +23,11 @@ function collectionOf({ apiVersion, kind, metadata }) {
   return `${apiVersion === 'v1' ? '/api' : '/apis'}/${apiVersion}${scope}/${pluralOf(kind)}`;
 }
 
-const pluralOf = (kind) => `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+const pluralOf = (kind) =>
+  `${kind
+    .toLowerCase()
+    .replace(/y$/, 'ie')
+    .replace(/^endpoints$/, 'endpoint')}s`;
 
 export const pathOf = (object) => `${collectionOf(object)}/${encodeURIComponent(object.metadata.name)}`;
 

@@ -14,7 +14,16 @@ const observed = (uid, more = {}) => ({
     resourceVersion: '1',
     createdAt: null,
   },
-  ...{ terminating: false, finalizers: [], owners: [], keptBy: null, partOf: null, redacted: [], ...more },
+  ...{
+    terminating: false,
+    finalizers: [],
+    owners: [],
+    implicitOwner: null,
+    keptBy: null,
+    partOf: null,
+    redacted: [],
+    ...more,
+  },
 });
 const gone = (uid) => ({
   type: 'gone',

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CRD, closedGate, containersOf, decide, listsFor, MARKS } from '../src/index.ts';
+import { CRD, closedGate, containersOf, decide, listsFor, MARKS, propagationOf } from '../src/index.ts';
 import { Given } from './given.ts';
 import { testVerdicts } from './verdict-table.ts';
 
@@ -14,10 +14,15 @@ const WIDGET = 'Widget.example.com';
 
 class Cluster extends Given {
   /** The object `d` is due. */
-  constructor(kind, name, spec = {}) {
+  constructor(kind, name, spec = {}, metadata = {}) {
     super({ match: { kinds: [kind] }, when: { expired: { after: '0s' } }, ...spec });
     this.watch('Namespace', CRD, 'PersistentVolumeClaim', WIDGET);
-    this.see(kind, { uid: 'd', name, ...(kind === 'ConfigMap' && { namespace: 'apps' }) });
+    this.see(kind, {
+      uid: 'd',
+      name,
+      ...(![CRD, 'Namespace'].includes(kind) && { namespace: 'apps' }),
+      ...metadata,
+    });
   }
 
   put(uid, ownerUid, metadata = {}, kind = 'ServiceAccount') {
@@ -36,6 +41,7 @@ class Cluster extends Given {
       uid: 's',
       keptBy: null,
       partOf: null,
+      implicitOwner: null,
       ownerUids: [],
       ...member,
     }));
@@ -43,7 +49,24 @@ class Cluster extends Given {
     return this.record({ type: 'listed', namespace, startedAt: this.now, lists });
   }
 }
-const owner = (spec?) => new Cluster('ConfigMap', 'd', spec);
+const owner = (spec?, metadata?) => new Cluster('ConfigMap', 'd', spec, metadata);
+const withTtl = (policy, spec?) =>
+  owner(spec, {
+    labels: { 'cleanup.kyverno.io/ttl': '0s' },
+    annotations: { 'cleanup.kyverno.io/propagation-policy': policy },
+  });
+const blind = (given, reason, missingVerbs = []) =>
+  given.record({
+    type: 'coverage',
+    kind: WIDGET,
+    namespace: '',
+    state: 'blind',
+    resumed: false,
+    failure: { reason, message: 'No.' },
+    missingVerbs,
+  });
+const listedWidgets = (members, reason?) =>
+  blind(owner(), 'server-error').listed(members, reason, 'apps', WIDGET);
 const namespace = (spec?) => new Cluster('Namespace', 'apps', spec);
 const crd = () => new Cluster(CRD, 'widgets.example.com');
 const withSecrets = () => owner().kind('Secret');
@@ -76,6 +99,7 @@ testVerdicts({
       ),
       DELETE,
     ],
+    ["a kept object that Kyverno's annotation orphans", withTtl('Orphan').put('a', 'd', KEPT), DELETE, HELD],
     ['its own owner', owner().put('a', 'd').put('d', 'a', {}, 'ConfigMap'), DELETE],
     ['an endless chain', chain(30), UNKNOWN],
   ],
@@ -154,7 +178,16 @@ testVerdicts({
       withSecrets().put('a', 'd').listed([], 'forbidden'),
       UNKNOWN,
     ],
-    ['owns nothing in sight, beside a blind kind', owner().coverage(WIDGET, 'blind'), DELETE],
+  ],
+  'an object that owns nothing in sight, beside a blind kind that': [
+    ['may answer a list', blind(owner(), 'server-error'), LISTING, DELETE],
+    ['may be listed, and not watched', blind(owner(), 'forbidden', ['watch']), LISTING, DELETE],
+    ['has a kept dependent', listedWidgets([{ keptBy: MARKS.keep, ownerUids: ['d'] }]), HELD, DELETE],
+    ['has none', listedWidgets([]), DELETE],
+    ['cannot be listed either', listedWidgets([], 'server-error'), DELETE],
+    ['may not be listed', blind(owner(), 'forbidden', ['list', 'watch']), DELETE],
+    ['has just gone silent', blind(owner(), 'no-reply'), LISTING, DELETE],
+    ['has long been silent', blind(owner({ grace: '1h' }), 'no-reply').after(3600), DELETE],
   ],
 });
 
@@ -168,6 +201,24 @@ test('the verdict counts what would go, each object once, and names the protecte
     kinds: { ServiceAccount: 2, Secret: 1 },
   });
   expect(decide(given.put('b', 'a', KEPT).view, 'd', given.now)[0].detail).toContain('ServiceAccount apps/b');
+});
+
+test.each([
+  ['Orphan', 'Background', 'Orphan'],
+  ['orphan', 'Foreground', 'Orphan'],
+  ['Foreground', 'Background', 'Foreground'],
+  ['Background', 'Orphan', 'Orphan'],
+  ['Foreground', 'Orphan', 'Orphan'],
+  ['Sideways', 'Background', 'Background'],
+])("Kyverno's propagation policy %s, under a rule's %s, gives %s", (policy, propagation, sent) => {
+  const { view, now } = withTtl(policy, { propagation });
+  const [verdict] = decide(view, 'd', now);
+  expect([1, 2].map((decider) => propagationOf(view, verdict, decider))).toEqual([propagation, sent]);
+});
+
+test("Kyverno's propagation policy means nothing without its TTL", () => {
+  const { view, now } = owner({}, { annotations: { 'cleanup.kyverno.io/propagation-policy': 'Orphan' } });
+  expect(propagationOf(view, decide(view, 'd', now)[0], 2)).toBe('Background');
 });
 
 test('a list that has grown old is made again before the attempt', () => {

@@ -20,7 +20,7 @@ const infoOf = (kind) => ({
   kind,
   version: 'v1',
   plural: `${splitKind(kind).name.toLowerCase()}s`,
-  namespaced: !/^(Namespace|Node|CustomResource|Cluster|Generating)/.test(kind),
+  namespaced: !/^(Namespace|Node|CustomResource|Cluster|Generating|PersistentVolume$)/.test(kind),
   shortNames: [],
   verbs: ['delete', 'list', 'watch'],
 });

@@ -6,6 +6,7 @@ import {
   type Entry,
   isSkewed,
   KYVERNO_KINDS,
+  NAMESPACE_NAME,
   RULE_KINDS,
   rowOf,
   type Snapshot,
@@ -62,7 +63,10 @@ export class Consequences {
       case 'coverage':
         return [underWay(), withVerdict(RULE_KINDS.includes(entry.kind) ? {} : { triggerKind: entry.kind })];
       case 'listed':
-        return [underWay({ namespace: { in: [entry.namespace, ''] } })];
+        // A list across the cluster can hold a claim's volume, or what that owns.
+        return NAMESPACE_NAME.test(entry.namespace)
+          ? [underWay({ namespace: { in: [entry.namespace, ''] } })]
+          : [underWay()];
       case 'clock': {
         const isNews = this.#wasSkewed !== isSkewed(entry.offsetMs);
         this.#wasSkewed = isSkewed(entry.offsetMs);

@@ -12,8 +12,8 @@ import {
   type ObjectName,
   Problem,
   type Propagation,
+  propagationOf,
   rowOf,
-  ruleNamed,
   sameJson,
   type Target,
   toDecision,
@@ -56,8 +56,7 @@ export function admit(log: Appender, uid: string): Admission {
   );
   const standing = view.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule);
   const info = verdict && kindNamed(view, verdict.target.kind);
-  const spec = verdict && ruleNamed(view, verdict.rule)?.spec;
-  if (!verdict || !standing || !info || !spec) return NOTHING_OWED;
+  if (!verdict || !standing || !info) return NOTHING_OWED;
 
   const gate = closedGate(view, verdict, now);
   if (gate?.reason === 'read-stale' && verdict.link)
@@ -71,6 +70,7 @@ export function admit(log: Appender, uid: string): Admission {
     ? standing.decision
     : log.add(toDecision(verdict, log.position, now));
   const { target, rule } = verdict;
+  const propagation = propagationOf(view, verdict, DECIDER_VERSION);
   const attempt = log.add({
     type: 'attempt',
     decider: DECIDER_VERSION,
@@ -78,9 +78,9 @@ export function admit(log: Appender, uid: string): Admission {
     rule,
     teardown: null,
     target,
-    propagation: spec.propagation,
+    propagation,
   });
-  return { type: 'admitted', attempt, at: now, info, target, rule, propagation: spec.propagation };
+  return { type: 'admitted', attempt, at: now, info, target, rule, propagation };
 }
 
 /** A build that would judge differently must not act on this log. */

@@ -481,6 +481,10 @@ oneOf:
             - name
             - uid
             - controller
+      implicitOwner:
+        type:
+          - string
+          - "null"
       keptBy:
         type:
           - string
@@ -507,6 +511,7 @@ oneOf:
       - terminating
       - finalizers
       - owners
+      - implicitOwner
       - keptBy
       - partOf
       - redacted
@@ -1033,6 +1038,10 @@ oneOf:
                     type: array
                     items:
                       type: string
+                  implicitOwner:
+                    type:
+                      - string
+                      - "null"
                 required:
                   - kind
                   - namespace
@@ -1041,6 +1050,7 @@ oneOf:
                   - keptBy
                   - partOf
                   - ownerUids
+                  - implicitOwner
             failure:
               anyOf:
                 - type: object

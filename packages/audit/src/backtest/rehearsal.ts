@@ -1,14 +1,15 @@
 import {
   addressOf,
   coverageOf,
+  DECIDER_VERSION,
   decide,
   type Instant,
   listsFor,
   type ObjectName,
   objectNamed,
+  propagationOf,
   type Row,
   rowOf,
-  ruleNamed,
   type StoreReader,
   staleScope,
   type Verdict,
@@ -143,12 +144,7 @@ export class Rehearsal {
       const verdict = this.#due(uid, time).find(({ action }) => action === 'delete');
       const decision = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule)?.decision;
       if (verdict && decision)
-        this.#shadow.delete(
-          verdict,
-          decision,
-          ruleNamed(tables, verdict.rule)?.spec?.propagation ?? 'Background',
-          time,
-        );
+        this.#shadow.delete(verdict, decision, propagationOf(tables, verdict, DECIDER_VERSION), time);
     }
   }
 }

@@ -6,8 +6,10 @@ import {
   type EntryType,
   fold,
   foldStretch,
+  type Identity,
   type Instant,
   identityOf,
+  implicitOwnerKeysOf,
   KYVERNO_KINDS,
   type LogRecord,
   NAMESPACE,
@@ -149,11 +151,9 @@ export class Shadow {
     }
   }
 
-  #takenWith(
-    { uid, kind, name }: Pick<Row<'objects'>, 'uid' | 'kind' | 'name'>,
-    orphans: boolean,
-  ): Row<'objects'>[] {
+  #takenWith(object: Identity, orphans: boolean): Row<'objects'>[] {
     const { tables } = this;
+    const { uid, kind, name } = object;
     const dependents = orphans
       ? []
       : tables
@@ -163,6 +163,7 @@ export class Shadow {
       kind === CRD ? tables.rows('kinds', WHOLE).find((info) => crdNameOf(info) === name) : undefined;
     return [
       ...dependents.filter((dependent) => ownersOf(tables, dependent).every(({ state }) => state === 'gone')),
+      ...implicitOwnerKeysOf(object).flatMap((key) => tables.lookUp('implicitDependents', key)),
       ...(kind === NAMESPACE ? tables.lookUp('residents', name) : []),
       ...(defined ? tables.lookUp('instances', defined.kind) : []),
     ];

@@ -10,8 +10,8 @@ import {
   isStillOpen,
   type LogRecord,
   Problem,
+  propagationOf,
   type RecordOf,
-  ruleNamed,
   sameJson,
   standingHold,
   subjectOf,
@@ -104,7 +104,9 @@ export function checkAttempt(view: View, { entry, position, at }: RecordOf<'atte
   }
   const verdict = decide(view, target.uid, at, decider).find((each) => each.rule === rule);
   const isSameRequest =
-    sameJson(verdict?.target, target) && ruleNamed(view, rule ?? '')?.spec?.propagation === entry.propagation;
+    verdict &&
+    sameJson(verdict.target, target) &&
+    propagationOf(view, verdict, decider) === entry.propagation;
   if (verdict?.action !== 'delete' || !isSameRequest) {
     return fault('unsupported-attempt', 'by the time of this attempt, the evidence no longer called for it.');
   }

@@ -7,7 +7,9 @@ import {
   NAMESPACE,
   ownersOf,
   type Row,
+  rowOf,
   type Snapshot,
+  uidAt,
 } from '@sexton/core';
 import { type Departure, departureOf, isBefore, type Moment } from './departure.ts';
 import { livesOf } from './find-object.ts';
@@ -26,6 +28,7 @@ export async function cascadeOf(snapshot: Snapshot, object: Row<'objects'>): Pro
   const info = await snapshot.evaluate((view) => kindNamed(view, object.kind));
   const candidates = [
     await byOwner(snapshot, object, departure),
+    await byImplicitOwner(snapshot, object, departure),
     object.namespace === ''
       ? undefined
       : await byContainer(snapshot, object, departure, NAMESPACE, object.namespace),
@@ -55,6 +58,20 @@ async function byOwner(
     if (!last || isBefore(last.moment, moment)) last = { object: owner, moment, link, certainty: 'inferred' };
   }
   return last;
+}
+
+/** As a claim takes its volume, with no ownerReference. */
+async function byImplicitOwner(
+  snapshot: Snapshot,
+  { implicitOwner }: Row<'objects'>,
+  { start }: Departure,
+): Promise<Cascade | undefined> {
+  if (implicitOwner === null) return undefined;
+  const owner = await snapshot.evaluate((view) => rowOf(view, 'objects', uidAt(view, implicitOwner)));
+  const moment = owner && (await departureOf(snapshot, owner))?.end;
+  return owner && moment && isBefore(moment, start)
+    ? { object: owner, moment, link: 'owner', certainty: 'inferred' }
+    : undefined;
 }
 
 async function byContainer(

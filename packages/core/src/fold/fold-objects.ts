@@ -23,8 +23,13 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     return;
 
   const hasNewOwners = setOwners(tables, uid, owners);
+  const { implicitOwner } = facts;
   const isSameShape =
-    known && !hasNewOwners && known.keptBy === facts.keptBy && known.partOf === facts.partOf;
+    known &&
+    !hasNewOwners &&
+    known.implicitOwner === implicitOwner &&
+    known.keptBy === facts.keptBy &&
+    known.partOf === facts.partOf;
   tables.set('objects', uid, [
     {
       uid,
@@ -33,6 +38,8 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
       resourceVersion,
       createdAt,
       finalizers,
+      implicitOwner,
+      formerImplicitOwners: formerImplicitOwners(earlier, implicitOwner),
       keptBy,
       partOf,
       redacted,
@@ -113,6 +120,13 @@ function setOwners(tables: Tables, uid: string, owners: ObjectFacts['owners']): 
   if (sameJson([...rows.values()], before)) return false;
   tables.set('ownership', uid, [...rows.values()]);
   return true;
+}
+
+/** As with a reference that is dropped, the owner has to be told. */
+function formerImplicitOwners(earlier: Row<'objects'> | undefined, current: string | null): string[] {
+  const former = earlier?.formerImplicitOwners ?? [];
+  const last = earlier?.implicitOwner;
+  return last && last !== current && !former.includes(last) ? [...former, last] : former;
 }
 
 /** An object that moved on intact was not deleted by a request conditional on its old version. */

@@ -65,7 +65,11 @@ export type RuleVersion = z.infer<typeof ruleVersion>;
 const failure = z.object({ reason: failureReason, message: z.string() });
 
 /** An object as a blast radius needs it. */
-export const member = identity.extend({ ...shields.shape, ownerUids: z.array(z.string()) });
+export const member = identity.extend({
+  ...shields.shape,
+  ownerUids: z.array(z.string()),
+  implicitOwner: objectFacts.shape.implicitOwner,
+});
 export type Member = z.infer<typeof member>;
 
 export const liveList = z.object({ kind: z.string(), members: z.array(member), failure: failure.nullable() });

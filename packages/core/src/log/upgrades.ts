@@ -9,6 +9,18 @@ function adding(defaults: Fields): Upgrade {
   return (fields) => ({ ...fields, ...defaults });
 }
 
+/** Upgrades what is at a path, in which a list stands for each of its items. A damaged record is left for its schema to refuse. */
+function within([key, ...rest]: readonly string[], step: Upgrade): Upgrade {
+  const visit = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(visit);
+    return typeof value === 'object' && value !== null ? within(rest, step)(value as Fields) : value;
+  };
+  if (key === undefined) return step;
+  return (fields) => (Object.hasOwn(fields, key) ? { ...fields, [key]: visit(fields[key]) } : fields);
+}
+
+const NO_IMPLICIT_OWNER = adding({ implicitOwner: null });
+
 function upgradeTeardown(fields: Fields): Fields {
   const { survey, plan } = fields as { survey?: Fields; plan?: Fields };
   const wanted = Array.isArray(survey?.wanted)
@@ -26,6 +38,8 @@ const ENTRIES: Upgrades = {
     heartbeat: adding({ currentAt: null, laggard: null, stalled: false }),
     attempt: adding({ decider: 1 }),
     'write-attempt': adding({ decider: 1 }),
+    observed: NO_IMPLICIT_OWNER,
+    listed: within(['lists', 'members'], NO_IMPLICIT_OWNER),
     teardown: upgradeTeardown,
     'teardown-wave': adding({ decider: 1, deadWebhooks: [] }),
   },
@@ -34,6 +48,8 @@ const ENTRIES: Upgrades = {
 /** The rows in a pruning's snapshot, which cannot be folded again as their records are gone. */
 const ROWS: Upgrades = {
   1: {
+    objects: adding({ implicitOwner: null, formerImplicitOwners: [] }),
+    lists: within(['members'], NO_IMPLICIT_OWNER),
     teardown_steps: adding({ neededBy: [], belongsTo: null }),
     leaders: (row) => ({ ...row, currentAt: null, laggard: null, steadySince: row.heartbeatAt }),
   },

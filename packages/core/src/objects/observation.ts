@@ -5,6 +5,7 @@ import { apiVersionOf, kindOf, splitKind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { boundedKey, target } from './identity.ts';
+import { implicitOwnerOf } from './implicit-owners.ts';
 import { shields, shieldsOf } from './protection.ts';
 import { redact } from './redact.ts';
 import { pathsFor, type RedactedField } from './redacted-field.ts';
@@ -22,6 +23,8 @@ export const objectFacts = target.extend({
   terminating: z.boolean(),
   finalizers: z.array(z.string()),
   owners: z.array(ownerRef),
+  /** The uid or the address of an object that takes it along, though it is not among `owners`. */
+  implicitOwner: z.string().nullable(),
   ...shields.shape,
   redacted: z.array(z.string()),
 });
@@ -62,6 +65,7 @@ export function toObservation(
     terminating: digText(metadata, 'deletionTimestamp') !== undefined,
     finalizers: listAt(metadata, 'finalizers').map(String),
     owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
+    implicitOwner: implicitOwnerOf(info.kind, object),
     ...shieldsOf(info.kind, object),
     redacted: redact(object, pathsFor(info.kind, redactedFields)),
   };

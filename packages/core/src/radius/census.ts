@@ -1,14 +1,19 @@
+import { hasChange } from '../decide/decider-version.ts';
 import { EPHEMERAL_KINDS, isWatchable, type Kind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import type { Member } from '../log/entries.ts';
+import { implicitOwnerKeysOf, implicitOwnershipBy } from '../objects/implicit-owners.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, epochOf, protectionOf, rowOf, type View, WHOLE } from '../tables/view.ts';
-import type { Instant } from '../time/instant.ts';
+import { elapsedMs, type Instant } from '../time/instant.ts';
 
 /** In place of a namespace: the whole cluster, of which only what has a cluster-scoped owner is kept. */
 export const CLUSTER_OWNED = '';
 /** In place of a namespace: every object of one kind. */
 export const EVERYWHERE = '*';
+
+/** By then the watcher has tried a silent kind several times, and another list would only wait as long. */
+const SILENT_FOR_GOOD_MS = 300_000;
 
 export interface ListScope {
   readonly kind: Kind;
@@ -23,41 +28,64 @@ export interface Sighted {
   readonly scope?: ListScope;
 }
 
+type Listed = Sighted & { readonly member: Member };
+
+/** A `strict` search must account for every kind. A `lenient` one does without those that Sexton cannot see. */
+export type Search = 'strict' | 'lenient';
+
 /**
  * What exists, by the projections and by live lists of the kinds that they do not vouch for. It
- * notes which lists it relied on, and which it lacks.
+ * notes which lists it relied on, which it lacks, and which it needed and have failed.
  */
 export class Census {
   readonly missing: ListScope[] = [];
-  readonly relied: Row<'lists'>[] = [];
+  readonly relied = new Set<Row<'lists'>>();
+  readonly failed = new Set<Row<'lists'>>();
   readonly #view: View;
   readonly #notBefore: Instant | null;
-  readonly #isThorough: boolean;
-  readonly #listed = new Map<string, (Sighted & { readonly member: Member })[]>();
+  readonly #decider: number;
+  readonly #listed = new Map<string, Listed[]>();
 
-  /** A list counts if it began no earlier than `notBefore`. A thorough census trusts only unbroken watches. */
-  constructor(view: View, notBefore: Instant | null, isThorough: boolean) {
+  /** A list counts if it began no earlier than `notBefore`. */
+  constructor(view: View, notBefore: Instant | null, decider: number) {
     this.#view = view;
     this.#notBefore = notBefore;
-    this.#isThorough = isThorough;
+    this.#decider = decider;
   }
 
-  dependentsOf({ uid, namespace }: Sighted['member']): Sighted[] {
+  dependentsOf({ uid, namespace }: Sighted['member'], search: Search): Sighted[] {
     const known = this.#view
       .lookUp('dependents', uid)
       .flatMap((reference) => rowOf(this.#view, 'objects', reference.uid) ?? []);
     return [
       ...this.#watched(known),
-      ...this.#list(namespace).filter(({ member }) => member.ownerUids.includes(uid)),
+      ...this.#list(namespace, search).filter(({ member }) => member.ownerUids.includes(uid)),
+    ];
+  }
+
+  implicitDependentsOf(owner: Sighted['member']): Sighted[] {
+    const ownership = implicitOwnershipBy(owner.kind);
+    if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
+    const { dependent, isClusterWide, mustBeSeen } = ownership;
+    const keys = implicitOwnerKeysOf(owner);
+    const scope = isClusterWide ? EVERYWHERE : owner.namespace;
+    return [
+      ...this.#watched(keys.flatMap((key) => this.#view.lookUp('implicitDependents', key))),
+      ...this.#list(scope, mustBeSeen ? 'strict' : 'lenient', dependent).filter(({ member }) =>
+        keys.includes(member.implicitOwner ?? ''),
+      ),
     ];
   }
 
   residentsOf(namespace: string): Sighted[] {
-    return [...this.#watched(this.#view.lookUp('residents', namespace)), ...this.#list(namespace)];
+    return [...this.#watched(this.#view.lookUp('residents', namespace)), ...this.#list(namespace, 'strict')];
   }
 
   instancesOf(kind: Kind): Sighted[] {
-    return [...this.#watched(this.#view.lookUp('instances', kind)), ...this.#list(EVERYWHERE, kind)];
+    return [
+      ...this.#watched(this.#view.lookUp('instances', kind)),
+      ...this.#list(EVERYWHERE, 'strict', kind),
+    ];
   }
 
   /** An object that no watch follows, such as one that a teardown has read, may be long gone. */
@@ -68,11 +96,11 @@ export class Census {
     );
   }
 
-  #list(namespace: string, only?: Kind): (Sighted & { readonly member: Member })[] {
-    const key = `${namespace}/${only ?? ''}`;
+  #list(namespace: string, search: Search, only?: Kind): Listed[] {
+    const key = `${namespace}/${search}/${only ?? ''}`;
     const known = this.#listed.get(key);
     if (known) return known;
-    const found = this.#kindsToList(namespace, only).flatMap((kind) => {
+    const found = this.#kindsToList(namespace, search, only).flatMap((kind) => {
       const scope = { kind, namespace };
       const list = this.#view.rows('lists', namespace).find((row) => row.kind === kind);
       if (
@@ -84,14 +112,20 @@ export class Census {
         this.missing.push(scope);
         return [];
       }
-      this.relied.push(list);
+      this.relied.add(list);
+      if (list.failure && (search === 'strict' || !this.#isOutOfSight(list))) this.failed.add(list);
       return list.members.map((member) => ({ member, position: list.position, scope }));
     });
     this.#listed.set(key, found);
     return found;
   }
 
-  #kindsToList(scope: string, only: Kind | undefined): Kind[] {
+  #isOutOfSight(list: Row<'lists'>): boolean {
+    return list.failure?.reason === 'forbidden' || coverageOf(this.#view, list)?.state === 'blind';
+  }
+
+  /** A strict search trusts only unbroken watches. */
+  #kindsToList(scope: string, search: Search, only: Kind | undefined): Kind[] {
     const namespace = scope === EVERYWHERE ? '' : scope;
     const { skipLists } = protectionOf(this.#view);
     if (skipLists.includes('*')) return [];
@@ -101,12 +135,18 @@ export class Census {
         const { kind, served, namespaced } = info;
         if (!served || (only && kind !== only) || (namespace !== '' && !namespaced)) return false;
         const coverage = coverageOf(this.#view, { kind, namespace });
-        if (coverage?.state === 'live' && !(this.#isThorough && coverage.resumed)) return false;
-        if (coverage?.state === 'blind' && !this.#isThorough) return false;
+        if (coverage?.state === 'live' && !(search === 'strict' && coverage.resumed)) return false;
+        if (coverage?.state === 'blind' && search === 'lenient' && !this.#mayAnswer(coverage)) return false;
         return isWorthListing(info, skipLists);
       })
       .map(({ kind }) => kind)
       .sort();
+  }
+
+  /** A kind stays blind until the watcher's next try, which can be long after the fault has passed. */
+  #mayAnswer({ missingVerbs, failure, since }: Row<'coverage'>): boolean {
+    if (!hasChange(this.#decider, 'blind-kinds-listed') || missingVerbs.includes('list')) return false;
+    return failure !== 'no-reply' || elapsedMs(since, this.#notBefore ?? since) < SILENT_FOR_GOOD_MS;
   }
 }
 

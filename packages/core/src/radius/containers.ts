@@ -1,6 +1,7 @@
 import { NAMESPACE } from '../kinds/kind.ts';
 import type { Member } from '../log/entries.ts';
-import { definitionOf, kindNamed, objectNamed, rowOf, type View } from '../tables/view.ts';
+import { implicitOwnerKeysOf } from '../objects/implicit-owners.ts';
+import { definitionOf, kindNamed, objectNamed, rowOf, uidAt, type View } from '../tables/view.ts';
 import { MAX_OWNER_DEPTH } from './appraise.ts';
 import { CLUSTER_OWNED, EVERYWHERE } from './census.ts';
 
@@ -9,22 +10,35 @@ export function containersOf(view: View, uids: readonly string[]): Set<string> {
   const containers = new Set<string>();
   // A chain of owners can pass through a kind that is only listed.
   const listed = new Map<string, Member[]>();
+  const listedOwners = new Map<string, string>();
   const opened = new Set<string>();
   const open = (namespace: string): void => {
     if (opened.has(namespace)) return;
     opened.add(namespace);
-    for (const member of view.rows('lists', namespace).flatMap(({ members }) => members))
+    for (const member of view.rows('lists', namespace).flatMap(({ members }) => members)) {
       listed.set(member.uid, [...(listed.get(member.uid) ?? []), member]);
+      for (const key of implicitOwnerKeysOf(member)) listedOwners.set(key, member.uid);
+    }
   };
   open(CLUSTER_OWNED);
   open(EVERYWHERE);
 
+  const implicitOwnersOf = (uid: string): string[] => {
+    const row = rowOf(view, 'objects', uid);
+    const keys = [
+      row?.implicitOwner,
+      ...(row?.formerImplicitOwners ?? []),
+      ...(listed.get(uid) ?? []).map(({ implicitOwner }) => implicitOwner),
+    ].filter((key) => typeof key === 'string');
+    return keys.flatMap((key) => [uidAt(view, key), listedOwners.get(key) ?? []].flat());
+  };
   const parentsOf = (uid: string): string[] => {
     const object = rowOf(view, 'objects', uid) ?? listed.get(uid)?.[0];
     if (!object) return [];
     open(object.namespace);
     const info = kindNamed(view, object.kind);
     return [
+      ...implicitOwnersOf(uid),
       ...view.rows('ownership', uid).map(({ ownerUid }) => ownerUid),
       ...(listed.get(uid) ?? []).flatMap(({ ownerUids }) => ownerUids),
       objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace })?.uid ?? [],

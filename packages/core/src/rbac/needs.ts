@@ -1,6 +1,7 @@
 import { type Kind, RULE_KINDS, splitKind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import { isWatched, type Selection } from '../kinds/watched.ts';
+import { implicitOwnershipBy } from '../objects/implicit-owners.ts';
 import { isWorthListing } from '../radius/census.ts';
 import { kindsNeededBy, type ResolvedRule } from '../rules/kinds-needed.ts';
 import { generatedKindsOf } from '../rules/rule-kinds.ts';
@@ -24,15 +25,20 @@ export function readingNeeds(
   rules: readonly ResolvedRule[],
 ): Grant[] {
   const needed = rules.flatMap(kindsNeededBy);
+  const taken = needed
+    .flatMap((kind) => implicitOwnershipBy(kind) ?? [])
+    .filter(({ mustBeSeen }) => mustBeSeen);
   return catalog.flatMap((info) => {
     const status = RULE_KINDS.includes(info.kind)
       ? grantsOn({ ...info, plural: `${info.plural}/status` }, ['patch'], [])
       : [];
+    // A claim's volume is in no namespace, and the claim is held until it can be seen.
+    const search = taken.some(({ dependent }) => dependent === info.kind) ? grantsOn(info, ['list'], []) : [];
     if (isWatched(info, selection, needed))
-      return [...grantsOn(info, READ_VERBS, selection.namespaces), ...status];
+      return [...grantsOn(info, READ_VERBS, selection.namespaces), ...status, ...search];
     const isInView = info.namespaced || selection.namespaces.length === 0;
     const isListed = rules.length > 0 && isInView && isWorthListing(info, selection.ignore);
-    return isListed ? grantsOn(info, ['list'], selection.namespaces) : [];
+    return [...(isListed ? grantsOn(info, ['list'], selection.namespaces) : []), ...search];
   });
 }
 

@@ -1,7 +1,9 @@
 import type { JsonObject } from '../json/json.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
+import { needsSpec } from '../objects/implicit-owners.ts';
 import { type ObjectFacts, toObservation } from '../objects/observation.ts';
 import type { Cluster, Failure, ListRequest } from '../ports/cluster.ts';
+import { EVERYWHERE } from '../radius/census.ts';
 
 const PAGE_SIZE = 500;
 /** What is kept goes into one record. */
@@ -32,24 +34,29 @@ export async function listWhole(
   return null;
 }
 
-/** One complete list of a kind, of which only some objects' facts are kept. */
+/** One complete list of a kind, of which only some objects' facts are kept. Only one of `EVERYWHERE` is sure to show implicit owners. */
 export async function listFacts(
   cluster: Cluster,
   info: KindInfo,
-  namespace: string,
+  scope: string,
   keep: (facts: ObjectFacts) => boolean,
   signal: AbortSignal,
   limit = MAX_KEPT,
 ): Promise<FactsReply> {
   const facts: ObjectFacts[] = [];
-  const take = ({ metadata = null }: JsonObject): string | undefined => {
-    const observation = toObservation(info, { metadata }, []);
+  const isEverywhere = scope === EVERYWHERE;
+  const request = {
+    namespace: isEverywhere ? '' : scope,
+    metadataOnly: !(isEverywhere && needsSpec(info.kind)),
+  };
+  const take = ({ metadata = null, spec = null }: JsonObject): string | undefined => {
+    const observation = toObservation(info, request.metadataOnly ? { metadata } : { metadata, spec }, []);
     if (!observation) return 'An object in the list has no uid or version.';
     if (keep(observation.facts)) facts.push(observation.facts);
     return facts.length > limit ? `There are over ${limit} objects.` : undefined;
   };
   return (
-    (await listWhole(cluster, info, { namespace, metadataOnly: true }, take, signal)) ?? {
+    (await listWhole(cluster, info, request, take, signal)) ?? {
       type: 'facts',
       facts,
     }

@@ -6,8 +6,8 @@ import type { LiveList } from '../log/entries.ts';
 import { identityOf } from '../objects/identity.ts';
 import type { ObjectFacts } from '../objects/observation.ts';
 import type { Appender } from '../ports/store.ts';
-import { CLUSTER_OWNED, EVERYWHERE, type ListScope } from '../radius/census.ts';
-import { epochOf, type View, WHOLE } from '../tables/view.ts';
+import { CLUSTER_OWNED, type ListScope } from '../radius/census.ts';
+import { coverageOf, epochOf, type View, WHOLE } from '../tables/view.ts';
 import type { Instant } from '../time/instant.ts';
 import { listFacts } from './list-facts.ts';
 import type { ReadPorts } from './live-read.ts';
@@ -30,8 +30,14 @@ export async function* listLive(
   signal: AbortSignal,
 ): AsyncGenerator<LiveLists> {
   if (scopes.length === 0) return;
-  const { epoch, kinds } = await store.read((snapshot) =>
-    snapshot.evaluate((view) => ({ epoch: epochOf(view), kinds: view.rows('kinds', WHOLE) })),
+  const { epoch, kinds, blind } = await store.read((snapshot) =>
+    snapshot.evaluate((view) => ({
+      epoch: epochOf(view),
+      kinds: view.rows('kinds', WHOLE),
+      blind: new Set(
+        scopes.flatMap((scope) => (coverageOf(view, scope)?.state === 'blind' ? scope.kind : [])),
+      ),
+    })),
   );
   const namespaced = new Set<Kind>(kinds.flatMap((info) => (info.namespaced ? info.kind : [])));
   const slots = new Semaphore(CONCURRENT_LISTS);
@@ -39,15 +45,17 @@ export async function* listLive(
   const list = async (info: KindInfo, namespace: string): Promise<LiveList> => {
     const keep = ({ owners }: ObjectFacts): boolean =>
       namespace !== CLUSTER_OWNED || owners.some(({ kind }) => !namespaced.has(kind));
-    const reply = await listFacts(cluster, info, namespace === EVERYWHERE ? '' : namespace, keep, signal);
+    const reply = await listFacts(cluster, info, namespace, keep, signal);
     if (reply.type === 'failed') {
-      pacer.heed(reply);
+      // A kind that is broken answers 429 for as long as it is, however idle the server.
+      if (!blind.has(info.kind)) pacer.heed(reply);
       return { kind: info.kind, members: [], failure: { reason: reply.reason, message: reply.message } };
     }
     const members = reply.facts.map((facts) => ({
       ...identityOf(facts),
       keptBy: facts.keptBy,
       partOf: facts.partOf,
+      implicitOwner: facts.implicitOwner,
       ownerUids: facts.owners.map(({ uid }) => uid),
     }));
     return { kind: info.kind, members, failure: null };

@@ -10,6 +10,7 @@ interface IndexSpec<Table extends TableName> {
 /** The ways to read a table other than by its partition. Each table here is partitioned by uid. */
 export const INDEXES = {
   dependents: { table: 'ownership', by: 'ownerUid', until: 'endedAs' },
+  implicitDependents: { table: 'objects', by: 'implicitOwner', until: 'goneAt' },
   residents: { table: 'objects', by: 'namespace', until: 'goneAt' },
   instances: { table: 'objects', by: 'kind', until: 'goneAt' },
   generatedFor: { table: 'generated', by: 'triggerUid', until: 'closedAs' },
@@ -26,7 +27,7 @@ const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
 export function keyIn(index: IndexName, row: object): string | null {
   const fields = row as Readonly<Record<string, unknown>>;
   const { by, until } = INDEXES[index];
-  return fields[until] === null ? String(fields[by]) : null;
+  return fields[until] === null && fields[by] !== null ? String(fields[by]) : null;
 }
 
 /** Every place in every index that some rows of a table have. */

@@ -126,6 +126,8 @@ export const objectRow = objectFacts.omit({ owners: true }).extend({
   changedAt: instant,
   /** The last record to change what a blast radius sees of it: that it exists, its owners, its shields. */
   shapePosition: position,
+  /** The other values that `implicitOwner` has had. */
+  formerImplicitOwners: z.array(text),
   firstSeenAt: instant,
   /** The record of the first version that was terminating. */
   leavingPosition: position.nullable(),

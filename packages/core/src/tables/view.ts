@@ -52,6 +52,11 @@ export function objectNamed(view: View, name: ObjectName): Row<'objects'> | unde
   return holder && rowOf(view, 'objects', holder.uid);
 }
 
+/** The uid that an `implicitOwner` means: that of the latest object at an address, or the key itself. */
+export function uidAt(view: View, key: string): string {
+  return rowOf(view, 'names', key)?.uid ?? key;
+}
+
 export function ruleNamed(view: View, name: string): Row<'rules'> | undefined {
   return view.rows('rules', WHOLE).find((rule) => rule.name === name);
 }

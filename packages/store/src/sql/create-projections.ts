@@ -59,10 +59,13 @@ export async function createProjections(db: Database): Promise<void> {
       finalizers text[] not null, redacted text[] not null, epoch integer not null,
       position bigint not null, changed_at timestamptz not null, first_seen_at timestamptz not null,
       kept_by text, part_of text, shape_position bigint not null, leaving_position bigint,
+      implicit_owner text, former_implicit_owners text[] not null,
       gone_position bigint, gone_at timestamptz, gone_evidence text
     );
     create index if not exists objects_alive on objects (kind, uid) where gone_at is null;
     create index if not exists objects_by_namespace on objects (namespace) where gone_at is null;
+    create index if not exists objects_by_implicit_owner on objects (implicit_owner)
+      where gone_at is null and implicit_owner is not null;
     create index if not exists objects_gone on objects (gone_position) where gone_position is not null;
     -- A hash index has no limit on the length of a name.
     create index if not exists objects_by_name on objects using hash (name);

@@ -20,7 +20,7 @@ export function applyGuards(subject: Case, finding: Finding): Finding {
 
   const shield = keepMark(subject) ?? protectedObject(subject);
   if (shield) return hold(subject, finding, [shield]);
-  const appraisal = appraise(subject.view, subject.object, subject.rule, finding.since);
+  const appraisal = appraise(subject, finding.since);
   const measured = Object.assign({}, finding, { radius: appraisal.radius });
   const casualty = takesProtected(appraisal);
   if (casualty) return hold(subject, measured, [casualty]);
