@@ -55,6 +55,7 @@ export * from './objects/protection.ts';
 export { redactStored } from './objects/redact-stored.ts';
 export * from './objects/redacted-field.ts';
 export * from './objects/resource-version.ts';
+export * from './objects/stand-ins.ts';
 export * from './ports/cluster.ts';
 export * from './ports/continuity.ts';
 export * from './ports/queue.ts';

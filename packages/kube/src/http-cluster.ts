@@ -6,7 +6,9 @@ import {
   dig,
   digText,
   type Failure,
+  hasStandIn,
   instantOf,
+  isCustomKind,
   isJsonObject,
   type KindInfo,
   messageOf,
@@ -29,6 +31,11 @@ const SILENCE_MS = { read: 10_000, list: 60_000, write: 30_000 };
 const WRITE_OPTIONS = `fieldManager=sexton&fieldValidation=Strict&timeout=${WRITE_TIMEOUT_MS}ms`;
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+
+const UNCONDITIONAL = failure(
+  'invalid',
+  'The object has no uid or no version, so a write cannot be made conditional',
+);
 
 export function connectCluster(context: KubeContext, userAgent: string): Cluster & { close(): void } {
   const url = new URL(context.cluster.server);
@@ -76,8 +83,11 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
       if (reply.status === 410) return { type: 'expired' };
       const items = dig(reply.json, 'items');
       const objects = items === null ? [] : items;
-      const resourceVersion = digText(reply.json, 'metadata', 'resourceVersion');
-      if (!isSuccess(reply) || !Array.isArray(objects) || !objects.every(isJsonObject) || !resourceVersion) {
+      const resourceVersion = digText(reply.json, 'metadata', 'resourceVersion') ?? '';
+      const isList =
+        resourceVersion !== '' ||
+        (isCustomKind(info.kind) && /List$/.test(digText(reply.json, 'kind') ?? ''));
+      if (!isSuccess(reply) || !isList || !Array.isArray(objects) || !objects.every(isJsonObject)) {
         return toFailure(reply);
       }
       return {
@@ -151,6 +161,7 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
     },
 
     async patch(info, target, operations, sendWithinMs) {
+      if (hasStandIn(target)) return UNCONDITIONAL;
       const preconditions = [
         { op: 'test', path: '/metadata/uid', value: target.uid },
         { op: 'replace', path: '/metadata/resourceVersion', value: target.resourceVersion },
@@ -171,6 +182,7 @@ export function connectCluster(context: KubeContext, userAgent: string): Cluster
     },
 
     async delete(info, target, propagationPolicy, sendWithinMs) {
+      if (hasStandIn(target)) return UNCONDITIONAL;
       const { uid, resourceVersion } = target;
       // Every option goes in the body: when there is one, the server ignores the query.
       const body = {

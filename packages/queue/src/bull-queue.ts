@@ -6,8 +6,8 @@ import { redisWitness } from './redis-witness.ts';
 
 export interface BullQueueOptions {
   readonly url: string;
-  /** In PEM. With it, the connection is over TLS whatever the URL says. */
-  readonly ca?: string | undefined;
+  /** Gives the present authority, in PEM. With it, the connection is over TLS whatever the URL says. */
+  readonly ca?: (() => string) | undefined;
   /** Positions mean something in one log only, so each store has its own queue. */
   readonly storeId: string;
   readonly logger: Logger;
@@ -55,7 +55,7 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
         if (isDemotion(error)) report(error);
         return isDemotion(error);
       },
-      ...(ca && { tls: { ca } }),
+      ...(ca && { tls: trusting(ca) }),
       ...options,
     })
       .on('error', report)
@@ -142,4 +142,13 @@ function labelOf(url: string): string {
     'input',
     'The Redis URL is not valid. Write redis://:password@host:port/0, or rediss:// for TLS, and percent-encode any / ? # in the password.',
   );
+}
+
+/** ioredis copies these options for each connection that it makes, and so sees a renewed authority. */
+function trusting(authority: () => string): { readonly ca: string } {
+  return {
+    get ca() {
+      return authority();
+    },
+  };
 }

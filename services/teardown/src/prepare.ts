@@ -31,6 +31,7 @@ import {
   type StoreReader,
   type Survey,
   WHOLE,
+  withKindsMeant,
 } from '@sexton/core';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
@@ -86,13 +87,13 @@ export async function prepare(
   const { resumes, awaited, ...earlier } = await earlierRun(store, inputDigest, clock.now());
   const pins = request.shown ? pinsOf(request.shown) : earlier.pins;
   const protection: Protection = {
-    protect: [...recorded.protect, ...request.protection.protect],
-    unprotect: [...recorded.unprotect, ...request.protection.unprotect],
+    protect: [...withKindsMeant(recorded.protect, discovery.kinds), ...request.protection.protect],
+    unprotect: [...withKindsMeant(recorded.unprotect, discovery.kinds), ...request.protection.unprotect],
     home: recorded.home,
     skipLists: request.protection.skipLists,
   };
 
-  const probe = new Probe(ports, discovery.kinds, redactedFields);
+  const probe = new Probe(ports, discovery.kinds, withKindsMeant(redactedFields, discovery.kinds));
   const seen = new Map<string, Outline>();
   const sightings = await probe.findAll(
     named.filter(({ kind }) => probe.infoOf(kind)),

@@ -25,6 +25,9 @@ const TIMEOUTS_PER_PROBE = { namespaces: 0.5, others: 8 };
 /** The time limit of a watch that has to show that the view is current. */
 const SHORT_WATCH_MS = { behind: 1000, current: 2000 };
 
+/** The time between two lists of a kind that cannot be watched: while a deletion is due, and otherwise. */
+const POLL_MS = { proving: 1000, resting: 15_000 };
+
 const KEEPS_EXPIRING: Failure = {
   type: 'failed',
   reason: 'server-error',
@@ -37,6 +40,8 @@ type State =
   /** There is a cursor, and the server has yet to show that its history still contains it. */
   | { readonly type: 'probing'; readonly resourceVersion: string }
   | { readonly type: 'watching'; readonly resourceVersion: string }
+  /** The list had no version to watch from, so only another list can show what changes. */
+  | { readonly type: 'polling' }
   /** The server has dropped the history from the cursor on. */
   | { readonly type: 'expired' }
   | { readonly type: 'failed'; readonly failure: Failure; readonly verb: 'list' | 'watch' };
@@ -74,6 +79,8 @@ export class Feed {
         return this.#probe(state.resourceVersion);
       case 'watching':
         return this.#watch(state.resourceVersion);
+      case 'polling':
+        return this.#poll();
       case 'expired':
         return this.#expire();
       case 'failed':
@@ -102,7 +109,19 @@ export class Feed {
     this.#pageSize = PAGE_SIZE;
     await this.#progress.finishList(result);
     this.#recording.reconsider(this.#scope.info.kind);
-    return { type: 'watching', resourceVersion: result.resourceVersion };
+    const { resourceVersion } = result;
+    return resourceVersion === '' ? { type: 'polling' } : { type: 'watching', resourceVersion };
+  }
+
+  async #poll(): Promise<State> {
+    const { config, runtime, watchPace } = this.#recording;
+    this.#progress.clearFailures();
+    if (!this.#progress.isLive) await this.#progress.becomeLive();
+    await runtime.clock.sleep(POLL_MS.proving, this.#signal);
+    const { signal, stop } = new TaskGroup(this.#signal, watchPace.longWatchSignal);
+    await runtime.clock.sleep(Math.min(POLL_MS.resting, config.watchTimeoutMs) - POLL_MS.proving, signal);
+    stop();
+    return { type: 'listing' };
   }
 
   /** A watch from a version that the server has not reached stays silent for ever, so ask first. */
@@ -198,6 +217,9 @@ export class Feed {
     else if (progress.failures > 1) await progress.becomeBlind(failure, []);
     // As at the start: no rule may act on a stale version.
     if (RULE_KINDS.includes(this.#scope.info.kind)) await progress.loseCursor();
+    // The same cursor would bring the same event for ever. A list gets past it.
+    else if (verb === 'watch' && failure.reason === 'malformed' && progress.failures > 2)
+      await progress.loseCursor();
     await this.#backOff(failure.retryAfterMs);
     return this.#resume();
   }

@@ -9,7 +9,7 @@ import {
   observeDeletion,
   plus,
   startEpochIfContradicted,
-  toObservation,
+  toObservationOfAny,
   type Watch,
   type WatchEvent,
 } from '@sexton/core';
@@ -28,7 +28,7 @@ const LATE_MS = 2000;
 const MALFORMED: Failure = {
   type: 'failed',
   reason: 'malformed',
-  message: 'An object in the watch has no uid or name.',
+  message: 'An object in the watch has no name.',
 };
 
 /** A watch, with the time before it was asked for, and its time limit. */
@@ -65,7 +65,7 @@ export async function follow(
   for (; ; arriving = watch.next()) {
     const arrived = await arriving;
     if (arrived.type === 'events') {
-      const batch = toBatch(recording, scope, arrived.events);
+      const batch = toBatch(scope, arrived.events);
       if (!batch) return MALFORMED;
       await recordBatch(recording, scope, progress, batch);
       if (batch.changes.length > 0) busyAt = clock.now();
@@ -99,13 +99,13 @@ interface Batch {
   readonly resourceVersion: string;
 }
 
-function toBatch({ config }: Recording, { info }: Scope, events: Iterable<WatchEvent>): Batch | null {
+function toBatch({ info, redactedFields }: Scope, events: Iterable<WatchEvent>): Batch | null {
   const changes: Batch['changes'] = [];
   let resourceVersion: string | undefined;
   for (const event of events) {
     ({ resourceVersion } = event);
     if (event.type === 'bookmark') continue;
-    const observation = toObservation(info, event.object, config.redactedFields);
+    const observation = toObservationOfAny(info, event.object, redactedFields);
     if (!observation) return null;
     changes.push({ record: event.type === 'deleted' ? observeDeletion : observe, observation });
   }

@@ -83,7 +83,7 @@ export class Progress {
   }
 
   async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
-    await this.#commit(resourceVersion, startedAt);
+    await this.#commit(resourceVersion || null, startedAt);
     [this.isFreshlyListed, this.#checkDueAt, this.#mark] = [true, null, null];
   }
 

@@ -1,5 +1,5 @@
 import { type Appender, type Discovery, type Kind, kindNamed, rowOf, sameJson, WHOLE } from '@sexton/core';
-import type { WatcherConfig } from './config.ts';
+import { configFor, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
 import { type Scope, wantedScopes } from './scopes.ts';
 import { recordDiscovery } from './survey.ts';
@@ -11,11 +11,13 @@ import { syncRules } from './sync-rules.ts';
  */
 export function reconcile(
   log: Appender,
-  config: WatcherConfig,
+  given: WatcherConfig,
   discovery: Discovery | undefined,
   owed: readonly Kind[],
   isFed: (scope: Scope) => boolean,
 ): Scope[] {
+  // In one commit with the kinds, so that no object of a new kind is read before the settings cover it.
+  const config = configFor(given, [...log.view.rows('kinds', WHOLE), ...(discovery?.kinds ?? [])]);
   recordSettings(log, config);
   if (discovery) recordDiscovery(log, discovery);
   syncRules(log, config.fileRules());

@@ -1,12 +1,16 @@
 import {
+  type Cluster,
   compareVersions,
   type Expired,
   type Failure,
   type Instant,
+  type KindInfo,
+  NOT_A_READ,
   observe,
   type Row,
   startEpochIfContradicted,
-  toObservation,
+  toObservationOfAny,
+  uidAsListed,
 } from '@sexton/core';
 import { followRules, livingObjects, recordAbsences } from './record-objects.ts';
 import type { Recording } from './recording.ts';
@@ -14,6 +18,7 @@ import type { Scope } from './scopes.ts';
 
 export interface Listed {
   readonly type: 'listed';
+  /** Empty if the list had none. */
   readonly resourceVersion: string;
   readonly startedAt: Instant;
 }
@@ -30,11 +35,11 @@ export interface RelistOptions {
  */
 export async function relist(
   recording: Recording,
-  { info, namespace }: Scope,
+  { info, namespace, redactedFields }: Scope,
   { pageSize, gapStart }: RelistOptions,
   signal: AbortSignal,
 ): Promise<Listed | Expired | Failure> {
-  const { cluster, config, store, runtime } = recording;
+  const { cluster, store, runtime } = recording;
   const { position: basis } = await store.head();
   const startedAt = runtime.clock.now();
   const seen = new Set<string>();
@@ -46,16 +51,17 @@ export async function relist(
     resourceVersion ??= page.resourceVersion;
     continueToken = page.continueToken;
     const observations = page.objects.flatMap(
-      (object) => toObservation(info, object, config.redactedFields) ?? [],
+      (object) => toObservationOfAny(info, object, redactedFields) ?? [],
     );
     if (observations.length < page.objects.length) {
-      return { type: 'failed', reason: 'malformed', message: 'An object in the list has no uid or version.' };
+      return { type: 'failed', reason: 'malformed', message: 'An object in the list has no name.' };
     }
     if (observations.length === 0) continue;
     const facts = observations.map((observation) => observation.facts);
     for (const { uid } of facts) seen.add(uid);
+    const readBasis = resourceVersion === '' ? NOT_A_READ : basis;
     await recording.append((log) => {
-      if (facts.some((each) => startEpochIfContradicted(log, each, basis))) return;
+      if (facts.some((each) => startEpochIfContradicted(log, each, readBasis))) return;
       for (const observation of observations) observe(log, observation);
       followRules(log, recording, facts);
     });
@@ -65,7 +71,8 @@ export async function relist(
     // A teardown can have recorded an object that was created after this list's moment.
     const isLater = (object: Row<'objects'>): boolean =>
       object.position > basis && compareVersions(object.resourceVersion, resourceVersion) === 'newer';
-    const missing = living.filter((object) => !seen.has(object.uid) && !isLater(object));
+    const unlisted = living.filter((object) => !seen.has(uidAsListed(object.uid)) && !isLater(object));
+    const missing = resourceVersion === '' ? await confirmedGone(cluster, info, unlisted, signal) : unlisted;
     if (missing.length === 0) continue;
     const doubt = await recording.verifyCluster();
     if (doubt) return doubt;
@@ -73,4 +80,22 @@ export async function relist(
   }
   runtime.logger.debug({ kind: info.kind, namespace, objects: seen.size, resourceVersion }, 'Listed a kind.');
   return { type: 'listed', resourceVersion, startedAt };
+}
+
+/** A list with no version shows no particular moment, so an object that it lacks is asked for by name. */
+async function confirmedGone(
+  cluster: Cluster,
+  info: KindInfo,
+  unlisted: readonly Row<'objects'>[],
+  signal: AbortSignal,
+): Promise<Row<'objects'>[]> {
+  const gone: Row<'objects'>[] = [];
+  for (const object of unlisted) {
+    const reply = await cluster.get(info, object, signal);
+    // What is left stays as it was, and is asked for after the next list.
+    if (reply.type === 'failed') break;
+    const found = reply.type === 'found' ? toObservationOfAny(info, reply.object, []) : null;
+    if (reply.type === 'absent' || (found && found.facts.uid !== uidAsListed(object.uid))) gone.push(object);
+  }
+  return gone;
 }

@@ -6,6 +6,7 @@ import {
   type Kind,
   type KindInfo,
   kindsNeededBy,
+  type RedactedField,
   type Snapshot,
   type View,
   WHOLE,
@@ -18,6 +19,7 @@ export interface Scope {
   readonly namespace: string;
   /** An install limited to some namespaces does without it, and is not blind for that. */
   readonly optional: boolean;
+  readonly redactedFields: RedactedField[];
 }
 
 /** The scopes that the configuration and the rules call for, whether or not they are still served. */
@@ -40,6 +42,7 @@ export function wantedScopes(view: View, config: WatcherConfig, owed: readonly K
         info,
         namespace,
         optional,
+        redactedFields: config.redactedFields.filter(({ kind }) => kind === info.kind),
       }));
     });
 }

@@ -28,6 +28,7 @@ export async function noticesOf(
       next: 'Run "sexton resume".',
     });
   }
+  notices.push(...(await unknownKinds(snapshot)));
   const where = { state: 'held', reason: { in: Object.keys(REPORTED_HOLDS) } };
   const held = await snapshot.tally('deletions', ['rule', 'reason'], where);
   for (const { name, trip } of rules) {
@@ -45,4 +46,26 @@ export async function noticesOf(
     }
   }
   return notices;
+}
+
+/** A flag may name a kind that is yet to come, but so does one that is misspelt. */
+async function unknownKinds(snapshot: Snapshot): Promise<StatusProblem[]> {
+  const [cluster] = await snapshot.select('cluster');
+  if (!cluster) return [];
+  const known = new Set((await snapshot.select('kinds')).map(({ kind }) => kind));
+  const named = {
+    '--protect': cluster.protection.protect.flatMap(({ kind }) => kind ?? []),
+    '--redact': cluster.redactedFields.map(({ kind }) => kind),
+    '--watch': cluster.watch ?? [],
+    '--ignore': cluster.ignore,
+  };
+  return Object.entries(named).flatMap(([flag, kinds]) =>
+    [...new Set(kinds)]
+      .filter((kind) => !known.has(kind))
+      .map((kind) => ({
+        code: 'kind-unknown',
+        message: `${flag} names "${kind}", and Sexton has never seen such a kind in this cluster.`,
+        next: 'Check its spelling. If it is right, the flag applies as soon as the kind is installed.',
+      })),
+  );
 }

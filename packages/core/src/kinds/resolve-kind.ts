@@ -1,5 +1,6 @@
+import { distance } from 'fastest-levenshtein';
 import { closest } from '../text/suggest.ts';
-import { splitKind } from './kind.ts';
+import { type Kind, splitKind } from './kind.ts';
 import type { KindInfo } from './kind-info.ts';
 
 export type Spellable = Pick<KindInfo, 'kind' | 'plural' | 'shortNames'>;
@@ -36,6 +37,36 @@ export function resolveKind<K extends Spellable>(spelling: string, catalog: read
     type: 'unknown',
     message: `Unknown kind "${spelling}".${meant ? ` Did you mean "${meant.kind}"?` : ''}`,
   };
+}
+
+/**
+ * A setting keeps the spelling of a kind that was not in the cluster when Sexton started. This gives
+ * each kind that it has come to mean, or the spelling itself while it means none.
+ */
+export function kindsMeantBy(spelling: string, catalog: readonly Spellable[]): Kind[] {
+  if (catalog.some(({ kind }) => kind === spelling)) return [spelling];
+  const meant = catalog.filter((info) => resolveKind(spelling, [info]).type === 'found');
+  return meant.length > 0 ? [...new Set(meant.map(({ kind }) => kind))].sort() : [spelling];
+}
+
+/** The same for settings that each name a kind, or none. */
+export function withKindsMeant<Setting extends { readonly kind: string | null }>(
+  settings: readonly Setting[],
+  catalog: readonly Spellable[],
+): Setting[] {
+  return settings.flatMap((setting) =>
+    setting.kind ? kindsMeantBy(setting.kind, catalog).map((kind) => ({ ...setting, kind })) : setting,
+  );
+}
+
+/** Whether one wrong, missing, extra or swapped letter is all that keeps a spelling from naming a known kind. */
+export function isMistypedKind(spelling: string, catalog: readonly Spellable[]): boolean {
+  const typed = spelling.trim().toLowerCase();
+  const letters = (text: string): string => [...text].sort().join('');
+  return [...indexOf(catalog).keys()].some((known) => {
+    const apart = distance(typed, known);
+    return apart === 1 || (apart === 2 && letters(typed) === letters(known));
+  });
 }
 
 function indexOf<K extends Spellable>(catalog: readonly K[]): Map<string, K[]> {

@@ -1,13 +1,14 @@
 import { sameJson } from '../json/canonical-json.ts';
-import { identityOf } from '../objects/identity.ts';
+import { identityOf, STAND_IN, uidAsListed } from '../objects/identity.ts';
 import type { ObjectFacts, Observation } from '../objects/observation.ts';
 import { compareVersions } from '../objects/resource-version.ts';
 import type { Appender } from '../ports/store.ts';
 import type { Row } from '../tables/tables.ts';
-import { inThisEpoch, rowOf } from '../tables/view.ts';
+import { inThisEpoch, objectNamed, rowOf } from '../tables/view.ts';
 
 /** Records a version of an object, unless the log already has it, a later one, or its end. */
-export function observe(log: Appender, { facts, body }: Observation): void {
+export function observe(log: Appender, observation: Observation): void {
+  const { facts, body } = inItsLife(log, observation);
   const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
   const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
   if (known?.goneAt || order === 'older') return;
@@ -26,7 +27,8 @@ function hasFacts(known: Row<'objects'>, { terminating: _, ...facts }: ObjectFac
 }
 
 /** Records a DELETED event. It is kept even after an inferred absence, for its final body. */
-export function observeDeletion(log: Appender, observation: Observation): void {
+export function observeDeletion(log: Appender, last: Observation): void {
+  const observation = inItsLife(log, last);
   const known = inThisEpoch(log.view, rowOf(log.view, 'objects', observation.facts.uid));
   if (known?.goneEvidence === 'event') return;
   if (!known) observe(log, observation);
@@ -34,4 +36,13 @@ export function observeDeletion(log: Appender, observation: Observation): void {
     { type: 'gone', ...identityOf(observation.facts), evidence: 'event', notBefore: null },
     observation.body,
   );
+}
+
+/** The dead stay dead, so an object with no uid of its own needs another stand-in each time that it comes back. */
+function inItsLife({ view, position }: Appender, observation: Observation): Observation {
+  const { facts, body } = observation;
+  if (!facts.uid.startsWith(STAND_IN) || uidAsListed(facts.uid) !== facts.uid) return observation;
+  const holder = objectNamed(view, facts);
+  const isSameLife = holder && !holder.goneAt && uidAsListed(holder.uid) === facts.uid;
+  return { facts: { ...facts, uid: isSameLife ? holder.uid : `${facts.uid}.${position + 1}` }, body };
 }

@@ -25,6 +25,19 @@ export type Target = z.infer<typeof target>;
 export const triggerRef = objectName.extend({ uid: z.string().nullable() });
 export type TriggerRef = z.infer<typeof triggerRef>;
 
+/** Begins a uid or a version that Sexton made up, for an object that its API server gave none. */
+export const STAND_IN = 'none-';
+
+/** Such an object is recorded like any other, but no write to it can be made conditional. */
+export function hasStandIn({ uid, resourceVersion }: Pick<Target, 'uid' | 'resourceVersion'>): boolean {
+  return uid.startsWith(STAND_IN) || resourceVersion.startsWith(STAND_IN);
+}
+
+/** The log adds to a stand-in uid the position at which that life of the name began. This gives it as a list shows it. */
+export function uidAsListed(uid: string): string {
+  return uid.startsWith(STAND_IN) ? uid.replace(/\.\d+$/, '') : uid;
+}
+
 /** Keys are indexed, and an index entry must fit in a third of a Postgres page. */
 const MAX_KEY_LENGTH = 600;
 

@@ -66,6 +66,7 @@ export interface ListRequest {
 export interface Page {
   readonly type: 'page';
   readonly objects: JsonObject[];
+  /** Empty if the server gave none, as some aggregated APIs do not. Such a list may be from a cache that lags. */
   readonly resourceVersion: string;
   readonly continueToken: string | undefined;
 }

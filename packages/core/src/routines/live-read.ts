@@ -1,7 +1,8 @@
 import { CRD } from '../kinds/kind.ts';
 import { startEpochIfContradicted } from '../log/contradiction.ts';
 import type { ObjectName } from '../objects/identity.ts';
-import { type Observation, toObservation } from '../objects/observation.ts';
+import type { Observation } from '../objects/observation.ts';
+import { toObservationOfAny } from '../objects/stand-ins.ts';
 import type { Cluster, ReadReply } from '../ports/cluster.ts';
 import type { Clock } from '../ports/runtime.ts';
 import type { Appender, StoreReader } from '../ports/store.ts';
@@ -67,9 +68,9 @@ export async function readLive(
   if (signal.aborted) return null;
   if (reply.type === 'failed') pacer.heed(reply);
   if (reply.type !== 'found') return { ...read, reply };
-  const observation = toObservation(info, reply.object, redactedFields);
+  const observation = toObservationOfAny(info, reply.object, redactedFields);
   if (observation) return { ...read, reply: { type: 'present', observation } };
-  return { ...read, reply: { type: 'failed', reason: 'malformed', message: 'The reply has no uid.' } };
+  return { ...read, reply: { type: 'failed', reason: 'malformed', message: 'The reply has no name.' } };
 }
 
 /** Records a read. False if it belongs to another epoch than the log is in after it. */

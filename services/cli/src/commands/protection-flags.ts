@@ -4,10 +4,9 @@ import {
   Problem,
   type Protection,
   parseObjectPattern,
-  resolveKind,
-  type Spellable,
 } from '@sexton/core';
 import type { ProtectionFlags } from '../flags.ts';
+import type { FindKind } from './kinds-in-flags.ts';
 
 /** With the kinds as they were spelled. */
 export function readProtection(
@@ -26,31 +25,17 @@ export function readProtection(
 
 export function resolveProtection(
   { protect, unprotect, home, skipLists }: Protection,
-  catalog: readonly Spellable[],
-  hint = '',
+  find: FindKind,
 ): Protection {
   const resolved = (flag: string, patterns: readonly ObjectPattern[]): ObjectPattern[] =>
     patterns.map((pattern) => ({
       ...pattern,
-      kind: pattern.kind && kindInFlag(flag, pattern.kind, catalog, hint).kind,
+      kind: pattern.kind && find(flag, pattern.kind),
     }));
   return {
     protect: resolved('--protect', protect),
     unprotect: resolved('--unprotect', unprotect),
     home,
-    skipLists: skipLists.map((spelling) =>
-      spelling === '*' ? '*' : kindInFlag('--skip-lists', spelling, catalog, hint).kind,
-    ),
+    skipLists: skipLists.map((spelling) => (spelling === '*' ? '*' : find('--skip-lists', spelling))),
   };
-}
-
-export function kindInFlag<Known extends Spellable>(
-  flag: string,
-  spelling: string,
-  catalog: readonly Known[],
-  hint = '',
-): Known {
-  const resolved = resolveKind(spelling, catalog);
-  if (resolved.type === 'found') return resolved.info;
-  throw new Problem('input', `${flag}: ${resolved.message}${hint}`);
 }

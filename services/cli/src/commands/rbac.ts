@@ -27,6 +27,7 @@ import { print, printLines } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
 import { readRulePaths } from '../wiring/read-paths.ts';
+import { amongKinds } from './kinds-in-flags.ts';
 import { refuseRules } from './run-settings.ts';
 import { readSelection, resolveSelection } from './selection-flags.ts';
 
@@ -62,7 +63,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
   ];
   const catalog = [...new Map(known.map((info) => [info.kind, info])).values()];
   const rules = resolveRules(fileRules, discovery ? catalog : BUILT_IN_KINDS);
-  const chosen = resolveSelection(spelled, catalog);
+  const chosen = resolveSelection(spelled, amongKinds(catalog));
   const selection = flags.readSecrets ? chosen : withoutSecrets(chosen, rules);
 
   const named = (suffix: string) => (): { name: string; labels: object } => ({

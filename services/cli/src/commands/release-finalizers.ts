@@ -20,7 +20,7 @@ import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { systemClock, thisUser } from '../wiring/runtime.ts';
-import { kindInFlag } from './protection-flags.ts';
+import { kindInFlag } from './kinds-in-flags.ts';
 import { storeForRelease } from './release-store.ts';
 
 const CONCURRENT_REQUESTS = 16;

@@ -1,9 +1,11 @@
 import {
+  type Discovery,
   didYouMean,
   type FileFinding,
   type FileRule,
   formatFinding,
   type KindInfo,
+  type Logger,
   Problem,
   type Protection,
   parseDuration,
@@ -17,11 +19,12 @@ import { podNamespace } from '@sexton/kube';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
 import { isPostgresUrl } from '../wiring/open-store.ts';
-import { readAuthority } from '../wiring/read-flag-file.ts';
+import { followAuthority } from '../wiring/read-flag-file.ts';
 import { RuleReloader } from '../wiring/rule-reloader.ts';
+import { amongKindsToCome } from './kinds-in-flags.ts';
 import { type ListenSettings, readListenSettings } from './listen-settings.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
-import { readSelection, resolveSelection, watchableKind } from './selection-flags.ts';
+import { readSelection, resolveSelection } from './selection-flags.ts';
 
 const WATCH_TIMEOUT_MS = { min: 2000, max: 240_000 };
 
@@ -37,7 +40,7 @@ export interface RunSettings {
   readonly redact: readonly RedactedField[];
   readonly watchTimeoutMs: number;
   readonly retainMs: number | null;
-  readonly redisCa: string | undefined;
+  readonly redisCa: (() => string) | undefined;
 }
 
 export async function readSettings(flags: RunFlags): Promise<RunSettings> {
@@ -54,7 +57,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   return {
     roles,
     retainMs,
-    redisCa: flags.redisCa && readAuthority('--redis-ca', flags.redisCa),
+    redisCa: flags.redisCa ? followAuthority('--redis-ca', flags.redisCa) : undefined,
     listen: readListenSettings(flags, roles.includes('api')),
     rules,
     ruleFiles,
@@ -68,10 +71,14 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
 /** Resolves every kind that the settings name. A rule may wait for a group whose discovery is failing. */
 export function toWatcherConfig(
   settings: RunSettings,
-  catalog: readonly KindInfo[],
-  unsureGroups: readonly string[],
+  { kinds, failures }: Discovery,
+  remembered: readonly KindInfo[],
+  logger: Logger,
 ): WatcherConfig {
   const { rules, ruleFiles, protection, selection, redact, watchTimeoutMs } = settings;
+  // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
+  const catalog = [...new Map([...remembered, ...kinds].map((info) => [info.kind, info])).values()];
+  const unsureGroups = failures.map(({ group }) => group);
   refuseRules(
     rules.flatMap(({ spec, locate }) =>
       resolveRuleKinds(spec, catalog)
@@ -79,19 +86,18 @@ export function toWatcherConfig(
         .map(({ path, message }) => locate(path, message)),
     ),
   );
-  const hint =
-    unsureGroups.length > 0
-      ? ` The kinds of ${unsureGroups.join(', ')} cannot be discovered at present.`
-      : '';
+  const find = amongKindsToCome(kinds, remembered, (flag, kind) =>
+    logger.warn(
+      { flag, kind },
+      'The cluster has no such kind. Check its spelling. The flag applies as soon as it comes.',
+    ),
+  );
   return {
-    ...resolveSelection(selection, catalog, hint),
+    ...resolveSelection(selection, find),
     fileRules: () => ruleFiles.current,
-    protection: resolveProtection(protection, catalog, hint),
+    protection: resolveProtection(protection, find),
     watchTimeoutMs,
-    redactedFields: redact.map(({ kind, path }) => ({
-      kind: watchableKind('--redact', kind, catalog, hint),
-      path,
-    })),
+    redactedFields: redact.map(({ kind, path }) => ({ kind: find('--redact', kind), path })),
   };
 }
 

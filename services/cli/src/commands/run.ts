@@ -76,7 +76,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       : new InProcessQueue();
     opened.push(queue);
     if (queue.witness) store.continuity?.useWitness(queue.witness);
-    const config = reached && (await checkCluster(store, reached, settings));
+    const config = reached && (await checkCluster(store, reached, settings, logger));
     const reviewer =
       reached && listen?.takesTokens
         ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
@@ -136,18 +136,13 @@ async function checkCluster(
   store: Store,
   { identity, discovery }: ReachedCluster,
   settings: RunSettings,
+  logger: Logger,
 ): Promise<WatcherConfig> {
   const known = await store.read(async (snapshot) => {
     await snapshot.evaluate((view) => requireSameCluster(view, identity));
     return snapshot.select('kinds');
   });
-  // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
-  const catalog = [...new Map([...known, ...discovery.kinds].map((info) => [info.kind, info])).values()];
-  const config = toWatcherConfig(
-    settings,
-    catalog,
-    discovery.failures.map(({ group }) => group),
-  );
+  const config = toWatcherConfig(settings, discovery, known, logger);
   await store.append((log) => pinCluster(log, identity));
   return config;
 }

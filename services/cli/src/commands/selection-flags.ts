@@ -1,14 +1,6 @@
-import {
-  ALWAYS_WATCHED,
-  isWatchable,
-  type Kind,
-  type KindInfo,
-  NAMESPACE_NAME,
-  Problem,
-  type Selection,
-} from '@sexton/core';
+import { ALWAYS_WATCHED, type Kind, NAMESPACE_NAME, Problem, type Selection } from '@sexton/core';
 import type { SelectionFlags } from '../flags.ts';
-import { kindInFlag } from './protection-flags.ts';
+import type { FindKind } from './kinds-in-flags.ts';
 
 /** With the kinds as they were spelled. */
 export function readSelection({ watch, ignore = [], namespaces = [] }: SelectionFlags): Selection {
@@ -21,9 +13,9 @@ export function readSelection({ watch, ignore = [], namespaces = [] }: Selection
   return { watch: watch ?? null, ignore, namespaces: [...new Set(namespaces)].sort() };
 }
 
-export function resolveSelection(spelled: Selection, catalog: readonly KindInfo[], hint = ''): Selection {
+export function resolveSelection(spelled: Selection, find: FindKind): Selection {
   const resolved = (flag: string, spellings: readonly string[]): Kind[] =>
-    [...new Set(spellings.map((spelling) => watchableKind(flag, spelling, catalog, hint)))].sort();
+    [...new Set(spellings.map((spelling) => find(flag, spelling)))].sort();
   const watch = spelled.watch && resolved('--watch', spelled.watch);
   const ignore = resolved('--ignore', spelled.ignore);
   for (const kind of ignore) {
@@ -32,15 +24,4 @@ export function resolveSelection(spelled: Selection, catalog: readonly KindInfo[
     if (watch?.includes(kind)) throw new Problem('input', `${kind} is in both --watch and --ignore.`);
   }
   return { watch, ignore, namespaces: spelled.namespaces };
-}
-
-export function watchableKind(
-  flag: string,
-  spelling: string,
-  catalog: readonly KindInfo[],
-  hint: string,
-): Kind {
-  const info = kindInFlag(flag, spelling, catalog, hint);
-  if (isWatchable(info)) return info.kind;
-  throw new Problem('input', `${flag}: The API server cannot list and watch ${info.kind}.`);
 }

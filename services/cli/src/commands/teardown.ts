@@ -33,6 +33,7 @@ import { reachCluster } from '../wiring/open-cluster.ts';
 import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
 import { readManifestPaths } from '../wiring/read-paths.ts';
 import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
+import { amongKinds } from './kinds-in-flags.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
 
 interface Conclusion {
@@ -67,7 +68,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   if (flags.store !== undefined && !isPostgresUrl(location)) refuseMisspeltStore(location);
   const { signal } = new AbortController();
   const { context, cluster, identity, discovery } = await reachCluster(flags, signal);
-  const protection = resolveProtection(spelled, withBuiltInKinds(discovery.kinds));
+  const protection = resolveProtection(spelled, amongKinds(withBuiltInKinds(discovery.kinds)));
   const ports = {
     cluster,
     pacer: new Pacer(systemClock, flags.qps),

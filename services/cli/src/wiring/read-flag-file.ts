@@ -18,3 +18,16 @@ export function readAuthority(flag: string, file: string): string {
   if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
   throw new Problem('input', `${flag} holds no certificate in PEM.`);
 }
+
+/** Gives what the file holds now or, while it is being rewritten, what it last held. */
+export function followAuthority(flag: string, file: string): () => string {
+  let latest = readAuthority(flag, file);
+  return () => {
+    try {
+      latest = readAuthority(flag, file);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+    }
+    return latest;
+  };
+}

@@ -1,0 +1,68 @@
+import {
+  isBuiltInGroup,
+  isMistypedKind,
+  isWatchable,
+  type Kind,
+  type KindInfo,
+  Problem,
+  resolveKind,
+  type Spellable,
+  splitKind,
+} from '@sexton/core';
+
+/** Gives the kind that a flag names, or refuses the flag. */
+export type FindKind = (flag: string, spelling: string) => Kind;
+
+const NEEDS_WATCH = ['--watch', '--ignore', '--redact'];
+/** If one of these named nothing, an object would be lost or a secret stored. */
+const SAFEGUARDS = ['--protect', '--redact'];
+const SPELLING = /^[a-z][a-z0-9-]*(\.[a-z0-9-]+)*$/i;
+
+export function kindInFlag<Known extends Spellable>(
+  flag: string,
+  spelling: string,
+  catalog: readonly Known[],
+): Known {
+  const resolved = resolveKind(spelling, catalog);
+  if (resolved.type === 'found') return resolved.info;
+  throw new Problem('input', `${flag}: ${resolved.message}`);
+}
+
+/** For a command that runs once, and so can do nothing with a kind that is not there. */
+export function amongKinds(catalog: readonly (Spellable | KindInfo)[]): FindKind {
+  return (flag, spelling) => {
+    const info = kindInFlag(flag, spelling, catalog);
+    if (NEEDS_WATCH.includes(flag) && 'verbs' in info && !isWatchable(info))
+      throw new Problem('input', `${flag}: The API server cannot list and watch ${info.kind}.`);
+    return info.kind;
+  };
+}
+
+/**
+ * For `run`, which must start although a kind has left the cluster. A spelling that names no kind, served
+ * or remembered, is kept for the watcher to resolve when the kind comes, unless it looks like a mistake.
+ */
+export function amongKindsToCome(
+  served: readonly KindInfo[],
+  remembered: readonly KindInfo[],
+  onAwaited: (flag: string, spelling: string) => void,
+): FindKind {
+  return (flag, spelling) => {
+    const catalog = [served, remembered].find((each) => resolveKind(spelling, each).type !== 'unknown');
+    if (catalog) return amongKinds(catalog)(flag, spelling);
+    const typed = spelling.trim();
+    const unknown = resolveKind(typed, served);
+    const refuse = (advice = ''): never => {
+      throw new Problem('input', `${flag}: ${'message' in unknown ? unknown.message : ''}${advice}`);
+    };
+    if (!SPELLING.test(typed) || isMistypedKind(typed, served) || isMistypedKind(typed, remembered)) refuse();
+    const { group } = splitKind(typed.toLowerCase());
+    const hasGroup = group.includes('.') || (group !== '' && isBuiltInGroup(group));
+    if (!hasGroup && (group !== '' || SAFEGUARDS.includes(flag)))
+      refuse(
+        ' For a kind that is not installed at present, write its whole group too, as in Certificate.cert-manager.io.',
+      );
+    onAwaited(flag, typed);
+    return typed;
+  };
+}
