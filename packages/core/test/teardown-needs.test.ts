@@ -223,6 +223,21 @@ test.each([
   expect(found.map((address) => address.split('/').at(-1)).join(' ')).toBe(expected);
 });
 
+test.each([
+  [['services', 'services/status'], 1],
+  [['services'], 0],
+  [['*'], 0],
+])('with rights to %j, %i workloads control the finalizers of Services', (resources, count) => {
+  const controllers = new Controllers([
+    APP,
+    role('r', [may('patch', '', ...resources)]),
+    binding('b', account('default'), 'r'),
+  ]);
+  expect(
+    controllers.of({ kind: 'Service', plural: 'services' }, { namespace: 'shop', finalizers: ['lb.io/x'] }),
+  ).toHaveLength(count);
+});
+
 test('a controller with rights in one namespace is only looked for there', () => {
   const controllers = new Controllers([
     APP,

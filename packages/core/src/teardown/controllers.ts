@@ -84,11 +84,17 @@ export class Controllers {
       );
     }
     // Many programs update objects that are not theirs. A controller writes their status too, or puts its domain in the finalizer.
+    // Rights to all of one of Kubernetes' groups show only that the role is generous.
+    const isForStatus = (grant: Grant): boolean =>
+      byName(grant) &&
+      (isCustomKind(info.kind) || digList(grant.rule, 'resources').includes(`${info.plural}/status`));
     const ownDomain = isCustomKind(info.kind) ? domainOf(splitKind(info.kind).group) : undefined;
     const isOfDomain = controllerFinalizers(object)
       .map(domainOf)
       .some((domain) => domain === ownDomain || this.#domains.has(domain));
-    return named.filter((each) => isOfDomain || may(each, '/status', byName)).map(({ address }) => address);
+    return named
+      .filter((each) => isOfDomain || may(each, '/status', isForStatus))
+      .map(({ address }) => address);
   }
 
   /** A controller whose rights cannot be traced may have them through any of the input's RBAC. */
