@@ -1,8 +1,9 @@
+import { freePort } from '@sexton/sandbox';
 import { beforeAll, expect, test } from 'vitest';
 import { Random } from '../simulation/random.ts';
 import { statusBody } from '../support/fault-proxy.ts';
 import { configMap, manifest, newInstallation, OPERATORS_FINALIZER } from '../support/installation.ts';
-import { crdFor, inParallel, ownedBy } from '../support/kube.ts';
+import { crdFor, inParallel, ownedBy, pathOf } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
 import { sized } from '../support/size.ts';
@@ -179,7 +180,7 @@ test('a version that is no longer served is no obstacle, and nothing that cannot
   expect(await kube.exists(settings)).toBe(true);
 });
 
-test('-n is only the default, and objects in many namespaces are looked up with nothing on standard error', async () => {
+test('-n is only the default, and objects in many namespaces are looked up with no warning', async () => {
   const { teardown, kube, namespace } = await newTeardownScene(servers);
   await kube.create('ConfigMap', { namespace, name: 'here' });
   const elsewhere = Array.from({ length: 30 }, (_, index) =>
@@ -189,9 +190,119 @@ test('-n is only the default, and objects in many namespaces are looked up with 
     [configMap({ name: 'here' }), ...elsewhere],
     ['--dry-run', '-n', namespace],
   );
-  expect([code, stderr, new Set(items.map((item) => item.namespace)).size]).toEqual([0, '', 31]);
+  expect([code, stderr, new Set(items.map((item) => item.namespace)).size]).toEqual([
+    0,
+    expect.not.stringContaining('Warning'),
+    31,
+  ]);
   expect(items.filter(({ uid }) => uid)).toMatchObject([{ namespace, name: 'here' }]);
 });
+
+test("a kept workload keeps its rights, another release's object stays, and the advice removes the rest", async () => {
+  const { teardown, begin, kube, namespace, expectReplay } = await newTeardownScene(servers);
+  const inSystem = { namespace: 'kube-system', name: namespace };
+  const { deployment } = newInstallation(servers.plane);
+  deployment.spec.template.spec.serviceAccountName = namespace;
+  const input = [
+    { ...deployment, metadata: inSystem },
+    manifest('v1', 'ServiceAccount', inSystem),
+    manifest(
+      'rbac.authorization.k8s.io/v1',
+      'ClusterRoleBinding',
+      { name: namespace },
+      {
+        subjects: [{ kind: 'ServiceAccount', ...inSystem }],
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'view' },
+      },
+    ),
+    configMap({ namespace, name: 'unused' }),
+    manifest('v1', 'Secret', { namespace, name: 'adopted' }),
+  ];
+  for (const each of input) {
+    const release = each.kind === 'Secret' ? 'theirs' : 'ours';
+    await kube.annotate(await kube.apply(each), {
+      'meta.helm.sh/release-name': release,
+      'meta.helm.sh/release-namespace': namespace,
+    });
+  }
+
+  const { code, stdout } = await begin(input).exited;
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Partly removed: 4 kept, 1 deleted/)]);
+  expect(stdout).toMatch(/ClusterRoleBinding\S+ \S+ +Deployment.apps kube-system\S+ needs it/);
+  expect(stdout).toMatch(/adopted +It belongs to the Helm release \S+theirs/);
+
+  const advice = [...stdout.matchAll(/[Aa]dd (--unprotect|--installation) '?([^'\s]+)/g)].flatMap((match) =>
+    match.slice(1),
+  );
+  const { items } = await teardown(input, ['--yes', ...advice]);
+  expect(items.filter(({ outcome }) => outcome === 'deleted')).toHaveLength(4);
+  await expectReplay();
+});
+
+test('an operator stays for an object with its finalizer, and goes only with consent', async () => {
+  const { teardown, kube, namespace: elsewhere, expectReplay } = await newTeardownScene(servers);
+  const { manifests, crd, widget, install, startOperator, remaining } = newInstallation(servers.plane);
+  await install();
+  startOperator();
+  await kube.annotate(crd, { 'helm.sh/resource-policy': 'keep' });
+  const [theirs] = await inParallel(2, (index) => kube.apply(widget(`theirs-${index}`, elsewhere)));
+
+  expect(await teardown(manifests)).toMatchObject({
+    code: 0,
+    outcomes: { 'Widget/first': 'deleted', 'Deployment/operator': 'kept needed' },
+    leftWithFinalizers: [{ name: 'theirs-0', stranded: false }, { name: 'theirs-1' }],
+    stderr: expect.stringContaining('--strand-finalizers'),
+  });
+  await kube.remove(theirs);
+  await expect.poll(() => kube.exists(theirs)).toBe(false);
+
+  expect(await teardown(manifests, ['--yes', '--strand-finalizers'])).toMatchObject({
+    code: 0,
+    leftWithFinalizers: [{ name: 'theirs-1', stranded: true }],
+  });
+  expect(await remaining()).toEqual(['CustomResourceDefinition']);
+  await expectReplay();
+});
+
+test.each(['DELETE', 'UPDATE'])(
+  'a fail-closed %s webhook whose server is down does not stop it',
+  async (operation) => {
+    const { teardown, kube, expectReplay } = await newTeardownScene(servers);
+    const { namespace, group, manifests, install, startOperator, remaining } = newInstallation(servers.plane);
+    const made = await install();
+    const [configuration, widget] = ['ValidatingWebhookConfiguration', 'Widget'].map((kind) =>
+      made.find((each) => each.kind === kind),
+    );
+    const webhook = {
+      name: `guard.${group}`,
+      clientConfig:
+        operation === 'DELETE'
+          ? { url: `https://127.0.0.1:${await freePort()}` }
+          : { service: { namespace, name: 'gone' } },
+      rules: [{ operations: [operation], apiGroups: [group], apiVersions: ['*'], resources: ['widgets'] }],
+      sideEffects: 'None',
+      admissionReviewVersions: ['v1'],
+    };
+    await kube.patch(configuration, { webhooks: [webhook] });
+    const rehearse = () =>
+      servers.plane.request(
+        operation === 'DELETE' ? 'DELETE' : 'PUT',
+        `${pathOf(widget)}?dryRun=All`,
+        operation === 'DELETE' ? undefined : widget,
+      );
+    await expect.poll(async () => (await rehearse()).status).toBe(500);
+    startOperator();
+
+    const { code, items } = await teardown(manifests.filter(({ kind }) => kind !== 'Namespace'));
+    expect([code, await remaining()]).toEqual([0, ['Namespace']]);
+    expect(items.find(({ kind }) => kind === configuration.kind)).toMatchObject({
+      outcome: 'deleted',
+      reason: 'dead-webhook',
+      wave: 0,
+    });
+    await expectReplay();
+  },
+);
 
 test('a successor, a keep mark and a protected object all survive, and so does the Namespace around them', async () => {
   const { teardown, kube, proxy, cli, namespace, owners, expectReplay } = await newTeardownScene(servers);

@@ -134,11 +134,61 @@ test.each([
 });
 
 test.each([
+  ['gains a keep mark', { [MARKS.keep]: 'true' }, 'keep'],
+  ['is taken over by a release', { 'meta.helm.sh/release-name': 'other' }, 'other-installation'],
+])('an object that %s in mid-run stays, with what it needs', async (_name, annotations, reason) => {
+  const scene = installed(1, true, { finalizers: SLOW });
+  const { server, input } = scene;
+  const needed = needing('third').annotations;
+  input[1] = server.update(input[1], { annotations: needed }) ?? input[1];
+  input.push(server.create('ConfigMap', { namespace: 'ops', name: 'third' }));
+  const meanwhile = (second) => {
+    if (second !== 5) return;
+    server.update(input[1], { annotations: { ...needed, ...annotations } });
+    server.update(input[2], { finalizers: [] });
+  };
+  expect(await tearDown(scene, meanwhile)).toEqual([
+    'done',
+    'first deleted',
+    `second kept ${reason}`,
+    'third kept needed',
+    'ops kept takes-protected',
+  ]);
+});
+
+test("a wave does not go by the lists that were made around an earlier wave's objects", async () => {
+  const scene = installed(1, true, { finalizers: SLOW });
+  const { server, input } = scene;
+  const { metadata } = server.create('ConfigMap', { namespace: 'ops', name: 'third' });
+  input[1] = server.update(input[1], needing('third')) ?? input[1];
+  input.push(server.get('ConfigMap', 'ops', 'third'));
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'third', uid: metadata.uid }];
+  const meanwhile = (second) =>
+    second === 5
+      ? server.create('Secret', {
+          namespace: 'ops',
+          name: 'new',
+          annotations: { [MARKS.keep]: 'true' },
+          ownerReferences,
+        })
+      : second === 40 && server.update(input[2], { finalizers: [] });
+  expect(await tearDown(scene, meanwhile)).toContain('third kept takes-protected');
+});
+
+test.each([
   [
     'a plan that its survey does not give',
     'unsupported-decision',
     ({ find }) =>
       Object.assign(find('teardown').entry.survey.wanted[1].found.occupant, { keptBy: MARKS.keep }),
+  ],
+  [
+    'a ConfigMap that was passed off as a dead webhook',
+    'unsupported-decision',
+    ({ find }) => {
+      const { uid } = find('teardown').entry.plan.steps.find(({ name }) => name === 'first');
+      find('teardown-wave').entry.deadWebhooks.push(uid);
+    },
   ],
   ['a wave that did not wait', 'unsupported-decision', ({ find, blank }) => blank(find('gone'))],
   [

@@ -17,6 +17,7 @@ import {
   type Store,
   type Target,
 } from '@sexton/core';
+import { uncallableWebhookIn } from './dead-webhooks.ts';
 import type { ClusterPorts } from './ports.ts';
 import type { Probe, Sighting } from './probe.ts';
 import { recordSighting } from './record.ts';
@@ -33,7 +34,7 @@ export type StepResult =
   /** Another attempt on it is open, the lists are too old, or the run is stopping. */
   | { readonly type: 'later' }
   | ({ readonly type: 'held' } & StepReason)
-  | Failure;
+  | (Failure & { readonly uncallableWebhook?: string | undefined });
 
 type Admission =
   | Exclude<StepResult, Failure>
@@ -71,7 +72,7 @@ export async function deleteStep(
     });
     if (reply.type === 'failed') {
       pacer.heed(reply);
-      return { ...reply, ...told };
+      return { ...reply, ...told, uncallableWebhook: uncallableWebhookIn(reply.message) };
     }
     if (reply.type !== 'conflict') return { type: 'accepted' };
     reread = await probe.find(pinned, signal);

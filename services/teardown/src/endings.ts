@@ -41,7 +41,10 @@ export function endingsOfRun(view: View, plan: Plan, tracked: readonly Tracked[]
   );
   const endings = endingsOfPlan(plan).map((ending) => {
     const each = own.get(ending.uid ?? '');
-    return each ? { ...ending, ...fateOf(view, each) } : ending;
+    if (!each) return ending;
+    // A dead webhook's step has changed since the plan.
+    const { stage, wave, reason, detail } = each.step;
+    return { ...ending, stage, wave, reason, detail, ...fateOf(view, each) };
   });
   const planned = new Set(plan.steps.map(({ uid }) => uid));
   const stuck = tracked.filter(

@@ -4,6 +4,7 @@ import {
   DECIDER_VERSION,
   type EntryOf,
   type Identity,
+  isLongRunning,
   kindNamed,
   objectNamed,
   observe,
@@ -61,6 +62,8 @@ export function recordSighting(
   if (sighting.type === 'failed') return;
   if (sighting.type === 'absent' || sighting.observation.facts.uid !== target.uid) {
     recordNotFound(log, target, sighting.type === 'absent' ? sighting.evidence : 'not-found');
+    // A workload that has been created again stays, and the later waves must leave it what it needs.
+    if (sighting.type === 'present' && isLongRunning(target)) observe(log, sighting.observation);
     return;
   }
   const known = rowOf(log.view, 'objects', target.uid);

@@ -7,6 +7,7 @@ import {
   SEND_WITHIN_MS,
   type TeardownResult,
 } from '@sexton/core';
+import { DeadWebhooks } from './dead-webhooks.ts';
 import type { RunPorts } from './delete-step.ts';
 import { type Ending, endingsOfRun } from './endings.ts';
 import type { Preparation } from './prepare.ts';
@@ -38,22 +39,28 @@ export async function runTeardown(
 ): Promise<Report> {
   const ports = { ...given, probe: preparation.probe };
   const { store } = ports;
-  const { plan, survey } = preparation;
+  const { plan, survey, listedAt, sightings, probe } = preparation;
   // The lease tells a planner that this process's open attempts may yet get their outcomes.
   const presence = await store.lease(presenceOf(store.writer.process));
   const deadline = abortingAfter(ports, timeoutMs, interruption);
   try {
     if (preparation.resumes) await closeAttemptsOfEarlierRun(ports, deadline.signal);
     const position = await store.append((log) => recordPlan(log, preparation, mandate));
-    const parts = { ports, teardown: position, skipLists: survey.protection.skipLists, onProgress };
+    const parts = {
+      ports,
+      teardown: position,
+      skipLists: survey.protection.skipLists,
+      listedAt,
+      deadWebhooks: new DeadWebhooks(plan.steps, sightings, probe),
+      onProgress,
+    };
     const tracked: Tracked[] = [];
     let result: TeardownResult = 'done';
     for (let index = 0; result === 'done' && plan.steps.some(({ wave }) => wave === index); index += 1) {
-      const wave = new Wave(
-        parts,
-        index,
-        plan.steps.filter((step) => step.wave === index),
-      );
+      const taken = new Set(tracked.flatMap(({ object, isDependent }) => (isDependent ? [] : object.uid)));
+      const steps = plan.steps.filter(({ wave, uid }) => wave === index && !taken.has(uid ?? ''));
+      if (steps.length === 0) continue;
+      const wave = new Wave(parts, index, steps);
       await wave.run(deadline.signal);
       if (deadline.signal.aborted) {
         const lastLook = abortingAfter(ports, LAST_LOOK_MS);

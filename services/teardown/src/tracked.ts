@@ -1,12 +1,11 @@
 import {
   CRD,
   describeObject,
-  dig,
+  digList,
   digText,
   type Identity,
   type Instant,
   isReasonToKeep,
-  type Json,
   joinKind,
   NAMESPACE,
   type Observation,
@@ -33,6 +32,8 @@ export interface Tracked {
   remarks: string;
   hasSuccessor: boolean;
   failures: number;
+  /** For each request that failed as a webhook could not be called, that webhook's name. */
+  failedCalls: readonly string[];
   retryAt: Instant;
 }
 
@@ -45,6 +46,7 @@ export function track(step: Step): Tracked[] {
     remarks: '',
     hasSuccessor: false,
     failures: 0,
+    failedCalls: [],
     retryAt: '',
   };
   const own: Tracked[] =
@@ -114,12 +116,11 @@ export async function obstaclesIn(
       ].join(' '),
     };
   }
-  const listAt = (...path: string[]): Json[] => [dig(container, ...path) ?? []].flat();
-  const remarks = listAt('status', 'conditions').flatMap((each) =>
+  const remarks = digList(container, 'status', 'conditions').flatMap((each) =>
     digText(each, 'status') === 'True' ? `${digText(each, 'message')}.` : [],
   );
   return {
-    finalizers: [...finalizers, ...listAt('spec', 'finalizers').map(String)],
+    finalizers: [...finalizers, ...digList(container, 'spec', 'finalizers').map(String)],
     remarks: remarks.join(' '),
   };
 }

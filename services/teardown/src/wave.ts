@@ -3,11 +3,15 @@ import {
   type BackoffPolicy,
   backoffMs,
   closeAbandoned,
+  DEAD_WEBHOOK,
   DECIDER_VERSION,
   describeObject,
+  elapsedMs,
   type Failure,
   holdsOn,
+  type Instant,
   isContainer,
+  MAX_READ_AGE_MS,
   needsLookAround,
   occupantsOfWave,
   openAttempts,
@@ -17,6 +21,7 @@ import {
   type Step,
   stragglerBefore,
 } from '@sexton/core';
+import type { DeadWebhooks } from './dead-webhooks.ts';
 import { deleteStep, type RunPorts } from './delete-step.ts';
 import { lookAround } from './look-around.ts';
 import { CONCURRENT_REQUESTS } from './probe.ts';
@@ -27,6 +32,8 @@ const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
 const RETRY: BackoffPolicy = { firstMs: 500, capMs: 10_000 };
 /** A grant that was just made takes a moment. After that, asking again will not help. */
 const MAX_REFUSALS = 3;
+/** After this long, a finalizer that has not gone is a reason to look for a webhook that blocks its removal. */
+const SLOW_FINALIZER_MS = 5000;
 
 export interface Progress {
   readonly stage: number;
@@ -38,6 +45,9 @@ export interface WaveParts {
   readonly ports: RunPorts;
   readonly teardown: number;
   readonly skipLists: readonly string[];
+  /** When the plan's lists were made. Those made since were around other waves' objects. */
+  readonly listedAt: Instant;
+  readonly deadWebhooks: DeadWebhooks;
   onProgress(progress: Progress): void;
 }
 
@@ -60,12 +70,14 @@ export class Wave {
 
   async run(signal: AbortSignal): Promise<void> {
     const { clock, random } = this.#parts.ports;
+    const begunAt = clock.now();
     for (let polls = 1; !signal.aborted; polls += 1) {
       this.#report();
       const due = this.tracked.filter(({ state, retryAt }) => state === 'due' && retryAt <= clock.now());
       if (due.length > 0 && (await this.#lookAroundIfDue(signal))) await this.#delete(due, signal);
       await this.poll(signal);
       if (this.isPaused || !this.tracked.some(isAwaited)) break;
+      await this.#takeOnDeadWebhooks(elapsedMs(begunAt, clock.now()) >= SLOW_FINALIZER_MS, signal);
       await clock.sleep(backoffMs(POLL, polls, random()), signal);
     }
     this.#report();
@@ -117,11 +129,37 @@ export class Wave {
           [each.state, each.trouble] = ['held', { reason: result.reason, detail: result.detail }];
         else if (result.type === 'failed') this.#noteFailure(each, result);
         else isBlocked = true;
+        if (result.type === 'failed' && result.uncallableWebhook)
+          each.failedCalls = [...each.failedCalls, result.uncallableWebhook];
         this.#report();
       }),
     );
     if (isBlocked)
       await closeAbandoned(ports.store, ports.store, await ports.store.read(openAttempts), ports.clock.now());
+  }
+
+  /** Moves the webhook configurations that hold this wave up into it. */
+  async #takeOnDeadWebhooks(isSlow: boolean, signal: AbortSignal): Promise<void> {
+    const { ports, teardown, deadWebhooks } = this.#parts;
+    const { wave } = this.#place;
+    if (!this.#isBegun || signal.aborted) return;
+    const slow = this.tracked.filter(
+      ({ state, finalizers }) => isSlow && state === 'going' && finalizers.length > 0,
+    );
+    const steps = await deadWebhooks.blocking(wave, this.tracked, slow, signal);
+    if (steps.length === 0) return;
+    await ports.store.append((log) => {
+      const uids = steps.flatMap(({ uid }) => uid ?? []);
+      log.add({
+        type: 'teardown-wave',
+        decider: DECIDER_VERSION,
+        teardown,
+        wave,
+        lookAround: null,
+        deadWebhooks: uids,
+      });
+    });
+    this.tracked.push(...steps.flatMap((step) => track({ ...step, ...this.#place, ...DEAD_WEBHOOK })));
   }
 
   #noteFailure(each: Tracked, { reason, message, retryAfterMs }: Failure): void {
@@ -142,11 +180,14 @@ export class Wave {
       ports: { store, cluster, clock },
       teardown,
       skipLists,
+      listedAt,
     } = this.#parts;
     const { wave } = this.#place;
     const { isStale, roots } = await store.read((snapshot) =>
       snapshot.evaluate((view) => ({
-        isStale: needsLookAround(view, teardown, clock.now()),
+        isStale:
+          needsLookAround(view, teardown, clock.now()) ||
+          (!this.#isBegun && elapsedMs(listedAt, clock.now()) > MAX_READ_AGE_MS),
         roots: occupantsOfWave(view, teardown, wave),
       })),
     );
@@ -173,7 +214,14 @@ export class Wave {
         surroundings,
         holds: holdsOn(log.view, teardown, wave, surroundings),
       };
-      log.add({ type: 'teardown-wave', decider: DECIDER_VERSION, teardown, wave, lookAround });
+      log.add({
+        type: 'teardown-wave',
+        decider: DECIDER_VERSION,
+        teardown,
+        wave,
+        lookAround,
+        deadWebhooks: [],
+      });
     });
     this.#isBegun = true;
     return true;

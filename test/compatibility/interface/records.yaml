@@ -2357,6 +2357,14 @@ oneOf:
                       - namespace
                       - name
                       - uid
+                needs:
+                  type: array
+                  items:
+                    type: string
+                belongsTo:
+                  type: array
+                  items:
+                    type: string
               required:
                 - kind
                 - namespace
@@ -2368,6 +2376,8 @@ oneOf:
                 - found
                 - pinned
                 - awaited
+                - needs
+                - belongsTo
           surroundings:
             type: object
             properties:
@@ -2518,10 +2528,59 @@ oneOf:
               - unprotect
               - home
               - skipLists
+          installations:
+            type: array
+            items:
+              type: string
+          finalizations:
+            type: array
+            items:
+              type: object
+              properties:
+                controllers:
+                  type: array
+                  items:
+                    type: string
+                objects:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      finalizers:
+                        type: array
+                        items:
+                          type: string
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - finalizers
+                failure:
+                  type:
+                    - string
+                    - "null"
+              required:
+                - controllers
+                - objects
+                - failure
+          mayStrand:
+            type: boolean
         required:
           - wanted
           - surroundings
           - protection
+          - installations
+          - finalizations
+          - mayStrand
       plan:
         type: object
         properties:
@@ -2635,10 +2694,37 @@ oneOf:
                 - namespace
                 - name
                 - uid
+          leftWithFinalizers:
+            type: array
+            items:
+              type: object
+              properties:
+                kind:
+                  type: string
+                namespace:
+                  type: string
+                name:
+                  type: string
+                uid:
+                  type: string
+                finalizers:
+                  type: array
+                  items:
+                    type: string
+                isStranded:
+                  type: boolean
+              required:
+                - kind
+                - namespace
+                - name
+                - uid
+                - finalizers
+                - isStranded
         required:
           - steps
           - extras
           - dependents
+          - leftWithFinalizers
     required:
       - type
       - decider
@@ -2786,12 +2872,17 @@ oneOf:
               - surroundings
               - holds
           - type: "null"
+      deadWebhooks:
+        type: array
+        items:
+          type: string
     required:
       - type
       - decider
       - teardown
       - wave
       - lookAround
+      - deadWebhooks
   - type: object
     properties:
       type:

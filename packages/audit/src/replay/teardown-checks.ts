@@ -2,6 +2,7 @@ import {
   describeObject,
   holdsOn,
   isContainer,
+  isWebhookConfiguration,
   judgeStep,
   type LogRecord,
   needsLookAround,
@@ -11,6 +12,7 @@ import {
   type RecordOf,
   rowOf,
   sameJson,
+  stepsOf,
   stragglerBefore,
   teardownAt,
   type View,
@@ -23,7 +25,7 @@ function withoutWords<Item extends { readonly detail: string }>(items: readonly 
 }
 
 export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch | null {
-  const essence = ({ steps, extras, dependents }: Plan): unknown => [withoutWords(steps), extras, dependents];
+  const essence = ({ steps, ...rest }: Plan): unknown => [withoutWords(steps), rest];
   const fault = !sameJson(essence(planTeardown(entry.survey, entry.decider)), essence(entry.plan))
     ? 'What the teardown found gives another plan.'
     : entry.plan.steps.some(({ action }) => action === 'fail') &&
@@ -33,11 +35,17 @@ export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch |
 
 export function checkWave(
   view: View,
-  { entry: { decider, teardown, wave, lookAround }, position }: RecordOf<'teardown-wave'>,
+  { entry: { decider, teardown, wave, lookAround, deadWebhooks }, position }: RecordOf<'teardown-wave'>,
 ): Mismatch | null {
   const fault = (message: string): Mismatch => ({ type: 'unsupported-decision', position, message });
   const straggler = stragglerBefore(view, teardown, wave);
   if (straggler) return fault(`The teardown went on before ${describeObject(straggler)} was gone.`);
+  if (deadWebhooks.length > 0) {
+    const isWebhook = (uid: string): boolean =>
+      stepsOf(view, teardown).some((step) => step.uid === uid && isWebhookConfiguration(step));
+    if (teardownAt(view, teardown)?.wave !== wave || !deadWebhooks.every(isWebhook))
+      return fault('The teardown took an object out of its order, and not as a webhook that held a wave up.');
+  }
   if (!lookAround) {
     const isFirst = teardownAt(view, teardown)?.wave !== wave;
     return isFirst && occupantsOfWave(view, teardown, wave).some(isContainer)

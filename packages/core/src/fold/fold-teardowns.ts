@@ -3,6 +3,8 @@ import { addressOf, nameOf } from '../objects/identity.ts';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, replaceRow, type Tables } from '../tables/view.ts';
 import { teardownAt } from '../teardown/judge.ts';
+import { DEAD_WEBHOOK } from '../teardown/stages.ts';
+import { stepOf, usersIn } from '../teardown/staying.ts';
 
 export function foldTeardown(tables: Tables, { entry, position, at }: RecordOf<'teardown'>): void {
   const { by, sources, inputDigest, resumes, consent, listedAt, survey, plan } = entry;
@@ -24,6 +26,8 @@ export function foldTeardown(tables: Tables, { entry, position, at }: RecordOf<'
       endedAs: null,
     },
   ]);
+  const users = usersIn(survey);
+  const installations = new Map(survey.wanted.map((each) => [addressOf(each), each.belongsTo]));
   for (const step of plan.steps) {
     const { uid, action, reason, detail, wave } = step;
     if (uid === null) continue;
@@ -35,6 +39,8 @@ export function foldTeardown(tables: Tables, { entry, position, at }: RecordOf<'
       reason,
       detail,
       wave,
+      neededBy: users.get(addressOf(step)) ?? [],
+      belongsTo: installations.get(addressOf(step)) ?? null,
       hold: null,
       outcome: null,
       ...nameOf(step),
@@ -45,10 +51,11 @@ export function foldTeardown(tables: Tables, { entry, position, at }: RecordOf<'
 
 export function foldWave(
   tables: Tables,
-  { entry: { teardown, wave, lookAround } }: RecordOf<'teardown-wave'>,
+  { entry: { teardown, wave, lookAround, deadWebhooks } }: RecordOf<'teardown-wave'>,
 ): void {
   updateTeardown(tables, teardown, { wave, ...(lookAround && { listedAt: lookAround.listedAt }) });
   for (const { uid, ...hold } of lookAround?.holds ?? []) updateStep(tables, teardown, uid, { hold });
+  for (const uid of deadWebhooks) updateStep(tables, teardown, uid, { wave, ...DEAD_WEBHOOK });
 }
 
 export function foldStepDecision(tables: Tables, { entry }: RecordOf<'teardown-decision'>): void {
@@ -75,6 +82,6 @@ function updateStep(
   uid: string,
   change: Partial<Row<'teardown_steps'>>,
 ): void {
-  const known = tables.rows('teardown_steps', uid).find((row) => row.teardown === teardown);
+  const known = stepOf(tables, teardown, uid);
   if (known) replaceRow(tables, 'teardown_steps', uid, (row) => row === known, { ...known, ...change });
 }

@@ -275,6 +275,8 @@ export const logEntry = z.discriminatedUnion('type', [
     lookAround: z
       .object({ listedAt: instant, surroundings, holds: z.array(stepReason.extend({ uid: z.string() })) })
       .nullable(),
+    /** The uids of later waves' webhook configurations that hold this one up, and now go with it. */
+    deadWebhooks: z.array(z.string()),
   }),
   entry('teardown-decision', {
     decider: z.int(),

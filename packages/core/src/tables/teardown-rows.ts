@@ -32,6 +32,10 @@ export const teardownStepRow = identity.extend({
   teardown: z.int(),
   address: text,
   ...step.pick({ action: true, reason: true, detail: true, wave: true }).shape,
+  /** The uids of the input that need it. */
+  neededBy: z.array(text),
+  /** The installations that it was part of for the plan. Null for an extra, which goes whoever's it is. */
+  belongsTo: z.array(text).nullable(),
   /** Why it is not to be deleted after all. */
   hold: stepReason.nullable(),
   /** Null until the teardown ends. Then the reason and the detail are the outcome's. */

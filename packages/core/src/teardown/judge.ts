@@ -1,4 +1,4 @@
-import { DECIDER_VERSION } from '../decide/decider-version.ts';
+import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { pauseIn } from '../decide/guards/paused.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, type Target, targetOf } from '../objects/identity.ts';
@@ -9,6 +9,7 @@ import { elapsedMs, type Instant } from '../time/instant.ts';
 import { isClusterMade, isExtra, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
 import { isContainer, Reach } from './reach.ts';
 import type { Occupant, StepReason, Surroundings } from './schema.ts';
+import { neededSincePlan, stepOf, takenOver } from './staying.ts';
 
 export interface StepVerdict extends StepReason {
   readonly action: 'delete' | 'hold';
@@ -31,7 +32,7 @@ export function judgeStep(
   decider: number = DECIDER_VERSION,
 ): StepVerdict | null {
   const [teardown, object] = [teardownAt(view, position), rowOf(view, 'objects', uid)];
-  const step = view.rows('teardown_steps', uid).find((row) => row.teardown === position);
+  const step = stepOf(view, position, uid);
   if (!teardown || !object || teardown.endedAs || step?.action !== 'delete' || step.wave !== teardown.wave)
     return null;
   if (object.goneAt || object.terminating) return null;
@@ -39,8 +40,14 @@ export function judgeStep(
     teardown.epoch === epochOf(view)
       ? undefined
       : { reason: 'new-epoch', detail: 'The cluster was restored to an earlier time.' };
+  const limits = limitsOf(view, teardown, decider);
   const objection =
-    shieldOf(object, limitsOf(view, teardown, decider)) ?? step.hold ?? restored ?? pauseIn(view);
+    shieldOf(object, limits) ??
+    step.hold ??
+    restored ??
+    pauseIn(view) ??
+    (hasChange(decider, 'teardown-installations') ? takenOver(view, step) : undefined) ??
+    (hasChange(decider, 'teardown-keeps-needs') ? neededSincePlan(view, step, limits) : undefined);
   const { reason, detail } = objection ?? step;
   return { action: objection ? 'hold' : 'delete', target: targetOf(object), reason, detail };
 }

@@ -197,7 +197,7 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists teardown_steps (
       uid text not null, teardown bigint not null, kind text not null, namespace text not null, name text not null,
       address text not null, action text not null, reason text not null, detail text not null, wave integer,
-      hold jsonb, outcome text,
+      needed_by text[] not null, belongs_to text[], hold jsonb, outcome text,
       primary key (uid, teardown)
     );
     create index if not exists teardown_steps_by_teardown on teardown_steps (teardown);

@@ -1,0 +1,99 @@
+import {
+  addressOf,
+  allows,
+  dig,
+  digList,
+  digText,
+  isWebhookConfiguration,
+  type Json,
+  parseJson,
+  type Step,
+  splitKind,
+} from '@sexton/core';
+import type { Probe, Sighting } from './probe.ts';
+import type { Tracked } from './tracked.ts';
+
+/** Once could be a restart. */
+const FAILED_CALLS = 2;
+
+/** The webhook that the API server could not call, if that is why it refused a request. One that answers no is alive. */
+export function uncallableWebhookIn(message: string): string | undefined {
+  return /^Internal error occurred: failed calling (?:admission )?webhook "([^"]+)"/.exec(message)?.[1];
+}
+
+/**
+ * A fail-closed webhook whose server is down refuses every request that it matches. Its configuration
+ * is due to go in a later stage, which would never be reached.
+ */
+export class DeadWebhooks {
+  readonly #probe: Probe;
+  readonly #configurations: Map<Step, Json[]>;
+
+  constructor(steps: readonly Step[], sightings: ReadonlyMap<string, Sighting>, probe: Probe) {
+    this.#probe = probe;
+    this.#configurations = new Map(
+      steps
+        .filter((step) => step.action === 'delete' && isWebhookConfiguration(step))
+        .map((step) => [step, digList(contentOf(sightings.get(addressOf(step))), 'webhooks')]),
+    );
+  }
+
+  /**
+   * The configurations of later waves that are in this one's way, each of them only once. `slow` are
+   * objects whose finalizers are overdue: to remove one is an update, whose refusal only its controller sees.
+   */
+  async blocking(
+    wave: number,
+    tracked: readonly Tracked[],
+    slow: readonly Tracked[],
+    signal: AbortSignal,
+  ): Promise<Step[]> {
+    const uncallable = tracked.flatMap(({ state, failedCalls }) =>
+      state === 'due' && failedCalls.length >= FAILED_CALLS ? failedCalls.slice(-1) : [],
+    );
+    const found: Step[] = [];
+    for (const [step, webhooks] of this.#configurations) {
+      for (const webhook of (step.wave ?? wave) > wave ? webhooks : []) {
+        const isDead =
+          uncallable.includes(digText(webhook, 'name') ?? '') ||
+          (slow.some((each) => this.#guardsUpdates(webhook, each)) &&
+            (await this.#hasNoServer(webhook, signal)));
+        if (isDead && this.#configurations.delete(step)) found.push(step);
+      }
+    }
+    return found;
+  }
+
+  #guardsUpdates(webhook: Json, { object: { kind } }: Tracked): boolean {
+    const plural = this.#probe.infoOf(kind)?.plural ?? '';
+    return (
+      digText(webhook, 'failurePolicy') !== 'Ignore' &&
+      digList(webhook, 'rules').some(
+        (rule) =>
+          allows(rule, 'operations', 'UPDATE') &&
+          allows(rule, 'apiGroups', splitKind(kind).group) &&
+          [plural, `${plural}/*`, '*/*'].some((resource) => allows(rule, 'resources', resource)),
+      )
+    );
+  }
+
+  async #hasNoServer(webhook: Json, signal: AbortSignal): Promise<boolean> {
+    const [namespace, name] = ['namespace', 'name'].map((key) =>
+      digText(webhook, 'clientConfig', 'service', key),
+    );
+    if (!namespace || !name) return false;
+    const service = await this.#probe.find({ kind: 'Service', namespace, name }, signal);
+    if (service.type !== 'present') return service.type === 'absent';
+    // With no selector, its addresses can be kept elsewhere than in its Endpoints.
+    if (!dig(contentOf(service), 'spec', 'selector')) return false;
+    const endpoints = await this.#probe.find({ kind: 'Endpoints', namespace, name }, signal);
+    return (
+      endpoints.type !== 'failed' &&
+      digList(contentOf(endpoints), 'subsets').every((subset) => digList(subset, 'addresses').length === 0)
+    );
+  }
+}
+
+function contentOf(sighting: Sighting | undefined): Json | undefined {
+  return sighting?.type === 'present' ? parseJson(sighting.observation.body) : undefined;
+}
