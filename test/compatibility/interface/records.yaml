@@ -1208,6 +1208,7 @@ oneOf:
           - condition-redacted
           - age-unknown
           - body-unreadable
+          - no-uid
           - link-invalid
           - trigger-kind-unknown
           - trigger-kind-unwatched
@@ -1258,6 +1259,7 @@ oneOf:
             - condition-redacted
             - age-unknown
             - body-unreadable
+            - no-uid
             - link-invalid
             - trigger-kind-unknown
             - trigger-kind-unwatched

@@ -3,7 +3,7 @@ import { evaluateCondition } from '../cel/evaluate.ts';
 import { isInTenure } from '../generate/identities.ts';
 import { isGenerating } from '../generate/wish.ts';
 import { isJsonObject } from '../json/json.ts';
-import { targetOf } from '../objects/identity.ts';
+import { hasStandIn, targetOf } from '../objects/identity.ts';
 import { matchesScope } from '../rules/match.ts';
 import { whenOf } from '../rules/rule-schema.ts';
 import type { Row } from '../tables/tables.ts';
@@ -23,6 +23,12 @@ const NO_BODY: Finding = {
   action: 'hold',
   reason: 'body-unreadable',
   detail: 'The log has no readable body for it. Run "sexton replay".',
+};
+
+const NO_UID: Finding = {
+  action: 'hold',
+  reason: 'no-uid',
+  detail: 'Its API server gives it no uid or no version, so a DELETE could hit another object of its name.',
 };
 
 /**
@@ -93,6 +99,7 @@ function judgeCleanup(subject: Case): Finding | null {
     ? findTriggerGone(subject, when.triggerGone)
     : when.expired && findExpired(subject, when.expired);
   if (!finding) return null;
+  if (hasStandIn(subject.object) && finding.action !== 'none') return NO_UID;
   // Until the condition has an answer the object is not under the rule, and no grace period runs.
   return condition && condition.type !== 'value'
     ? unanswered('condition', condition)

@@ -40,6 +40,7 @@ export const reason = z.enum([
   'condition-redacted',
   'age-unknown',
   'body-unreadable',
+  'no-uid',
   'link-invalid',
   'trigger-kind-unknown',
   'trigger-kind-unwatched',

@@ -1,7 +1,8 @@
 import type { JsonObject } from '../json/json.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import { needsSpec } from '../objects/implicit-owners.ts';
-import { type ObjectFacts, toObservation } from '../objects/observation.ts';
+import type { ObjectFacts } from '../objects/observation.ts';
+import { toObservationOfAny } from '../objects/stand-ins.ts';
 import type { Cluster, Failure, ListRequest } from '../ports/cluster.ts';
 import { EVERYWHERE } from '../radius/census.ts';
 
@@ -50,8 +51,12 @@ export async function listFacts(
     metadataOnly: !(isEverywhere && needsSpec(info.kind)),
   };
   const take = ({ metadata = null, spec = null }: JsonObject): string | undefined => {
-    const observation = toObservation(info, request.metadataOnly ? { metadata } : { metadata, spec }, []);
-    if (!observation) return 'An object in the list has no uid or version.';
+    const observation = toObservationOfAny(
+      info,
+      request.metadataOnly ? { metadata } : { metadata, spec },
+      [],
+    );
+    if (!observation) return 'An object in the list has no name.';
     if (keep(observation.facts)) facts.push(observation.facts);
     return facts.length > limit ? `There are over ${limit} objects.` : undefined;
   };
