@@ -239,6 +239,48 @@ test("a kept workload keeps its rights, another release's object stays, and the 
   await expectReplay();
 });
 
+test('an Ingress goes before its controller, and a workload that is created again keeps its ServiceAccount', async () => {
+  const { teardown, kube, proxy, namespace, expectReplay } = await newTeardownScene(servers);
+  const { deployment } = newInstallation(servers.plane);
+  deployment.metadata.namespace = namespace;
+  deployment.spec.template.spec.serviceAccountName = 'robot';
+  const account = await kube.create('ServiceAccount', { namespace, name: 'robot' });
+  await kube.apply(deployment);
+  const ingresses = `/apis/networking.k8s.io/v1/namespaces/${namespace}/ingresses`;
+  const ingress = await kube.send('POST', ingresses, {
+    metadata: { name: 'web', finalizers: [OPERATORS_FINALIZER] },
+    spec: { defaultBackend: { service: { name: 'web', port: { number: 80 } } } },
+  });
+  // The finalizer goes only once Sexton has looked and seen it there.
+  const release = () => kube.send('PATCH', `${ingresses}/web`, { metadata: { finalizers: null } });
+  proxy.on(
+    /^DELETE .*ingresses/,
+    ({ forward }) => {
+      proxy.on(/^GET .*ingresses\/web/, (read) => read.forward().then(release), 1);
+      return forward();
+    },
+    1,
+  );
+  proxy.on(
+    /^DELETE .*deployments/,
+    ({ forward }) =>
+      kube
+        .remove(deployment)
+        .then(() => kube.apply(deployment))
+        .then(() => forward()),
+    1,
+  );
+
+  const { code, outcomes, items } = await teardown([deployment, account, ingress]);
+  expect([code, items.map(({ wave }) => wave)]).toEqual([0, [0, 1, 2]]);
+  expect(outcomes).toEqual({
+    'Ingress/web': 'deleted',
+    'Deployment/operator': 'replaced new-uid',
+    'ServiceAccount/robot': 'kept needed',
+  });
+  await expectReplay();
+});
+
 test('an operator stays for an object with its finalizer, and goes only with consent', async () => {
   const { teardown, kube, namespace: elsewhere, expectReplay } = await newTeardownScene(servers);
   const { manifests, crd, widget, install, startOperator, remaining } = newInstallation(servers.plane);
