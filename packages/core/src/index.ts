@@ -63,7 +63,7 @@ export * from './ports/reviewer.ts';
 export * from './ports/runtime.ts';
 export * from './ports/store.ts';
 export * from './problem.ts';
-export { isWorthListing, type ListScope } from './radius/census.ts';
+export { EVERYWHERE, isWorthListing, type ListScope } from './radius/census.ts';
 export * from './radius/containers.ts';
 export * from './radius/lists-for.ts';
 export * from './rbac/needs.ts';

@@ -22,6 +22,7 @@ function object(address, more = {}) {
     keptBy: null,
     partOf: null,
     ownerUids: [],
+    implicitOwner: null,
     finalizers: [],
     terminating: false,
     ...more,
@@ -375,4 +376,41 @@ test('the docs have every stage, and every kind that one names', () => {
   const docs = readFileSync('docs/teardown.md', 'utf8');
   const words = STAGES.flatMap(({ name, kinds }) => [name, ...(Array.isArray(kinds) ? kinds : [])]);
   expect(words.filter((word) => !docs.includes(word))).toEqual([]);
+});
+
+const claim = object('PersistentVolumeClaim/shop/data');
+const volume = (more = {}) => object('PersistentVolume//disk', { implicitOwner: 'data', ...more });
+const refused = (kind, namespace) => ({
+  failures: [{ kind, namespace, reason: 'forbidden', message: 'No.' }],
+});
+
+test.each([
+  ['has no mark', [volume()], {}, []],
+  ['is kept', [volume(KEPT)], {}, ['data takes-protected']],
+  ['is kept, and retained', [volume({ ...KEPT, implicitOwner: null })], {}, []],
+  [
+    'owns a kept object',
+    [volume(), object('ConfigMap/far/note', { ...KEPT, ownerUids: ['disk'] })],
+    {},
+    ['data takes-protected'],
+  ],
+  ['cannot be listed', [], refused('PersistentVolume', '*'), ['data blast-radius-unknown']],
+  ['is beside a kind that cannot be listed', [volume()], refused('Secret', ''), []],
+])('a claim whose volume %s', (_, others, around, rest) => {
+  expect(plan([claim], others, around).rest).toEqual(rest);
+});
+
+test("a kept volume keeps its claim's Namespace, and an ordinary one is an extra only if its claim is", () => {
+  const [shop, other] = [object('Namespace//shop'), object('PersistentVolumeClaim/shop/other')];
+  expect(plan([shop, other], [claim, volume(KEPT)]).rest).toEqual(['shop takes-protected']);
+  expect(plan([shop, claim], [volume()])).toMatchObject({ order: 'data > shop', extras: [] });
+  const finalized = volume({ finalizers: ['csi.a.io/delete'] });
+  const driver = object('Deployment.apps/ops/driver');
+  const { extras, steps } = plan([shop, other, driver], [claim, finalized], { controllers: [driver] });
+  expect([extras, steps.some(({ name }) => name === 'disk')]).toEqual([['data', 'disk'], false]);
+});
+
+test('a Service stays with its kept Endpoints', () => {
+  const endpoints = object('Endpoints/shop/web', { ...KEPT, uid: 'e', implicitOwner: 'Service/shop/web' });
+  expect(plan([object('Service/shop/web')], [endpoints]).rest).toEqual(['web takes-protected']);
 });

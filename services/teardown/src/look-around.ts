@@ -3,11 +3,13 @@ import {
   CRD,
   crdNameOf,
   type Discovery,
+  EVERYWHERE,
   type FactsReply,
   identityOf,
   isCustomKind,
   isWorthListing,
   type KindInfo,
+  kindsSoughtFor,
   listFacts,
   NAMESPACE,
   type ObjectFacts,
@@ -24,12 +26,13 @@ const CONCURRENT_LISTS = 8;
 const MAX_OF_A_KIND = 200_000;
 
 export function toOccupant(facts: ObjectFacts): Occupant {
-  const { keptBy, partOf, owners, finalizers, terminating } = facts;
+  const { keptBy, partOf, owners, implicitOwner, finalizers, terminating } = facts;
   return {
     ...identityOf(facts),
     keptBy,
     partOf,
     ownerUids: owners.map(({ uid }) => uid),
+    implicitOwner,
     finalizers,
     terminating,
   };
@@ -58,14 +61,20 @@ export async function lookAround(
     const once = (): Promise<FactsReply> =>
       slots.run(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
     const reply = await persist(clock, once, signal);
-    if (reply.type !== 'failed') for (const facts of reply.facts) occupants.set(facts.uid, toOccupant(facts));
+    if (reply.type === 'facts') {
+      // A list of metadata must not replace one that showed more.
+      for (const facts of reply.facts)
+        if (namespace === EVERYWHERE || !occupants.has(facts.uid))
+          occupants.set(facts.uid, toOccupant(facts));
+      return true;
+    }
     // A kind that is not served cannot be seen by the garbage collector either.
-    else if (reply.reason === 'not-served' && isCustomKind(info.kind)) unserved.add(info);
+    if (reply.reason === 'not-served' && isCustomKind(info.kind)) unserved.add(info);
     else failures.push({ kind: info.kind, namespace, reason: reply.reason, message: reply.message });
-    return reply.type !== 'failed';
+    return false;
   };
 
-  const isWide = roots.some(({ namespace }) => namespace === '');
+  let isWide = roots.some(({ namespace }) => namespace === '');
   const namespaces = new Set(
     roots.flatMap(({ kind, namespace, name }) => (kind === NAMESPACE ? name : namespace || [])),
   );
@@ -86,9 +95,31 @@ export async function lookAround(
   const definitions = Object.fromEntries(
     discovery.kinds.filter((info) => !unserved.has(info)).map((info) => [crdNameOf(info), info.kind]),
   );
-  const reach = new Reach({ occupants: [...occupants.values()], definitions, failures, undiscoveredGroups });
-  // One that another root takes is kept too: it may be what holds that root back.
-  const taken = [...new Set(roots.flatMap((root) => reach.takenBy(root)))];
+  const takenSoFar = (): Occupant[] => {
+    const reach = new Reach({
+      occupants: [...occupants.values()],
+      definitions,
+      failures,
+      undiscoveredGroups,
+    });
+    // One that another root takes is kept too: it may be what holds that root back.
+    return [...new Set(roots.flatMap((root) => reach.takenBy(root)))];
+  };
+
+  // A claim leads out of its namespace to a volume, which can in turn own anything.
+  let taken = takenSoFar();
+  for (const unsought = new Set(kinds); ; taken = takenSoFar()) {
+    const sought = new Set(kindsSoughtFor([...roots, ...taken]));
+    const lists = kinds
+      .filter((info) => sought.has(info.kind) && unsought.delete(info))
+      .map((info) => list(info, EVERYWHERE));
+    if (!isWide && taken.some(({ namespace }) => namespace === '')) {
+      isWide = true;
+      lists.push(...kinds.map((info) => list(info, '')));
+    }
+    if (lists.length === 0) break;
+    await Promise.all(lists);
+  }
   const crds = [...roots, ...taken].filter(
     ({ kind, name }) => kind === CRD && Object.hasOwn(definitions, name),
   );

@@ -2291,6 +2291,10 @@ oneOf:
                               type: array
                               items:
                                 type: string
+                            implicitOwner:
+                              type:
+                                - string
+                                - "null"
                             finalizers:
                               type: array
                               items:
@@ -2305,6 +2309,7 @@ oneOf:
                             - keptBy
                             - partOf
                             - ownerUids
+                            - implicitOwner
                             - finalizers
                             - terminating
                       required:
@@ -2411,6 +2416,10 @@ oneOf:
                       type: array
                       items:
                         type: string
+                    implicitOwner:
+                      type:
+                        - string
+                        - "null"
                     finalizers:
                       type: array
                       items:
@@ -2425,6 +2434,7 @@ oneOf:
                     - keptBy
                     - partOf
                     - ownerUids
+                    - implicitOwner
                     - finalizers
                     - terminating
               definitions:
@@ -2793,6 +2803,10 @@ oneOf:
                           type: array
                           items:
                             type: string
+                        implicitOwner:
+                          type:
+                            - string
+                            - "null"
                         finalizers:
                           type: array
                           items:
@@ -2807,6 +2821,7 @@ oneOf:
                         - keptBy
                         - partOf
                         - ownerUids
+                        - implicitOwner
                         - finalizers
                         - terminating
                   definitions:

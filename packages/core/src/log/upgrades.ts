@@ -21,6 +21,10 @@ function within([key, ...rest]: readonly string[], step: Upgrade): Upgrade {
 
 const NO_IMPLICIT_OWNER = adding({ implicitOwner: null });
 
+function inTurn(...steps: readonly Upgrade[]): Upgrade {
+  return (fields) => steps.reduce((upgraded, step) => step(upgraded), fields);
+}
+
 function upgradeTeardown(fields: Fields): Fields {
   const { survey, plan } = fields as { survey?: Fields; plan?: Fields };
   const wanted = Array.isArray(survey?.wanted)
@@ -40,8 +44,15 @@ const ENTRIES: Upgrades = {
     'write-attempt': adding({ decider: 1 }),
     observed: NO_IMPLICIT_OWNER,
     listed: within(['lists', 'members'], NO_IMPLICIT_OWNER),
-    teardown: upgradeTeardown,
-    'teardown-wave': adding({ decider: 1, deadWebhooks: [] }),
+    teardown: inTurn(
+      upgradeTeardown,
+      within(['survey', 'wanted', 'found', 'occupant'], NO_IMPLICIT_OWNER),
+      within(['survey', 'surroundings', 'occupants'], NO_IMPLICIT_OWNER),
+    ),
+    'teardown-wave': inTurn(
+      adding({ decider: 1, deadWebhooks: [] }),
+      within(['lookAround', 'surroundings', 'occupants'], NO_IMPLICIT_OWNER),
+    ),
   },
 };
 

@@ -1,6 +1,7 @@
 import type { Kind } from '../kinds/kind.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
+import { namedKindsAmong } from '../objects/implicit-owners.ts';
 import { type Protection, type Shields, whyProtected } from '../objects/protection.ts';
 import { describeInstallation, otherInstallations } from './installations.ts';
 import type { Reach } from './reach.ts';
@@ -52,11 +53,12 @@ export function objectionTo(root: Occupant, reach: Reach, limits: Limits): StepR
   const own = shieldOf(root, limits);
   if (own) return own;
   const taken = reach.takenBy(root);
+  const namedKindsFor = namedKindsAmong([root, ...taken], limits.namedKinds);
   for (const occupant of taken.filter(({ terminating }) => !terminating)) {
     const { uid, keptBy } = occupant;
     const why = keptBy
       ? `is marked ${keptBy}`
-      : (whyProtected(occupant, limits.protection, limits.namedKinds) ?? limits.staying.get(uid));
+      : (whyProtected(occupant, limits.protection, namedKindsFor(occupant)) ?? limits.staying.get(uid));
     if (why)
       return {
         reason: 'takes-protected',

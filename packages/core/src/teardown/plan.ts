@@ -1,5 +1,6 @@
 import { DECIDER_VERSION, hasChange } from '../decide/decider-version.ts';
 import { isCustomKind } from '../kinds/built-in-kinds.ts';
+import { NAMESPACE } from '../kinds/kind.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, identityOf, nameOf } from '../objects/identity.ts';
 import { Problem } from '../problem.ts';
@@ -98,8 +99,10 @@ function needingControllers(
   early: Early,
 ): Content[] {
   const extraUids = new Set(extras.map(([{ uid }]) => uid));
-  return contents.filter(([each]) => {
+  return contents.filter(([each, container]) => {
     const { kind, uid, ownerUids, terminating } = each;
+    // A volume is left to go after its claim. Deleted first, it can leave its disk behind.
+    if (each.implicitOwner && each.namespace === '' && container.kind === NAMESPACE) return false;
     return (
       (isCustomKind(kind) || (!isContainer(each) && early(each))) &&
       (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner))))

@@ -21,6 +21,7 @@ export type Named = z.infer<typeof named>;
 export const occupant = identity.extend({
   ...shields.shape,
   ownerUids: z.array(text),
+  implicitOwner: text.nullable(),
   finalizers: z.array(text),
   terminating: z.boolean(),
 });
