@@ -9,7 +9,7 @@ const inWorkspaces = ['packages', 'services']
 export default {
   includeEntryExports: true,
   ignoreExportsUsedInFile: true,
-  ignoreBinaries: ['openssl', 'vite'],
+  ignoreBinaries: ['openssl', 'prlimit', 'vite'],
   workspaces: {
     '.': { entry: ['test/*/record.ts'], ignoreDependencies: [...new Set(inWorkspaces)] },
   },

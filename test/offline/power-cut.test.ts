@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { replay } from '@sexton/audit';
@@ -8,9 +8,21 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { cutPower, failFlushes, recordFlushes } from '../support/disk.mjs';
 import { temporaryFolder } from '../support/scene.ts';
+import { runSexton } from '../support/sexton.ts';
 
-const BEAT = { type: 'heartbeat', role: 'watcher' };
+const ELECTION = { type: 'leader-elected', role: 'watcher' };
 const urlOf = (path) => pathToFileURL(resolve(path));
+
+/** A script that runs another, with its flushes going to the disk. */
+function onDisk(disk, script) {
+  const path = join(temporaryFolder(), 'script.mjs');
+  writeFileSync(
+    path,
+    `(await import('${urlOf('test/support/disk.mjs')}')).recordFlushes(${JSON.stringify(disk)});
+    await import('${urlOf(script)}');`,
+  );
+  return path;
+}
 
 async function open(dir, options = {}) {
   const store = await openEmbeddedStore(dir, {
@@ -28,12 +40,7 @@ async function open(dir, options = {}) {
 describe.runIf(process.platform === 'linux')('after a power cut', () => {
   test('the embedded store has every record that it acknowledged, and acknowledges none that it could not flush', async () => {
     const [disk, home] = [temporaryFolder(), temporaryFolder()];
-    const threadScript = urlOf(join(temporaryFolder(), 'thread.mjs'));
-    writeFileSync(
-      threadScript,
-      `(await import('${urlOf('test/support/disk.mjs')}')).recordFlushes(${JSON.stringify(disk)});
-      await import('${urlOf('dist/engine-thread.js')}');`,
-    );
+    const threadScript = urlOf(onDisk(disk, 'dist/engine-thread.js'));
     const [path, crashes] = ['state/sexton/new', []];
     const stopRecording = recordFlushes(disk);
     const store = await open(join(home, path), {
@@ -42,7 +49,7 @@ describe.runIf(process.platform === 'linux')('after a power cut', () => {
       onCrash: ({ message }) => crashes.push(message),
     }).finally(stopRecording);
     const expectToSurvive = async () => {
-      const position = await store.append((log) => log.add(BEAT));
+      const position = await store.append((log) => log.add(ELECTION));
       const survivor = await open(join(cutPower(disk, home, temporaryFolder()), path));
       expect(await replay(survivor)).toMatchObject({ records: position, chainIntact: true });
     };
@@ -56,7 +63,15 @@ describe.runIf(process.platform === 'linux')('after a power cut', () => {
     await expectToSurvive();
 
     failFlushes(disk);
-    await expect(store.append((log) => log.add(BEAT))).rejects.toThrow();
+    await expect(store.append((log) => log.add(ELECTION))).rejects.toThrow();
     expect(crashes).toEqual([expect.stringMatching(/has died: could not fsync file .*: I\/O error/)]);
+  });
+
+  test('an exported file is whole, and has its name', async () => {
+    const [disk, home] = [temporaryFolder(), temporaryFolder()];
+    const args = ['export', 'all.sexton', '--store', resolve('examples/incident/incident.sexton')];
+    await runSexton(home, args, { script: onDisk(disk, 'dist/sexton.js') });
+    const survivor = join(cutPower(disk, home, temporaryFolder()), 'all.sexton');
+    expect(readFileSync(survivor).equals(readFileSync(join(home, 'all.sexton')))).toBe(true);
   });
 });

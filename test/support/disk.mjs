@@ -12,12 +12,12 @@ const statOf = (path) => fs.lstatSync(path, { bigint: true });
 
 /** Notes every flush that this thread makes, until the function that it returns is called. */
 export function recordFlushes(disk) {
-  const { fsyncSync } = fs;
-  const replace = (fsync) => {
-    fs.fsyncSync = fsync;
+  const { fsync, fsyncSync } = fs;
+  const replace = (functions) => {
+    Object.assign(fs, functions);
     syncBuiltinESMExports();
   };
-  replace((fd) => {
+  const record = (fd) => {
     if (fs.existsSync(join(disk, 'failing')))
       throw Object.assign(new Error('EIO: i/o error'), { code: 'EIO' });
     const [path, stat] = [`/proc/self/fd/${fd}`, fs.fstatSync(fd, { bigint: true })];
@@ -28,8 +28,9 @@ export function recordFlushes(disk) {
       return { name, id: identify(entry), isFolder: entry.isDirectory() };
     });
     fs.writeFileSync(kept, JSON.stringify(entries));
-  });
-  return () => replace(fsyncSync);
+  };
+  replace({ fsyncSync: record, fsync: (fd, done) => done(record(fd)) });
+  return () => replace({ fsync, fsyncSync });
 }
 
 export function failFlushes(disk) {
