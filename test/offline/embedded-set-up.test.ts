@@ -12,7 +12,7 @@ import { temporaryFolder } from '../support/scene.ts';
 import { storeConformance } from '../support/store-conformance.ts';
 
 const threadScript = pathToFileURL(resolve('dist/engine-thread.js'));
-const BEAT = { type: 'heartbeat', role: 'watcher' };
+const ELECTION = { type: 'leader-elected', role: 'watcher' };
 
 function open(dir, options = {}) {
   return openEmbeddedStore(dir, {
@@ -51,7 +51,7 @@ describe('the embedded store', () => {
   test('in a folder of any length it admits guests but no second service, and opens again when its holder has left', async () => {
     const dir = copyOfTemplate('long '.repeat(30));
     const holder = await open(dir);
-    await holder.append((log) => log.add(BEAT));
+    await holder.append((log) => log.add(ELECTION));
     await expect(open(dir)).rejects.toThrow('Another "sexton run" is using');
     const guest = await open(dir, { create: false, isService: false });
     expect(await guest.head()).toEqual(await holder.head());
@@ -76,18 +76,18 @@ describe('the embedded store', () => {
   test('an ordinary client can query it, cannot change the log, and leaves nothing behind if it vanishes', async () => {
     const dir = copyOfTemplate();
     const store = await openForTest(dir);
-    await store.append((log) => log.add(BEAT));
+    await store.append((log) => log.add(ELECTION));
     const client = new pg.Client({ host: join(dir, 'socket'), port: 5432, user: 'postgres' });
     await client.connect();
     await expect(client.query('delete from records')).rejects.toThrow('append-only');
     expect((await client.query('select type from records where position = $1', [1])).rows).toEqual([
-      { type: 'heartbeat' },
+      { type: 'leader-elected' },
     ]);
     await expect(client.query('copy cursors from stdin')).rejects.toThrow('does not take COPY');
     await client.query("set search_path = ''");
     expect(await store.head()).toMatchObject({ position: 1 });
     await client.query('begin; update log_head set position = 99');
     await client.end();
-    expect(await store.append((log) => log.add(BEAT))).toBe(2);
+    expect(await store.append((log) => log.add(ELECTION))).toBe(2);
   });
 });
