@@ -64,19 +64,21 @@ export function longQuestions(bench) {
         await reply.arrayBuffer();
         assert.equal(reply.status, 200, route);
       });
-    const [wide, deep] = [
-      await answer(`history?object=${uids.wide}`),
-      await answer(`history?object=${uids.deep}`),
-    ];
-    for (const uid of Object.values(uids))
-      for (const route of ['why?', 'tree?', 'family?', 'restore?yaml=true&'])
-        await answer(`${route}object=${uid}`);
-    for (const route of ['replay', 'export']) await answer(route);
-    isAsking = false;
-    await Promise.all(watching);
+    const seconds = {};
+    try {
+      for (const [name, uid] of Object.entries(uids)) {
+        seconds[name] = await answer(`history?object=${uid}`);
+        for (const route of ['why?', 'tree?', 'family?', 'restore?yaml=true&'])
+          await answer(`${route}object=${uid}`);
+      }
+      for (const route of ['replay', 'export']) await answer(route);
+    } finally {
+      isAsking = false;
+      await Promise.all(watching);
+    }
     return [
-      { work: '`history` of a 700 KB object with 21 versions', unit: 's', sexton: wide },
-      { work: 'The same of a 100 KB object nested 400 deep', unit: 's', sexton: deep },
+      { work: '`history` of a 700 KB object with 21 versions', unit: 's', sexton: seconds.wide },
+      { work: 'The same of a 100 KB object nested 400 deep', unit: 's', sexton: seconds.deep },
       {
         work: 'The slowest `/healthz` during those and the other questions',
         unit: 'ms',

@@ -1,7 +1,10 @@
+import { answersFrom } from '@sexton/audit';
+import { plus } from '@sexton/core';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
 import { linkTo } from './cleanup/workload.ts';
+import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';
 
 test("a leaf's causes lead through its owners and a rule to the trigger, whichever watch was quicker", async () => {
@@ -148,6 +151,23 @@ test('history gives each version as a diff, a page at a time', async () => {
   expect(earliest.next).toBe(null);
   expect(renderHistory(latest).join('\n')).toMatch(
     /changed {2}version \d+ {2}by blue-painter\n.*\n.*\n.*\n {2}- {2}colour: red\n {2}\+ {2}colour: blue\n/,
+  );
+});
+
+test('a page of history that is taking long ends early, and the pages still add up to the whole', async () => {
+  const { world, server, answers, settle, create } = await recorded({ rules: 0 });
+  const object = create('ConfigMap', 'settings');
+  for (const colour of ['red', 'green', 'blue']) server.update(object, {}, { data: { colour } });
+  await settle();
+  let readings = 0;
+  const slow = answersFrom(storeOn(world.database), {
+    now: () => plus(world.timeline.now(), 15_000 * readings++),
+  });
+  const first = await slow.history({ object: 'configmap/settings' });
+  const second = await slow.history({ object: 'configmap/settings', cursor: first.next });
+  expect([first.items.length, second.next]).toEqual([2, null]);
+  expect([...first.items, ...second.items]).toEqual(
+    (await answers.history({ object: 'configmap/settings' })).items,
   );
 });
 

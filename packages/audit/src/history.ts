@@ -4,6 +4,7 @@ import {
   decodeRecord,
   dig,
   digText,
+  elapsedMs,
   type Json,
   type LogRecord,
   parseJson,
@@ -22,8 +23,8 @@ import { life, type WhyQuery } from './why/report.ts';
 
 /** Each version can be a megabyte. */
 export const HISTORY_LIMIT = { default: 20, max: 200 };
-/** A page ends early once its versions come to this much YAML. */
-const MAX_PAGE_LENGTH = 24_000_000;
+/** A page ends early once its versions come to this much YAML, or have taken this long to write. */
+const MAX_PAGE = { length: 24_000_000, ms: 20_000 };
 
 const text = z.string();
 
@@ -62,14 +63,15 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
     const upTo = before === undefined ? undefined : before - 1;
     // The last version that is shown is compared with the one before it, or with the next, if that has no body.
     const positions = await versionsOf(snapshot, object.uid, upTo, limit + 2);
-    const versions: Form[] = [];
+    const [versions, startedAt] = [[] as Form[], clock.now()];
     let [shown, length] = [limit, 0];
     for (const position of positions) {
       if (versions.length > shown && versions.at(-1)?.body !== undefined) break;
       const [stored] = await snapshot.records({ positions: [position], withBodies: true, limit: 1 });
       if (stored) versions.push(toForm(decodeRecord(stored), object.kind, sight));
       length += versions.at(-1)?.yaml.length ?? 0;
-      if (length > MAX_PAGE_LENGTH) shown = Math.min(shown, versions.length);
+      if (length > MAX_PAGE.length || elapsedMs(startedAt, clock.now()) > MAX_PAGE.ms)
+        shown = Math.min(shown, versions.length);
     }
     const items = versions.slice(0, shown).map((version, index) =>
       toVersion(
