@@ -44,7 +44,7 @@ const GUARDS = [
   {
     guard: 'proof-of-catching-up',
     violates: 'wrong-deletion',
-    mutations: [{ file: 'services/watcher/src/heartbeat.ts', from: 'oldest?.at ?? now', to: 'now' }],
+    mutations: [{ file: 'services/watcher/src/heartbeat.ts', from: 'laggard?.currentAt ?? now', to: 'now' }],
   },
   {
     guard: 'tombstones',

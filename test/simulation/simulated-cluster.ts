@@ -12,6 +12,7 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
       timeline.after(weather.delayMs('slowRequest', 3000), () => {
         if (weather.apiDown || weather.isPartitioned) return resolve(failed('unreachable'));
         if (weather.forbidden.has(kind)) return resolve(failed('forbidden'));
+        if (weather.failing.has(kind)) return resolve(failed('server-error'));
         if (weather.strikes('refusal')) return resolve(failed(random.pick(REFUSALS)));
         const answer = handle();
         return resolve(weather.strikes('lostReply') ? failed('no-reply') : answer);

@@ -10,6 +10,8 @@ export class Weather {
   /** Watches that were open at this time never speak again. */
   silencedAtMs = -1;
   readonly forbidden = new Set<string>();
+  /** Kinds for which the server answers every request with an error. */
+  readonly failing = new Set<string>();
   readonly #random: Random;
   readonly #rates;
 

@@ -1,6 +1,5 @@
 import {
   type Appender,
-  coveragesOf,
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
@@ -9,9 +8,9 @@ import {
   MAX_VIEW_AGE_MS,
   plus,
   rowOf,
-  WHOLE,
 } from '@sexton/core';
 import { NO_DEMAND, readDemand } from './demand.ts';
+import { findLaggard } from './find-laggard.ts';
 import type { Recording } from './recording.ts';
 
 const TICK_MS = 1000;
@@ -93,18 +92,12 @@ export class Heartbeat {
     return { beatAt: after?.heartbeatAt ?? log.now, isCaughtUp: Boolean(after?.currentAt), stalled };
   }
 
-  /** Only a live scope counts. No decision takes any other as complete. */
   #oldestView({ view, now }: Appender): { currentAt: Instant | null; laggard: Kind | null } {
     const { currentAt: claimed = null, steadySince = now } = rowOf(view, 'leaders', 'watcher') ?? {};
-    const [oldest] = view
-      .rows('kinds', WHOLE)
-      .flatMap(({ kind }) => coveragesOf(view, kind))
-      .filter(({ state }) => state === 'live')
-      .map(({ kind, namespace }) => ({ kind, at: this.#sources.currentAt(kind, namespace) ?? '' }))
-      .sort((a, b) => (a.at + a.kind < b.at + b.kind ? -1 : 1));
-    const at = this.#sources.areKindsInDoubt() ? (claimed ?? '') : (oldest?.at ?? now);
+    const laggard = findLaggard(view, now, ({ kind, namespace }) => this.#sources.currentAt(kind, namespace));
+    const at = this.#sources.areKindsInDoubt() ? (claimed ?? '') : (laggard?.currentAt ?? now);
     const isCaughtUp = at >= steadySince && !this.#isStalledAt(now);
-    return { currentAt: isCaughtUp ? at : null, laggard: oldest?.kind ?? null };
+    return { currentAt: isCaughtUp ? at : null, laggard: laggard?.kind ?? null };
   }
 
   #tick(): Instant {

@@ -109,14 +109,16 @@ export function act({ server, random }) {
 }
 
 /** Deletes a trigger of several downstreams. The function that it returns gives those that are left a reason to stay. */
-export function startWave(world) {
-  const { server, random, timeline, weather } = world;
+export function startWave(
+  world,
+  kind = world.random.pick(['LimitRange', 'LimitRange', 'ConfigMap', 'Secret']),
+) {
+  const { server, timeline, weather } = world;
   const name = `wave${server.revision}-`;
   family(world, name, 4)();
   return () => {
     if (weather.apiDown) return;
     const left = server.all('ConfigMap').filter(({ metadata }) => metadata.name.startsWith(name));
-    const kind = random.pick(['LimitRange', 'LimitRange', 'ConfigMap', 'Secret']);
     for (const owner of left) {
       server.create(kind, {
         namespace: 'apps',
