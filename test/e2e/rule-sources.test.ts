@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleCrds } from '@sexton/core';
 import { expect, test } from 'vitest';
+import { newGenerationScene } from '../support/generation-scene.ts';
 import { inParallel, pathOf } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
 
@@ -94,4 +95,27 @@ test('a rule in the cluster reports on itself, and an invalid one stops no other
     3,
   ]);
   expect(await scene.sql("select from records where type = 'rule'")).toHaveLength(3);
+});
+
+test("removing the rules' CRD holds what they made", async () => {
+  const { start, rule, kube, until, cli, trigger, untilMade, deletes } = await newGenerationScene(servers);
+  const [, definition] = ruleCrds();
+  await kube.define(definition);
+  await kube.apply(rule({ onRuleDelete: 'Delete' }));
+  await start({ rules: [] });
+  const made = await untilMade(await trigger());
+
+  await kube.send(
+    'DELETE',
+    `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${definition.metadata.name}`,
+  );
+  await until(made, {
+    state: 'held',
+    reason: 'rule-missing',
+    detail: expect.stringContaining('went with its CRD'),
+  });
+  expect(deletes()).toEqual([]);
+
+  expect((await cli('approve', '--rule', 'copies', '--yes')).stdout).toContain('Approved 1 object');
+  await until(made, { ...DELETED, reason: 'rule-deleted' });
 });

@@ -95,3 +95,70 @@ test.each([
 ])('replay finds %s', async (_name, mismatch, forge) => {
   expect(await replayForged((await settledWorld()).world, forge)).toContain(mismatch);
 });
+
+/** Each takes the rule `teams` away. */
+const REMOVALS = {
+  'from the files of a running watcher': async (world) => {
+    world.rules = [];
+  },
+  'while Sexton is down': async (world) => {
+    world.replace(world.processes[0], (process) => process.kill());
+    world.rules = [];
+  },
+  'by a standby that never had it': async (world) => {
+    const [files, { config }] = [{ rules: [], errors: [] }, world];
+    world.config = {
+      ...config,
+      fileRules: () => (world.rules.length > 0 && world.isRepaired ? config.fileRules() : files),
+    };
+    world.start(['watcher', 'planner', 'worker']);
+    await world.timeline.advance(3000);
+    world.processes.shift().kill();
+  },
+  'with every other rule at once': async (world) => {
+    world.rules = [
+      ...world.rules,
+      { ...world.rules[0], name: 'other', spec: { ...world.rules[0].spec, mode: 'DryRun' } },
+    ];
+    await world.timeline.advance(5000);
+    world.rules = [];
+  },
+};
+
+async function worldWithoutRule(removal) {
+  const settled = await settledWorld();
+  const { world } = settled;
+  const { rules } = world;
+  const { uid } = settled.made().metadata;
+  world.hasSuspendedRule = true;
+  await REMOVALS[removal](world);
+  await world.timeline.advance(60_000);
+  return { ...settled, rules, uid };
+}
+
+test('a rule that is removed while Sexton watches takes its downstreams', async () => {
+  const { world, made } = await worldWithoutRule('from the files of a running watcher');
+  expect([made(), world.violations]).toEqual([undefined, []]);
+});
+
+test.each(Object.keys(REMOVALS).slice(1))(
+  'a rule that is removed %s holds its downstreams until it is back',
+  async (removal) => {
+    const { world, made, status, rules, uid } = await worldWithoutRule(removal);
+    expect((await status()).notices).toMatchObject([
+      { code: 'rule-missing', message: expect.stringContaining('2 objects') },
+    ]);
+    Object.assign(world, { rules, isRepaired: true });
+    await world.timeline.advance(60_000);
+    expect([made().metadata.uid, (await status()).notices, world.violations]).toEqual([uid, [], []]);
+  },
+);
+
+test('an approval deletes what a missing rule made, and frees its triggers', async () => {
+  const { world } = await worldWithoutRule('while Sexton is down');
+  await world.operator.approveAll();
+  await world.timeline.advance(60_000);
+  const { finalizers = [] } = world.server.get('ServiceAccount', 'teams', 'a').metadata;
+  expect([world.server.all('ConfigMap'), finalizers, world.violations]).toEqual([[], [], []]);
+  expect((await answersFrom(storeOn(world.database), world.timeline).replay({})).mismatches).toEqual([]);
+});

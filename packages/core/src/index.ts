@@ -87,6 +87,7 @@ export * from './routines/wakeup.ts';
 export * from './rules/check-rule.ts';
 export * from './rules/kinds-needed.ts';
 export { matchesSelector } from './rules/match.ts';
+export * from './rules/removal-doubt.ts';
 export * from './rules/rule-crd.ts';
 export * from './rules/rule-file.ts';
 export * from './rules/rule-kinds.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decisionsDue, FINALIZER, MARKS } from '../src/index.ts';
+import { decide, decisionsDue, FINALIZER, MARKS } from '../src/index.ts';
 import { cel, GivenGeneration, template } from './given-generation.ts';
 
 const given = (spec?) => new GivenGeneration(spec);
@@ -143,6 +143,12 @@ const CASES = {
       'release',
       'delete rule-deleted',
     ],
+    [
+      'but only with an approval, if the rule has gone missing',
+      settled({ onRuleDelete: 'Delete' }).removeRule('not-loaded'),
+      'release',
+      'hold rule-missing',
+    ],
     ['and otherwise not', settled().removeRule().terminating(), 'release'],
     ['nor once the rule is back', settled().removeRule().gone().generating().read(), 'nothing'],
     [
@@ -259,4 +265,12 @@ test('a patch that failed holds up only the same patch', () => {
   expect(state()).toBe('failing');
   log.shown({}, { data: {} }).plan();
   expect(state()).toBe('pending');
+});
+
+test('the first decider deleted what a missing rule had made', () => {
+  const { view, now } = settled({ onRuleDelete: 'Delete' }).removeRule('unseen');
+  expect([1, 2].map((decider) => decide(view, 'd', now, decider)[0].reason)).toEqual([
+    'rule-deleted',
+    'rule-missing',
+  ]);
 });

@@ -49,8 +49,8 @@ export class GivenGeneration extends Given {
     });
   }
 
-  removeRule() {
-    return this.record({ type: 'rule-removed', name: 'g' });
+  removeRule(doubt = null) {
+    return this.record({ type: 'rule-removed', name: 'g', doubt });
   }
 
   team({ labels, ...metadata } = {}) {

@@ -16,6 +16,7 @@ import {
 import type { Progress } from './progress.ts';
 import { followRules } from './record-objects.ts';
 import type { Recording } from './recording.ts';
+import { doubtAboutEvents } from './rule-removals.ts';
 import type { Scope } from './scopes.ts';
 
 /** A watch that ends sooner than this has not timed out. */
@@ -67,7 +68,7 @@ export async function follow(
     if (arrived.type === 'events') {
       const batch = toBatch(scope, arrived.events);
       if (!batch) return MALFORMED;
-      await recordBatch(recording, scope, progress, batch);
+      await recordBatch(recording, scope, progress, batch, signal);
       if (batch.changes.length > 0) busyAt = clock.now();
       progress.clearFailures();
       await progress.checkMark();
@@ -117,12 +118,17 @@ async function recordBatch(
   { info }: Scope,
   progress: Progress,
   { changes, resourceVersion }: Batch,
+  signal: AbortSignal,
 ): Promise<void> {
+  const leaving = changes.flatMap(({ record, observation: { facts } }) =>
+    record === observeDeletion || facts.terminating ? facts : [],
+  );
+  const doubt = await doubtAboutEvents(recording, info, leaving, signal);
   await progress.advance(resourceVersion, (log) => {
     for (const { record, observation } of changes) {
       if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
       record(log, observation);
-      followRules(log, recording, [observation.facts]);
+      followRules(log, recording, [observation.facts], doubt);
     }
   });
   if (changes.length > 0) recording.reconsider(info.kind);

@@ -1,5 +1,5 @@
 import { type Appender, type Discovery, type Kind, kindNamed, rowOf, sameJson, WHOLE } from '@sexton/core';
-import { configFor, type WatcherConfig } from './config.ts';
+import { configFor, type FileRules, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
 import { type Scope, wantedScopes } from './scopes.ts';
 import { recordDiscovery } from './survey.ts';
@@ -12,6 +12,7 @@ import { syncRules } from './sync-rules.ts';
 export function reconcile(
   log: Appender,
   given: WatcherConfig,
+  files: { readonly now: FileRules; readonly before: FileRules | undefined },
   discovery: Discovery | undefined,
   owed: readonly Kind[],
   isFed: (scope: Scope) => boolean,
@@ -20,7 +21,7 @@ export function reconcile(
   const config = configFor(given, [...log.view.rows('kinds', WHOLE), ...(discovery?.kinds ?? [])]);
   recordSettings(log, config);
   if (discovery) recordDiscovery(log, discovery);
-  syncRules(log, config.fileRules());
+  syncRules(log, files.now, files.before);
 
   const wanted = wantedScopes(log.view, config, owed);
   const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;

@@ -6,6 +6,7 @@ import {
   identityOf,
   inThisEpoch,
   type Kind,
+  type RemovalDoubt,
   type Row,
   RULE_KINDS,
   rowOf,
@@ -16,9 +17,15 @@ import { syncRule } from './sync-rules.ts';
 const PAGE_SIZE = 1000;
 
 /** A rule's version lands with the object that it is read from, so the two never disagree. */
-export function followRules(log: Appender, { config }: Recording, changed: readonly Identity[]): void {
+export function followRules(
+  log: Appender,
+  { config }: Recording,
+  changed: readonly Identity[],
+  doubt: RemovalDoubt | null = 'unseen',
+): void {
   for (const { kind, name } of changed)
-    if (RULE_KINDS.includes(kind)) syncRule(log, config.fileRules(), name);
+    if (RULE_KINDS.includes(kind))
+      syncRule(log, config.fileRules(), name, { file: 'not-loaded', cluster: doubt });
 }
 
 /** The objects of a scope that the log holds to be alive, a page at a time. */
@@ -59,6 +66,6 @@ export function recordAbsences(
         notBefore: gapStart ?? object.changedAt,
       });
     }
-    followRules(log, recording, objects);
+    followRules(log, recording, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
   });
 }

@@ -168,11 +168,12 @@ export class Supervisor implements Recording {
   }
 
   async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {
-    this.#adoptedRules = this.config.fileRules();
+    const files = { now: this.config.fileRules(), before: this.#adoptedRules };
+    this.#adoptedRules = files.now;
     const owed = await this.store.read(owedKinds);
     const scopes = await this.append((log) => {
       before?.(log);
-      return reconcile(log, this.config, discovery, owed, (scope) => this.#feeds.has(scope));
+      return reconcile(log, this.config, files, discovery, owed, (scope) => this.#feeds.has(scope));
     });
     const wanted = new Set(scopes.map(canonicalJson));
     // A feed may have recorded its coverage once more before it stopped.

@@ -10,6 +10,7 @@ import {
   GENERATE_RULE,
   isActive,
   objectNamed,
+  type RemovalDoubt,
   type Row,
   RULE_KINDS,
   type RuleSpec,
@@ -25,18 +26,28 @@ import {
   WHOLE,
 } from '@sexton/core';
 import type { FileRules } from './config.ts';
+import { doubtAboutFile } from './rule-removals.ts';
 
 /** Brings every rule in the log into line with the files, the cluster and its kinds. */
-export function syncRules(log: Appender, fileRules: FileRules): void {
+export function syncRules(log: Appender, fileRules: FileRules, filesBefore: FileRules | undefined): void {
   const errors = [...fileRules.errors];
   if (!sameJson(errors, rowOf(log.view, 'cluster', WHOLE)?.ruleFileErrors ?? errors))
     log.add({ type: 'rule-files', errors });
   const names = new Set([...fileRules.rules, ...log.view.rows('rules', WHOLE)].map(({ name }) => name));
-  for (const name of [...names].sort()) syncRule(log, fileRules, name);
+  for (const name of [...names].sort())
+    syncRule(log, fileRules, name, { file: doubtAboutFile(name, filesBefore, fileRules), cluster: 'unseen' });
 }
 
-/** Records a new version only if the rule would behave differently, so a restart changes nothing. */
-export function syncRule(log: Appender, fileRules: FileRules, name: string): void {
+/**
+ * Records a new version only if the rule would behave differently, so a restart changes nothing.
+ * If the rule is gone, `doubts` says how far the caller saw that, for each place that it can have come from.
+ */
+export function syncRule(
+  log: Appender,
+  fileRules: FileRules,
+  name: string,
+  doubts: Record<RuleVersion['source'], RemovalDoubt | null>,
+): void {
   const known = ruleInForce(log.view, name);
   const wanted = wantedVersion(log.view, fileRules, name);
   const behaviour = (rule: RuleVersion): unknown[] => [
@@ -46,7 +57,7 @@ export function syncRule(log: Appender, fileRules: FileRules, name: string): voi
     rule.kinds,
     rule.problem,
   ];
-  if (!wanted && known) log.add({ type: 'rule-removed', name });
+  if (!wanted && known) log.add({ type: 'rule-removed', name, doubt: doubts[known.source] });
   if (wanted && !(known && sameJson(behaviour(known), behaviour(wanted))))
     log.add({ type: 'rule', ...wanted });
 }

@@ -922,9 +922,19 @@ oneOf:
         const: rule-removed
       name:
         type: string
+      doubt:
+        anyOf:
+          - type: string
+            enum:
+              - not-loaded
+              - all-files-gone
+              - crd-removed
+              - unseen
+          - type: "null"
     required:
       - type
       - name
+      - doubt
   - type: object
     properties:
       type:
@@ -1216,6 +1226,7 @@ oneOf:
           - trigger-replaced
           - trigger-unreadable
           - restored-from-backup
+          - rule-missing
           - kind-blind
           - trigger-gone
           - policy-gone
@@ -1267,6 +1278,7 @@ oneOf:
             - trigger-replaced
             - trigger-unreadable
             - restored-from-backup
+            - rule-missing
             - kind-blind
             - trigger-gone
             - policy-gone

@@ -41,6 +41,7 @@ const PLAIN_REASONS: readonly Reason[] = [
   'trigger-unmatched',
   'not-generated',
   'rule-deleted',
+  'rule-missing',
 ];
 
 /** All the objects that a record's sentence can name; null if that could be any. */

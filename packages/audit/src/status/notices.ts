@@ -7,6 +7,7 @@ const REPORTED_HOLDS: Partial<Record<Reason, string>> = {
   'ttl-invalid': 'whose TTL cannot be read',
   'blast-radius-unknown': 'whose dependents cannot be listed',
   budget: 'since it went over its budget',
+  'rule-missing': 'that it made, since it has gone missing and has onRuleDelete: Delete',
 };
 
 export async function noticesOf(
@@ -38,14 +39,18 @@ export async function noticesOf(
       notices.push({
         code: reason,
         message: `The rule ${name} holds ${count} ${count === 1 ? 'object' : 'objects'} ${description}.`,
-        next:
-          reason === 'budget'
-            ? `If the rule is right, run "sexton approve --rule ${name}". If not, correct or remove it.`
-            : `Run "sexton deletions --state held --rule ${name}", and "sexton why" on one of them.`,
+        next: nextStep(reason, name),
       });
     }
   }
   return notices;
+}
+
+function nextStep(reason: string, rule: string): string {
+  const approve = `run "sexton approve --rule ${rule}"`;
+  if (reason === 'budget') return `If the rule is right, ${approve}. If not, correct or remove it.`;
+  if (reason === 'rule-missing') return `To keep them, put the rule back. To delete them, ${approve}.`;
+  return `Run "sexton deletions --state held --rule ${rule}", and "sexton why" on one of them.`;
 }
 
 /** A flag may name a kind that is yet to come, but so does one that is misspelt. */

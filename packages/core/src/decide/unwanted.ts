@@ -2,11 +2,13 @@ import { type GenerateRule, wishOf } from '../generate/wish.ts';
 import { isJsonObject } from '../json/json.ts';
 import { describeObject } from '../objects/describe.ts';
 import { addressOf, identityOf } from '../objects/identity.ts';
+import { REMOVAL_DOUBTS } from '../rules/removal-doubt.ts';
 import type { Row } from '../tables/tables.ts';
 import { bodyOf, inThisEpoch, rowOf } from '../tables/view.ts';
 import { durationMs } from '../time/duration.ts';
 import { latest, plus } from '../time/instant.ts';
 import { type Case, precedent } from './case.ts';
+import { hasChange } from './decider-version.ts';
 import { followLink, linkTo } from './follow-link.ts';
 import type { Finding, Reason } from './verdict.ts';
 
@@ -26,8 +28,12 @@ export function findUnwanted(subject: Case, rule: GenerateRule, identity: Row<'g
 
 function findCause(subject: Case, rule: GenerateRule, identity: Row<'generated'>): Finding | null {
   const { view, object } = subject;
-  if (rule.removed)
-    return due(subject, 'rule-deleted', 'Its rule was removed, and has onRuleDelete: Delete.');
+  if (rule.removed) {
+    const finding = due(subject, 'rule-deleted', 'Its rule was removed, and has onRuleDelete: Delete.');
+    if (!rule.removalDoubt || !hasChange(subject.decider, 'rule-missing')) return finding;
+    const detail = `That may be a mistake. ${REMOVAL_DOUBTS[rule.removalDoubt]} To keep it, put the rule back.`;
+    return { ...finding, doubt: { reason: 'rule-missing', detail } };
+  }
   const trigger = inThisEpoch(view, rowOf(view, 'objects', identity.triggerUid));
   if (!trigger || trigger.goneAt)
     return followLink(subject, { trigger: identity.trigger, lookalikes: [] }, 'trigger');

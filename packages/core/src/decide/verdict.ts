@@ -48,6 +48,7 @@ export const reason = z.enum([
   'trigger-replaced',
   'trigger-unreadable',
   'restored-from-backup',
+  'rule-missing',
   'kind-blind',
   // dry-run and delete
   'trigger-gone',

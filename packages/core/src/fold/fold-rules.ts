@@ -7,14 +7,15 @@ export function foldRule(tables: Tables, record: RecordOf<'rule'>): void {
   const { type: _, ...rule } = record.entry;
   const known = ruleNamed(tables, rule.name);
   const born = known?.ruleKind === rule.ruleKind ? known.born : record.position;
-  setVersion(tables, { born, removed: false, ...rule }, record);
+  setVersion(tables, { born, removed: false, removalDoubt: null, ...rule }, record);
 }
 
 export function foldRuleRemoval(tables: Tables, record: RecordOf<'rule-removed'>): void {
   const rule = ruleNamed(tables, record.entry.name);
   const takesDownstreams =
     rule && isGenerating(rule) && rule.spec.mode === 'Enforce' && rule.spec.onRuleDelete === 'Delete';
-  if (takesDownstreams) setVersion(tables, { ...rule, removed: true }, record);
+  if (takesDownstreams)
+    setVersion(tables, { ...rule, removed: true, removalDoubt: record.entry.doubt }, record);
   else replaceRow(tables, 'rules', WHOLE, (row) => row === rule);
 }
 

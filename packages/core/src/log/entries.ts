@@ -8,6 +8,7 @@ import { objectFacts } from '../objects/observation.ts';
 import { protection, shields } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { failureReason } from '../ports/cluster.ts';
+import { removalDoubt } from '../rules/removal-doubt.ts';
 import { propagation, ruleSpec } from '../rules/rule-schema.ts';
 import {
   consent,
@@ -149,7 +150,11 @@ export const logEntry = z.discriminatedUnion('type', [
     notBefore: instant.nullable(),
   }),
   entry('rule', ruleVersion.shape),
-  entry('rule-removed', { name: z.string() }),
+  entry('rule-removed', {
+    name: z.string(),
+    /** Null if Sexton saw this one rule being deleted. */
+    doubt: removalDoubt.nullable(),
+  }),
   entry('read', {
     ...objectName.shape,
     /** The head of the log before the request was sent: the read is newer than all up to here. */

@@ -41,6 +41,7 @@ const ENTRIES: Upgrades = {
   1: {
     heartbeat: adding({ currentAt: null, laggard: null, stalled: false }),
     attempt: adding({ decider: 1 }),
+    'rule-removed': adding({ doubt: 'unseen' }),
     'write-attempt': adding({ decider: 1 }),
     observed: NO_IMPLICIT_OWNER,
     listed: within(['lists', 'members'], NO_IMPLICIT_OWNER),
@@ -61,6 +62,7 @@ const ROWS: Upgrades = {
   1: {
     objects: adding({ implicitOwner: null, formerImplicitOwners: [] }),
     lists: within(['members'], NO_IMPLICIT_OWNER),
+    rules: (rule) => ({ ...rule, removalDoubt: rule.removed ? 'unseen' : null }),
     teardown_steps: adding({ neededBy: [], belongsTo: null }),
     leaders: (row) => ({ ...row, currentAt: null, laggard: null, steadySince: row.heartbeatAt }),
   },

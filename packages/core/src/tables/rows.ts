@@ -19,6 +19,7 @@ import { objectFacts } from '../objects/observation.ts';
 import { protection } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { failureReason } from '../ports/cluster.ts';
+import { removalDoubt } from '../rules/removal-doubt.ts';
 import { instant } from '../time/instant.ts';
 
 const position = z.int();
@@ -114,6 +115,8 @@ export const ruleRow = ruleVersion.extend({
   born: position,
   /** It is gone, and stands only for the deletions that its `onRuleDelete` calls for. */
   removed: z.boolean(),
+  /** If so, why those deletions wait for an approval. */
+  removalDoubt: removalDoubt.nullable(),
 });
 
 /** What a Kyverno policy last said, which outlives its body. */

@@ -50,7 +50,7 @@ export async function createProjections(db: Database): Promise<void> {
     create table if not exists rules (
       name text primary key, version bigint not null, at timestamptz not null,
       source text not null, origin text not null, kinds text[] not null, spec jsonb, problem text, trip bigint,
-      rule_kind text not null, born bigint not null, removed boolean not null
+      rule_kind text not null, born bigint not null, removed boolean not null, removal_doubt text
     );
 
     create table if not exists objects (

@@ -25,6 +25,7 @@ const HOLDS: Readonly<Record<string, string>> = {
   'trigger-replaced': "Its trigger's name now belongs to another object.",
   'trigger-never-seen': 'It names a trigger that the log never saw.',
   'restored-from-backup': 'It was restored from a backup, and the log never saw its trigger.',
+  'rule-missing': 'Its rule has gone missing, and may not have been deleted on purpose.',
   'policy-unknown': 'Its Kyverno policy cannot be read, or was never seen.',
 };
 

@@ -25,8 +25,10 @@ export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath
   'trigger-never-seen': effects('approvable', 'n/a', 'n/a'),
   'restored-from-backup': effects('approvable', 'n/a', 'n/a'),
   'policy-unknown': effects('approvable', 'n/a', 'n/a'),
+  'rule-missing': effects('n/a', 'approvable', 'n/a'),
 };
 
-export function isApprovable(reason: Reason, path: DeletionPath = 'cleanup'): boolean {
-  return GUARDS[reason]?.[path] === 'approvable';
+/** No guard is approvable on one path and blocks on another. */
+export function isApprovable(reason: Reason): boolean {
+  return Object.values(GUARDS[reason] ?? {}).includes('approvable');
 }

@@ -1,0 +1,45 @@
+import {
+  CRD,
+  crdNameOf,
+  digText,
+  GENERATE_RULE,
+  type KindInfo,
+  kindNamed,
+  type ObjectFacts,
+  type RemovalDoubt,
+} from '@sexton/core';
+import type { FileRules } from './config.ts';
+import type { Recording } from './recording.ts';
+
+/** For a rule that has left the files. `before` is what this watcher last put in force, if it has done so. */
+export function doubtAboutFile(
+  name: string,
+  before: FileRules | undefined,
+  now: FileRules,
+): RemovalDoubt | null {
+  if (!before?.rules.some((rule) => rule.name === name)) return 'not-loaded';
+  return before.rules.length > 1 && now.rules.length === 0 ? 'all-files-gone' : null;
+}
+
+/**
+ * For objects that a watch shows being deleted. Removing a CRD deletes its objects one by one, just as a person
+ * would, and the CRD's own event may come later. So the CRD is read: it is terminating before the first one goes.
+ */
+export async function doubtAboutEvents(
+  { cluster, store }: Recording,
+  info: KindInfo,
+  leaving: readonly ObjectFacts[],
+  signal: AbortSignal,
+): Promise<RemovalDoubt | null> {
+  if (leaving.length === 0) return 'unseen';
+  // Nothing hangs on how a CleanupRule went.
+  if (info.kind !== GENERATE_RULE) return null;
+  const crds = await store.read((snapshot) => snapshot.evaluate((view) => kindNamed(view, CRD)));
+  const reply =
+    crds && (await cluster.get(crds, { kind: CRD, namespace: '', name: crdNameOf(info) }, signal));
+  if (!reply || reply.type === 'failed') return 'unseen';
+  if (reply.type === 'absent' || digText(reply.object, 'metadata', 'deletionTimestamp')) return 'crd-removed';
+  const definedAt = Date.parse(digText(reply.object, 'metadata', 'creationTimestamp') ?? '');
+  const wasInstalledAgain = leaving.some(({ createdAt }) => Date.parse(createdAt ?? '') < definedAt);
+  return wasInstalledAgain ? 'crd-removed' : null;
+}
