@@ -98,3 +98,11 @@ test('with --namespaces they are enough to generate there, and give nothing else
   for (const each of [made, owner]) await untilGone(each);
   expect(await statusOf('GET', '/api/v1/namespaces/default/configmaps')).toBe(403);
 });
+
+test('with --namespaces, a rule for claims may list volumes and do nothing else to them', async () => {
+  const scene = await newScene(servers);
+  const rule = () => scene.rule({ match: { kinds: ['pvc'] } });
+  const { statusOf } = await grant({ ...scene, rule }, '--namespaces', scene.namespace);
+  await expect.poll(() => statusOf('GET', '/api/v1/persistentvolumes')).toBe(200);
+  expect(await statusOf('DELETE', '/api/v1/persistentvolumes/any')).toBe(403);
+});

@@ -14,6 +14,9 @@ test("Kyverno's leftovers go, old and new, and what a policy means to stay stays
   const rules = (generate) => ({ spec: { rules: [{ name: 'copy', generate }] } });
   await kube.create('ClusterPolicy', { name: 'synced' }, rules({ synchronize: true }));
   await kube.create('ClusterPolicy', { name: 'once' }, rules({ synchronize: false }));
+  const onDelete = rules({ synchronize: true });
+  onDelete.spec.rules[0].match = { any: [{ resources: { operations: ['DELETE'] } }] };
+  await kube.create('ClusterPolicy', { name: 'on-delete' }, onDelete);
   const retired = await kube.create('ClusterPolicy', { name: 'retired' }, rules({ synchronize: true }));
   await kube.create('Policy', { namespace: owners, name: 'local' }, rules({ synchronize: true }));
   await kube.create(
@@ -51,11 +54,13 @@ test("Kyverno's leftovers go, old and new, and what a policy means to stay stays
       'trigger-name': 'owner',
     }),
     await generated('of-1-10', 'synced', trigger, { 'trigger-uid': undefined, 'trigger-name': 'owner' }),
+    await generated('cloned', 'synced', trigger, { 'clone-source': '', 'source-uid': 's' }),
     await generated('of-retired', 'retired', survivor),
   ];
   const fromBefore = await generated('from-before', 'synced', longGone);
   const intended = [
     await generated('intended', 'once', trigger),
+    await generated('farewell', 'on-delete', trigger),
     await generated('clone', 'retired', survivor, { 'source-uid': 's' }),
   ];
   const source = await generated('source', 'synced', trigger, { 'clone-source': '' });

@@ -58,6 +58,11 @@ test.each([
     ({ find }) => Object.assign(find('attempt').entry.target, { resourceVersion: '999' }),
   ],
   [
+    'an attempt with another propagation than its rule and its object ask for',
+    'unsupported-attempt',
+    ({ find }) => Object.assign(find('attempt').entry, { propagation: 'Orphan' }),
+  ],
+  [
     'an attempt on a read that had grown old',
     'unsupported-attempt',
     ({ find }) => Object.assign(find('attempt'), { at: '2030-01-01T00:01:00.000Z' }),

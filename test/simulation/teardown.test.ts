@@ -103,6 +103,18 @@ test('a dependent with a finalizer is waited for, named at the timeout, and wait
   expect(await tearDown(scene)).toEqual(['done', 'first already-absent', 'second deleted', 'ops deleted']);
 });
 
+test('an object that the input tells its installer to leave alone stays, though the live one has no mark', async () => {
+  const scene = installed();
+  const { metadata, ...second } = scene.input[1];
+  scene.input[1] = { ...second, metadata: { ...metadata, annotations: { 'kapp.k14s.io/exists': '' } } };
+  expect((await tearDown(scene)).sort()).toEqual([
+    'done',
+    'first deleted',
+    'ops kept takes-protected',
+    'second kept keep',
+  ]);
+});
+
 /** While `first` takes 40 seconds to go, something happens. */
 test.each([
   [

@@ -119,10 +119,10 @@ export async function prepare(
         ),
       );
   }
-  const found = named.map(({ installations, isFromChart, ...each }) => ({
+  const found = named.map(({ installations, isFromChart, handsOffMark, ...each }) => ({
     ...each,
     belongsTo: liveInstallations(sightings.get(addressOf(each))),
-    found: unserved.get(each.kind) ?? toLookup(sightings.get(addressOf(each))),
+    found: unserved.get(each.kind) ?? toLookup(sightings.get(addressOf(each)), handsOffMark),
     pinned: pins?.get(each.key) ?? null,
     awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
@@ -189,9 +189,12 @@ function liveInstallations(sighting: Sighting | undefined): string[] {
   return sighting?.type === 'present' ? installationsOf(parseJson(sighting.observation.body)) : [];
 }
 
-function toLookup(sighting: Sighting | undefined): Lookup {
-  if (sighting?.type === 'present')
-    return { type: 'present', occupant: toOccupant(sighting.observation.facts) };
+function toLookup(sighting: Sighting | undefined, handsOffMark: string | null): Lookup {
+  if (sighting?.type === 'present') {
+    const occupant = toOccupant(sighting.observation.facts);
+    const keptBy = occupant.keptBy ?? (handsOffMark && `${handsOffMark} in the input`);
+    return { type: 'present', occupant: { ...occupant, keptBy } };
+  }
   if (sighting?.type === 'absent')
     return { type: 'absent', reason: sighting.evidence === 'crd-removed' ? 'crd-gone' : 'not-found' };
   return {

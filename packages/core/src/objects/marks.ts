@@ -56,7 +56,15 @@ export function markValues(body: Json | undefined, key: string): string[] {
 
 /** The key of the first keep mark that an object carries. */
 export function keepMarkOf(body: Json | undefined, decider: number = DECIDER_VERSION): string | null {
-  const marks = hasChange(decider, 'limiting-marks') ? KEEP_MARKS : NO_DELETE_MARKS;
+  return firstMarkOf(body, hasChange(decider, 'limiting-marks') ? KEEP_MARKS : NO_DELETE_MARKS);
+}
+
+/** A manifest with such a mark is never applied, so the live object of its name is someone else's and lacks the mark. */
+export function handsOffMarkOf(manifest: Json): string | null {
+  return firstMarkOf(manifest, HANDS_OFF_MARKS);
+}
+
+function firstMarkOf(body: Json | undefined, marks: KeepMarks): string | null {
   const found = Object.entries(marks).find(([key, keeps]) =>
     markValues(body, key).some((value) => keeps(value.trim().toLowerCase())),
   );

@@ -1,6 +1,7 @@
 import { dig, digText, isJsonObject, type Json } from '../json/json.ts';
 import { joinKind, type Kind, kindOf } from '../kinds/kind.ts';
 import { NAMESPACE_NAME, OBJECT_NAME, type ObjectName } from '../objects/identity.ts';
+import { handsOffMarkOf } from '../objects/marks.ts';
 import { Problem } from '../problem.ts';
 import { clip } from '../text/clip.ts';
 import {
@@ -26,6 +27,8 @@ export interface Manifest extends ObjectName {
   /** The installations that its own labels and annotations name. */
   readonly installations: readonly string[];
   readonly isFromChart: boolean;
+  /** The key of a mark that tells the installer to leave the object alone. */
+  readonly handsOffMark: string | null;
   /** Its file and line. */
   readonly source: string;
 }
@@ -134,6 +137,7 @@ function toManifest(content: Json, locate: Locate): Manifest {
       : null,
     installations: installationsOf(content),
     isFromChart: text('metadata', 'labels', 'app.kubernetes.io/managed-by') === 'Helm',
+    handsOffMark: handsOffMarkOf(content),
     source: `${file}:${line}`,
   };
 }

@@ -20,7 +20,7 @@ export interface DefaultNamespace {
   readonly isExplicit: boolean;
 }
 
-type Resolved = Named & Pick<Manifest, 'installations' | 'isFromChart'>;
+type Resolved = Named & Pick<Manifest, 'installations' | 'isFromChart' | 'handsOffMark'>;
 
 /** Finds the objects that manifests mean, each once. A manifest's version does not matter: any that is served shows the object. */
 export function resolveManifests(
@@ -65,6 +65,7 @@ export function resolveManifests(
       installations: manifest.installations,
       isFromChart: manifest.isFromChart,
       ...twin,
+      handsOffMark: twin?.handsOffMark ?? manifest.handsOffMark,
       dependsOn,
     });
   }
