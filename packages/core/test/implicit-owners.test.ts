@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { containersOf, decide, listsFor, MARKS } from '../src/index.ts';
 import { EVERYWHERE } from '../src/radius/census.ts';
 import { Given } from './given.ts';
+import { GivenGeneration, template } from './given-generation.ts';
 import { testVerdicts } from './verdict-table.ts';
 
 const [DELETE, HELD, UNKNOWN, LISTING] = [
@@ -53,6 +54,19 @@ const holding = (kind, metadata, claimMetadata = {}) =>
     .see(CLAIM, { ...REFERENCE, uid: 'c', ...claimMetadata });
 const namespace = () => holding('Namespace', { name: 'apps' });
 const OF_C = { ...REFERENCE, uid: 'c' };
+const generated = (metadata) =>
+  new GivenGeneration({ generate: [template({ name: 'data' }, { kind: CLAIM })] })
+    .watch(CLAIM, VOLUME)
+    .team()
+    .send()
+    .reply()
+    .see(CLAIM, REFERENCE)
+    .see(
+      VOLUME,
+      { uid: 'v', name: 'v', ...metadata },
+      { spec: { persistentVolumeReclaimPolicy: 'Delete', claimRef: REFERENCE } },
+    )
+    .terminating();
 const snapshot = (deletionPolicy) =>
   new Cluster([SNAPSHOT])
     .watch(CONTENT)
@@ -130,6 +144,14 @@ testVerdicts({
     ['may not be listed', unwatched().listedVolumes([], 'forbidden'), UNKNOWN, DELETE],
     ['are blind', claim().coverage(VOLUME, 'blind').listedVolumes([], 'server-error'), UNKNOWN, DELETE],
     ['have a watch that was resumed', claim().coverage(VOLUME, 'live', true), LISTING, DELETE],
+    [
+      'are named in --skip-lists, and their watch is not yet complete',
+      claim()
+        .coverage(VOLUME, 'syncing')
+        .settings({ skipLists: ['*'] }),
+      LISTING,
+      DELETE,
+    ],
     ['are named in --skip-lists', unwatched().settings({ skipLists: [VOLUME] }), DELETE],
   ],
   'what takes a claim': [
@@ -141,6 +163,10 @@ testVerdicts({
       HELD,
       DELETE,
     ],
+  ],
+  'a generated claim whose trigger is going, if its volume': [
+    ['is kept', generated(KEPT), HELD, 'delete trigger-terminating'],
+    ['has no mark', generated({}), 'delete trigger-terminating'],
   ],
   'a snapshot whose kept content': [
     ['would be deleted', snapshot('Delete'), HELD, DELETE],

@@ -2,7 +2,7 @@ import { hasChange } from '../decide/decider-version.ts';
 import { EPHEMERAL_KINDS, isWatchable, type Kind } from '../kinds/kind.ts';
 import type { KindInfo } from '../kinds/kind-info.ts';
 import type { Member } from '../log/entries.ts';
-import { implicitOwnerKeysOf, implicitOwnershipBy } from '../objects/implicit-owners.ts';
+import { implicitOwnerKeysOf, implicitOwnershipBy, mustBeSeen } from '../objects/implicit-owners.ts';
 import type { Row } from '../tables/tables.ts';
 import { coverageOf, epochOf, protectionOf, rowOf, type View, WHOLE } from '../tables/view.ts';
 import { elapsedMs, type Instant } from '../time/instant.ts';
@@ -66,12 +66,12 @@ export class Census {
   implicitDependentsOf(owner: Sighted['member']): Sighted[] {
     const ownership = implicitOwnershipBy(owner.kind);
     if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
-    const { dependent, isClusterWide, mustBeSeen } = ownership;
+    const { dependent, isClusterWide } = ownership;
     const keys = implicitOwnerKeysOf(owner);
     const scope = isClusterWide ? EVERYWHERE : owner.namespace;
     return [
       ...this.#watched(keys.flatMap((key) => this.#view.lookUp('implicitDependents', key))),
-      ...this.#list(scope, mustBeSeen ? 'strict' : 'lenient', dependent).filter(({ member }) =>
+      ...this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', dependent).filter(({ member }) =>
         keys.includes(member.implicitOwner ?? ''),
       ),
     ];
@@ -127,7 +127,7 @@ export class Census {
   /** A strict search trusts only unbroken watches. */
   #kindsToList(scope: string, search: Search, only: Kind | undefined): Kind[] {
     const namespace = scope === EVERYWHERE ? '' : scope;
-    const { skipLists } = protectionOf(this.#view);
+    const skipLists = this.#isComingIntoView(only) ? [] : protectionOf(this.#view).skipLists;
     if (skipLists.includes('*')) return [];
     return this.#view
       .rows('kinds', WHOLE)
@@ -141,6 +141,12 @@ export class Census {
       })
       .map(({ kind }) => kind)
       .sort();
+  }
+
+  /** Whoever watches volumes and skips their lists relies on the watch, and that has yet to show them all. */
+  #isComingIntoView(kind: Kind | undefined): boolean {
+    if (!kind || !mustBeSeen(kind) || !hasChange(this.#decider, 'implicit-dependents')) return false;
+    return coverageOf(this.#view, { kind, namespace: '' })?.state === 'syncing';
   }
 
   /** A kind stays blind until the watcher's next try, which can be long after the fault has passed. */
