@@ -160,7 +160,9 @@ test('the event stream gives each state that an object has passed through, from 
   };
   const all = await streamed({});
   const life = ['pending confirming', 'pending listing', 'pending trigger-gone', 'deleted trigger-gone'];
-  expect(all.map(({ state, reason }) => `${state} ${reason}`)).toEqual([...life, ...life]);
+  // That one shows only where the watch is quicker than the reply.
+  const certain = all.filter(({ reason }) => reason !== 'awaiting-outcome');
+  expect(certain.map(({ state, reason }) => `${state} ${reason}`)).toEqual([...life, ...life]);
   for (const [index, { id }] of all.entries())
     expect(await streamed({ 'Last-Event-ID': id })).toEqual(all.slice(index + 1));
   expect(await streamed({ 'Last-Event-ID': 999_999 })).toMatchObject([

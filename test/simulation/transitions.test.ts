@@ -83,3 +83,27 @@ test('a follower of one actor gets a deletion once, though the audit event comes
   expect([before.items, then.items, later.items]).toMatchObject([[], [{ name: 'hers' }], []]);
   expect((await readAll(answers, { after: 0, actor: 'alice' })).items).toEqual(then.items);
 });
+
+test('a long list of deletions has a row that changes while the list is being read', async () => {
+  const { world, server, settle, create, remove } = await recorded({ rules: 0 });
+  const slow = create('ConfigMap', 'slow', [], { finalizers: ['a/b'] });
+  await settle().then(() => remove(slow));
+  await settle();
+  const store = storeOn(world.database, world.timeline);
+  await crowd(store, { alone: 2100, dependents: 0 });
+  const readCommitted = store.readCommitted.bind(store);
+  store.readCommitted = (use) =>
+    readCommitted((snapshot) =>
+      use({
+        ...snapshot,
+        async select(table, query) {
+          const rows = await snapshot.select(table, query);
+          if (rows.length === 2000)
+            await Promise.resolve(server.update(slow, { finalizers: [] })).then(settle);
+          return rows;
+        },
+      }),
+    );
+  const { items } = await answersFrom(store, world.timeline).deletions({ limit: 5000 });
+  expect([items.length, items[0]]).toMatchObject([2102, { name: 'slow', state: 'observed' }]);
+});

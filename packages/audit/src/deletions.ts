@@ -1,6 +1,7 @@
 import {
   type Clock,
   deletionState,
+  type Filter,
   type Instant,
   instantOf,
   type Kind,
@@ -32,6 +33,9 @@ export type DeletionsPage = z.infer<typeof deletionsPage>;
 
 /** Finding a deletion's causes takes its bodies. */
 export const MAX_WITH_CAUSES = 1000;
+
+/** The embedded store does nothing else while it answers one query. */
+const ROWS_PER_READ = 2000;
 
 export interface DeletionsFilter {
   /** Each is a duration before now, or a time. */
@@ -65,19 +69,8 @@ export function listDeletions(
     if (query.causes && (query.limit ?? 0) > MAX_WITH_CAUSES)
       throw new Problem('input', `With causes, the limit must be from 1 to ${MAX_WITH_CAUSES}.`);
     const { where, kind, since } = await readFilter(snapshot, sight.now, query);
-    const select = async (
-      before: { below: number } | undefined,
-      limit: number,
-    ): Promise<Row<'deletions'>[]> => {
-      const position = before ?? (after === undefined ? undefined : { above: after });
-      const found = await snapshot.select('deletions', {
-        where: { ...where, position },
-        orderBy: 'position',
-        descending: true,
-        limit,
-      });
-      return found.filter((row) => row.position > (after ?? 0));
-    };
+    const select = (before: { below: number } | undefined, limit: number): Promise<Row<'deletions'>[]> =>
+      latestChanged(snapshot, where, { above: after ?? 0, below: before?.below }, limit);
     const { rows, next } =
       actor === undefined
         ? await pageOf(query, select, positionOf)
@@ -97,6 +90,42 @@ export function listDeletions(
       unseen: unseenBy(sight, kind, next === null && after === undefined ? (since ?? '') : undefined),
     };
   });
+}
+
+/** The rows that came to their state between two positions, the latest first. A long list is read in steps. */
+async function latestChanged(
+  snapshot: Snapshot,
+  where: Where<'deletions'>,
+  { above, below }: { above: number; below: number | undefined },
+  limit: number,
+): Promise<Row<'deletions'>[]> {
+  const found = new Map<string, Row<'deletions'>>();
+  /** Returns the position at which to go on; undefined at the end. */
+  const read = async (position: Filter, descending: boolean, limit: number): Promise<number | undefined> => {
+    const rows = await snapshot.select('deletions', {
+      where: { ...where, position },
+      orderBy: 'position',
+      descending,
+      limit,
+    });
+    for (const row of rows) found.set(row.uid, row);
+    return rows[limit - 1]?.position;
+  };
+  let steps = 0;
+  for (
+    let end: number | undefined = below ?? Number.MAX_SAFE_INTEGER;
+    end !== undefined && found.size < limit;
+    steps += 1
+  )
+    end = await read(
+      { atLeast: above + 1, atMost: end - 1 },
+      true,
+      Math.min(ROWS_PER_READ, limit - found.size),
+    );
+  // A row that changed between two steps has moved to the top, past where they were reading.
+  let start = steps > 1 && below === undefined ? Math.max(above, snapshot.head.position) : undefined;
+  while (start !== undefined) start = await read({ above: start }, false, ROWS_PER_READ);
+  return [...found.values()].sort((a, b) => b.position - a.position).slice(0, limit);
 }
 
 export async function readFilter(

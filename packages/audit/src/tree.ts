@@ -14,10 +14,10 @@ import { objectRef, toRef } from './generated.ts';
 import { positionAt } from './points.ts';
 import { readCommittedWithSight } from './sight.ts';
 import { unseen, unseenBy } from './unseen.ts';
+import { inBatches } from './why/batched.ts';
 import { findObject, livesOf } from './why/find-object.ts';
 import type { WhyQuery } from './why/report.ts';
 
-/** Each costs a few queries. */
 const MAX_NODES = 2000;
 
 const text = z.string();
@@ -71,16 +71,17 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
     const edges = new Map<string, Edge>();
     let truncated = false;
     for (const direction of ['above', 'below'] as const) {
-      const frontier = new Set([root.uid]);
-      for (const uid of frontier) {
-        for await (const { edge, node } of past[direction](uid)) {
+      const reached = new Set([root.uid]);
+      for (let level = [root.uid]; level.length > 0 && !truncated; ) {
+        const known = reached.size;
+        for await (const { edge, node } of past[direction](level)) {
           truncated = nodes.size >= MAX_NODES;
           if (truncated) break;
           nodes.set(node.uid, node);
           edges.set(`${edge.from}/${edge.to}/${edge.link}`, edge);
-          frontier.add(node.uid);
+          reached.add(node.uid);
         }
-        if (truncated) break;
+        level = [...reached].slice(known);
       }
     }
     const [record] = await snapshot.records({ positions: [position], limit: 1 });
@@ -123,45 +124,43 @@ class Past {
 
   /** Undefined if the log had yet to see it. */
   async node(uid: string): Promise<TreeNode | undefined> {
-    const [seen, end] = [await this.#last(uid, 'observed'), await this.#last(uid, 'gone')];
+    const [seen, end] = [await this.#version(uid), await this.#last(uid, 'gone')];
     if (!seen) return undefined;
     const isGone = end !== undefined && end.position > seen.position;
     const state = isGone ? 'gone' : seen.entry.terminating ? 'terminating' : 'alive';
     return { ...toRef(seen.entry), uid, state, finalizers: isGone ? [] : seen.entry.finalizers };
   }
 
-  async *above(uid: string): AsyncGenerator<Relative> {
-    for (const { edge, named } of await this.#linksOf(uid)) {
-      yield {
-        edge,
-        node: (await this.node(edge.from)) ?? {
-          ...toRef(named),
-          uid: edge.from,
-          state: 'unseen',
-          finalizers: [],
-        },
-      };
+  async *above(uids: readonly string[]): AsyncGenerator<Relative> {
+    for (const uid of uids) {
+      for (const { edge, named } of await this.#linksOf(uid)) {
+        const node = await this.node(edge.from);
+        yield { edge, node: node ?? { ...toRef(named), uid: edge.from, state: 'unseen', finalizers: [] } };
+      }
     }
   }
 
   /** What had gone by then is left out. */
-  async *below(uid: string): AsyncGenerator<Relative> {
-    const snapshot = this.#snapshot;
-    const candidates = [
-      ...(await snapshot.select('ownership', { where: { ownerUid: uid } })),
-      ...(await snapshot.select('downstreams', { where: { triggerUid: uid } })),
-      ...(await snapshot.select('generated', { where: { triggerUid: uid } })),
+  async *below(uids: readonly string[]): AsyncGenerator<Relative> {
+    const [snapshot, parents] = [this.#snapshot, new Set(uids)];
+    const tied = [
+      ...(await snapshot.select('ownership', { where: { ownerUid: { in: uids } } })),
+      ...(await snapshot.select('downstreams', { where: { triggerUid: { in: uids } } })),
+      ...(await snapshot.select('generated', { where: { triggerUid: { in: uids } } })),
     ];
-    const where = { uid: { in: [...new Set(candidates.map((row) => row.uid))] } };
-    for (const { uid: other, gonePosition } of await snapshot.select('objects', { where, orderBy: 'name' })) {
-      const node = (gonePosition ?? Number.POSITIVE_INFINITY) > this.#position && (await this.node(other));
-      if (!node) continue;
-      for (const { edge } of await this.#linksOf(other)) if (edge.from === uid) yield { edge, node };
-    }
+    const where = { uid: { in: [...new Set(tied.map((row) => row.uid))] } };
+    const candidates = (await snapshot.select('objects', { where, orderBy: 'name' })).filter(
+      ({ gonePosition }) => (gonePosition ?? Number.POSITIVE_INFINITY) > this.#position,
+    );
+    for await (const { node, links } of inBatches(snapshot, candidates, async (shared, { uid }) => {
+      const past = new Past(shared, this.#position);
+      return { node: await past.node(uid), links: await past.#linksOf(uid) };
+    }))
+      for (const { edge } of links) if (node && parents.has(edge.from)) yield { edge, node };
   }
 
   async #linksOf(to: string): Promise<{ edge: Edge; named: Parameters<typeof toRef>[0] }[]> {
-    const seen = (await this.#last(to, 'observed'))?.entry;
+    const seen = (await this.#version(to))?.entry;
     if (!seen) return [];
     const where = { uid: to };
     const decision = (await this.#last(to, 'decision'))?.entry;
@@ -178,6 +177,16 @@ class Past {
       })),
       ...(named && from ? [{ edge: { from, to, link: 'trigger', rule: rule ?? null } as const, named }] : []),
     ];
+  }
+
+  /** Most objects have not changed since, and then their row says which record it is. */
+  async #version(uid: string): Promise<{ position: number; entry: EntryOf<'observed'> } | undefined> {
+    const [object] = await this.#snapshot.select('objects', { where: { uid } });
+    if (!object || object.position > this.#position) return this.#last(uid, 'observed');
+    const [record] = (await this.#snapshot.records({ positions: [object.position], limit: 1 })).map(
+      decodeRecord,
+    );
+    return record && isRecordOf(record, 'observed') ? record : undefined;
   }
 
   async #last<Type extends EntryType>(

@@ -8,9 +8,9 @@ import {
   type Snapshot,
   stageOf,
 } from '@sexton/core';
+import { inBatches } from '../why/batched.ts';
 import { nearestStepOf } from '../why/causes.ts';
 
-/** Each costs a few queries. */
 const MAX_CASUALTIES = 5000;
 
 export type Gone = Row<'objects'> & { readonly cause?: string };
@@ -18,19 +18,25 @@ export type Gone = Row<'objects'> & { readonly cause?: string };
 /** An object and all whose deletion leads back to it, each after its owners and its cause. */
 export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
   const found = new Map([[root.uid, root]]);
-  const causes = new Map<string, string | null>();
-  for (const object of found.values()) {
-    for (const candidate of await candidatesUnder(snapshot, object)) {
-      if (!causes.has(candidate.uid))
-        causes.set(candidate.uid, (await nearestStepOf(snapshot, candidate))?.name.uid ?? null);
-      if (causes.get(candidate.uid) === object.uid)
-        found.set(candidate.uid, { ...candidate, cause: object.uid });
-      if (found.size > MAX_CASUALTIES)
+  const causes = new Map<string, string>();
+  for (let level = [root]; level.length > 0; ) {
+    const taken = new Map(level.map(({ uid }): [string, Gone[]] => [uid, []]));
+    const candidates = (await candidatesUnder(snapshot, level)).filter(({ uid }) => !found.has(uid));
+    let count = found.size;
+    for await (const { candidate, cause } of inBatches(snapshot, candidates, async (snapshot, candidate) => ({
+      candidate,
+      cause: causes.get(candidate.uid) ?? (await nearestStepOf(snapshot, candidate))?.name.uid ?? '',
+    }))) {
+      causes.set(candidate.uid, cause);
+      if (taken.get(cause)?.push({ ...candidate, cause })) count += 1;
+      if (count > MAX_CASUALTIES)
         throw new Problem(
           'refused',
           `Over ${MAX_CASUALTIES} objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
         );
     }
+    level = [...taken.values()].flat();
+    for (const object of level) found.set(object.uid, object);
   }
 
   const needs = await snapshot.evaluate(
@@ -54,25 +60,30 @@ export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone
   return ordered;
 }
 
-async function candidatesUnder(snapshot: Snapshot, { uid, kind, name, firstSeenAt }: Gone): Promise<Gone[]> {
+/** All that is gone, and that any of these could have taken. */
+async function candidatesUnder(snapshot: Snapshot, objects: readonly Gone[]): Promise<Gone[]> {
+  const uids = { in: objects.map(({ uid }) => uid) };
   const tied = [
-    ...(await snapshot.select('ownership', { where: { ownerUid: uid } })),
-    ...(await snapshot.select('downstreams', { where: { triggerUid: uid } })),
+    ...(await snapshot.select('ownership', { where: { ownerUid: uids } })),
+    ...(await snapshot.select('downstreams', { where: { triggerUid: uids } })),
   ];
-  const defined =
-    kind === CRD ? (await snapshot.select('kinds')).find((info) => crdNameOf(info) === name) : undefined;
+  const namesOf = (wanted: string): string[] =>
+    objects.flatMap(({ kind, name }) => (kind === wanted ? name : []));
+  const [namespaces, crds] = [namesOf(NAMESPACE), namesOf(CRD)];
+  const kinds = (await snapshot.select('kinds')).flatMap((info) =>
+    crds.includes(crdNameOf(info)) ? info.kind : [],
+  );
   const scopes = [
     { uid: { in: tied.map((row) => row.uid) } },
-    ...(kind === NAMESPACE ? [{ namespace: name }] : []),
-    ...(defined ? [{ kind: defined.kind }] : []),
+    ...(namespaces.length > 0 ? [{ namespace: { in: namespaces } }] : []),
+    ...(kinds.length > 0 ? [{ kind: { in: kinds } }] : []),
   ];
-  const candidates: Gone[] = [];
-  for (const scope of scopes)
-    candidates.push(
-      ...(await snapshot.select('objects', {
-        where: { ...scope, goneAt: { atLeast: firstSeenAt } },
-        orderBy: 'name',
-      })),
-    );
-  return candidates;
+  const [since = ''] = objects.map(({ firstSeenAt }) => firstSeenAt).sort();
+  const candidates = new Map<string, Gone>();
+  for (const scope of scopes) {
+    const where = { ...scope, goneAt: { atLeast: since } };
+    for (const object of await snapshot.select('objects', { where, orderBy: 'name' }))
+      candidates.set(object.uid, object);
+  }
+  return [...candidates.values()];
 }

@@ -17,6 +17,7 @@ import {
   objectNamed,
   ownersOf,
   Problem,
+  pagesOf,
   parseJson,
   redactStored,
   relinkOwners,
@@ -55,11 +56,14 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
     const objects: Gone[] = query.cascade ? await casualtiesOf(snapshot, root) : [root];
     const bodies = new Map<string, string>();
     let length = 0;
-    for (const { uid, position } of objects) {
-      const body =
-        (await snapshot.records({ positions: [position], withBodies: true, limit: 1 }))[0]?.body ?? '';
-      bodies.set(uid, body);
-      length += body.length;
+    for await (const page of pagesOf(snapshot, {
+      positions: objects.map(({ position }) => position),
+      withBodies: true,
+    })) {
+      for (const { subject, body } of page) {
+        bodies.set(subject ?? '', body ?? '');
+        length += body?.length ?? 0;
+      }
       if (length > MAX_LENGTH)
         throw new Problem(
           'refused',

@@ -9,6 +9,7 @@ import {
   type StoreReader,
   type TableName,
 } from '@sexton/core';
+import { batchesOf } from '../batches.ts';
 
 const BATCH_SIZE = 1000;
 
@@ -65,7 +66,7 @@ export async function recordsToKeep(
 
   const tombstones = new Set<string>();
   for (const [table, cite] of Object.entries(CITED) as [TableName, (row: Row<TableName>) => Positions][]) {
-    for (const keys of batchesOf([...atCut.partitions(table).keys()])) {
+    for (const keys of batchesOf([...atCut.partitions(table).keys()], BATCH_SIZE)) {
       const remembered = FORGETTABLE.includes(table)
         ? await store.read((snapshot) =>
             snapshot.evaluate((view) => keys.filter((key) => view.rows(table, key).length > 0)),
@@ -92,14 +93,13 @@ export async function recordsToKeep(
   }
 
   const kept: KeptRecord[] = [];
-  for (const batch of batchesOf([...positions].sort((a, b) => a - b))) {
+  for (const batch of batchesOf(
+    [...positions].sort((a, b) => a - b),
+    BATCH_SIZE,
+  )) {
     for await (const page of pagesOf(store, { positions: batch, upTo: batch.at(-1), withBodies: true }))
       for (const record of page)
         kept.push([record.position, digestOfKept(record), living.has(record.position)]);
   }
   return kept;
-}
-
-function* batchesOf<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let from = 0; from < items.length; from += BATCH_SIZE) yield items.slice(from, from + BATCH_SIZE);
 }

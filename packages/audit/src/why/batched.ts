@@ -9,6 +9,9 @@ import {
   type View,
 } from '@sexton/core';
 import DataLoader from 'dataloader';
+import { batchesOf } from '../batches.ts';
+
+const BATCH_SIZE = 250;
 
 /**
  * The same snapshot, for asking one question of many objects at once. The small reads that each
@@ -25,14 +28,21 @@ export function batched(snapshot: Snapshot): Snapshot {
     (row) => row.address,
     (addresses) => snapshot.select('audits', { where: { address: { in: addresses } } }),
   );
-  const endings = groupedBy<string, StoredRecord>(
-    (record) => record.subject ?? '',
-    (subject) => allRecords(snapshot, { subject, type: 'gone' }),
-  );
-  const positioned = groupedBy<number, StoredRecord>(
-    (record) => record.position,
-    (positions) => allRecords(snapshot, { positions }),
-  );
+  const bySubject = (query: Omit<RecordQuery, 'limit'>): DataLoader<string, StoredRecord[]> =>
+    groupedBy(
+      (record) => record.subject ?? '',
+      (subject) => allRecords(snapshot, { ...query, subject }),
+    );
+  const byPosition = (withBodies: boolean): DataLoader<number, StoredRecord[]> =>
+    groupedBy(
+      (record) => record.position,
+      (positions) => allRecords(snapshot, { positions, withBodies }),
+    );
+  const [endings, decisions] = [
+    bySubject({ type: 'gone', withBodies: true }),
+    bySubject({ type: 'decision' }),
+  ];
+  const [whole, bodiless] = [byPosition(true), byPosition(false)];
   const asked = new Map<string, Promise<unknown>>();
   const once = <T>(question: unknown, ask: () => Promise<T>): Promise<T> => {
     const key = JSON.stringify(question);
@@ -55,15 +65,40 @@ export function batched(snapshot: Snapshot): Snapshot {
       return once([table, query], () => snapshot.select(table, query));
     },
     async records(query) {
-      const { positions, subject, type, descending, limit, withBodies: _, ...rest } = query;
+      const {
+        positions,
+        subject,
+        type,
+        descending,
+        limit,
+        withBodies,
+        upTo = Number.POSITIVE_INFINITY,
+        ...rest
+      } = query;
       const isPlain = Object.keys(rest).length === 0;
-      if (isPlain && positions?.[0] && positions.length === 1 && !subject && !type)
-        return positioned.load(positions[0]);
-      if (isPlain && typeof subject === 'string' && type === 'gone' && descending && !positions)
-        return (await endings.load(subject)).toReversed().slice(0, limit);
+      if (isPlain && positions?.[0] && positions.length === 1 && positions[0] <= upTo && !subject && !type)
+        return (withBodies ? whole : bodiless).load(positions[0]);
+      const loader = type === 'gone' ? endings : type === 'decision' ? decisions : undefined;
+      if (isPlain && loader && typeof subject === 'string' && descending && !positions)
+        return (await loader.load(subject))
+          .filter(({ position }) => position <= upTo)
+          .reverse()
+          .slice(0, limit);
       return once(query, () => snapshot.records(query));
     },
   };
+}
+
+/** Asks one question of each of many objects, some hundreds at a time. A caller that stops early saves the rest. */
+export async function* inBatches<Item, Answer>(
+  snapshot: Snapshot,
+  items: readonly Item[],
+  ask: (snapshot: Snapshot, item: Item) => Promise<Answer>,
+): AsyncGenerator<Answer> {
+  for (const batch of batchesOf(items, BATCH_SIZE)) {
+    const shared = batched(snapshot);
+    yield* await Promise.all(batch.map((item) => ask(shared, item)));
+  }
 }
 
 function groupedBy<Key, Item>(
@@ -79,6 +114,6 @@ function groupedBy<Key, Item>(
 
 async function allRecords(snapshot: Snapshot, query: Omit<RecordQuery, 'limit'>): Promise<StoredRecord[]> {
   const found: StoredRecord[] = [];
-  for await (const page of pagesOf(snapshot, { ...query, withBodies: true })) found.push(...page);
+  for await (const page of pagesOf(snapshot, query)) found.push(...page);
   return found;
 }
