@@ -155,14 +155,14 @@ test.each(['production', 'embedded'])(
     const rules = [
       scene.rule({ match: { kinds: ['secret'], namespaces: [namespace] } }),
       scene.rule(
-        { match: { kinds: ['cm'], namespaces: [namespace], condition: "object.data.dsn != ''" } },
+        { match: { kinds: ['cm'], namespaces: [namespace], condition: "object.data.greeting != ''" } },
         'peeking',
       ),
     ];
     const sexton = await scene.start({
       rules,
       watch: 'sa,pods',
-      redact: 'cm:data.dsn',
+      redact: 'cm:data.greeting',
       'log-level': 'debug',
     });
     const watched = await secret('watched');
@@ -170,6 +170,7 @@ test.each(['production', 'embedded'])(
       {
         name: 'app',
         image: 'app',
+        args: [`--db-password=${canary}`, '--token', canary],
         env: [
           { name: 'DB_PASSWORD', value: canary },
           { name: 'COLOUR', value: 'plainly-visible' },
@@ -177,7 +178,8 @@ test.each(['production', 'embedded'])(
       },
     ];
     const pod = await kube.create('Pod', { namespace, name: 'app' }, { spec: { containers } });
-    const named = await scene.downstream('named', trigger, {}, { data: { dsn: canary } });
+    const data = { greeting: canary, DB_PASSWORD: canary, 'app.yaml': `db:\n  password: ${canary}\n` };
+    const named = await scene.downstream('named', trigger, {}, { data });
     // One secret is read again after a conflict, and a webhook quotes the other.
     proxy.on(
       /^DELETE .*listed/,
@@ -189,6 +191,11 @@ test.each(['production', 'embedded'])(
       ({ respond }) => respond(400, statusBody(400, '', `admission webhook denied {"b":"${canary}"}`)),
       1,
     );
+    await kube.create(
+      'Secret',
+      { namespace, name: 'rotated', annotations: { previous: canary } },
+      { stringData: { a: 'the-new-value' } },
+    );
     await kube.remove(trigger);
     for (const object of [listed, watched]) await scene.until(object, DELETED);
     await scene.until(named, { state: 'held', reason: 'condition-redacted' });
@@ -197,6 +204,7 @@ test.each(['production', 'embedded'])(
     const answers = JSON.stringify([
       await scene.why(listed),
       await scene.why(watched),
+      await scene.ask('history', { object: named.metadata.uid }),
       await scene.ask('deletions'),
       await scene.metrics(),
     ]);

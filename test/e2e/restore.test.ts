@@ -2,7 +2,8 @@ import { kubeconfigFor } from '@sexton/sandbox';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { crdFor, ownedBy } from '../support/kube.ts';
-import { DELETED, newScene, useServers } from '../support/scene.ts';
+import { execute, programsOf } from '../support/programs.ts';
+import { DELETED, newScene, temporaryFolder, useServers } from '../support/scene.ts';
 import { createDatabase, startControllers } from '../support/servers.ts';
 
 const servers = useServers();
@@ -103,6 +104,27 @@ test('a deleted Namespace comes back with what went with it, owners first, and n
   await kube.create('ConfigMap', { namespace, name: 'parent' });
   expect(outcomesOf(await restore(parent, '--cascade'))).toEqual(['parent exists', 'child created']);
   expect((await kube.find('ConfigMap', namespace, 'child')).metadata.ownerReferences).toBeUndefined();
+});
+
+test('what restore prints goes through kubectl, and the same bytes come back', async () => {
+  const { kube, until, cli, namespace } = await restoring({ rules: [], watch: 'cm' });
+  const data = {
+    mode: '0o644',
+    mask: '0X1F',
+    Makefile: '\tall:\n\tmake\n\n',
+    breaks: 'a\u2028b\u0085c',
+    TOKEN_TTL_SECONDS: '3600',
+    DB_PASSWORD_FILE: '/run/secrets/db',
+  };
+  const object = await kube.create('ConfigMap', { namespace, name: 'awkward' }, { data });
+  await kube.remove(object);
+  await until(object, GONE);
+  const { kubectl } = await programsOf('kubectl');
+  await execute(kubectl, ['create', '--kubeconfig', servers.plane.kubeconfig, '--filename', '-'], {
+    env: { HOME: temporaryFolder() },
+    input: (await cli('restore', object.metadata.uid)).stdout,
+  });
+  expect((await kube.find('ConfigMap', namespace, 'awkward')).data).toEqual(data);
 });
 
 test('a CRD comes back with its objects, to the last digit', async () => {
