@@ -208,6 +208,7 @@ test.each([
   [{ data: { a: JSON.stringify({ b: JSON.stringify({ kind: 'Secret', data: { c: '§' } }) }) } }, ['/data/a']],
   [{ binaryData: { 'server.p12': '§', 'truststore.jks': 'AAAA' } }, ['/binaryData/server.p12']],
   [{ spec: { data: [{ secretKey: 'password', remoteRef: { key: 'prod/db' } }] } }, []],
+  [{ spec: { matchExpressions: [{ key: 'example.com/token', operator: 'In', values: ['ci-run'] }] } }, []],
   [{ spec: { encryptedData: { password: GENERATED } } }, []],
   [{ spec: { template: { metadata: { annotations: { 'checksum/secret': GENERATED } } } } }, []],
   [{ metadata: { annotations: { 'nginx.ingress.kubernetes.io/auth-secret': 'basic-auth' } } }, []],

@@ -80,7 +80,8 @@ class Search {
       let secrecy =
         key === 'secretKey' && SECRET_REFERENCES.some((each) => node[each]) ? 'possible' : secrecyOf(key);
       if (isTelling) secrecy = likelier(secrecy, secrecyWithin(name, key));
-      if (NAMED_FIELDS.has(key))
+      // With an operator, it is a selector's test of a label.
+      if (NAMED_FIELDS.has(key) && node.operator === undefined)
         for (const field of NAMING_FIELDS) secrecy = likelier(secrecy, secrecyOf(digText(node, field) ?? ''));
       this.#inValue(node, key, key, secrecy);
     }
