@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the texts are shell scripts and config files.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { decideWrites } from '../src/index.ts';
 import { redact } from '../src/objects/redact.ts';
@@ -92,6 +93,7 @@ test.each([
   'password:\n  value: §\n',
   'passwords:\n- §\n- §\nhost: db\n',
   'tokens:\n  ci: §\n  url: https://ci\n',
+  'tokens:\n  command: login --password §\n  ci: §\n',
   'db: {user: app, password: § }',
   'env:\n- name: DB_PASSWORD\n  value: §\n- name: HOST\n  value: db\n',
   'args:\n- --token\n- §\n- --verbose\n',
@@ -251,6 +253,35 @@ test("a Secret's annotation is kept only if it plainly holds no earlier value", 
 test("a template's placeholder is no secret, whatever it is under", () => {
   const spec = { automountServiceAccountToken: cel("trigger.kind == 'Pod' ? true : false") };
   expect(redacted({ spec }).pointers).toEqual([]);
+});
+
+test('no object is too odd to be searched', () => {
+  const word = fc.constantFrom(
+    ...'kind Secret apiVersion metadata annotations stringData data args command name value password'.split(
+      ' ',
+    ),
+    ...['toString', '__proto__', '--token', '-p', 'mysql', ''],
+  );
+  const { object } = fc.letrec((tie) => ({
+    object: fc.dictionary(word, tie('json'), { maxKeys: 5, noNullPrototype: true }),
+    json: fc.oneof(
+      { maxDepth: 4 },
+      word,
+      fc.constantFrom(null, 7),
+      fc.array(tie('json'), { maxLength: 3 }),
+      tie('object'),
+      tie('object').map((each) => JSON.stringify(each)),
+    ),
+  }));
+  const nested = (inner) => `${'{"a":'.repeat(490)}${JSON.stringify(inner)}${'}'.repeat(490)}`;
+  const examples = [
+    [{ a: JSON.parse(nested(nested(nested(nested('b'))))) }],
+    [{ kind: 'Secret', apiVersion: { toString: 7 }, args: ['mysql', '-p', { toString: 7 }] }],
+  ];
+  fc.assert(
+    fc.property(object, (each) => Array.isArray(redact(each, [['data', '*']]))),
+    { seed: 1, numRuns: 300, examples },
+  );
 });
 
 test('redacting again changes nothing', () => {

@@ -8,9 +8,9 @@ import { kindOf } from '../kinds/kind.ts';
 import { NAMESPACE_NAME, OBJECT_NAME } from '../objects/identity.ts';
 import { redact } from '../objects/redact.ts';
 import { pathsFor, type RedactedField } from '../objects/redacted-field.ts';
-import { isSecretManifest } from '../objects/secret-shapes.ts';
 import type { Template } from '../rules/rule-schema.ts';
 import { unknownFields } from '../rules/unknown-fields.ts';
+import { isSecretManifest } from '../secrets/secret-manifests.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { piecesOf } from './placeholders.ts';
 

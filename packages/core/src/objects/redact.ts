@@ -4,10 +4,10 @@ import { stringifyJson } from '../json/stringify-json.ts';
 import { argumentSecrecies } from '../secrets/command-lines.ts';
 import { redactText } from '../secrets/redact-text.ts';
 import { type Container, type Path, Redaction } from '../secrets/redaction.ts';
+import { isCopyingAnnotation, isSecretManifest, safeAnnotationsOf } from '../secrets/secret-manifests.ts';
 import { likelier, type Secrecy, secrecyOf, secrecyWithin } from '../secrets/secret-names.ts';
 import { isSecretValue, REDACTED } from '../secrets/secret-values.ts';
 import { isMark } from './marks.ts';
-import { isCopyingAnnotation, isSecretManifest, safeAnnotationsOf } from './secret-shapes.ts';
 
 /** Real objects nest some 30 levels. What lies deeper than this is left out, as if redacted. */
 export const MAX_BODY_DEPTH = 500;
@@ -44,16 +44,18 @@ const MAX_CLEAN = { count: 20_000, length: 200 };
  * that it changed. No digest is kept: a short password could be guessed from it. The work is linear in the object's size.
  */
 export function redact(object: JsonObject, namedPaths: readonly Path[]): string[] {
-  return new Search(namedPaths, 0).through(object);
+  return new Search(namedPaths, 0, MAX_BODY_DEPTH).through(object);
 }
 
 class Search {
   readonly #redaction = new Redaction();
   readonly #namedPaths: readonly Path[];
   readonly #decodings: number;
+  readonly #maxDepth: number;
   #isInSchema = false;
 
-  constructor(namedPaths: readonly Path[], decodings: number) {
+  constructor(namedPaths: readonly Path[], decodings: number, maxDepth: number) {
+    this.#maxDepth = maxDepth;
     this.#namedPaths = namedPaths;
     this.#decodings = decodings;
   }
@@ -108,7 +110,7 @@ class Search {
       const text = String(value);
       const kept = isSecretValue(secrecy, text) ? REDACTED : this.#withoutSecrets(text, key);
       if (kept !== text) redaction.hide(parent, key, kept);
-    } else if (value !== null && redaction.trail.length >= MAX_BODY_DEPTH) {
+    } else if (value !== null && redaction.trail.length >= this.#maxDepth) {
       redaction.hide(parent, key);
     } else if (value !== null) {
       const wasInSchema = this.#isInSchema;
@@ -128,7 +130,9 @@ class Search {
     const json = this.#decodings < MAX_DECODINGS ? parseJson(text) : undefined;
     if (json === undefined) return redactText(text);
     const holder = isJsonObject(json) ? json : { items: json };
-    if (new Search(this.#namedPaths, this.#decodings + 1).through(holder).length === 0) return text;
+    const depthLeft = this.#maxDepth - this.#redaction.trail.length;
+    if (new Search(this.#namedPaths, this.#decodings + 1, depthLeft).through(holder).length === 0)
+      return text;
     // A copy of an earlier manifest may hold more than can be recognised.
     if (isCopyingAnnotation(key)) return REDACTED;
     return stringifyJson(

@@ -1,8 +1,8 @@
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { type Kind, NAMESPACE } from '../kinds/kind.ts';
 import { FINALIZER, MARKS } from '../objects/marks.ts';
-import { isCopyingAnnotation } from '../objects/secret-shapes.ts';
 import { isFlag } from '../secrets/command-lines.ts';
+import { isCopyingAnnotation } from '../secrets/secret-manifests.ts';
 
 type Path = readonly string[];
 

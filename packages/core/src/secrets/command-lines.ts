@@ -1,7 +1,7 @@
 import type { Json } from '../json/json.ts';
 import { type Secrecy, secrecyOf } from './secret-names.ts';
 import { isSecretValue } from './secret-values.ts';
-import type { Span } from './span.ts';
+import { captured, type Span } from './span.ts';
 
 /** Programs that take a password under a flag of one letter. MySQL's clients take it only with no space between. */
 const SHORT_FLAGS: readonly { programs: string; flag: string; isJoined?: true }[] = [
@@ -24,17 +24,12 @@ const IN_SHELL = [
   `(?:IDENTIFIED|identified)(?: \\w{1,30}){0,2} (?:BY|by) (?=["'])${VALUE}`,
 ].map((source) => new RegExp(source, 'dg'));
 
-export const COMMAND_HINT = / -[pawPu]| --user|IDENTIFIED|identified/;
+const COMMAND_HINT = / -[pawPu]| --user|IDENTIFIED|identified/;
 
 /** The passwords in shell lines and SQL that no name gives away. */
 export function* commandSecrets(text: string): Generator<Span> {
   if (!COMMAND_HINT.test(text)) return;
-  for (const pattern of IN_SHELL) {
-    for (const { indices } of text.matchAll(pattern)) {
-      const span = indices?.slice(1).find(Boolean);
-      if (span && isSecretValue('likely', text.slice(...span))) yield span;
-    }
-  }
+  for (const pattern of IN_SHELL) yield* captured(text, pattern, (value) => isSecretValue('likely', value));
 }
 
 export function isFlag(item: Json | undefined): item is string {
@@ -49,12 +44,12 @@ export function argumentSecrecies(items: readonly Json[], command: Json | undefi
   );
   return items.map((item, index) => {
     const flag = items[index - 1];
-    if (program?.isJoined && String(item).startsWith(program.flag))
-      return isSecretValue('likely', String(item).slice(program.flag.length)) ? 'likely' : 'none';
-    if (!isFlag(flag) || isFlag(item) || String(item).startsWith('--')) return 'none';
+    if (typeof item !== 'string') return isFlag(flag) ? secrecyOf(flag) : 'none';
+    if (program?.isJoined && item.startsWith(program.flag))
+      return isSecretValue('likely', item.slice(program.flag.length)) ? 'likely' : 'none';
+    if (!isFlag(flag) || /^(?:--|-[A-Za-z][\w.-]*$)/.test(item)) return 'none';
     if (flag === program?.flag && !program.isJoined) return 'likely';
-    if (flag === '-u' || flag === '--user')
-      return /^[\w.@-]+:(?!\d+$|\$)/.test(String(item)) ? 'likely' : 'none';
+    if (flag === '-u' || flag === '--user') return /^[\w.@-]+:(?!\d+$|\$)/.test(item) ? 'likely' : 'none';
     return secrecyOf(flag);
   });
 }

@@ -2,7 +2,7 @@ import { assignedSecrets } from './assignments.ts';
 import { commandSecrets } from './command-lines.ts';
 import { NAME_HINT } from './secret-names.ts';
 import { isReference, isSecretValue, REDACTED } from './secret-values.ts';
-import { endOfBlock, type Span } from './span.ts';
+import { captured, endOfBlock, type Span } from './span.ts';
 import { knownTokens } from './token-formats.ts';
 
 /** `scheme://user:password@`, up to the last `@`, as passwords are often not escaped; and Go's `user:password@tcp(`. */
@@ -53,13 +53,6 @@ export function redactText(text: string): string {
     copied = Math.max(copied, end);
   }
   return result + text.slice(copied);
-}
-
-function* captured(text: string, pattern: RegExp, isSecret = (_value: string) => true): Generator<Span> {
-  for (const { indices } of text.matchAll(pattern)) {
-    const span = indices?.slice(1).find(Boolean);
-    if (span && isSecret(text.slice(...span))) yield span;
-  }
 }
 
 /** What is decoded is shorter by a quarter, so the work stays linear however often it was encoded. */

@@ -12,6 +12,18 @@ export function endOf(pattern: RegExp, text: string, index: number): number {
   return index + (matchAt(pattern, text, index)?.[0].length ?? 0);
 }
 
+/** What a pattern with the flags `dg` captures in each match. */
+export function* captured(
+  text: string,
+  pattern: RegExp,
+  isSecret = (_value: string) => true,
+): Generator<Span> {
+  for (const { indices } of text.matchAll(pattern)) {
+    const span = indices?.slice(1).find(Boolean);
+    if (span && isSecret(text.slice(...span))) yield span;
+  }
+}
+
 const REST_OF_LINE = /[^\r\n]*/y;
 const NEXT_INDENT = /(?:[ \t]*\r?\n)+([ \t]*)/y;
 

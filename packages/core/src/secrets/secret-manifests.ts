@@ -1,6 +1,6 @@
 import { dig, digText, isJsonObject, type JsonObject } from '../json/json.ts';
-import { wordsOf } from '../secrets/secret-names.ts';
 import { parseInstant } from '../time/instant.ts';
+import { wordsOf } from './secret-names.ts';
 
 /** Tools that copy a manifest, a command line or a token into an annotation, some of them compressed. */
 const COPYING_ANNOTATION = /last-applied|\/(original|applied|change-cause)$|token-secret\.value$/i;
@@ -24,7 +24,8 @@ const MAX_COMPARISONS = 100_000;
 /** A template can misspell its kind or its version, and hold the values all the same. */
 export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): boolean {
   if (typeof kind !== 'string') return false;
-  return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !String(apiVersion).includes('.'));
+  const hasGroup = typeof apiVersion === 'string' && apiVersion.includes('.');
+  return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !hasGroup);
 }
 
 export function isCopyingAnnotation(key: string): boolean {
