@@ -205,6 +205,7 @@ test('a backtest over a recording gives the deletions of enforcing the rule, and
   const store = await createDatabase(servers.postgres);
   expect((await cli('import', 'all.sexton', '--store', store)).code).toBe(0);
   await start({ store, rules: [rule()], watch: 'sa,cm', retain: '2s' });
+  expect((await cli('resume', '--store', store, '-o', 'json')).json.changed).toBe(true);
   await expect.poll(() => kube.find('ConfigMap', namespace, 'of-child')).toBeUndefined();
   await expect.poll(async () => (await recording.ask('status')).pruned).not.toBe(null);
   await until(await kube.find('ConfigMap', namespace, 'kept'), { state: 'held' });
