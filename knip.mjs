@@ -11,6 +11,6 @@ export default {
   ignoreExportsUsedInFile: true,
   ignoreBinaries: ['openssl', 'prlimit', 'vite'],
   workspaces: {
-    '.': { entry: ['test/*/record.ts'], ignoreDependencies: [...new Set(inWorkspaces)] },
+    '.': { entry: ['test/**/record.ts'], ignoreDependencies: [...new Set(inWorkspaces)] },
   },
 };

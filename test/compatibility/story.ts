@@ -1,34 +1,9 @@
-import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { kubeconfigFor } from '@sexton/sandbox';
 import { auditEvent } from '../support/audit-events.ts';
 import { snapshotOf } from '../support/etcd.ts';
 import { crdFor, kubeOf, linkTo, ownedBy } from '../support/kube.ts';
-import { runSexton, spawnSexton } from '../support/sexton.ts';
+import { newDriver, rule, until } from './driver.ts';
 
-/** Makes a process as if it ran on a host named example, and so many days ago. */
-const disguise = (daysAgo) => [
-  '--import',
-  `data:text/javascript,${encodeURIComponent(`
-    import os from 'node:os';
-    import { syncBuiltinESMExports } from 'node:module';
-    os.hostname = () => 'example';
-    syncBuiltinESMExports();
-    const { now } = Date;
-    globalThis.Date = class extends Date {
-      static now = () => now() - ${daysAgo} * 86_400_000;
-      constructor(...args) { super(...(args.length > 0 ? args : [Date.now()])); }
-    };`)}`,
-];
-
-const rule = (kind, name, spec) => ({
-  apiVersion: 'sexton.dev/v1alpha1',
-  kind,
-  metadata: { name },
-  spec: { mode: 'Enforce', ...spec },
-});
 const inApps = (kind) => ({ kinds: [kind], namespaces: ['apps'] });
 const RULES = [
   rule('CleanupRule', 'orphans', {
@@ -59,41 +34,11 @@ const RULES = [
 /** Has the built command write every type of record into a new store, on a new control plane. */
 export async function playStory(plane, home, store) {
   const kube = kubeOf(plane);
-  const write = (name, content) =>
-    writeFileSync(join(home, name), typeof content === 'string' ? content : JSON.stringify(content));
-  const signIn = (token) =>
-    write(
-      'kubeconfig',
-      kubeconfigFor(
-        { server: plane.url, 'certificate-authority-data': readFileSync(plane.caFile, 'base64') },
-        { token },
-      ),
-    );
-  const env = { SEXTON_STORE: store, KUBECONFIG: 'kubeconfig', SUDO_USER: 'operator' };
-  const cli = async (...args) => {
-    const result = await runSexton(home, args, { env, nodeArgs: disguise(0) });
-    assert.equal(result.code, 0, `${args.join(' ')}: ${result.stdout}${result.stderr}`);
-  };
-  const until = async (isSo) => {
-    for (let tries = 0; !(await isSo()); tries += 1) {
-      assert(tries < 600, `Waited in vain for ${isSo}`);
-      await sleep(250);
-    }
-  };
-  let sexton: object;
-  const start = async (daysAgo, ...flags) => {
-    sexton = spawnSexton(home, ['run', '--listen=127.0.0.1:0', ...flags], {
-      env,
-      nodeArgs: disguise(daysAgo),
-    });
-    sexton.url = (await sexton.started()).listen;
-  };
-  const ask = async (route) => (await fetch(`${sexton.url}/api/v1/${route}`)).json();
-  const untilState = ({ metadata }, state) =>
-    until(async () => (await ask(`why?object=${metadata.uid}`)).state === state);
-  const untilProblem = (wanted) =>
-    until(async () => (await ask('status')).problems.some(({ code }) => code === wanted));
-  const untilHealthy = () => until(async () => (await ask('status')).healthy);
+  const { write, signIn, cli, start, stop, ask, untilState, untilProblem, untilHealthy } = newDriver(
+    plane,
+    home,
+    store,
+  );
   const create = (kind, name, metadata = {}, rest = {}) =>
     kube.create(kind, { namespace: 'apps', name, ...metadata }, rest);
 
@@ -109,7 +54,7 @@ export async function playStory(plane, home, store) {
   await untilState(early, 'alive');
   await kube.remove(early);
   await untilState(early, 'observed');
-  await sexton.stop();
+  await stop();
 
   signIn(plane.token);
   write('rules.json', { kind: 'List', items: RULES });
@@ -185,8 +130,8 @@ export async function playStory(plane, home, store) {
   await until(async () => (await ask('status')).cluster.epoch === 2);
   await untilHealthy();
 
-  await sexton.stop('SIGKILL');
+  await stop('SIGKILL');
   await start(0, '--roles=planner,worker,api');
   await sleep(8000);
-  await sexton.stop();
+  await stop();
 }

@@ -5,7 +5,7 @@ export const DECIDER_VERSION = 2;
  * Every change that can alter a verdict or a gate, with the version at which it began. A change made
  * after a release takes the next version, so that what the release decided still replays.
  */
-const CHANGES = {
+export const CHANGES = {
   /** An attempt waits until the watcher has shown that its view is current. */
   'current-view': 2,
   /** CEL is charged for the work of each function, and the expressions of a GenerateRule share one budget. */
