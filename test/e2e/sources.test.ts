@@ -77,8 +77,9 @@ test("Kyverno's leftovers go, old and new, and what a policy means to stay stays
   expect(deletes()).toHaveLength(doomed.length + 1);
 
   // A trigger that only a list can find is not taken for gone, and a policy out of sight decides nothing.
-  proxy.holdWatches(/serviceaccounts/);
+  const release = proxy.holdWatches(/serviceaccounts/);
   await until(await generated('early', 'synced', await scene.trigger('unseen')), ALIVE);
+  release();
   proxy.on(/clusterpolicies/, ({ respond }) => respond(403, statusBody(403, 'Forbidden')));
   proxy.cutWatches(/clusterpolicies/);
   await scene.untilKind('ClusterPolicy', { state: 'blind' });
