@@ -11,6 +11,9 @@ export default {
   ignoreExportsUsedInFile: true,
   ignoreBinaries: ['openssl', 'prlimit', 'vite'],
   workspaces: {
-    '.': { entry: ['test/**/record.ts'], ignoreDependencies: [...new Set(inWorkspaces)] },
+    '.': {
+      entry: ['test/**/record.ts', 'test/bench/redaction.ts'],
+      ignoreDependencies: [...new Set(inWorkspaces)],
+    },
   },
 };
