@@ -12,6 +12,8 @@ const IDLE_IN_TRANSACTION_MS = 10_000;
 export interface StoreOptions extends SchemaOptions {
   readonly writer: Writer;
   readonly clock: Clock;
+  /** The most connections to a server, beside the one that holds leases. */
+  readonly poolSize?: number | undefined;
 }
 
 export async function openPostgresStore(fullUrl: string, options: StoreOptions): Promise<Store> {
@@ -21,7 +23,7 @@ export async function openPostgresStore(fullUrl: string, options: StoreOptions):
     connectionString: url,
     sslnegotiation: negotiation,
     application_name: 'sexton',
-    max: 8,
+    max: options.poolSize ?? 8,
     keepAlive: true,
     connectionTimeoutMillis: 10_000,
     // A service must notice a silent socket. A command such as rebuild may take its time.

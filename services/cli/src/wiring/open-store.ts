@@ -56,6 +56,7 @@ function withAuthority(url: string, caFile: string | undefined): string {
 interface Host {
   readonly writer: Writer;
   readonly onProgress: OnProgress;
+  readonly poolSize: number;
   onCrash(problem: Problem): void;
 }
 
@@ -63,7 +64,12 @@ interface Host {
 export async function openStore(
   location: string,
   role: 'service' | 'founder' | 'visitor',
-  { writer = thisProcess(), onProgress = progressLine.show, onCrash = exitWith }: Partial<Host> = {},
+  {
+    writer = thisProcess(),
+    onProgress = progressLine.show,
+    onCrash = exitWith,
+    poolSize,
+  }: Partial<Host> = {},
 ): Promise<Store> {
   const options = {
     writer,
@@ -71,6 +77,7 @@ export async function openStore(
     create: role !== 'visitor',
     isService: role === 'service',
     onProgress,
+    poolSize,
   };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
   if (role === 'visitor' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false)

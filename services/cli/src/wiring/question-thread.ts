@@ -20,7 +20,7 @@ let store: Store | undefined;
 
 async function reply(question: Question, query: never): Promise<ThreadReply> {
   try {
-    store ??= await openStore(location, 'visitor', { writer, onProgress: () => {} });
+    store ??= await openStore(location, 'visitor', { writer, poolSize: 2, onProgress: () => {} });
     const { propose } = controlsFrom(store, systemClock, 'api');
     return { answer: await { ...answersFrom(store, systemClock), propose }[question](query) };
   } catch (error) {
