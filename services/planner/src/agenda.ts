@@ -1,9 +1,11 @@
 import {
+  DECIDER_VERSION,
   decodeRecord,
   GENERATE_RULE,
   type Instant,
   instantOf,
   isActive,
+  isRecordOf,
   type Row,
   type Snapshot,
   type StoredRecord,
@@ -11,7 +13,7 @@ import {
 } from '@sexton/core';
 import { Consequences } from './consequences.ts';
 import { generationAffectedBy, hasGenerated } from './generation.ts';
-import { Scans, underWay } from './scan.ts';
+import { everything, Scans, underWay } from './scan.ts';
 
 const RECORDS_PER_STEP = 2000;
 /** Past these, the log is left unread until the agenda is shorter. The log is the real backlog. */
@@ -37,6 +39,13 @@ function letsGo({ type, data }: StoredRecord): boolean {
   return type === 'decision' && (data as Partial<Verdict> | null)?.reason === 'let-go';
 }
 
+/** Whether the step that settled at a basis was made by another version of the decider. A pruned one may have been. */
+async function wasOtherDecider(snapshot: Snapshot, basis: number): Promise<boolean> {
+  const [step] = (await snapshot.records({ type: 'step', after: basis, limit: 1 })).map(decodeRecord);
+  const isKnown = step && isRecordOf(step, 'step') && step.entry.basis === basis;
+  return basis > 0 && !(isKnown && step.entry.decider === DECIDER_VERSION);
+}
+
 export interface Batch {
   readonly uids: readonly string[];
   /** Whether these are all the objects whose verdict can have changed. */
@@ -49,6 +58,7 @@ export interface Batch {
 export class Agenda {
   #readUpTo: number;
   #tripsSeenUpTo: number;
+  #hasBegun = false;
   /** Only a GenerateRule can set generation going, so the tables are asked once. */
   #isGenerating: boolean | undefined;
   readonly #consequences = new Consequences();
@@ -68,6 +78,11 @@ export class Agenda {
     time: Instant,
     limit: number,
   ): Promise<Batch> {
+    // A new decider can change any verdict, with no record to say which.
+    if (!this.#hasBegun && (await wasOtherDecider(snapshot, this.#readUpTo)))
+      for (const scan of everything(rules)) this.#scans.add(scan);
+    this.#hasBegun = true;
+
     this.#isGenerating ??= await hasGenerated(snapshot);
     this.#isGenerating ||= rules.some(({ ruleKind }) => ruleKind === GENERATE_RULE);
     const isGenerating = this.#isGenerating;

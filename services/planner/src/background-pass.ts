@@ -1,13 +1,5 @@
-import {
-  type EntryOf,
-  type Instant,
-  isActive,
-  PASS_INTERVAL_MS,
-  plus,
-  type Row,
-  type Snapshot,
-} from '@sexton/core';
-import { generatedBy, livingOf, Scans, withVerdict, withWrite } from './scan.ts';
+import { type EntryOf, type Instant, PASS_INTERVAL_MS, plus, type Row, type Snapshot } from '@sexton/core';
+import { everything, Scans } from './scan.ts';
 
 /** About a thousand objects a second, so that it never crowds out real work. */
 const CHUNK = { objects: 250, intervalMs: 250 };
@@ -31,9 +23,7 @@ export class BackgroundPass {
     if (time < this.dueAt) return [];
     if (!this.#tally) {
       this.#tally = { objects: 0, differences: 0 };
-      for (const scan of [withVerdict({}), withWrite({}), generatedBy({})]) this.#scans.add(scan);
-      for (const kind of rules.filter(isActive).flatMap(({ kinds }) => kinds))
-        this.#scans.add(livingOf(kind));
+      for (const scan of everything(rules)) this.#scans.add(scan);
     }
     this.dueAt = plus(time, CHUNK.intervalMs);
     if (this.#putOff.length > 0) return this.#putOff.splice(0);

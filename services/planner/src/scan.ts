@@ -1,4 +1,4 @@
-import type { Snapshot, Where } from '@sexton/core';
+import { isActive, type Row, type Snapshot, type Where } from '@sexton/core';
 
 /** A set of objects that is too large to hold, and is walked in order of uid across snapshots. */
 export type Scan =
@@ -59,4 +59,10 @@ export class Scans {
 /** The verdicts that the guards have a say in. */
 export function underWay(where: Where<'verdicts'> = {}): Scan & { readonly table: 'verdicts' } {
   return { table: 'verdicts', where: { ...where, action: { in: ['wait', 'hold', 'dry-run', 'delete'] } } };
+}
+
+/** Every object that has a verdict, or that a rule could match. */
+export function everything(rules: readonly Row<'rules'>[]): Scan[] {
+  const kinds = rules.filter(isActive).flatMap((rule) => rule.kinds);
+  return [withVerdict({}), withWrite({}), generatedBy({}), ...kinds.map((kind) => livingOf(kind))];
 }
