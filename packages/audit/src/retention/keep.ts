@@ -5,7 +5,11 @@ import {
   type KeptRecord,
   type MemoryTables,
   pagesOf,
+  parseJson,
   type Row,
+  redactStored,
+  rowOf,
+  type StoredRecord,
   type StoreReader,
   type TableName,
 } from '@sexton/core';
@@ -79,6 +83,7 @@ export async function recordsToKeep(
     }
   }
 
+  const needed = new Set(positions);
   for (const type of STORY) {
     const citesEvidence = type === 'decision' || type === 'write-decision';
     for await (const page of pagesOf(store, { type, upTo: citesEvidence ? undefined : cut })) {
@@ -92,6 +97,14 @@ export async function recordsToKeep(
     }
   }
 
+  const [cluster] = await store.read((snapshot) => snapshot.select('cluster'));
+  /** Pruning is how a stored password is removed, and a decision can stand, and cite it, for as long as its object lives. */
+  const isOutdatedSecret = (stored: StoredRecord): boolean => {
+    const object = rowOf(atCut, 'objects', stored.subject ?? '');
+    if (stored.body === null || !object || object.goneAt || needed.has(stored.position)) return false;
+    return redactStored(parseJson(stored.body), object.kind, cluster).length > 0;
+  };
+
   const kept: KeptRecord[] = [];
   for (const batch of batchesOf(
     [...positions].sort((a, b) => a - b),
@@ -99,7 +112,8 @@ export async function recordsToKeep(
   )) {
     for await (const page of pagesOf(store, { positions: batch, upTo: batch.at(-1), withBodies: true }))
       for (const record of page)
-        kept.push([record.position, digestOfKept(record), living.has(record.position)]);
+        if (!isOutdatedSecret(record))
+          kept.push([record.position, digestOfKept(record), living.has(record.position)]);
   }
   return kept;
 }
