@@ -1,8 +1,6 @@
 import { setImmediate as drainMicrotasks } from 'node:timers/promises';
 import type { Clock } from '@sexton/core';
 
-const START_MS = Date.parse('2030-01-01T00:00:00Z');
-
 interface Timer {
   readonly atMs: number;
   fire: (() => void) | null;
@@ -13,9 +11,14 @@ export class Timeline {
   nowMs = 0;
   /** Latest first, so that the next timer is popped off the end. */
   readonly #timers: Timer[] = [];
+  readonly #startMs: number;
+
+  constructor(start = '2030-01-01T00:00:00Z') {
+    this.#startMs = Date.parse(start);
+  }
 
   now(): string {
-    return new Date(START_MS + this.nowMs).toISOString();
+    return new Date(this.#startMs + this.nowMs).toISOString();
   }
 
   /** Returns a function that cancels the timer. */
