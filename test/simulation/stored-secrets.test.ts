@@ -24,6 +24,7 @@ async function withStored(data, fields = {}) {
     owners: [],
     keptBy: null,
     partOf: null,
+    implicitOwner: null,
     redacted: [],
   };
   const append = (entry) => storeOn(world.database, world.timeline).append((log) => log.add(entry, body));
