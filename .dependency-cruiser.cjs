@@ -1,27 +1,60 @@
-/** The import rules that docs/architecture.md describes. They apply to source, not to tests. */
+/** Each package may import those before it, through their index. docs/architecture.md says what each holds. */
+const LAYERS = [
+  'model',
+  'state',
+  'guards',
+  'engine',
+  'log',
+  'controllers',
+  'queries',
+  'verify',
+  'controls',
+  'retention',
+  'protocol',
+];
+const ADAPTERS = ['store', 'queue', 'kube', 'sandbox'];
+const PURE = '^packages/(model|state|guards|controllers)/';
+
+const indexOf = (names) => `^packages/(${names.join('|')})/src/index\\.ts$`;
+const mayImport = (name, from, allowed) => ({
+  name,
+  severity: 'error',
+  from,
+  to: { path: '^(packages|services)/', pathNot: ['^$1/', ...allowed] },
+});
+
+/** The import rules. They apply to source, not to tests. */
 module.exports = {
   forbidden: [
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    ...LAYERS.map((layer, index) =>
+      mayImport(`${layer}-imports-only-earlier-packages`, { path: `^(packages/${layer})/` }, [
+        indexOf(LAYERS.slice(0, index)),
+      ]),
+    ),
+    mayImport('adapters-know-no-controller', { path: `^(packages/(?:${ADAPTERS.join('|')}))/` }, [
+      indexOf(LAYERS.slice(0, LAYERS.indexOf('controllers'))),
+    ]),
+    mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
+      indexOf(LAYERS),
+    ]),
     {
-      name: 'packages-import-only-core',
+      name: 'no-controller-imports-another',
       severity: 'error',
-      from: { path: '^packages/([^/]+)/' },
-      to: { path: '^(packages|services)/', pathNot: ['^packages/$1/', '^packages/core/src/index\\.ts$'] },
+      from: { path: '^packages/controllers/src/([^/]+)/' },
+      to: { path: '^packages/controllers/src/', pathNot: '^packages/controllers/src/($1|desired-state)/' },
     },
     {
-      name: 'core-does-no-io',
+      name: 'pure-packages-do-no-io',
       severity: 'error',
-      from: { path: '^packages/core/' },
-      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(crypto|events)$' },
+      from: { path: PURE },
+      to: { dependencyTypes: ['core'], pathNot: '^(node:)?crypto$' },
     },
     {
-      name: 'services-meet-only-through-ports',
+      name: 'pure-packages-take-only-types-from-the-engine',
       severity: 'error',
-      from: { path: '^services/([^/]+)/', pathNot: '^services/cli/' },
-      to: {
-        path: '^(packages|services)/',
-        pathNot: ['^services/$1/', '^packages/(core|audit)/src/index\\.ts$'],
-      },
+      from: { path: PURE },
+      to: { path: '^packages/(engine|log)/', dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'console-knows-only-the-api',

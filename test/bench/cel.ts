@@ -1,7 +1,5 @@
-import { budgetFor } from '../../packages/core/src/cel/budget.ts';
-import { evaluateCondition } from '../../packages/core/src/cel/evaluate.ts';
-import { DECIDER_VERSION } from '../../packages/core/src/decide/decider-version.ts';
-import { COSTLY, LARGE, SLOW } from '../../packages/core/test/costly-expressions.ts';
+import { budgetFor, DECIDER_VERSION, evaluateCondition } from '@sexton/model';
+import { COSTLY, LARGE, SLOW } from '../../packages/model/test/costly-expressions.ts';
 
 /** How long the worst of the known costly conditions runs before the limit stops it. */
 export function costlyConditions() {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { checkLink, EMPTY_HEAD, pagesOf } from '@sexton/core';
+import { pagesOf } from '@sexton/log';
+import { checkLink, EMPTY_HEAD } from '@sexton/model';
 import { openPostgresStore } from '@sexton/store';
 import { query } from '../support/servers.ts';
 import { runSexton, SEXTON } from '../support/sexton.ts';

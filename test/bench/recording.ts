@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { canonicalJson } from '@sexton/core';
+import { canonicalJson } from '@sexton/model';
 import { statOf } from './core-seconds.ts';
 import { startPodServer } from './pod-server.ts';
 import { inTurn, peakMegabytes, secondsOf, secondsUntil, withRig } from './rig.ts';

@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } 
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { redact } from '@sexton/model';
 import { parse, parseAllDocuments, stringify } from 'yaml';
-import { redact } from '../../packages/core/src/objects/redact.ts';
 import { programsOf } from '../support/programs.ts';
 
 /*

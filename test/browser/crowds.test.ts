@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { startApi } from '@sexton/api';
-import { MemoryStore } from '@sexton/store';
 import { expect, onTestFinished, test } from 'vitest';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { useBrowser } from '../support/browser.ts';
 import { crowd } from '../support/crowded-log.ts';

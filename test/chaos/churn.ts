@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 import { inParallel, linkTo, pathOf } from '../support/kube.ts';
 
 export const NAMESPACES = { triggers: 'owners', downstreams: 'apps' };

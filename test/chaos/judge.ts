@@ -1,4 +1,4 @@
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 
 export const SEXTON_USER = 'system:serviceaccount:default:sexton';
 

@@ -1,8 +1,8 @@
 /** What programs are written against. CONTRIBUTING.md says which changes to these snapshots are allowed. */
+import { logEntry } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { z } from 'zod';
-import { logEntry } from '../../packages/core/src/log/entries.ts';
 import { METRICS, STORE_UP } from '../../services/api/src/metrics.ts';
 import { openApiDocument } from '../../services/api/src/openapi.ts';
 import { createProgram } from '../../services/cli/src/program.ts';

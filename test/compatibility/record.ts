@@ -1,10 +1,11 @@
 /** Makes the fixtures of a new format: `npx tsx test/compatibility/record.ts NAME`. It takes about five minutes. */
+
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { logEntry } from '../../packages/core/src/log/entries.ts';
+import { logEntry } from '@sexton/model';
 import { programsOf } from '../support/programs.ts';
 import { createDatabase, newPlane, newPostgres } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';

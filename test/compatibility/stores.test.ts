@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { logEntry } from '@sexton/model';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { logEntry } from '../../packages/core/src/log/entries.ts';
 import { lockKeyOf } from '../../packages/store/src/postgres/session.ts';
 import { blocksOf } from '../support/manual.ts';
 import { temporaryFolder } from '../support/scene.ts';

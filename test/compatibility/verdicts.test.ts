@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
-import { replay } from '@sexton/audit';
-import { plus } from '@sexton/core';
+import { DECIDER_VERSION, plus } from '@sexton/model';
 import { openExportedStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { CHANGES, DECIDER_VERSION } from '../../packages/core/src/decide/decider-version.ts';
+import { CHANGES } from '../../packages/model/src/records/decider-version.ts';
 import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
 import { temporaryFolder } from '../support/scene.ts';
 import { createDatabase, newPostgres } from '../support/servers.ts';

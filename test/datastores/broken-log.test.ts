@@ -1,9 +1,11 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { startApi } from '@sexton/api';
-import { answersFrom, prune, replay } from '@sexton/audit';
-import type { Store } from '@sexton/core';
+import type { Store } from '@sexton/engine';
+import { queriesOn } from '@sexton/protocol';
+import { prune } from '@sexton/retention';
 import { openExportedStore, openPostgresStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { checkExportFile, openExportFile } from '../../services/cli/src/wiring/export-file.ts';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
@@ -31,8 +33,8 @@ let target: Store;
 beforeAll(async () => {
   template = await createDatabase(postgres);
   const store = await open(template);
-  const { header, shipments } = await read(resolve('examples/incident/incident.sexton'));
-  await store.load(header.head, shipments);
+  const { header, chunks } = await read(resolve('examples/incident/incident.sexton'));
+  await store.load(header.head, chunks);
   await prune(store, systemClock, '9999-01-01T00:00:00.000Z', null);
   for (let count = 0; count < 6; count += 1)
     await store.append((log) => log.add({ type: 'leader-elected', role: 'watcher' }));
@@ -72,7 +74,7 @@ test.each([
 ])('the file fails replay as the store does, and cannot be imported, after: %s', async (statement) => {
   const { url, store } = await storeDamagedBy(statement);
   const file = join(temporaryFolder(), 'all.sexton');
-  writeFileSync(file, Buffer.concat(await (await answersFrom(store, systemClock).export()).toArray()));
+  writeFileSync(file, Buffer.concat(await (await queriesOn(store, systemClock).export()).toArray()));
 
   const report = await replay(store);
   expect(report.chainIntact).toBe(false);
@@ -82,8 +84,8 @@ test.each([
   expect(await query(url, 'select count(*)::int from records')).toEqual([{ count: records }]);
 
   // Past the note in the file's last line, which anyone could take out.
-  const { header, shipments } = await read(file);
-  await expect(target.load(header.head, shipments)).rejects.toThrow();
+  const { header, chunks } = await read(file);
+  await expect(target.load(header.head, chunks)).rejects.toThrow();
   expect(await target.records({ limit: 1 })).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { replay } from '@sexton/audit';
 import { openBullQueue } from '@sexton/queue';
 import { openPostgresStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { throughPgBouncer } from '../support/pgbouncer.ts';

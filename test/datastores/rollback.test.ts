@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { replay } from '@sexton/audit';
 import { openBullQueue } from '@sexton/queue';
 import { openPostgresStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { execute, programsOf } from '../support/programs.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { BUILT_IN_KINDS, FINALIZER, finalizerPatch, isWatchable } from '@sexton/core';
 import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { BUILT_IN_KINDS, FINALIZER, finalizerPatch, isWatchable } from '@sexton/model';
 import { afterAll, expect, test } from 'vitest';
 import { CONFIG_MAPS } from '../simulation/api-server.ts';
 import { importMutated } from '../support/bundle.ts';

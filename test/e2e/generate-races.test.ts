@@ -1,4 +1,4 @@
-import { FINALIZER } from '@sexton/core';
+import { FINALIZER } from '@sexton/model';
 import { beforeAll, expect, test } from 'vitest';
 import { barrier } from '../support/fault-proxy.ts';
 import { newGenerationScene, of } from '../support/generation-scene.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { FINALIZER, ruleCrds } from '@sexton/core';
+import { FINALIZER, ruleCrds } from '@sexton/model';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { newGenerationScene, WRITE } from '../support/generation-scene.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '@sexton/core';
+import { parseJson } from '@sexton/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printable } from '../../services/cli/src/text/printable.ts';

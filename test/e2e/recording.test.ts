@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '@sexton/core';
+import { parseJson } from '@sexton/model';
 import { Redis } from 'ioredis';
 import { expect, test, vi } from 'vitest';
 import { statusBody } from '../support/fault-proxy.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ruleCrds } from '@sexton/core';
+import { ruleCrds } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { newGenerationScene } from '../support/generation-scene.ts';
 import { inParallel, pathOf } from '../support/kube.ts';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { inParallel } from '../support/kube.ts';
 import { DELETED, newScene, useServers } from '../support/scene.ts';

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { answersFrom } from '@sexton/audit';
-import { readExport, sha256 } from '@sexton/core';
+import { readExport } from '@sexton/log';
+import { sha256 } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { openExportedStore } from '@sexton/store';
 import { expect, test } from 'vitest';
 import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
@@ -86,7 +87,7 @@ test.each([
 ])(
   'a file with %s and a digest to fit fails replay, and answers no question',
   async (_name, change, message) => {
-    const answers = answersFrom(await open(resealed(change)), systemClock);
+    const answers = queriesOn(await open(resealed(change)), systemClock);
     expect((await answers.replay({})).mismatches[0].message).toContain(message);
     for (const question of [() => answers.status(), () => answers.history({ object: 'deploy/checkout' })])
       await expect(question()).rejects.toThrow(message);
@@ -101,11 +102,11 @@ test('a file that was unpacked, and saved with a BOM and CRLF, is the same log',
 
 test('a pruned log gives the same answers from its file', async () => {
   const world = await simulate(6);
-  const answers = answersFrom(world.operator.store, world.timeline);
+  const answers = queriesOn(world.operator.store, world.timeline);
   const lines = gunzipSync(Buffer.concat(await (await answers.export()).toArray()))
     .toString()
     .split('\n');
-  const fromFile = answersFrom(
+  const fromFile = queriesOn(
     await openExportedStore(
       await readExport(
         'file',

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readRuleFiles } from '@sexton/core';
+import { readRuleFiles } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { METRICS, STORE_UP } from '../../services/api/src/metrics.ts';
 import { createProgram } from '../../services/cli/src/program.ts';

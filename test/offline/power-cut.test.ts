@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { replay } from '@sexton/audit';
 import { openEmbeddedStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';

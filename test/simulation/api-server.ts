@@ -1,4 +1,4 @@
-import { type KindInfo, sameJson } from '@sexton/core';
+import { type KindInfo, sameJson } from '@sexton/model';
 import jsonPatch from 'fast-json-patch';
 
 const verbs = ['create', 'delete', 'get', 'list', 'patch', 'watch'];

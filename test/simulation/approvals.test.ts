@@ -1,6 +1,8 @@
-import { answersFrom, controlsFor, Rights } from '@sexton/audit';
-import { MemoryStore } from '@sexton/store';
+import { queriesOn } from '@sexton/protocol';
 import { expect, test } from 'vitest';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
+import { controlsFor } from '../../services/api/src/access/restrict-controls.ts';
+import { Rights } from '../../services/api/src/access/rights.ts';
 import { family } from './cleanup/workload.ts';
 import { World } from './world.ts';
 
@@ -16,7 +18,7 @@ async function tripped(size, max = 3) {
     await world.timeline.advance(5000);
   };
   await orphan('a', size);
-  const answers = answersFrom(new MemoryStore({}, world.timeline, world.database), world.timeline);
+  const answers = queriesOn(new MemoryStore({}, world.timeline, world.database), world.timeline);
   const left = () => world.server.all('ConfigMap').map(({ metadata }) => metadata.name);
   return { world, orphan, left, answers, controls: world.operator.controls };
 }

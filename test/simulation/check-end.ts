@@ -1,5 +1,5 @@
-import { replay } from '@sexton/audit';
-import { MemoryStore } from '@sexton/store';
+import { replay } from '@sexton/verify';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 
 const rowsOf = ({ database }, table) => [...database.tables.partitions(table).values()].flat();
 

@@ -1,5 +1,5 @@
-import { replay } from '@sexton/audit';
-import { decodeRecord } from '@sexton/core';
+import { decodeRecord } from '@sexton/model';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { family } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';

@@ -1,7 +1,7 @@
-import { replay } from '@sexton/audit';
-import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
-import { MemoryDatabase, MemoryStore } from '@sexton/store';
+import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/model';
+import { replay } from '@sexton/verify';
 import { expect } from 'vitest';
+import { MemoryDatabase, MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 
 export const storeOn = (database, clock?) =>
   new MemoryStore({ build: 'test', process: 'test' }, clock, database);

@@ -1,5 +1,5 @@
-import { answersFrom } from '@sexton/audit';
-import { FINALIZER } from '@sexton/core';
+import { FINALIZER } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { expect, test } from 'vitest';
 import { replayForged, storeOn } from './forgery.ts';
 import { GENERATION } from './generation/story.ts';
@@ -15,7 +15,7 @@ async function settledWorld() {
     labels: { tier: 'team', size: 's', colour: 'red' },
   });
   await world.timeline.advance(3000);
-  const status = () => answersFrom(storeOn(world.database), world.timeline).status();
+  const status = () => queriesOn(storeOn(world.database), world.timeline).status();
   return { world, trigger, status, made: () => world.server.get('ConfigMap', 'made', 'a') };
 }
 
@@ -160,5 +160,5 @@ test('an approval deletes what a missing rule made, and frees its triggers', asy
   await world.timeline.advance(60_000);
   const { finalizers = [] } = world.server.get('ServiceAccount', 'teams', 'a').metadata;
   expect([world.server.all('ConfigMap'), finalizers, world.violations]).toEqual([[], [], []]);
-  expect((await answersFrom(storeOn(world.database), world.timeline).replay({})).mismatches).toEqual([]);
+  expect((await queriesOn(storeOn(world.database), world.timeline).replay({})).mismatches).toEqual([]);
 });

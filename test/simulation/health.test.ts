@@ -1,6 +1,6 @@
-import { answersFrom } from '@sexton/audit';
-import { MemoryStore } from '@sexton/store';
+import { queriesOn } from '@sexton/protocol';
 import { expect, test } from 'vitest';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { family } from './cleanup/workload.ts';
 import { World } from './world.ts';
 
@@ -15,7 +15,7 @@ test('the background pass makes a decision that was missed, and status fails unt
   const [uid] = world.database.tables.partitions('verdicts').keys();
   world.database.tables.set('verdicts', uid, []);
   const problems = async () =>
-    (await answersFrom(storeOn(world.database), world.timeline).status()).problems.map(({ code }) => code);
+    (await queriesOn(storeOn(world.database), world.timeline).status()).problems.map(({ code }) => code);
 
   await world.timeline.advance(15_000);
   expect([await problems(), world.database.tables.rows('verdicts', uid).length]).toEqual([
@@ -33,7 +33,7 @@ test('a planner that holds its lease and does nothing fails status', async () =>
   await world.timeline.advance(3000);
   planner.clock.isDead = true;
   await world.timeline.advance(91_000);
-  expect((await answersFrom(storeOn(world.database), world.timeline).status()).problems).toMatchObject([
+  expect((await queriesOn(storeOn(world.database), world.timeline).status()).problems).toMatchObject([
     { code: 'planner-stalled' },
   ]);
 });
@@ -93,7 +93,7 @@ test('a view whose watches are always cut before their time limit is kept curren
     world.server.restart();
   }
   await world.timeline.advance(5000);
-  expect((await answersFrom(storeOn(world.database), world.timeline).status()).problems).toEqual([]);
+  expect((await queriesOn(storeOn(world.database), world.timeline).status()).problems).toEqual([]);
 });
 
 test('a restored cluster that gives a kept object the version that Sexton knew does not get it deleted', async () => {

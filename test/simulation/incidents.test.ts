@@ -1,5 +1,5 @@
-import { answersFrom } from '@sexton/audit';
-import { plus } from '@sexton/core';
+import { plus } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
@@ -160,7 +160,7 @@ test('a page of history that is taking long ends early, and the pages still add 
   for (const colour of ['red', 'green', 'blue']) server.update(object, {}, { data: { colour } });
   await settle();
   let readings = 0;
-  const slow = answersFrom(storeOn(world.database), {
+  const slow = queriesOn(storeOn(world.database), {
     now: () => plus(world.timeline.now(), 15_000 * readings++),
   });
   const first = await slow.history({ object: 'configmap/settings' });

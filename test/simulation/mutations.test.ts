@@ -18,13 +18,17 @@ const GUARDS = [
     violates: 'wrong-deletion',
     mutations: [
       {
-        file: 'packages/core/src/decide/confirm-absence.ts',
+        file: 'packages/controllers/src/cleanup/confirm-absence.ts',
         from: '? read.at : null',
         to: '? read.at : link.at',
       },
-      { file: 'packages/core/src/decide/confirm-absence.ts', from: 'if (!confirmed)', to: 'if (false)' },
       {
-        file: 'packages/core/src/decide/attempt-gate.ts',
+        file: 'packages/controllers/src/cleanup/confirm-absence.ts',
+        from: 'if (!confirmed)',
+        to: 'if (false)',
+      },
+      {
+        file: 'packages/guards/src/gates/deletion-gate.ts',
         from: 'return isReadStale(',
         to: 'return false && isReadStale(',
       },
@@ -35,7 +39,7 @@ const GUARDS = [
     violates: 'wrong-deletion',
     mutations: [
       {
-        file: 'packages/core/src/decide/decider-version.ts',
+        file: 'packages/model/src/records/decider-version.ts',
         from: "'current-view': 2",
         to: "'current-view': 99",
       },
@@ -50,14 +54,16 @@ const GUARDS = [
     guard: 'tombstones',
     violates: 'revived',
     mutations: [
-      { file: 'packages/core/src/log/observe.ts', from: 'known?.goneAt || ', to: '' },
-      { file: 'packages/core/src/fold/fold-objects.ts', from: 'known.goneAt || ', to: '' },
+      { file: 'packages/engine/src/reads/observe.ts', from: 'known?.goneAt || ', to: '' },
+      { file: 'packages/state/src/fold/fold-objects.ts', from: 'known.goneAt || ', to: '' },
     ],
   },
   {
     guard: 'fence',
     violates: 'deposed-leader',
-    mutations: [{ file: 'packages/core/src/routines/lead.ts', from: 'throw new Deposed();', to: ';' }],
+    mutations: [
+      { file: 'packages/engine/src/runtime/leader-election.ts', from: 'throw new Deposed();', to: ';' },
+    ],
   },
   {
     guard: 'sweep',
@@ -68,7 +74,7 @@ const GUARDS = [
     guard: 'epochs',
     violates: 'never-finished',
     mutations: [
-      { file: 'packages/core/src/fold/fold-cluster.ts', from: 'epochOf(tables) + 1', to: 'epochOf(tables)' },
+      { file: 'packages/state/src/fold/fold-cluster.ts', from: 'epochOf(tables) + 1', to: 'epochOf(tables)' },
     ],
   },
   {
@@ -88,7 +94,7 @@ const GUARDS = [
     mutations: [
       {
         file: 'services/worker/src/executor.ts',
-        from: 'pacer.heed(reply);',
+        from: 'rateLimiter.slowDownAfter(reply);',
         to: 'await cluster.delete(info, target, propagation, 1000);',
       },
     ],
@@ -103,11 +109,11 @@ const GUARDS = [
     violates: 'over-budget',
     mutations: [
       {
-        file: 'packages/core/src/decide/guards/apply-guards.ts',
+        file: 'packages/guards/src/apply-guards.ts',
         from: 'overBudget(subject, finding)',
         to: 'null',
       },
-      { file: 'packages/core/src/decide/attempt-gate.ts', from: '!standing?.claim', to: 'true' },
+      { file: 'packages/guards/src/gates/deletion-gate.ts', from: '!standing?.claim', to: 'true' },
     ],
   },
   {
@@ -128,7 +134,7 @@ const GUARDS = [
     violates: 'unfinalized',
     mutations: [
       {
-        file: 'packages/core/src/generate/decide-writes.ts',
+        file: 'packages/controllers/src/generate/decide-writes.ts',
         from: "finalizerOn(view, trigger) !== 'on'",
         to: 'false',
       },
@@ -139,7 +145,7 @@ const GUARDS = [
     ofGeneration: true,
     violates: 'released-early',
     mutations: [
-      { file: 'packages/core/src/generate/judge-finalizer.ts', from: 'if (!first)', to: 'if (true)' },
+      { file: 'packages/controllers/src/generate/decide-finalizer.ts', from: 'if (!first)', to: 'if (true)' },
     ],
   },
   {
@@ -147,13 +153,13 @@ const GUARDS = [
     ofGeneration: true,
     violates: 'never-finished',
     mutations: [
-      { file: 'packages/core/src/fold/fold-objects.ts', from: 'recogniseCreation(tables, record);', to: '' },
+      { file: 'packages/state/src/fold/fold-objects.ts', from: 'recogniseCreation(tables, record);', to: '' },
     ],
   },
   ...[
     ['protectedObject(subject)', 'wrong-deletion'],
-    ['takesProtected(appraisal)', 'wrong-deletion'],
-    ['unknownRadius(appraisal)', 'wrong-deletion'],
+    ['takesProtected(measurement)', 'wrong-deletion'],
+    ['unknownRadius(measurement)', 'wrong-deletion'],
     ['clockSkew(subject)', 'wrong-deletion'],
     ['liveController(subject)', 'fight'],
     ['recreated(subject, finding)', 'fight'],
@@ -161,7 +167,7 @@ const GUARDS = [
   ].map(([from, violates]) => ({
     guard: from.replace(/\(.*/, ''),
     violates,
-    mutations: [{ file: 'packages/core/src/decide/guards/apply-guards.ts', from, to: 'null' }],
+    mutations: [{ file: 'packages/guards/src/apply-guards.ts', from, to: 'null' }],
   })),
 ];
 

@@ -1,5 +1,6 @@
-import { answersFor, Rights } from '@sexton/audit';
 import { expect, test } from 'vitest';
+import { queriesFor } from '../../services/api/src/access/restrict-queries.ts';
+import { Rights } from '../../services/api/src/access/rights.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';
@@ -14,7 +15,7 @@ function tenantOf({ world, server, answers }, more = (_right) => false) {
       return uid ? { name, uid, createdAt: new Date(creationTimestamp).toISOString() } : null;
     },
   });
-  return answersFor(rights, answers, store, world.timeline);
+  return queriesFor(rights, answers, store, world.timeline);
 }
 
 const namesIn = ({ items }) => items.map(({ name }) => name).sort();

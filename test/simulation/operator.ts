@@ -1,6 +1,8 @@
-import { controlsFrom, prune, replay } from '@sexton/audit';
-import { plus } from '@sexton/core';
-import { MemoryStore } from '@sexton/store';
+import { controlsFrom } from '@sexton/controls';
+import { plus } from '@sexton/model';
+import { prune } from '@sexton/retention';
+import { replay } from '@sexton/verify';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { ProcessClock } from './timeline.ts';
 
 /** The person at the keyboard, who approves whatever they are shown, and takes a while to. */

@@ -1,4 +1,5 @@
-import { answersFrom, sift } from '@sexton/audit';
+import { queriesOn } from '@sexton/protocol';
+import { sift } from '@sexton/queries';
 import { expect } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { storeOn } from './forgery.ts';
@@ -10,7 +11,7 @@ export async function recorded({ rules = 1, ...options } = {}) {
   const { server, timeline } = world;
   world.rules.length = rules;
   const sexton = world.start(['watcher', 'planner', 'worker']);
-  const answers = answersFrom(storeOn(world.database), timeline);
+  const answers = queriesOn(storeOn(world.database), timeline);
   const settle = () => timeline.advance(2000);
   const create = (kind, name, owners = [], more = {}) =>
     server.create(kind, {

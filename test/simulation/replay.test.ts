@@ -1,4 +1,4 @@
-import { replay } from '@sexton/audit';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { family } from './cleanup/workload.ts';
 import { replayForged, storeOn } from './forgery.ts';

@@ -1,7 +1,8 @@
-import { replay, retain } from '@sexton/audit';
-import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/core';
-import { MemoryDatabase } from '@sexton/store';
+import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/model';
+import { retain } from '@sexton/retention';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
+import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';

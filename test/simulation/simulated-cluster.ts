@@ -1,4 +1,4 @@
-import { type Cluster, Wakeup } from '@sexton/core';
+import { type Cluster, Wakeup } from '@sexton/engine';
 import { CONFIG_MAPS, copyOf, LIMIT_RANGES, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
 
 const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];

@@ -1,6 +1,7 @@
-import { Problem, type Queue, type Store } from '@sexton/core';
+import type { Queue, Store } from '@sexton/engine';
+import { Problem } from '@sexton/model';
 import { InProcessQueue } from '@sexton/queue';
-import { MemoryStore } from '@sexton/store';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { simulatedCluster } from './simulated-cluster.ts';
 import { ProcessClock } from './timeline.ts';

@@ -1,4 +1,4 @@
-import { canonicalJson } from '@sexton/core';
+import { canonicalJson } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';

@@ -1,8 +1,10 @@
-import { replay } from '@sexton/audit';
-import { DEFAULT_PROTECTION, MARKS, Pacer, pinCluster, readManifests } from '@sexton/core';
-import { MemoryStore } from '@sexton/store';
+import { readManifests } from '@sexton/controllers';
+import { pinCluster, RateLimiter } from '@sexton/engine';
+import { DEFAULT_PROTECTION, MARKS } from '@sexton/model';
 import { prepare, runTeardown } from '@sexton/teardown';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { replayForged, storeOn } from './forgery.ts';
 import { simulatedCluster } from './simulated-cluster.ts';
 import { ProcessClock } from './timeline.ts';
@@ -33,7 +35,7 @@ async function tearDown({ world, input }, meanwhile = () => {}) {
   const clock = new ProcessClock(world.timeline);
   const store = new MemoryStore({ build: 'simulation', process: 'teardown' }, clock, world.database);
   const cluster = simulatedCluster(world, clock);
-  const ports = { cluster, clock, store, pacer: new Pacer(clock, 50), random: world.random.next };
+  const ports = { cluster, clock, store, rateLimiter: new RateLimiter(clock, 50), random: world.random.next };
   const { signal } = new AbortController();
   const run = async () => {
     const discovery = await cluster.discover(signal);

@@ -1,5 +1,5 @@
 import { setImmediate as drainMicrotasks } from 'node:timers/promises';
-import type { Clock } from '@sexton/core';
+import type { Clock } from '@sexton/engine';
 
 interface Timer {
   readonly atMs: number;

@@ -1,7 +1,9 @@
-import { answersFrom, sift } from '@sexton/audit';
-import { decodeRecord, fold, MemoryTables, rowOf } from '@sexton/core';
-import { MemoryDatabase } from '@sexton/store';
+import { decodeRecord } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
+import { sift } from '@sexton/queries';
+import { fold, MemoryTables, rowOf } from '@sexton/state';
 import { expect, test } from 'vitest';
+import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { auditEvent } from '../support/audit-events.ts';
 import { crowd } from '../support/crowded-log.ts';
 import { storeOn } from './forgery.ts';
@@ -35,7 +37,7 @@ test.each([0, 2])(
       }
     }
     const cut = database.tables.rows('prunings', '')[0]?.cut.position ?? 0;
-    const { items, gaps } = await readAll(answersFrom(storeOn(database), timeline), { after: 0 });
+    const { items, gaps } = await readAll(queriesOn(storeOn(database), timeline), { after: 0 });
     expect(expected.length).toBeGreaterThan(standings.size);
     expect(items).toMatchObject(expected.filter(({ position }) => position > cut));
     expect(gaps).toHaveLength(cut > 0 ? 1 : 0);
@@ -46,7 +48,7 @@ test('pages of transitions add up to the whole', async () => {
   const clock = { now: () => '2030-01-01T00:00:00.000Z' };
   const store = storeOn(new MemoryDatabase(), clock);
   await crowd(store, { alone: 1500, dependents: 0 });
-  const { items } = await readAll(answersFrom(store, clock), { after: 0, name: 'alone' });
+  const { items } = await readAll(queriesOn(store, clock), { after: 0, name: 'alone' });
   expect(items.map(({ uid }) => uid)).toEqual(Array.from({ length: 1500 }, (_, index) => `a${index}`));
 });
 
@@ -104,6 +106,6 @@ test('a long list of deletions has a row that changes while the list is being re
         },
       }),
     );
-  const { items } = await answersFrom(store, world.timeline).deletions({ limit: 5000 });
+  const { items } = await queriesOn(store, world.timeline).deletions({ limit: 5000 });
   expect([items.length, items[0]]).toMatchObject([2102, { name: 'slow', state: 'observed' }]);
 });

@@ -1,8 +1,11 @@
-import { answersFrom, prune, replay } from '@sexton/audit';
-import { DEFAULT_PROTECTION, splitKind, WHOLE } from '@sexton/core';
+import { DEFAULT_PROTECTION, splitKind } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { InProcessQueue } from '@sexton/queue';
-import { MemoryDatabase } from '@sexton/store';
+import { prune } from '@sexton/retention';
+import { WHOLE } from '@sexton/state';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
+import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
 import { PASSWORD } from '../compatibility/verdicts/cases.ts';
@@ -51,8 +54,8 @@ test.each([
   ['listed', WATCHED],
 ])("the first release's owed deletions are decided again, with volumes %s", async (_, watch) => {
   const [database, deleted] = [new MemoryDatabase(), []];
-  const { header, shipments } = await openExportFile(RELEASED_LOG, 'log', 'Reading');
-  await storeOn(database).load(header.head, shipments);
+  const { header, chunks } = await openExportFile(RELEASED_LOG, 'log', 'Reading');
+  await storeOn(database).load(header.head, chunks);
   // Straight after the release has stopped, its reads and lists are still young enough to act on.
   const timeline = new Timeline(database.log.at(-1).at);
   const clock = new ProcessClock(timeline);
@@ -89,7 +92,7 @@ test.each([
     'owed/limiting-marks-orphan',
     'owed/plain',
   ]);
-  const answers = answersFrom(store, clock);
+  const answers = queriesOn(store, clock);
   const { items } = await answers.deletions({ namespace: 'owed' });
   expect(Object.fromEntries(items.map(({ name, reason }) => [name, reason]))).toMatchObject({
     'cel-work': 'condition-error',

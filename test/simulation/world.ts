@@ -1,5 +1,5 @@
-import { DEFAULT_PROTECTION, plus } from '@sexton/core';
-import { MemoryDatabase } from '@sexton/store';
+import { DEFAULT_PROTECTION, plus } from '@sexton/model';
+import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { ApiServer } from './api-server.ts';
 import { checkLog } from './check-log.ts';
 import { checkRequests } from './check-requests.ts';

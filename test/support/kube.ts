@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 const API_VERSIONS = {

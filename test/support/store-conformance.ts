@@ -1,7 +1,10 @@
-import { prune, replay } from '@sexton/audit';
-import { canonicalJson, pagesOf, plus, rowOf, TABLE_NAMES } from '@sexton/core';
-import { MemoryStore } from '@sexton/store';
+import { pagesOf } from '@sexton/log';
+import { canonicalJson, plus } from '@sexton/model';
+import { prune } from '@sexton/retention';
+import { rowOf, TABLE_NAMES } from '@sexton/state';
+import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { simulate } from '../simulation/simulate.ts';
 
 const observed = (uid, more = {}) => ({

@@ -1,15 +1,18 @@
 /** Plays the incident of docs/walk-through.md on a real control plane, and exports its log to examples/. */
+
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { answersFrom, controlsFrom, sift } from '@sexton/audit';
-import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/core';
+import { controlsFrom } from '@sexton/controls';
 import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
+import { sift } from '@sexton/queries';
 import { InProcessQueue } from '@sexton/queue';
 import { adminClient } from '@sexton/sandbox';
-import { MemoryStore } from '@sexton/store';
+import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { kubeOf, linkTo, pathOf } from '../support/kube.ts';
@@ -30,7 +33,7 @@ const plane = await newPlane([
 const controllers = await startControllers(plane, ['--controllers=deployment,replicaset,serviceaccount']);
 const kube = kubeOf(plane);
 const store = new MemoryStore({ build: 'example', process: 'example' }, systemClock);
-const answers = answersFrom(store, systemClock);
+const answers = queriesOn(store, systemClock);
 const until = async (state, count) => {
   while ((await answers.deletions({ state })).items.length < count) await setTimeout(200);
 };

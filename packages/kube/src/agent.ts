@@ -4,7 +4,7 @@ import { isIP, type Socket } from 'node:net';
 import { unescape as decode } from 'node:querystring';
 import type { Duplex } from 'node:stream';
 import { type ConnectionOptions, connect } from 'node:tls';
-import { messageOf } from '@sexton/core';
+import { messageOf } from '@sexton/model';
 import { hostOf, portOf } from './choose-proxy.ts';
 
 const TUNNEL_WITHIN_MS = 10_000;

@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 
 type Environment = Readonly<Record<string, string | undefined>>;
 

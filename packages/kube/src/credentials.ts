@@ -3,7 +3,7 @@ import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { createSecureContext } from 'node:tls';
 import type { KubeConfig } from '@kubernetes/client-node';
-import { clip, messageOf } from '@sexton/core';
+import { clip, messageOf } from '@sexton/model';
 import { agentFor } from './agent.ts';
 import type { KubeContext } from './kubeconfig.ts';
 

@@ -1,4 +1,5 @@
-import { type Discovery, type Failure, joinKind, type KindInfo, Semaphore } from '@sexton/core';
+import { type Discovery, Semaphore } from '@sexton/engine';
+import { type Failure, joinKind, type KindInfo } from '@sexton/model';
 import { z } from 'zod';
 import { isSuccess, readReply, toFailure } from './reply.ts';
 import type { Transport } from './transport.ts';

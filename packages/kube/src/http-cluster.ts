@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import type { Cluster, WriteReply } from '@sexton/engine';
 import {
   apiVersionOf,
-  type Cluster,
   dig,
   digText,
   type Failure,
@@ -16,8 +16,7 @@ import {
   Problem,
   splitKind,
   WRITE_TIMEOUT_MS,
-  type WriteReply,
-} from '@sexton/core';
+} from '@sexton/model';
 import { Credentials } from './credentials.ts';
 import { discover } from './discover.ts';
 import type { KubeContext } from './kubeconfig.ts';

@@ -1,4 +1,5 @@
-import { dig, digText, type Failure, type Json, parseInstant, type Reviewer } from '@sexton/core';
+import type { Reviewer } from '@sexton/engine';
+import { dig, digText, type Failure, type Json, parseInstant } from '@sexton/model';
 import { Credentials } from './credentials.ts';
 import type { KubeContext } from './kubeconfig.ts';
 import { isSuccess, readReply, toFailure } from './reply.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { decodeText, didYouMean, formatFieldPath, messageOf, Problem } from '@sexton/core';
+import { decodeText, didYouMean, formatFieldPath, messageOf, Problem } from '@sexton/model';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { chooseProxy } from './choose-proxy.ts';

@@ -7,7 +7,7 @@ import {
   type Json,
   parseJson,
   redactText,
-} from '@sexton/core';
+} from '@sexton/model';
 import { failure, type Opened } from './transport.ts';
 
 /** A page of 500 objects is some 3 MB. One over this limit is asked for again in smaller pages. */

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { clipMiddle, type Failure, type FailureReason, messageOf, stringifyJson } from '@sexton/core';
+import { clipMiddle, type Failure, type FailureReason, messageOf, stringifyJson } from '@sexton/model';
 import type { Access, Credentials } from './credentials.ts';
 
 export interface Request {

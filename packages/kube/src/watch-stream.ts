@@ -1,14 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import {
-  dig,
-  digText,
-  type Expired,
-  type Failure,
-  isJsonObject,
-  parseJson,
-  type Watch,
-  type WatchEvent,
-} from '@sexton/core';
+import type { Expired, Watch, WatchEvent } from '@sexton/engine';
+import { dig, digText, type Failure, isJsonObject, parseJson } from '@sexton/model';
 import { LineReader, type StreamEnd } from './line-reader.ts';
 import { toFailure } from './reply.ts';
 import { failure } from './transport.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { loadKubeContext } from '../src/index.ts';
+import { loadKubeContext } from '../src/kubeconfig.ts';
 
 const homeDir = mkdtempSync(join(tmpdir(), 'sexton-test-'));
 afterAll(() => rmSync(homeDir, { recursive: true }));

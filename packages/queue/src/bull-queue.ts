@@ -1,4 +1,5 @@
-import { type Consumer, type Logger, messageOf, Problem, type Queue } from '@sexton/core';
+import type { Consumer, Logger, Queue } from '@sexton/engine';
+import { messageOf, Problem } from '@sexton/model';
 import { Queue as BullMq, Worker } from 'bullmq';
 import { Redis, type RedisOptions } from 'ioredis';
 import { z } from 'zod';

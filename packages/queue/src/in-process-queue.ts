@@ -1,4 +1,4 @@
-import type { Consumer, Queue } from '@sexton/core';
+import type { Consumer, Queue } from '@sexton/engine';
 
 /** Jobs past this are dropped. The sweep offers them again once there is room. */
 const MAX_WAITING_JOBS = 100_000;

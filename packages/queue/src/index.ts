@@ -1,4 +1,4 @@
-import type { Queue } from '@sexton/core';
+import type { Queue } from '@sexton/engine';
 import type { BullQueueOptions } from './bull-queue.ts';
 
 export { InProcessQueue } from './in-process-queue.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:https';
 import { text } from 'node:stream/consumers';
-import { canonicalJson, type Json, parseJson } from '@sexton/core';
+import { canonicalJson, type Json, parseJson } from '@sexton/model';
 
 export interface AdminReply {
   readonly status: number;

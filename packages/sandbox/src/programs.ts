@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } f
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { clip, messageOf, Problem } from '@sexton/core';
+import { clip, messageOf, Problem } from '@sexton/model';
 
 const KUBERNETES = ['kubernetes-server=1.34', 'etcd'] as const;
 

@@ -5,7 +5,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { clip, Problem } from '@sexton/core';
+import { clip, Problem } from '@sexton/model';
 
 const READY_WITHIN_MS = 120_000;
 

@@ -1,14 +1,6 @@
-import type { Overlay } from '@sexton/core';
-import {
-  type Appender,
-  type Cursor,
-  type Entry,
-  fold,
-  type Instant,
-  type LogRecord,
-  logEntry,
-  type Writer,
-} from '@sexton/core';
+import type { Appender, Cursor } from '@sexton/engine';
+import { type Entry, type Instant, type LogRecord, logEntry, type Writer } from '@sexton/model';
+import { fold, type Overlay } from '@sexton/state';
 
 export type Work<T = unknown> = (log: Appender) => T;
 

@@ -1,6 +1,5 @@
 export { openEmbeddedStore } from './embedded/open-embedded.ts';
 export { openExportedStore } from './exported/open-exported.ts';
 export { flush } from './flush.ts';
-export { MemoryDatabase, MemoryStore } from './memory/memory-store.ts';
 export { NoStore } from './no-store.ts';
 export { openPostgresStore } from './postgres/open-postgres.ts';

@@ -1,4 +1,4 @@
-import { type Head, Problem } from '@sexton/core';
+import { type Head, Problem } from '@sexton/model';
 
 /** Two chains cannot be joined. */
 export function requireEmpty({ position }: Head): void {

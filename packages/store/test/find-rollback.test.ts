@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findRollback } from '../src/rollback/find-rollback.ts';
-import { decodeSighting, encodeSighting } from '../src/rollback/sighting.ts';
+import { decodeSeenHead, encodeSeenHead } from '../src/rollback/seen-head.ts';
 
 const at = (seconds) => new Date(Date.UTC(2030, 0, 1, 0, 0, seconds)).toISOString();
 const PAST = {
@@ -52,6 +52,6 @@ test('sightings sort as text, by rollback and then by position', () => {
     seen(10),
     seen(2, { rolledBackAt: at(1), timeline: '' }),
   ];
-  expect(inOrder.map(encodeSighting).toReversed().sort().map(decodeSighting)).toEqual(inOrder);
-  expect([decodeSighting(null), decodeSighting('something else')]).toEqual([undefined, undefined]);
+  expect(inOrder.map(encodeSeenHead).toReversed().sort().map(decodeSeenHead)).toEqual(inOrder);
+  expect([decodeSeenHead(null), decodeSeenHead('something else')]).toEqual([undefined, undefined]);
 });

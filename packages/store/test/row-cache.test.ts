@@ -1,4 +1,4 @@
-import { MemoryTables, Overlay } from '@sexton/core';
+import { MemoryTables, Overlay } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { RowCache } from '../src/postgres/row-cache.ts';
 

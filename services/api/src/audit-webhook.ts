@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { type Controls, MAX_INGESTED, sift } from '@sexton/audit';
-import { dig, type Json, Problem, parseJson } from '@sexton/core';
+import { type Controls, MAX_INGESTED } from '@sexton/controls';
+import { dig, type Json, Problem, parseJson } from '@sexton/model';
+import { sift } from '@sexton/queries';
 import type { FastifyPluginAsync } from 'fastify';
 
 /** A batch has up to 400 events, each of which can hold an object. */

@@ -1,5 +1,6 @@
 import type { Server } from 'node:tls';
-import { type Logger, messageOf } from '@sexton/core';
+import type { Logger } from '@sexton/engine';
+import { messageOf } from '@sexton/model';
 
 /** In PEM. */
 export interface Certificate {

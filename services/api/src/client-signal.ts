@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 
 const signals = new WeakMap<Socket, AbortSignal>();
 

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { type Answers, followTransitions, type TransitionsQuery } from '@sexton/audit';
-import { type Clock, messageOf, Problem } from '@sexton/core';
+import type { Clock } from '@sexton/engine';
+import { messageOf, Problem } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
+import { followTransitions, type TransitionsQuery } from '@sexton/queries';
 import { Refusal } from './refusal.ts';
 
 /** Proxies close a connection that is silent for much longer. */
@@ -9,7 +11,7 @@ const PAGES_PER_HEARTBEAT = 20;
 
 /** Sends each change of a deletion's state as a server-sent event, until the client leaves or loses its right. */
 export async function streamDeletions(
-  admit: () => Promise<Answers>,
+  admit: () => Promise<Queries>,
   filter: TransitionsQuery,
   clock: Clock,
   begin: () => ServerResponse,
@@ -27,7 +29,7 @@ export async function streamDeletions(
   let after = filter.after ?? head;
   let pagesAtHead = 0;
   try {
-    const list: Answers['transitions'] = async (query) => (await admit()).transitions(query);
+    const list: Queries['transitions'] = async (query) => (await admit()).transitions(query);
     for await (const { items, position, more, gap } of followTransitions(
       list,
       { ...filter, after },

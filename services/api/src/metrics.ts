@@ -1,5 +1,6 @@
-import type { Answers, Status } from '@sexton/audit';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
+import type { Status } from '@sexton/queries';
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 
 type Sample = readonly [value: number, labels?: Record<string, string>];
@@ -125,12 +126,12 @@ export const METRICS: readonly Metric[] = [
   },
 ];
 
-export function createMetrics(answers: Answers): { contentType: string; render(): Promise<string> } {
+export function createMetrics(queries: Queries): { contentType: string; render(): Promise<string> } {
   const processMetrics = createProcessMetrics();
   return {
     contentType: processMetrics.contentType,
     async render() {
-      const status = await answers
+      const status = await queries
         .status()
         .catch((error: unknown) => (error instanceof Problem ? null : Promise.reject(error)));
       const registry = new Registry();

@@ -1,4 +1,4 @@
-import { apiError, deletionsFilter, ROUTES, type Route } from '@sexton/audit';
+import { apiError, deletionsFilter, ROUTES, type Route } from '@sexton/protocol';
 import { z } from 'zod';
 
 function schemaOf(schema: z.ZodType): Omit<z.core.JSONSchema.BaseSchema, '$schema'> {

@@ -1,4 +1,4 @@
-import type { Problem } from '@sexton/core';
+import type { Problem } from '@sexton/model';
 
 export const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
   input: 400,

@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { deletionsFilter, type ReplyFrom, type RequestTo, ROUTES, type RouteName } from '@sexton/audit';
-import { type Clock, Problem } from '@sexton/core';
+import type { Clock } from '@sexton/engine';
+import { Problem } from '@sexton/model';
+import { deletionsFilter, type ReplyFrom, type RequestTo, ROUTES, type RouteName } from '@sexton/protocol';
 import type { FastifyPluginAsync, FastifyReply } from 'fastify';
 import type { z } from 'zod';
+import type { Authenticator, Sexton } from './authenticator.ts';
 import { Capacity } from './capacity.ts';
-import type { Doorkeeper, Sexton } from './doorkeeper.ts';
 import { streamDeletions } from './event-stream.ts';
 import { openApiDocument } from './openapi.ts';
 
@@ -38,7 +39,7 @@ const HANDLERS: {
 /** A client that takes nothing for this long gives up its place. */
 const STALLED_MS = 60_000;
 
-export function apiRoutes(admit: Doorkeeper, clock: Clock, build: string): FastifyPluginAsync {
+export function apiRoutes(admit: Authenticator, clock: Clock, build: string): FastifyPluginAsync {
   // Each of the heavy ones reads the whole log, and a replay holds every living object in memory.
   const heavy = new Capacity(2, 'replays, backtests and exports');
   const light = new Capacity(64, 'questions');

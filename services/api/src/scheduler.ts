@@ -1,6 +1,7 @@
-import { PAGE_LIMIT } from '@sexton/audit';
-import { Problem, Semaphore } from '@sexton/core';
-import type { Sexton } from './doorkeeper.ts';
+import { Semaphore } from '@sexton/engine';
+import { Problem } from '@sexton/model';
+import { PAGE_LIMIT } from '@sexton/queries';
+import type { Sexton } from './authenticator.ts';
 
 /** All that only reads, and gives one value. */
 export type Question = Exclude<keyof Sexton, 'export' | 'approve' | 'pause' | 'resume' | 'ingest'>;

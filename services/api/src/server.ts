@@ -1,19 +1,13 @@
-import { answersFrom, controlsFrom } from '@sexton/audit';
-import {
-  type Clock,
-  type Logger,
-  messageOf,
-  Problem,
-  type Reviewer,
-  type Store,
-  stringifyJson,
-} from '@sexton/core';
+import { controlsFrom } from '@sexton/controls';
+import type { Clock, Logger, Reviewer, Store } from '@sexton/engine';
+import { messageOf, Problem, stringifyJson } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
+import { localAuthenticator, type Sexton, tokenAuthenticator } from './authenticator.ts';
 import { type Certificate, followCertificate } from './certificate.ts';
 import { leavingOf } from './client-signal.ts';
 import { consoleFiles } from './console-files.ts';
-import { localDoorkeeper, type Sexton, tokenDoorkeeper } from './doorkeeper.ts';
 import { createMetrics } from './metrics.ts';
 import { Refusal, STATUS_OF } from './refusal.ts';
 import { apiRoutes } from './routes.ts';
@@ -68,12 +62,12 @@ export async function startApi({
   if (tls) followCertificate(app.server, tls, logger);
   answerErrorsAsJson(app, logger);
   app.setReplySerializer((payload) => stringifyJson(payload));
-  const sexton = { ...answersFrom(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
+  const sexton = { ...queriesOn(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
   const scheduled = threads && scheduler(sexton, threads);
   const sextonFor = ({ socket }: FastifyRequest): Sexton => scheduled?.(leavingOf(socket)) ?? sexton;
   const admit = reviewer
-    ? tokenDoorkeeper(sextonFor, store, reviewer, { clock, logger })
-    : localDoorkeeper(sextonFor);
+    ? tokenAuthenticator(sextonFor, store, reviewer, { clock, logger })
+    : localAuthenticator(sextonFor);
   const metrics = createMetrics(sexton);
 
   // Neither probe looks at the cluster: a restart would not cure a blind kind.

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 import { CommanderError } from 'commander';
 import { complete } from './completion/complete.ts';
 import { createProgram } from './program.ts';

@@ -1,4 +1,4 @@
-import { BUILT_IN_KINDS } from '@sexton/core';
+import { BUILT_IN_KINDS } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { amongKindsToCome } from '../src/commands/kinds-in-flags.ts';
 

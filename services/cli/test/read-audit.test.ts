@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { sift } from '@sexton/audit';
+import { sift } from '@sexton/queries';
 import { expect, onTestFinished, test } from 'vitest';
 import { auditEvent } from '../../../test/support/audit-events.ts';
 import { JsonSplitter } from '../src/wiring/json-splitter.ts';

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { BUILT_IN_KINDS } from '@sexton/core';
+import { BUILT_IN_KINDS } from '@sexton/model';
 import { expect, onTestFinished, test } from 'vitest';
 import { RuleReloader } from '../src/wiring/rule-reloader.ts';
 

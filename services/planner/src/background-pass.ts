@@ -1,4 +1,6 @@
-import { type EntryOf, type Instant, PASS_INTERVAL_MS, plus, type Row, type Snapshot } from '@sexton/core';
+import type { Snapshot } from '@sexton/engine';
+import { type EntryOf, type Instant, PASS_INTERVAL_MS, plus } from '@sexton/model';
+import type { Row } from '@sexton/state';
 import { everything, Scans } from './scan.ts';
 
 /** About a thousand objects a second, so that it never crowds out real work. */

@@ -1,22 +1,17 @@
+import { decide } from '@sexton/controllers';
 import {
-  addressOf,
-  type BackoffPolicy,
-  backoffMs,
-  decide,
-  type Instant,
-  Lull,
-  type ObjectName,
-  plus,
+  IdleBackoff,
   type ReadPorts,
   type Runtime,
   readLive,
   recordRead,
-  rowOf,
   type Snapshot,
   type TaskGroup,
   type Term,
   Wakeup,
-} from '@sexton/core';
+} from '@sexton/engine';
+import { addressOf, type BackoffPolicy, backoffMs, type Instant, type ObjectName, plus } from '@sexton/model';
+import { rowOf } from '@sexton/state';
 
 const MAX_READS_IN_FLIGHT = 32;
 const CANDIDATES_PER_ROUND = 200;
@@ -33,7 +28,7 @@ interface Candidate {
 
 /** Makes the live reads that verdicts wait for: one for each trigger, however many downstreams it has. */
 export class Confirmer {
-  readonly lull: Lull;
+  readonly idleBackoff: IdleBackoff;
   readonly #ports: ReadPorts;
   readonly #term: Term;
   readonly #runtime: Runtime;
@@ -44,7 +39,7 @@ export class Confirmer {
   #heldAfter = 0;
 
   constructor(ports: ReadPorts, term: Term, runtime: Runtime) {
-    this.lull = new Lull(ports.clock);
+    this.idleBackoff = new IdleBackoff(ports.clock);
     this.#ports = ports;
     this.#term = term;
     this.#runtime = runtime;
@@ -52,7 +47,7 @@ export class Confirmer {
   }
 
   nudge(): void {
-    this.lull.stir();
+    this.idleBackoff.reset();
     this.#wakeup.notify();
   }
 
@@ -63,7 +58,7 @@ export class Confirmer {
       const forgetBefore = plus(this.#runtime.clock.now(), -FORGET_AFTER_MS);
       for (const [address, { retryAt }] of this.#failing)
         if (retryAt < forgetBefore) this.#failing.delete(address);
-      if (this.#inFlight.size > MAX_READS_IN_FLIGHT / 2 || !this.lull.isPollDue()) continue;
+      if (this.#inFlight.size > MAX_READS_IN_FLIGHT / 2 || !this.idleBackoff.isPollDue()) continue;
 
       for (const candidate of await this.#ports.store.read((snapshot) => this.#candidates(snapshot))) {
         const read = { done: false };
@@ -88,7 +83,7 @@ export class Confirmer {
       where: { needsRead: true, action: 'hold', decision: { above: this.#heldAfter } },
       ...page,
     });
-    if (waiting.length + held.length + this.#heldAfter === 0) this.lull.foundNothing();
+    if (waiting.length + held.length + this.#heldAfter === 0) this.idleBackoff.foundNothing();
     this.#heldAfter = held.length < CANDIDATES_PER_ROUND ? 0 : (held.at(-1)?.decision ?? 0);
 
     const due = held.filter(

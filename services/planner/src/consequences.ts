@@ -1,17 +1,7 @@
-import {
-  type ActiveRule,
-  addressOf,
-  CRD,
-  containersOf,
-  type Entry,
-  isSkewed,
-  KYVERNO_KINDS,
-  NAMESPACE_NAME,
-  RULE_KINDS,
-  rowOf,
-  type Snapshot,
-  whenOf,
-} from '@sexton/core';
+import type { Snapshot } from '@sexton/engine';
+import { containersOf, isSkewed } from '@sexton/guards';
+import { addressOf, CRD, type Entry, KYVERNO_KINDS, NAMESPACE_NAME, RULE_KINDS, whenOf } from '@sexton/model';
+import { type ActiveRule, rowOf } from '@sexton/state';
 import { livingOf, type Scan, underWay, withVerdict } from './scan.ts';
 
 export interface Affected {

@@ -1,13 +1,6 @@
-import {
-  type ActiveRule,
-  addressOf,
-  type Entry,
-  FINALIZER,
-  generatedKindsOf,
-  NAMESPACE,
-  rowOf,
-  type Snapshot,
-} from '@sexton/core';
+import type { Snapshot } from '@sexton/engine';
+import { addressOf, type Entry, FINALIZER, generatedKindsOf, NAMESPACE } from '@sexton/model';
+import { type ActiveRule, rowOf } from '@sexton/state';
 import type { Affected } from './consequences.ts';
 import { generatedBy, type Scan, withWrite } from './scan.ts';
 

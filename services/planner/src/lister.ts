@@ -1,18 +1,16 @@
+import { decide } from '@sexton/controllers';
 import {
   areNews,
-  decide,
-  elapsedMs,
-  type Instant,
-  type ListScope,
-  Lull,
+  IdleBackoff,
   listLive,
-  listsFor,
   type ReadPorts,
   recordLists,
   type Snapshot,
   type Term,
   Wakeup,
-} from '@sexton/core';
+} from '@sexton/engine';
+import { type ListScope, listsFor } from '@sexton/guards';
+import { elapsedMs, type Instant } from '@sexton/model';
 
 const VERDICTS_PER_ROUND = 200;
 const POLL_MS = 1000;
@@ -21,7 +19,7 @@ const RELIST_HELD_MS = 10_000;
 
 /** Makes the live lists that blast radii wait for: one for each kind and namespace, however many need it. */
 export class Lister {
-  readonly lull: Lull;
+  readonly idleBackoff: IdleBackoff;
   readonly #ports: ReadPorts;
   readonly #term: Term;
   readonly #wakeup: Wakeup;
@@ -29,7 +27,7 @@ export class Lister {
   #heldAfter = 0;
 
   constructor(ports: ReadPorts, term: Term) {
-    this.lull = new Lull(ports.clock);
+    this.idleBackoff = new IdleBackoff(ports.clock);
     this.#ports = ports;
     this.#term = term;
     this.#wakeup = new Wakeup(ports.clock);
@@ -37,14 +35,14 @@ export class Lister {
   }
 
   nudge(): void {
-    this.lull.stir();
+    this.idleBackoff.reset();
     this.#wakeup.notify();
   }
 
   async run(signal: AbortSignal): Promise<void> {
     const { store, clock } = this.#ports;
     for (; !signal.aborted; await this.#wakeup.wait(POLL_MS, signal)) {
-      const awaited = this.lull.isPollDue()
+      const awaited = this.idleBackoff.isPollDue()
         ? await store.read((snapshot) => this.#scopes(snapshot, 'wait'))
         : [];
       for await (const lists of listLive(this.#ports, awaited, signal))
@@ -65,7 +63,7 @@ export class Lister {
       orderBy: 'decision',
       limit: VERDICTS_PER_ROUND,
     });
-    if (action === 'wait' && rows.length === 0) this.lull.foundNothing();
+    if (action === 'wait' && rows.length === 0) this.idleBackoff.foundNothing();
     if (action === 'hold')
       this.#heldAfter = rows.length < VERDICTS_PER_ROUND ? 0 : (rows.at(-1)?.decision ?? 0);
     const now = this.#ports.clock.now();

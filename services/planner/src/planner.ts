@@ -1,23 +1,23 @@
 import {
   type Cluster,
-  elapsedMs,
   isOutage,
   lead,
-  type Pacer,
   type Queue,
+  type RateLimiter,
   type Runtime,
-  rowOf,
   type Store,
   TaskGroup,
   type Term,
   Wakeup,
-} from '@sexton/core';
+} from '@sexton/engine';
+import { elapsedMs } from '@sexton/model';
+import { rowOf } from '@sexton/state';
+import { ClockSkewCheck } from './clock-skew-check.ts';
 import { Confirmer } from './confirmer.ts';
 import { Lister } from './lister.ts';
-import { Lookout } from './lookout.ts';
-import { Stepper } from './stepper.ts';
+import { Stepper } from './planning-step.ts';
 import { Sweep } from './sweep.ts';
-import { Timekeeper } from './timekeeper.ts';
+import { WatcherMonitor } from './watcher-monitor.ts';
 
 const SWEEP_INTERVAL_MS = 1000;
 /** While the log is busy with what needs no decision, steps come this far apart, and each reads more. */
@@ -29,7 +29,7 @@ export interface PlannerPorts {
   readonly store: Store;
   readonly queue: Queue;
   readonly cluster: Cluster;
-  readonly pacer: Pacer;
+  readonly rateLimiter: RateLimiter;
   readonly runtime: Runtime;
 }
 
@@ -44,19 +44,19 @@ export function runPlanner(ports: PlannerPorts, signal: AbortSignal): Promise<vo
 }
 
 async function plan(
-  { store, queue, cluster, pacer, runtime }: PlannerPorts,
+  { store, queue, cluster, rateLimiter, runtime }: PlannerPorts,
   term: Term,
   stop: AbortSignal,
 ): Promise<void> {
   const { clock, logger } = runtime;
   const settledBasis = await term.append((log) => rowOf(log.view, 'leaders', 'planner')?.settledBasis ?? 0);
   const stepper = new Stepper(store, term, runtime, settledBasis);
-  const readPorts = { store, cluster, pacer, clock };
+  const readPorts = { store, cluster, rateLimiter, clock };
   const confirmer = new Confirmer(readPorts, term, runtime);
   const lister = new Lister(readPorts, term);
-  const timekeeper = new Timekeeper(readPorts, term, logger);
+  const clockSkewCheck = new ClockSkewCheck(readPorts, term, logger);
   const sweep = new Sweep(store, term, clock);
-  const lookout = new Lookout(store, term, runtime);
+  const watcherMonitor = new WatcherMonitor(store, term, runtime);
   const appended = new Wakeup(clock);
   const gateOpened = new Wakeup(clock);
 
@@ -72,7 +72,7 @@ async function plan(
   const tasks = new TaskGroup(stop);
   const stopListening = store.onAppend(() => {
     appended.notify();
-    for (const { lull } of [confirmer, lister, sweep, lookout]) lull.stir();
+    for (const { idleBackoff } of [confirmer, lister, sweep, watcherMonitor]) idleBackoff.reset();
   });
   tasks.spawn(async (signal) => {
     // No worker may start on a wave before all of it has been counted against the budget.
@@ -84,7 +84,7 @@ async function plan(
       if (verdicts.some(({ needsRead }) => needsRead)) confirmer.nudge();
       if (verdicts.some(({ needsList }) => needsList)) lister.nudge();
       if (verdicts.some(({ action, reason }) => action === 'delete' && reason === 'expired'))
-        timekeeper.demand();
+        clockSkewCheck.demand();
       wave = [...wave, ...deletions].slice(0, MAX_WAVE);
       if (!idleUntil) continue;
       await handOut(wave.splice(0));
@@ -98,14 +98,14 @@ async function plan(
   });
   tasks.spawn(() => confirmer.run(tasks));
   tasks.spawn((signal) => lister.run(signal));
-  tasks.spawn((signal) => timekeeper.run(signal, gateOpened.notify));
+  tasks.spawn((signal) => clockSkewCheck.run(signal, gateOpened.notify));
   tasks.spawn(async (signal) => {
-    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) await lookout.check();
+    for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) await watcherMonitor.check();
   });
   tasks.spawn(async (signal) => {
     for (; !signal.aborted; await gateOpened.wait(SWEEP_INTERVAL_MS, signal)) {
       const { decisions, awaitsClock } = await sweep.run();
-      if (awaitsClock) timekeeper.demand();
+      if (awaitsClock) clockSkewCheck.demand();
       await handOut(decisions);
     }
   });

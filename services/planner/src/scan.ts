@@ -1,4 +1,5 @@
-import { isActive, type Row, type Snapshot, type Where } from '@sexton/core';
+import type { Snapshot } from '@sexton/engine';
+import { isActive, type Row, type Where } from '@sexton/state';
 
 /** A set of objects that is too large to hold, and is walked in order of uid across snapshots. */
 export type Scan =

@@ -1,17 +1,15 @@
+import { closedWriteGate } from '@sexton/controllers';
 import {
   type Clock,
   closeAbandoned,
-  closedGate,
-  closedWriteGate,
-  type Instant,
-  instantOf,
-  Lull,
+  IdleBackoff,
   openAttempts,
-  opensWithRead,
   type Snapshot,
   type StoreReader,
   type Term,
-} from '@sexton/core';
+} from '@sexton/engine';
+import { closedGate, opensWithRead } from '@sexton/guards';
+import { type Instant, instantOf } from '@sexton/model';
 
 const ROWS_PER_SWEEP = 1000;
 
@@ -29,7 +27,7 @@ const NOTHING: Owed = { decisions: [], awaitsClock: false };
  * Redis lost, and attempts whose worker died. A long backlog is walked over several sweeps.
  */
 export class Sweep {
-  readonly lull: Lull;
+  readonly idleBackoff: IdleBackoff;
   readonly #store: StoreReader;
   readonly #term: Term;
   readonly #clock: Clock;
@@ -37,14 +35,14 @@ export class Sweep {
   #writesAfter = 0;
 
   constructor(store: StoreReader, term: Term, clock: Clock) {
-    this.lull = new Lull(clock);
+    this.idleBackoff = new IdleBackoff(clock);
     this.#store = store;
     this.#term = term;
     this.#clock = clock;
   }
 
   async run(): Promise<Owed> {
-    if (!this.lull.isPollDue()) return NOTHING;
+    if (!this.idleBackoff.isPollDue()) return NOTHING;
     const now = this.#clock.now();
     const [open, owed, writes] = await this.#store.read(async (snapshot) => {
       const open = await openAttempts(snapshot);
@@ -53,7 +51,7 @@ export class Sweep {
         await snapshot.select('deletions', everOwed),
         await snapshot.select('writes', everOwed),
       ];
-      if (open.length + mayDelete.length + mayWrite.length === 0) this.lull.foundNothing();
+      if (open.length + mayDelete.length + mayWrite.length === 0) this.idleBackoff.foundNothing();
       return [
         open,
         mayDelete.length > 0 ? await this.#owed(snapshot, now) : NOTHING,

@@ -1,15 +1,5 @@
-import {
-  addressOf,
-  allows,
-  dig,
-  digList,
-  digText,
-  isWebhookConfiguration,
-  type Json,
-  parseJson,
-  type Step,
-  splitKind,
-} from '@sexton/core';
+import { allows, isWebhookConfiguration } from '@sexton/controllers';
+import { addressOf, dig, digList, digText, type Json, parseJson, type Step, splitKind } from '@sexton/model';
 import type { Probe, Sighting } from './probe.ts';
 import type { Tracked } from './tracked.ts';
 

@@ -1,22 +1,16 @@
+import { decideStep, needsLookAround } from '@sexton/controllers';
+import { type Appender, CONTENDED, MAX_ROUNDS, recordable, recordOutcome, type Store } from '@sexton/engine';
 import {
-  type Appender,
-  CONTENDED,
   DECIDER_VERSION,
   elapsedMs,
   type Failure,
   type Identity,
   type Instant,
-  judgeStep,
-  MAX_ROUNDS,
-  needsLookAround,
-  recordable,
-  recordOutcome,
-  rowOf,
   SEND_WITHIN_MS,
   type StepReason,
-  type Store,
   type Target,
-} from '@sexton/core';
+} from '@sexton/model';
+import { rowOf } from '@sexton/state';
 import { uncallableWebhookIn } from './dead-webhooks.ts';
 import type { ClusterPorts } from './ports.ts';
 import type { Probe, Sighting } from './probe.ts';
@@ -47,10 +41,10 @@ export async function deleteStep(
   pinned: Identity,
   signal: AbortSignal,
 ): Promise<StepResult> {
-  const { store, cluster, pacer, clock, probe } = ports;
+  const { store, cluster, rateLimiter, clock, probe } = ports;
   const info = probe.infoOf(pinned.kind);
   let reread: Sighting | undefined;
-  for (let round = 1; info && (await pacer.turn(signal)); round += 1) {
+  for (let round = 1; info && (await rateLimiter.turn(signal)); round += 1) {
     const admission = await store.append((log) => {
       if (reread) recordSighting(log, pinned, reread, false);
       return admit(log, teardown, pinned.uid);
@@ -71,7 +65,7 @@ export async function deleteStep(
       return reply.type === 'failed' && recordable(log.view, target.uid, reply);
     });
     if (reply.type === 'failed') {
-      pacer.heed(reply);
+      rateLimiter.slowDownAfter(reply);
       return { ...reply, ...told, uncallableWebhook: uncallableWebhookIn(reply.message) };
     }
     if (reply.type !== 'conflict') return { type: 'accepted' };
@@ -82,7 +76,7 @@ export async function deleteStep(
 }
 
 function admit(log: Appender, teardown: number, uid: string): Admission {
-  const verdict = judgeStep(log.view, teardown, uid);
+  const verdict = decideStep(log.view, teardown, uid);
   if (!verdict) return { type: 'accepted' };
   const isEarly =
     rowOf(log.view, 'attempts', uid)?.result === null || needsLookAround(log.view, teardown, log.now);

@@ -1,14 +1,14 @@
+import { occupantOf } from '@sexton/controllers';
+import type { StoreReader } from '@sexton/engine';
 import {
   addressOf,
   decodeRecord,
   elapsedMs,
   type Identity,
   type Instant,
-  occupantOf,
-  type Row,
-  type StoreReader,
-  type Survey,
-} from '@sexton/core';
+  type PlanInput,
+} from '@sexton/model';
+import type { Row } from '@sexton/state';
 
 /** After this, the same command means what exists now, and not what an interrupted run had found. */
 const RESUME_WITHIN_MS = 86_400_000;
@@ -47,6 +47,6 @@ export async function earlierRun(
     : { resumes: null, awaited, installations };
 }
 
-export function pinsOf({ wanted }: Survey): Map<string, string> {
+export function pinsOf({ wanted }: PlanInput): Map<string, string> {
   return new Map(wanted.map((each) => [each.key, each.pinned ?? occupantOf(each)?.uid ?? '']));
 }

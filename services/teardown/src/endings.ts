@@ -1,14 +1,6 @@
-import {
-  type Identity,
-  isReasonToKeep,
-  type ObjectName,
-  type Plan,
-  rowOf,
-  type Step,
-  type StepOutcome,
-  type StepReason,
-  type View,
-} from '@sexton/core';
+import { isReasonToKeep } from '@sexton/controllers';
+import type { Identity, ObjectName, Plan, Step, StepOutcome, StepReason } from '@sexton/model';
+import { rowOf, type View } from '@sexton/state';
 import { describeWait, type Tracked } from './tracked.ts';
 
 /** What became of one object. */

@@ -1,18 +1,15 @@
+import { type Controllers, controllerFinalizers } from '@sexton/controllers';
+import { type FactsReply, listFacts, Semaphore } from '@sexton/engine';
 import {
-  type Controllers,
-  controllerFinalizers,
   describeObject,
-  type FactsReply,
   type Finalization,
   identityOf,
   isWorthListing,
   type KindInfo,
-  listFacts,
   type Occupant,
-  Semaphore,
-} from '@sexton/core';
-import { persist } from './persist.ts';
+} from '@sexton/model';
 import type { ClusterPorts } from './ports.ts';
+import { retryRead } from './retry-read.ts';
 
 const CONCURRENT_LISTS = 8;
 
@@ -40,7 +37,7 @@ export async function findFinalizations(
         controllers.scopesOf(info).map(async (namespace) => {
           const once = (): Promise<FactsReply> =>
             slots.run(() => listFacts(cluster, info, namespace, hasFinalizers, signal));
-          return { info, namespace, reply: await persist(clock, once, signal) };
+          return { info, namespace, reply: await retryRead(clock, once, signal) };
         }),
       ),
   );

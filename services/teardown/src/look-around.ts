@@ -1,25 +1,21 @@
+import { kindsSoughtFor, Reach } from '@sexton/controllers';
+import { type Discovery, type FactsReply, listFacts, Semaphore } from '@sexton/engine';
+import { EVERYWHERE } from '@sexton/guards';
 import {
   addressOf,
   CRD,
   crdNameOf,
-  type Discovery,
-  EVERYWHERE,
-  type FactsReply,
   identityOf,
   isCustomKind,
   isWorthListing,
   type KindInfo,
-  kindsSoughtFor,
-  listFacts,
   NAMESPACE,
   type ObjectFacts,
   type Occupant,
-  Reach,
-  Semaphore,
   type Surroundings,
-} from '@sexton/core';
-import { persist } from './persist.ts';
+} from '@sexton/model';
 import type { ClusterPorts } from './ports.ts';
+import { retryRead } from './retry-read.ts';
 
 const CONCURRENT_LISTS = 8;
 /** Kubernetes supports 150,000 Pods. */
@@ -60,7 +56,7 @@ export async function lookAround(
   const list = async (info: KindInfo, namespace: string): Promise<boolean> => {
     const once = (): Promise<FactsReply> =>
       slots.run(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
-    const reply = await persist(clock, once, signal);
+    const reply = await retryRead(clock, once, signal);
     if (reply.type === 'facts') {
       // A list of metadata must not replace one that showed more.
       for (const facts of reply.facts)

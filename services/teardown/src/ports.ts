@@ -1,8 +1,8 @@
-import type { Clock, Cluster, Pacer } from '@sexton/core';
+import type { Clock, Cluster, RateLimiter } from '@sexton/engine';
 
 /** The cluster is reached with the caller's own credentials. */
 export interface ClusterPorts {
   readonly cluster: Cluster;
-  readonly pacer: Pacer;
+  readonly rateLimiter: RateLimiter;
   readonly clock: Clock;
 }

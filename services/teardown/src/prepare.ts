@@ -1,38 +1,36 @@
 import {
-  addressOf,
   Controllers,
-  crdNameOf,
-  DEFAULT_PROTECTION,
   type DefaultNamespace,
-  type Discovery,
-  digestOf,
-  type Instant,
   installationsOf,
-  isCustomKind,
-  type KindInfo,
-  type Lookup,
   type Manifest,
   needsAmong,
   type Outline,
   occupantOf,
   outlineOf,
   ownInstallations,
+  planTeardown,
+  requireOrder,
+  resolveManifests,
+} from '@sexton/controllers';
+import type { Discovery, StoreReader } from '@sexton/engine';
+import {
+  addressOf,
+  crdNameOf,
+  DEFAULT_PROTECTION,
+  digestOf,
+  type Instant,
+  isCustomKind,
+  type KindInfo,
+  type Lookup,
   type Plan,
+  type PlanInput,
   Problem,
   type Protection,
   parseJson,
-  planTeardown,
-  protectionOf,
   type RedactedField,
-  type Row,
-  requireOrder,
-  resolveManifests,
-  rowOf,
-  type StoreReader,
-  type Survey,
-  WHOLE,
   withKindsMeant,
-} from '@sexton/core';
+} from '@sexton/model';
+import { protectionOf, type Row, rowOf, WHOLE } from '@sexton/state';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
 import { lookAround, toOccupant } from './look-around.ts';
@@ -50,12 +48,12 @@ export interface Request {
   readonly installations?: readonly string[];
   readonly mayStrand?: boolean;
   /** The survey behind a plan that someone has been reading. This one keeps to its uids. */
-  readonly shown?: Survey;
+  readonly shown?: PlanInput;
 }
 
 /** A plan, and all that it was made from. Making it wrote nothing, to the cluster or the log. */
 export interface Preparation {
-  readonly survey: Survey;
+  readonly survey: PlanInput;
   readonly plan: Plan;
   readonly inputDigest: string;
   readonly resumes: EarlierRun['resumes'];

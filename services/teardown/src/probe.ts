@@ -1,3 +1,4 @@
+import { listFacts, listWhole, Semaphore } from '@sexton/engine';
 import {
   addressOf,
   CRD,
@@ -9,19 +10,16 @@ import {
   type JsonObject,
   type Kind,
   type KindInfo,
-  listFacts,
-  listWhole,
   type ObjectFacts,
   type ObjectName,
   type Observation,
   parseJson,
   type RedactedField,
-  Semaphore,
   splitKind,
   toObservation,
-} from '@sexton/core';
-import { persist } from './persist.ts';
+} from '@sexton/model';
 import type { ClusterPorts } from './ports.ts';
+import { retryRead } from './retry-read.ts';
 
 /** From this many names of one kind in one namespace, a list is quicker than a read of each. */
 const LIST_FROM = 10;
@@ -84,14 +82,14 @@ export class Probe {
     const info = this.infoOf(name.kind);
     if (!info)
       return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
-    const reply = await persist(
+    const reply = await retryRead(
       this.#ports.clock,
       () => this.#paced(signal, () => this.#ports.cluster.get(info, name, signal)),
       signal,
     );
     if (reply.type === 'found') return this.#sighting(info, reply.object, inspect);
     if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
-    this.#ports.pacer.heed(reply);
+    this.#ports.rateLimiter.slowDownAfter(reply);
     // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
     if (reply.reason !== 'not-served' || !isCustomKind(info.kind)) return reply;
     const crd = await this.find({ kind: CRD, namespace: '', name: crdNameOf(info) }, signal);
@@ -145,7 +143,7 @@ export class Probe {
   }
 
   #paced<T>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
-    return this.#slots.run(() => this.#ports.pacer.turn(signal).then(send));
+    return this.#slots.run(() => this.#ports.rateLimiter.turn(signal).then(send));
   }
 
   #sighting(info: KindInfo, object: JsonObject, inspect?: Inspect): Sighting {

@@ -1,18 +1,7 @@
-import {
-  type Appender,
-  addressOf,
-  DECIDER_VERSION,
-  type EntryOf,
-  type Identity,
-  isLongRunning,
-  kindNamed,
-  objectNamed,
-  observe,
-  recordNotFound,
-  rowOf,
-  sameJson,
-  startEpochIfContradicted,
-} from '@sexton/core';
+import { isLongRunning } from '@sexton/controllers';
+import { type Appender, observe, recordNotFound, startEpochIfContradicted } from '@sexton/engine';
+import { addressOf, DECIDER_VERSION, type EntryOf, type Identity, sameJson } from '@sexton/model';
+import { kindNamed, objectNamed, rowOf } from '@sexton/state';
 import type { Preparation } from './prepare.ts';
 import type { Sighting } from './probe.ts';
 

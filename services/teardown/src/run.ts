@@ -1,12 +1,5 @@
-import {
-  closeAbandoned,
-  elapsedMs,
-  openAttempts,
-  plus,
-  presenceOf,
-  SEND_WITHIN_MS,
-  type TeardownResult,
-} from '@sexton/core';
+import { closeAbandoned, openAttempts, presenceOf } from '@sexton/engine';
+import { elapsedMs, plus, SEND_WITHIN_MS, type TeardownResult } from '@sexton/model';
 import { DeadWebhooks } from './dead-webhooks.ts';
 import type { RunPorts } from './delete-step.ts';
 import { type Ending, endingsOfRun } from './endings.ts';

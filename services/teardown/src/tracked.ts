@@ -1,3 +1,4 @@
+import { isReasonToKeep } from '@sexton/controllers';
 import {
   CRD,
   describeObject,
@@ -5,14 +6,13 @@ import {
   digText,
   type Identity,
   type Instant,
-  isReasonToKeep,
   joinKind,
   NAMESPACE,
   type Observation,
   parseJson,
   type Step,
   type StepReason,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { Probe } from './probe.ts';
 
 const MAX_NAMED = 3;

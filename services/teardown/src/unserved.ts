@@ -1,20 +1,17 @@
+import { isRemovedKind, kindMeantBy } from '@sexton/controllers';
+import { type Cluster, type Discovery, listWhole } from '@sexton/engine';
 import {
-  type Cluster,
   CRD,
   closest,
-  type Discovery,
   digText,
   isCustomKind,
-  isRemovedKind,
   type JsonObject,
   joinKind,
   type Kind,
-  kindMeantBy,
   type Lookup,
-  listWhole,
   type Named,
   splitKind,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { Probe } from './probe.ts';
 
 /**

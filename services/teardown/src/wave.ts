@@ -1,26 +1,20 @@
+import { holdsOn, isContainer, needsLookAround, occupantsOfWave, stragglerBefore } from '@sexton/controllers';
+import { closeAbandoned, openAttempts, Semaphore } from '@sexton/engine';
 import {
   addressOf,
   type BackoffPolicy,
   backoffMs,
-  closeAbandoned,
   DEAD_WEBHOOK,
   DECIDER_VERSION,
   describeObject,
   elapsedMs,
   type Failure,
-  holdsOn,
   type Instant,
-  isContainer,
   MAX_READ_AGE_MS,
-  needsLookAround,
-  occupantsOfWave,
-  openAttempts,
   Problem,
   plus,
-  Semaphore,
   type Step,
-  stragglerBefore,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { DeadWebhooks } from './dead-webhooks.ts';
 import { deleteStep, type RunPorts } from './delete-step.ts';
 import { lookAround } from './look-around.ts';

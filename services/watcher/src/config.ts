@@ -7,7 +7,7 @@ import {
   type Selection,
   type Spellable,
   withKindsMeant,
-} from '@sexton/core';
+} from '@sexton/model';
 
 export interface FileRules {
   /** Of a file that is broken, the rules of its last good version. */

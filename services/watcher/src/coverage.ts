@@ -1,12 +1,6 @@
-import {
-  type Appender,
-  type CoverageState,
-  coveragesOf,
-  epochOf,
-  type Failure,
-  type Kind,
-  sameJson,
-} from '@sexton/core';
+import type { Appender } from '@sexton/engine';
+import { type CoverageState, type Failure, type Kind, sameJson } from '@sexton/model';
+import { coveragesOf, epochOf } from '@sexton/state';
 
 export interface CoverageChange {
   readonly state: CoverageState;

@@ -1,13 +1,6 @@
-import {
-  durationMs,
-  type Instant,
-  isActive,
-  isGenerating,
-  MAX_VIEW_AGE_MS,
-  plus,
-  type Snapshot,
-  WHOLE,
-} from '@sexton/core';
+import type { Snapshot } from '@sexton/engine';
+import { durationMs, type Instant, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
+import { isActive, isGenerating, WHOLE } from '@sexton/state';
 
 /** Longer than a poll may rest, so that nothing falls due unannounced between two. */
 const HORIZON_MS = 20_000;

@@ -1,16 +1,14 @@
+import { type Cursor, TaskGroup, type Watch } from '@sexton/engine';
 import {
   type BackoffPolicy,
   backoffMs,
-  type Cursor,
   compareVersions,
   elapsedMs,
   type Failure,
   type Instant,
   NAMESPACE,
   RULE_KINDS,
-  TaskGroup,
-  type Watch,
-} from '@sexton/core';
+} from '@sexton/model';
 import { follow, type WatchEnd } from './follow.ts';
 import { Progress } from './progress.ts';
 import type { Recording } from './recording.ts';

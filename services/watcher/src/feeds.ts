@@ -1,4 +1,5 @@
-import { canonicalJson, type Instant, type Kind, TaskGroup } from '@sexton/core';
+import { TaskGroup } from '@sexton/engine';
+import { canonicalJson, type Instant, type Kind } from '@sexton/model';
 import { Feed } from './feed.ts';
 import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';

@@ -1,13 +1,5 @@
-import {
-  coveragesOf,
-  elapsedMs,
-  type Instant,
-  type Kind,
-  latest,
-  type Row,
-  type View,
-  WHOLE,
-} from '@sexton/core';
+import { elapsedMs, type Instant, type Kind, latest } from '@sexton/model';
+import { coveragesOf, type Row, type View, WHOLE } from '@sexton/state';
 
 /** A feed tries again at least twice in this time. One that still fails, while others work, fails by itself. */
 const RECOVERY_MS = 30_000;

@@ -1,18 +1,20 @@
 import {
   type Expired,
+  NOT_A_READ,
+  observe,
+  observeDeletion,
+  startEpochIfContradicted,
+  type Watch,
+  type WatchEvent,
+} from '@sexton/engine';
+import {
   elapsedMs,
   type Failure,
   type Instant,
-  NOT_A_READ,
   type Observation,
-  observe,
-  observeDeletion,
   plus,
-  startEpochIfContradicted,
   toObservationOfAny,
-  type Watch,
-  type WatchEvent,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { Progress } from './progress.ts';
 import { followRules } from './record-objects.ts';
 import type { Recording } from './recording.ts';

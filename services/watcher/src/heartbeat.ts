@@ -1,14 +1,6 @@
-import {
-  type Appender,
-  elapsedMs,
-  HEARTBEAT_MS,
-  type Instant,
-  type Kind,
-  type Lull,
-  MAX_VIEW_AGE_MS,
-  plus,
-  rowOf,
-} from '@sexton/core';
+import type { Appender, IdleBackoff } from '@sexton/engine';
+import { elapsedMs, HEARTBEAT_MS, type Instant, type Kind, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
+import { rowOf } from '@sexton/state';
 import { NO_DEMAND, readDemand } from './demand.ts';
 import { findLaggard } from './find-laggard.ts';
 import type { Recording } from './recording.ts';
@@ -49,13 +41,13 @@ export class Heartbeat {
   }
 
   /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
-  async run(lull: Lull, signal: AbortSignal): Promise<void> {
+  async run(idleBackoff: IdleBackoff, signal: AbortSignal): Promise<void> {
     const { store, runtime, watchPace } = this.#recording;
     const { clock } = runtime;
     let last = { beatAt: clock.now(), isCaughtUp: false };
     while (!signal.aborted) {
       const now = this.#tick();
-      const hasNews = lull.isPollDue();
+      const hasNews = idleBackoff.isPollDue();
       if (hasNews) this.#demand = await store.read((snapshot) => readDemand(snapshot, now));
       const isSoon = (at: Instant | null): boolean => at !== null && elapsedMs(now, at) < NOTICE_MS;
       const [deletes, writes] = [isSoon(this.#demand.deletionAt), isSoon(this.#demand.writeAt)];
@@ -68,7 +60,7 @@ export class Heartbeat {
         const { stalled, ...beaten } = await this.#recording.append((log) => this.#beat(log, spacingMs));
         last = beaten;
         if (stalled) this.#hasStalled = false;
-        lull.foundNothing();
+        idleBackoff.foundNothing();
       }
       this.#tick();
       await clock.sleep((deletes || writes) && !last.isCaughtUp ? QUICK_TICK_MS : TICK_MS, signal);

@@ -1,15 +1,14 @@
+import type { Appender, Cursor } from '@sexton/engine';
 import {
-  type Appender,
-  type Cursor,
   compareVersions,
-  coveragesOf,
   elapsedMs,
   type Failure,
   type Instant,
   latest,
   plus,
   RULE_KINDS,
-} from '@sexton/core';
+} from '@sexton/model';
+import { coveragesOf } from '@sexton/state';
 import { markSyncing, setCoverage } from './coverage.ts';
 import type { Recording } from './recording.ts';
 import type { Listed } from './relist.ts';

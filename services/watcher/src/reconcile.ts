@@ -1,8 +1,10 @@
-import { type Appender, type Discovery, type Kind, kindNamed, rowOf, sameJson, WHOLE } from '@sexton/core';
+import type { Appender, Discovery } from '@sexton/engine';
+import { type Kind, sameJson } from '@sexton/model';
+import { kindNamed, rowOf, WHOLE } from '@sexton/state';
 import { configFor, type FileRules, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
+import { recordDiscovery } from './discover-kinds.ts';
 import { type Scope, wantedScopes } from './scopes.ts';
-import { recordDiscovery } from './survey.ts';
 import { syncRules } from './sync-rules.ts';
 
 /**

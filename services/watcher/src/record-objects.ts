@@ -1,16 +1,14 @@
+import type { Appender } from '@sexton/engine';
 import {
-  type Appender,
   type EntryOf,
   type Identity,
   type Instant,
   identityOf,
-  inThisEpoch,
   type Kind,
   type RemovalDoubt,
-  type Row,
   RULE_KINDS,
-  rowOf,
-} from '@sexton/core';
+} from '@sexton/model';
+import { inThisEpoch, type Row, rowOf } from '@sexton/state';
 import type { Recording } from './recording.ts';
 import { syncRule } from './sync-rules.ts';
 

@@ -1,4 +1,5 @@
-import type { Appender, Cluster, Failure, Kind, Runtime, Semaphore, StoreReader } from '@sexton/core';
+import type { Appender, Cluster, Runtime, Semaphore, StoreReader } from '@sexton/engine';
+import type { Failure, Kind } from '@sexton/model';
 import type { WatcherConfig } from './config.ts';
 import type { WatchPace } from './watch-pace.ts';
 

@@ -1,17 +1,13 @@
+import { type Cluster, type Expired, NOT_A_READ, observe, startEpochIfContradicted } from '@sexton/engine';
 import {
-  type Cluster,
   compareVersions,
-  type Expired,
   type Failure,
   type Instant,
   type KindInfo,
-  NOT_A_READ,
-  observe,
-  type Row,
-  startEpochIfContradicted,
   toObservationOfAny,
   uidAsListed,
-} from '@sexton/core';
+} from '@sexton/model';
+import type { Row } from '@sexton/state';
 import { followRules, livingObjects, recordAbsences } from './record-objects.ts';
 import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';

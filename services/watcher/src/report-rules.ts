@@ -1,25 +1,18 @@
+import type { IdleBackoff, Snapshot } from '@sexton/engine';
 import {
-  bodyOf,
-  coverageOf,
   dig,
   FINALIZER_SLOT,
   GENERATE_RULE,
   type Instant,
   type KindInfo,
-  kindNamed,
-  type Lull,
-  OPEN_STATES,
   plus,
   RULE_KINDS,
   type RuleStatus,
-  rowOf,
-  ruleNamed,
-  type Snapshot,
   sameJson,
   type Target,
   targetOf,
-  WHOLE,
-} from '@sexton/core';
+} from '@sexton/model';
+import { bodyOf, coverageOf, kindNamed, OPEN_STATES, rowOf, ruleNamed, WHOLE } from '@sexton/state';
 import type { Recording } from './recording.ts';
 import { statusOf } from './rule-status.ts';
 
@@ -38,18 +31,18 @@ interface Report {
  */
 export async function reportRules(
   { store, cluster, runtime }: Recording,
-  lull: Lull,
+  idleBackoff: IdleBackoff,
   signal: AbortSignal,
 ): Promise<void> {
   const { clock, logger } = runtime;
   // A version that was patched is soon replaced. One that is not was refused, or did not keep what it was sent.
   const retryAt = new Map<string, Instant>();
   for (; !signal.aborted; await clock.sleep(INTERVAL_MS, signal)) {
-    if (!lull.isPollDue()) continue;
+    if (!idleBackoff.isPollDue()) continue;
     const now = clock.now();
     for (const [version, at] of retryAt) if (at <= now) retryAt.delete(version);
     const reports = await store.read((snapshot) => outdated(snapshot, now));
-    if (reports.length === 0) lull.foundNothing();
+    if (reports.length === 0) idleBackoff.foundNothing();
     for (const { info, target, status } of reports) {
       const version = `${target.uid}/${target.resourceVersion}`;
       if (retryAt.has(version)) continue;

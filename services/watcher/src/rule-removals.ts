@@ -4,10 +4,10 @@ import {
   digText,
   GENERATE_RULE,
   type KindInfo,
-  kindNamed,
   type ObjectFacts,
   type RemovalDoubt,
-} from '@sexton/core';
+} from '@sexton/model';
+import { kindNamed } from '@sexton/state';
 import type { FileRules } from './config.ts';
 import type { Recording } from './recording.ts';
 

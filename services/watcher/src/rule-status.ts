@@ -5,12 +5,11 @@ import {
   type Instant,
   type Json,
   type Kind,
-  type Row,
   type RuleCondition,
   type RuleStatus,
   splitKind,
-  type WriteState,
-} from '@sexton/core';
+} from '@sexton/model';
+import type { Row, WriteState } from '@sexton/state';
 
 export interface RuleStanding {
   /** The rule in force under this name. */

@@ -1,16 +1,13 @@
+import type { Snapshot } from '@sexton/engine';
 import {
   ALWAYS_WATCHED,
-  isActive,
-  isInTenure,
   isWatched,
   type Kind,
   type KindInfo,
   kindsNeededBy,
   type RedactedField,
-  type Snapshot,
-  type View,
-  WHOLE,
-} from '@sexton/core';
+} from '@sexton/model';
+import { isActive, isManaged, type View, WHOLE } from '@sexton/state';
 import type { WatcherConfig } from './config.ts';
 
 /** What one list and watch cover: a kind, in one namespace or, when that is empty, in all. */
@@ -53,7 +50,7 @@ export async function owedKinds(snapshot: Snapshot): Promise<Kind[]> {
   const made = await snapshot.tally('generated', ['rule', 'tenure', 'kind', 'triggerKind'], {
     closedAs: null,
   });
-  const held = await snapshot.evaluate((view) => made.filter((group) => isInTenure(view, group)));
+  const held = await snapshot.evaluate((view) => made.filter((group) => isManaged(view, group)));
   return [
     ...triggers.map(({ triggerKind }) => triggerKind),
     ...held.flatMap(({ kind, triggerKind }) => [kind, triggerKind]),

@@ -1,27 +1,22 @@
 import {
   type Appender,
   type Cluster,
-  CRD,
-  canonicalJson,
   type Discovery,
   EVERY_GROUP,
-  elapsedMs,
-  epochOf,
-  type Failure,
+  IdleBackoff,
   identifyCluster,
-  type Kind,
-  Lull,
   pinCluster,
-  plus,
-  RULE_KINDS,
   type Runtime,
   Semaphore,
   type Store,
   type TaskGroup,
   type Term,
   Wakeup,
-} from '@sexton/core';
+} from '@sexton/engine';
+import { CRD, canonicalJson, elapsedMs, type Failure, type Kind, plus, RULE_KINDS } from '@sexton/model';
+import { epochOf } from '@sexton/state';
 import type { FileRules, WatcherConfig } from './config.ts';
+import { type DiscoveredKinds, discoverKinds, type Removal } from './discover-kinds.ts';
 import { Feeds } from './feeds.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { reconcile } from './reconcile.ts';
@@ -29,7 +24,6 @@ import { livingObjects, recordAbsences } from './record-objects.ts';
 import { EpochEnded, type Recording } from './recording.ts';
 import { reportRules } from './report-rules.ts';
 import { owedKinds } from './scopes.ts';
-import { type Removal, type Survey, survey } from './survey.ts';
 import { WatchPace } from './watch-pace.ts';
 
 const CONCURRENT_LISTS = 4;
@@ -118,13 +112,13 @@ export class Supervisor implements Recording {
     const { clock } = this.runtime;
     const { signal } = this.#tasks;
     const identity = await identifyCluster(this.cluster, signal);
-    const first = await this.#survey();
+    const first = await this.#discoverKinds();
     if (signal.aborted) return;
     // The election commits with this, so no worker sees a new leader beside the old one's rules.
     await this.#adopt(first?.discovery, (log) => identity.type === 'identified' && pinCluster(log, identity));
     onCurrent();
-    this.#tasks.spawn(() => this.#withLull((lull) => this.#heartbeat.run(lull, signal)));
-    this.#tasks.spawn(() => this.#withLull((lull) => reportRules(this, lull, signal)));
+    this.#tasks.spawn(() => this.#withLull((idleBackoff) => this.#heartbeat.run(idleBackoff, signal)));
+    this.#tasks.spawn(() => this.#withLull((idleBackoff) => reportRules(this, idleBackoff, signal)));
     await this.#remove(first?.removals ?? []);
 
     let surveyedAt = clock.now();
@@ -138,7 +132,7 @@ export class Supervisor implements Recording {
           Math.min(this.#surveyIntervalMs * 2, SURVEY_INTERVAL_MS.last),
         ];
       const { seen } = this.#kindChanges;
-      const found = isDue ? await this.#survey() : null;
+      const found = isDue ? await this.#discoverKinds() : null;
       const trusted = found && !(await this.verifyCluster()) ? found : null;
       await this.#adopt(trusted?.discovery);
       if (trusted) this.#kindChanges.surveyed = seen;
@@ -147,8 +141,8 @@ export class Supervisor implements Recording {
   }
 
   /** One failure is tried again soon. After two, the log says that no group's kinds are known. */
-  async #survey(): Promise<Survey | null> {
-    const found = await survey(this.cluster, this.store, this.#tasks.signal);
+  async #discoverKinds(): Promise<DiscoveredKinds | null> {
+    const found = await discoverKinds(this.cluster, this.store, this.#tasks.signal);
     this.#failedSurveys = found.type === 'failed' ? this.#failedSurveys + 1 : 0;
     if (found.type !== 'failed') return found;
     if (this.#failedSurveys === 1) this.#surveyIntervalMs = SURVEY_INTERVAL_MS.first;
@@ -161,10 +155,10 @@ export class Supervisor implements Recording {
     return { type: 'surveyed', discovery: { type: 'discovered', kinds: [], failures }, removals: [] };
   }
 
-  #withLull(poll: (lull: Lull) => Promise<void>): Promise<void> {
-    const lull = new Lull(this.runtime.clock);
-    const stopListening = this.store.onAppend(lull.stir);
-    return poll(lull).finally(stopListening);
+  #withLull(poll: (idleBackoff: IdleBackoff) => Promise<void>): Promise<void> {
+    const idleBackoff = new IdleBackoff(this.runtime.clock);
+    const stopListening = this.store.onAppend(idleBackoff.reset);
+    return poll(idleBackoff).finally(stopListening);
   }
 
   async #adopt(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {

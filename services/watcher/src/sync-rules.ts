@@ -1,30 +1,32 @@
+import type { Appender } from '@sexton/engine';
 import {
-  type Appender,
-  bodyOf,
   CLEANUP_RULE,
   checkRule,
   clip,
-  coverageOf,
   type FieldError,
   formatFieldPath,
   GENERATE_RULE,
-  isActive,
-  objectNamed,
   type RemovalDoubt,
-  type Row,
   RULE_KINDS,
   type RuleSpec,
   type RuleVersion,
   resolveRuleKinds,
-  rowOf,
-  ruleNamed,
   sameJson,
   secretErrors,
   spellingsOf,
   templatesOf,
+} from '@sexton/model';
+import {
+  bodyOf,
+  coverageOf,
+  isActive,
+  objectNamed,
+  type Row,
+  rowOf,
+  ruleNamed,
   type View,
   WHOLE,
-} from '@sexton/core';
+} from '@sexton/state';
 import type { FileRules } from './config.ts';
 import { doubtAboutFile } from './rule-removals.ts';
 

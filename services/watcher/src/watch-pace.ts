@@ -1,4 +1,4 @@
-import { TaskGroup } from '@sexton/core';
+import { TaskGroup } from '@sexton/engine';
 
 /**
  * Whether the feeds have to keep proving that they are current. A silent watch proves nothing, as a dead

@@ -1,4 +1,5 @@
-import { type Cluster, epochOf, lead, type Runtime, type Store, TaskGroup, type Term } from '@sexton/core';
+import { type Cluster, lead, type Runtime, type Store, TaskGroup, type Term } from '@sexton/engine';
+import { epochOf } from '@sexton/state';
 import type { WatcherConfig } from './config.ts';
 import { EpochEnded } from './recording.ts';
 import { Supervisor } from './supervisor.ts';

@@ -1,21 +1,15 @@
+import { attemptFor, closedWriteGate, decideWrites, toWriteDecision } from '@sexton/controllers';
+import type { Appender } from '@sexton/engine';
 import {
-  type Appender,
-  attemptFor,
-  closedWriteGate,
-  decideWrites,
   type EntryOf,
   type Instant,
   type KindInfo,
-  kindNamed,
   type ObjectName,
   type RedactedField,
-  rowOf,
   sameJson,
   sameWriteConclusion,
-  toWriteDecision,
-  WHOLE,
-  writeIn,
-} from '@sexton/core';
+} from '@sexton/model';
+import { kindNamed, rowOf, WHOLE, writeIn } from '@sexton/state';
 
 /** A write whose attempt is in the log, and so may be sent. */
 export interface AdmittedWrite {

@@ -1,23 +1,17 @@
+import { changedVerdicts, decide, toDecision } from '@sexton/controllers';
+import type { Appender } from '@sexton/engine';
+import { closedGate, type ListScope, listsFor, propagationOf } from '@sexton/guards';
 import {
-  type Appender,
-  changedVerdicts,
-  closedGate,
   DECIDER_VERSION,
-  decide,
   type Instant,
   type KindInfo,
-  kindNamed,
-  type ListScope,
-  listsFor,
   type ObjectName,
   Problem,
   type Propagation,
-  propagationOf,
-  rowOf,
   sameJson,
   type Target,
-  toDecision,
-} from '@sexton/core';
+} from '@sexton/model';
+import { kindNamed, rowOf } from '@sexton/state';
 
 /** An attempt that is in the log, and so may be sent. */
 export interface Admitted {

@@ -1,4 +1,5 @@
-import { decodeRecord, type Entry, type RecordSource } from '@sexton/core';
+import type { RecordSource } from '@sexton/engine';
+import { decodeRecord, type Entry } from '@sexton/model';
 
 /** Reads the records that jobs name. Those that are asked for while one read is under way share the next. */
 export class DecisionReader {

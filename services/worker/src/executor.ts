@@ -1,23 +1,25 @@
 import {
-  addressOf,
   CONTENDED,
   type DeleteReply,
-  describeObject,
-  elapsedMs,
-  type ListScope,
   type LiveRead,
   listLive,
   MAX_ROUNDS,
-  type ObjectName,
   type ReadPorts,
   readLive,
   recordLists,
   recordOutcome,
   recordRead,
   recordReread,
+} from '@sexton/engine';
+import type { ListScope } from '@sexton/guards';
+import {
+  addressOf,
+  describeObject,
+  elapsedMs,
+  type ObjectName,
   SEND_WITHIN_MS,
   type Target,
-} from '@sexton/core';
+} from '@sexton/model';
 import { type Admitted, admit, requireKnownDecider } from './admit.ts';
 import { DecisionReader } from './decision-reader.ts';
 import { appendPatiently, type JobPorts } from './job-ports.ts';
@@ -49,11 +51,11 @@ export class Executor {
   }
 
   async #delete(target: Target): Promise<void> {
-    const { store, pacer } = this.#ports;
+    const { store, rateLimiter } = this.#ports;
     let needsReread = false;
     for (let round = 1; round <= MAX_ROUNDS; round += 1) {
       // The turn for the DELETE comes first, so that no wait falls between a read and its use.
-      if (!(await pacer.turn(this.#signal))) return;
+      if (!(await rateLimiter.turn(this.#signal))) return;
       const reread: LiveRead | null = needsReread
         ? await readLive(this.#readPorts, target, this.#signal)
         : null;
@@ -75,13 +77,13 @@ export class Executor {
   }
 
   async #attempt(admitted: Admitted, isLast: boolean): Promise<DeleteReply> {
-    const { cluster, pacer, runtime } = this.#ports;
+    const { cluster, rateLimiter, runtime } = this.#ports;
     const { info, target, propagation, rule, at } = admitted;
     // What is left of the deadline: a process that stalled after its commit must not send late.
     const sendWithinMs = SEND_WITHIN_MS - elapsedMs(at, runtime.clock.now());
     const answer = await cluster.delete(info, target, propagation, sendWithinMs);
     const reply = answer.type === 'conflict' && isLast ? CONTENDED : answer;
-    if (reply.type === 'failed') pacer.heed(reply);
+    if (reply.type === 'failed') rateLimiter.slowDownAfter(reply);
     const random = runtime.random();
     await appendPatiently(
       this.#ports,

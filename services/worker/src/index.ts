@@ -1,2 +1,1 @@
-export * from './release-finalizers.ts';
 export { runWorker } from './worker.ts';

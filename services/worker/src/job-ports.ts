@@ -1,11 +1,18 @@
-import { type Appender, type Cluster, isOutage, type Pacer, type Runtime, type Store } from '@sexton/core';
+import {
+  type Appender,
+  type Cluster,
+  isOutage,
+  type RateLimiter,
+  type Runtime,
+  type Store,
+} from '@sexton/engine';
 
 const OUTCOME_RETRY_MS = 500;
 
 export interface JobPorts {
   readonly store: Store;
   readonly cluster: Cluster;
-  readonly pacer: Pacer;
+  readonly rateLimiter: RateLimiter;
   readonly runtime: Runtime;
 }
 

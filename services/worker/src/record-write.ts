@@ -1,20 +1,15 @@
+import { driftOf, signatureOf } from '@sexton/controllers';
+import { type Appender, isStillOpen, RETRY, recordable, type WriteReply } from '@sexton/engine';
 import {
-  type Appender,
   backoffMs,
-  driftOf,
   type EntryOf,
   isJsonObject,
-  isStillOpen,
   type JsonObject,
   parseJson,
   plus,
-  RETRY,
-  recordable,
-  signatureOf,
   toObservation,
-  type WriteReply,
-  writeAttemptIn,
-} from '@sexton/core';
+} from '@sexton/model';
+import { writeAttemptIn } from '@sexton/state';
 import type { AdmittedWrite } from './admit-write.ts';
 
 /** Past this many writes in a row with one aim, something is undoing them, and Sexton slows down. */

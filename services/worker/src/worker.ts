@@ -1,4 +1,4 @@
-import { isOutage, type Lease, presenceOf, type Queue, TaskGroup, untilAborted } from '@sexton/core';
+import { isOutage, type Lease, presenceOf, type Queue, TaskGroup, untilAborted } from '@sexton/engine';
 import { Executor } from './executor.ts';
 import type { JobPorts } from './job-ports.ts';
 

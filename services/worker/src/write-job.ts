@@ -1,22 +1,24 @@
+import { annotate } from '@sexton/controllers';
 import {
-  annotate,
   CONTENDED,
+  type LiveRead,
+  MAX_ROUNDS,
+  readLive,
+  recordRead,
+  recordReread,
+  type WriteReply,
+} from '@sexton/engine';
+import {
   describeObject,
   type EntryOf,
   elapsedMs,
   type Failure,
   type JsonObject,
-  type LiveRead,
   MARKS,
-  MAX_ROUNDS,
   type Operation,
-  readLive,
-  recordRead,
-  recordReread,
   SEND_WITHIN_MS,
-  tokenOf,
-  type WriteReply,
-} from '@sexton/core';
+} from '@sexton/model';
+import { tokenOf } from '@sexton/state';
 import { type AdmittedWrite, admitWrite } from './admit-write.ts';
 import { appendPatiently, type JobPorts } from './job-ports.ts';
 import { recordWriteOutcome } from './record-write.ts';
@@ -33,10 +35,10 @@ export async function runWriteJob(
   { trigger, slot }: EntryOf<'write-decision'>,
   signal: AbortSignal,
 ): Promise<void> {
-  const { store, pacer, runtime } = ports;
+  const { store, rateLimiter, runtime } = ports;
   const readPorts = { ...ports, clock: runtime.clock };
   let stale: EntryOf<'write-attempt'>['target'] | null = null;
-  for (let round = 1; round <= MAX_ROUNDS && (await pacer.turn(signal)); round += 1) {
+  for (let round = 1; round <= MAX_ROUNDS && (await rateLimiter.turn(signal)); round += 1) {
     const [target, reread]: [typeof stale, LiveRead | null] = [
       stale,
       stale && (await readLive(readPorts, stale, signal)),
@@ -64,12 +66,12 @@ async function attempt(
   isLast: boolean,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const { pacer, runtime } = ports;
+  const { rateLimiter, runtime } = ports;
   const { verb, rule, target } = admitted.entry;
   const answer = await send(ports, admitted);
   const isStale = answer.type === 'conflict' || answer.type === 'absent';
   const reply = isStale && verb === 'create' ? NAME_TAKEN : isStale && isLast ? CONTENDED : answer;
-  if (reply.type === 'failed') pacer.heed(reply);
+  if (reply.type === 'failed') rateLimiter.slowDownAfter(reply);
   const random = runtime.random();
   await appendPatiently(ports, (log) => recordWriteOutcome(log, admitted, reply, random), signal);
 

@@ -1,4 +1,4 @@
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 import { EXPIRY_MS } from './workload.ts';
 
 /** The oldest that a confirming read may be, plus the time that a request may take to arrive. */

@@ -1,4 +1,4 @@
-import { durationMs } from '@sexton/core';
+import { durationMs } from '@sexton/model';
 import { isKept } from './check-deletes.ts';
 
 const owns = (owner, { metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid);

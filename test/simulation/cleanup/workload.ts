@@ -1,4 +1,4 @@
-import { MARKS } from '@sexton/core';
+import { MARKS } from '@sexton/model';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f'];
 export const EXPIRY_MS = 20_000;

@@ -1,4 +1,4 @@
-import { FINALIZER, MARKS, sameJson } from '@sexton/core';
+import { FINALIZER, MARKS, sameJson } from '@sexton/model';
 import { namesWantedBy } from './workload.ts';
 
 const hasFinalizer = (object) => object?.metadata.finalizers?.includes(FINALIZER) ?? false;

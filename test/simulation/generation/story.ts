@@ -1,4 +1,4 @@
-import { sameJson } from '@sexton/core';
+import { sameJson } from '@sexton/model';
 import { checkWrites } from './check-writes.ts';
 import { act, namesWantedBy, rulesFor } from './workload.ts';
 

@@ -1,4 +1,5 @@
-import { FINALIZER, generateSpec, MARKS } from '@sexton/core';
+import { FINALIZER, MARKS } from '@sexton/model';
+import { generateSpec } from '../../../packages/model/src/rules/rule-schema.ts';
 
 const NAMES = ['a', 'b', 'c', 'd'];
 export const FOREIGN_FINALIZER = 'example.com/slow';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { Semaphore } from '@sexton/core';
+import { Semaphore } from '@sexton/engine';
 import type { Engine } from './engine.ts';
 import { endsIdle, requestsOf, simpleQuery, withoutCopyIn } from './wire.ts';
 

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isOutage, messageOf, Problem, type Store } from '@sexton/core';
+import { isOutage, type Store } from '@sexton/engine';
+import { messageOf, Problem } from '@sexton/model';
 import { makeFlushedFolder } from '../flush.ts';
 import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/connection.ts';

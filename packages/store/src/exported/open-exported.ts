@@ -1,17 +1,7 @@
-import {
-  BodilessTables,
-  BrokenLog,
-  brokenLogIn,
-  checkPastHead,
-  type ExportFile,
-  foldStretch,
-  type OnProgress,
-  Problem,
-  type Store,
-  soundLog,
-  termLeaseOf,
-  type Writer,
-} from '@sexton/core';
+import { type OnProgress, type Store, termLeaseOf } from '@sexton/engine';
+import { BrokenLog, brokenLogIn, checkedLog, type ExportFile, foldStretch } from '@sexton/log';
+import { checkPastHead, Problem, type Writer } from '@sexton/model';
+import { BodilessTables } from '@sexton/state';
 import { memorySnapshot } from '../memory/memory-snapshot.ts';
 import { PackedLog } from './packed-log.ts';
 
@@ -20,13 +10,13 @@ import { PackedLog } from './packed-log.ts';
  * If its log is broken it gives its records, for `replay` to judge, and no projections.
  */
 export async function openExportedStore(
-  { name, header: { head, exportedAt, terms }, shipments }: ExportFile,
+  { name, header: { head, exportedAt, terms }, chunks }: ExportFile,
   writer: Writer,
   onProgress?: OnProgress,
 ): Promise<Store> {
   const [log, parts] = [new PackedLog(), [] as string[]];
   let last = 0;
-  for await (const shipment of shipments) {
+  for await (const shipment of chunks) {
     parts.push(...shipment.parts);
     for (const record of shipment.records) log.add(record);
     last = shipment.records.at(-1)?.position ?? last;
@@ -62,7 +52,7 @@ export async function openExportedStore(
   try {
     const chainBreak = checkPastHead(last, head);
     if (chainBreak) throw new BrokenLog(chainBreak);
-    for await (const stretch of soundLog(store, head, onProgress)) foldStretch(tables, stretch);
+    for await (const stretch of checkedLog(store, head, onProgress)) foldStretch(tables, stretch);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     unsound = error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;

@@ -1,5 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import type { RecordQuery, RecordSource, StoredRecord } from '@sexton/core';
+import type { RecordQuery, RecordSource } from '@sexton/engine';
+import type { StoredRecord } from '@sexton/model';
 
 const RECORDS_PER_BLOCK = 64;
 const MAX_OPEN_BLOCKS = 64;

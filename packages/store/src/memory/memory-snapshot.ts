@@ -1,17 +1,14 @@
+import type { Cursor, RecordSource, Snapshot } from '@sexton/engine';
+import { elapsedMs, type Head } from '@sexton/model';
 import {
-  type Cursor,
-  elapsedMs,
   type Filter,
-  type Head,
   type MemoryTables,
   queryRows,
-  type RecordSource,
   type Row,
-  type Snapshot,
   TABLES,
   type TableName,
   tallyRows,
-} from '@sexton/core';
+} from '@sexton/state';
 
 /** It stands for as long as the tables are left alone. */
 export function memorySnapshot(

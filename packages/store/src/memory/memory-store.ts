@@ -1,29 +1,26 @@
 import {
   type Clock,
   type Cursor,
-  canonicalJson,
-  EMPTY_HEAD,
-  foldStretch,
-  type Head,
   type Lease,
-  lastPruning,
-  MemoryTables,
-  Overlay,
+  type LogChunk,
   type Rebuild,
   type RecordQuery,
   Semaphore,
-  type Shipment,
   type Snapshot,
   type Store,
+  type Truncation,
+} from '@sexton/engine';
+import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
+import {
+  canonicalJson,
+  EMPTY_HEAD,
+  type Head,
   type StoredRecord,
   sameJson,
   sealRecords,
-  soundLog,
-  TABLE_NAMES,
-  type TableName,
-  type Truncation,
   type Writer,
-} from '@sexton/core';
+} from '@sexton/model';
+import { MemoryTables, Overlay, TABLE_NAMES, type TableName } from '@sexton/state';
 import { Draft, type Work } from '../draft.ts';
 import { requireEmpty } from '../require-empty.ts';
 import { memorySnapshot, rowsOf } from './memory-snapshot.ts';
@@ -127,7 +124,7 @@ export class MemoryStore implements Store {
     const db = this.#db;
     return db.lock.run(async () => {
       const tables = new MemoryTables();
-      for await (const stretch of soundLog(this, db.head)) foldStretch(tables, stretch);
+      for await (const stretch of checkedLog(this, db.head)) foldStretch(tables, stretch);
       const contents = (of: MemoryTables, table: TableName): string[] =>
         rowsOf(of, table).map(canonicalJson).sort();
       const changed = TABLE_NAMES.filter(
@@ -150,11 +147,11 @@ export class MemoryStore implements Store {
     });
   }
 
-  load(head: Head, shipments: AsyncIterable<Shipment>): Promise<Rebuild> {
+  load(head: Head, chunks: AsyncIterable<LogChunk>): Promise<Rebuild> {
     return this.#db.lock.run(async () => {
       requireEmpty(this.#db.head);
       const loaded = Object.assign(new MemoryDatabase(), { head });
-      for await (const { parts, records } of shipments) {
+      for await (const { parts, records } of chunks) {
         loaded.parts = [...loaded.parts, ...parts];
         loaded.log.push(...records);
       }

@@ -1,4 +1,6 @@
-import { type Clock, Overlay, pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/core';
+import type { Clock } from '@sexton/engine';
+import { pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/model';
+import { Overlay } from '@sexton/state';
 import { Draft, type Work } from '../draft.ts';
 import type { Inspection, Probe, RollbackDetector } from '../rollback/rollback-detector.ts';
 import { lockMoment, toMoment } from '../sql/read-head.ts';

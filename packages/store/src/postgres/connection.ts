@@ -1,4 +1,4 @@
-import { messageOf } from '@sexton/core';
+import { messageOf } from '@sexton/model';
 import pg from 'pg';
 import type { Encryption } from './ssl-mode.ts';
 

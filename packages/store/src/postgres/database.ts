@@ -1,4 +1,4 @@
-import { messageOf, Problem } from '@sexton/core';
+import { messageOf, Problem } from '@sexton/model';
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import { type Connection, openPool } from './connection.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from '@sexton/core';
+import { parseJson } from '@sexton/model';
 
 /** A stretch of the base, by its start and its length, or new text. */
 type Step = [start: number, length: number] | string;

@@ -1,5 +1,6 @@
-import type { Head, OnProgress, Rebuild, Shipment } from '@sexton/core';
-import { BrokenLog, checkEnd } from '@sexton/core';
+import type { LogChunk, OnProgress, Rebuild } from '@sexton/engine';
+import { BrokenLog } from '@sexton/log';
+import { checkEnd, type Head } from '@sexton/model';
 import { sql } from 'kysely';
 import { requireEmpty } from '../require-empty.ts';
 import { lockHead } from '../sql/read-head.ts';
@@ -15,14 +16,14 @@ import { rebuildProjections } from './rebuild-projections.ts';
 export async function loadLog(
   db: Database,
   head: Head,
-  shipments: AsyncIterable<Shipment>,
+  chunks: AsyncIterable<LogChunk>,
   onProgress?: OnProgress,
 ): Promise<Rebuild> {
   requireEmpty(await lockHead(db));
   // The file can come through a slow pipe, and nothing waits for an empty store.
   await sql`set local idle_in_transaction_session_timeout = 0`.execute(db);
   let partCount = 0;
-  for await (const { parts, records } of shipments) {
+  for await (const { parts, records } of chunks) {
     await insertSnapshotParts(db, parts, partCount);
     await writeCommit(db, {
       ...(await packRecords(records, (uids) => selectLoadedBases(db, uids))),

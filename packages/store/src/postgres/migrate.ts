@@ -1,4 +1,7 @@
-import { BrokenLog, type OnProgress, PROJECTION_VERSION, Problem } from '@sexton/core';
+import type { OnProgress } from '@sexton/engine';
+import { BrokenLog } from '@sexton/log';
+import { Problem } from '@sexton/model';
+import { PROJECTION_VERSION } from '@sexton/state';
 import { Migrator, sql } from 'kysely';
 import { MIGRATIONS } from '../migrations/index.ts';
 import { NoStore } from '../no-store.ts';

@@ -1,4 +1,5 @@
-import { type Clock, Problem, type Store, type Writer } from '@sexton/core';
+import type { Clock, Store } from '@sexton/engine';
+import { Problem, type Writer } from '@sexton/model';
 import pg from 'pg';
 import type { Connection } from './connection.ts';
 import { openDatabase } from './database.ts';

@@ -1,4 +1,4 @@
-import type { StoredRecord } from '@sexton/core';
+import type { StoredRecord } from '@sexton/model';
 import { toDelta } from './delta.ts';
 
 /** A shorter body stays in its record. */

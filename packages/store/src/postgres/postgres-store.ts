@@ -1,20 +1,16 @@
-import {
-  type Clock,
-  type Continuity,
-  type Head,
-  type Instant,
-  type Lease,
-  messageOf,
-  type OnProgress,
-  type Rebuild,
-  type RecordQuery,
-  type Shipment,
-  type Snapshot,
-  type Store,
-  type StoredRecord,
-  type Truncation,
-  type Writer,
-} from '@sexton/core';
+import type {
+  Clock,
+  Continuity,
+  Lease,
+  LogChunk,
+  OnProgress,
+  Rebuild,
+  RecordQuery,
+  Snapshot,
+  Store,
+  Truncation,
+} from '@sexton/engine';
+import { type Head, type Instant, messageOf, type StoredRecord, type Writer } from '@sexton/model';
 import type { Work } from '../draft.ts';
 import { GroupCommit } from '../group-commit.ts';
 import { continuityOf } from '../rollback/continuity.ts';
@@ -162,8 +158,8 @@ export class PostgresStore implements Store {
       .finally(() => this.#announce());
   }
 
-  load(head: Head, shipments: AsyncIterable<Shipment>, onProgress?: OnProgress): Promise<Rebuild> {
-    return this.#db.transaction().execute((db) => loadLog(db, head, shipments, onProgress));
+  load(head: Head, chunks: AsyncIterable<LogChunk>, onProgress?: OnProgress): Promise<Rebuild> {
+    return this.#db.transaction().execute((db) => loadLog(db, head, chunks, onProgress));
   }
 
   async close(): Promise<void> {

@@ -1,13 +1,6 @@
-import {
-  foldStretch,
-  type LogSource,
-  lastPruning,
-  type OnProgress,
-  Overlay,
-  type Rebuild,
-  soundLog,
-  TABLE_NAMES,
-} from '@sexton/core';
+import type { LogSource, OnProgress, Rebuild } from '@sexton/engine';
+import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
+import { Overlay, TABLE_NAMES } from '@sexton/state';
 import { createProjections } from '../sql/create-projections.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { clearTable, digestTable, resetCheckpoint } from '../sql/reset-projections.ts';
@@ -43,7 +36,7 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
     records: (query) => selectRecords(db, query),
     snapshotPart: (index) => selectSnapshotPart(db, index),
   };
-  for await (const stretch of soundLog(source, head, onProgress)) {
+  for await (const stretch of checkedLog(source, head, onProgress)) {
     const rows = new WorkingSet(cache.at(momentAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);

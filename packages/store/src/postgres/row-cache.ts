@@ -6,7 +6,7 @@ import {
   type Row,
   type TableName,
   type View,
-} from '@sexton/core';
+} from '@sexton/state';
 
 export type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];

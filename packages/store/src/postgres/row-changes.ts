@@ -1,5 +1,4 @@
-import type { Overlay } from '@sexton/core';
-import { type Row, TABLES, type TableName, type View } from '@sexton/core';
+import { type Overlay, type Row, TABLES, type TableName, type View } from '@sexton/state';
 
 export interface RowChanges {
   readonly table: TableName;

@@ -1,4 +1,5 @@
-import { Problem, type Row, TABLES, type TableName } from '@sexton/core';
+import { Problem } from '@sexton/model';
+import { type Row, TABLES, type TableName } from '@sexton/state';
 import { unescapeText } from './text-codec.ts';
 
 export type SqlRow = Record<string, unknown>;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Head, type Lease, Semaphore } from '@sexton/core';
+import { type Lease, Semaphore } from '@sexton/engine';
+import type { Head } from '@sexton/model';
 import type pg from 'pg';
 import { type Connection, connectClient } from './connection.ts';
 import { toProblem } from './database.ts';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
-import { clip, messageOf, Problem } from '@sexton/core';
+import { clip, messageOf, Problem } from '@sexton/model';
 
 /** What each mode tries, in order. The `pg` library reads most of them otherwise than psql does. */
 const SSL_MODES = {

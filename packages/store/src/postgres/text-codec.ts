@@ -1,4 +1,4 @@
-import { MAX_RECORD_DEPTH, nestsDeeperThan } from '@sexton/core';
+import { MAX_RECORD_DEPTH, nestsDeeperThan } from '@sexton/model';
 
 const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu;
 const MAY_NEED_CHANGE = /[\0\uffff\ud800-\udfff]/;

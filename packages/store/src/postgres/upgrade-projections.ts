@@ -1,4 +1,5 @@
-import { type OnProgress, PROJECTION_VERSION } from '@sexton/core';
+import type { OnProgress } from '@sexton/engine';
+import { PROJECTION_VERSION } from '@sexton/state';
 import { createProjections } from '../sql/create-projections.ts';
 import { dropProjections, selectGrants } from '../sql/drop-projections.ts';
 import { lockHead, readProjectionVersion } from '../sql/read-head.ts';

@@ -1,9 +1,8 @@
-import type { IndexedRow, IndexName, Row, TableName, View } from '@sexton/core';
+import type { IndexedRow, IndexName, Row, TableName, View } from '@sexton/state';
 import { loadPartitions } from '../sql/load-partitions.ts';
 import { isEmpty } from '../sql/select-rows.ts';
 import type { Database } from './database.ts';
-import type { CacheView } from './row-cache.ts';
-import { type Source, tableOf } from './row-cache.ts';
+import { type CacheView, type Source, tableOf } from './row-cache.ts';
 
 type Rows = readonly Row<TableName>[];
 

@@ -1,4 +1,4 @@
-import type { Continuity } from '@sexton/core';
+import type { Continuity } from '@sexton/engine';
 import type { Database } from '../postgres/database.ts';
 import { inTransaction } from '../postgres/statement.ts';
 import type { Inspection, RollbackDetector } from './rollback-detector.ts';

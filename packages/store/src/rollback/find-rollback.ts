@@ -1,6 +1,6 @@
-import { elapsedMs, type Instant, type Rollback } from '@sexton/core';
+import { elapsedMs, type Instant, type Rollback } from '@sexton/model';
 import { type Identity, IMPORTED } from './origin.ts';
-import type { Sighting } from './sighting.ts';
+import type { SeenHead } from './seen-head.ts';
 
 /** A running process looks at the head at least every 10 s. One that has missed more was not following the log. */
 const MAX_UNSEEN_MS = 15_000;
@@ -19,7 +19,7 @@ export interface Past {
 }
 
 /** Null if the store has all that was ever committed to it, as far as can be told. */
-export function findRollback(past: Past, actual: Identity, sightings: readonly Sighting[]): Rollback | null {
+export function findRollback(past: Past, actual: Identity, sightings: readonly SeenHead[]): Rollback | null {
   if (past.position > 0 && past.origin !== null && past.origin !== actual.origin)
     return past.origin === IMPORTED ? 'imported' : 'copied';
 

@@ -1,10 +1,11 @@
-import { type Clock, type Head, type Instant, plus, type Rollback, type Witness } from '@sexton/core';
+import type { Clock, Witness } from '@sexton/engine';
+import { type Head, type Instant, plus, type Rollback } from '@sexton/model';
 import type { Database } from '../postgres/database.ts';
 import { Statement } from '../postgres/statement.ts';
 import { pastRow, selectPast } from '../sql/select-past.ts';
 import { findRollback } from './find-rollback.ts';
 import { type Identity, readServerIdentity } from './origin.ts';
-import { decodeSighting, encodeSighting, type Sighting } from './sighting.ts';
+import { decodeSeenHead, encodeSeenHead, type SeenHead } from './seen-head.ts';
 
 /** The witness may be asked under the log's lock, and a Redis that is away must not hold that up. */
 const WITNESS_TIMEOUT_MS = 2000;
@@ -17,7 +18,7 @@ export interface Inspection {
   readonly identity: Identity;
   readonly rolledBackAt: Instant | null;
   readonly serverRun: string;
-  readonly checked: readonly Sighting[];
+  readonly checked: readonly SeenHead[];
 }
 
 /** A query, and what makes an inspection of its row. The sightings are from before it, so a sound store has them all. */
@@ -35,10 +36,10 @@ export class RollbackDetector {
   #witness: Witness | undefined;
   /** The server run that was last found sound, until anything gives cause for doubt. */
   #trusted: Pick<Inspection, 'serverRun' | 'identity'> | undefined;
-  #own: Sighting | undefined;
+  #own: SeenHead | undefined;
   /** What other processes have appended or seen. Each is dropped once the store has been held to it. */
-  #announced: Sighting | undefined;
-  #witnessed: Sighting | undefined;
+  #announced: SeenHead | undefined;
+  #witnessed: SeenHead | undefined;
 
   constructor(clock: Clock, folder: Identity | undefined) {
     this.#clock = clock;
@@ -91,19 +92,19 @@ export class RollbackDetector {
     if (!this.#witness) return;
     const waiting = new AbortController();
     const text = await Promise.race([
-      this.#witness.exchange(this.#own ? encodeSighting(this.#own) : null).catch(() => null),
+      this.#witness.exchange(this.#own ? encodeSeenHead(this.#own) : null).catch(() => null),
       this.#clock.sleep(WITNESS_TIMEOUT_MS, waiting.signal).then(() => null),
     ]);
     waiting.abort();
-    const isLater = text !== null && !(this.#witnessed && encodeSighting(this.#witnessed) > text);
-    if (isLater) this.#witnessed = decodeSighting(text) ?? this.#witnessed;
+    const isLater = text !== null && !(this.#witnessed && encodeSeenHead(this.#witnessed) > text);
+    if (isLater) this.#witnessed = decodeSeenHead(text) ?? this.#witnessed;
   }
 
-  #sightings(): Sighting[] {
+  #sightings(): SeenHead[] {
     return [this.#own, this.#announced, this.#witnessed].filter((each) => each !== undefined);
   }
 
-  async #inspect(db: Database, row: unknown, sightings: readonly Sighting[]): Promise<Inspection | null> {
+  async #inspect(db: Database, row: unknown, sightings: readonly SeenHead[]): Promise<Inspection | null> {
     let [past, checked] = [pastRow.parse(row), sightings];
     let identity = this.#trusted?.serverRun === past.serverRun ? this.#trusted.identity : null;
     if (!identity) {

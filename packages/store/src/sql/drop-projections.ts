@@ -1,4 +1,4 @@
-import { TABLE_NAMES } from '@sexton/core';
+import { TABLE_NAMES } from '@sexton/state';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 

@@ -1,4 +1,4 @@
-import type { Truncation } from '@sexton/core';
+import type { Truncation } from '@sexton/engine';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { insertSnapshotParts } from './snapshot-parts.ts';

@@ -1,4 +1,4 @@
-import { INDEXES, type IndexName, type Row, TABLES, type TableName, WHOLE } from '@sexton/core';
+import { INDEXES, type IndexName, type Row, TABLES, type TableName, WHOLE } from '@sexton/state';
 import type { Database } from '../postgres/database.ts';
 import { selectBodies } from './select-records.ts';
 import { selectRows } from './select-rows.ts';

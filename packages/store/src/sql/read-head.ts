@@ -1,4 +1,5 @@
-import { type Head, PROJECTION_VERSION, Problem } from '@sexton/core';
+import { type Head, Problem } from '@sexton/model';
+import { PROJECTION_VERSION } from '@sexton/state';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
 import type { Moment } from '../postgres/row-cache.ts';

@@ -1,4 +1,4 @@
-import { PROJECTION_VERSION, type TableName } from '@sexton/core';
+import { PROJECTION_VERSION, type TableName } from '@sexton/state';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 

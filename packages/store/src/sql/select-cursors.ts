@@ -1,4 +1,5 @@
-import { type Cursor, instant } from '@sexton/core';
+import type { Cursor } from '@sexton/engine';
+import { instant } from '@sexton/model';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
 import { fromSqlRow } from '../postgres/row-codec.ts';

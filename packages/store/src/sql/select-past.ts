@@ -1,4 +1,4 @@
-import { type Instant, instant } from '@sexton/core';
+import { type Instant, instant } from '@sexton/model';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
 import { Statement } from '../postgres/statement.ts';

@@ -1,4 +1,5 @@
-import type { RecordQuery, StoredRecord } from '@sexton/core';
+import type { RecordQuery } from '@sexton/engine';
+import type { StoredRecord } from '@sexton/model';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { fromDelta } from '../postgres/delta.ts';

@@ -1,4 +1,5 @@
-import type { Column, Filter, Query, Row, Slicing, TableName, Tally, Where } from '@sexton/core';
+import type { Slicing } from '@sexton/engine';
+import type { Column, Filter, Query, Row, TableName, Tally, Where } from '@sexton/state';
 import type { Database } from '../postgres/database.ts';
 import { decodeRow, fromSqlRow, quotedColumnOf } from '../postgres/row-codec.ts';
 import { Statement } from '../postgres/statement.ts';

@@ -1,4 +1,5 @@
-import { type Cursor, TABLES } from '@sexton/core';
+import type { Cursor } from '@sexton/engine';
+import { TABLES } from '@sexton/state';
 import type { Database } from '../postgres/database.ts';
 import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
 import type { Moment } from '../postgres/row-cache.ts';

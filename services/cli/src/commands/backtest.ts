@@ -2,7 +2,7 @@ import type { SourceFlags } from '../flags.ts';
 import { print, SCREENFUL } from '../text/output.ts';
 import { renderBacktest } from '../text/render-backtest.ts';
 import { readRulePaths } from '../wiring/read-paths.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 interface BacktestFlags extends SourceFlags {
   readonly since?: string;
@@ -11,7 +11,7 @@ interface BacktestFlags extends SourceFlags {
 
 export async function backtest(flags: BacktestFlags, paths: readonly string[]): Promise<number> {
   const files = await readRulePaths(paths);
-  const report = await withAnswers(flags, (answers) => answers.backtest({ files, since: flags.since }));
+  const report = await withQueries(flags, (queries) => queries.backtest({ files, since: flags.since }));
   print(flags, report, (answer) => renderBacktest(answer, flags.limit ?? SCREENFUL));
   return 0;
 }

@@ -1,5 +1,6 @@
 import { isLoopback } from '@sexton/api';
-import { Problem, untilAborted } from '@sexton/core';
+import { untilAborted } from '@sexton/engine';
+import { Problem } from '@sexton/model';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { startLocalConsole } from '../wiring/local-console.ts';

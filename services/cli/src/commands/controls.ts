@@ -1,10 +1,10 @@
-import type { Approval } from '@sexton/audit';
+import type { Approval } from '@sexton/controls';
 import type { SourceFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { print, printLines } from '../text/output.ts';
 import { renderApproval, renderPause, renderProposal } from '../text/render-controls.ts';
 import { thisUser } from '../wiring/runtime.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 const NO_APPROVAL: Approval = { position: null, approved: [], skipped: [], resets: [] };
 
@@ -15,7 +15,7 @@ interface ApproveFlags extends SourceFlags {
 }
 
 export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<number> {
-  return withAnswers(flags, async (sexton) => {
+  return withQueries(flags, async (sexton) => {
     const proposal = await sexton.propose({ rule: flags.rule, uids });
     const { items, refused, resets } = proposal;
     const isText = flags.output === 'text';
@@ -45,12 +45,12 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
 }
 
 export async function pause(flags: SourceFlags & { readonly note?: string }): Promise<number> {
-  const state = await withAnswers(flags, (sexton) => sexton.pause(flags.note ?? null, thisUser()));
+  const state = await withQueries(flags, (sexton) => sexton.pause(flags.note ?? null, thisUser()));
   print(flags, state, renderPause);
   return state.openAttempts.length > 0 || state.hasHiddenAttempts ? 1 : 0;
 }
 
 export async function resume(flags: SourceFlags): Promise<number> {
-  print(flags, await withAnswers(flags, (sexton) => sexton.resume(thisUser())), renderPause);
+  print(flags, await withQueries(flags, (sexton) => sexton.resume(thisUser())), renderPause);
   return 0;
 }

@@ -1,4 +1,4 @@
-import { ruleCrds } from '@sexton/core';
+import { ruleCrds } from '@sexton/model';
 import type { OutputFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';

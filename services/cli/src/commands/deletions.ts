@@ -1,18 +1,17 @@
-import type { DeletionItem, DeletionsQuery } from '@sexton/audit';
-import { followTransitions } from '@sexton/audit';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
+import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
 import { type Lines, print, printLines, SCREENFUL } from '../text/output.ts';
 import {
   DELETION_HEADER,
   deletionCells,
+  renderCaveats,
   renderDeletions,
   renderNext,
-  renderUnseen,
 } from '../text/render-answers.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 const COLUMNS = [
   'at',
@@ -58,8 +57,8 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
   if (flags.follow && until !== undefined) throw new Problem('input', 'Give --follow or --until, not both.');
-  return withAnswers(flags, async (answers) => {
-    const page = await answers.deletions(query);
+  return withQueries(flags, async (queries) => {
+    const page = await queries.deletions(query);
     if (output !== 'csv' && !flags.follow) {
       print({ output }, page, renderDeletions);
       return 0;
@@ -74,7 +73,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       ...{ text: [inFixedColumns(DELETION_HEADER)], csv: [csvRow(COLUMNS)], json: [] }[output],
       ...ROWS[output](shown),
     ]);
-    write([...(flags.follow ? [] : renderNext(page.next)), ...renderUnseen(page.unseen)], process.stderr);
+    write([...(flags.follow ? [] : renderNext(page.next)), ...renderCaveats(page.unseen)], process.stderr);
     if (!flags.follow) return 0;
     // This command would be holding an embedded store, and so keep a watcher from ever starting.
     if (
@@ -84,7 +83,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       return 1;
     const from = { ...filter, after: page.position };
     for await (const { items, gap } of followTransitions(
-      answers.transitions,
+      queries.transitions,
       from,
       systemClock,
       stopSignal(),

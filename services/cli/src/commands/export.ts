@@ -1,13 +1,13 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { messageOf, Problem } from '@sexton/core';
+import { messageOf, Problem } from '@sexton/model';
 import { flush } from '@sexton/store';
 import type { SourceFlags } from '../flags.ts';
 import { counted, print, printLines } from '../text/output.ts';
 import { checkExportFile, noticingDamage } from '../wiring/export-file.ts';
 import { removeOnExit } from '../wiring/runtime.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 /** The file gets its name only once it is whole, is on the disk, and has been read back. */
 export async function exportLog(
@@ -15,8 +15,8 @@ export async function exportLog(
   file: string,
 ): Promise<number> {
   const writeTo = (open: () => NodeJS.WritableStream, end: boolean): Promise<void> =>
-    withAnswers(flags, async (answers) =>
-      pipeline(noticingDamage(await answers.export(), warn), open(), { end }),
+    withQueries(flags, async (queries) =>
+      pipeline(noticingDamage(await queries.export(), warn), open(), { end }),
     );
   if (file === '-') {
     if (process.stdout.isTTY) throw new Problem('input', 'An export is compressed. Name a file, or pipe it.');

@@ -2,7 +2,8 @@ import { createReadStream, createWriteStream, mkdtempSync, statSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { BrokenLog, brokenLogIn, sameJson, soundLog } from '@sexton/core';
+import { BrokenLog, brokenLogIn, checkedLog } from '@sexton/log';
+import { sameJson } from '@sexton/model';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { progressLine } from '../text/progress-line.ts';
@@ -19,18 +20,18 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   if (damage !== null) throw brokenLogIn(name, damage);
   const {
     header: { head },
-    shipments,
+    chunks,
   } = await openExportFile(file, name, 'Importing');
   const store = await openStore(location, 'founder');
   try {
     const changed = !sameJson(await store.head(), head);
     if (changed) {
-      await store.load(head, shipments, progressLine.show).catch((error: unknown) => {
+      await store.load(head, chunks, progressLine.show).catch((error: unknown) => {
         throw error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
       });
     } else {
       // Someone may be trying to repair the store. Its head alone does not say that its log is whole.
-      for await (const _ of soundLog(store, head, progressLine.show));
+      for await (const _ of checkedLog(store, head, progressLine.show));
     }
     print(flags, { changed, position: head.position, headHash: head.hash }, () => [
       changed ? `Imported the log up to record ${head.position}.` : 'The store has this very log already.',

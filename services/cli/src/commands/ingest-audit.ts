@@ -1,10 +1,12 @@
-import { type Controls, MAX_INGESTED, sift } from '@sexton/audit';
-import { type DeleteRequest, Problem, Semaphore, TaskGroup, untilAborted } from '@sexton/core';
+import { type Controls, MAX_INGESTED } from '@sexton/controls';
+import { Semaphore, TaskGroup, untilAborted } from '@sexton/engine';
+import { type DeleteRequest, Problem } from '@sexton/model';
+import { sift } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { counted, type Lines, print, printLines } from '../text/output.ts';
 import { readAudit } from '../wiring/read-audit.ts';
 import { stopSignal, systemClock } from '../wiring/runtime.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 const MAX_PLACES = 5;
 /** A pipe can stay open and silent for hours, as from `tail -f`. */
@@ -29,7 +31,7 @@ export async function ingestAudit(flags: SourceFlags, paths: readonly string[]):
     unreadableAt: [],
     errors: [],
   };
-  await withAnswers(flags, (sexton) => ingestAll(sexton, paths, totals));
+  await withQueries(flags, (sexton) => ingestAll(sexton, paths, totals));
   const isWrongFile = totals.unreadable > 0 && totals.recorded + totals.duplicates + totals.ignored === 0;
   print(flags, totals, () => render(totals, isWrongFile));
   for (const error of totals.errors) printLines([`sexton: ${error}`], process.stderr);

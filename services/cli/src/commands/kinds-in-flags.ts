@@ -8,7 +8,7 @@ import {
   resolveKind,
   type Spellable,
   splitKind,
-} from '@sexton/core';
+} from '@sexton/model';
 
 /** Gives the kind that a flag names, or refuses the flag. */
 export type FindKind = (flag: string, spelling: string) => Kind;

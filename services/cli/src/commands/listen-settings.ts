@@ -1,7 +1,6 @@
 import { createSecureContext } from 'node:tls';
-import type { ApiOptions } from '@sexton/api';
-import { isLoopback } from '@sexton/api';
-import { messageOf, Problem } from '@sexton/core';
+import { type ApiOptions, isLoopback } from '@sexton/api';
+import { messageOf, Problem } from '@sexton/model';
 import type { RunFlags } from '../flags.ts';
 import { readFlagFile } from '../wiring/read-flag-file.ts';
 

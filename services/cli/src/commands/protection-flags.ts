@@ -4,7 +4,7 @@ import {
   Problem,
   type Protection,
   parseObjectPattern,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { ProtectionFlags } from '../flags.ts';
 import type { FindKind } from './kinds-in-flags.ts';
 

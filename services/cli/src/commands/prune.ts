@@ -1,5 +1,6 @@
-import { chooseCut, NO_PRUNING, type Pruning, parseTime, prune } from '@sexton/audit';
-import { Problem, plus } from '@sexton/core';
+import { Problem, plus } from '@sexton/model';
+import { parseTime } from '@sexton/queries';
+import { chooseCut, NO_PRUNING, type Pruning, prune } from '@sexton/retention';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, print } from '../text/output.ts';

@@ -1,14 +1,15 @@
-import type { GeneratedQuery, HistoryQuery, ReplayRange, TreeQuery, WhyQuery } from '@sexton/audit';
+import type { GeneratedQuery, HistoryQuery, TreeQuery, WhyQuery } from '@sexton/queries';
+import type { ReplayRange } from '@sexton/verify';
 import type { SourceFlags } from '../flags.ts';
 import { print, SCREENFUL } from '../text/output.ts';
 import { renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
 import { renderHistory, renderTree } from '../text/render-past.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
   const { rule, namespace, state, cursor, limit = flags.output === 'text' ? SCREENFUL : undefined } = flags;
   const query = { rule, namespace, state, cursor, limit };
-  print(flags, await withAnswers(flags, (answers) => answers.generated(query)), renderGenerated);
+  print(flags, await withQueries(flags, (queries) => queries.generated(query)), renderGenerated);
   return 0;
 }
 
@@ -22,7 +23,7 @@ export function objectIn({ namespace }: ObjectFlags, first: string, name: string
 }
 
 export async function why(flags: ObjectFlags, first: string, name?: string): Promise<number> {
-  print(flags, await withAnswers(flags, (answers) => answers.why(objectIn(flags, first, name))), renderWhy);
+  print(flags, await withQueries(flags, (queries) => queries.why(objectIn(flags, first, name))), renderWhy);
   return 0;
 }
 
@@ -32,7 +33,7 @@ export async function history(
   name?: string,
 ): Promise<number> {
   const query = { ...objectIn(flags, first, name), limit: flags.limit, cursor: flags.cursor };
-  print(flags, await withAnswers(flags, (answers) => answers.history(query)), renderHistory);
+  print(flags, await withQueries(flags, (queries) => queries.history(query)), renderHistory);
   return 0;
 }
 
@@ -42,13 +43,13 @@ export async function tree(
   name?: string,
 ): Promise<number> {
   const query = { ...objectIn(flags, first, name), at: flags.at };
-  print(flags, await withAnswers(flags, (answers) => answers.tree(query)), renderTree);
+  print(flags, await withQueries(flags, (queries) => queries.tree(query)), renderTree);
   return 0;
 }
 
 export async function replay(flags: SourceFlags & ReplayRange): Promise<number> {
-  const report = await withAnswers(flags, (answers) =>
-    answers.replay({ from: flags.from, to: flags.to, expectHead: flags.expectHead }),
+  const report = await withQueries(flags, (queries) =>
+    queries.replay({ from: flags.from, to: flags.to, expectHead: flags.expectHead }),
   );
   print(flags, report, renderReplay);
   return report.mismatchCount === 0 && report.chainIntact ? 0 : 1;

@@ -1,7 +1,8 @@
+import type { Discovery } from '@sexton/engine';
+import { NoKubeconfig } from '@sexton/kube';
 import {
   BUILT_IN_KINDS,
   bindingOf,
-  type Discovery,
   type FileRule,
   type KindInfo,
   kindsNeededBy,
@@ -19,8 +20,7 @@ import {
   type Subject,
   writingNeeds,
   writingScopes,
-} from '@sexton/core';
-import { NoKubeconfig } from '@sexton/kube';
+} from '@sexton/model';
 import type { ClusterFlags, OutputFlags, SelectionFlags } from '../flags.ts';
 import { notesOnRoles } from '../text/notes-on-roles.ts';
 import { print, printLines } from '../text/output.ts';

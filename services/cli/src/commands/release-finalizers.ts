@@ -1,20 +1,8 @@
-import { toRef } from '@sexton/audit';
-import {
-  describeObject,
-  FINALIZER,
-  isGenerating,
-  Pacer,
-  Problem,
-  requireSameCluster,
-  resolveKind,
-  rowOf,
-  Semaphore,
-  type Store,
-  type Target,
-  targetOf,
-  WHOLE,
-} from '@sexton/core';
-import { type Bearer, findBearers, release } from '@sexton/worker';
+import { RateLimiter, requireSameCluster, Semaphore, type Store } from '@sexton/engine';
+import { describeObject, FINALIZER, Problem, resolveKind, type Target, targetOf } from '@sexton/model';
+import { toRef } from '@sexton/queries';
+import { findFinalized, type ObjectWithFinalizer, release } from '@sexton/release';
+import { isGenerating, rowOf, WHOLE } from '@sexton/state';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
@@ -35,7 +23,7 @@ interface ReleaseFlags extends StoreFlags, OutputFlags {
 }
 
 interface Result {
-  readonly bearer: Bearer;
+  readonly object: ObjectWithFinalizer;
   readonly outcome: string;
   readonly message: string | null;
 }
@@ -48,7 +36,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   const spellings = flags.kinds?.filter(
     (spelling) => !flags.ignoreUnknown || resolveKind(spelling, discovery.kinds).type !== 'unknown',
   );
-  const { found, unlisted } = await findBearers(
+  const { found, unlisted } = await findFinalized(
     cluster,
     spellings?.map((spelling) => kindInFlag('--kinds', spelling, discovery.kinds)) ?? discovery.kinds,
     signal,
@@ -62,7 +50,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   const opened = await storeForRelease(flags);
   const store = opened instanceof Problem ? null : opened;
 
-  let results: Result[] = found.map((bearer) => ({ bearer, outcome: 'not-released', message: null }));
+  let results: Result[] = found.map((object) => ({ object, outcome: 'not-released', message: null }));
   let notes: string[];
   try {
     notes = await notesOn(opened, reached).then((all) => (isWanted ? all : []));
@@ -79,13 +67,13 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
       const record = async (target: Target): Promise<void> =>
         void (await store?.append((log) => log.add({ type: 'release', by, target: targetOf(target) })));
       const [ports, slots] = [
-        { cluster, pacer: new Pacer(systemClock, flags.qps), record },
+        { cluster, rateLimiter: new RateLimiter(systemClock, flags.qps), record },
         new Semaphore(CONCURRENT_REQUESTS),
       ];
       results = await Promise.all(
-        found.map(async (bearer) => {
-          const reply = await slots.run(() => release(ports, bearer, signal));
-          return { bearer, outcome: reply.type, message: reply.type === 'failed' ? reply.message : null };
+        found.map(async (object) => {
+          const reply = await slots.run(() => release(ports, object, signal));
+          return { object, outcome: reply.type, message: reply.type === 'failed' ? reply.message : null };
         }),
       );
     }
@@ -93,7 +81,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
     await store?.close();
   }
 
-  const items = results.map(({ bearer, outcome, message }) => ({ ...toRef(bearer.facts), outcome, message }));
+  const items = results.map(({ object, outcome, message }) => ({ ...toRef(object.facts), outcome, message }));
   print(flags, { items, unlisted, recorded: isWanted && store !== null, notes }, () =>
     paragraphs(
       render(results),
@@ -135,7 +123,7 @@ function render(results: readonly Result[]): Lines {
   const released = results.filter(({ outcome }) => outcome === 'released').length;
   return paragraphs(
     table(
-      results.map(({ bearer, outcome, message }) => [outcome, describeObject(bearer.facts), message ?? '']),
+      results.map(({ object, outcome, message }) => [outcome, describeObject(object.facts), message ?? '']),
     ),
     [`Released ${released} of ${counted(results.length, 'object')}. Their downstreams stay.`],
   );

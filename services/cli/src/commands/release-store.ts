@@ -1,4 +1,5 @@
-import { Problem, type Store } from '@sexton/core';
+import type { Store } from '@sexton/engine';
+import { Problem } from '@sexton/model';
 import { NoStore } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
 import { locateStore, openStore } from '../wiring/open-store.ts';

@@ -1,12 +1,15 @@
-import { answersFrom, applyRestoration, type RestoreQuery } from '@sexton/audit';
-import { Pacer, Problem, requireSameCluster } from '@sexton/core';
+import { RateLimiter, requireSameCluster } from '@sexton/engine';
+import { Problem } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
+import type { RestoreQuery } from '@sexton/queries';
+import { applyRestoration } from '@sexton/restore';
 import type { SourceFlags } from '../flags.ts';
 import { print, printLines } from '../text/output.ts';
-import { describeRef, renderUnseen } from '../text/render-answers.ts';
+import { describeRef, renderCaveats } from '../text/render-answers.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
 import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 import { objectIn } from './questions.ts';
 
 interface RestoreFlags extends SourceFlags {
@@ -23,7 +26,7 @@ const NEEDS_A_LOG =
 export async function restore(flags: RestoreFlags, first: string, name?: string): Promise<number> {
   const query = { ...objectIn(flags, first, name), cascade: flags.cascade };
   if (flags.apply) return apply(flags, query);
-  const { items, unseen } = await withAnswers(flags, (answers) => answers.restore(query));
+  const { items, unseen } = await withQueries(flags, (queries) => queries.restore(query));
   // What lacks secret values must not slip through a pipe among others. Asked for by itself, it is printed to be filled in.
   const withheld = items.filter(({ state, cause }) => state === 'incomplete' && cause !== null);
   const manifests = items
@@ -43,7 +46,7 @@ export async function restore(flags: RestoreFlags, first: string, name?: string)
           "Note: The owners' new uids are not known yet, so their dependents do not name them. With --apply they do.",
         ]
       : []),
-    ...renderUnseen(unseen),
+    ...renderCaveats(unseen),
   ];
   if (notes.length > 0) printLines(notes, process.stderr);
   return manifests.length > 0 ? 0 : 1;
@@ -57,11 +60,16 @@ async function apply(flags: RestoreFlags, query: RestoreQuery): Promise<number> 
   ]);
   return withStore(flags, async (store) => {
     if (store.exportedAt) throw new Problem('input', NEEDS_A_LOG);
-    const { items, unseen } = await answersFrom(store, systemClock).restore(query);
+    const { items, unseen } = await queriesOn(store, systemClock).restore(query);
     const signal = stopSignal();
     const { cluster, identity } = await reachCluster(flags, signal);
     await store.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
-    const ports = { store, cluster, pacer: new Pacer(systemClock, flags.qps), clock: systemClock };
+    const ports = {
+      store,
+      cluster,
+      rateLimiter: new RateLimiter(systemClock, flags.qps),
+      clock: systemClock,
+    };
     const results = await applyRestoration(ports, items, { username: thisUser(), via: 'store' }, signal);
     print(flags, { items: results, unseen }, () => renderRestored(results));
     return results.every(({ outcome }) => outcome !== 'failed' && outcome !== 'exists') ? 0 : 1;

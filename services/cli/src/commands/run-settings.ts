@@ -1,11 +1,11 @@
+import type { Discovery, Logger } from '@sexton/engine';
+import { podNamespace } from '@sexton/kube';
 import {
-  type Discovery,
   didYouMean,
   type FileFinding,
   type FileRule,
   formatFinding,
   type KindInfo,
-  type Logger,
   Problem,
   type Protection,
   parseDuration,
@@ -14,8 +14,7 @@ import {
   resolveRuleKinds,
   type Selection,
   splitKind,
-} from '@sexton/core';
-import { podNamespace } from '@sexton/kube';
+} from '@sexton/model';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
 import { isPostgresUrl } from '../wiring/open-store.ts';

@@ -1,9 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { isLoopback, startApi } from '@sexton/api';
-import { retain } from '@sexton/audit';
 import {
   isOutage,
-  type KindInfo,
   type Logger,
   pinCluster,
   type Queue,
@@ -11,9 +9,11 @@ import {
   type Store,
   TaskGroup,
   untilAborted,
-} from '@sexton/core';
+} from '@sexton/engine';
 import { connectReviewer } from '@sexton/kube';
+import type { KindInfo } from '@sexton/model';
 import { InProcessQueue, openBullQueue } from '@sexton/queue';
+import { retain } from '@sexton/retention';
 import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
 import { runEngine } from '../wiring/engine.ts';

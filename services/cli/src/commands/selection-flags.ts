@@ -1,4 +1,4 @@
-import { ALWAYS_WATCHED, type Kind, NAMESPACE_NAME, Problem, type Selection } from '@sexton/core';
+import { ALWAYS_WATCHED, type Kind, NAMESPACE_NAME, Problem, type Selection } from '@sexton/model';
 import type { SelectionFlags } from '../flags.ts';
 import type { FindKind } from './kinds-in-flags.ts';
 

@@ -1,10 +1,10 @@
 import type { SourceFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { renderStatus } from '../text/render-status.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 export async function status(flags: SourceFlags): Promise<number> {
-  const answer = await withAnswers(flags, (answers) => answers.status());
+  const answer = await withQueries(flags, (queries) => queries.status());
   print(flags, answer, renderStatus);
   return answer.healthy ? 0 : 1;
 }

@@ -1,25 +1,23 @@
-import { toRef } from '@sexton/audit';
 import {
-  describePause,
   INSTALLATION_TOOLS,
-  isOutage,
   MAX_MANIFESTS,
   type Manifest,
-  NAMESPACE_NAME,
-  Pacer,
-  type Plan,
-  Problem,
-  parseDuration,
-  pinCluster,
   readManifests,
   refuseInput,
   remedyFor,
-  requireSameCluster,
   STAGES,
-  type Store,
   splitInstallation,
+} from '@sexton/controllers';
+import { isOutage, pinCluster, RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
+import {
+  describePause,
+  NAMESPACE_NAME,
+  type Plan,
+  Problem,
+  parseDuration,
   withBuiltInKinds,
-} from '@sexton/core';
+} from '@sexton/model';
+import { toRef } from '@sexton/queries';
 import { NoStore } from '@sexton/store';
 import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
@@ -71,7 +69,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   const protection = resolveProtection(spelled, amongKinds(withBuiltInKinds(discovery.kinds)));
   const ports = {
     cluster,
-    pacer: new Pacer(systemClock, flags.qps),
+    rateLimiter: new RateLimiter(systemClock, flags.qps),
     clock: systemClock,
     random: Math.random,
   };

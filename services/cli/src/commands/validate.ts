@@ -1,10 +1,10 @@
-import { type Validation, validateRules } from '@sexton/audit';
-import type { TextFile } from '@sexton/core';
+import type { TextFile } from '@sexton/model';
+import { type Validation, validateRules } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { print } from '../text/output.ts';
 import { renderValidation } from '../text/render-validation.ts';
 import { readRulePaths } from '../wiring/read-paths.ts';
-import { withAnswers } from '../wiring/with-answers.ts';
+import { withQueries } from '../wiring/with-queries.ts';
 
 export async function validate(flags: SourceFlags, paths: readonly string[]): Promise<number> {
   const validation = await check(flags, await readRulePaths(paths));
@@ -15,7 +15,7 @@ export async function validate(flags: SourceFlags, paths: readonly string[]): Pr
 /** It needs no cluster, and turns to one only when a flag names it. */
 async function check(flags: SourceFlags, files: readonly TextFile[]): Promise<Validation> {
   if (flags.server !== undefined || flags.store !== undefined)
-    return withAnswers(flags, (answers) => answers.validate(files));
+    return withQueries(flags, (queries) => queries.validate(files));
   if (flags.kubeconfig === undefined && flags.context === undefined) return validateRules(files, null);
   const { reachCluster } = await import('../wiring/open-cluster.ts');
   const { discovery } = await reachCluster(flags, new AbortController().signal);

@@ -1,4 +1,4 @@
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 
 /** Each only passes the words on to `sexton __complete`, so none goes out of date. */
 const SCRIPTS: Readonly<Record<string, string>> = {

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
-import { answersFrom } from '@sexton/audit';
-import { isOutage, Problem, untilAborted } from '@sexton/core';
+import { isOutage, untilAborted } from '@sexton/engine';
+import { Problem } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { type ControlPlane, findPrograms, startControlPlane } from '@sexton/sandbox';
 import { printLines } from '../text/output.ts';
 import { openStore } from '../wiring/open-store.ts';
@@ -50,7 +51,7 @@ async function playRecording(obstacle: Problem, show: Show): Promise<boolean> {
     '',
   );
   const store = await openStore(example('demo.sexton'), 'visitor');
-  const replays = await review(show.flags, answersFrom(store, systemClock), false);
+  const replays = await review(show.flags, queriesOn(store, systemClock), false);
   if (show.stays) await withConsole(store, show, [], () => untilAborted(show.signal));
   return replays;
 }

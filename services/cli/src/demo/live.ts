@@ -1,7 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { answersFrom, controlsFrom, sift } from '@sexton/audit';
-import { DEFAULT_PROTECTION, readRuleFiles, type Store, TaskGroup } from '@sexton/core';
+import { controlsFrom } from '@sexton/controls';
+import { type Store, TaskGroup } from '@sexton/engine';
+import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
+import { sift } from '@sexton/queries';
 import { InProcessQueue } from '@sexton/queue';
 import { type ControlPlane, findPrograms, startControllerManager } from '@sexton/sandbox';
 import { BUILD } from '../build.ts';
@@ -31,7 +34,7 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
   const { cluster } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
   const storeDir = join(plane.dir, 'store');
   const store = await openStore(storeDir, 'service', { writer: { build: BUILD, process: 'demo' } });
-  const answers = answersFrom(store, systemClock);
+  const queries = queriesOn(store, systemClock);
   const fileRules = {
     rules: readRuleFiles([{ file: 'rules.yaml', text: `${RULE}---\n${MORE_RULES}` }]).rules,
     errors: [],
@@ -59,8 +62,8 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
   tasks.spawn((stop) => runEngine(parts, stop));
   tasks.spawn(async (stop) => {
     say(...PREMISE, '');
-    await play(plane.request, answers, stop);
-    replays = await review(flags, answers, true);
+    await play(plane.request, queries, stop);
+    replays = await review(flags, queries, true);
     if (!show.stays && !flags.record) return tasks.stop();
 
     say('', 'Playing a second act for the console: a cascade, and a wave that goes over its budget.');
@@ -73,9 +76,9 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
       () => null,
     );
     try {
-      await playSecondAct(plane, answers, controllers !== null, stop);
+      await playSecondAct(plane, queries, controllers !== null, stop);
       await ingestAuditLog(plane, store);
-      if (flags.record) await writeFile(flags.record, await answers.export());
+      if (flags.record) await writeFile(flags.record, await queries.export());
       if (!show.stays) return tasks.stop();
       await withConsole(store, show, invitation(storeDir, plane.kubeconfig), async () => {
         for (; !stop.aborted; await systemClock.sleep(AUDIT_POLL_MS, stop))

@@ -1,5 +1,5 @@
-import type { Answers } from '@sexton/audit';
-import { digText, type Json } from '@sexton/core';
+import { digText, type Json } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
 import { adminClient, type ControlPlane } from '@sexton/sandbox';
 import { configMapsIn, linkTo, type Send, strictly, until } from './stage.ts';
 
@@ -32,13 +32,13 @@ const REPLICAS = 3;
  */
 export async function playSecondAct(
   plane: ControlPlane,
-  answers: Answers,
+  queries: Queries,
   hasControllers: boolean,
   signal: AbortSignal,
 ): Promise<void> {
   const send = strictly(plane.request);
-  const untilThereAre = (count: number, query: Parameters<Answers['deletions']>[0]): Promise<void> =>
-    until(signal, async () => (await answers.deletions(query)).items.length >= count);
+  const untilThereAre = (count: number, query: Parameters<Queries['deletions']>[0]): Promise<void> =>
+    until(signal, async () => (await queries.deletions(query)).items.length >= count);
 
   await send('POST', '/api/v1/namespaces', { metadata: { name: 'ci' } });
   const pipeline = await pipelineOn(plane, send);
@@ -60,7 +60,7 @@ export async function playSecondAct(
   });
   for (const [name, apps] of Object.entries(environments))
     await until(signal, async () => {
-      const { nodes } = await answers
+      const { nodes } = await queries
         .tree({ object: `cm/${name}`, namespace: 'previews' })
         .catch(() => ({ nodes: [] }));
       return nodes.length > apps.length * (hasControllers ? 2 + REPLICAS : 1);

@@ -1,4 +1,4 @@
-import type { Store } from '@sexton/core';
+import type { Store } from '@sexton/engine';
 import type { OutputFlags } from '../flags.ts';
 import type { Lines } from '../text/output.ts';
 import { startLocalConsole } from '../wiring/local-console.ts';

@@ -1,4 +1,4 @@
-import { digText, type Json, MARKS, Problem } from '@sexton/core';
+import { digText, type Json, MARKS, Problem } from '@sexton/model';
 import type { AdminClient } from '@sexton/sandbox';
 import { systemClock } from '../wiring/runtime.ts';
 

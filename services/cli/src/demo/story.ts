@@ -1,5 +1,6 @@
-import type { Answers } from '@sexton/audit';
-import { type Cluster, MARKS } from '@sexton/core';
+import type { Cluster } from '@sexton/engine';
+import { MARKS } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
 import type { AdminClient } from '@sexton/sandbox';
 import { configMapsIn, linkTo, strictly, until } from './stage.ts';
 
@@ -38,17 +39,17 @@ export function withColleague(cluster: Cluster, admin: AdminClient): Cluster {
 }
 
 /** Sets the scene, deletes the trigger, and waits until Sexton has dealt with all three downstreams. */
-export async function play(admin: AdminClient, answers: Answers, signal: AbortSignal): Promise<void> {
+export async function play(admin: AdminClient, queries: Queries, signal: AbortSignal): Promise<void> {
   const send = strictly(admin);
   const stateOf = (name: string): Promise<string> =>
-    answers.why({ object: `cm/${name}`, namespace: NAMESPACE }).then(
+    queries.why({ object: `cm/${name}`, namespace: NAMESPACE }).then(
       ({ state, reason }) => (state === 'alive' ? reason : state),
       () => 'unseen',
     );
   const allAre = async (...states: string[]): Promise<boolean> =>
     (await Promise.all(Object.values(DOWNSTREAMS).map(stateOf))).every((state) => states.includes(state));
 
-  await until(signal, async () => (await answers.status()).healthy);
+  await until(signal, async () => (await queries.status()).healthy);
   for (const name of ['previews', NAMESPACE])
     await send('POST', '/api/v1/namespaces', { metadata: { name } });
   const trigger = await send('POST', configMapsIn('previews'), {

@@ -1,5 +1,5 @@
-import { answersFrom } from '@sexton/audit';
-import { pagesOf } from '@sexton/core';
+import { pagesOf } from '@sexton/log';
+import { queriesOn } from '@sexton/protocol';
 import { locateStore, openStore } from '../wiring/open-store.ts';
 import { systemClock } from '../wiring/runtime.ts';
 import type { Log } from './index.d.ts';
@@ -12,7 +12,7 @@ export async function openLog(location: string): Promise<Log> {
   // The terminal and the process are the caller's. If the engine dies, each later question fails.
   const host = { onProgress: () => {}, onCrash: () => {} };
   const store = await openStore(await locateStore({ store: String(location) }), 'visitor', host);
-  const answers = answersFrom(store, systemClock);
+  const queries = queriesOn(store, systemClock);
   return {
     async *records({ after = 0, subject } = {}) {
       const { position: upTo } = await store.head();
@@ -21,13 +21,13 @@ export async function openLog(location: string): Promise<Log> {
     async *deletions(filter = {}) {
       let cursor: string | undefined;
       do {
-        const { items, next } = await answers.deletions({ ...filter, cursor });
+        const { items, next } = await queries.deletions({ ...filter, cursor });
         yield* items;
         cursor = next ?? undefined;
       } while (cursor);
     },
-    why: (object, { namespace } = {}) => answers.why({ object, namespace }),
-    replay: (range = {}) => answers.replay(range),
+    why: (object, { namespace } = {}) => queries.why({ object, namespace }),
+    replay: (range = {}) => queries.replay(range),
     close: () => store.close(),
   };
 }

@@ -1,7 +1,7 @@
 import { openSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { ReadStream } from 'node:tty';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 
 /** Asks on standard error, so that the answer on standard output stays whole. Anything but a yes is a no. */
 export async function confirm(question: string, isStdinTaken = false): Promise<boolean> {

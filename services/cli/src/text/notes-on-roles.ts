@@ -1,4 +1,5 @@
-import { type Discovery, type FileRule, type Grant, RBAC_GROUP, type Selection } from '@sexton/core';
+import type { Discovery } from '@sexton/engine';
+import { type FileRule, type Grant, RBAC_GROUP, type Selection } from '@sexton/model';
 
 /** What whoever applies the output of `sexton rbac` has to know. */
 export function notesOnRoles(

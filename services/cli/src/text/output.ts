@@ -1,4 +1,4 @@
-import { stringifyJson } from '@sexton/core';
+import { stringifyJson } from '@sexton/model';
 import type { OutputFlags } from '../flags.ts';
 import { printable } from './printable.ts';
 import { progressLine } from './progress-line.ts';

@@ -1,5 +1,5 @@
 import { clearLine, cursorTo } from 'node:readline';
-import type { OnProgress } from '@sexton/core';
+import type { OnProgress } from '@sexton/engine';
 
 /** Work that is over by then shows nothing. */
 const FIRST_DRAW_MS = 500;

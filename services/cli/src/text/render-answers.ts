@@ -1,16 +1,16 @@
+import { describeTrigger, joinKind } from '@sexton/model';
 import type {
   Cause,
+  Caveats,
   DeletionItem,
   DeletionsPage,
   GeneratedPage,
   Life,
   ObjectRef,
-  ReplayReport,
-  Unseen,
   Why,
   WriteItem,
-} from '@sexton/audit';
-import { describeTrigger, joinKind } from '@sexton/core';
+} from '@sexton/queries';
+import type { ReplayReport } from '@sexton/verify';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
 
@@ -44,7 +44,7 @@ export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
   return paragraphs(
     items.length > 0 ? table([DELETION_HEADER, ...rows]) : ['No deletions match.'],
     renderNext(next),
-    renderUnseen(unseen),
+    renderCaveats(unseen),
   );
 }
 
@@ -61,7 +61,7 @@ export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
       ? table([['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], ...rows])
       : ['No GenerateRule wants anything that matches.'],
     renderNext(next),
-    renderUnseen(unseen),
+    renderCaveats(unseen),
   );
 }
 
@@ -164,7 +164,7 @@ export function renderWhy(why: Why): Lines {
       ),
     ],
     renderOtherLives(otherLives),
-    renderUnseen(why.unseen),
+    renderCaveats(why.unseen),
   );
 }
 
@@ -199,6 +199,6 @@ export function renderReplay(report: ReplayReport): Lines {
   );
 }
 
-export function renderUnseen(unseen: Unseen): Lines {
+export function renderCaveats(unseen: Caveats): Lines {
   return unseen.map(({ message }) => `Note: ${message}`);
 }

@@ -1,7 +1,8 @@
-import type { BacktestItem, BacktestReport, DeletionItem } from '@sexton/audit';
-import { elapsedMs, formatDuration } from '@sexton/core';
+import { elapsedMs, formatDuration } from '@sexton/model';
+import type { DeletionItem } from '@sexton/queries';
+import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { counted, type Lines, paragraphs, table } from './output.ts';
-import { describeRef, renderUnseen } from './render-answers.ts';
+import { describeRef, renderCaveats } from './render-answers.ts';
 
 export function renderBacktest(
   { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,
@@ -54,7 +55,7 @@ export function renderBacktest(
       formatDuration(elapsedMs(gap.from, gap.to)),
       gap.message,
     ]),
-    renderUnseen(unseen),
+    renderCaveats(unseen),
   );
 }
 

@@ -1,5 +1,5 @@
-import type { Approval, PauseState, Proposal } from '@sexton/audit';
-import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/core';
+import type { Approval, PauseState, Proposal } from '@sexton/controls';
+import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/model';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;

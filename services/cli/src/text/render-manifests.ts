@@ -1,4 +1,4 @@
-import { toYaml } from '@sexton/core';
+import { toYaml } from '@sexton/model';
 import type { Lines } from './output.ts';
 
 export function renderManifests(manifests: readonly object[]): Lines {

@@ -1,6 +1,6 @@
-import type { History, Tree, TreeNode } from '@sexton/audit';
+import type { History, Tree, TreeNode } from '@sexton/queries';
 import { type Lines, paragraphs, table } from './output.ts';
-import { describeRef, renderOtherLives, renderUnseen } from './render-answers.ts';
+import { describeRef, renderCaveats, renderOtherLives } from './render-answers.ts';
 
 /** The oldest first, so that the latest is what stays on the screen. */
 export function renderHistory(history: History): Lines {
@@ -30,7 +30,7 @@ export function renderHistory(history: History): Lines {
       : [`There are earlier versions. Add --cursor ${history.next}, or raise --limit.`],
     ...versions,
     renderOtherLives(history.otherLives),
-    renderUnseen(history.unseen),
+    renderCaveats(history.unseen),
   );
 }
 
@@ -70,6 +70,6 @@ export function renderTree({ position, at, root, nodes, edges, truncated, unseen
     [`At record #${position}, ${at}:`],
     table(rows),
     truncated ? [`These are the first ${nodes.length}. Ask about an object further down for the rest.`] : [],
-    renderUnseen(unseen),
+    renderCaveats(unseen),
   );
 }

@@ -1,4 +1,5 @@
-import { describeObject, type ObjectName, type Plan, type Remedy } from '@sexton/core';
+import type { Remedy } from '@sexton/controllers';
+import { describeObject, type ObjectName, type Plan } from '@sexton/model';
 import { counted, type Lines } from './output.ts';
 
 const MAX_NAMED = 10;

@@ -1,4 +1,5 @@
-import type { RestoreItem, RestoreOutcome } from '@sexton/audit';
+import type { RestoreItem } from '@sexton/queries';
+import type { RestoreOutcome } from '@sexton/restore';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRef } from './render-answers.ts';
 

@@ -1,5 +1,5 @@
-import type { Status } from '@sexton/audit';
-import { describeObject, formatDuration, joinKind } from '@sexton/core';
+import { describeObject, formatDuration, joinKind } from '@sexton/model';
+import type { Status } from '@sexton/queries';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
 

@@ -1,12 +1,5 @@
-import {
-  DEAD_WEBHOOK,
-  describeObject,
-  NAMED_ONLY,
-  remedyFor,
-  STAGES,
-  stageOf,
-  type TeardownResult,
-} from '@sexton/core';
+import { remedyFor, STAGES, stageOf } from '@sexton/controllers';
+import { DEAD_WEBHOOK, describeObject, NAMED_ONLY, type TeardownResult } from '@sexton/model';
 import type { Ending, Preparation } from '@sexton/teardown';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';

@@ -1,5 +1,5 @@
-import type { Validation } from '@sexton/audit';
-import { formatFinding } from '@sexton/core';
+import { formatFinding } from '@sexton/model';
+import type { Validation } from '@sexton/queries';
 import { counted, type Lines, paragraphs, table } from './output.ts';
 
 export function renderValidation({ valid, rules, errors, warnings }: Validation): Lines {

@@ -1,5 +1,6 @@
 import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
-import { describeObject, STAGES } from '@sexton/core';
+import { STAGES } from '@sexton/controllers';
+import { describeObject } from '@sexton/model';
 import { describeWait, isAwaited, type Progress, type Tracked } from '@sexton/teardown';
 import { counted, type Lines } from './output.ts';
 import { printable } from './printable.ts';

@@ -1,4 +1,5 @@
-import { elapsedMs, isOutage, type Runtime, type Snapshot, type StoreReader } from '@sexton/core';
+import { isOutage, type Runtime, type Snapshot, type StoreReader } from '@sexton/engine';
+import { elapsedMs } from '@sexton/model';
 
 const POLL_MS = 500;
 const REMIND_MS = 5000;

@@ -1,12 +1,12 @@
 import {
   type Cluster,
-  Pacer,
   type Queue,
+  RateLimiter,
   type Runtime,
   type Store,
   TaskGroup,
   untilAborted,
-} from '@sexton/core';
+} from '@sexton/engine';
 import { runPlanner } from '@sexton/planner';
 import { runWatcher, type WatcherConfig } from '@sexton/watcher';
 import { runWorker } from '@sexton/worker';
@@ -29,7 +29,7 @@ export async function runEngine(
   signal: AbortSignal,
 ): Promise<void> {
   const tasks = new TaskGroup(signal);
-  const paced = { ...ports, pacer: new Pacer(ports.runtime.clock, qps) };
+  const paced = { ...ports, rateLimiter: new RateLimiter(ports.runtime.clock, qps) };
 
   // The log may still hold rules that were taken out of --rules while Sexton was down. Nothing in
   // this process acts until the watcher has replaced them.

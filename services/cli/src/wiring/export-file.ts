@@ -1,16 +1,8 @@
 import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import {
-  damagedExport,
-  dig,
-  type ExportFile,
-  type ExportHeader,
-  messageOf,
-  type OnProgress,
-  Problem,
-  parseJson,
-  readExport,
-} from '@sexton/core';
+import type { OnProgress } from '@sexton/engine';
+import { damagedExport, type ExportFile, type ExportHeader, readExport } from '@sexton/log';
+import { dig, messageOf, Problem, parseJson } from '@sexton/model';
 import { progressLine } from '../text/progress-line.ts';
 import { readLines } from './read-lines.ts';
 
@@ -39,13 +31,13 @@ export async function openExportFile(
     }
   }
   const file = await readExport(name, lines());
-  async function* shipments(): ExportFile['shipments'] {
-    for await (const shipment of file.shipments) {
+  async function* chunks(): ExportFile['chunks'] {
+    for await (const shipment of file.chunks) {
       yield shipment;
       onProgress(activity, shipment.records.at(-1)?.position ?? 0, file.header.head.position);
     }
   }
-  return { ...file, shipments: shipments() };
+  return { ...file, chunks: chunks() };
 }
 
 /** Reads a file through, to see that it is whole. */
@@ -53,9 +45,9 @@ export async function checkExportFile(
   path: string,
   name: string,
 ): Promise<ExportHeader & { records: number; damage: string | null }> {
-  const { header, shipments } = await openExportFile(path, name, 'Checking the file');
+  const { header, chunks } = await openExportFile(path, name, 'Checking the file');
   let [records, damage] = [0, null as string | null];
-  for await (const shipment of shipments) {
+  for await (const shipment of chunks) {
     records += shipment.records.length;
     damage = shipment.damage ?? null;
   }

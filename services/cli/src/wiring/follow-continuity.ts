@@ -1,4 +1,5 @@
-import { describePause, type Instant, isOutage, type Runtime, type Store, Wakeup } from '@sexton/core';
+import { isOutage, type Runtime, type Store, Wakeup } from '@sexton/engine';
+import { describePause, type Instant } from '@sexton/model';
 
 /** What was committed in the last of these may be unknown to the witness. */
 const MIN_INTERVAL_MS = 250;

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { type Api, startApi } from '@sexton/api';
-import type { Store } from '@sexton/core';
+import type { Store } from '@sexton/engine';
 import { createLogger } from './logger.ts';
 import { systemClock } from './runtime.ts';
 

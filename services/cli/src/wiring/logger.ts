@@ -1,4 +1,4 @@
-import type { Logger } from '@sexton/core';
+import type { Logger } from '@sexton/engine';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { printable } from '../text/printable.ts';
 

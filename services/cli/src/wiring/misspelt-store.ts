@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isSlipOf, Problem } from '@sexton/core';
+import { isSlipOf, Problem } from '@sexton/model';
 
 /**
  * A new store has none of the pauses and protections of the one that was meant. So a command does not

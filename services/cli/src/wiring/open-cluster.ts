@@ -1,13 +1,7 @@
 import { homedir } from 'node:os';
-import {
-  type Cluster,
-  type ClusterIdentity,
-  type Discovery,
-  type Failure,
-  identifyCluster,
-  Problem,
-} from '@sexton/core';
+import { type Cluster, type ClusterIdentity, type Discovery, identifyCluster } from '@sexton/engine';
 import { connectCluster, type KubeContext, loadKubeContext } from '@sexton/kube';
+import { type Failure, Problem } from '@sexton/model';
 import { BUILD } from '../build.ts';
 import type { ClusterFlags } from '../flags.ts';
 

@@ -1,8 +1,11 @@
 /** The entry point of a thread that answers long questions, one at a time, over its own connections to the store. */
+
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Question } from '@sexton/api';
-import { answersFrom, controlsFrom } from '@sexton/audit';
-import { Problem, type Store, type Writer } from '@sexton/core';
+import { controlsFrom } from '@sexton/controls';
+import type { Store } from '@sexton/engine';
+import { Problem, type Writer } from '@sexton/model';
+import { queriesOn } from '@sexton/protocol';
 import { openStore } from './open-store.ts';
 import { systemClock } from './runtime.ts';
 
@@ -22,7 +25,7 @@ async function reply(question: Question, query: never): Promise<ThreadReply> {
   try {
     store ??= await openStore(location, 'visitor', { writer, poolSize: 2, onProgress: () => {} });
     const { propose } = controlsFrom(store, systemClock, 'api');
-    return { answer: await { ...answersFrom(store, systemClock), propose }[question](query) };
+    return { answer: await { ...queriesOn(store, systemClock), propose }[question](query) };
   } catch (error) {
     if (error instanceof Problem) return { problem: { kind: error.kind, message: error.message } };
     throw error;

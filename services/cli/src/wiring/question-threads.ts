@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Question, QuestionThreads } from '@sexton/api';
-import { Problem } from '@sexton/core';
+import { Problem } from '@sexton/model';
 import type { ThreadReply, ThreadSettings } from './question-thread.ts';
 
 /** A thread takes a moment to start, and memory while it lives. Questions tend to come in runs. */

@@ -1,4 +1,4 @@
-import { type Json, messageOf, Problem, parseJson } from '@sexton/core';
+import { type Json, messageOf, Problem, parseJson } from '@sexton/model';
 import { JsonSplitter, type Piece } from './json-splitter.ts';
 import { readText } from './read-lines.ts';
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { decodeText, messageOf, Problem } from '@sexton/core';
+import { decodeText, messageOf, Problem } from '@sexton/model';
 
 export function readFlagFile(flag: string, file: string): string {
   try {

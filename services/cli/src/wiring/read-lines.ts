@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { encodingOf } from '@sexton/core';
+import { encodingOf } from '@sexton/model';
 
 /** The lines of a file or of `-`, compressed or not. One past the limit is cut short, and so cannot be parsed. */
 export async function* readLines(path: string, maxLength: number): AsyncGenerator<string> {

@@ -1,14 +1,8 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
-import {
-  decodeText,
-  MAX_INPUT_BYTES,
-  MAX_RULE_FILE_BYTES,
-  messageOf,
-  Problem,
-  type TextFile,
-} from '@sexton/core';
+import { MAX_INPUT_BYTES } from '@sexton/controllers';
+import { decodeText, MAX_RULE_FILE_BYTES, messageOf, Problem, type TextFile } from '@sexton/model';
 
 interface Reading {
   /** What the files hold. */

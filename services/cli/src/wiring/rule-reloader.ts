@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Runtime } from '@sexton/engine';
 import {
   clip,
   type FileFinding,
@@ -7,13 +8,12 @@ import {
   formatFinding,
   type KindInfo,
   Problem,
-  type Runtime,
   readRuleFiles,
   resolveRuleKinds,
   sameJson,
   spellingsOf,
   type TextFile,
-} from '@sexton/core';
+} from '@sexton/model';
 import type { FileRules } from '@sexton/watcher';
 import { readRulePaths } from './read-paths.ts';
 

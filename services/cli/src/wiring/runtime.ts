@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
-import type { Clock, Writer } from '@sexton/core';
+import type { Clock } from '@sexton/engine';
+import type { Writer } from '@sexton/model';
 import { BUILD } from '../build.ts';
 
 /** Node fires a longer timer at once. */

@@ -1,4 +1,4 @@
-import type { ReplyFrom, RequestTo, ROUTES, RouteName } from '@sexton/audit';
+import type { ReplyFrom, RequestTo, ROUTES, RouteName } from '@sexton/protocol';
 import { currentSession, setSession } from './session.ts';
 
 export type Request<Name extends RouteName> = Partial<RequestTo<Name>>;

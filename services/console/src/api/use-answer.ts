@@ -1,4 +1,4 @@
-import type { ReplyFrom, RouteName } from '@sexton/audit';
+import type { ReplyFrom, RouteName } from '@sexton/protocol';
 import {
   keepPreviousData,
   QueryClient,

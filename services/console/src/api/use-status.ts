@@ -1,4 +1,4 @@
-import type { Status } from '@sexton/audit';
+import type { Status } from '@sexton/queries';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { useAnswer } from './use-answer.ts';

@@ -1,4 +1,4 @@
-import type { DeletionsPage, ObjectRef } from '@sexton/audit';
+import type { DeletionsPage, ObjectRef } from '@sexton/queries';
 import { tally } from '../widgets/counts.ts';
 import { groupBy } from '../widgets/group-by.ts';
 

@@ -1,4 +1,4 @@
-import type { DeletionsPage, Timeline } from '@sexton/audit';
+import type { DeletionsPage, Timeline } from '@sexton/queries';
 import {
   type InfiniteData,
   type UseInfiniteQueryResult,

@@ -1,4 +1,4 @@
-import type { Approval } from '@sexton/audit';
+import type { Approval } from '@sexton/controls';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Approve } from './approve.tsx';

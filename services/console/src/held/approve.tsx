@@ -1,4 +1,4 @@
-import type { Approval, Proposal } from '@sexton/audit';
+import type { Approval, Proposal } from '@sexton/controls';
 import { type ReactNode, useState } from 'react';
 import { useCommand } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';

@@ -1,4 +1,4 @@
-import type { Approval } from '@sexton/audit';
+import type { Approval } from '@sexton/controls';
 import { type ReactNode, useState } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { countIn } from '../widgets/counts.ts';

@@ -1,4 +1,5 @@
-import type { Approval, Proposal, Status } from '@sexton/audit';
+import type { Approval, Proposal } from '@sexton/controls';
+import type { Status } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';

@@ -1,4 +1,4 @@
-import type { DeletionItem, Status } from '@sexton/audit';
+import type { DeletionItem, Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';

@@ -1,4 +1,4 @@
-import type { Status } from '@sexton/audit';
+import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Code } from '../widgets/code.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';

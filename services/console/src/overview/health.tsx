@@ -1,4 +1,4 @@
-import type { Status, StatusProblem } from '@sexton/audit';
+import type { Status, StatusProblem } from '@sexton/queries';
 import { CircleCheck, CircleHelp, CirclePause, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';

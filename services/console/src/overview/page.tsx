@@ -1,4 +1,4 @@
-import type { Status } from '@sexton/audit';
+import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';

@@ -1,4 +1,5 @@
-import type { BacktestItem, BacktestReport, DeletionItem } from '@sexton/audit';
+import type { DeletionItem } from '@sexton/queries';
+import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { ask } from '../api/ask.ts';

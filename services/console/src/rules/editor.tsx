@@ -5,7 +5,7 @@ import { type Diagnostic, lintGutter, setDiagnostics } from '@codemirror/lint';
 import type { Text } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
-import type { Validation } from '@sexton/audit';
+import type { Validation } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
 
 const THEME = EditorView.theme({

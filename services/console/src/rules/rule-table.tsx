@@ -1,4 +1,4 @@
-import type { Status } from '@sexton/audit';
+import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { Scroller } from '../widgets/scroller.tsx';

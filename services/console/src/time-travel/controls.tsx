@@ -1,4 +1,4 @@
-import type { Frame } from '@sexton/audit';
+import type { Frame } from '@sexton/queries';
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Time } from '../widgets/time.tsx';

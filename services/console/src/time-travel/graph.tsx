@@ -1,4 +1,4 @@
-import type { Frame } from '@sexton/audit';
+import type { Frame } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { ObjectName } from '../widgets/object-name.tsx';
 import { Scroller } from '../widgets/scroller.tsx';

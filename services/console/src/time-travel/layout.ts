@@ -1,5 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
-import type { Family } from '@sexton/audit';
+import type { Family } from '@sexton/queries';
 import { groupBy } from '../widgets/group-by.ts';
 
 type Node = Family['nodes'][number];

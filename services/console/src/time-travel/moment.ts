@@ -1,4 +1,4 @@
-import type { Family } from '@sexton/audit';
+import type { Family } from '@sexton/queries';
 
 /** What an object is before its first record; and one of which the log has none. */
 export const [NOT_YET, UNSEEN] = ['not yet', 'unseen'];

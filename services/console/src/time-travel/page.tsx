@@ -1,4 +1,4 @@
-import type { Family, Frame } from '@sexton/audit';
+import type { Family, Frame } from '@sexton/queries';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { Link } from 'react-router';

@@ -1,4 +1,4 @@
-import type { Timeline } from '@sexton/audit';
+import type { Timeline } from '@sexton/queries';
 import { type ReactNode, useState } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';

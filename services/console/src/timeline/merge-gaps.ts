@@ -1,4 +1,4 @@
-import type { Gap } from '@sexton/audit';
+import type { Gap } from '@sexton/queries';
 
 export interface Stretch {
   readonly from: string;

@@ -1,4 +1,4 @@
-import type { Timeline } from '@sexton/audit';
+import type { Timeline } from '@sexton/queries';
 import { AxisBottom, AxisLeft } from '@visx/axis';
 import { Brush } from '@visx/brush';
 import { scaleLinear, scaleTime } from '@visx/scale';

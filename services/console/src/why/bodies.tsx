@@ -1,4 +1,4 @@
-import type { Why } from '@sexton/audit';
+import type { Why } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';

@@ -1,4 +1,4 @@
-import type { Cause, Why } from '@sexton/audit';
+import type { Cause, Why } from '@sexton/queries';
 import { Box, CircleHelp, Ellipsis, Scale, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';

@@ -1,4 +1,4 @@
-import type { Version } from '@sexton/audit';
+import type { Version } from '@sexton/queries';
 import { type ReactNode, useMemo } from 'react';
 import { Diff, Hunk, markEdits, parseDiff, tokenize } from 'react-diff-view';
 import { useAnswer } from '../api/use-answer.ts';

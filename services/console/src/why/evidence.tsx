@@ -1,4 +1,4 @@
-import type { Why } from '@sexton/audit';
+import type { Why } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pathOf } from '../widgets/object-name.tsx';

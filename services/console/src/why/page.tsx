@@ -1,4 +1,5 @@
-import type { Approval, Why } from '@sexton/audit';
+import type { Approval } from '@sexton/controls';
+import type { Why } from '@sexton/queries';
 import { History } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';

@@ -1,4 +1,4 @@
-import type { ObjectRef, Why } from '@sexton/audit';
+import type { ObjectRef, Why } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { describeObject, pathOf } from '../widgets/object-name.tsx';

@@ -1,4 +1,5 @@
-import type { ReplayReport, Why } from '@sexton/audit';
+import type { Why } from '@sexton/queries';
+import type { ReplayReport } from '@sexton/verify';
 import { type ReactNode, useState } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';

@@ -1,4 +1,4 @@
-import type { DeletionItem } from '@sexton/audit';
+import type { DeletionItem } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { type Column, LongTable } from './long-table.tsx';
 import { ObjectName } from './object-name.tsx';

@@ -1,4 +1,4 @@
-import type { Unseen } from '@sexton/audit';
+import type { Caveats } from '@sexton/queries';
 import { CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -40,7 +40,7 @@ const WARNINGS: Readonly<Record<string, ReactNode>> = {
 };
 
 /** Where an answer's view ends. That it is an exported file, the banner says. */
-export function Limits({ unseen }: { unseen: Unseen }): ReactNode {
+export function Limits({ unseen }: { unseen: Caveats }): ReactNode {
   const plain = unseen.filter(({ code }) => !(code in WARNINGS) && code !== 'exported');
   return (
     <>

@@ -1,4 +1,4 @@
-import type { ObjectRef } from '@sexton/audit';
+import type { ObjectRef } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 

@@ -1,0 +1,179 @@
+import { applyGuards, type Candidate } from '@sexton/guards';
+import {
+  budgetFor,
+  DECIDER_VERSION,
+  evaluateCondition,
+  type Finding,
+  hasStandIn,
+  type Instant,
+  isJsonObject,
+  isRetraction,
+  matchesScope,
+  type Reason,
+  sameConclusion,
+  targetOf,
+  unanswered,
+  type Verdict,
+  whenOf,
+} from '@sexton/model';
+import {
+  type ActiveRule,
+  bodyOf,
+  coverageOf,
+  epochOf,
+  isActive,
+  isGenerating,
+  isManaged,
+  type Row,
+  rowOf,
+  ruleNamed,
+  type View,
+  WHOLE,
+} from '@sexton/state';
+import { findExpired } from './expired.ts';
+import { findTriggerGone } from './trigger-gone.ts';
+import { findUnwanted } from './unwanted.ts';
+
+/** An empty body has no keep mark, so standing one in could delete what must be kept. */
+const NO_BODY: Finding = {
+  action: 'hold',
+  reason: 'body-unreadable',
+  detail: 'The log has no readable body for it. Run "sexton replay".',
+};
+
+const NO_UID: Finding = {
+  action: 'hold',
+  reason: 'no-uid',
+  detail: 'Its API server gives it no uid or no version, so a DELETE could hit another object of its name.',
+};
+
+/**
+ * What every rule says about one object, in order of rule name. It depends on the log, the
+ * given time and the decider's version alone. The planner, the worker and replay all call it.
+ */
+export function decide(view: View, uid: string, time: Instant, decider: number = DECIDER_VERSION): Verdict[] {
+  const object = rowOf(view, 'objects', uid);
+  const standings = view.rows('verdicts', uid);
+  if (!object || object.goneAt || object.terminating) return [];
+
+  const epoch = epochOf(view);
+  const isInView = object.epoch === epoch && coverageOf(view, object);
+  const rules = view
+    .rows('rules', WHOLE)
+    .filter(isActive)
+    .filter((rule) => isInView && concerns(view, rule, object));
+  const body = rules.length > 0 ? bodyOf(view, uid) : null;
+
+  const verdicts = rules.flatMap((rule) => {
+    const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
+    const finding = isJsonObject(body)
+      ? judge({ view, time, decider, object, body, rule, standing })
+      : NO_BODY;
+    const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
+    return finding ? [toVerdict(object, author, finding)] : [];
+  });
+  const retractions = standings
+    .filter(({ rule }) => !verdicts.some((verdict) => verdict.rule === rule))
+    .map(({ rule, ruleVersion, mode }) =>
+      toVerdict(object, { epoch, rule, ruleVersion, mode }, retract(view, object, rule)),
+    );
+  return [...verdicts, ...retractions].sort((a, b) => (a.rule < b.rule ? -1 : 1));
+}
+
+/** The verdicts that differ from what the log already says: those worth a record. */
+export function changedVerdicts(view: View, uid: string, verdicts: readonly Verdict[]): Verdict[] {
+  const standings = view.rows('verdicts', uid);
+  return verdicts.filter((verdict) => {
+    const standing = standings.find(({ rule }) => rule === verdict.rule);
+    return !standing || isRetraction(verdict) || !sameConclusion(verdict, standing);
+  });
+}
+
+/** A GenerateRule deletes only what it made, known by the uid. */
+function concerns(view: View, rule: ActiveRule, { uid, kind }: Row<'objects'>): boolean {
+  if (!isGenerating(rule)) return rule.kinds.includes(kind);
+  const identity = rowOf(view, 'generated', uid);
+  return identity?.rule === rule.name && isManaged(view, identity);
+}
+
+function judge(subject: Candidate): Finding | null {
+  const { view, rule, object } = subject;
+  if (!isGenerating(rule)) return judgeCleanup(subject);
+  const identity = rowOf(view, 'generated', object.uid);
+  const finding = identity && findUnwanted(subject, rule, identity);
+  return finding ? applyGuards(subject, finding) : null;
+}
+
+function judgeCleanup(subject: Candidate): Finding | null {
+  const [{ match }, when] = [subject.rule.spec, whenOf(subject.rule.spec)];
+  if (!matchesScope(match, subject.body)) return null;
+  const condition = match.condition
+    ? evaluateCondition(match.condition, subject.body, subject.object.redacted, budgetFor(subject.decider))
+    : null;
+  if (condition?.type === 'value' && !condition.value) return null;
+  const finding = when.triggerGone
+    ? findTriggerGone(subject, when.triggerGone)
+    : when.expired && findExpired(subject, when.expired);
+  if (!finding) return null;
+  if (hasStandIn(subject.object) && finding.action !== 'none') return NO_UID;
+  // Until the condition has an answer the object is not under the rule, and no grace period runs.
+  return condition && condition.type !== 'value'
+    ? unanswered('condition', condition)
+    : applyGuards(subject, finding);
+}
+
+function retract(view: View, object: Row<'objects'>, name: string): Finding {
+  const because = (reason: Reason, detail: string): Finding => ({ action: 'none', reason, detail });
+  const rule = ruleNamed(view, name);
+  if (!rule) return because('rule-removed', 'The rule was removed.');
+  if (!isActive(rule)) return because('rule-removed', 'The rule is no longer valid.');
+  if (object.epoch !== epochOf(view))
+    return because('new-epoch', 'The cluster was restored to an earlier time.');
+  if (concerns(view, rule, object) && !coverageOf(view, object)) {
+    return because('out-of-view', 'Sexton no longer watches its namespace.');
+  }
+  if (isGenerating(rule) && concerns(view, rule, object))
+    return because('wanted-again', 'Its trigger calls for it again.');
+  return because('no-longer-matches', 'The rule no longer matches it.');
+}
+
+function toVerdict(
+  object: Row<'objects'>,
+  author: Pick<Verdict, 'epoch' | 'rule' | 'ruleVersion' | 'mode'>,
+  {
+    action,
+    reason,
+    detail,
+    holds,
+    link,
+    since,
+    wakeAt,
+    needsRead,
+    needsList,
+    radius,
+    evidence = [],
+  }: Finding,
+): Verdict {
+  return {
+    epoch: author.epoch,
+    rule: author.rule,
+    ruleVersion: author.ruleVersion,
+    mode: author.mode,
+    target: targetOf(object),
+    action: action === 'delete' && author.mode === 'DryRun' ? 'dry-run' : action,
+    reason,
+    detail,
+    holds: holds ?? (action === 'hold' ? [reason] : []),
+    link: link ?? null,
+    since: since ?? null,
+    wakeAt: wakeAt ?? null,
+    needsRead: needsRead ?? false,
+    needsList: needsList ?? false,
+    radius: radius ?? null,
+    evidence: [
+      { role: 'rule', position: author.ruleVersion },
+      { role: 'object', position: object.position },
+      ...evidence,
+    ],
+  };
+}

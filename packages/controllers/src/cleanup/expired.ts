@@ -1,0 +1,52 @@
+import type { Candidate } from '@sexton/guards';
+import { durationMs, type ExpirySource, type Finding, type Instant, latest, plus } from '@sexton/model';
+import { ownExpiryOf } from './own-expiry.ts';
+
+/** `when.expired`: the object has reached the rule's age, or the end of the life that it asks for. */
+export function findExpired(subject: Candidate, { after }: ExpirySource): Finding | null {
+  const { createdAt } = subject.object;
+  if (createdAt === null) {
+    return { action: 'hold', reason: 'age-unknown', detail: 'It has no readable creationTimestamp.' };
+  }
+  if (after !== undefined)
+    return findAt(subject, plus(createdAt, durationMs(after)), `It is older than ${after}.`);
+
+  const own = ownExpiryOf(subject.body, createdAt);
+  switch (own?.type) {
+    case 'at':
+      return findAt(subject, own.at, `It expired at ${own.at} (${own.mark}).`);
+    case 'never':
+      return { action: 'none', reason: 'not-expired', detail: `It never expires (${own.mark}).` };
+    case 'unreadable':
+      return {
+        action: 'hold',
+        reason: 'ttl-invalid',
+        detail: `Sexton cannot read ${own.mark}. Write ${own.expected}.`,
+      };
+    default:
+      return null;
+  }
+}
+
+function findAt({ object, rule, standing, time }: Candidate, expiresAt: Instant, fact: string): Finding {
+  if (time < expiresAt)
+    return {
+      action: 'none',
+      reason: 'not-expired',
+      detail: `It expires at ${expiresAt}.`,
+      wakeAt: expiresAt,
+    };
+
+  // An object that a rule, a label or a shortened TTL makes overdue still gets the whole grace period.
+  const noticedAt = standing?.since ?? (standing?.wakeAt === expiresAt ? null : object.changedAt);
+  const since = latest(expiresAt, rule.at, noticedAt);
+  const dueAt = plus(since, durationMs(rule.spec.grace));
+  if (time >= dueAt) return { action: 'delete', reason: 'expired', detail: fact, since };
+  return {
+    action: 'wait',
+    reason: 'grace',
+    detail: `${fact} The grace period ends at ${dueAt}.`,
+    since,
+    wakeAt: dueAt,
+  };
+}

@@ -1,0 +1,105 @@
+import { blindTo, type Candidate, isWaived } from '@sexton/guards';
+import {
+  addressOf,
+  describeObject,
+  describeTrigger,
+  dig,
+  type Finding,
+  hasChange,
+  howToWatch,
+  type Link,
+  type Reason,
+  sameJson,
+  type TriggerRef,
+} from '@sexton/model';
+import { coverageOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
+import { confirmAbsence } from './confirm-absence.ts';
+import type { NamedTrigger } from './links/resolve-link.ts';
+
+/** Whether what an object is linked to still exists. `noun` is what that is to the object. */
+export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
+  const link = linkTo(subject, trigger);
+  return Object.assign(
+    {},
+    findInLog(subject, link, lookalikes, `Its ${noun}, ${describeTrigger(trigger)},`),
+    { link },
+  );
+}
+
+/** A link dates from when the log first showed it. */
+export function linkTo({ object, standing }: Candidate, trigger: TriggerRef): Link {
+  return standing?.link && sameJson(standing.link.trigger, trigger)
+    ? standing.link
+    : { trigger, position: object.position, at: object.changedAt };
+}
+
+/** What the watch has to say. Only if that leaves the trigger absent is the cluster asked. */
+function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[], its: string): Finding {
+  const { view, object, body } = subject;
+  const { trigger } = link;
+  const holder = inThisEpoch(view, objectNamed(view, trigger));
+  const known = trigger.uid === null ? holder : inThisEpoch(view, rowOf(view, 'objects', trigger.uid));
+  const stands = (reason: Reason): boolean => !isWaived(subject, link, reason);
+
+  if (!known && lookalikes.length > 0) {
+    const choices = [`${trigger.kind}.v1`, ...lookalikes].join(' or ');
+    return hold(
+      'trigger-kind-unknown',
+      `Sexton never saw its trigger, whose kind is ambiguous. Write ${choices}.`,
+    );
+  }
+  const coverage = coverageOf(view, trigger);
+  if (!coverage) {
+    const watchedElsewhere = view.rows('coverage', trigger.kind).some(({ state }) => state !== 'unwatched');
+    const advice = watchedElsewhere
+      ? `a namespace that Sexton does not watch. Add ${trigger.namespace} to --namespaces.`
+      : `a kind that Sexton does not watch. ${howToWatch(trigger.kind, rowOf(view, 'cluster', WHOLE)?.ignore)}`;
+    return hold('trigger-kind-unwatched', `${its} is ${watchedElsewhere ? 'in' : 'of'} ${advice}`);
+  }
+  if (known && addressOf(known) !== addressOf(trigger))
+    return hold('link-invalid', `${its} is given the uid of ${describeObject(known)}.`, known);
+  if (known && !known.goneAt)
+    return { action: 'none', reason: 'trigger-alive', detail: `${its} exists.`, ...citing(known) };
+  const successor = holder === known ? undefined : holder;
+  const asked = confirmAbsence(subject, link, { tombstone: known, successor, coverage, its });
+  // A read that found it knows more than the watch.
+  if (asked.action === 'none') return asked;
+  if (holder && !holder.goneAt && stands('trigger-replaced'))
+    return hold('trigger-replaced', `${its} now has another uid, ${holder.uid}.`, holder);
+  if (coverage.state === 'blind') return { action: 'hold', ...blindTo(coverage) };
+  if (!known && coverage.livePosition === null)
+    return {
+      action: 'wait',
+      reason: 'trigger-unseen',
+      detail: `The first list of ${trigger.kind} is not complete.`,
+    };
+
+  // An object of that name that died before the downstream was made was not its trigger.
+  const isEarlierLife = known?.goneAt && object.createdAt && known.goneAt < object.createdAt;
+  if (trigger.uid === null && (!known || isEarlierLife) && stands('trigger-never-seen'))
+    return hold('trigger-never-seen', `${its} is named without a uid, and Sexton never saw it.`);
+  const isRestored = dig(body, 'metadata', 'labels', 'velero.io/restore-name') !== undefined;
+  // A restore gives every object a new uid, so a trigger that went before it may be next in the backup.
+  const mayBeNext = !known || (isEarlierLife && hasChange(subject.decider, 'restored-after-trigger'));
+  if (
+    mayBeNext &&
+    isRestored &&
+    trigger.uid !== null &&
+    stands('restored-from-backup') &&
+    stands('trigger-replaced')
+  )
+    return hold(
+      'restored-from-backup',
+      `It was restored from a backup. ${its} is not there, and may be restored next.`,
+    );
+
+  return asked;
+}
+
+function hold(reason: Reason, detail: string, trigger?: Row<'objects'>): Finding {
+  return { action: 'hold', reason, detail, ...(trigger && citing(trigger)) };
+}
+
+function citing({ position }: Row<'objects'>): Pick<Finding, 'evidence'> {
+  return { evidence: [{ role: 'trigger', position }] };
+}

@@ -1,0 +1,82 @@
+import { type Candidate, previousVerdict } from '@sexton/guards';
+import {
+  addressOf,
+  describeObject,
+  durationMs,
+  type Finding,
+  hasChange,
+  identityOf,
+  isJsonObject,
+  latest,
+  plus,
+  REMOVAL_DOUBTS,
+  type Reason,
+} from '@sexton/model';
+import { bodyOf, type GenerateRule, inThisEpoch, type Row, rowOf } from '@sexton/state';
+import { desiredStateOf } from '../desired-state/desired-state.ts';
+import { followLink, linkTo } from './follow-link.ts';
+
+/** Whether a GenerateRule has no more use for an object that it made. Null for as long as it has. */
+export function findUnwanted(
+  subject: Candidate,
+  rule: GenerateRule,
+  identity: Row<'generated'>,
+): Finding | null {
+  const found = findCause(subject, rule, identity);
+  if (!found) return null;
+  const finding = {
+    ...found,
+    evidence: [{ role: 'creation' as const, position: identity.attempt }, ...(found.evidence ?? [])],
+  };
+  const { keptBy } = subject.object;
+  if (!finding.since || !keptBy || rule.spec.mode !== 'Enforce') return finding;
+  const detail = `It is marked ${keptBy}, so the rule has let it go, and its trigger does not wait for it.`;
+  return { action: 'none', reason: 'let-go', detail, link: finding.link, evidence: finding.evidence };
+}
+
+function findCause(subject: Candidate, rule: GenerateRule, identity: Row<'generated'>): Finding | null {
+  const { view, object } = subject;
+  if (rule.removed) {
+    const finding = due(subject, 'rule-deleted', 'Its rule was removed, and has onRuleDelete: Delete.');
+    if (!rule.removalDoubt || !hasChange(subject.decider, 'rule-missing')) return finding;
+    const detail = `That may be a mistake. ${REMOVAL_DOUBTS[rule.removalDoubt]} To keep it, put the rule back.`;
+    return { ...finding, doubt: { reason: 'rule-missing', detail } };
+  }
+  const trigger = inThisEpoch(view, rowOf(view, 'objects', identity.triggerUid));
+  if (!trigger || trigger.goneAt)
+    return followLink(subject, { trigger: identity.trigger, lookalikes: [] }, 'trigger');
+
+  const its = `Its trigger, ${describeObject(trigger)},`;
+  if (trigger.terminating) return due(subject, 'trigger-terminating', `${its} is being deleted.`, trigger);
+  const body = bodyOf(view, trigger.uid);
+  const desired = isJsonObject(body)
+    ? desiredStateOf(view, rule, { object: trigger, body }, subject.decider)
+    : null;
+  if (desired?.type === 'unmatched')
+    return due(subject, 'trigger-unmatched', `${its} no longer matches the rule.`, trigger);
+  if (desired?.type !== 'objects' || desired.objects.some((each) => addressOf(each) === addressOf(object)))
+    return null;
+  return due(subject, 'not-generated', `${its} no longer yields this name.`, trigger);
+}
+
+function due(subject: Candidate, reason: Reason, fact: string, trigger?: Row<'objects'>): Finding {
+  const { time, rule } = subject;
+  const link = trigger ? linkTo(subject, identityOf(trigger)) : null;
+  const since = previousVerdict(subject, link)?.since ?? latest(rule.at, trigger?.changedAt);
+  const graceMs = durationMs(rule.spec.grace);
+  const dueAt = plus(since, graceMs);
+  const known = {
+    link,
+    since,
+    evidence: trigger ? [{ role: 'trigger' as const, position: trigger.position }] : [],
+  };
+  return graceMs > 0 && time < dueAt
+    ? {
+        action: 'wait',
+        reason: 'grace',
+        detail: `${fact} The grace period ends at ${dueAt}.`,
+        wakeAt: dueAt,
+        ...known,
+      }
+    : { action: 'delete', reason, detail: fact, ...known };
+}

@@ -1,0 +1,160 @@
+import { blindTo } from '@sexton/guards';
+import {
+  addressOf,
+  canonicalJson,
+  describeObject,
+  digestOf,
+  type Instant,
+  isJsonObject,
+  LANDS_WITHIN_MS,
+  latest,
+  NAMESPACE,
+  type ObjectName,
+  parseJson,
+  plus,
+  shieldsOf,
+  targetOf,
+  type WriteFinding,
+  whyProtected,
+} from '@sexton/model';
+import {
+  bodyOf,
+  coverageOf,
+  inThisEpoch,
+  isManaged,
+  objectNamed,
+  protectionOf,
+  type Row,
+  rowOf,
+  type View,
+} from '@sexton/state';
+import type { Rendered } from '../desired-state/render.ts';
+import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
+
+const MAX_FIELDS_NAMED = 5;
+
+/** One object that one rule wants for one trigger. */
+export interface Want {
+  readonly view: View;
+  readonly time: Instant;
+  readonly decider: number;
+  readonly trigger: Row<'objects'>;
+  readonly rule: Row<'rules'>;
+  readonly wanted: Rendered;
+  /** The creates for this name whose object the watch has not shown. */
+  readonly unseen: readonly Row<'generated'>[];
+}
+
+/** What it takes for the object to be as its template says. Only an object whose uid is on record is ever touched. */
+export function decideDownstream(want: Want): WriteFinding {
+  const { view, time, wanted, unseen } = want;
+  const coverage = coverageOf(view, wanted);
+  if (!coverage) return outOfView(wanted);
+  if (coverage.state === 'blind') return { action: 'hold', ...blindTo(coverage), reason: 'kind-blind' };
+  if (coverage.livePosition === null)
+    return { action: 'wait', reason: 'syncing', detail: `The first list of ${wanted.kind} is not complete.` };
+
+  const holder = inThisEpoch(view, objectNamed(view, wanted));
+  if (holder && !holder.goneAt) return judgeHolder(want, holder);
+  // One with no reply does not hold up the next: the name lets only one of them succeed.
+  const made = unseen.find(({ answered }) => answered);
+  if (made) return lookFor(view, made, time);
+  return (
+    undeletable(want) ??
+    missingNamespace(view, wanted) ?? {
+      action: 'write',
+      verb: 'create',
+      reason: 'missing',
+      detail: 'It does not exist.',
+    }
+  );
+}
+
+export function outOfView({ kind, namespace }: ObjectName): WriteFinding {
+  const detail = `Sexton does not watch ${kind}${namespace && ` in ${namespace}`}. Add it to --namespaces or --watch.`;
+  return { action: 'hold', reason: 'out-of-view', detail };
+}
+
+/** An object can come and go in a gap of the watch. Once the request can no longer land, a read settles it. */
+export function lookFor(view: View, identity: Row<'generated'>, time: Instant): WriteFinding {
+  const read = rowOf(view, 'reads', addressOf(identity));
+  const dueAt = plus(latest(identity.at, read?.startedAt), LANDS_WITHIN_MS);
+  const evidence = [{ role: 'creation' as const, position: identity.attempt }];
+  const detail = `Sexton has asked for it, and the watch has not shown it${read?.result === 'failed' ? `. Reading it fails: ${read.message}` : ' yet.'}`;
+  return time < dueAt
+    ? { action: 'wait', reason: 'unconfirmed', detail, wakeAt: dueAt, evidence }
+    : { action: 'look', reason: 'unconfirmed', detail, evidence };
+}
+
+export function differencesOf(view: View, identity: Row<'generated'>, { manifest }: Rendered): Difference[] {
+  const earlier = identity.applied.map((text) => parseJson(text) ?? null);
+  const live = bodyOf(view, identity.uid);
+  return isJsonObject(live) ? driftOf(manifest, earlier, live) : [];
+}
+
+function judgeHolder({ view, trigger, rule, wanted }: Want, holder: Row<'objects'>): WriteFinding {
+  const identity = rowOf(view, 'generated', holder.uid);
+  const evidence = [{ role: 'object' as const, position: holder.position }];
+  const isOwn = identity?.rule === rule.name && identity.triggerUid === trigger.uid;
+  const isLeaving =
+    identity && !isOwn && isManaged(view, identity) && isOnItsWayOut(view, identity.triggerUid);
+  if (holder.terminating || isLeaving)
+    return {
+      action: 'wait',
+      reason: 'predecessor',
+      detail: 'An earlier object of this name has yet to go.',
+      evidence,
+    };
+  if (!isOwn) {
+    const whose = identity
+      ? `The rule ${identity.rule} made it, for ${describeObject(identity.trigger)}.`
+      : 'Sexton did not create the object that has it.';
+    const detail = `The name is taken. ${whose} Delete that object, or give the template another name.`;
+    return { action: 'hold', reason: 'name-taken', detail, evidence };
+  }
+
+  const own = {
+    target: targetOf(holder),
+    tenure: rule.spec?.mode === 'Enforce' ? rule.born : null,
+    evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
+  };
+  const differences = differencesOf(view, identity, wanted);
+  if (differences.length === 0 || signatureOf(wanted.digest, differences) === identity.accepted)
+    return { action: 'none', reason: 'in-place', detail: 'It is as its template says.', ...own };
+  const fields = differences
+    .slice(0, MAX_FIELDS_NAMED)
+    .map(({ path }) => path)
+    .join(', ');
+  const detail = `It differs from its template in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
+  return {
+    action: 'write',
+    verb: 'update',
+    reason: 'drifted',
+    detail,
+    change: digestOf(canonicalJson(patchFor(differences))),
+    ...own,
+  };
+}
+
+function isOnItsWayOut(view: View, uid: string): boolean {
+  const trigger = rowOf(view, 'objects', uid);
+  return !trigger || trigger.terminating || trigger.goneAt !== null;
+}
+
+/** What Sexton may not delete it does not create, unless a keep mark says that it is meant to stay. */
+function undeletable({ view, wanted, decider }: Want): WriteFinding | null {
+  const shields = shieldsOf(wanted.kind, wanted.manifest, decider);
+  const why = !shields.keptBy && whyProtected({ ...wanted, ...shields }, protectionOf(view), [wanted.kind]);
+  if (!why) return null;
+  const detail = `Sexton could never delete it again, as it ${why}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
+  return { action: 'hold', reason: 'protected', detail };
+}
+
+function missingNamespace(view: View, { namespace: name }: ObjectName): WriteFinding | null {
+  const address = { kind: NAMESPACE, namespace: '', name };
+  if (name === '' || coverageOf(view, address)?.state !== 'live') return null;
+  const namespace = inThisEpoch(view, objectNamed(view, address));
+  if (namespace && !namespace.goneAt && !namespace.terminating) return null;
+  const detail = `The namespace ${name} ${namespace && !namespace.goneAt ? 'is being deleted' : 'does not exist'}.`;
+  return { action: 'wait', reason: 'namespace-missing', detail };
+}

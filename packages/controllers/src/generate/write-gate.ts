@@ -1,0 +1,51 @@
+import {
+  backingOff,
+  type ClosedGate,
+  doubtAbout,
+  scopeOfRule,
+  staleScope,
+  watcherBehind,
+} from '@sexton/guards';
+import {
+  bearsOn,
+  DECIDER_VERSION,
+  elapsedMs,
+  hasChange,
+  type Instant,
+  type WriteVerdict,
+} from '@sexton/model';
+import { rowOf, ruleNamed, type View, writeAttemptIn } from '@sexton/state';
+
+/** After this the same write is sent again, and its conflict leads to a read. */
+const WATCH_PATIENCE_MS = 5000;
+
+/** What stands between a sound decision to write and an attempt at this moment; null if nothing. */
+export function closedWriteGate(
+  view: View,
+  {
+    trigger,
+    slot,
+    rule,
+    target,
+    ...verdict
+  }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'change'>,
+  time: Instant,
+  decider: number = DECIDER_VERSION,
+): ClosedGate | null {
+  const attempt = writeAttemptIn(view, trigger.uid, slot);
+  const object = target.uid === null ? undefined : rowOf(view, 'objects', target.uid);
+  const isUnseen =
+    attempt?.result === 'done' &&
+    attempt.overtakenVersion === object?.resourceVersion &&
+    elapsedMs(attempt.at, time) < WATCH_PATIENCE_MS;
+  if (isUnseen) return { reason: 'syncing', detail: 'The watch has yet to show the last write.' };
+  return (
+    backingOff(
+      attempt && { ...attempt, retryAt: bearsOn(attempt, verdict) ? attempt.retryAt : null },
+      time,
+    ) ??
+    staleScope(view, [target, trigger, scopeOfRule(ruleNamed(view, rule))], time) ??
+    (hasChange(decider, 'current-view') ? watcherBehind(view, time) : null) ??
+    (object ? doubtAbout(view, object, time) : null)
+  );
+}

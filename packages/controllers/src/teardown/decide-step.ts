@@ -1,0 +1,156 @@
+import { pauseIn } from '@sexton/guards';
+import {
+  addressOf,
+  DECIDER_VERSION,
+  describeObject,
+  elapsedMs,
+  hasChange,
+  type Instant,
+  MAX_READ_AGE_MS,
+  type Occupant,
+  type StepReason,
+  type Surroundings,
+  type Target,
+  targetOf,
+} from '@sexton/model';
+import {
+  epochOf,
+  protectionOf,
+  type Row,
+  rowOf,
+  stepOf,
+  stepsOf,
+  teardownAt,
+  type View,
+} from '@sexton/state';
+import { isClusterMade, isExtra, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
+import { isContainer, Reach } from './reach.ts';
+import { neededSincePlan, takenOver } from './staying.ts';
+
+export interface StepVerdict extends StepReason {
+  readonly action: 'delete' | 'hold';
+  readonly target: Target;
+}
+
+/** What a teardown may do to an object at this point in the log. Null if it has nothing to decide about it. */
+export function decideStep(
+  view: View,
+  position: number,
+  uid: string,
+  decider: number = DECIDER_VERSION,
+): StepVerdict | null {
+  const [teardown, object] = [teardownAt(view, position), rowOf(view, 'objects', uid)];
+  const step = stepOf(view, position, uid);
+  if (!teardown || !object || teardown.endedAs || step?.action !== 'delete' || step.wave !== teardown.wave)
+    return null;
+  if (object.goneAt || object.terminating) return null;
+  const restored =
+    teardown.epoch === epochOf(view)
+      ? undefined
+      : { reason: 'new-epoch', detail: 'The cluster was restored to an earlier time.' };
+  const limits = limitsOf(view, teardown, decider);
+  const objection =
+    shieldOf(object, limits) ??
+    step.hold ??
+    restored ??
+    pauseIn(view) ??
+    (hasChange(decider, 'teardown-installations') ? takenOver(view, step) : undefined) ??
+    (hasChange(decider, 'teardown-keeps-needs') ? neededSincePlan(view, step, limits) : undefined);
+  const { reason, detail } = objection ?? step;
+  return { action: objection ? 'hold' : 'delete', target: targetOf(object), reason, detail };
+}
+
+/** Whether the lists behind a verdict are too old to act on. */
+export function needsLookAround(view: View, position: number, time: Instant): boolean {
+  return elapsedMs(teardownAt(view, position)?.listedAt ?? time, time) > MAX_READ_AGE_MS;
+}
+
+/** An object of an earlier wave that is neither gone nor kept, and so keeps this one from starting. */
+export function stragglerBefore(
+  view: View,
+  position: number,
+  wave: number,
+): Row<'teardown_steps'> | undefined {
+  return stepsOf(view, position).find(
+    (step) =>
+      step.action === 'delete' &&
+      (step.wave ?? wave) < wave &&
+      rowOf(view, 'objects', step.uid)?.goneAt === null &&
+      !(step.hold && isReasonToKeep(step.hold)),
+  );
+}
+
+/** The objects of a wave that the log has yet to see go. */
+export function occupantsOfWave(view: View, position: number, wave: number): Occupant[] {
+  return stepsOf(view, position).flatMap((step) =>
+    step.action === 'delete' && step.wave === wave ? livingOccupant(view, step.uid) : [],
+  );
+}
+
+function livingOccupant(view: View, uid: string): Occupant | [] {
+  const object = rowOf(view, 'objects', uid);
+  const ownerUids = view.rows('ownership', uid).flatMap(({ ownerUid, endedAs }) => (endedAs ? [] : ownerUid));
+  return object && !object.goneAt ? { ...object, ownerUids } : [];
+}
+
+/** What has changed around a wave since the plan: a new keep mark, a successor, or an extra that nobody has agreed to. */
+export function holdsOn(
+  view: View,
+  position: number,
+  wave: number,
+  surroundings: Surroundings,
+  decider: number = DECIDER_VERSION,
+): (StepReason & { uid: string })[] {
+  const teardown = teardownAt(view, position);
+  if (!teardown) return [];
+  const steps = stepsOf(view, position);
+  const addresses = new Set(steps.map(({ address }) => address));
+  const kept = steps.filter(
+    (step) =>
+      step.action === 'keep' ||
+      (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
+      (step.hold && step.wave !== wave),
+  );
+  const reach = new Reach(
+    surroundings,
+    kept.flatMap(({ uid }) => livingOccupant(view, uid)),
+  );
+  const limits = {
+    ...limitsOf(view, teardown, decider),
+    staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])),
+  };
+  const planned = [...steps.map(({ uid }) => uid), ...teardown.accounted];
+
+  const surprise = (root: Occupant): StepReason | undefined => {
+    if (![root, ...reach.takenBy(root)].some(isContainer)) return undefined;
+    const unplanned = [...reach.contentsOf([root], planned).keys()].filter((each) =>
+      isExtra(each, addresses),
+    );
+    const successor = unplanned.find((each) => addresses.has(addressOf(each)));
+    const first = successor ?? (teardown.consent === 'any' ? undefined : unplanned[0]);
+    const what = successor ? 'has been created again' : 'was not in the plan';
+    return (
+      first && {
+        reason: 'takes-unplanned',
+        detail: `Deleting it would take ${describeObject(first)} with it, which ${what}. Run the teardown again, for a new plan.`,
+      }
+    );
+  };
+  return occupantsOfWave(view, position, wave).flatMap((root) => {
+    const hold = root.terminating ? undefined : (objectionTo(root, reach, limits) ?? surprise(root));
+    return hold ? { uid: root.uid, ...hold } : [];
+  });
+}
+
+/** What the operator protects while a teardown runs is protected from it too. */
+function limitsOf(
+  view: View,
+  { protection, namedKinds }: Row<'teardowns'>,
+  decider: number,
+): Omit<Limits, 'staying'> {
+  return {
+    decider,
+    namedKinds,
+    protection: { ...protection, protect: [...protection.protect, ...protectionOf(view).protect] },
+  };
+}

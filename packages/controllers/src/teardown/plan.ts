@@ -1,0 +1,147 @@
+import {
+  addressOf,
+  DECIDER_VERSION,
+  describeObject,
+  hasChange,
+  identityOf,
+  isCustomKind,
+  NAMESPACE,
+  type Named,
+  nameOf,
+  type Occupant,
+  type Plan,
+  type PlanInput,
+  Problem,
+  type Step,
+} from '@sexton/model';
+import { type Early, earlyPhases } from './early.ts';
+import { isExtra } from './objections.ts';
+import { departingOwners, doomedBy, leftBehind, occupantOf, ruleOn, TO_DELETE } from './plan-actions.ts';
+import { isContainer, Reach } from './reach.ts';
+import { byPlace, type Phase, type Place, placeOf, placesInOrder } from './stages.ts';
+
+type Placed = Omit<Step, 'wave'> & Place;
+/** An object, and the Namespace or the CRD that takes it. */
+type Content = [Occupant, Occupant];
+
+/** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same survey. */
+export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSION): Plan {
+  const { wanted } = survey;
+  const present = wanted.flatMap((each) => occupantOf(each) ?? []);
+  const reach = new Reach(survey.surroundings, present);
+  const rulings = ruleOn(survey, reach, decider);
+  const doomed = doomedBy(rulings);
+  const isFinalizersFirst = hasChange(decider, 'teardown-finalizers-first');
+  const early: Early = isFinalizersFirst ? earlyPhases(survey, reach) : () => undefined;
+  const places = requireOrder(wanted, (each) => {
+    const occupant = occupantOf(each);
+    if (occupant) return rulings.get(each)?.action === 'delete' ? early(occupant) : undefined;
+    // An earlier run has deleted it, and its dependents still wait for their controller.
+    return isFinalizersFirst && each.awaited.length > 0 ? 'objects' : undefined;
+  });
+
+  const [named, addresses] = [new Set(present.map(({ uid }) => uid)), new Set(wanted.map(addressOf))];
+  const owners = departingOwners(survey, doomed);
+  const contents = [...reach.contentsOf(doomed, owners)].filter(([{ uid }]) => !named.has(uid));
+  const extras = contents.filter(([each, container]) => isExtra(each, addresses) && !container.terminating);
+
+  const awaitsOf = ({ uid }: Occupant): Step['awaits'] =>
+    reach
+      .dependentsOf([uid])
+      .filter(({ finalizers }) => finalizers.length > 0)
+      .map(identityOf);
+  const namedSteps = wanted.map((each): Placed => {
+    const [occupant, ruling] = [occupantOf(each), rulings.get(each) ?? TO_DELETE];
+    const awaits =
+      occupant && ruling.action === 'delete'
+        ? awaitsOf(occupant)
+        : ruling.action === 'keep'
+          ? []
+          : each.awaited;
+    return {
+      ...nameOf(each),
+      uid: occupant?.uid ?? null,
+      source: each.source,
+      awaits,
+      ...placeOf(each.kind),
+      ...ruling,
+      ...places.get(each),
+    };
+  });
+  const unnamedSteps = needingControllers(contents, extras, early).map(([each, container]): Placed => {
+    const detail = each.terminating
+      ? `It is going already, and ${describeObject(container)} would wait for it.`
+      : `It would go with ${describeObject(container)}.`;
+    const ruling = { action: 'delete', reason: each.terminating ? 'leaving' : 'extra', detail } as const;
+    return {
+      ...identityOf(each),
+      source: null,
+      awaits: awaitsOf(each),
+      ...placeOf(each.kind, early(each)),
+      ...ruling,
+    };
+  });
+  const leaving = new Set(doomed.map(addressOf));
+  return {
+    steps: inWaves([...namedSteps, ...unnamedSteps]),
+    extras: extras.map(([each, container]) => ({
+      ...identityOf(each),
+      container: describeObject(container),
+    })),
+    dependents: reach
+      .dependentsOf(owners)
+      .filter(({ uid }) => !named.has(uid))
+      .map(identityOf),
+    leftWithFinalizers: leftBehind(survey, reach, rulings).flatMap(({ controllers, objects }) =>
+      objects.map((each) => ({ ...each, isStranded: controllers.some((address) => leaving.has(address)) })),
+    ),
+  };
+}
+
+/**
+ * Left to their CRD or their Namespace, these would outlast the operator that their finalizers need.
+ * So those that are going already are waited for, and the extras that no other takes are deleted.
+ */
+function needingControllers(
+  contents: readonly Content[],
+  extras: readonly Content[],
+  early: Early,
+): Content[] {
+  const extraUids = new Set(extras.map(([{ uid }]) => uid));
+  return contents.filter(([each, container]) => {
+    const { kind, uid, ownerUids, terminating } = each;
+    // A volume is left to go after its claim. Deleted first, it can leave its disk behind.
+    if (each.implicitOwner && each.namespace === '' && container.kind === NAMESPACE) return false;
+    return (
+      (isCustomKind(kind) || (!isContainer(each) && early(each))) &&
+      (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner))))
+    );
+  });
+}
+
+export function requireOrder<Item extends Named>(
+  named: readonly Item[],
+  early: (item: Item) => Phase | undefined = () => undefined,
+): Map<Item, Place> {
+  const order = placesInOrder(named, early);
+  if ('places' in order) return order.places;
+  const lines = order.cycle.map(
+    (each, index) =>
+      `  ${each.source}: ${describeObject(each)} needs ${describeObject(order.cycle[index + 1] ?? order.cycle[0] ?? each)}`,
+  );
+  throw new Problem(
+    'input',
+    ['The depends-on annotations make a cycle, so nothing was deleted.', ...lines.slice(0, 20)].join('\n'),
+  );
+}
+
+function inWaves(steps: readonly Placed[]): Step[] {
+  const sorted = steps.toSorted((a, b) => byPlace(a, b) || (addressOf(a) < addressOf(b) ? -1 : 1));
+  const waves = new Map<string, number>();
+  return sorted.map(({ phase, depth, ...step }) => {
+    const place = `${step.stage}/${phase}/${depth}`;
+    if (step.action !== 'delete' && step.awaits.length === 0) return { ...step, wave: null };
+    if (!waves.has(place)) waves.set(place, waves.size);
+    return { ...step, wave: waves.get(place) ?? null };
+  });
+}

@@ -1,0 +1,68 @@
+import {
+  addressOf,
+  NAMESPACE,
+  type ObjectName,
+  type Occupant,
+  type Plan,
+  type PlanInput,
+  type Protection,
+  whyProtected,
+} from '@sexton/model';
+import { otherInstallations } from './installations.ts';
+import { occupantOf } from './plan-actions.ts';
+import { Reach } from './reach.ts';
+
+/** All that stands between a plan and removing the whole of its input. */
+export interface Remedy {
+  /** Each with the key of its keep mark. */
+  readonly marked: readonly Occupant[];
+  /** Values for `--unprotect`. */
+  readonly unprotect: readonly string[];
+  /** What `--protect` covers, which no other flag lifts. */
+  readonly protectedByFlag: readonly Occupant[];
+  /** Values for `--installation`. */
+  readonly installations: readonly string[];
+}
+
+export function remedyFor(
+  { wanted, surroundings, protection, installations }: PlanInput,
+  { steps }: Plan,
+): Remedy {
+  const kept = new Set(steps.filter(({ action }) => action === 'keep').map(addressOf));
+  const roots = wanted.filter((each) => kept.has(addressOf(each)) && !isPartOfCluster(each));
+  const reach = new Reach(
+    surroundings,
+    wanted.flatMap((each) => occupantOf(each) ?? []),
+  );
+  const inTheWay = roots
+    .flatMap((each) => occupantOf(each) ?? [])
+    .flatMap((root) => [root, ...reach.takenBy(root)])
+    .filter(({ terminating }) => !terminating);
+  const objects = [...new Map(inTheWay.map((each) => [each.uid, each])).values()];
+  const namedKinds = [...new Set(wanted.map(({ kind }) => kind))];
+  const lifted = { ...protection, unprotect: [{ kind: null, namespace: null, name: null }] };
+  const shielded = objects.filter((each) => whyProtected(each, protection, namedKinds));
+  const protectedByFlag = new Set(shielded.filter((each) => whyProtected(each, lifted, namedKinds)));
+  return {
+    marked: objects.filter(({ keptBy }) => keptBy),
+    unprotect: [
+      ...new Set(shielded.flatMap((each) => (protectedByFlag.has(each) ? [] : patternFor(each, protection)))),
+    ],
+    protectedByFlag: [...protectedByFlag],
+    installations: [
+      ...new Set(roots.flatMap(({ belongsTo }) => otherInstallations(belongsTo, installations))),
+    ],
+  };
+}
+
+/** A manifest may well name one of these, and nobody should be advised to delete it. */
+function isPartOfCluster({ kind, name }: ObjectName): boolean {
+  return kind === 'Node' || (kind === NAMESPACE && /^(default|kube-(system|public|node-lease))$/.test(name));
+}
+
+/** Where a whole namespace is protected, so are a workload's Pods, whose names change. */
+function patternFor({ kind, namespace, name }: ObjectName, protection: Protection): string {
+  const anything = { kind: 'ConfigMap', namespace, name: 'anything', keptBy: null, partOf: null };
+  if (namespace === '') return `${kind}/${name}`;
+  return whyProtected(anything, protection, []) ? `*/${namespace}/*` : `${kind}/${namespace}/${name}`;
+}

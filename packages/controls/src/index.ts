@@ -1,0 +1,5 @@
+export { type Approval, approval, approvalRequest } from './approve.ts';
+export { type Controls, controlsFrom } from './controls.ts';
+export { ingestion, MAX_INGESTED } from './ingest.ts';
+export { type PauseState, pauseState } from './pause.ts';
+export { MAX_APPROVED, type Proposal, type ProposalQuery, proposal } from './propose.ts';

@@ -1,0 +1,134 @@
+import type { Snapshot } from '@sexton/engine';
+import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/model';
+import { toRef } from '@sexton/queries';
+import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import { z } from 'zod';
+import { radiusDigestOf, radiusNow } from './shown-radius.ts';
+
+/** An approval is one record. */
+export const MAX_APPROVED = 20_000;
+
+const text = z.string();
+const heldObject = z.object({ uid: text, group: text, kind: text, namespace: text, name: text });
+
+export const proposal = z.object({
+  /** What would be released, each with the decision that holds it. */
+  items: z.array(
+    heldObject.extend({
+      rule: text,
+      decision: z.int(),
+      holds: z.array(text),
+      blastRadius: blastRadius.nullable(),
+      /** To be sent back with the approval. It is given even where the radius is withheld. */
+      radiusDigest: text,
+    }),
+  ),
+  /** What was asked for or is held, and no approval can release. */
+  refused: z.array(heldObject.extend({ reason: text, detail: text })),
+  /** The rules whose budgets would start afresh. */
+  resets: z.array(text),
+  /** Whether more are held than one approval can cover. */
+  truncated: z.boolean(),
+  paused: z.boolean(),
+});
+export type Proposal = z.infer<typeof proposal>;
+
+/** One of the two. */
+export interface ProposalQuery {
+  readonly rule?: string | undefined;
+  readonly uids?: readonly string[] | undefined;
+}
+
+export async function propose(
+  snapshot: Snapshot,
+  storeId: string,
+  { rule, uids = [] }: ProposalQuery,
+  now: Instant,
+): Promise<Proposal> {
+  if ((rule === undefined) === (uids.length === 0))
+    throw new Problem('input', 'Give either a rule, or the uids of objects.');
+  const rules = await snapshot.select('rules');
+  if (rule !== undefined) requireEnforced(rules, rule);
+  const asked = [...new Set(uids.map((uid) => uid.trim().toLowerCase()))];
+  const where = rule === undefined ? { uid: { in: asked } } : { rule };
+  const held = await snapshot.select('verdicts', {
+    where: { ...where, action: 'hold' },
+    orderBy: 'decision',
+  });
+  const overBudget = await snapshot.tally('verdicts', ['rule'], {
+    action: 'hold',
+    trip: { above: 0 },
+    approval: null,
+  });
+
+  const unknown = await snapshot.evaluate((view) => asked.filter((uid) => !rowOf(view, 'objects', uid))[0]);
+  if (unknown !== undefined)
+    throw new Problem(
+      'not-found',
+      `The log has no object with the uid "${clip(unknown, 100)}". "sexton why KIND/NAME" shows an object's uid.`,
+    );
+
+  return snapshot.evaluate((view) => {
+    const approvable = held.filter((row) => awaitsApproval(view, row));
+    const shown = approvable.slice(0, MAX_APPROVED);
+    const released = new Set(approvable.map(({ uid }) => uid));
+    const others = rule === undefined ? asked : held.flatMap(({ uid, approval }) => (approval ? [] : uid));
+    // Picking a few out of a wave says nothing for the rule.
+    const isCleared = (name: string): boolean =>
+      rule === undefined
+        ? shown.filter((row) => row.rule === name && row.trip).length ===
+          overBudget.find((row) => row.rule === name)?.count
+        : rule === name && shown.length === approvable.length;
+    return {
+      items: shown.map((hold) => {
+        const radius = radiusNow(view, hold, now);
+        return {
+          ...describe(view, hold.uid),
+          rule: hold.rule,
+          decision: hold.decision,
+          holds: hold.holds,
+          blastRadius: radius,
+          radiusDigest: radiusDigestOf(storeId, hold, radius),
+        };
+      }),
+      refused: others
+        .filter((uid) => !released.has(uid))
+        .slice(0, MAX_APPROVED)
+        .map((uid) => ({ ...describe(view, uid), ...refusalOf(view, uid, rule) })),
+      resets: rules.flatMap(({ name, trip }) => (trip !== null && isCleared(name) ? name : [])),
+      truncated: shown.length < approvable.length,
+      paused: rowOf(view, 'pauses', WHOLE) !== undefined,
+    };
+  });
+}
+
+function requireEnforced(rules: readonly Row<'rules'>[], name: string): void {
+  const rule = rules.find((each) => each.name === name);
+  if (!rule)
+    throw new Problem(
+      'not-found',
+      `There is no rule named "${clip(name, 253)}".${didYouMean(
+        name,
+        rules.map((each) => each.name),
+      )}`,
+    );
+  if (rule.spec?.mode !== 'Enforce')
+    throw new Problem('refused', `The rule ${name} is not enforced, so there is nothing to approve.`);
+}
+
+function describe(view: View, uid: string): z.infer<typeof heldObject> {
+  return { ...toRef(rowOf(view, 'objects', uid) ?? { uid, kind: '', namespace: '', name: '' }), uid };
+}
+
+function refusalOf(view: View, uid: string, rule: string | undefined): { reason: string; detail: string } {
+  const object = rowOf(view, 'objects', uid);
+  const hold = view
+    .rows('verdicts', uid)
+    .find((row) => row.action === 'hold' && (rule ?? row.rule) === row.rule);
+  if (!hold || object?.goneAt || object?.terminating)
+    return { reason: 'not-held', detail: 'It is not held.' };
+  if (hold.mode === 'DryRun') return { reason: 'dry-run', detail: `The rule ${hold.rule} is not enforced.` };
+  return hold.approval
+    ? { reason: 'approved', detail: 'It has been approved already.' }
+    : { reason: hold.reason, detail: hold.detail };
+}

@@ -1,0 +1,52 @@
+import {
+  compareVersions,
+  identityOf,
+  type ObjectFacts,
+  type Observation,
+  STAND_IN,
+  sameJson,
+  uidAsListed,
+} from '@sexton/model';
+import { inThisEpoch, objectNamed, type Row, rowOf } from '@sexton/state';
+import type { Appender } from '../ports/store.ts';
+
+/** Records a version of an object, unless the log already has it, a later one, or its end. */
+export function observe(log: Appender, observation: Observation): void {
+  const { facts, body } = inItsLife(log, observation);
+  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
+  const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
+  if (known?.goneAt || order === 'older') return;
+  if (known && order === 'same') {
+    // One version can read differently after a restore, a new API version, a change to --redact or an upgrade of Sexton.
+    const readsTheSame = rowOf(log.view, 'bodies', facts.uid)?.body === body && hasFacts(known, facts);
+    if (known.kind !== facts.kind || readsTheSame) return;
+  }
+  log.add(Object.assign({ type: 'observed' } as const, facts), body);
+}
+
+/** The log can know that an object is terminating before any version shows it. */
+function hasFacts(known: Row<'objects'>, { terminating: _, ...facts }: ObjectFacts): boolean {
+  const row = new Map(Object.entries(known));
+  return Object.entries(facts).every(([field, value]) => !row.has(field) || sameJson(row.get(field), value));
+}
+
+/** Records a DELETED event. It is kept even after an inferred absence, for its final body. */
+export function observeDeletion(log: Appender, last: Observation): void {
+  const observation = inItsLife(log, last);
+  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', observation.facts.uid));
+  if (known?.goneEvidence === 'event') return;
+  if (!known) observe(log, observation);
+  log.add(
+    { type: 'gone', ...identityOf(observation.facts), evidence: 'event', notBefore: null },
+    observation.body,
+  );
+}
+
+/** The dead stay dead, so an object with no uid of its own needs another stand-in each time that it comes back. */
+function inItsLife({ view, position }: Appender, observation: Observation): Observation {
+  const { facts, body } = observation;
+  if (!facts.uid.startsWith(STAND_IN) || uidAsListed(facts.uid) !== facts.uid) return observation;
+  const holder = objectNamed(view, facts);
+  const isSameLife = holder && !holder.goneAt && uidAsListed(holder.uid) === facts.uid;
+  return { facts: { ...facts, uid: isSameLife ? holder.uid : `${facts.uid}.${position + 1}` }, body };
+}

@@ -1,0 +1,84 @@
+import { type Evidence, type Finding, isApprovable, type Objection } from '@sexton/model';
+import { type Candidate, isWaived, previousVerdict } from './candidate.ts';
+import { clockSkew } from './clock-skew.ts';
+import { liveController, recreated } from './fights.ts';
+import { overBudget } from './over-budget.ts';
+import { paused } from './paused.ts';
+import { keepMark, protectedObject } from './protected.ts';
+import { type MeasuredRadius, measureBlastRadius } from './radius/blast-radius.ts';
+import { takesProtected, unknownRadius } from './radius/objections.ts';
+import { staleView } from './stale-view.ts';
+
+/**
+ * The guards speak once an object's grace period has begun, or once only a person's word stands
+ * between it and that. All that object are named, so that one approval can answer them together.
+ */
+export function applyGuards(subject: Candidate, finding: Finding): Finding {
+  const isUndecided = finding.action === 'hold' && isApprovable(finding.reason);
+  if (!finding.since && !isUndecided) return finding;
+
+  const shield = keepMark(subject) ?? protectedObject(subject);
+  if (shield) return hold(subject, finding, [shield]);
+  const measurement = measureBlastRadius(subject, finding.since);
+  const measured = Object.assign({}, finding, { radius: measurement.radius });
+  const casualty = takesProtected(measurement);
+  if (casualty) return hold(subject, measured, [casualty]);
+
+  const objections = [
+    isUndecided ? { reason: finding.reason, detail: finding.detail } : null,
+    finding.doubt,
+    liveController(subject),
+    recreated(subject, finding),
+    overBudget(subject, finding),
+    paused(subject),
+    staleView(subject, finding),
+    clockSkew(subject),
+    unknownRadius(measurement),
+  ].flatMap((objection) =>
+    objection && !isWaived(subject, finding.link, objection.reason) ? objection : [],
+  );
+  const [first, ...others] = objections;
+  const approval = previousVerdict(subject, finding.link)?.approval;
+  const cited: Finding = approval
+    ? { ...measured, evidence: [...(finding.evidence ?? []), { role: 'approval', position: approval }] }
+    : measured;
+  return first ? hold(subject, cited, [first, ...others]) : proceed(cited, measurement);
+}
+
+function hold(
+  { rule }: Candidate,
+  finding: Finding,
+  objections: readonly [Objection, ...Objection[]],
+): Finding {
+  const { link, since, radius, evidence = [] } = finding;
+  const cause =
+    finding.action === 'hold' ? [] : [finding.detail.replace(/ The grace period ends at \S+$/, '')];
+  const holds = objections.map(({ reason }) => reason);
+  const advice =
+    rule.spec.mode === 'Enforce' && holds.some((reason) => isApprovable(reason))
+      ? [`To have it deleted, run "sexton approve" with its uid, or with --rule ${rule.name}.`]
+      : [];
+  return {
+    action: 'hold',
+    reason: objections[0].reason,
+    detail: [...cause, ...objections.map(({ detail }) => detail), ...advice].join(' '),
+    holds,
+    link,
+    since,
+    radius,
+    needsList: objections.some(({ needsList }) => needsList),
+    evidence: [...evidence, ...objections.flatMap((objection) => objection.evidence ?? [])],
+  };
+}
+
+function proceed(finding: Finding, { missing, relied }: MeasuredRadius): Finding {
+  if (finding.action !== 'delete' || missing.length + relied.length === 0) return finding;
+  const evidence: Evidence[] = [...(finding.evidence ?? [])];
+  if (missing.length > 0) {
+    const detail = `${finding.detail} Sexton is listing what would go with it.`;
+    return { ...finding, action: 'wait', reason: 'listing', detail, needsList: true, evidence };
+  }
+  for (const position of new Set(relied.map((list) => list.position).sort((a, b) => a - b)))
+    evidence.push({ role: 'list', position });
+  return { ...finding, evidence };
+}

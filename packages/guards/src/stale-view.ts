@@ -1,0 +1,27 @@
+import type { Finding, Objection, ObjectName } from '@sexton/model';
+import { coverageOf, type Row, type View } from '@sexton/state';
+import type { Candidate } from './candidate.ts';
+
+export type Scope = Omit<ObjectName, 'name'> | undefined;
+
+/** Unnoticed, the object may have gained a keep mark, its trigger may have changed, and its rule may be gone. */
+export function staleView({ view, object, rule }: Candidate, { link }: Finding): Objection | null {
+  return blindAmong(view, [object, 'generate' in rule.spec ? link?.trigger : undefined, scopeOfRule(rule)]);
+}
+
+/** What must be in view for a rule to be trusted. One from a file needs nothing. */
+export function scopeOfRule(rule: Row<'rules'> | undefined): Scope {
+  return rule?.source === 'cluster' ? { kind: rule.ruleKind, namespace: '' } : undefined;
+}
+
+export function blindAmong(view: View, scopes: readonly Scope[]): Objection | null {
+  const blind = scopes
+    .map((scope) => scope && coverageOf(view, scope))
+    .find((coverage) => coverage?.state === 'blind');
+  return blind ? blindTo(blind) : null;
+}
+
+export function blindTo({ kind, position }: Row<'coverage'>): Objection {
+  const detail = `Sexton cannot see ${kind} at present. Run "sexton status" for the cause.`;
+  return { reason: 'kind-blind', detail, evidence: [{ role: 'coverage', position }] };
+}

@@ -1,0 +1,143 @@
+import type { LogSource, RecordSource } from '@sexton/engine';
+import {
+  type ChainBreak,
+  checkLink,
+  hashRecord,
+  isRecordOf,
+  Problem,
+  parseJson,
+  RECORD_VERSION,
+  type RecordOf,
+  type StoredRecord,
+  sha256,
+  tryDecodeRecord,
+  upgradeRow,
+} from '@sexton/model';
+import {
+  type MemoryTables,
+  PROJECTION_VERSION,
+  type Row,
+  TABLE_NAMES,
+  TABLES,
+  type TableName,
+} from '@sexton/state';
+import { z } from 'zod';
+import { pagesOf } from './paging.ts';
+
+const ENTRIES_PER_PART = 1000;
+
+/** A record from before the cut that stays: its position, its digest, and whether it has a living object's body. */
+const keptRecord = z.tuple([z.int(), z.string(), z.boolean()]);
+export type KeptRecord = z.infer<typeof keptRecord>;
+
+const part = z.union([
+  z.object({
+    table: z.enum(TABLE_NAMES),
+    partitions: z.array(z.tuple([z.string(), z.array(z.looseObject({}))])),
+  }),
+  z.object({ kept: z.array(keptRecord) }),
+]);
+
+export interface Partition {
+  readonly table: TableName;
+  readonly key: string;
+  readonly rows: readonly Row<TableName>[];
+}
+
+/** Its neighbours are gone, so the chain can no longer vouch for it. */
+export function digestOfKept(record: StoredRecord): string {
+  return hashRecord(record.hash, record);
+}
+
+export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[]): string[] {
+  const inParts = <Item>(items: readonly Item[], wrap: (some: Item[]) => object): string[] =>
+    Array.from({ length: Math.ceil(items.length / ENTRIES_PER_PART) }, (_, index) =>
+      JSON.stringify(wrap(items.slice(index * ENTRIES_PER_PART, (index + 1) * ENTRIES_PER_PART))),
+    );
+  return [
+    // The bodies are in the records that are kept, and the transitions go with the records that are not.
+    ...TABLE_NAMES.filter((table) => table !== 'bodies' && table !== 'transitions').flatMap((table) =>
+      inParts([...tables.partitions(table)], (partitions) => ({ table, partitions })),
+    ),
+    ...inParts(kept, (some) => ({ kept: some })),
+  ];
+}
+
+/** A record that has been damaged past reading counts as none. Whoever checks the chain then comes upon it. */
+export async function lastPruning(source: RecordSource): Promise<RecordOf<'pruned'> | undefined> {
+  const [stored] = await source.records({ type: 'pruned', descending: true, limit: 1 });
+  if (!stored) return undefined;
+  const record = tryDecodeRecord(stored);
+  const pruning = record && isRecordOf(record, 'pruned') ? record : undefined;
+  const looksNewer =
+    stored.version > RECORD_VERSION || (pruning?.entry.snapshot.version ?? 0) > PROJECTION_VERSION;
+  if (!looksNewer) return pruning;
+  const [before] = await source.records({ positions: [stored.position - 1], limit: 1 });
+  if (before && checkLink(before, stored)) return undefined;
+  throw new Problem('refused', `The log was pruned by a newer Sexton (${stored.build}). Upgrade this one.`);
+}
+
+/** A long read takes no lock, so records can go from under it. That is no damage. */
+export async function requireSamePruning(
+  source: RecordSource,
+  pruning: RecordOf<'pruned'> | undefined,
+): Promise<void> {
+  if ((await lastPruning(source))?.position === pruning?.position) return;
+  throw new Problem('unavailable', 'The log was pruned while it was being read. Try again.');
+}
+
+/** The projections as they stood at a pruning's cut, a little at a time, along with any damage. */
+export async function* readSnapshot(
+  source: LogSource,
+  { entry: { cut, snapshot }, position }: RecordOf<'pruned'>,
+): AsyncGenerator<Partition[] | ChainBreak> {
+  const kept = new Map<number, KeptRecord>();
+  for (const [index, digest] of snapshot.parts.entries()) {
+    const text = (await source.snapshotPart(index)) ?? '';
+    const content = sha256(text) === digest ? contentOf(text, snapshot.version) : undefined;
+    if (!content)
+      yield {
+        type: 'altered-record',
+        position,
+        message: `Part ${index} of the snapshot is not what record ${position} vouches for.`,
+      };
+    for (const each of content?.kept ?? []) kept.set(each[0], each);
+    yield content?.partitions ?? [];
+  }
+
+  for await (const page of pagesOf(source, { upTo: cut.position, withBodies: true })) {
+    const bodies: Partition[] = [];
+    for (const record of page) {
+      const { position, subject: uid, body } = record;
+      const [, digest, isLiving] = kept.get(position) ?? [];
+      kept.delete(position);
+      if (digest !== digestOfKept(record))
+        yield {
+          type: 'altered-record',
+          position,
+          message: `Record ${position} is not one that the snapshot vouches for.`,
+        };
+      else if (isLiving && uid !== null && body !== null)
+        bodies.push({ table: 'bodies', key: uid, rows: [{ uid, body }] });
+    }
+    yield bodies;
+  }
+  for (const position of kept.keys())
+    yield { type: 'missing-record', position, message: `Record ${position} is missing.` };
+}
+
+function contentOf(
+  text: string,
+  version: number,
+): { kept?: KeptRecord[]; partitions?: Partition[] } | undefined {
+  const { data } = part.safeParse(parseJson(text));
+  if (!data || 'kept' in data) return data;
+  const { table } = data;
+  const schema = z.array(TABLES[table].schema);
+  const parsed = data.partitions.map(([key, rows]) => ({
+    table,
+    key,
+    rows: schema.safeParse(rows.map((row) => upgradeRow(version, table, row))).data,
+  }));
+  return parsed.every(({ rows }) => rows) ? { partitions: parsed as Partition[] } : undefined;
+}

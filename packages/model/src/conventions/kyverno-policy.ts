@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { dig, digText, isJsonObject, type Json } from '../json/json.ts';
+import type { Kind } from '../kinds/kind.ts';
+
+export const POLICY_KINDS = {
+  cluster: 'ClusterPolicy.kyverno.io',
+  namespaced: 'Policy.kyverno.io',
+  generating: 'GeneratingPolicy.policies.kyverno.io',
+  namespacedGenerating: 'NamespacedGeneratingPolicy.policies.kyverno.io',
+} as const;
+
+export const KYVERNO_KINDS: readonly Kind[] = Object.values(POLICY_KINDS);
+
+/** What one rule of a policy intends for its downstreams. A GeneratingPolicy is one rule, with no name. */
+export const policyRule = z.object({
+  name: z.string(),
+  synchronize: z.boolean(),
+  outlivesPolicy: z.boolean(),
+});
+export type PolicyRule = z.infer<typeof policyRule>;
+
+/** What cannot be read, as a redacted value cannot, counts as a wish to keep. */
+export function policyRulesOf(kind: Kind, policy: Json | undefined): PolicyRule[] {
+  const isSet = (value: Json | undefined): boolean =>
+    value !== undefined && value !== null && value !== false;
+  if (hasNoRules(kind)) {
+    const enabled = (setting: string): Json | undefined =>
+      dig(policy, 'spec', 'evaluation', setting, 'enabled');
+    const outlivesPolicy = isSet(enabled('orphanDownstreamOnPolicyDelete'));
+    return [{ name: '', synchronize: enabled('synchronize') === true, outlivesPolicy }];
+  }
+  const rules = dig(policy, 'spec', 'rules');
+  return (Array.isArray(rules) ? rules : [])
+    .filter((rule) => isSet(dig(rule, 'generate')))
+    .map((rule) => ({
+      name: digText(rule, 'name') ?? '',
+      synchronize: dig(rule, 'generate', 'synchronize') === true,
+      outlivesPolicy:
+        isSet(dig(rule, 'generate', 'orphanDownstreamOnPolicyDelete')) ||
+        isSet(dig(rule, 'generate', 'clone', 'name')) ||
+        isSet(dig(rule, 'generate', 'cloneList', 'kinds')),
+    }));
+}
+
+/** Kyverno never deletes the downstream of such a rule for its trigger's sake. A rule that cannot be read counts as one. */
+export function generatesOnDelete(kind: Kind, policy: Json | undefined, ruleName: string): boolean {
+  if (!isJsonObject(policy)) return true;
+  if (hasNoRules(kind))
+    return mayListDelete(policy, ['spec', 'matchConstraints', 'resourceRules', 'operations']);
+  const rules = dig(policy, 'spec', 'rules');
+  const rule = Array.isArray(rules) ? rules.find((each) => digText(each, 'name') === ruleName) : undefined;
+  return [[], ['any'], ['all']].some((filters) =>
+    mayListDelete(rule, ['match', ...filters, 'resources', 'operations']),
+  );
+}
+
+/** Follows a path through every item of each list on the way. Text in the wrong place is a redacted value. */
+function mayListDelete(node: Json | undefined, path: readonly string[]): boolean {
+  if (Array.isArray(node)) return node.some((item) => mayListDelete(item, path));
+  if (typeof node === 'string') return !['CREATE', 'UPDATE', 'CONNECT'].includes(node);
+  const [key, ...rest] = path;
+  return key !== undefined && mayListDelete(dig(node, key), rest);
+}
+
+function hasNoRules(kind: Kind): boolean {
+  return kind === POLICY_KINDS.generating || kind === POLICY_KINDS.namespacedGenerating;
+}

@@ -1,0 +1,269 @@
+export { batchesOf } from './batches.ts';
+export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
+export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.ts';
+export { unanswered } from './cel/unanswered.ts';
+export {
+  generatesOnDelete,
+  KYVERNO_KINDS,
+  POLICY_KINDS,
+  policyRule,
+  policyRulesOf,
+} from './conventions/kyverno-policy.ts';
+export { canonicalJson, sameJson } from './json/canonical-json.ts';
+export { digestOf } from './json/digest.ts';
+export {
+  dig,
+  digList,
+  digText,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  nestsDeeperThan,
+  pointerTo,
+} from './json/json.ts';
+export type { Operation } from './json/json-patch.ts';
+export { parseJson } from './json/parse-json.ts';
+export { stringifyJson } from './json/stringify-json.ts';
+export { toYaml } from './json/to-yaml.ts';
+export { BUILT_IN_KINDS, isBuiltInGroup, isCustomKind, withBuiltInKinds } from './kinds/built-in-kinds.ts';
+export {
+  apiVersionOf,
+  CLEANUP_RULE,
+  CRD,
+  crdNameOf,
+  GENERATE_RULE,
+  isWatchable,
+  joinKind,
+  type Kind,
+  kindOf,
+  NAMESPACE,
+  RULE_KINDS,
+  splitKind,
+} from './kinds/kind.ts';
+export { type KindInfo, kindInfo } from './kinds/kind-info.ts';
+export {
+  isMistypedKind,
+  kindsMeantBy,
+  resolveKind,
+  type Spellable,
+  withKindsMeant,
+} from './kinds/resolve-kind.ts';
+export { ALWAYS_WATCHED, howToWatch, isWatched, isWorthListing, type Selection } from './kinds/watched.ts';
+export { type DeleteRequest, deleteRequest, requestAddress, requestId } from './objects/delete-request.ts';
+export { describeObject, describeTrigger } from './objects/describe.ts';
+export { FINALIZER, finalizerPatch } from './objects/finalizer.ts';
+export {
+  addressOf,
+  boundedKey,
+  hasStandIn,
+  type Identity,
+  identity,
+  identityOf,
+  NAMESPACE_NAME,
+  nameOf,
+  OBJECT_NAME,
+  type ObjectName,
+  objectName,
+  STAND_IN,
+  type Target,
+  type TriggerRef,
+  targetOf,
+  uidAsListed,
+} from './objects/identity.ts';
+export {
+  implicitOwnerKeysOf,
+  implicitOwnershipBy,
+  mustBeSeen,
+  namedKindsAmong,
+  needsSpec,
+} from './objects/implicit-owners.ts';
+export { INSTALLATION_MARKS } from './objects/installation-marks.ts';
+export { handsOffMarkOf, KYVERNO_MARKS, MARKS, markValues } from './objects/marks.ts';
+export { type ObjectFacts, type Observation, objectFacts, toObservation } from './objects/observation.ts';
+export {
+  DEFAULT_PROTECTION,
+  NAMED_ONLY,
+  type ObjectPattern,
+  type Protection,
+  parseObjectPattern,
+  protection,
+  type Shields,
+  shieldsOf,
+  whyProtected,
+} from './objects/protection.ts';
+export { redact } from './objects/redact.ts';
+export { parseRedactedField, pathsFor, type RedactedField, redactedField } from './objects/redacted-field.ts';
+export { compareVersions } from './objects/resource-version.ts';
+export { toObservationOfAny } from './objects/stand-ins.ts';
+export { messageOf, Problem } from './problem.ts';
+export { grantsOn, OWN_RIGHTS, READ_VERBS, readingNeeds, writingNeeds, writingScopes } from './rbac/needs.ts';
+export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subject } from './rbac/roles.ts';
+export {
+  type ChainBreak,
+  checkEnd,
+  checkLink,
+  checkPastHead,
+  EMPTY_HEAD,
+  type Head,
+  hashRecord,
+  sealRecords,
+  sha256,
+} from './records/chain.ts';
+export {
+  type Action,
+  type BlastRadius,
+  blastRadius,
+  type Evidence,
+  type Finding,
+  isRetraction,
+  type Link,
+  type Objection,
+  type Reason,
+  reason,
+  sameConclusion,
+  type Verdict,
+  verdict,
+} from './records/cleanup-verdict.ts';
+export { DECIDER_VERSION, hasChange } from './records/decider-version.ts';
+export {
+  type CoverageState,
+  type Cut,
+  coverageState,
+  cut,
+  type Entry,
+  type EntryOf,
+  type EntryType,
+  goneEvidence,
+  type LeaderRole,
+  type LiveList,
+  liveList,
+  logEntry,
+  type Member,
+  type OutcomeResult,
+  outcomeResult,
+  type Person,
+  person,
+  type RuleVersion,
+  readResult,
+  role,
+  ruleVersion,
+  subjectOf,
+  type WriteResult,
+  writeResult,
+} from './records/entries.ts';
+export { type Failure, type FailureReason, failureReason, mayHaveLanded } from './records/failure.ts';
+export {
+  bearsOn,
+  FINALIZER_SLOT,
+  sameWriteConclusion,
+  type Verb,
+  verb,
+  type WriteFinding,
+  type WriteReason,
+  type WriteVerdict,
+  writeVerdict,
+} from './records/generate-verdict.ts';
+export {
+  decodeRecord,
+  isRecordOf,
+  type LogRecord,
+  MAX_RECORD_DEPTH,
+  RECORD_VERSION,
+  type RecordOf,
+  type StoredRecord,
+  tryDecodeRecord,
+  type Writer,
+} from './records/record.ts';
+export { describePause, pauseFor, type Rollback } from './records/rollback.ts';
+export {
+  consent,
+  DEAD_WEBHOOK,
+  type Finalization,
+  type Lookup,
+  type Named,
+  type Occupant,
+  type Plan,
+  type PlanInput,
+  type Step,
+  type StepOutcome,
+  type StepReason,
+  type Surroundings,
+  step,
+  stepOutcome,
+  stepReason,
+  type TeardownResult,
+  teardownResult,
+  type Wanted,
+} from './records/teardown.ts';
+export { upgradeRow } from './records/upgrades.ts';
+export { checkRule } from './rules/check-rule.ts';
+export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
+export { secretsByFirstCheck } from './rules/first-secret-check.ts';
+export { GUARDS, isApprovable } from './rules/guard-table.ts';
+export { kindsNeededBy, type ResolvedRule } from './rules/kinds-needed.ts';
+export { matchesScope, matchesSelector } from './rules/match.ts';
+export { piecesOf } from './rules/placeholders.ts';
+export { REMOVAL_DOUBTS, type RemovalDoubt, removalDoubt } from './rules/removal-doubt.ts';
+export { ruleCrds } from './rules/rule-crd.ts';
+export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
+export {
+  generatedKindsOf,
+  misspelling,
+  resolveRuleKinds,
+  spellingsOf,
+  templatesOf,
+} from './rules/rule-kinds.ts';
+export {
+  type ExpirySource,
+  type GenerateSpec,
+  type Propagation,
+  RULE_API_VERSION,
+  type RuleSpec,
+  type Selector,
+  type Template,
+  type TriggerSource,
+  whenOf,
+} from './rules/rule-schema.ts';
+export type { RuleCondition, RuleStatus } from './rules/rule-status.ts';
+export { isFlag } from './secrets/command-lines.ts';
+export { redactText } from './secrets/redact-text.ts';
+export { isCopyingAnnotation } from './secrets/secret-manifests.ts';
+export { clip, clipMiddle } from './text/clip.ts';
+export { decodeText, encodingOf } from './text/decode-text.ts';
+export { closest, didYouMean, isSlipOf } from './text/suggest.ts';
+export {
+  type FieldError,
+  type FieldPath,
+  type FileFinding,
+  fileFinding,
+  formatFieldPath,
+  formatFinding,
+  type TextFile,
+  type YamlDocument,
+  yamlDocuments,
+} from './text/yaml-documents.ts';
+export { type BackoffPolicy, backoffMs } from './time/backoff.ts';
+export {
+  HEARTBEAT_MS,
+  LANDS_WITHIN_MS,
+  MAX_ATTEMPT_AGE_MS,
+  MAX_CLOCK_OFFSET_MS,
+  MAX_HEARTBEAT_AGE_MS,
+  MAX_PASS_AGE_MS,
+  MAX_READ_AGE_MS,
+  MAX_VIEW_AGE_MS,
+  PASS_INTERVAL_MS,
+  SEND_WITHIN_MS,
+  WRITE_TIMEOUT_MS,
+} from './time/deadlines.ts';
+export { durationMs, formatDuration, parseDuration } from './time/duration.ts';
+export {
+  elapsedMs,
+  type Instant,
+  instant,
+  instantOf,
+  lacksZone,
+  latest,
+  parseInstant,
+  plus,
+} from './time/instant.ts';

@@ -1,0 +1,303 @@
+import { z } from 'zod';
+import { kindInfo } from '../kinds/kind-info.ts';
+import { deleteRequest } from '../objects/delete-request.ts';
+import { identity, objectName, target } from '../objects/identity.ts';
+import { objectFacts } from '../objects/observation.ts';
+import { protection, shields } from '../objects/protection.ts';
+import { redactedField } from '../objects/redacted-field.ts';
+import { removalDoubt } from '../rules/removal-doubt.ts';
+import { propagation, ruleSpec } from '../rules/rule-schema.ts';
+import { instant } from '../time/instant.ts';
+import { verdict } from './cleanup-verdict.ts';
+import { failureReason } from './failure.ts';
+import { verb, writeVerdict } from './generate-verdict.ts';
+import { consent, plan, stepOutcome, stepReason, surroundings, survey, teardownResult } from './teardown.ts';
+
+export const role = z.enum(['watcher', 'planner']);
+export type LeaderRole = z.infer<typeof role>;
+
+export const coverageState = z.enum(['syncing', 'live', 'blind', 'removed', 'unwatched']);
+export type CoverageState = z.infer<typeof coverageState>;
+
+/** How Sexton knows that an object is gone. All but the first are inferred. */
+export const goneEvidence = z.enum(['event', 'list', 'not-found', 'crd-removed', 'epoch']);
+
+/** A read with no name lists the kind, to look for triggers that are known only by uid. */
+export const readResult = z.enum(['absent', 'present', 'listed', 'failed']);
+
+/** Who gave a command. Only under a `token` is that more than their own account. `self` is Sexton, pausing itself. */
+export const person = z.object({
+  username: z.string().min(1).max(300),
+  via: z.enum(['store', 'api', 'token', 'self']),
+});
+export type Person = z.infer<typeof person>;
+
+/** `unrecorded` closes an attempt whose worker died before it could say what happened. */
+export const outcomeResult = z.enum(['deleted', 'terminating', 'absent', 'conflict', 'failed', 'unrecorded']);
+export type OutcomeResult = z.infer<typeof outcomeResult>;
+
+/** `conflict` and `absent` wrote nothing. Whether `failed` did depends on its reason. */
+export const writeResult = z.enum(['done', 'absent', 'conflict', 'failed', 'unrecorded']);
+export type WriteResult = z.infer<typeof writeResult>;
+
+export const ruleVersion = z.object({
+  name: z.string(),
+  /** CleanupRule or GenerateRule, with its group. */
+  ruleKind: z.string(),
+  source: z.enum(['file', 'cluster']),
+  /** The file's path, or the custom resource's uid. */
+  origin: z.string(),
+  spec: ruleSpec.nullable(),
+  /** `match.kinds` as resolved when the version was recorded. A later CRD cannot widen them. */
+  kinds: z.array(z.string()),
+  /** Why the rule does nothing, if so. */
+  problem: z.string().nullable(),
+});
+export type RuleVersion = z.infer<typeof ruleVersion>;
+
+const failure = z.object({ reason: failureReason, message: z.string() });
+
+/** An object as a blast radius needs it. */
+export const member = identity.extend({
+  ...shields.shape,
+  ownerUids: z.array(z.string()),
+  implicitOwner: objectFacts.shape.implicitOwner,
+});
+export type Member = z.infer<typeof member>;
+
+export const liveList = z.object({ kind: z.string(), members: z.array(member), failure: failure.nullable() });
+export type LiveList = z.infer<typeof liveList>;
+
+/** The last record that a pruning drops. The chain goes on from its hash. */
+export const cut = z.object({ position: z.int(), hash: z.string(), at: instant });
+export type Cut = z.infer<typeof cut>;
+
+function entry<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+/** Everything that the log can say. docs/store.md describes each type. */
+export const logEntry = z.discriminatedUnion('type', [
+  entry('cluster-pinned', {
+    /** The uid of kube-system; null if Sexton may not read it. */
+    uid: z.string().nullable(),
+    authority: z.string(),
+    server: z.string(),
+  }),
+  entry('epoch-started', { detail: z.string() }),
+  entry('settings', {
+    redactedFields: z.array(redactedField),
+    namespaces: z.array(z.string()),
+    watch: z.array(z.string()).nullable(),
+    ignore: z.array(z.string()).default([]),
+    protection,
+  }),
+  entry('rule-files', { errors: z.array(z.string()) }),
+  entry('paused', { by: person, note: z.string().nullable() }),
+  entry('resumed', { by: person }),
+  entry('approval', {
+    by: person,
+    /** The holds that were shown, each by its standing decision. */
+    holds: z.array(z.object({ uid: z.string(), rule: z.string(), decision: z.int() })),
+    /** The rules whose budgets start afresh. */
+    resets: z.array(z.string()),
+  }),
+  entry('clock', {
+    askedAt: instant,
+    /** How far the planner's clock is ahead of the API server's, at the least. */
+    offsetMs: z.int(),
+  }),
+  entry('leader-elected', { role }),
+  entry('leader-resigned', { role }),
+  entry('leader-lost', { role }),
+  entry('heartbeat', {
+    role,
+    /** Every change to a live kind up to this time is in the log. Null until the watcher has caught up after a break or a stall. */
+    currentAt: instant.nullable(),
+    /** The kind that is furthest behind. */
+    laggard: z.string().nullable(),
+    /** The watcher was frozen, or kept waiting by the store. */
+    stalled: z.boolean(),
+  }),
+  entry('kind-discovered', kindInfo.shape),
+  entry('kind-removed', { kind: z.string() }),
+  entry('discovery', { failures: z.array(z.object({ group: z.string(), message: z.string() })) }),
+  entry('coverage', {
+    kind: z.string(),
+    namespace: z.string(),
+    state: coverageState,
+    failure: failure.nullable(),
+    missingVerbs: z.array(z.string()),
+    /** Live again from its cursor after a break, with no list since to vouch for what went before. */
+    resumed: z.boolean(),
+  }),
+  entry('observed', objectFacts.shape),
+  entry('gone', {
+    ...identity.shape,
+    evidence: goneEvidence,
+    /** For an inferred absence, the start of the gap in which it happened. */
+    notBefore: instant.nullable(),
+  }),
+  entry('rule', ruleVersion.shape),
+  entry('rule-removed', {
+    name: z.string(),
+    /** Null if Sexton saw this one rule being deleted. */
+    doubt: removalDoubt.nullable(),
+  }),
+  entry('read', {
+    ...objectName.shape,
+    /** The head of the log before the request was sent: the read is newer than all up to here. */
+    basis: z.int(),
+    startedAt: instant,
+    result: readResult,
+    foundUid: z.string().nullable(),
+    /** Of the objects in a list, those that the log had never seen. */
+    unseenUids: z.array(z.string()),
+    failure: failure.nullable(),
+  }),
+  entry('listed', { namespace: z.string(), startedAt: instant, lists: z.array(liveList) }),
+  entry('step', {
+    decider: z.int(),
+    basis: z.int(),
+    time: instant,
+    /** How many decisions follow this record. */
+    decisions: z.int(),
+    /** The planner claims that, with these, nothing is left to decide at this basis and time. */
+    settled: z.boolean(),
+  }),
+  entry('pass', {
+    objects: z.int(),
+    /** How many decisions the background pass found that the planner should have made already. */
+    differences: z.int(),
+  }),
+  entry('decision', {
+    ...verdict.shape,
+    decider: z.int(),
+    executor: z.literal('engine'),
+    basis: z.int(),
+    time: instant,
+  }),
+  entry('attempt', {
+    decider: z.int(),
+    decision: z.int(),
+    /** One of these two is null. */
+    rule: z.string().nullable(),
+    teardown: z.int().nullable(),
+    target,
+    propagation,
+  }),
+  entry('outcome', {
+    attempt: z.int(),
+    uid: z.string(),
+    result: outcomeResult,
+    failure: failure.nullable(),
+    retryAt: instant.nullable(),
+  }),
+  entry('write-decision', { ...writeVerdict.shape, decider: z.int(), basis: z.int(), time: instant }),
+  entry('write-attempt', {
+    decider: z.int(),
+    decision: z.int(),
+    ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true, change: true }).shape,
+    verb,
+    aim: z.string(),
+    /** For a downstream: its template's index, and what that came to, as JSON. */
+    template: z.int().nullable(),
+    manifest: z.string().nullable(),
+    /** For all but a create: the JSON Patch, to which the preconditions are added. */
+    patch: z.string().nullable(),
+  }),
+  entry('write-outcome', {
+    attempt: z.int(),
+    /** The trigger's. */
+    uid: z.string(),
+    slot: z.string(),
+    result: writeResult,
+    /** All that is taken from a reply. The object itself comes by the watch alone, in its proper order. */
+    written: z
+      .object({ uid: z.string(), resourceVersion: z.string(), accepted: z.string().nullable() })
+      .nullable(),
+    failure: failure.nullable(),
+    retryAt: instant.nullable(),
+  }),
+  entry('audit', deleteRequest.shape),
+  entry('pruned', {
+    /** Null under --retain. */
+    by: person.nullable(),
+    cut,
+    /** Of the projections as they stood at the cut: the digest of each part. */
+    snapshot: z.object({ version: z.int(), parts: z.array(z.string()) }),
+  }),
+  entry('forgotten', {
+    /** Whatever has had a record since this position stays. */
+    upTo: z.int(),
+    uids: z.array(z.string()),
+    /** By address, by namespace, by id, and the last two by position. */
+    reads: z.array(z.string()),
+    lists: z.array(z.string()),
+    audits: z.array(z.string()),
+    teardowns: z.array(z.string()),
+    gaps: z.array(z.string()),
+  }),
+  /** Its body is the manifest that is sent. The command sends it, with its caller's rights. */
+  entry('restore-attempt', { by: person, ...identity.shape, source: z.int() }),
+  entry('restore-outcome', {
+    attempt: z.int(),
+    /** As in the attempt, that of the object that was deleted. */
+    uid: z.string(),
+    result: writeResult,
+    createdUid: z.string().nullable(),
+    failure: failure.nullable(),
+  }),
+  entry('release', { by: person, target }),
+  entry('teardown', {
+    decider: z.int(),
+    by: person,
+    sources: z.array(z.string()),
+    inputDigest: z.string(),
+    /** The unfinished teardown of the same input that it carries on. */
+    resumes: z.int().nullable(),
+    consent,
+    listedAt: instant,
+    survey,
+    plan,
+  }),
+  entry('teardown-wave', {
+    decider: z.int(),
+    teardown: z.int(),
+    wave: z.int(),
+    /** Fresh lists, if it needed them, and what they hold back. */
+    lookAround: z
+      .object({ listedAt: instant, surroundings, holds: z.array(stepReason.extend({ uid: z.string() })) })
+      .nullable(),
+    /** The uids of later waves' webhook configurations that hold this one up, and now go with it. */
+    deadWebhooks: z.array(z.string()),
+  }),
+  entry('teardown-decision', {
+    decider: z.int(),
+    /** The command carries it out, with its caller's rights. No worker ever does. */
+    executor: z.literal('teardown'),
+    teardown: z.int(),
+    target,
+    action: z.enum(['delete', 'hold']),
+    ...stepReason.shape,
+  }),
+  entry('teardown-ended', {
+    teardown: z.int(),
+    result: teardownResult,
+    outcomes: z.array(stepReason.extend({ uid: z.string(), outcome: stepOutcome })),
+  }),
+]);
+
+export type Entry = z.infer<typeof logEntry>;
+export type EntryType = Entry['type'];
+export type EntryOf<Type extends EntryType> = Extract<Entry, { type: Type }>;
+
+/** The uid that an entry is about. Records are indexed by it. */
+export function subjectOf(entry: Entry): string | null {
+  if ('trigger' in entry) return entry.trigger.uid;
+  if ('target' in entry) return entry.target.uid;
+  return entry.type !== 'cluster-pinned' && 'uid' in entry ? entry.uid : null;
+}

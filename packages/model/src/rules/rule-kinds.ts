@@ -1,0 +1,111 @@
+import { apiVersionOf, type Kind, kindOf, NAMESPACE, PROJECT } from '../kinds/kind.ts';
+import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
+import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
+import { secretReads } from './check-template.ts';
+import type { RuleSpec, Template } from './rule-schema.ts';
+
+export interface RuleKinds {
+  readonly kinds: Kind[];
+  readonly errors: (FieldError & { readonly spelling: string })[];
+}
+
+/** Offline, only a kind's names are known. */
+type Known = Spellable & {
+  readonly verbs?: readonly string[];
+  readonly version?: string;
+  readonly namespaced?: boolean;
+};
+
+/** Resolves `match.kinds` against a catalog, and checks the kinds of the templates. */
+export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): RuleKinds {
+  const errors: RuleKinds['errors'] = [];
+  const find = (path: FieldPath, spelling: string, needed: readonly string[]): Known | undefined => {
+    const resolved = resolveKind(spelling, catalog);
+    if (resolved.type !== 'found') return void errors.push({ path, spelling, message: resolved.message });
+    const { kind, verbs } = resolved.info;
+    if (kind === PROJECT)
+      return void errors.push({
+        path,
+        spelling,
+        message: 'Sexton knows a Project as its Namespace. Write Namespace.',
+      });
+    const lacking = ['list', 'watch', ...needed].filter((verb) => verbs && !verbs.includes(verb));
+    if (lacking.length === 0) return resolved.info;
+    return void errors.push({
+      path,
+      spelling,
+      message: `The API server cannot ${lacking.join(' or ')} ${kind}.`,
+    });
+  };
+
+  const kinds = spec.match.kinds.flatMap(
+    (spelling, index) =>
+      find(['spec', 'match', 'kinds', index], spelling, ['when' in spec ? 'delete' : 'patch'])?.kind ?? [],
+  );
+  const triggers = errors.length === 0 ? catalog.filter(({ kind }) => kinds.includes(kind)) : [];
+  for (const [index, template] of templatesOf(spec).entries()) {
+    const [path, spelling] = [
+      ['spec', 'generate', index, 'kind'],
+      kindOf(template.apiVersion, template.kind),
+    ];
+    const info = find(path, spelling, ['create', 'patch', 'delete']);
+    const message = info && misspelling(template, info);
+    if (message) errors.push({ path, spelling, message });
+    if (!info || triggers.length === 0) continue;
+    for (const error of neverRendered(template, ['spec', 'generate', index], info, triggers))
+      errors.push({ ...error, spelling: info.kind });
+  }
+  return { kinds: [...new Set(kinds)].sort(), errors };
+}
+
+/** What keeps a template from rendering for any trigger of these kinds. */
+function* neverRendered(
+  template: Template,
+  path: FieldPath,
+  info: Known,
+  triggers: readonly Known[],
+): Generator<FieldError> {
+  const isHomeless = ({ kind, namespaced }: Known): boolean => kind !== NAMESPACE && namespaced === false;
+  if (info.namespaced && template.metadata.namespace === undefined && triggers.every(isHomeless)) {
+    const kinds = triggers.map(({ kind }) => kind).join(' or ');
+    yield {
+      path: [...path, 'metadata', 'namespace'],
+      message: `This field is required, as no ${kinds} is in a namespace.`,
+    };
+  }
+  if (!triggers.every(({ kind }) => kind === 'Secret')) return;
+  const [place] = secretReads(template, path);
+  if (place)
+    yield {
+      path: place,
+      message: "A placeholder cannot read a Secret's values, as Sexton does not store them.",
+    };
+}
+
+/** A template is sent as it stands, and compared with the object in the version that Sexton watches. */
+export function misspelling({ apiVersion, kind }: Template, info: Known): string | null {
+  const version = info.version ?? apiVersion.split('/').at(-1) ?? '';
+  const served = apiVersionOf({ kind: info.kind, version });
+  if (kindOf(apiVersion, kind) === info.kind && apiVersion === served) return null;
+  return `Write "apiVersion: ${served}" and "kind: ${info.kind.split('.')[0]}", as the API server prefers.`;
+}
+
+export function templatesOf(spec: RuleSpec | null): readonly Template[] {
+  return spec && 'generate' in spec ? spec.generate : [];
+}
+
+export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
+  return templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind));
+}
+
+/** All that a rule says about kinds. While this stays the same, so do the kinds that it was resolved to. */
+export function spellingsOf(spec: RuleSpec): unknown {
+  return [
+    spec.match.kinds,
+    templatesOf(spec).map(({ apiVersion, kind, metadata }) => [
+      apiVersion,
+      kind,
+      metadata.namespace === undefined,
+    ]),
+  ];
+}

@@ -1,0 +1,10 @@
+export { type Queries, queriesOn } from './queries.ts';
+export {
+  apiError,
+  deletionsFilter,
+  type ReplyFrom,
+  type RequestTo,
+  ROUTES,
+  type Route,
+  type RouteName,
+} from './routes.ts';

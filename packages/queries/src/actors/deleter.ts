@@ -1,0 +1,58 @@
+import type { Snapshot } from '@sexton/engine';
+import type { Row } from '@sexton/state';
+import { teardownOf } from '../why/teardown.ts';
+import { type Actor, actorOfRequest, actorOfTeardown, isCollector } from './actor.ts';
+import { findRequest, requestAddressesOf } from './find-request.ts';
+
+const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
+const FEW = 50;
+
+export function isSextons(deletion: Row<'deletions'>): boolean {
+  return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
+}
+
+/** Who chose to delete this very object. Nobody did, as far as is known, if a rule or a cascade took it. */
+export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Actor | null> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  if (deletion && isSextons(deletion)) {
+    const teardown =
+      deletion.rule === null && (await snapshot.evaluate((view) => teardownOf(view, object.uid)));
+    return teardown ? actorOfTeardown(teardown) : null;
+  }
+  const address = { in: await snapshot.evaluate((view) => requestAddressesOf(view, object)) };
+  const some = await snapshot.select('audits', { where: { address }, limit: FEW });
+  // Most deletions are the collectors', and it would not matter which of their requests it was.
+  if (some.length < FEW && some.every(isCollector)) return null;
+  const request = await findRequest(snapshot, object);
+  return request && !isCollector(request) ? actorOfRequest(request) : null;
+}
+
+/** Whether this is a part of a user's name, or of the one that they impersonated. */
+export function isNamed({ username, as }: Pick<Actor, 'username' | 'as'>, part: string): boolean {
+  return [username, as].some((name) => name?.toLowerCase().includes(part.toLowerCase()));
+}
+
+/** Those of some deletions that a user made, under a name of which this is a part. */
+export async function madeBy(
+  snapshot: Snapshot,
+  rows: readonly Row<'deletions'>[],
+  part: string,
+  isWanted = (_row: Row<'deletions'>, _deleter: Actor): boolean => true,
+): Promise<Row<'deletions'>[]> {
+  const addresses = await snapshot.evaluate((view) => rows.map((row) => requestAddressesOf(view, row)));
+  const tallies = await snapshot.tally('audits', ['address', 'username', 'as'], {
+    address: { in: addresses.flat() },
+  });
+  const touched = new Set(tallies.filter((each) => isNamed(each, part)).map(({ address }) => address));
+
+  const found: Row<'deletions'>[] = [];
+  for (const [index, row] of rows.entries()) {
+    const mayBe = isSextons(row)
+      ? row.rule === null
+      : addresses[index]?.some((address) => touched.has(address));
+    const [object] = mayBe ? await snapshot.select('objects', { where: { uid: row.uid } }) : [];
+    const deleter = object && (await deleterOf(snapshot, object));
+    if (deleter && isNamed(deleter, part) && isWanted(row, deleter)) found.push(row);
+  }
+  return found;
+}

@@ -1,0 +1,146 @@
+import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
+import { type Instant, instantOf, type Kind, Problem } from '@sexton/model';
+import { deletionState, type Filter, type Row, type Where } from '@sexton/state';
+import { z } from 'zod';
+import { madeBy } from './actors/deleter.ts';
+import { caveatsOf, unseen } from './caveats.ts';
+import { deletionItem, toItem } from './deletion-item.ts';
+import { findKind } from './find-kind.ts';
+import { readCommittedWithStatus } from './log-status.ts';
+import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
+import { parseTime } from './points.ts';
+import { origin, originsOf } from './why/origins.ts';
+
+export const deletionsPage = z.object({
+  /** Each has its origin if `causes` was asked for. */
+  items: z.array(deletionItem.extend(origin.partial().shape)),
+  next: z.string().nullable(),
+  /** The head of the log, from which to go on with `after`. */
+  position: z.int(),
+  unseen,
+});
+export type DeletionsPage = z.infer<typeof deletionsPage>;
+
+/** Finding a deletion's causes takes its bodies. */
+export const MAX_WITH_CAUSES = 1000;
+
+/** The embedded store does nothing else while it answers one query. */
+const ROWS_PER_READ = 2000;
+
+export interface DeletionsFilter {
+  /** Each is a duration before now, or a time. */
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+  readonly kind?: string | undefined;
+  readonly namespace?: string | undefined;
+  /** One state, or several with commas between. */
+  readonly state?: string | undefined;
+  readonly rule?: string | undefined;
+  /** Part of the name. */
+  readonly name?: string | undefined;
+}
+
+export interface DeletionsQuery extends DeletionsFilter, PageQuery {
+  readonly causes?: boolean | undefined;
+  /** Part of the name of whoever chose to delete it. */
+  readonly actor?: string | undefined;
+  /** Only what has changed state since this position. */
+  readonly after?: number | undefined;
+}
+
+/** One item for each object, the latest change first. */
+export function listDeletions(
+  store: StoreReader,
+  clock: Clock,
+  query: DeletionsQuery,
+): Promise<DeletionsPage> {
+  const { actor, after } = query;
+  return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
+    if (query.causes && (query.limit ?? 0) > MAX_WITH_CAUSES)
+      throw new Problem('input', `With causes, the limit must be from 1 to ${MAX_WITH_CAUSES}.`);
+    const { where, kind, since } = await readFilter(snapshot, logStatus.now, query);
+    const select = (before: { below: number } | undefined, limit: number): Promise<Row<'deletions'>[]> =>
+      latestChanged(snapshot, where, { above: after ?? 0, below: before?.below }, limit);
+    const { rows, next } =
+      actor === undefined
+        ? await pageOf(query, select, positionOf)
+        : await searchPages(
+            query,
+            async (step) => {
+              const page = await pageOf(step, select, positionOf);
+              return { ...page, rows: await madeBy(snapshot, page.rows, actor) };
+            },
+            positionOf,
+          );
+    const origins = query.causes ? await originsOf(snapshot, rows) : [];
+    return {
+      items: rows.map((row, index) => ({ ...toItem(row), ...origins[index] })),
+      next,
+      position: snapshot.head.position,
+      unseen: caveatsOf(logStatus, kind, next === null && after === undefined ? (since ?? '') : undefined),
+    };
+  });
+}
+
+/** The rows that came to their state between two positions, the latest first. A long list is read in steps. */
+async function latestChanged(
+  snapshot: Snapshot,
+  where: Where<'deletions'>,
+  { above, below }: { above: number; below: number | undefined },
+  limit: number,
+): Promise<Row<'deletions'>[]> {
+  const found = new Map<string, Row<'deletions'>>();
+  /** Returns the position at which to go on; undefined at the end. */
+  const read = async (position: Filter, descending: boolean, limit: number): Promise<number | undefined> => {
+    const rows = await snapshot.select('deletions', {
+      where: { ...where, position },
+      orderBy: 'position',
+      descending,
+      limit,
+    });
+    for (const row of rows) found.set(row.uid, row);
+    return rows[limit - 1]?.position;
+  };
+  let steps = 0;
+  for (
+    let end: number | undefined = below ?? Number.MAX_SAFE_INTEGER;
+    end !== undefined && found.size < limit;
+    steps += 1
+  )
+    end = await read(
+      { atLeast: above + 1, atMost: end - 1 },
+      true,
+      Math.min(ROWS_PER_READ, limit - found.size),
+    );
+  // A row that changed between two steps has moved to the top, past where they were reading.
+  let start = steps > 1 && below === undefined ? Math.max(above, snapshot.head.position) : undefined;
+  while (start !== undefined) start = await read({ above: start }, false, ROWS_PER_READ);
+  return [...found.values()].sort((a, b) => b.position - a.position).slice(0, limit);
+}
+
+export async function readFilter(
+  snapshot: Snapshot,
+  now: Instant,
+  filter: DeletionsFilter,
+): Promise<{ where: Where<'deletions'>; kind?: Kind; since?: Instant; until?: Instant }> {
+  const { namespace, rule, name, state } = filter;
+  const kind = filter.kind === undefined ? undefined : await findKind(snapshot, filter.kind);
+  const [since, until] = [filter.since, filter.until].map((text) =>
+    text === undefined ? undefined : parseTime(text, now),
+  );
+  if (since && until && since > until)
+    throw new Problem('input', `The time to stop at, ${until}, is before the time to start from, ${since}.`);
+  const where = {
+    kind,
+    namespace,
+    rule,
+    name: name === undefined ? undefined : { contains: name },
+    at: until ? { atLeast: since ?? instantOf(0), atMost: until } : since ? { atLeast: since } : undefined,
+    state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
+  };
+  return { where, kind, since, until };
+}
+
+function positionOf({ position }: Row<'deletions'>): number {
+  return position;
+}

@@ -1,0 +1,82 @@
+import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
+import { decodeRecord, type LogRecord, type StoredRecord } from '@sexton/model';
+import { caveatsOf } from '../caveats.ts';
+import { toRef } from '../generated.ts';
+import { readCommittedWithStatus } from '../log-status.ts';
+import { findObject } from '../why/find-object.ts';
+import type { WhyQuery } from '../why/report.ts';
+import { lifeOf } from './life.ts';
+import { relativesOf } from './relatives.ts';
+import type { Family, Frame, Tie } from './report.ts';
+
+const MAX_RECORDS_READ = 150_000;
+const OBJECTS_PER_READ = 500;
+/** The embedded store does nothing else while it answers one query. */
+const RECORDS_PER_READ = 5000;
+
+/** An object and all that it has been tied to, with every record that changed the picture. */
+export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Family> {
+  return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
+    const root = await findObject(snapshot, logStatus, query);
+    const { members, bonds, truncated } = await relativesOf(snapshot, root);
+    const { lives, isWhole } = await livesOf(
+      snapshot,
+      members.map(({ uid }) => uid),
+    );
+    const bound = bonds.flatMap(({ isUndone, ...bond }): Tie[] => {
+      const frames = lives.get(bond.to)?.frames ?? [];
+      const end = isUndone ? frames.findLast(({ type }) => type === 'decision') : undefined;
+      return frames[0] ? [{ ...bond, since: frames[0].position, until: end?.position ?? null }] : [];
+    });
+    return {
+      root: root.uid,
+      nodes: members.flatMap((member) =>
+        lives.has(member.uid) ? { ...toRef(member), uid: member.uid } : [],
+      ),
+      edges: [...[...lives.values()].flatMap(({ ties }) => ties), ...bound].filter(({ from }) =>
+        lives.has(from),
+      ),
+      frames: [...lives.values()].flatMap(({ frames }) => frames).sort((a, b) => a.position - b.position),
+      truncated: truncated || !isWhole,
+      unseen: caveatsOf(logStatus, root.kind, root.firstSeenAt),
+    };
+  });
+}
+
+/** Of as many of these objects as the budget allows. The first few are always there, if only with their latest records. */
+async function livesOf(
+  snapshot: Snapshot,
+  uids: readonly string[],
+): Promise<{ lives: Map<string, { frames: Frame[]; ties: Tie[] }>; isWhole: boolean }> {
+  const lives = new Map<string, { frames: Frame[]; ties: Tie[] }>();
+  let budget = MAX_RECORDS_READ;
+  for (let start = 0; start < uids.length; start += OBJECTS_PER_READ) {
+    const subject = uids.slice(start, start + OBJECTS_PER_READ);
+    const stored = await latestRecordsOf(snapshot, subject, budget + 1);
+    budget -= stored.length;
+    if (budget < 0 && start > 0) break;
+    const records = new Map(subject.map((uid): [string | null, LogRecord[]] => [uid, []]));
+    for (const record of stored.reverse()) records.get(record.subject)?.push(decodeRecord(record));
+    for (const uid of subject) lives.set(uid, lifeOf(uid, records.get(uid) ?? []));
+    if (budget < 0) break;
+  }
+  return { lives, isWhole: budget >= 0 };
+}
+
+async function latestRecordsOf(
+  snapshot: Snapshot,
+  subject: readonly string[],
+  most: number,
+): Promise<StoredRecord[]> {
+  const found: StoredRecord[] = [];
+  for (let isFull = true; isFull && found.length < most; ) {
+    const [upTo, limit] = [
+      (found.at(-1)?.position ?? snapshot.head.position + 1) - 1,
+      Math.min(RECORDS_PER_READ, most - found.length),
+    ];
+    const page = await snapshot.records({ subject, upTo, descending: true, limit });
+    found.push(...page);
+    isFull = page.length === limit;
+  }
+  return found;
+}

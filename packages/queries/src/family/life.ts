@@ -1,0 +1,47 @@
+import { describeObject, type EntryOf, type LogRecord, sameJson } from '@sexton/model';
+import { listed } from '../caveats.ts';
+import { narrate } from '../why/narrate.ts';
+import type { Frame, Tie } from './report.ts';
+
+type Version = EntryOf<'observed'>;
+
+/** One object's records, in order, as frames and as ties to its owners. A version that changes neither is left out. */
+export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Frame[]; ties: Tie[] } {
+  const [frames, ties] = [[] as Frame[], [] as Tie[]];
+  let last: Version | undefined;
+  let isGone = false;
+  for (const { entry, position, at } of records) {
+    const base = { position, at, uid, type: entry.type };
+    if (entry.type !== 'observed') {
+      if (entry.type !== 'gone' || !isGone)
+        frames.push({ ...base, state: entry.type === 'gone' ? 'gone' : null, summary: narrate(entry) });
+      isGone ||= entry.type === 'gone';
+      continue;
+    }
+    const owners = new Set(entry.owners.map((owner) => owner.uid));
+    for (const tie of ties) if (tie.until === null && !owners.delete(tie.from)) tie.until = position;
+    for (const from of owners)
+      ties.push({ from, to: uid, link: 'owner', rule: null, since: position, until: null });
+    const change = changeOf(isGone ? undefined : last, entry);
+    if (change)
+      frames.push({
+        ...base,
+        state: entry.terminating ? 'terminating' : 'alive',
+        summary: `${describeObject(entry)} ${change}`,
+      });
+    [last, isGone] = [entry, false];
+  }
+  return { frames, ties };
+}
+
+function changeOf(
+  before: Version | undefined,
+  { terminating, finalizers, owners }: Version,
+): string | undefined {
+  const waits = finalizers.length > 0 ? `waits for ${listed(finalizers)}` : 'has no finalizer';
+  if (!before) return terminating ? `was seen terminating, and ${waits}.` : 'was first seen.';
+  if (terminating && !before.terminating) return `turned terminating, and ${waits}.`;
+  if (terminating && !sameJson(finalizers, before.finalizers)) return `now ${waits}.`;
+  if (sameJson(owners, before.owners) && terminating === before.terminating) return undefined;
+  return owners.length === 0 ? 'has no owner any more.' : 'changed its owners.';
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { unseen } from '../caveats.ts';
+import { objectRef } from '../generated.ts';
+
+const text = z.string();
+
+/** One record that changed a relative, or that decided or did something about it. */
+export const frame = z.object({
+  position: z.int(),
+  at: text,
+  uid: text,
+  /** The record's type. */
+  type: text,
+  /** What the object is from here on: `alive`, `terminating` or `gone`. Null if the record does not say. */
+  state: text.nullable(),
+  summary: text,
+});
+export type Frame = z.infer<typeof frame>;
+
+/** From an owner, a trigger, a Namespace or a CRD, to what hangs on it. */
+export const tie = z.object({
+  from: text,
+  to: text,
+  link: z.enum(['owner', 'trigger', 'namespace', 'crd']),
+  rule: text.nullable(),
+  /** The positions at which it was made and undone. Neither end's deletion undoes it. */
+  since: z.int(),
+  until: z.int().nullable(),
+});
+export type Tie = z.infer<typeof tie>;
+
+export const family = z.object({
+  root: text,
+  /** One that has no frame is known to the log only by name. */
+  nodes: z.array(objectRef.extend({ uid: text })),
+  edges: z.array(tie),
+  frames: z.array(frame),
+  /** Whether relatives, or the earliest records, were left out. */
+  truncated: z.boolean(),
+  unseen,
+});
+export type Family = z.infer<typeof family>;

@@ -1,0 +1,89 @@
+import type { Clock, StoreReader } from '@sexton/engine';
+import { FINALIZER_SLOT, splitKind } from '@sexton/model';
+import { type Row, type View, writeAttemptIn, writeState } from '@sexton/state';
+import { z } from 'zod';
+import { caveatsOf, unseen } from './caveats.ts';
+import { readCommittedWithStatus } from './log-status.ts';
+import { type PageQuery, pageOf, parseChoices } from './paging.ts';
+
+const text = z.string();
+
+export const objectRef = z.object({
+  uid: text.nullable(),
+  group: text,
+  kind: text,
+  namespace: text,
+  name: text,
+});
+export type ObjectRef = z.infer<typeof objectRef>;
+
+/** A downstream that a rule wants, or a trigger's finalizer, or a rule that has stopped at a trigger. */
+export const writeItem = objectRef.extend({
+  subject: z.enum(['downstream', 'finalizer', 'rule']),
+  trigger: objectRef,
+  rule: text,
+  state: text,
+  verb: text.nullable(),
+  reason: text,
+  detail: text,
+  at: text,
+  position: z.int(),
+});
+export type WriteItem = z.infer<typeof writeItem>;
+
+export const generatedPage = z.object({ items: z.array(writeItem), next: text.nullable(), unseen });
+export type GeneratedPage = z.infer<typeof generatedPage>;
+
+export interface GeneratedQuery extends PageQuery {
+  readonly rule?: string | undefined;
+  readonly namespace?: string | undefined;
+  /** One state, or several with commas between. */
+  readonly state?: string | undefined;
+}
+
+/** What the GenerateRules want, and how each thing stands, the latest decision first. */
+export function listGenerated(
+  store: StoreReader,
+  clock: Clock,
+  query: GeneratedQuery,
+): Promise<GeneratedPage> {
+  const { rule, namespace, state } = query;
+  return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
+    const states = state === undefined ? undefined : { in: parseChoices('state', state, writeState.options) };
+    const { rows, next } = await pageOf(
+      query,
+      (below, limit) =>
+        snapshot.select('writes', {
+          where: { rule, namespace, state: states, decision: below },
+          orderBy: 'decision',
+          descending: true,
+          limit,
+        }),
+      (row) => row.decision,
+    );
+    const items = await snapshot.evaluate((view) => rows.map((row) => toWriteItem(view, row)));
+    return { items, next, unseen: caveatsOf(logStatus) };
+  });
+}
+
+export function toWriteItem(view: View, row: Row<'writes'>): WriteItem {
+  const { uid, slot, rule, state, verb, at } = row;
+  const attempt = state === 'failing' ? writeAttemptIn(view, uid, slot) : undefined;
+  return {
+    ...toRef(row.target),
+    subject: slot === FINALIZER_SLOT ? 'finalizer' : slot === rule ? 'rule' : 'downstream',
+    trigger: toRef(row.trigger),
+    rule,
+    state,
+    verb,
+    reason: attempt?.failure ?? row.reason,
+    detail: attempt?.message ?? row.detail,
+    at,
+    position: row.decision,
+  };
+}
+
+export function toRef({ uid, kind: qualified, namespace, name }: Omit<ObjectRef, 'group'>): ObjectRef {
+  const { name: kind, group } = splitKind(qualified);
+  return { uid, group, kind, namespace, name };
+}

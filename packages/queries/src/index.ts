@@ -1,0 +1,49 @@
+export { requestAddressesOf } from './actors/find-request.ts';
+export { sift } from './actors/to-request.ts';
+export { type Caveats, caveatsOf, describeCut, listed, unseen } from './caveats.ts';
+export { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
+export { type DeletionsPage, type DeletionsQuery, deletionsPage, listDeletions } from './deletions.ts';
+export { readFamily } from './family/family.ts';
+export { type Family, type Frame, family } from './family/report.ts';
+export { findKind } from './find-kind.ts';
+export { type Gap, gap, gapsWithin } from './gaps.ts';
+export {
+  type GeneratedPage,
+  type GeneratedQuery,
+  generatedPage,
+  listGenerated,
+  type ObjectRef,
+  toRef,
+  type WriteItem,
+} from './generated.ts';
+export {
+  HISTORY_LIMIT,
+  type History,
+  type HistoryQuery,
+  history,
+  readHistory,
+  type Version,
+} from './history.ts';
+export { readWithStatus } from './log-status.ts';
+export { PAGE_LIMIT, type PageQuery, searchPages } from './paging.ts';
+export { lastPositionBy, parseTime } from './points.ts';
+export { type Restoration, type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
+export { readRestoration } from './restore/restoration.ts';
+export { type RuleManifests, readRuleManifests, ruleManifests } from './rule-manifests.ts';
+export { type Status, type StatusProblem, status } from './status/report.ts';
+export { readStatus } from './status/status.ts';
+export { type Countable, readTimeline, type Timeline, type TimelineQuery, timeline } from './timeline.ts';
+export {
+  followTransitions,
+  listTransitions,
+  type TransitionsPage,
+  type TransitionsQuery,
+  transitionsPage,
+} from './transitions.ts';
+export { readTree, type Tree, type TreeNode, type TreeQuery, tree } from './tree.ts';
+export { type Validation, validateRules, validation } from './validate.ts';
+export { departureOf, isBefore } from './why/departure.ts';
+export { livesOf } from './why/find-object.ts';
+export { headlineOf } from './why/headline.ts';
+export { type Cause, type EvidenceItem, type Life, type Why, type WhyQuery, why } from './why/report.ts';
+export { explain } from './why/why.ts';

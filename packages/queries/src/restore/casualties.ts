@@ -1,0 +1,83 @@
+import { stageOf } from '@sexton/controllers';
+import type { Snapshot } from '@sexton/engine';
+import { CRD, crdNameOf, describeObject, NAMESPACE, Problem } from '@sexton/model';
+import type { Row } from '@sexton/state';
+import { inBatches } from '../why/batched.ts';
+import { nearestStepOf } from '../why/causes.ts';
+
+const MAX_CASUALTIES = 5000;
+
+export type Gone = Row<'objects'> & { readonly cause?: string };
+
+/** An object and all whose deletion leads back to it, each after its owners and its cause. */
+export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
+  const found = new Map([[root.uid, root]]);
+  const causes = new Map<string, string>();
+  for (let level = [root]; level.length > 0; ) {
+    const taken = new Map(level.map(({ uid }): [string, Gone[]] => [uid, []]));
+    const candidates = (await candidatesUnder(snapshot, level)).filter(({ uid }) => !found.has(uid));
+    let count = found.size;
+    for await (const { candidate, cause } of inBatches(snapshot, candidates, async (snapshot, candidate) => ({
+      candidate,
+      cause: causes.get(candidate.uid) ?? (await nearestStepOf(snapshot, candidate))?.name.uid ?? '',
+    }))) {
+      causes.set(candidate.uid, cause);
+      if (taken.get(cause)?.push({ ...candidate, cause })) count += 1;
+      if (count > MAX_CASUALTIES)
+        throw new Problem(
+          'refused',
+          `Over ${MAX_CASUALTIES} objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
+        );
+    }
+    level = [...taken.values()].flat();
+    for (const object of level) found.set(object.uid, object);
+  }
+
+  const needs = await snapshot.evaluate(
+    (view) =>
+      new Map(
+        [...found.keys()].map((uid) => [
+          uid,
+          [causes.get(uid) ?? '', ...view.rows('ownership', uid).map(({ ownerUid }) => ownerUid)],
+        ]),
+      ),
+  );
+  const ordered: Gone[] = [];
+  const place = (uid: string): void => {
+    const object = found.get(uid);
+    if (!object || !found.delete(uid)) return;
+    for (const needed of needs.get(uid) ?? []) place(needed);
+    ordered.push(object);
+  };
+  // A teardown's order, backwards: a Pod needs its ServiceAccount.
+  for (const { uid } of [...found.values()].sort((a, b) => stageOf(b.kind) - stageOf(a.kind))) place(uid);
+  return ordered;
+}
+
+/** All that is gone, and that any of these could have taken. */
+async function candidatesUnder(snapshot: Snapshot, objects: readonly Gone[]): Promise<Gone[]> {
+  const uids = { in: objects.map(({ uid }) => uid) };
+  const tied = [
+    ...(await snapshot.select('ownership', { where: { ownerUid: uids } })),
+    ...(await snapshot.select('downstreams', { where: { triggerUid: uids } })),
+  ];
+  const namesOf = (wanted: string): string[] =>
+    objects.flatMap(({ kind, name }) => (kind === wanted ? name : []));
+  const [namespaces, crds] = [namesOf(NAMESPACE), namesOf(CRD)];
+  const kinds = (await snapshot.select('kinds')).flatMap((info) =>
+    crds.includes(crdNameOf(info)) ? info.kind : [],
+  );
+  const scopes = [
+    { uid: { in: tied.map((row) => row.uid) } },
+    ...(namespaces.length > 0 ? [{ namespace: { in: namespaces } }] : []),
+    ...(kinds.length > 0 ? [{ kind: { in: kinds } }] : []),
+  ];
+  const [since = ''] = objects.map(({ firstSeenAt }) => firstSeenAt).sort();
+  const candidates = new Map<string, Gone>();
+  for (const scope of scopes) {
+    const where = { ...scope, goneAt: { atLeast: since } };
+    for (const object of await snapshot.select('objects', { where, orderBy: 'name' }))
+      candidates.set(object.uid, object);
+  }
+  return [...candidates.values()];
+}

@@ -1,0 +1,67 @@
+import type { Snapshot } from '@sexton/engine';
+import { type ClosedGate, closedGate, opensWithRead } from '@sexton/guards';
+import { describeObject, elapsedMs, formatDuration, type Instant, plus } from '@sexton/model';
+import type { Row } from '@sexton/state';
+import type { StatusProblem } from './report.ts';
+
+/** A backlog is fine for as long as it moves. */
+export const MAX_IDLE_MS = 20_000;
+export const MAX_FAILING_MS = 300_000;
+
+export async function waitingWork(
+  snapshot: Snapshot,
+  now: Instant,
+): Promise<{ count: number; oldest: Row<'deletions'> | undefined }> {
+  const where = { owedAt: { atMost: now } };
+  const [oldest] = await snapshot.select('deletions', { where, orderBy: 'owedAt', limit: 1 });
+  const counts = await snapshot.tally('deletions', ['state'], where);
+  return { count: counts.reduce((sum, { count }) => sum + count, 0), oldest };
+}
+
+export async function workProblems(
+  snapshot: Snapshot,
+  now: Instant,
+  oldest: Row<'deletions'> | undefined,
+): Promise<StatusProblem[]> {
+  const problems = oldest ? await stalledWork(snapshot, now, oldest) : [];
+  const where = { state: 'failing', at: { below: plus(now, -MAX_FAILING_MS) } };
+  const [failing] = await snapshot.select('deletions', { where, orderBy: 'position', limit: 1 });
+  if (failing) {
+    problems.push({
+      code: 'deletes-failing',
+      message: `Deleting ${describeObject(failing)} has failed for ${formatDuration(elapsedMs(failing.at, now))}. ${failing.detail}`,
+      next: 'Run "sexton deletions --state failing", and lift the cause. Sexton keeps trying.',
+    });
+  }
+  return problems;
+}
+
+async function stalledWork(
+  snapshot: Snapshot,
+  now: Instant,
+  oldest: Row<'deletions'>,
+): Promise<StatusProblem[]> {
+  const waitedMs = elapsedMs(oldest.owedAt ?? now, now);
+  const [attempt] = await snapshot.records({ type: 'attempt', descending: true, limit: 1 });
+  if (waitedMs <= MAX_IDLE_MS || (attempt && elapsedMs(attempt.at, now) <= MAX_IDLE_MS)) return [];
+  const gate = await snapshot.evaluate((view) => {
+    const verdict = view.rows('verdicts', oldest.uid).find(({ rule }) => rule === oldest.rule);
+    return verdict && closedGate(view, { ...verdict, target: oldest }, now);
+  });
+  return [stalled(`Deleting ${describeObject(oldest)}`, waitedMs, gate)];
+}
+
+export function stalled(work: string, waitedMs: number, gate: ClosedGate | null | undefined): StatusProblem {
+  const message = `${work} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
+  return gate && !opensWithRead(gate)
+    ? {
+        code: 'work-stalled',
+        message: `${message} ${gate.detail}`,
+        next: 'Resolve the other problems first.',
+      }
+    : {
+        code: 'work-stalled',
+        message,
+        next: 'Check that a worker is running, and that it and the planner reach the same Redis.',
+      };
+}

@@ -1,0 +1,120 @@
+import type { Snapshot } from '@sexton/engine';
+import { decodeRecord, type EntryOf, type TriggerRef } from '@sexton/model';
+import { ownersOf, type Row, rowOf } from '@sexton/state';
+import { deleterOf, isSextons } from '../actors/deleter.ts';
+import { toRef } from '../generated.ts';
+import { cascadeOf } from './cascade.ts';
+import type { Cause, Why } from './report.ts';
+import { teardownOf } from './teardown.ts';
+
+/** Each costs a dozen queries. */
+const MAX_CAUSES = 1000;
+
+export async function decisionAt(
+  snapshot: Snapshot,
+  position: number | null | undefined,
+): Promise<EntryOf<'decision'> | undefined> {
+  const [stored] = position ? await snapshot.records({ positions: [position], limit: 1 }) : [];
+  const entry = stored && decodeRecord(stored).entry;
+  return entry?.type === 'decision' ? entry : undefined;
+}
+
+/** What led to an object's deletion, nearest first, as far back as the log shows. `decision` is the one that stands for it. */
+export async function causesOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+): Promise<Pick<Why, 'causes' | 'causesTruncated'>> {
+  const { steps, isTruncated } = await stepsBackFrom(snapshot, object, decision);
+  const causes: Cause[] = [];
+  for (const { name, link, certainty } of steps) {
+    const where = { uid: name.uid ?? '' };
+    const [deletion] = await snapshot.select('deletions', { where });
+    const own = deletion && isSextons(deletion) ? deletion : undefined;
+    const [cause] = await snapshot.select('objects', { where });
+    causes.push({
+      ...toRef(name),
+      link,
+      certainty,
+      at: deletion?.at ?? null,
+      rule: own?.rule ?? null,
+      teardown: own?.rule === null ? await snapshot.evaluate((view) => teardownOf(view, own.uid)) : null,
+      actor: cause ? await deleterOf(snapshot, cause) : null,
+    });
+  }
+  return { causes, causesTruncated: isTruncated };
+}
+
+/** The bare chain of causes. If it is truncated, its last step is not its root. */
+export async function stepsBackFrom(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+  stepBefore = (uid: string): Promise<Step | undefined> => stepBeforeUid(snapshot, uid),
+): Promise<{ steps: Step[]; isTruncated: boolean }> {
+  const steps: Step[] = [];
+  const met = new Set<string | null>([object.uid]);
+  let step = await causeOf(snapshot, object, decision);
+  while (step && !met.has(step.name.uid)) {
+    if (steps.length === MAX_CAUSES) return { steps, isTruncated: true };
+    steps.push(step);
+    met.add(step.name.uid);
+    step = await stepBefore(step.name.uid ?? '');
+  }
+  return { steps, isTruncated: false };
+}
+
+export async function stepBeforeUid(snapshot: Snapshot, uid: string): Promise<Step | undefined> {
+  const [object] = await snapshot.select('objects', { where: { uid } });
+  return object && nearestStepOf(snapshot, object);
+}
+
+/** What took an object with it, or was the trigger for which Sexton deleted it. */
+export async function nearestStepOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Step | undefined> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  const decision = await decisionAt(snapshot, deletion && isSextons(deletion) ? deletion.decision : null);
+  return causeOf(snapshot, object, decision);
+}
+
+export type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerRef };
+
+async function causeOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  decision: EntryOf<'decision'> | undefined,
+): Promise<Step | undefined> {
+  const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
+  const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isSextons(deletion);
+  const cascade = isOthers ? await cascadeOf(snapshot, object) : undefined;
+  // Whoever asked for this very object to go was no cascade, whatever went before it.
+  if (isOthers && (cascade || decision?.link) && (await deleterOf(snapshot, object))) return undefined;
+  if (cascade) return { ...cascade, name: cascade.object };
+  if (!decision?.link || !decision.since) return undefined;
+  const end = decision.evidence.find(({ role }) => role === 'trigger');
+  const [tombstone] = end ? await snapshot.records({ positions: [end.position], limit: 1 }) : [];
+  const { trigger } = decision.link;
+  return {
+    name: { ...trigger, uid: trigger.uid ?? tombstone?.subject ?? null },
+    link: 'trigger',
+    certainty: 'recorded',
+  };
+}
+
+/** An owner that Sexton had deleted by the time an object went, though the log cannot show that it took the object. */
+export async function suspectedOwnerOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+): Promise<Row<'objects'> | undefined> {
+  return snapshot.evaluate((view) => {
+    const owners = ownersOf(view, object).map((each) => each.object);
+    if (owners.some((owner) => owner && !owner.goneAt && !owner.terminating)) return undefined;
+    return owners.find((owner) => {
+      const [deletion, attempt] = [
+        rowOf(view, 'deletions', owner?.uid ?? ''),
+        rowOf(view, 'attempts', owner?.uid ?? ''),
+      ];
+      const leftAt = object.leavingPosition ?? object.gonePosition ?? 0;
+      return deletion && isSextons(deletion) && attempt && attempt.position < leftAt;
+    });
+  });
+}

@@ -1,0 +1,59 @@
+import type { Snapshot } from '@sexton/engine';
+import { compareVersions, decodeRecord, digText, type Instant, isRecordOf, parseJson } from '@sexton/model';
+import type { Row } from '@sexton/state';
+
+/** When something happened, as closely as the log can say. */
+export interface Moment {
+  /** Null if no event showed it. */
+  readonly version: string | null;
+  /** It happened between these. */
+  readonly from: Instant | null;
+  readonly to: Instant;
+  readonly position: number;
+}
+
+export interface Departure {
+  /** The first sign of its deletion. */
+  readonly start: Moment;
+  readonly end: Moment | null;
+  /** Whether it waited for its dependents. */
+  readonly isForeground: boolean;
+}
+
+/** Null for an object that nothing has been seen to delete. */
+export async function departureOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Departure | null> {
+  const end = await endOf(snapshot, object);
+  const positions = object.leavingPosition ? [object.leavingPosition] : [];
+  const [first] =
+    positions.length > 0 ? (await snapshot.records({ positions, limit: 1 })).map(decodeRecord) : [];
+  if (first && isRecordOf(first, 'observed')) {
+    const { entry, at, position } = first;
+    return {
+      start: { version: entry.resourceVersion, from: at, to: at, position },
+      end,
+      isForeground: entry.finalizers.includes('foregroundDeletion'),
+    };
+  }
+  return end && { start: end, end, isForeground: false };
+}
+
+/**
+ * Whether one thing is known to have happened before another. The log's order will not do, as the
+ * watches of different kinds run at different speeds. The versions of one etcd are in order.
+ */
+export function isBefore(earlier: Moment, later: Moment): boolean {
+  if (earlier.version !== null && later.version !== null)
+    return compareVersions(earlier.version, later.version) === 'older';
+  return later.from !== null && earlier.to <= later.from;
+}
+
+async function endOf(snapshot: Snapshot, { uid, goneAt }: Row<'objects'>): Promise<Moment | null> {
+  const [stored] = goneAt
+    ? await snapshot.records({ subject: uid, type: 'gone', descending: true, withBodies: true, limit: 1 })
+    : [];
+  const record = stored && decodeRecord(stored);
+  if (!record || !isRecordOf(record, 'gone')) return null;
+  const { entry, at, position, body } = record;
+  const version = digText(parseJson(body ?? ''), 'metadata', 'resourceVersion') ?? null;
+  return { version, from: entry.evidence === 'event' ? at : entry.notBefore, to: at, position };
+}

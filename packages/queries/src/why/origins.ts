@@ -1,0 +1,50 @@
+import type { Snapshot } from '@sexton/engine';
+import type { Row } from '@sexton/state';
+import { z } from 'zod';
+import { isSextons } from '../actors/deleter.ts';
+import { objectRef, toRef } from '../generated.ts';
+import { batched } from './batched.ts';
+import { decisionAt, type Step, stepBeforeUid, stepsBackFrom } from './causes.ts';
+import { teardownOf } from './teardown.ts';
+
+/** A page with a long chain would hold its square. */
+const MAX_LISTED = 50;
+
+export const origin = z.object({
+  /** As in `why`, nearest first. Of more than 50, it has the nearest 49 and the last. */
+  causes: z.array(objectRef),
+  causesTruncated: z.boolean(),
+  /** The teardown that deleted it, or the last of its causes. */
+  teardown: z.int().nullable(),
+});
+export type Origin = z.infer<typeof origin>;
+
+/** Where each of some deletions began. Those that share that are one cascade. */
+export function originsOf(store: Snapshot, rows: readonly Row<'deletions'>[]): Promise<Origin[]> {
+  const snapshot = batched(store);
+  const known = new Map<string, Promise<Step | undefined>>();
+  const stepBefore = (uid: string): Promise<Step | undefined> => {
+    const step = known.get(uid) ?? stepBeforeUid(snapshot, uid);
+    known.set(uid, step);
+    return step;
+  };
+  return Promise.all(
+    rows.map(async ({ uid, decision }) => {
+      const [object] = await snapshot.select('objects', { where: { uid } });
+      const { steps, isTruncated } = object
+        ? await stepsBackFrom(snapshot, object, await decisionAt(snapshot, decision), stepBefore)
+        : { steps: [], isTruncated: false };
+      const [first] = await snapshot.select('deletions', { where: { uid: steps.at(-1)?.name.uid ?? uid } });
+      const teardown =
+        first?.rule === null && isSextons(first)
+          ? await snapshot.evaluate((view) => teardownOf(view, first.uid))
+          : null;
+      const listed = steps.toSpliced(MAX_LISTED - 1, steps.length - MAX_LISTED);
+      return {
+        causes: listed.map(({ name }) => toRef(name)),
+        causesTruncated: isTruncated,
+        teardown: teardown?.position ?? null,
+      };
+    }),
+  );
+}

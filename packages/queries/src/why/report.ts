@@ -1,0 +1,84 @@
+import { blastRadius } from '@sexton/model';
+import { z } from 'zod';
+import { actor } from '../actors/actor.ts';
+import { unseen } from '../caveats.ts';
+import { deletionItem } from '../deletion-item.ts';
+import { objectRef, writeItem } from '../generated.ts';
+import { teardownRef } from './teardown.ts';
+
+const text = z.string();
+
+export interface WhyQuery {
+  /** `KIND/NAME`, or a uid. */
+  readonly object: string;
+  readonly namespace?: string | undefined;
+  /** For a caller with limited rights: the uids of those objects of this name that they may see. */
+  readonly among?: readonly string[] | undefined;
+}
+
+export const evidenceItem = z.object({
+  position: z.int(),
+  at: text,
+  /** The record's type. */
+  type: text,
+  /** The part that it plays in this story, such as `trigger` or `attempt`. */
+  role: text,
+  summary: text,
+  build: text,
+  process: text,
+});
+export type EvidenceItem = z.infer<typeof evidenceItem>;
+
+export const cause = objectRef.extend({
+  /** What it was to the object before it in the chain. */
+  link: z.enum(['trigger', 'owner', 'foreground-owner', 'namespace', 'crd']),
+  /** A link is `recorded` in a decision of Sexton's, or `inferred` from the order of two deletions. */
+  certainty: z.enum(['recorded', 'inferred']),
+  /** When its own deletion came to its present state. */
+  at: text.nullable(),
+  /** If Sexton deleted it, one of these says under what. */
+  rule: text.nullable(),
+  teardown: teardownRef.nullable(),
+  /** Who chose to delete it. */
+  actor: actor.nullable(),
+});
+export type Cause = z.infer<typeof cause>;
+
+export const life = z.object({ uid: text, firstSeenAt: text, goneAt: text.nullable() });
+export type Life = z.infer<typeof life>;
+
+/** A deletion item, whose state is `alive` for an object that nothing is deleting. */
+export const why = deletionItem.extend({
+  summary: text,
+  ruleVersion: z.int().nullable(),
+  /** Every reason for which it is held. */
+  holds: z.array(text),
+  /** What would go with it, or went. Null if no deletion has come so near. */
+  blastRadius: blastRadius.nullable(),
+  /** Its ownerReferences. The state is `alive`, `gone`, `unseen`, or `invalid` for one that crosses namespaces. */
+  owners: z.array(objectRef.extend({ controller: z.boolean(), state: text })),
+  /** Nearest first. */
+  causes: z.array(cause),
+  /** Whether the chain goes on past the last of them, which is then not its root. */
+  causesTruncated: z.boolean(),
+  /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
+  generatedBy: z
+    .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })
+    .nullable(),
+  /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
+  writes: z.array(writeItem),
+  teardown: teardownRef.nullable(),
+  /** Who chose to delete it, or its root cause. */
+  actor: actor.nullable(),
+  /** Whether the log has any audit event. Without one, no actor but a teardown's can be known. */
+  audited: z.boolean(),
+  /** For an absence that was inferred, the gap in which it happened. */
+  gap: z.object({ from: text.nullable(), to: text }).nullable(),
+  evidence: z.array(evidenceItem),
+  /** Whether earlier decisions or attempts were left out of the evidence. */
+  evidenceTruncated: z.boolean(),
+  /** Other objects that have had this name, the latest first. */
+  otherLives: z.array(life),
+  unseen,
+});
+export type Why = z.infer<typeof why>;

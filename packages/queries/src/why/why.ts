@@ -1,0 +1,130 @@
+import { decide } from '@sexton/controllers';
+import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
+import { closedGate, opensWithRead } from '@sexton/guards';
+import { describeObject, type EntryOf, isRecordOf } from '@sexton/model';
+import { ownersOf, type Row, type View } from '@sexton/state';
+import { deleterOf } from '../actors/deleter.ts';
+import { caveatsOf } from '../caveats.ts';
+import { type DeletionItem, toItem } from '../deletion-item.ts';
+import { toRef } from '../generated.ts';
+import { type LogStatus, readWithStatus } from '../log-status.ts';
+import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
+import { findObject, otherLivesOf } from './find-object.ts';
+import { type GenerationFacts, generationOf } from './generation.ts';
+import { type Gist, headlineOf } from './headline.ts';
+import type { Why, WhyQuery } from './report.ts';
+import { storyOf } from './story.ts';
+import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
+
+/** Why an object is gone, or why it is still there, with the records that say so. */
+export async function explain(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Why> {
+  const { object, decision, gist, remarks, item, facts } = await readWithStatus(
+    store,
+    clock,
+    (snapshot, logStatus) => standingOf(snapshot, logStatus, query),
+  );
+  // How it stands takes one snapshot. What led to that is past, and can take thousands of queries.
+  return store.readCommitted(async (snapshot) => {
+    const { causes, causesTruncated } = await causesOf(snapshot, object, decision);
+    const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
+    const suspect =
+      causes.length === 0 && !actor && !gist.cause && (await suspectedOwnerOf(snapshot, object));
+    const summary = [
+      headlineOf(item, { ...gist, causes, actor, isChainWhole: !causesTruncated && !suspect }),
+      suspect && `Sexton had deleted its owner ${describeObject(suspect)}, which may have taken it.`,
+      causesTruncated &&
+        `The chain of causes goes on past these ${causes.length}. Ask about the last for the rest.`,
+      ...remarks,
+    ];
+    return { ...item, summary: summary.filter(Boolean).join(' '), causes, causesTruncated, actor, ...facts };
+  });
+}
+
+interface Standing {
+  readonly object: Row<'objects'>;
+  readonly decision: EntryOf<'decision'> | undefined;
+  readonly item: DeletionItem;
+  readonly gist: Pick<Gist, 'cause' | 'isRehearsal' | 'detail'>;
+  /** Sentences that follow the headline. */
+  readonly remarks: readonly (string | false | null | undefined)[];
+  readonly facts: Omit<Why, keyof DeletionItem | 'summary' | 'causes' | 'causesTruncated' | 'actor'>;
+}
+
+async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQuery): Promise<Standing> {
+  const object = await findObject(snapshot, logStatus, query);
+  const { uid } = object;
+  const [deletion] = await snapshot.select('deletions', { where: { uid } });
+  const verdicts = await snapshot.select('verdicts', { where: { uid }, orderBy: 'rule' });
+  const { origin, standing, wait, ...generation } = await snapshot.evaluate((view) =>
+    generationOf(view, uid, logStatus.now),
+  );
+  const item = deletion ? toItem(deletion) : aliveItem(object, verdicts[0] ?? standing);
+  const decision = await decisionAt(snapshot, deletion ? deletion.decision : verdicts[0]?.decision);
+  const story = await storyOf(snapshot, uid, object.position, origin);
+  const end = story.records
+    .filter((record) => isRecordOf(record, 'gone'))
+    .findLast(({ entry }) => entry.uid === uid);
+  const delay = deletion?.owedAt && decision ? await delayOf(snapshot, decision, logStatus.now) : undefined;
+
+  const isRehearsal = item.state === 'pending' && decision?.mode === 'DryRun';
+  const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
+  const tornDownBy = deletion?.rule === null && deletion.decision !== null ? teardown : null;
+  const cause = tornDownBy ? describeTeardown(tornDownBy) : item.rule && `the rule ${item.rule}`;
+  const detail =
+    ['teardown', 'watched'].includes(item.reason) || (teardown && item.reason === 'no-rule')
+      ? ''
+      : item.detail;
+  const left = teardown && !tornDownBy && !object.goneAt && leftBy(teardown);
+  const facts = {
+    ruleVersion: decision?.ruleVersion ?? null,
+    holds: item.state === 'held' ? (decision?.holds ?? []) : [],
+    ...(await snapshot.evaluate((view) => ({
+      // A change in what would go with it is no new decision, so the last one's count can be out of date.
+      blastRadius:
+        decide(view, uid, logStatus.now).find(({ rule }) => rule === item.rule)?.radius ??
+        decision?.radius ??
+        null,
+      owners: ownerItems(view, object),
+    }))),
+    ...generation,
+    teardown,
+    audited: (await snapshot.select('audits', { limit: 1 })).length > 0,
+    gap:
+      object.goneAt && end && end.entry.evidence !== 'event'
+        ? { from: end.entry.notBefore, to: end.at }
+        : null,
+    evidence: story.evidence,
+    evidenceTruncated: story.isTruncated,
+    otherLives: await otherLivesOf(snapshot, object, query.among),
+    unseen: caveatsOf(logStatus, object.kind, object.firstSeenAt),
+  };
+  return {
+    object,
+    decision,
+    item,
+    gist: { cause, isRehearsal, detail },
+    remarks: [delay, wait, left],
+    facts,
+  };
+}
+
+function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {
+  return ownersOf(view, object).map(({ reference, object: owner, state }) => {
+    const { ownerUid: uid, ownerKind: kind, ownerName: name, controller } = reference;
+    return { ...toRef(owner ?? { uid, kind, namespace: '', name }), controller, state };
+  });
+}
+
+function aliveItem(object: Row<'objects'>, verdict: GenerationFacts['standing']): DeletionItem {
+  const { reason = 'no-rule', detail = 'No rule has anything to say about it.', rule = null } = verdict ?? {};
+  return toItem({ ...object, state: 'alive', reason, detail, rule, at: object.changedAt });
+}
+
+async function delayOf(
+  snapshot: Snapshot,
+  decision: Parameters<typeof closedGate>[1],
+  now: string,
+): Promise<string | undefined> {
+  const gate = await snapshot.evaluate((view) => closedGate(view, decision, now));
+  return gate && !opensWithRead(gate) ? gate.detail : undefined;
+}

@@ -1,0 +1,28 @@
+import type { RecordQuery, Snapshot } from '@sexton/engine';
+import { type Cut, decodeRecord, type Instant, isRecordOf, type RecordOf } from '@sexton/model';
+import { lastPositionBy } from '@sexton/queries';
+
+/** The last record up to a time that no later decision needs to see the far side of. Null if that drops nothing. */
+export async function chooseCut(snapshot: Snapshot, before: Instant): Promise<Cut | null> {
+  const [pruning] = await snapshot.select('prunings');
+  const stepBy = async (query: Partial<RecordQuery>): Promise<RecordOf<'step'> | undefined> =>
+    (await snapshot.records({ ...query, type: 'step', limit: 1 }))
+      .map(decodeRecord)
+      .find((record) => isRecordOf(record, 'step'));
+
+  let position = await lastPositionBy(snapshot, before);
+  // A step that is being worked out has a basis no earlier than the end of the last, or the election.
+  const [planner] = await snapshot.select('leaders', { where: { role: 'planner', active: true } });
+  if (planner) {
+    const last = await stepBy({ descending: true });
+    position = Math.min(position, Math.max(planner.term, last ? last.position + last.entry.decisions : 0));
+  }
+  // Bases only grow, and never fall within a step.
+  position = Math.min(position, (await stepBy({ after: position }))?.entry.basis ?? position);
+
+  const [record] =
+    position > (pruning?.cut.position ?? 0)
+      ? await snapshot.records({ positions: [position], limit: 1 })
+      : [];
+  return record ? { position, hash: record.hash, at: record.at } : null;
+}

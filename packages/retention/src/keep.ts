@@ -1,0 +1,107 @@
+import type { StoreReader } from '@sexton/engine';
+import { digestOfKept, type KeptRecord, pagesOf } from '@sexton/log';
+import { batchesOf, decodeRecord, type EntryType, parseJson, type StoredRecord } from '@sexton/model';
+import { type MemoryTables, type Row, redactStored, rowOf, type TableName } from '@sexton/state';
+
+const BATCH_SIZE = 1000;
+
+type Positions = readonly (number | null | undefined)[];
+
+/** The records that a row rests on, and that a decision made from it can cite. */
+const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } = {
+  objects: (row) => [row.position, row.leavingPosition, row.gonePosition],
+  verdicts: (row) => [row.decision, row.trip, row.approval],
+  attempts: (row) => [row.position, row.decision],
+  generated: (row) => [row.attempt, row.answered],
+  writes: (row) => [row.decision],
+  write_attempts: (row) => [row.position],
+  rules: (row) => [row.version, row.trip],
+  ...Object.fromEntries(
+    ['coverage', 'reads', 'lists', 'pauses', 'clocks', 'teardowns'].map((table) => [
+      table,
+      (row: { position: number }) => [row.position],
+    ]),
+  ),
+};
+
+/** Whatever of these has been forgotten since the cut needs no records. */
+const FORGETTABLE: readonly TableName[] = ['objects', 'attempts', 'generated', 'reads', 'lists', 'teardowns'];
+
+/** A deletion that is still listed keeps its whole story. */
+const STORY: readonly EntryType[] = [
+  'gone',
+  'decision',
+  'write-decision',
+  'attempt',
+  'outcome',
+  'teardown-decision',
+  'restore-attempt',
+  'restore-outcome',
+];
+
+/** The records up to a cut that must stay, given the projections as they stood there. */
+export async function recordsToKeep(
+  store: StoreReader,
+  atCut: MemoryTables,
+  cut: number,
+): Promise<KeptRecord[]> {
+  const positions = new Set([cut]);
+  const keep = (cited: Positions): void => {
+    for (const position of cited) if (position && position <= cut) positions.add(position);
+  };
+  const living = new Set(
+    [...atCut.partitions('objects').values()].flatMap(([object]) =>
+      object && !object.goneAt ? object.position : [],
+    ),
+  );
+  keep([...living]);
+
+  const tombstones = new Set<string>();
+  for (const [table, cite] of Object.entries(CITED) as [TableName, (row: Row<TableName>) => Positions][]) {
+    for (const keys of batchesOf([...atCut.partitions(table).keys()], BATCH_SIZE)) {
+      const remembered = FORGETTABLE.includes(table)
+        ? await store.read((snapshot) =>
+            snapshot.evaluate((view) => keys.filter((key) => view.rows(table, key).length > 0)),
+          )
+        : keys;
+      for (const key of remembered) {
+        keep(atCut.rows(table, key).flatMap(cite));
+        if (table === 'objects' && atCut.rows(table, key)[0]?.goneAt) tombstones.add(key);
+      }
+    }
+  }
+
+  const needed = new Set(positions);
+  for (const type of STORY) {
+    const citesEvidence = type === 'decision' || type === 'write-decision';
+    for await (const page of pagesOf(store, { type, upTo: citesEvidence ? undefined : cut })) {
+      for (const stored of page) {
+        if (type !== 'write-decision' && tombstones.has(stored.subject ?? '')) keep([stored.position]);
+        if (!citesEvidence || (stored.position <= cut && !positions.has(stored.position))) continue;
+        const { entry } = decodeRecord(stored);
+        if ('evidence' in entry && Array.isArray(entry.evidence))
+          keep(entry.evidence.map(({ position }) => position));
+      }
+    }
+  }
+
+  const [cluster] = await store.read((snapshot) => snapshot.select('cluster'));
+  /** Pruning is how a stored password is removed, and a decision can stand, and cite it, for as long as its object lives. */
+  const isOutdatedSecret = (stored: StoredRecord): boolean => {
+    const object = rowOf(atCut, 'objects', stored.subject ?? '');
+    if (stored.body === null || !object || object.goneAt || needed.has(stored.position)) return false;
+    return redactStored(parseJson(stored.body), object.kind, cluster).length > 0;
+  };
+
+  const kept: KeptRecord[] = [];
+  for (const batch of batchesOf(
+    [...positions].sort((a, b) => a - b),
+    BATCH_SIZE,
+  )) {
+    for await (const page of pagesOf(store, { positions: batch, upTo: batch.at(-1), withBodies: true }))
+      for (const record of page)
+        if (!isOutdatedSecret(record))
+          kept.push([record.position, digestOfKept(record), living.has(record.position)]);
+  }
+  return kept;
+}

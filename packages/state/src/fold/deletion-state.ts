@@ -1,0 +1,110 @@
+import { latest } from '@sexton/model';
+import type { DeletionState } from '../tables/rows.ts';
+import type { Row } from '../tables/tables.ts';
+
+export type Standing = Pick<Row<'deletions'>, 'state' | 'reason' | 'detail' | 'rule' | 'decision' | 'owedAt'>;
+
+interface Facts {
+  readonly object: Row<'objects'>;
+  readonly verdicts: readonly Row<'verdicts'>[];
+  readonly attempt: Row<'attempts'> | undefined;
+}
+
+const FINAL_STATES: readonly DeletionState[] = ['deleted', 'already-absent', 'presumed-deleted', 'observed'];
+
+export const OPEN_STATES: readonly DeletionState[] = ['pending', 'held', 'dry-run', 'failing', 'terminating'];
+
+export function isFinal(state: DeletionState): boolean {
+  return FINAL_STATES.includes(state);
+}
+
+const GONE_BY: Readonly<Record<NonNullable<Row<'objects'>['goneEvidence']>, string>> = {
+  event: 'The watch reported its deletion.',
+  list: 'It was missing from a complete list.',
+  'not-found': 'The API server answered NotFound for it.',
+  'crd-removed': 'Its CRD was removed.',
+  epoch: 'It was missing after the cluster was restored to an earlier time.',
+};
+
+const IN_FLIGHT = {
+  reason: 'withdrawn-in-flight',
+  detail: 'The request was on its way when the decision was withdrawn.',
+};
+const TORN_DOWN = { reason: 'teardown', detail: 'A teardown had it in its plan.' };
+
+/** The one state of an object in `deletions`, whatever the number of rules; null if it has none. */
+export function deletionStateOf(facts: Facts): Standing | null {
+  return endingOf(facts) ?? plannedFor(facts);
+}
+
+/** When rules disagree, the one nearest to deleting speaks for the object. */
+export function leadingVerdict(verdicts: readonly Row<'verdicts'>[]): Row<'verdicts'> | undefined {
+  const rank = ({ action, mode }: Row<'verdicts'>): number =>
+    ['delete', 'wait Enforce', 'hold', 'dry-run', 'wait DryRun'].indexOf(
+      action === 'wait' ? `wait ${mode}` : action,
+    );
+  return verdicts
+    .filter(({ action, reason }) => action !== 'none' && reason !== 'trigger-unseen')
+    .sort((a, b) => rank(a) - rank(b) || (a.rule < b.rule ? -1 : 1))[0];
+}
+
+function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
+  if (!object.goneAt && !object.terminating) return null;
+  const leading = leadingVerdict(verdicts);
+  const intended = leading?.mode === 'Enforce' && leading.action !== 'hold' ? leading : undefined;
+  const accepted = attempt?.result === 'deleted' || attempt?.result === 'terminating';
+  const involved =
+    accepted || attempt?.result === null || attempt?.result === 'absent' || attempt?.unansweredVersion;
+  // A rule that only meant to delete it has no part in a deletion that is under way.
+  const cause = involved ? attempt : object.goneAt ? intended : undefined;
+  const standing = (state: DeletionState, reason: string, detail: string): Standing => ({
+    state,
+    reason,
+    detail,
+    rule: cause?.rule ?? null,
+    decision: cause?.decision ?? null,
+    owedAt: null,
+  });
+  const { reason, detail } =
+    verdicts.find(({ rule, action }) => rule === cause?.rule && action === 'delete') ??
+    (attempt?.teardown ? TORN_DOWN : IN_FLIGHT);
+
+  if (attempt?.result === 'deleted' || (accepted && object.goneAt))
+    return standing('deleted', reason, detail);
+  if (attempt?.result === null) return standing('pending', 'awaiting-outcome', 'A request is on its way.');
+  if (!object.goneEvidence) {
+    return object.finalizers.length > 0
+      ? standing('terminating', 'finalizers', `It waits for the finalizers ${object.finalizers.join(', ')}.`)
+      : standing(
+          'terminating',
+          'shutting-down',
+          'Kubernetes has accepted its deletion, and is not done yet.',
+        );
+  }
+  if (attempt?.unansweredVersion) {
+    return standing(
+      'presumed-deleted',
+      'no-reply',
+      "It is gone, and Sexton's request has no recorded reply.",
+    );
+  }
+  if (attempt?.result === 'absent') return standing('already-absent', 'not-found', GONE_BY['not-found']);
+  if (intended) return standing('already-absent', 'gone-before-request', GONE_BY[object.goneEvidence]);
+  return standing(
+    'observed',
+    object.goneEvidence === 'event' ? 'watched' : 'inferred',
+    GONE_BY[object.goneEvidence],
+  );
+}
+
+function plannedFor({ verdicts, attempt }: Facts): Standing | null {
+  const leading = leadingVerdict(verdicts);
+  if (!leading) return null;
+  const { action, reason, detail, rule, decision } = leading;
+  const said = { reason, detail, rule, decision, owedAt: null };
+  if (action !== 'delete')
+    return { ...said, state: action === 'hold' ? 'held' : action === 'wait' ? 'pending' : 'dry-run' };
+  const owedAt = attempt?.result === null ? null : latest(leading.at, attempt?.retryAt);
+  if (!attempt?.failure || attempt.teardown) return { ...said, state: 'pending', owedAt };
+  return { ...said, state: 'failing', reason: attempt.failure, detail: attempt.message ?? '', owedAt };
+}

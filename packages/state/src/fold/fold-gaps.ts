@@ -1,0 +1,20 @@
+import { elapsedMs, type Instant, type LogRecord } from '@sexton/model';
+import type { Row } from '../tables/tables.ts';
+import type { Tables } from '../tables/view.ts';
+
+/** A reconnect that is over within this hides nothing worth telling. */
+const BLIP_MS = 5000;
+
+export function isGap(since: Instant, until: Instant): boolean {
+  return elapsedMs(since, until) > BLIP_MS;
+}
+
+/** Notes a gap that ends with this record. A restore has no length, and always counts. */
+export function closeGap(
+  tables: Tables,
+  { position, at }: LogRecord,
+  gap: Pick<Row<'gaps'>, 'code' | 'kind' | 'since'>,
+): void {
+  if (gap.code === 'restored' || isGap(gap.since, at))
+    tables.set('gaps', String(position), [{ position, ...gap, at }]);
+}

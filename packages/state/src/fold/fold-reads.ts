@@ -1,0 +1,40 @@
+import { addressOf, type RecordOf, requestAddress, requestId } from '@sexton/model';
+import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { settleCreations } from './fold-generated.ts';
+
+export function foldRead(tables: Tables, record: RecordOf<'read'>): void {
+  const { entry, position, at } = record;
+  settleCreations(tables, record);
+  const { type: _, failure, ...read } = entry;
+  const address = addressOf(read);
+  // Of two reads that overlapped, the one that began later knows more.
+  if (read.basis < (rowOf(tables, 'reads', address)?.basis ?? 0)) return;
+  tables.set('reads', address, [
+    { ...read, address, position, at, failure: failure?.reason ?? null, message: failure?.message ?? null },
+  ]);
+}
+
+export function foldLists(tables: Tables, { entry, position, at }: RecordOf<'listed'>): void {
+  const { namespace, startedAt } = entry;
+  for (const list of entry.lists) {
+    const known = tables.rows('lists', namespace).find(({ kind }) => kind === list.kind);
+    if (known && known.startedAt > startedAt) continue;
+    const row = { ...list, namespace, epoch: epochOf(tables), position, startedAt, at };
+    replaceRow(tables, 'lists', namespace, (each) => each === known, row);
+  }
+}
+
+export function foldClock(
+  tables: Tables,
+  { entry: { askedAt: at, offsetMs }, position }: RecordOf<'clock'>,
+): void {
+  tables.set('clocks', WHOLE, [{ position, at, offsetMs }]);
+}
+
+export function foldAudit(
+  tables: Tables,
+  { entry: { type: _, ...request }, position }: RecordOf<'audit'>,
+): void {
+  const id = requestId(request);
+  tables.set('audits', id, [{ id, address: requestAddress(request), position, ...request }]);
+}

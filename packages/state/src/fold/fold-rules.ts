@@ -1,0 +1,36 @@
+import type { LogRecord, RecordOf } from '@sexton/model';
+import { isGenerating } from '../rules.ts';
+import type { Row } from '../tables/tables.ts';
+import { replaceRow, rowOf, ruleNamed, type Tables, WHOLE } from '../tables/view.ts';
+
+export function foldRule(tables: Tables, record: RecordOf<'rule'>): void {
+  const { type: _, ...rule } = record.entry;
+  const known = ruleNamed(tables, rule.name);
+  const born = known?.ruleKind === rule.ruleKind ? known.born : record.position;
+  setVersion(tables, { born, removed: false, removalDoubt: null, ...rule }, record);
+}
+
+export function foldRuleRemoval(tables: Tables, record: RecordOf<'rule-removed'>): void {
+  const rule = ruleNamed(tables, record.entry.name);
+  const takesDownstreams =
+    rule && isGenerating(rule) && rule.spec.mode === 'Enforce' && rule.spec.onRuleDelete === 'Delete';
+  if (takesDownstreams)
+    setVersion(tables, { ...rule, removed: true, removalDoubt: record.entry.doubt }, record);
+  else replaceRow(tables, 'rules', WHOLE, (row) => row === rule);
+}
+
+function setVersion(
+  tables: Tables,
+  rule: Omit<Row<'rules'>, 'version' | 'at' | 'trip'>,
+  { position, at }: LogRecord,
+): void {
+  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, {
+    ...rule,
+    version: position,
+    at,
+    trip: null,
+  });
+  // A new version decides everything again, and so counts it again. What was spent stays spent.
+  const budget = rowOf(tables, 'budgets', rule.name);
+  if (budget) tables.set('budgets', rule.name, [{ ...budget, due: 0, unsure: 0 }]);
+}

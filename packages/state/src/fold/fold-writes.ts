@@ -1,0 +1,160 @@
+import {
+  addressOf,
+  bearsOn,
+  elapsedMs,
+  FINALIZER,
+  FINALIZER_SLOT,
+  type Instant,
+  latest,
+  mayHaveLanded,
+  type RecordOf,
+} from '@sexton/model';
+import { tokenOf } from '../generated.ts';
+import { writeAttemptIn, writeIn } from '../slots.ts';
+import type { Row } from '../tables/tables.ts';
+import { replaceRow, rowOf, type Tables, type View } from '../tables/view.ts';
+import { bind, intendCreation, updateIdentity } from './fold-generated.ts';
+
+/** An aim that has needed no write for this long starts afresh. */
+const STREAK_ENDS_MS = 600_000;
+
+const STATES = {
+  none: 'in-place',
+  wait: 'pending',
+  look: 'pending',
+  write: 'pending',
+  hold: 'held',
+  'dry-run': 'dry-run',
+} as const;
+
+export function foldWriteDecision(tables: Tables, { entry, position, at }: RecordOf<'write-decision'>): void {
+  const { type: _, decider: _decider, time: _time, ...verdict } = entry;
+  const { trigger, slot, rule, target, action, reason, tenure } = verdict;
+  const { uid } = trigger;
+  const standing = writeIn(tables, uid, slot);
+  const object = rowOf(tables, 'objects', uid);
+  if (!object || object.goneAt || verdict.basis < (standing?.basis ?? 0)) return;
+  if (reason === 'not-wanted') {
+    replaceRow(tables, 'writes', uid, (row) => row === standing);
+    return;
+  }
+
+  const { state = STATES[action], at: since = at } = standing ?? {};
+  const indexed = { uid, triggerKind: trigger.kind, address: addressOf(target), namespace: target.namespace };
+  setWrite(tables, { decision: position, state, at: since, owedAt: null, ...indexed, ...verdict }, at);
+  if (slot === FINALIZER_SLOT && action !== 'dry-run' && rowOf(tables, 'triggers', uid)?.rule !== rule)
+    tables.set('triggers', uid, [{ uid, rule }]);
+  if (tenure !== null && target.uid !== null) updateIdentity(tables, target.uid, () => ({ tenure }));
+}
+
+export function foldWriteAttempt(tables: Tables, record: RecordOf<'write-attempt'>): void {
+  const { entry, position, process, at } = record;
+  const { trigger, slot, verb, aim, target, manifest } = entry;
+  const previous = writeAttemptIn(tables, trigger.uid, slot);
+  const isInStreak =
+    previous && bearsOn(previous, entry) && elapsedMs(previous.retryAt ?? previous.at, at) < STREAK_ENDS_MS;
+  const carried = isInStreak ? previous : undefined;
+  setAttempt(
+    tables,
+    {
+      uid: trigger.uid,
+      slot,
+      rule: entry.rule,
+      position,
+      verb,
+      aim,
+      change: entry.change,
+      targetUid: target.uid,
+      resourceVersion: target.resourceVersion,
+      manifest,
+      process,
+      at,
+      streak: (carried?.streak ?? 0) + (carried?.result === 'conflict' ? 0 : 1),
+      result: null,
+      // The last failure stays in sight while its retry is in flight.
+      failure: carried?.failure ?? null,
+      message: carried?.message ?? null,
+      retryAt: null,
+      overtakenVersion: previous?.overtakenVersion ?? null,
+    },
+    at,
+  );
+  if (verb === 'create') intendCreation(tables, record);
+}
+
+export function foldWriteOutcome(tables: Tables, { entry, position, at }: RecordOf<'write-outcome'>): void {
+  const { uid, slot, result, written, failure, retryAt } = entry;
+  const attempt = writeAttemptIn(tables, uid, slot);
+  if (attempt?.position !== entry.attempt || attempt.result !== null) return;
+  const { verb, manifest, targetUid } = attempt;
+  const unanswered = result === 'unrecorded' || (failure !== null && mayHaveLanded(failure.reason));
+
+  const intent =
+    verb === 'create' ? rowOf(tables, 'generated', tokenOf(attempt.position, attempt.at)) : undefined;
+  if (intent && written) bind(tables, intent, written.uid);
+  else if (intent && !unanswered) tables.set('generated', intent.uid, []);
+  if (manifest !== null && written) {
+    const answered = verb === 'create' && { answered: position };
+    updateIdentity(tables, written.uid, () => ({
+      applied: [manifest],
+      accepted: written.accepted,
+      ...answered,
+    }));
+  } else if (manifest !== null && unanswered && targetUid !== null) {
+    updateIdentity(tables, targetUid, ({ applied }) => ({ applied: [...new Set([...applied, manifest])] }));
+  }
+
+  const overtakenVersion = versionOvertaken(tables, attempt, written, unanswered);
+  const [reason = null, message = null] = [failure?.reason, failure?.message];
+  setAttempt(
+    tables,
+    { ...attempt, manifest: null, result, failure: reason, message, retryAt, overtakenVersion },
+    at,
+  );
+  if (rowOf(tables, 'objects', uid)?.goneAt) forgetTrigger(tables, uid);
+}
+
+function versionOvertaken(
+  view: View,
+  attempt: Row<'write_attempts'>,
+  written: { resourceVersion: string } | null,
+  unanswered: boolean,
+): string | null {
+  const { verb, uid, resourceVersion } = attempt;
+  if (!written) return unanswered ? resourceVersion : attempt.overtakenVersion;
+  // A patch that changed nothing proves that the version still stands. The reply to the release
+  // that ends an object has its old version too, so there it is the patch that tells.
+  const isUnchanged =
+    verb === 'release'
+      ? !rowOf(view, 'objects', uid)?.finalizers.includes(FINALIZER)
+      : written.resourceVersion === resourceVersion;
+  return isUnchanged ? null : resourceVersion;
+}
+
+/** Nothing is written for a trigger that is gone. What it has left is in `generated`. */
+export function forgetTrigger(tables: Tables, uid: string): void {
+  replaceRow(tables, 'writes', uid, () => true);
+  replaceRow(tables, 'write_attempts', uid, ({ result }) => result !== null);
+}
+
+function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant): void {
+  const { uid, slot } = attempt;
+  replaceRow(tables, 'write_attempts', uid, (row) => row.slot === slot, attempt);
+  const standing = writeIn(tables, uid, slot);
+  if (standing) setWrite(tables, standing, at);
+}
+
+/** Stores a slot's decision, with the state that it and the slot's last attempt come to. */
+function setWrite(tables: Tables, row: Row<'writes'>, at: Instant): void {
+  const { uid, slot, action } = row;
+  const attempt = writeAttemptIn(tables, uid, slot);
+  const same = action === 'write' && attempt && bearsOn(attempt, row) ? attempt : undefined;
+  const state = same?.failure ? 'failing' : STATES[action];
+  const isOwed = action === 'look' || (action === 'write' && attempt?.result !== null);
+  replaceRow(tables, 'writes', uid, (each) => each.slot === slot, {
+    ...row,
+    state,
+    at: state === row.state ? row.at : at,
+    owedAt: isOwed ? latest(at, same?.retryAt) : null,
+  });
+}

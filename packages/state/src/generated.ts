@@ -1,0 +1,31 @@
+import type { Instant } from '@sexton/model';
+import type { Row } from './tables/tables.ts';
+import { rowOf, ruleNamed, type View } from './tables/view.ts';
+
+/** Marks what one attempt creates, and stands for its uid until that is known. No two attempts have the same. */
+export function tokenOf(attempt: number, at: Instant): string {
+  return `${attempt}@${at}`;
+}
+
+/** Whether its rule answers for it. One that was let go, or orphaned by the rule's removal, it does not. */
+export function isManaged(view: View, { rule, tenure }: Pick<Row<'generated'>, 'rule' | 'tenure'>): boolean {
+  return tenure !== null && ruleNamed(view, rule)?.born === tenure;
+}
+
+/** Sexton has asked for it, and the watch has not shown it. It may exist or not. */
+export function isUnseen(view: View, { uid }: Row<'generated'>): boolean {
+  return rowOf(view, 'objects', uid) === undefined;
+}
+
+/** A trigger's downstreams that exist or may, and that a rule answers for, the oldest first. */
+export function downstreamsOf(view: View, triggerUid: string): Row<'generated'>[] {
+  return view
+    .lookUp('generatedFor', triggerUid)
+    .filter((identity) => isManaged(view, identity))
+    .sort((a, b) => a.attempt - b.attempt);
+}
+
+/** The rules through which an object came to be, the first one first. */
+export function lineageOf(view: View, uid: string): readonly string[] {
+  return rowOf(view, 'generated', uid)?.lineage ?? [];
+}

@@ -1,0 +1,75 @@
+import { failureReason, identity, instant, verb, writeResult, writeVerdict } from '@sexton/model';
+import { z } from 'zod';
+
+const position = z.int();
+const text = z.string();
+
+/** An object that an enforced rule has matched. The finalizer on it is this store's to remove. */
+export const triggerRow = z.object({ uid: text, rule: text });
+
+/** An object that Sexton has created, or may have. Until its uid is known, its attempt's token stands for that. */
+export const generatedRow = identity.extend({
+  address: text,
+  rule: text,
+  template: z.int(),
+  trigger: identity,
+  triggerUid: text,
+  triggerKind: text,
+  /** The `born` of the rule that answers for it; null once it has been let go. */
+  tenure: position.nullable(),
+  /** The rules through which it came to be, ending with its own. */
+  lineage: z.array(text),
+  attempt: position,
+  at: instant,
+  /** Where the API server's word that it was created is recorded, if it is. */
+  answered: position.nullable(),
+  /** The manifests whose fields it may have, and so the fields that are Sexton's. */
+  applied: z.array(text),
+  /** The signature of how the API server's last reply differed from the manifest. */
+  accepted: text.nullable(),
+  /** Null while it exists or may. It is `gone`, or a read has found it `absent` before any watch saw it. */
+  closedAs: z.enum(['gone', 'absent']).nullable(),
+});
+
+export const writeState = z.enum(['in-place', 'pending', 'dry-run', 'held', 'failing']);
+export type WriteState = z.infer<typeof writeState>;
+
+/** The standing decision in one slot of a living trigger, whose uid this is. */
+export const writeRow = writeVerdict.extend({
+  uid: text,
+  triggerKind: text,
+  address: text,
+  namespace: text,
+  decision: position,
+  basis: position,
+  state: writeState,
+  /** When it came to this state. */
+  at: instant,
+  /** When a worker should next take it up; null if nothing is owed. */
+  owedAt: instant.nullable(),
+});
+
+export const writeAttemptRow = z.object({
+  uid: text,
+  slot: text,
+  rule: text,
+  position,
+  verb,
+  aim: text,
+  change: text.nullable(),
+  targetUid: text.nullable(),
+  resourceVersion: text.nullable(),
+  /** While the attempt is open. */
+  manifest: text.nullable(),
+  process: text,
+  at: instant,
+  /** How many attempts in a row have had this aim. Many mean a fault, or a fight with another controller. */
+  streak: z.int(),
+  /** Null while the attempt is open. */
+  result: writeResult.nullable(),
+  failure: failureReason.nullable(),
+  message: text.nullable(),
+  retryAt: instant.nullable(),
+  /** A version of the target that one of these attempts has replaced, or may have. */
+  overtakenVersion: text.nullable(),
+});

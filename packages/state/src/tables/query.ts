@@ -1,0 +1,32 @@
+import type { Row, TableName } from './tables.ts';
+
+type Scalar = string | number | boolean;
+
+/** As in SQL, only `null` matches a null. */
+export type Filter =
+  | Scalar
+  | null
+  | { readonly in: readonly Scalar[] }
+  | { readonly notIn: readonly Scalar[] }
+  /** In any letter case. */
+  | { readonly contains: string }
+  | { readonly above: Scalar }
+  | { readonly below: Scalar }
+  | { readonly atLeast: Scalar }
+  | { readonly atMost: Scalar }
+  | { readonly atLeast: Scalar; readonly atMost: Scalar };
+
+export type Column<Name extends TableName> = keyof Row<Name> & string;
+
+export type Where<Name extends TableName> = { readonly [Key in Column<Name>]?: Filter };
+
+export interface Query<Name extends TableName> {
+  readonly where?: Where<Name>;
+  readonly orderBy?: Column<Name>;
+  readonly descending?: boolean;
+  readonly limit?: number;
+}
+
+export type Tally<Name extends TableName, Key extends Column<Name>> = Pick<Row<Name>, Key> & {
+  readonly count: number;
+};

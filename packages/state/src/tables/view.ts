@@ -1,0 +1,124 @@
+import {
+  addressOf,
+  CRD,
+  crdNameOf,
+  DEFAULT_PROTECTION,
+  type Json,
+  type KindInfo,
+  type ObjectName,
+  type Protection,
+  parseJson,
+} from '@sexton/model';
+import type { IndexedRow, IndexName } from './indexes.ts';
+import type { Row, TableName } from './tables.ts';
+
+/** The partition of a table that is read whole. */
+export const WHOLE = '';
+
+/**
+ * The projections at one position. Reading is synchronous, so that fold and decide are plain
+ * functions; a database store loads what they ask for and runs them again. So a
+ * function that loops should not throw at a row that is missing. Rows come in no order.
+ */
+export interface View {
+  rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[];
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[];
+}
+
+export interface Tables extends View {
+  set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void;
+}
+
+export function rowOf<Name extends TableName>(
+  view: View,
+  table: Name,
+  partition: string,
+): Row<Name> | undefined {
+  return view.rows(table, partition)[0];
+}
+
+/** Puts a row in place of those that `replaces` picks. With no row, it only removes them. */
+export function replaceRow<Name extends TableName>(
+  tables: Tables,
+  table: Name,
+  partition: string,
+  replaces: (row: Row<Name>) => boolean,
+  row?: Row<Name>,
+): void {
+  const before = tables.rows(table, partition);
+  const others = before.filter((each) => !replaces(each));
+  if (row) tables.set(table, partition, [...others, row]);
+  else if (others.length < before.length) tables.set(table, partition, others);
+}
+
+/** The latest object to have had a name, alive or not. */
+export function objectNamed(view: View, name: ObjectName): Row<'objects'> | undefined {
+  const holder = rowOf(view, 'names', addressOf(name));
+  return holder && rowOf(view, 'objects', holder.uid);
+}
+
+/** The uid that an `implicitOwner` means: that of the latest object at an address, or the key itself. */
+export function uidAt(view: View, key: string): string {
+  return rowOf(view, 'names', key)?.uid ?? key;
+}
+
+export function ruleNamed(view: View, name: string): Row<'rules'> | undefined {
+  return view.rows('rules', WHOLE).find((rule) => rule.name === name);
+}
+
+export function kindNamed(view: View, kind: string): Row<'kinds'> | undefined {
+  return view.rows('kinds', WHOLE).find((row) => row.kind === kind);
+}
+
+/** An object or its tombstone, unless that is only known from an earlier epoch. */
+export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row<'objects'> | undefined {
+  return object?.epoch === epochOf(view) ? object : undefined;
+}
+
+/** A kind's coverage. A view of an earlier epoch is no view: the kind must be listed again. */
+export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
+  const epoch = epochOf(view);
+  return view.rows('coverage', kind).map((row) => asOfEpoch(row, epoch));
+}
+
+/** The coverage under which a name falls; undefined if Sexton does not watch it. */
+export function coverageOf(
+  view: View,
+  { kind, namespace }: Omit<ObjectName, 'name'>,
+): Row<'coverage'> | undefined {
+  const row = view
+    .rows('coverage', kind)
+    .find((each) => each.state !== 'unwatched' && (each.namespace === '' || each.namespace === namespace));
+  return row && asOfEpoch(row, epochOf(view));
+}
+
+function asOfEpoch(row: Row<'coverage'>, epoch: number): Row<'coverage'> {
+  return row.epoch === epoch
+    ? row
+    : { ...row, state: row.state === 'live' ? 'syncing' : row.state, livePosition: null };
+}
+
+export function epochOf(view: View): number {
+  return rowOf(view, 'cluster', WHOLE)?.epoch ?? 1;
+}
+
+/** The CRD that defines a kind, or last did. */
+export function definitionOf(
+  view: View,
+  info: Pick<KindInfo, 'kind' | 'plural'>,
+): Row<'objects'> | undefined {
+  return objectNamed(view, { kind: CRD, namespace: '', name: crdNameOf(info) });
+}
+
+export function protectionOf(view: View): Protection {
+  return rowOf(view, 'cluster', WHOLE)?.protection ?? DEFAULT_PROTECTION;
+}
+
+const parsedBodies = new WeakMap<Row<'bodies'>, Json | undefined>();
+
+/** A living object as the log last saw it. Callers share the result, and must not change it. */
+export function bodyOf(view: View, uid: string): Json | undefined {
+  const row = rowOf(view, 'bodies', uid);
+  if (row && !parsedBodies.has(row)) parsedBodies.set(row, parseJson(row.body));
+  return row && parsedBodies.get(row);
+}

@@ -1,0 +1,177 @@
+import { foldStretch, type Partition } from '@sexton/log';
+import {
+  CRD,
+  crdNameOf,
+  DECIDER_VERSION,
+  type Entry,
+  type EntryType,
+  type Identity,
+  type Instant,
+  identityOf,
+  implicitOwnerKeysOf,
+  KYVERNO_KINDS,
+  type LogRecord,
+  NAMESPACE,
+  type Verdict,
+} from '@sexton/model';
+import { fold, ownersOf, type Row, rowOf, type TableName, WHOLE } from '@sexton/state';
+import { TrackedTables } from '../tracked-tables.ts';
+import type { Reprieves } from './reprieves.ts';
+
+/** What the cluster showed and people commanded, as opposed to what Sexton concluded or did under its own rules. */
+const FACTS: ReadonlySet<EntryType> = new Set([
+  'cluster-pinned',
+  'epoch-started',
+  'settings',
+  'discovery',
+  'kind-discovered',
+  'kind-removed',
+  'coverage',
+  'observed',
+  'gone',
+  'listed',
+  'clock',
+  'paused',
+  'resumed',
+  'leader-elected',
+  'leader-resigned',
+  'leader-lost',
+  'heartbeat',
+]);
+const FACT_TABLES: readonly TableName[] = [
+  'cluster',
+  'kinds',
+  'coverage',
+  'objects',
+  'bodies',
+  'names',
+  'ownership',
+  'policies',
+  'lists',
+  'clocks',
+  'pauses',
+  'leaders',
+];
+
+/** One deletion that the rules would have made. */
+export interface Victim {
+  readonly verdict: Verdict;
+  readonly at: Instant;
+  readonly position: number;
+  readonly changesAfter: { count: number; lastAt: Instant | null };
+}
+
+/** The log as it would have been under other rules: its facts, less those about objects that would have been gone. */
+export class BacktestState {
+  readonly tables = new TrackedTables();
+  readonly victims: Victim[] = [];
+  readonly reprieves: Reprieves;
+  /** Of the last record here, and of the last one taken from the real log. */
+  position: number;
+  realPosition: number;
+  readonly #kinds: ReadonlySet<string>;
+  /** Each object that is gone only here, by uid, and each such Namespace by name, with the deletion that took it. */
+  readonly #takenBy = new Map<string, Victim>();
+
+  /** It holds bodies only of the kinds that the rules match. A snapshot's rows cite positions up to its cut. */
+  constructor(kinds: readonly string[], cut: number, reprieves: Reprieves) {
+    this.reprieves = reprieves;
+    this.position = cut;
+    this.realPosition = cut;
+    this.#kinds = new Set([...kinds, ...KYVERNO_KINDS]);
+  }
+
+  startFrom(partitions: readonly Partition[]): void {
+    const isWanted = ({ table, key }: Partition): boolean =>
+      table === 'bodies'
+        ? this.#kinds.has(rowOf(this.tables, 'objects', key)?.kind ?? '')
+        : FACT_TABLES.includes(table);
+    foldStretch(this.tables, { partitions: partitions.filter(isWanted), records: [] });
+  }
+
+  take({ entry, at, body, position }: LogRecord): void {
+    this.realPosition = position;
+    if (this.reprieves.spares(this.tables, entry) || !FACTS.has(entry.type)) return;
+    const displaced = entry.type === 'observed' && this.reprieves.displacedBy(this.tables, entry);
+    if (displaced) this.add({ type: 'gone', ...displaced, evidence: 'event', notBefore: null }, at);
+    if (entry.type === 'epoch-started') this.#takenBy.clear();
+    if (entry.type === 'gone' && entry.kind === NAMESPACE) this.#takenBy.delete(`/${entry.name}`);
+    const victim = entry.type === 'observed' ? this.#victimBehind(entry) : undefined;
+    if (victim && entry.type === 'observed') {
+      this.#takenBy.set(entry.uid, victim);
+      if (!entry.terminating)
+        Object.assign(victim.changesAfter, { count: victim.changesAfter.count + 1, lastAt: at });
+      return;
+    }
+    this.add(entry, at, entry.type === 'observed' && this.#kinds.has(entry.kind) ? body : null);
+  }
+
+  hasTaken(uid: string): boolean {
+    return this.#takenBy.has(uid);
+  }
+
+  add(entry: Entry, at: Instant, body: string | null = null): number {
+    this.position += 1;
+    fold(this.tables, { position: this.position, at, entry, body, build: '', process: '' });
+    return this.position;
+  }
+
+  /** The request succeeds at once, and so does all that Kubernetes does about it. */
+  delete(
+    verdict: Verdict,
+    decision: number,
+    propagation: 'Background' | 'Foreground' | 'Orphan',
+    at: Instant,
+  ): void {
+    const { target, rule } = verdict;
+    const attempt = this.add(
+      { type: 'attempt', decider: DECIDER_VERSION, decision, rule, teardown: null, target, propagation },
+      at,
+    );
+    this.add(
+      { type: 'outcome', attempt, uid: target.uid, result: 'deleted', failure: null, retryAt: null },
+      at,
+    );
+    const victim = { verdict, at, position: this.realPosition, changesAfter: { count: 0, lastAt: null } };
+    this.victims.push(victim);
+    for (const going = [identityOf(target)]; going.length > 0; ) {
+      const object = going.pop();
+      if (!object || rowOf(this.tables, 'objects', object.uid)?.goneAt) continue;
+      this.add({ type: 'gone', ...object, evidence: 'event', notBefore: null }, at);
+      this.#takenBy.set(object.uid, victim);
+      if (object.kind === NAMESPACE) this.#takenBy.set(`/${object.name}`, victim);
+      for (const each of this.#takenWith(object, propagation === 'Orphan' && object.uid === target.uid))
+        going.push(identityOf(each));
+    }
+  }
+
+  #takenWith(object: Identity, orphans: boolean): Row<'objects'>[] {
+    const { tables } = this;
+    const { uid, kind, name } = object;
+    const dependents = orphans
+      ? []
+      : tables
+          .lookUp('dependents', uid)
+          .flatMap((reference) => rowOf(tables, 'objects', reference.uid) ?? []);
+    const defined =
+      kind === CRD ? tables.rows('kinds', WHOLE).find((info) => crdNameOf(info) === name) : undefined;
+    return [
+      ...dependents.filter((dependent) => ownersOf(tables, dependent).every(({ state }) => state === 'gone')),
+      ...implicitOwnerKeysOf(object).flatMap((key) => tables.lookUp('implicitDependents', key)),
+      ...(kind === NAMESPACE ? tables.lookUp('residents', name) : []),
+      ...(defined ? tables.lookUp('instances', defined.kind) : []),
+    ];
+  }
+
+  /** An object that only a victim could have made, or held, counts as a change to the victim. */
+  #victimBehind({ uid, namespace, owners }: Extract<Entry, { type: 'observed' }>): Victim | undefined {
+    const byOwner = rowOf(this.tables, 'objects', uid)
+      ? []
+      : owners.map((owner) => this.#takenBy.get(owner.uid));
+    return (
+      this.#takenBy.get(uid) ??
+      this.#takenBy.get(`/${namespace}`) ??
+      (byOwner.every(Boolean) ? byOwner[0] : undefined)
+    );
+  }
+}

@@ -1,0 +1,150 @@
+import type { Clock, OnProgress, StoreReader } from '@sexton/engine';
+import { checkedLog } from '@sexton/log';
+import {
+  CLEANUP_RULE,
+  formatFinding,
+  type Instant,
+  latest,
+  Problem,
+  type RuleVersion,
+  readRuleFiles,
+  resolveRuleKinds,
+  withBuiltInKinds,
+} from '@sexton/model';
+import { type Caveats, caveatsOf, gapsWithin, listed, parseTime, readWithStatus } from '@sexton/queries';
+import { BacktestRun } from './backtest-run.ts';
+import { BacktestState } from './backtest-state.ts';
+import { compare } from './compare.ts';
+import { redactHeld } from './redact-held.ts';
+import type { BacktestQuery, BacktestReport } from './report.ts';
+import { Reprieves } from './reprieves.ts';
+
+/** Runs rules over recorded history, enforced whatever their mode, through the same fold and decide. It changes nothing. */
+export async function backtest(
+  store: StoreReader,
+  clock: Clock,
+  query: BacktestQuery,
+  onProgress?: OnProgress,
+): Promise<BacktestReport> {
+  const { logStatus, head, catalog, first, last } = await readWithStatus(
+    store,
+    clock,
+    async (snapshot, logStatus) => ({
+      logStatus,
+      head: snapshot.head,
+      catalog: await snapshot.select('kinds'),
+      first: logStatus.cut ?? (await snapshot.records({ limit: 1 }))[0],
+      last: (await snapshot.records({ descending: true, limit: 1 }))[0],
+    }),
+  );
+  const { rules, notes } = proposedRules(query, withBuiltInKinds(catalog));
+  if (!first || !last) throw new Problem('not-found', 'The log is empty.');
+  const since = query.since === undefined ? '' : parseTime(query.since, logStatus.now);
+  const [from, to] = [
+    latest(first.at, since),
+    logStatus.leaders.watcher?.state === 'running' ? latest(logStatus.now, last.at) : last.at,
+  ];
+  if (from > to) throw new Problem('not-found', `The log ends at ${to}.`);
+
+  const kinds = rules.flatMap((rule) => rule.kinds);
+  const where = {
+    rule: { above: '' },
+    state: { in: ['deleted', 'presumed-deleted', 'terminating'] },
+    at: { atLeast: from },
+  };
+  const deleted = await store.readCommitted((snapshot) => snapshot.tally('deletions', ['uid'], where));
+  const reprieves = new Reprieves(
+    new Set(deleted.map(({ uid }) => uid)),
+    rules.map(({ name }) => name),
+  );
+  const shadow = new BacktestState(kinds, logStatus.cut?.position ?? 0, reprieves);
+  const rehearsal = new BacktestRun(shadow, store);
+  let now: Instant | undefined;
+  /** Ends the present moment, and lives through every timer up to a later one. */
+  const passTo = async (time: Instant): Promise<void> => {
+    if (time < from || time === now) return;
+    if (now === undefined) for (const rule of rules) shadow.add({ type: 'rule', ...rule }, from);
+    for (
+      let moment: Instant | undefined = now ?? from;
+      moment !== undefined && moment < time;
+      moment = shadow.tables.nextTimer
+    )
+      await rehearsal.settle(moment);
+    now = latest(time, now);
+  };
+  for await (const { partitions, records } of checkedLog(store, head, onProgress)) {
+    shadow.startFrom(partitions);
+    for (const { table, key } of partitions)
+      if (table === 'bodies') redactHeld(shadow.tables, key, logStatus.cluster);
+    for (const record of records) {
+      await passTo(record.at);
+      shadow.take(record);
+      if (record.entry.type === 'observed') redactHeld(shadow.tables, record.entry.uid, logStatus.cluster);
+    }
+  }
+  await passTo(to);
+  await rehearsal.settle(latest(to, now));
+
+  const verdicts = [...shadow.victims, ...rehearsal.standing.values()].map(({ verdict }) => verdict);
+  const consulted = new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
+  const gaps = await store.read((snapshot) => gapsWithin(snapshot, from, to));
+  const unwatched = kinds.filter((kind) => shadow.tables.rows('coverage', kind).length === 0);
+  if (unwatched.length > 0)
+    notes.push({
+      code: 'unwatched',
+      message: `The log has never watched ${listed(unwatched)}, so it cannot say what the rules would do to those.`,
+    });
+  if (rehearsal.unlisted.size > 0)
+    notes.push({
+      code: 'unlisted',
+      message: `${rehearsal.unlisted.size} kinds are not watched. A real run would list them, and hold an object whose dependents among them are protected.`,
+    });
+  return {
+    from,
+    to,
+    rules: rules.map(({ name }) => name),
+    ...(await store.readCommitted((snapshot) => compare(snapshot, shadow, rehearsal))),
+    gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind)),
+    unseen: [
+      ...notes,
+      ...caveatsOf(logStatus, undefined, since).filter(({ code }) =>
+        ['pruned', 'exported', 'namespaces'].includes(code),
+      ),
+    ],
+  };
+}
+
+function proposedRules(
+  { files }: BacktestQuery,
+  catalog: Parameters<typeof resolveRuleKinds>[1],
+): { rules: RuleVersion[]; notes: Caveats } {
+  const read = readRuleFiles(files);
+  const errors = [...read.errors];
+  const rules = read.rules.flatMap(({ name, file, spec, locate }): RuleVersion[] => {
+    if (!('when' in spec)) return [];
+    const resolved = resolveRuleKinds(spec, catalog);
+    errors.push(...resolved.errors.map(({ path, message }) => locate(path, message)));
+    return [
+      {
+        name,
+        ruleKind: CLEANUP_RULE,
+        source: 'file',
+        origin: file,
+        spec: { ...spec, mode: 'Enforce' },
+        kinds: [...resolved.kinds],
+        problem: null,
+      },
+    ];
+  });
+  if (errors.length > 0)
+    throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
+  const generating = read.rules.flatMap(({ name, spec }) => ('when' in spec ? [] : name));
+  const message =
+    'A GenerateRule cannot be backtested, as what it would have created is in no log. Run it in DryRun mode.';
+  if (rules.length === 0)
+    throw new Problem('input', generating.length > 0 ? message : 'These files hold no rules.');
+  return {
+    rules,
+    notes: generating.length > 0 ? [{ code: 'generate', message: `${listed(generating)}: ${message}` }] : [],
+  };
+}

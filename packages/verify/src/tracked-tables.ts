@@ -1,0 +1,130 @@
+import { type Decision, decisionsDue } from '@sexton/controllers';
+import { DECIDER_VERSION, type Instant } from '@sexton/model';
+import {
+  type IndexedRow,
+  type IndexName,
+  MemoryTables,
+  placesOf,
+  type Row,
+  type TableName,
+  type Tables,
+  type View,
+} from '@sexton/state';
+
+/** An object's own rows, which it depends on without that having to be noted. */
+const OWN_TABLES: readonly TableName[] = [
+  'objects',
+  'bodies',
+  'verdicts',
+  'generated',
+  'triggers',
+  'writes',
+  'write_attempts',
+];
+
+/**
+ * The projections, knowing which objects may now be decided differently. It learns that by noting
+ * what `decide` reads, and shares nothing with the planner's agenda, so it finds what that misses.
+ */
+export class TrackedTables implements Tables {
+  readonly #tables = new MemoryTables();
+  readonly #readers = new Map<string, Set<string>>();
+  readonly #stale = new Set<string>();
+  readonly #timers = new Map<string, Instant>();
+  #nextTimer: Instant | undefined;
+  #areAllStale = false;
+  #decider = DECIDER_VERSION;
+  /** Those that have gone since the readers were last swept. */
+  readonly #dead = new Set<string>();
+
+  rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
+    return this.#tables.rows(table, partition);
+  }
+
+  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
+    return this.#tables.lookUp(index, key);
+  }
+
+  set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
+    // No decision reads these, and there are several for each deletion.
+    if (table === 'transitions') return;
+    const places = placesOf(table, [...this.rows(table, partition), ...rows]);
+    this.#tables.set(table, partition, rows);
+    if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
+    if (OWN_TABLES.includes(table)) this.#touch(partition);
+    for (const [source, key] of [[table, partition], ...places]) {
+      for (const uid of this.#readers.get(`${source}/${key}`) ?? []) this.#stale.add(uid);
+      this.#readers.delete(`${source}/${key}`);
+    }
+  }
+
+  /** No verdict changes by time alone before this. */
+  get nextTimer(): Instant | undefined {
+    return this.#nextTimer;
+  }
+
+  /** Every verdict that differs from the log's at this time. */
+  allChanges(basis: number, time: Instant, decider: number = DECIDER_VERSION): Decision[] {
+    if (decider !== this.#decider) [this.#decider, this.#areAllStale] = [decider, true];
+    if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);
+    this.#areAllStale = false;
+    if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
+    const uids = [...this.#stale];
+    this.#stale.clear();
+    return uids.flatMap((uid) => decisionsDue(this.#viewFor(uid), uid, basis, time, decider));
+  }
+
+  #touch(uid: string): void {
+    const [wakeAt] = [...this.rows('verdicts', uid), ...this.rows('writes', uid)]
+      .flatMap((verdict) => verdict.wakeAt ?? [])
+      .sort();
+    if (wakeAt === undefined) this.#timers.delete(uid);
+    else this.#setTimer(uid, wakeAt);
+    if (this.rows('objects', uid)[0]?.goneAt) this.#bury(uid);
+    else {
+      this.#stale.add(uid);
+      this.#dead.delete(uid);
+    }
+  }
+
+  /** A sweep reads every reader, so it waits until there are as many dead as living. */
+  #bury(uid: string): void {
+    this.#stale.delete(uid);
+    if (this.#dead.add(uid).size < this.#tables.partitions('bodies').size) return;
+    for (const [key, readers] of this.#readers) {
+      for (const reader of readers) if (this.#dead.has(reader)) readers.delete(reader);
+      if (readers.size === 0) this.#readers.delete(key);
+    }
+    this.#dead.clear();
+  }
+
+  #setTimer(uid: string, wakeAt: Instant): void {
+    this.#timers.set(uid, wakeAt);
+    if (this.#nextTimer === undefined || wakeAt < this.#nextTimer) this.#nextTimer = wakeAt;
+  }
+
+  #fireTimers(time: Instant): void {
+    this.#nextTimer = undefined;
+    for (const [uid, wakeAt] of this.#timers) {
+      if (wakeAt > time) this.#setTimer(uid, wakeAt);
+      else if (this.#timers.delete(uid)) this.#stale.add(uid);
+    }
+  }
+
+  #viewFor(uid: string): View {
+    const note = (key: string): unknown =>
+      this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(uid));
+    return {
+      rows: (table, partition) => {
+        const isImplied =
+          table === 'rules' || table === 'cluster' || (partition === uid && OWN_TABLES.includes(table));
+        if (!isImplied) note(`${table}/${partition}`);
+        return this.#tables.rows(table, partition);
+      },
+      lookUp: (index, key) => {
+        note(`${index}/${key}`);
+        return this.#tables.lookUp(index, key);
+      },
+    };
+  }
+}

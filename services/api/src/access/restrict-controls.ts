@@ -1,0 +1,109 @@
+import type { Controls, Proposal, ProposalQuery } from '@sexton/controls';
+import type { StoreReader } from '@sexton/engine';
+import { generatedKindsOf, Problem } from '@sexton/model';
+import type { Row } from '@sexton/state';
+import { filterBy, type Rights } from './rights.ts';
+import { WITHHELD } from './withheld.ts';
+
+/** The commands as one caller may give them, in the name that their token has. */
+export function controlsFor(rights: Rights, controls: Controls, store: StoreReader): Controls {
+  const { username } = rights;
+  const objectsWith = (uids: readonly string[]): Promise<Row<'objects'>[]> =>
+    store.read((snapshot) => snapshot.select('objects', { where: { uid: { in: uids } } }));
+
+  /** A fresh budget lets a rule delete objects that nobody has seen yet, wherever they are. */
+  const resettable = async (names: readonly string[]): Promise<string[]> => {
+    const rules = await store.read((snapshot) =>
+      snapshot.select('rules', { where: { name: { in: names } } }),
+    );
+    const allowed = await filterBy(rules, async ({ spec, kinds }) => {
+      const doomed = spec && 'generate' in spec ? generatedKindsOf(spec) : kinds;
+      return (
+        (await filterBy(doomed, (kind) => rights.may('delete', { kind, namespace: '', name: '' }))).length ===
+        doomed.length
+      );
+    });
+    return allowed.map(({ name }) => name);
+  };
+
+  const visibleProposal = async (query: ProposalQuery): Promise<Proposal> => {
+    if (await rights.seesAll()) return controls.propose(query);
+    const uids = new Set(query.uids?.map((uid) => uid.trim().toLowerCase()));
+    const unknown = new Problem('not-found', 'The log has no such rule, or no such object that you may get.');
+    if (
+      (await filterBy(await objectsWith([...uids]), (object) => rights.may('get', object))).length < uids.size
+    )
+      throw unknown;
+    const proposal = await controls
+      .propose(query)
+      .catch((error: unknown) =>
+        Promise.reject(error instanceof Problem && error.kind === 'not-found' ? unknown : error),
+      );
+    const visible = <Item extends Proposal['refused' | 'items'][number]>(
+      items: readonly Item[],
+    ): Promise<Item[]> =>
+      filterBy(items, (item) => (uids.size > 0 ? rights.may('get', item) : rights.mayList(item)));
+    return {
+      ...proposal,
+      items: (await visible(proposal.items)).map((item) => ({ ...item, blastRadius: null })),
+      refused: (await visible(proposal.refused)).map((item) => ({ ...item, detail: WITHHELD })),
+    };
+  };
+
+  return {
+    async pause(note) {
+      await rights.require('pause');
+      const state = await controls.pause(note, username);
+      if (await rights.seesAll()) return state;
+      const openAttempts = await filterBy(state.openAttempts, (object) => rights.may('get', object));
+      return {
+        ...state,
+        pause: state.pause && { ...state.pause, note: state.changed ? note : null },
+        openAttempts,
+        hasHiddenAttempts: openAttempts.length < state.openAttempts.length,
+      };
+    },
+    resume: () => rights.require('pause').then(() => controls.resume(username)),
+    ingest: (requests) => rights.require('ingest').then(() => controls.ingest(requests)),
+
+    async propose(query) {
+      const proposal = await visibleProposal(query);
+      const items = new Set(await filterBy(proposal.items, (item) => rights.may('delete', item)));
+      const forbidden = proposal.items
+        .filter((item) => !items.has(item))
+        .map(({ uid, group, kind, namespace, name }) => ({
+          uid,
+          group,
+          kind,
+          namespace,
+          name,
+          reason: 'forbidden',
+          detail: `${username} may not delete it.`,
+        }));
+      return {
+        ...proposal,
+        items: [...items],
+        refused: [...proposal.refused, ...forbidden],
+        resets: await resettable(proposal.resets),
+      };
+    },
+
+    async approve(request) {
+      const uids = [...new Set(request.items.map(({ uid }) => uid))];
+      if (
+        (await filterBy(await objectsWith(uids), (object) => rights.may('delete', object))).length <
+        uids.length
+      )
+        throw new Problem(
+          'forbidden',
+          `Nothing was approved: ${username} may not delete all of these objects.`,
+        );
+      if ((await resettable(request.resets)).length < new Set(request.resets).size)
+        throw new Problem(
+          'forbidden',
+          `Nothing was approved: to reset a rule's budget, ${username} must be allowed to delete its kinds in every namespace.`,
+        );
+      return controls.approve(request, username);
+    },
+  };
+}

@@ -1,0 +1,158 @@
+import type { Clock, StoreReader } from '@sexton/engine';
+import { Problem } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
+import { findKind, listed, type PageQuery, readTimeline, searchPages, type WhyQuery } from '@sexton/queries';
+import { restrictFamily, restrictTree } from './restrict-graphs.ts';
+import { restrictStatus } from './restrict-status.ts';
+import { restrictWhy } from './restrict-why.ts';
+import { filterBy, type Named, type Rights } from './rights.ts';
+import { plainCaveats, plainDeletion, plainWrite } from './withheld.ts';
+
+/** The answers as one caller may have them. No review is made while a snapshot is open. */
+export async function queriesFor(
+  rights: Rights,
+  queries: Queries,
+  store: StoreReader,
+  clock: Clock,
+): Promise<Queries> {
+  const guarded: Queries = { ...queries, export: () => rights.require('export').then(queries.export) };
+  if (await rights.seesAll()) return guarded;
+
+  const sees = (object: Named): Promise<boolean> => rights.may('get', object);
+  const found = <Query extends WhyQuery>(query: Query): Promise<Query> => findVisible(store, query, sees);
+  return {
+    export: guarded.export,
+    validate: queries.validate,
+    replay: (range) => rights.requireSightOfAll('A replay').then(() => queries.replay(range)),
+    backtest: (query) => rights.requireSightOfAll('A backtest').then(() => queries.backtest(query)),
+    status: async () => restrictStatus(await queries.status(), store, rights),
+    why: async (query) => restrictWhy(await queries.why(await found(query)), store, rights),
+    tree: async (query) => restrictTree(await queries.tree(await found(query)), sees),
+    async deletions(query) {
+      const page = await visiblePage(query, queries.deletions, (item) => rights.mayList(item));
+      const items = await Promise.all(
+        page.items.map(async (item) => {
+          const visible = await Promise.all((item.causes ?? []).map((cause) => rights.mayList(cause)));
+          const hiddenFrom = visible.indexOf(false);
+          const cut = hiddenFrom >= 0 && {
+            causes: item.causes?.slice(0, hiddenFrom),
+            causesTruncated: false,
+            teardown: null,
+          };
+          return { ...plainDeletion(item), ...cut };
+        }),
+      );
+      return { ...page, items, unseen: plainCaveats(page.unseen) };
+    },
+    async transitions(query) {
+      const page = await queries.transitions(query);
+      return {
+        ...page,
+        items: (await filterBy(page.items, (item) => rights.mayList(item))).map(plainDeletion),
+      };
+    },
+    async timeline(query) {
+      const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
+      const timeline = await readTimeline(store, clock, query, await rights.countable(scopes));
+      return { ...timeline, unseen: plainCaveats(timeline.unseen) };
+    },
+    rules: async () => ({
+      items: await filterBy((await queries.rules()).items, ({ kind }) =>
+        rights.mayList({ kind, group: 'sexton.dev', namespace: '' }),
+      ),
+    }),
+    family: async (query) =>
+      restrictFamily(await queries.family(await found(query)), (object) => rights.mayList(object)),
+    async generated(query) {
+      const page = await visiblePage(
+        query,
+        queries.generated,
+        async (item) => (await rights.mayList(item)) && rights.mayList(item.trigger),
+      );
+      return { ...page, items: page.items.map(plainWrite), unseen: plainCaveats(page.unseen) };
+    },
+    async history(query) {
+      const history = await queries.history(await found(query));
+      return { ...history, unseen: plainCaveats(history.unseen) };
+    },
+    async restore(query) {
+      const { items, unseen } = await queries.restore(await found(query));
+      const reached = new Set<string | null>([null]);
+      const shown = (await filterBy(items, sees)).filter(
+        ({ uid, cause }) => reached.has(cause) && reached.add(uid),
+      );
+      // What a rule would do tells whether a trigger exists.
+      const visible = shown.map((item) => ({
+        ...item,
+        warnings: item.warnings.map(({ code, message }) => ({
+          code,
+          message: code === 'rule' ? 'A rule may delete it again.' : message,
+        })),
+      }));
+      return { items: visible, unseen: plainCaveats(unseen) };
+    },
+  };
+}
+
+/** An object that is hidden and one that never was get the same answer. */
+async function findVisible<Query extends WhyQuery>(
+  store: StoreReader,
+  query: Query,
+  sees: (object: Named) => Promise<boolean>,
+): Promise<Query> {
+  const { object, namespace } = query;
+  const slash = object.indexOf('/');
+  const uids = [object, object.toLowerCase()];
+  const candidates = await store.read(async (snapshot) => {
+    const by = ['kind', 'namespace', 'name'] as const;
+    const [place] =
+      slash < 0
+        ? await snapshot.tally('objects', by, { uid: { in: uids } })
+        : [
+            {
+              kind: await findKind(snapshot, object.slice(0, slash)),
+              name: object.slice(slash + 1),
+              namespace,
+            },
+          ];
+    if (!place) return [];
+    return snapshot.tally('objects', [...by, 'uid'], {
+      kind: place.kind,
+      name: place.name,
+      // As with kubectl, a namespace means nothing to a cluster-scoped kind.
+      namespace: place.namespace === undefined ? undefined : { in: [place.namespace, ''] },
+    });
+  });
+  const visible = await filterBy(candidates, sees);
+  const among = visible.map(({ uid }) => uid);
+  const namespaces = [...new Set(visible.map((each) => each.namespace))].sort();
+  if (namespaces.length > 1)
+    throw new Problem('input', `There is one in each of ${listed(namespaces)}. Choose one with -n.`);
+  if (slash < 0 ? uids.some((uid) => among.includes(uid)) : among.length > 0)
+    return { ...query, namespace: namespaces[0], among };
+  throw new Problem(
+    'not-found',
+    'The log has no such object that you may get. What was in a deleted Namespace takes a cluster-level role.',
+  );
+}
+
+async function visiblePage<
+  Query extends PageQuery,
+  Page extends { items: { position: number }[]; next: string | null },
+>(
+  query: Query,
+  ask: (query: Query) => Promise<Page>,
+  sees: (item: Page['items'][number]) => Promise<boolean>,
+): Promise<Page> {
+  const pages: Page[] = [];
+  const { rows: items, next } = await searchPages(
+    query,
+    async (step) => {
+      const page = await ask({ ...query, ...step });
+      pages.push({ ...page, items: [] });
+      return { rows: await filterBy(page.items, sees), next: page.next };
+    },
+    ({ position }) => position,
+  );
+  return { ...(pages[0] as Page), items, next };
+}

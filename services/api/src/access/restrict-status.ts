@@ -1,0 +1,55 @@
+import type { StoreReader } from '@sexton/engine';
+import type { Status } from '@sexton/queries';
+import { OPEN_STATES } from '@sexton/state';
+import { filterBy, type Rights } from './rights.ts';
+import { RESTRICTED, WITHHELD } from './withheld.ts';
+
+const ASK = 'For the rest, ask someone who has the viewer role.';
+
+/** Sexton's health, with counts only of what the caller may get. Each field is named, so that a new one must be thought about. */
+export async function restrictStatus(status: Status, store: StoreReader, rights: Rights): Promise<Status> {
+  const { healthy, paused, at, position, headHash, pruned, cluster, leaders, lag } = status;
+  const by = ['kind', 'namespace', 'rule', 'state'] as const;
+  const isOpen = { state: { in: OPEN_STATES } };
+  const countable = await rights.countable(
+    await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace'], isOpen)),
+  );
+  const [open, owed] = await store.read(async (snapshot) => {
+    const uid = { notIn: await countable.outsiders(snapshot) };
+    return [
+      (await snapshot.tally('deletions', by, { ...isOpen, uid })).filter(countable.includes),
+      (await snapshot.tally('deletions', by, { owedAt: { atMost: at }, uid })).filter(countable.includes),
+    ] as const;
+  });
+  const totals = new Map<string, Status['open'][number]>();
+  for (const { rule, state, count } of open)
+    totals.set(`${rule}/${state}`, {
+      rule,
+      state,
+      count: count + (totals.get(`${rule}/${state}`)?.count ?? 0),
+    });
+  const waiting = (await filterBy(status.generation.waiting, (trigger) => rights.may('get', trigger))).map(
+    (trigger) => ({ ...trigger, detail: WITHHELD }),
+  );
+  const rules = await filterBy(status.rules, ({ kind }) =>
+    rights.mayList({ kind, group: 'sexton.dev', namespace: '' }),
+  );
+  return {
+    ...{ healthy, at, position, headHash, pruned, leaders, lag },
+    paused: paused && { ...paused, note: paused.by.via === 'self' ? paused.note : null },
+    cluster: cluster && { ...cluster, namespaces: [], missingNamespaces: [] },
+    work: { waiting: owed.reduce((sum, { count }) => sum + count, 0), oldestAgeSeconds: null },
+    open: [...totals.values()],
+    outcomes: [],
+    rules: rules.map((rule) => ({ ...rule, budget: null })),
+    generation: { downstreams: [], waitingCount: waiting.length, waiting },
+    kinds: status.kinds.map((kind) => ({ ...kind, message: null, namespaces: [] })),
+    problems: [...new Set(status.problems.map(({ code }) => code))].map((code) => ({
+      code,
+      message: WITHHELD,
+      next: ASK,
+    })),
+    notices: [{ ...RESTRICTED, next: ASK }],
+    rbac: [],
+  };
+}

@@ -1,0 +1,140 @@
+import type { RecordSource } from '@sexton/engine';
+import { decodeRecord, type Entry, isRecordOf, type LogRecord, type Reason, subjectOf } from '@sexton/model';
+import { type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
+import { filterBy, type Named, type Rights } from './rights.ts';
+import { plainCaveats, plainDeletion, plainWrite, WITHHELD } from './withheld.ts';
+
+/** The details of these name no object but the target and what it is linked to. */
+const PLAIN_REASONS: readonly Reason[] = [
+  'trigger-alive',
+  'not-expired',
+  'wanted-again',
+  'let-go',
+  'no-longer-matches',
+  'rule-removed',
+  'trigger-unseen',
+  'grace',
+  'confirming',
+  'listing',
+  'keep',
+  'protected',
+  'paused',
+  'budget',
+  'clock-skew',
+  'ttl-invalid',
+  'condition-error',
+  'condition-redacted',
+  'trigger-never-seen',
+  'trigger-replaced',
+  'kind-blind',
+  'trigger-gone',
+  'expired',
+  'trigger-terminating',
+  'trigger-unmatched',
+  'not-generated',
+  'rule-deleted',
+  'rule-missing',
+];
+
+/** All the objects that a record's sentence can name; null if that could be any. */
+function namedIn(entry: Entry, cited: readonly LogRecord[]): readonly Named[] | null {
+  switch (entry.type) {
+    case 'observed':
+    case 'gone':
+    case 'read':
+    case 'restore-attempt':
+      return [entry];
+    case 'attempt':
+    case 'release':
+      return [entry.target];
+    case 'decision': {
+      if (![entry.reason, ...entry.holds].every((reason) => PLAIN_REASONS.includes(reason))) return null;
+      // A link by name does not say which object of that name the decision was about. Its evidence does.
+      const triggers = cited
+        .filter((record) => isRecordOf(record, 'observed', 'gone'))
+        .filter(({ position }) =>
+          entry.evidence.some((each) => each.role === 'trigger' && each.position === position),
+        );
+      return [
+        entry.target,
+        ...(entry.link ? [entry.link.trigger] : []),
+        ...triggers.map((each) => each.entry),
+      ];
+    }
+    case 'outcome':
+    case 'restore-outcome':
+      return entry.failure ? null : [];
+    case 'rule':
+    case 'clock':
+      return [];
+    default:
+      return null;
+  }
+}
+
+/** A record about the object itself is always listed, if only by its codes. */
+function inBrief(entry: Entry): string {
+  const verdict = 'action' in entry ? `${entry.action} (${entry.reason})` : 'result' in entry && entry.result;
+  return verdict ? `The ${entry.type} was ${verdict}. ${WITHHELD}` : WITHHELD;
+}
+
+/** An explanation with all that concerns hidden objects taken out. Its prose is made afresh from what is left. */
+export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): Promise<Why> {
+  const sees = (object: Named): Promise<boolean> => rights.may('get', object);
+  const positions = why.evidence.map(({ position }) => position);
+  const records = (await log.records({ positions, limit: positions.length })).map(decodeRecord);
+  const evidence: EvidenceItem[] = [];
+  let isDetailPlain = false;
+  for (const { entry, position, at } of records) {
+    const [item, named] = [why.evidence.find((each) => each.position === position), namedIn(entry, records)];
+    const isPlain =
+      named !== null && (await filterBy(named, (each) => sees({ ...each, at }))).length === named.length;
+    if (item && (isPlain || subjectOf(entry) === why.uid) && !entry.type.startsWith('write-'))
+      evidence.push(isPlain ? item : { ...item, summary: inBrief(entry) });
+    isDetailPlain ||= isPlain && entry.type === 'decision' && entry.detail === why.detail;
+  }
+
+  const visible = await Promise.all(why.causes.map(sees));
+  const anonymous = (teardown: Why['teardown']): Why['teardown'] =>
+    teardown && { ...teardown, sources: [], detail: WITHHELD };
+  const causes = why.causes
+    .slice(0, [...visible, false].indexOf(false))
+    .map((cause) => ({ ...cause, teardown: anonymous(cause.teardown) }));
+  const isRootsActor = why.actor?.position === why.causes.at(-1)?.actor?.position;
+  const actor = isRootsActor && causes.length < why.causes.length ? null : why.actor;
+  const { detail } = isDetailPlain ? why : plainDeletion(why);
+  const decision = records
+    .filter((record) => isRecordOf(record, 'decision'))
+    .findLast(({ entry }) => entry.target.uid === why.uid && entry.rule === why.rule);
+  const cause = why.rule
+    ? `the rule ${why.rule}`
+    : why.teardown && (why.state !== 'terminating' || why.actor?.source === 'teardown')
+      ? 'a teardown'
+      : null;
+  const isRehearsal = why.state === 'pending' && decision?.entry.mode === 'DryRun';
+  return {
+    ...why,
+    detail,
+    summary: headlineOf(why, {
+      cause,
+      isRehearsal,
+      causes,
+      // To say so only where nothing is hidden would tell where something is.
+      isChainWhole: false,
+      actor,
+      detail: why.reason === 'watched' ? '' : detail,
+    }),
+    blastRadius: null,
+    owners: await filterBy(why.owners, sees),
+    causes,
+    causesTruncated: why.causesTruncated && causes.length === why.causes.length,
+    generatedBy: why.generatedBy && (await sees(why.generatedBy.trigger)) ? why.generatedBy : null,
+    writes: (await filterBy(why.writes, async (item) => (await sees(item)) && sees(item.trigger))).map(
+      plainWrite,
+    ),
+    teardown: anonymous(why.teardown),
+    actor,
+    evidence,
+    unseen: plainCaveats(why.unseen),
+  };
+}

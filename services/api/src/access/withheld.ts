@@ -1,0 +1,28 @@
+import type { Caveats, DeletionItem, WriteItem } from '@sexton/queries';
+
+/** A recorded sentence is shown only where it is known which objects it can name. */
+export const WITHHELD = 'The details are withheld, as they can name objects that you may not get.';
+
+export const RESTRICTED = { code: 'restricted', message: 'This shows only objects that you may get.' };
+
+/** The sentences of these states are fixed. */
+const PLAIN_STATES = ['observed', 'already-absent', 'presumed-deleted', 'terminating'];
+
+export function plainDeletion<Item extends DeletionItem>(item: Item): Item {
+  return PLAIN_STATES.includes(item.state) || item.reason === 'no-rule'
+    ? item
+    : { ...item, detail: WITHHELD };
+}
+
+export function plainWrite(item: WriteItem): WriteItem {
+  return { ...item, detail: WITHHELD };
+}
+
+export function plainCaveats(unseen: Caveats): Caveats {
+  return [
+    ...unseen.map((note) =>
+      note.code === 'namespaces' ? { ...note, message: 'Only some namespaces are watched.' } : note,
+    ),
+    RESTRICTED,
+  ];
+}

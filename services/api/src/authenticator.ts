@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import type { Controls } from '@sexton/controls';
+import {
+  type Caller,
+  type Clock,
+  type LiveNamespace,
+  type Logger,
+  type Reviewer,
+  Semaphore,
+  type StoreReader,
+} from '@sexton/engine';
+import { type Failure, Problem } from '@sexton/model';
+import type { Queries } from '@sexton/protocol';
+import type { FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { controlsFor } from './access/restrict-controls.ts';
+import { queriesFor } from './access/restrict-queries.ts';
+import { Rights } from './access/rights.ts';
+import { Refusal } from './refusal.ts';
+
+/** So a right that is taken away, or a token that is revoked, lasts this much longer. */
+const REVIEW_LIFE_MS = 10_000;
+const MAX_CACHED_REVIEWS = 100_000;
+const CONCURRENT_REVIEWS = 16;
+
+const TO_REVIEW = 'the ClusterRole system:auth-delegator';
+const TO_READ_NAMESPACES = 'the right to get Namespaces';
+
+const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
+
+export type Sexton = Queries & Controls;
+
+/** Gives Sexton as the sender of a request may use it, or throws. A stream asks again and again. */
+export type Authenticator = (request: FastifyRequest) => Promise<Sexton>;
+
+/** Gives Sexton with no restriction, for one request. */
+type SextonFor = (request: FastifyRequest) => Sexton;
+
+export function isLoopback(host: string): boolean {
+  return LOOPBACK_ADDRESS.test(host) || host.toLowerCase() === 'localhost';
+}
+
+/** A web page could reach the API by rebinding its own name, or send to it from afar. The headers tell. */
+export function localAuthenticator(sextonFor: SextonFor): Authenticator {
+  return async (request) => {
+    const { socket, protocol, hostname, host, headers } = request;
+    const isSameSite =
+      (headers.origin ?? `${protocol}://${host}`) === `${protocol}://${host}` &&
+      !/-site$/.test(String(headers['sec-fetch-site']));
+    if (LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite)
+      return sextonFor(request);
+    throw new Problem(
+      'forbidden',
+      'This API takes no token, so it answers only requests for localhost, and none from another site.',
+    );
+  };
+}
+
+export function tokenAuthenticator(
+  sextonFor: SextonFor,
+  store: StoreReader,
+  reviewer: Reviewer,
+  { clock, logger }: { clock: Clock; logger: Logger },
+): Authenticator {
+  const callerWith = cached<Caller | { type: 'nobody' }>(logger, TO_REVIEW);
+  const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger, TO_REVIEW);
+  const namespaceNamed = cached<LiveNamespace | { type: 'absent' }>(logger, TO_READ_NAMESPACES);
+  return async (request) => {
+    const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
+    if (!token)
+      throw new Refusal(
+        401,
+        'unauthorized',
+        'This API takes a Kubernetes bearer token. Give one with --token or SEXTON_TOKEN.',
+      );
+    const digest = createHash('sha256').update(token).digest('base64');
+    const caller = await callerWith(digest, () => reviewer.authenticate(token));
+    if (caller.type === 'nobody')
+      throw new Refusal(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
+
+    const rights = new Rights(caller.username, store, {
+      allows: async (right) =>
+        (await verdictOn(digest + JSON.stringify(right), () => reviewer.authorize(caller, right))).type ===
+        'allowed',
+      // Kept for each token, so that nobody's first question is judged by a Namespace that went just before.
+      async namespace(name) {
+        const found = await namespaceNamed(digest + name, () => reviewer.namespace(name));
+        return found.type === 'present' ? found : null;
+      },
+    });
+    const sexton = sextonFor(request);
+    return { ...(await queriesFor(rights, sexton, store, clock)), ...controlsFor(rights, sexton, store) };
+  };
+}
+
+/** Reviews of one sort, each made once in a while. One that fails is not kept, and fails the request. */
+function cached<Verdict extends { type: string }>(
+  logger: Logger,
+  needs: string,
+): (key: string, review: () => Promise<Verdict | Failure>) => Promise<Verdict> {
+  const slots = new Semaphore(CONCURRENT_REVIEWS);
+  const cache = new LRUCache<string, Verdict, () => Promise<Verdict | Failure>>({
+    max: MAX_CACHED_REVIEWS,
+    ttl: REVIEW_LIFE_MS,
+    async fetchMethod(_key, _stale, { context: review }) {
+      const verdict = await slots.run(review);
+      if (!('reason' in verdict)) return verdict;
+      logger.warn(
+        { reason: verdict.reason, cause: verdict.message },
+        'A review failed, so a request was refused.',
+      );
+      const advice = verdict.reason === 'forbidden' ? ` Sexton needs ${needs}.` : '';
+      throw new Problem(
+        'unavailable',
+        `Kubernetes did not say who you are or what you may do (${verdict.reason}), so the answer is no.${advice}`,
+      );
+    },
+  });
+  return (key, review) => cache.forceFetch(key, { context: review });
+}

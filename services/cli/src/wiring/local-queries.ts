@@ -1,0 +1,18 @@
+import { type Controls, controlsFrom } from '@sexton/controls';
+import { type Queries, queriesOn } from '@sexton/protocol';
+import type { StoreFlags } from '../flags.ts';
+import { progressLine } from '../text/progress-line.ts';
+import { withStore } from './open-store.ts';
+import { systemClock } from './runtime.ts';
+
+export function withLocalAnswers<T>(
+  flags: StoreFlags,
+  ask: (queries: Queries & Controls) => Promise<T>,
+): Promise<T> {
+  return withStore(flags, (store) =>
+    ask({
+      ...queriesOn(store, systemClock, progressLine.show),
+      ...controlsFrom(store, systemClock, 'store'),
+    }),
+  );
+}

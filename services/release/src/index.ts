@@ -1,0 +1,1 @@
+export { findFinalized, type ObjectWithFinalizer, release } from './release-finalizers.ts';

@@ -1,0 +1,1 @@
+export { applyRestoration, type RestoreOutcome } from './apply.ts';
