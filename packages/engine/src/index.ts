@@ -52,6 +52,6 @@ export { observe, observeDeletion } from './reads/observe.ts';
 export { IdleBackoff } from './runtime/idle-backoff.ts';
 export { isOutage, lead, presenceOf, type Term, termLeaseOf } from './runtime/leader-election.ts';
 export { RateLimiter } from './runtime/rate-limiter.ts';
-export { Semaphore } from './runtime/semaphore.ts';
+export { retryRead } from './runtime/retry.ts';
 export { TaskGroup, untilAborted } from './runtime/task-group.ts';
 export { Wakeup } from './runtime/wakeup.ts';

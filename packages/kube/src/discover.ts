@@ -1,5 +1,6 @@
-import { type Discovery, Semaphore } from '@sexton/engine';
+import type { Discovery } from '@sexton/engine';
 import { type Failure, joinKind, type KindInfo } from '@sexton/model';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { isSuccess, readReply, toFailure } from './reply.ts';
 import type { Transport } from './transport.ts';
@@ -79,9 +80,9 @@ type Fetch = <T>(
 
 /** Every kind, in its most preferred version: in two requests, or one for each group on an older server. */
 export async function discover(transport: Transport, signal: AbortSignal): Promise<Discovery | Failure> {
-  const requests = new Semaphore(8);
+  const requests = pLimit(8);
   const fetch: Fetch = (path, schema, accept) =>
-    requests.run(async () => {
+    requests(async () => {
       const reply = await readReply(
         await transport.open({ method: 'GET', path, accept, silenceMs: 15_000, signal }),
       );

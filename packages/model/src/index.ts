@@ -151,7 +151,14 @@ export {
   type WriteResult,
   writeResult,
 } from './records/entries.ts';
-export { type Failure, type FailureReason, failureReason, mayHaveLanded } from './records/failure.ts';
+export {
+  type Failure,
+  type FailureReason,
+  failureReason,
+  isFailure,
+  isTransient,
+  mayHaveLanded,
+} from './records/failure.ts';
 export {
   bearsOn,
   FINALIZER_SLOT,

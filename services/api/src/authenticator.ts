@@ -1,18 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { Controls } from '@sexton/controls';
-import {
-  type Caller,
-  type Clock,
-  type LiveNamespace,
-  type Logger,
-  type Reviewer,
-  Semaphore,
-  type StoreReader,
-} from '@sexton/engine';
+import type { Caller, Clock, LiveNamespace, Logger, Reviewer, StoreReader } from '@sexton/engine';
 import { type Failure, Problem } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
 import { controlsFor } from './access/restrict-controls.ts';
 import { queriesFor } from './access/restrict-queries.ts';
 import { Rights } from './access/rights.ts';
@@ -99,12 +92,12 @@ function cached<Verdict extends { type: string }>(
   logger: Logger,
   needs: string,
 ): (key: string, review: () => Promise<Verdict | Failure>) => Promise<Verdict> {
-  const slots = new Semaphore(CONCURRENT_REVIEWS);
+  const slots = pLimit(CONCURRENT_REVIEWS);
   const cache = new LRUCache<string, Verdict, () => Promise<Verdict | Failure>>({
     max: MAX_CACHED_REVIEWS,
     ttl: REVIEW_LIFE_MS,
     async fetchMethod(_key, _stale, { context: review }) {
-      const verdict = await slots.run(review);
+      const verdict = await slots(review);
       if (!('reason' in verdict)) return verdict;
       logger.warn(
         { reason: verdict.reason, cause: verdict.message },

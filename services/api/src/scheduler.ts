@@ -1,6 +1,6 @@
-import { Semaphore } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import { PAGE_LIMIT } from '@sexton/queries';
+import pLimit from 'p-limit';
 import type { Sexton } from './authenticator.ts';
 
 /** All that only reads, and gives one value. */
@@ -46,14 +46,14 @@ const LONG_LIMIT_MS = 50_000;
 
 /** Gives Sexton for one client, with each question taking its turn in its lane. Commands never wait. */
 export function scheduler(sexton: Sexton, threads: QuestionThreads): (hasLeft: AbortSignal) => Sexton {
-  const [short, long] = [new Semaphore(AT_ONCE.short), new Semaphore(AT_ONCE.long)];
+  const [short, long] = [pLimit(AT_ONCE.short), pLimit(AT_ONCE.long)];
 
   const askInTime = async (question: Question, query: unknown, hasLeft: AbortSignal): Promise<unknown> => {
     const overdue = new AbortController();
     const message = `No answer was ready after ${LONG_LIMIT_MS / 1000} s. Ask for less, or ask the store itself with --store.`;
     const timer = setTimeout(() => overdue.abort(new Problem('unavailable', message)), LONG_LIMIT_MS);
     try {
-      return await long.run(() => threads.ask(question, query, AbortSignal.any([hasLeft, overdue.signal])));
+      return await long(() => threads.ask(question, query, AbortSignal.any([hasLeft, overdue.signal])));
     } finally {
       clearTimeout(timer);
     }

@@ -5,7 +5,6 @@ import {
   MAX_ROUNDS,
   type RateLimiter,
   type ReadReply,
-  Semaphore,
 } from '@sexton/engine';
 import {
   type Failure,
@@ -17,6 +16,7 @@ import {
   type Target,
   toObservation,
 } from '@sexton/model';
+import pLimit from 'p-limit';
 
 const CONCURRENT_LISTS = 8;
 
@@ -36,14 +36,14 @@ export async function findFinalized(
   kinds: readonly KindInfo[],
   signal: AbortSignal,
 ): Promise<FinalizerSearch> {
-  const slots = new Semaphore(CONCURRENT_LISTS);
+  const slots = pLimit(CONCURRENT_LISTS);
   const listable = kinds.filter(({ verbs }) =>
     ['list', 'watch', 'patch'].every((verb) => verbs.includes(verb)),
   );
   const lists = await Promise.all(
     listable.map(async (info) => ({
       info,
-      reply: await slots.run(() =>
+      reply: await slots(() =>
         listFacts(cluster, info, '', ({ finalizers }) => finalizers.includes(FINALIZER), signal),
       ),
     })),

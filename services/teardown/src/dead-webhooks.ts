@@ -1,6 +1,6 @@
 import { allows, isWebhookConfiguration } from '@sexton/controllers';
 import { addressOf, dig, digList, digText, type Json, parseJson, type Step, splitKind } from '@sexton/model';
-import type { Probe, Sighting } from './probe.ts';
+import type { Probe, ProbeResult } from './probe.ts';
 import type { Tracked } from './tracked.ts';
 
 /** Once could be a restart. */
@@ -19,12 +19,12 @@ export class DeadWebhooks {
   readonly #probe: Probe;
   readonly #configurations: Map<Step, Json[]>;
 
-  constructor(steps: readonly Step[], sightings: ReadonlyMap<string, Sighting>, probe: Probe) {
+  constructor(steps: readonly Step[], probeResults: ReadonlyMap<string, ProbeResult>, probe: Probe) {
     this.#probe = probe;
     this.#configurations = new Map(
       steps
         .filter((step) => step.action === 'delete' && isWebhookConfiguration(step))
-        .map((step) => [step, digList(contentOf(sightings.get(addressOf(step))), 'webhooks')]),
+        .map((step) => [step, digList(contentOf(probeResults.get(addressOf(step))), 'webhooks')]),
     );
   }
 
@@ -84,6 +84,6 @@ export class DeadWebhooks {
   }
 }
 
-function contentOf(sighting: Sighting | undefined): Json | undefined {
-  return sighting?.type === 'present' ? parseJson(sighting.observation.body) : undefined;
+function contentOf(probed: ProbeResult | undefined): Json | undefined {
+  return probed?.type === 'present' ? parseJson(probed.observation.body) : undefined;
 }

@@ -13,8 +13,8 @@ import {
 import { rowOf } from '@sexton/state';
 import { uncallableWebhookIn } from './dead-webhooks.ts';
 import type { ClusterPorts } from './ports.ts';
-import type { Probe, Sighting } from './probe.ts';
-import { recordSighting } from './record.ts';
+import type { Probe, ProbeResult } from './probe.ts';
+import { recordProbeResult } from './record.ts';
 
 export interface RunPorts extends ClusterPorts {
   readonly store: Store;
@@ -43,10 +43,10 @@ export async function deleteStep(
 ): Promise<StepResult> {
   const { store, cluster, rateLimiter, clock, probe } = ports;
   const info = probe.infoOf(pinned.kind);
-  let reread: Sighting | undefined;
+  let reread: ProbeResult | undefined;
   for (let round = 1; info && (await rateLimiter.turn(signal)); round += 1) {
     const admission = await store.append((log) => {
-      if (reread) recordSighting(log, pinned, reread, false);
+      if (reread) recordProbeResult(log, pinned, reread, false);
       return admit(log, teardown, pinned.uid);
     });
     if (admission.type !== 'admitted') return admission;

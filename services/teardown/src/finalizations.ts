@@ -1,5 +1,5 @@
 import { type Controllers, controllerFinalizers } from '@sexton/controllers';
-import { type FactsReply, listFacts, Semaphore } from '@sexton/engine';
+import { type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import {
   describeObject,
   type Finalization,
@@ -8,8 +8,8 @@ import {
   type KindInfo,
   type Occupant,
 } from '@sexton/model';
+import pLimit from 'p-limit';
 import type { ClusterPorts } from './ports.ts';
-import { retryRead } from './retry-read.ts';
 
 const CONCURRENT_LISTS = 8;
 
@@ -27,7 +27,7 @@ export async function findFinalizations(
   { controllers, kinds, skipLists, known }: Search,
   signal: AbortSignal,
 ): Promise<Finalization[]> {
-  const slots = new Semaphore(CONCURRENT_LISTS);
+  const slots = pLimit(CONCURRENT_LISTS);
   const hasFinalizers = (object: Pick<Occupant, 'finalizers'>): boolean =>
     controllerFinalizers(object).length > 0;
   const lists = await Promise.all(
@@ -36,7 +36,7 @@ export async function findFinalizations(
       .flatMap((info) =>
         controllers.scopesOf(info).map(async (namespace) => {
           const once = (): Promise<FactsReply> =>
-            slots.run(() => listFacts(cluster, info, namespace, hasFinalizers, signal));
+            slots(() => listFacts(cluster, info, namespace, hasFinalizers, signal));
           return { info, namespace, reply: await retryRead(clock, once, signal) };
         }),
       ),

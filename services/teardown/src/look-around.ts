@@ -1,5 +1,5 @@
 import { kindsSoughtFor, Reach } from '@sexton/controllers';
-import { type Discovery, type FactsReply, listFacts, Semaphore } from '@sexton/engine';
+import { type Discovery, type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import { EVERYWHERE } from '@sexton/guards';
 import {
   addressOf,
@@ -14,8 +14,8 @@ import {
   type Occupant,
   type Surroundings,
 } from '@sexton/model';
+import pLimit from 'p-limit';
 import type { ClusterPorts } from './ports.ts';
-import { retryRead } from './retry-read.ts';
 
 const CONCURRENT_LISTS = 8;
 /** Kubernetes supports 150,000 Pods. */
@@ -49,13 +49,13 @@ export async function lookAround(
   signal: AbortSignal,
 ): Promise<Surroundings> {
   const kinds = discovery.kinds.filter((info) => isWorthListing(info, skipLists));
-  const slots = new Semaphore(CONCURRENT_LISTS);
+  const slots = pLimit(CONCURRENT_LISTS);
   const occupants = new Map<string, Occupant>();
   const failures: Surroundings['failures'] = [];
   const unserved = new Set<KindInfo>();
   const list = async (info: KindInfo, namespace: string): Promise<boolean> => {
     const once = (): Promise<FactsReply> =>
-      slots.run(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
+      slots(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
     const reply = await retryRead(clock, once, signal);
     if (reply.type === 'facts') {
       // A list of metadata must not replace one that showed more.

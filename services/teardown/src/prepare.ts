@@ -35,7 +35,7 @@ import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
 import { lookAround, toOccupant } from './look-around.ts';
 import type { ClusterPorts } from './ports.ts';
-import { Probe, type Sighting } from './probe.ts';
+import { Probe, type ProbeResult } from './probe.ts';
 import { lookUpUnserved } from './unserved.ts';
 
 export interface Request {
@@ -61,7 +61,7 @@ export interface Preparation {
   /** The head of the log before the first read. */
   readonly basis: number;
   readonly listedAt: Instant;
-  readonly sightings: ReadonlyMap<string, Sighting>;
+  readonly probeResults: ReadonlyMap<string, ProbeResult>;
   readonly probe: Probe;
 }
 
@@ -93,7 +93,7 @@ export async function prepare(
 
   const probe = new Probe(ports, discovery.kinds, withKindsMeant(redactedFields, discovery.kinds));
   const seen = new Map<string, Outline>();
-  const sightings = await probe.findAll(
+  const probeResults = await probe.findAll(
     named.filter(({ kind }) => probe.infoOf(kind)),
     signal,
     (kind, object) => {
@@ -119,8 +119,8 @@ export async function prepare(
   }
   const found = named.map(({ installations, isFromChart, handsOffMark, ...each }) => ({
     ...each,
-    belongsTo: liveInstallations(sightings.get(addressOf(each))),
-    found: unserved.get(each.kind) ?? toLookup(sightings.get(addressOf(each)), handsOffMark),
+    belongsTo: liveInstallations(probeResults.get(addressOf(each))),
+    found: unserved.get(each.kind) ?? toLookup(probeResults.get(addressOf(each)), handsOffMark),
     pinned: pins?.get(each.key) ?? null,
     awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
@@ -168,37 +168,37 @@ export async function prepare(
   };
   const plan = planTeardown(survey);
   const listedAt = clock.now();
-  for (const [address, sighting] of await probe.findAll(
+  for (const [address, probed] of await probe.findAll(
     plan.steps.filter(({ source }) => source === null),
     signal,
   )) {
-    if (sighting.type === 'failed')
+    if (probed.type === 'failed')
       throw new Problem(
         'unavailable',
-        `Nothing was deleted, as the extra ${address} cannot be read: ${sighting.message}`,
+        `Nothing was deleted, as the extra ${address} cannot be read: ${probed.message}`,
       );
-    sightings.set(address, sighting);
+    probeResults.set(address, probed);
   }
-  return { survey, plan, inputDigest, resumes, listedAt, sightings, probe, ...past };
+  return { survey, plan, inputDigest, resumes, listedAt, probeResults, probe, ...past };
 }
 
 /** They are read from the body as it is recorded, with which later versions are compared. */
-function liveInstallations(sighting: Sighting | undefined): string[] {
-  return sighting?.type === 'present' ? installationsOf(parseJson(sighting.observation.body)) : [];
+function liveInstallations(probed: ProbeResult | undefined): string[] {
+  return probed?.type === 'present' ? installationsOf(parseJson(probed.observation.body)) : [];
 }
 
-function toLookup(sighting: Sighting | undefined, handsOffMark: string | null): Lookup {
-  if (sighting?.type === 'present') {
-    const occupant = toOccupant(sighting.observation.facts);
+function toLookup(probed: ProbeResult | undefined, handsOffMark: string | null): Lookup {
+  if (probed?.type === 'present') {
+    const occupant = toOccupant(probed.observation.facts);
     const keptBy = occupant.keptBy ?? (handsOffMark && `${handsOffMark} in the input`);
     return { type: 'present', occupant: { ...occupant, keptBy } };
   }
-  if (sighting?.type === 'absent')
-    return { type: 'absent', reason: sighting.evidence === 'crd-removed' ? 'crd-gone' : 'not-found' };
+  if (probed?.type === 'absent')
+    return { type: 'absent', reason: probed.evidence === 'crd-removed' ? 'crd-gone' : 'not-found' };
   return {
     type: 'failed',
-    reason: sighting?.reason ?? 'malformed',
-    message: sighting?.message ?? 'It was not looked for.',
+    reason: probed?.reason ?? 'malformed',
+    message: probed?.message ?? 'It was not looked for.',
   };
 }
 

@@ -1,4 +1,4 @@
-import { listFacts, listWhole, Semaphore } from '@sexton/engine';
+import { listFacts, listWhole, retryRead } from '@sexton/engine';
 import {
   addressOf,
   CRD,
@@ -18,14 +18,14 @@ import {
   splitKind,
   toObservation,
 } from '@sexton/model';
+import pLimit from 'p-limit';
 import type { ClusterPorts } from './ports.ts';
-import { retryRead } from './retry-read.ts';
 
 /** From this many names of one kind in one namespace, a list is quicker than a read of each. */
 const LIST_FROM = 10;
 export const CONCURRENT_REQUESTS = 16;
 
-export type Sighting =
+export type ProbeResult =
   | { readonly type: 'present'; readonly observation: Observation }
   | { readonly type: 'absent'; readonly evidence: 'not-found' | 'list' | 'crd-removed' }
   | Failure;
@@ -40,7 +40,7 @@ export class Probe {
   readonly #ports: ClusterPorts;
   readonly #kinds: Map<Kind, KindInfo>;
   readonly #redactedFields: readonly RedactedField[];
-  readonly #slots = new Semaphore(CONCURRENT_REQUESTS);
+  readonly #slots = pLimit(CONCURRENT_REQUESTS);
 
   constructor(ports: ClusterPorts, kinds: readonly KindInfo[], redactedFields: readonly RedactedField[]) {
     this.#ports = ports;
@@ -57,7 +57,7 @@ export class Probe {
     names: readonly ObjectName[],
     signal: AbortSignal,
     inspect?: Inspect,
-  ): Promise<Map<string, Sighting>> {
+  ): Promise<Map<string, ProbeResult>> {
     const groups = new Map<string, ObjectName[]>();
     for (const name of names) {
       const scope = addressOf({ ...name, name: '' });
@@ -78,7 +78,7 @@ export class Probe {
     return new Map(found.flat());
   }
 
-  async find(name: ObjectName, signal: AbortSignal, inspect?: Inspect): Promise<Sighting> {
+  async find(name: ObjectName, signal: AbortSignal, inspect?: Inspect): Promise<ProbeResult> {
     const info = this.infoOf(name.kind);
     if (!info)
       return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
@@ -87,7 +87,7 @@ export class Probe {
       () => this.#paced(signal, () => this.#ports.cluster.get(info, name, signal)),
       signal,
     );
-    if (reply.type === 'found') return this.#sighting(info, reply.object, inspect);
+    if (reply.type === 'found') return this.#probed(info, reply.object, inspect);
     if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
     this.#ports.rateLimiter.slowDownAfter(reply);
     // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
@@ -124,16 +124,16 @@ export class Probe {
     group: readonly ObjectName[],
     signal: AbortSignal,
     inspect?: Inspect,
-  ): Promise<Map<string, Sighting> | null> {
+  ): Promise<Map<string, ProbeResult> | null> {
     const [{ kind = '', namespace = '' } = {}] = group;
     const info = this.infoOf(kind);
     if (!info) return null;
     const found = new Map(
-      group.map(({ name }): [string, Sighting] => [name, { type: 'absent', evidence: 'list' }]),
+      group.map(({ name }): [string, ProbeResult] => [name, { type: 'absent', evidence: 'list' }]),
     );
     const take = (object: JsonObject): undefined => {
       const name = digText(object, 'metadata', 'name') ?? '';
-      if (found.has(name)) found.set(name, this.#sighting(info, object, inspect));
+      if (found.has(name)) found.set(name, this.#probed(info, object, inspect));
     };
     return (await this.#paced(signal, () =>
       listWhole(this.#ports.cluster, info, { namespace }, take, signal),
@@ -143,10 +143,10 @@ export class Probe {
   }
 
   #paced<T>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
-    return this.#slots.run(() => this.#ports.rateLimiter.turn(signal).then(send));
+    return this.#slots(() => this.#ports.rateLimiter.turn(signal).then(send));
   }
 
-  #sighting(info: KindInfo, object: JsonObject, inspect?: Inspect): Sighting {
+  #probed(info: KindInfo, object: JsonObject, inspect?: Inspect): ProbeResult {
     inspect?.(info.kind, object);
     const observation = toObservation(info, object, this.#redactedFields);
     return observation ? { type: 'present', observation } : NO_IDENTITY;

@@ -3,31 +3,31 @@ import { type Appender, observe, recordNotFound, startEpochIfContradicted } from
 import { addressOf, DECIDER_VERSION, type EntryOf, type Identity, sameJson } from '@sexton/model';
 import { kindNamed, objectNamed, rowOf } from '@sexton/state';
 import type { Preparation } from './prepare.ts';
-import type { Sighting } from './probe.ts';
+import type { ProbeResult } from './probe.ts';
 
 export type Mandate = Pick<EntryOf<'teardown'>, 'by' | 'sources' | 'consent'>;
 
 /** Records the objects as they were found, and the plan. No cursor and no coverage moves. Returns the teardown's position. */
 export function recordPlan(log: Appender, preparation: Preparation, mandate: Mandate): number {
-  const { survey, plan, inputDigest, resumes, basis, listedAt, sightings, probe } = preparation;
+  const { survey, plan, inputDigest, resumes, basis, listedAt, probeResults, probe } = preparation;
   for (const info of [...new Set(plan.steps.map(({ kind }) => kind))].flatMap(
     (kind) => probe.infoOf(kind) ?? [],
   )) {
     if (!kindNamed(log.view, info.kind)) log.add({ type: 'kind-discovered', ...info });
   }
-  const present = [...sightings.values()].flatMap((sighting) =>
-    sighting.type === 'present' ? sighting.observation : [],
+  const present = [...probeResults.values()].flatMap((probed) =>
+    probed.type === 'present' ? probed.observation : [],
   );
   present.some(({ facts }) => startEpochIfContradicted(log, facts, basis));
 
   for (const step of plan.steps) {
-    const sighting = sightings.get(addressOf(step));
+    const probed = probeResults.get(addressOf(step));
     // What an earlier run deleted just before it was killed is found gone only now.
     const earlier = objectNamed(log.view, step);
     if (earlier && earlier.position <= basis && earlier.uid !== step.uid && step.action !== 'fail')
       recordNotFound(log, earlier, step.reason === 'crd-gone' ? 'crd-removed' : 'not-found');
-    if (sighting?.type === 'present' && sighting.observation.facts.uid === step.uid)
-      observe(log, sighting.observation);
+    if (probed?.type === 'present' && probed.observation.facts.uid === step.uid)
+      observe(log, probed.observation);
   }
   return log.add({
     type: 'teardown',
@@ -42,20 +42,20 @@ export function recordPlan(log: Appender, preparation: Preparation, mandate: Man
 }
 
 /** Records what a later read found in a target's place. While it only waits, a change of its finalizers is all that matters. */
-export function recordSighting(
+export function recordProbeResult(
   log: Appender,
   target: Identity,
-  sighting: Sighting,
+  probed: ProbeResult,
   isOnlyWaiting: boolean,
 ): void {
-  if (sighting.type === 'failed') return;
-  if (sighting.type === 'absent' || sighting.observation.facts.uid !== target.uid) {
-    recordNotFound(log, target, sighting.type === 'absent' ? sighting.evidence : 'not-found');
+  if (probed.type === 'failed') return;
+  if (probed.type === 'absent' || probed.observation.facts.uid !== target.uid) {
+    recordNotFound(log, target, probed.type === 'absent' ? probed.evidence : 'not-found');
     // A workload that has been created again stays, and the later waves must leave it what it needs.
-    if (sighting.type === 'present' && isLongRunning(target)) observe(log, sighting.observation);
+    if (probed.type === 'present' && isLongRunning(target)) observe(log, probed.observation);
     return;
   }
   const known = rowOf(log.view, 'objects', target.uid);
-  if (known && !(isOnlyWaiting && sameJson(known.finalizers, sighting.observation.facts.finalizers)))
-    observe(log, sighting.observation);
+  if (known && !(isOnlyWaiting && sameJson(known.finalizers, probed.observation.facts.finalizers)))
+    observe(log, probed.observation);
 }

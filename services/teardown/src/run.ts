@@ -32,7 +32,7 @@ export async function runTeardown(
 ): Promise<Report> {
   const ports = { ...given, probe: preparation.probe };
   const { store } = ports;
-  const { plan, survey, listedAt, sightings, probe } = preparation;
+  const { plan, survey, listedAt, probeResults, probe } = preparation;
   // The lease tells a planner that this process's open attempts may yet get their outcomes.
   const presence = await store.lease(presenceOf(store.writer.process));
   const deadline = abortingAfter(ports, timeoutMs, interruption);
@@ -44,7 +44,7 @@ export async function runTeardown(
       teardown: position,
       skipLists: survey.protection.skipLists,
       listedAt,
-      deadWebhooks: new DeadWebhooks(plan.steps, sightings, probe),
+      deadWebhooks: new DeadWebhooks(plan.steps, probeResults, probe),
       onProgress,
     };
     const tracked: Tracked[] = [];

@@ -52,9 +52,9 @@ export async function lookUpUnserved(
   if (!isCustomKind(kind)) return unknown;
 
   if (crd !== null) {
-    const sighting = await probe.find({ kind: CRD, namespace: '', name: crd }, signal);
-    if (sighting.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
-    return sighting.type === 'present' ? notServed(crd) : unconfirmed(sighting.message);
+    const probed = await probe.find({ kind: CRD, namespace: '', name: crd }, signal);
+    if (probed.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
+    return probed.type === 'present' ? notServed(crd) : unconfirmed(probed.message);
   }
   // Nothing says that the kind ever existed. Beside one that is spelled much like it, it is a slip.
   const definition = await definitionAmongAll(cluster, probe, kind, signal);

@@ -1,5 +1,5 @@
 import { holdsOn, isContainer, needsLookAround, occupantsOfWave, stragglerBefore } from '@sexton/controllers';
-import { closeAbandoned, openAttempts, Semaphore } from '@sexton/engine';
+import { closeAbandoned, openAttempts } from '@sexton/engine';
 import {
   addressOf,
   type BackoffPolicy,
@@ -15,11 +15,12 @@ import {
   plus,
   type Step,
 } from '@sexton/model';
+import pLimit from 'p-limit';
 import type { DeadWebhooks } from './dead-webhooks.ts';
 import { deleteStep, type RunPorts } from './delete-step.ts';
 import { lookAround } from './look-around.ts';
 import { CONCURRENT_REQUESTS } from './probe.ts';
-import { recordSighting } from './record.ts';
+import { recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
 const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
@@ -81,43 +82,43 @@ export class Wave {
   async poll(signal: AbortSignal): Promise<void> {
     const { store, probe } = this.#parts.ports;
     const awaited = this.tracked.filter((each) => isAwaited(each) && each.owner?.state !== 'due');
-    const sightings = await probe.findAll(
+    const probeResults = await probe.findAll(
       awaited.map(({ object }) => object),
       signal,
     );
     const seen = awaited.flatMap((each) => {
-      const sighting = sightings.get(addressOf(each.object));
-      return sighting && !(sighting.type === 'failed' && signal.aborted) ? { each, sighting } : [];
+      const probed = probeResults.get(addressOf(each.object));
+      return probed && !(probed.type === 'failed' && signal.aborted) ? { each, probed } : [];
     });
     await store.append((log) => {
-      for (const { each, sighting } of seen) recordSighting(log, each.object, sighting, true);
+      for (const { each, probed } of seen) recordProbeResult(log, each.object, probed, true);
     });
-    for (const { each, sighting } of seen) {
-      if (sighting.type === 'failed') {
+    for (const { each, probed } of seen) {
+      if (probed.type === 'failed') {
         if (each.state === 'going')
-          each.trouble = { reason: sighting.reason, detail: `Reading it fails: ${sighting.message}` };
-      } else if (sighting.type === 'present' && sighting.observation.facts.uid === each.object.uid) {
-        const { owners, terminating } = sighting.observation.facts;
+          each.trouble = { reason: probed.reason, detail: `Reading it fails: ${probed.message}` };
+      } else if (probed.type === 'present' && probed.observation.facts.uid === each.object.uid) {
+        const { owners, terminating } = probed.observation.facts;
         Object.assign(
           each,
-          await obstaclesIn(sighting.observation, probe, signal),
+          await obstaclesIn(probed.observation, probe, signal),
           each.state === 'going' && { trouble: undefined },
         );
         // Someone has cut it loose, so it will not go.
         if (each.isDependent && !terminating && owners.length === 0) each.state = 'gone';
       } else {
-        [each.state, each.hasSuccessor] = ['gone', sighting.type === 'present'];
+        [each.state, each.hasSuccessor] = ['gone', probed.type === 'present'];
       }
     }
   }
 
   async #delete(due: readonly Tracked[], signal: AbortSignal): Promise<void> {
     const { ports, teardown } = this.#parts;
-    const slots = new Semaphore(CONCURRENT_REQUESTS);
+    const slots = pLimit(CONCURRENT_REQUESTS);
     let isBlocked = false;
     await Promise.all(
       due.map(async (each) => {
-        const result = await slots.run(() => deleteStep(ports, teardown, each.object, signal));
+        const result = await slots(() => deleteStep(ports, teardown, each.object, signal));
         if (result.type === 'accepted') [each.state, each.trouble] = ['going', undefined];
         else if (result.type === 'held')
           [each.state, each.trouble] = ['held', { reason: result.reason, detail: result.detail }];

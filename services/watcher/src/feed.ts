@@ -72,7 +72,7 @@ export class Feed {
   #step(state: State): Promise<State> {
     switch (state.type) {
       case 'listing':
-        return this.#recording.lists.run(() => this.#list());
+        return this.#recording.lists(() => this.#list());
       case 'probing':
         return this.#probe(state.resourceVersion);
       case 'watching':

@@ -1,5 +1,6 @@
-import type { Appender, Cluster, Runtime, Semaphore, StoreReader } from '@sexton/engine';
+import type { Appender, Cluster, Runtime, StoreReader } from '@sexton/engine';
 import type { Failure, Kind } from '@sexton/model';
+import type { LimitFunction } from 'p-limit';
 import type { WatcherConfig } from './config.ts';
 import type { WatchPace } from './watch-pace.ts';
 
@@ -14,7 +15,7 @@ export interface Recording {
   readonly runtime: Runtime;
   readonly epoch: number;
   /** Bounds how many lists run at once, so that a reconnect is never a storm. */
-  readonly lists: Semaphore;
+  readonly lists: LimitFunction;
   readonly watchPace: WatchPace;
   /** Conditional on the term and on the epoch. Throws EpochEnded, also when this work ended it. */
   append<T>(work: (log: Appender) => T): Promise<T>;

@@ -7,7 +7,6 @@ import {
   identifyCluster,
   pinCluster,
   type Runtime,
-  Semaphore,
   type Store,
   type TaskGroup,
   type Term,
@@ -15,6 +14,7 @@ import {
 } from '@sexton/engine';
 import { CRD, canonicalJson, elapsedMs, type Failure, type Kind, plus, RULE_KINDS } from '@sexton/model';
 import { epochOf } from '@sexton/state';
+import pLimit from 'p-limit';
 import type { FileRules, WatcherConfig } from './config.ts';
 import { type DiscoveredKinds, discoverKinds, type Removal } from './discover-kinds.ts';
 import { Feeds } from './feeds.ts';
@@ -48,7 +48,7 @@ export class Supervisor implements Recording {
   readonly store: Store;
   readonly runtime: Runtime;
   readonly epoch: number;
-  readonly lists = new Semaphore(CONCURRENT_LISTS);
+  readonly lists = pLimit(CONCURRENT_LISTS);
   readonly watchPace = new WatchPace();
   readonly #term: Term;
   readonly #tasks: TaskGroup;

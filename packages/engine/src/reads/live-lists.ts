@@ -9,8 +9,8 @@ import {
   sameJson,
 } from '@sexton/model';
 import { coverageOf, epochOf, type View, WHOLE } from '@sexton/state';
+import pLimit from 'p-limit';
 import type { Appender } from '../ports/store.ts';
-import { Semaphore } from '../runtime/semaphore.ts';
 import { listFacts } from './list-facts.ts';
 import type { ReadPorts } from './live-read.ts';
 
@@ -41,7 +41,7 @@ export async function* listLive(
     })),
   );
   const namespaced = new Set<Kind>(kinds.flatMap((info) => (info.namespaced ? info.kind : [])));
-  const slots = new Semaphore(CONCURRENT_LISTS);
+  const slots = pLimit(CONCURRENT_LISTS);
 
   const list = async (info: KindInfo, namespace: string): Promise<LiveList> => {
     const keep = ({ owners }: ObjectFacts): boolean =>
@@ -67,7 +67,7 @@ export async function* listLive(
     const wanted = new Set(scopes.flatMap((scope) => (scope.namespace === namespace ? scope.kind : [])));
     const startedAt = clock.now();
     const lists = await Promise.all(
-      kinds.filter(({ kind }) => wanted.has(kind)).map((info) => slots.run(() => list(info, namespace))),
+      kinds.filter(({ kind }) => wanted.has(kind)).map((info) => slots(() => list(info, namespace))),
     );
     if (signal.aborted) return;
     yield { namespace, epoch, startedAt, lists };

@@ -32,3 +32,12 @@ export interface Failure {
   readonly message: string;
   readonly retryAfterMs?: number;
 }
+
+export function isFailure(reply: { readonly type: string }): reply is Failure {
+  return reply.type === 'failed';
+}
+
+/** Whether the same request may well succeed in a moment. */
+export function isTransient(reason: FailureReason): boolean {
+  return ['throttled', 'no-reply', 'server-error', 'unreachable'].includes(reason);
+}

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { attemptRow } from './attempt-row.ts';
 import * as generation from './generation-rows.ts';
 import * as rows from './rows.ts';
 import * as teardown from './teardown-rows.ts';
@@ -46,7 +47,7 @@ export const TABLES = {
   reads: table(rows.readRow, 'address'),
   lists: table(rows.listRow, 'namespace', 'kind'),
   fights: table(rows.fightRow, 'address'),
-  attempts: table(rows.attemptRow, 'uid'),
+  attempts: table(attemptRow, 'uid'),
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
   deletions: table(rows.deletionRow, 'uid'),

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
-import { Semaphore } from '@sexton/engine';
+import pLimit from 'p-limit';
 import type { Engine } from './engine.ts';
 import { endsIdle, requestsOf, simpleQuery, withoutCopyIn } from './wire.ts';
 
@@ -21,35 +21,39 @@ export interface Bridge {
  * other sexton commands and psql all connect as they would to a server, so there is one SQL store.
  */
 export async function startBridge(engine: Engine, socketPath: string): Promise<Bridge> {
-  const session = new Semaphore(1);
+  const session = pLimit(1);
+  const acquire = (): Promise<() => void> =>
+    new Promise((granted) => void session(() => new Promise<void>(granted)));
   const clients = new Set<Socket>();
 
   let lastServed: Socket | undefined;
 
   /** Tools such as pg_dump change the search path unasked. No client inherits another's settings. */
-  const takeSession = async (socket: Socket): Promise<void> => {
-    await session.acquire();
+  const takeSession = async (socket: Socket): Promise<() => void> => {
+    const release = await acquire();
     if (lastServed !== socket)
       await engine.exchange(simpleQuery('reset session authorization; reset all')).catch(() => {});
     lastServed = socket;
+    return release;
   };
 
   const serve = async (socket: Socket): Promise<void> => {
     let inTransaction = false;
+    let release = (): void => {};
     try {
       for await (const request of requestsOf(socket)) {
         socket.setTimeout(0);
-        if (!inTransaction) await takeSession(socket);
+        if (!inTransaction) release = await takeSession(socket);
         inTransaction = true;
         const reply = await engine.exchange(withoutCopyIn(request));
         socket.write(reply);
         inTransaction = !endsIdle(reply);
         if (inTransaction) socket.setTimeout(IDLE_IN_TRANSACTION_MS);
-        else session.release();
+        else release();
       }
     } finally {
       socket.destroy();
-      if (inTransaction) await engine.exchange(simpleQuery('rollback')).finally(() => session.release());
+      if (inTransaction) await engine.exchange(simpleQuery('rollback')).finally(release);
     }
   };
 
@@ -63,8 +67,7 @@ export async function startBridge(engine: Engine, socketPath: string): Promise<B
   await once(server.listen(socketPath), 'listening');
 
   const maintenance = setInterval(() => {
-    for (const command of MAINTENANCE)
-      session.run(() => engine.exchange(simpleQuery(command))).catch(() => {});
+    for (const command of MAINTENANCE) session(() => engine.exchange(simpleQuery(command))).catch(() => {});
   }, MAINTENANCE_INTERVAL_MS);
 
   return {
@@ -75,7 +78,7 @@ export async function startBridge(engine: Engine, socketPath: string): Promise<B
       }, patienceMs);
       await new Promise((resolve) => server.close(resolve));
       clearTimeout(cutOff);
-      await session.acquire();
+      await acquire();
     },
   };
 }

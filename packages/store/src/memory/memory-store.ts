@@ -1,14 +1,13 @@
-import {
-  type Clock,
-  type Cursor,
-  type Lease,
-  type LogChunk,
-  type Rebuild,
-  type RecordQuery,
-  Semaphore,
-  type Snapshot,
-  type Store,
-  type Truncation,
+import type {
+  Clock,
+  Cursor,
+  Lease,
+  LogChunk,
+  Rebuild,
+  RecordQuery,
+  Snapshot,
+  Store,
+  Truncation,
 } from '@sexton/engine';
 import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
 import {
@@ -21,6 +20,7 @@ import {
   type Writer,
 } from '@sexton/model';
 import { MemoryTables, Overlay, TABLE_NAMES, type TableName } from '@sexton/state';
+import pLimit from 'p-limit';
 import { Draft, type Work } from '../draft.ts';
 import { requireEmpty } from '../require-empty.ts';
 import { memorySnapshot, rowsOf } from './memory-snapshot.ts';
@@ -32,7 +32,7 @@ export class MemoryDatabase {
   readonly cursors = new Map<string, Cursor>();
   readonly leases = new Map<string, Lease>();
   readonly listeners = new Set<() => void>();
-  readonly lock = new Semaphore(1);
+  readonly lock = pLimit(1);
   tables = new MemoryTables();
   head = EMPTY_HEAD;
 }
@@ -52,12 +52,12 @@ export class MemoryStore implements Store {
   }
 
   append<T>(work: Work<T>): Promise<T> {
-    return this.#db.lock.run(async () => this.#append(work));
+    return this.#db.lock(async () => this.#append(work));
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     const db = this.#db;
-    return db.lock.run(() => use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()])));
+    return db.lock(() => use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()])));
   }
 
   readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
@@ -122,7 +122,7 @@ export class MemoryStore implements Store {
 
   rebuild(): Promise<Rebuild> {
     const db = this.#db;
-    return db.lock.run(async () => {
+    return db.lock(async () => {
       const tables = new MemoryTables();
       for await (const stretch of checkedLog(this, db.head)) foldStretch(tables, stretch);
       const contents = (of: MemoryTables, table: TableName): string[] =>
@@ -137,7 +137,7 @@ export class MemoryStore implements Store {
 
   truncate({ upTo, kept, parts }: Truncation, seal: Work): Promise<number> {
     const db = this.#db;
-    return db.lock.run(async () => {
+    return db.lock(async () => {
       this.#append(seal);
       const [before, stays] = [db.log.length, new Set(kept)];
       [db.log, db.parts] = [db.log.filter(({ position }) => position > upTo || stays.has(position)), parts];
@@ -148,7 +148,7 @@ export class MemoryStore implements Store {
   }
 
   load(head: Head, chunks: AsyncIterable<LogChunk>): Promise<Rebuild> {
-    return this.#db.lock.run(async () => {
+    return this.#db.lock(async () => {
       requireEmpty(this.#db.head);
       const loaded = Object.assign(new MemoryDatabase(), { head });
       for await (const { parts, records } of chunks) {

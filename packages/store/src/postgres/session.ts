@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Lease, Semaphore } from '@sexton/engine';
+import type { Lease } from '@sexton/engine';
 import type { Head } from '@sexton/model';
+import pLimit from 'p-limit';
 import type pg from 'pg';
 import { type Connection, connectClient } from './connection.ts';
 import { toProblem } from './database.ts';
@@ -30,7 +31,7 @@ export class Session {
   readonly #connection: Connection;
   readonly #options: SessionOptions;
   readonly #held = new Map<string, AbortController>();
-  readonly #oneAtATime = new Semaphore(1);
+  readonly #oneAtATime = pLimit(1);
   #client: pg.Client | undefined;
   #ping: NodeJS.Timeout | undefined;
 
@@ -40,7 +41,7 @@ export class Session {
   }
 
   lease(name: string): Promise<Lease | null> {
-    return this.#oneAtATime.run(async () => {
+    return this.#oneAtATime(async () => {
       // Postgres would grant a session the same lock twice.
       if (this.#held.has(name)) return null;
       const key = lockKeyOf(this.#options.storeId, name);
@@ -55,7 +56,7 @@ export class Session {
         // If this fails the session is dropped, which frees the lock too.
         await this.#query('select pg_advisory_unlock($1, $2)', key).catch(() => {});
       };
-      return { lost: lost.signal, release: () => this.#oneAtATime.run(release) };
+      return { lost: lost.signal, release: () => this.#oneAtATime(release) };
     });
   }
 
@@ -65,11 +66,11 @@ export class Session {
 
   /** Connects if need be. Listeners also poll, so a failure only makes them slower. */
   listen(): void {
-    this.#oneAtATime.run(() => this.#query('select 1')).catch(() => {});
+    this.#oneAtATime(() => this.#query('select 1')).catch(() => {});
   }
 
   close(): Promise<void> {
-    return this.#oneAtATime.run(async () => {
+    return this.#oneAtATime(async () => {
       if (this.#held.size > 0) await this.#query('select pg_advisory_unlock_all()').catch(() => {});
       this.#drop();
     });

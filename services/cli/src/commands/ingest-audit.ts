@@ -1,7 +1,8 @@
 import { type Controls, MAX_INGESTED } from '@sexton/controls';
-import { Semaphore, TaskGroup, untilAborted } from '@sexton/engine';
+import { TaskGroup, untilAborted } from '@sexton/engine';
 import { type DeleteRequest, Problem } from '@sexton/model';
 import { sift } from '@sexton/queries';
+import pLimit from 'p-limit';
 import type { SourceFlags } from '../flags.ts';
 import { counted, type Lines, print, printLines } from '../text/output.ts';
 import { readAudit } from '../wiring/read-audit.ts';
@@ -41,9 +42,9 @@ export async function ingestAudit(flags: SourceFlags, paths: readonly string[]):
 /** Whatever has been read is recorded, however the reading ends. */
 async function ingestAll(sexton: Controls, paths: readonly string[], totals: Totals): Promise<void> {
   const waiting: DeleteRequest[] = [];
-  const oneAtATime = new Semaphore(1);
+  const oneAtATime = pLimit(1);
   const flush = (): Promise<void> =>
-    oneAtATime.run(async () => {
+    oneAtATime(async () => {
       while (waiting.length > 0) {
         const { recorded, duplicates } = await sexton.ingest(waiting.splice(0, MAX_INGESTED));
         totals.recorded += recorded;

@@ -1,8 +1,9 @@
-import { RateLimiter, requireSameCluster, Semaphore, type Store } from '@sexton/engine';
+import { RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
 import { describeObject, FINALIZER, Problem, resolveKind, type Target, targetOf } from '@sexton/model';
 import { toRef } from '@sexton/queries';
 import { findFinalized, type ObjectWithFinalizer, release } from '@sexton/release';
 import { isGenerating, rowOf, WHOLE } from '@sexton/state';
+import pLimit from 'p-limit';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
@@ -68,11 +69,11 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
         void (await store?.append((log) => log.add({ type: 'release', by, target: targetOf(target) })));
       const [ports, slots] = [
         { cluster, rateLimiter: new RateLimiter(systemClock, flags.qps), record },
-        new Semaphore(CONCURRENT_REQUESTS),
+        pLimit(CONCURRENT_REQUESTS),
       ];
       results = await Promise.all(
         found.map(async (object) => {
-          const reply = await slots.run(() => release(ports, object, signal));
+          const reply = await slots(() => release(ports, object, signal));
           return { object, outcome: reply.type, message: reply.type === 'failed' ? reply.message : null };
         }),
       );
