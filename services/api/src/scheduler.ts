@@ -62,7 +62,7 @@ export function scheduler(sexton: Sexton, threads: QuestionThreads): (hasLeft: A
   const ask = (question: Question, query: never, hasLeft: AbortSignal): Promise<unknown> => {
     switch (LANES[question](query)) {
       case 'short':
-        return short.run<unknown>(() => sexton[question](query));
+        return short<[], unknown>(() => sexton[question](query));
       case 'long':
         return askInTime(question, query, hasLeft);
       case 'whole-log':
