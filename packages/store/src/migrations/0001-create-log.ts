@@ -1,24 +1,79 @@
-import { type Kysely, sql } from 'kysely';
+import { type ColumnDefinitionBuilder, type Kysely, sql } from 'kysely';
+
+const notNull = (column: ColumnDefinitionBuilder) => column.notNull();
+const primaryKey = (column: ColumnDefinitionBuilder) => column.primaryKey();
 
 /** @public Kysely calls it. */
-export async function up(db: Kysely<unknown>): Promise<void> {
+export async function up(db: Kysely<{ log_head: { position: number; hash: string } }>): Promise<void> {
+  await db.schema
+    .createTable('records')
+    .addColumn('position', 'bigint', primaryKey)
+    .addColumn('at', 'timestamptz(3)', notNull)
+    .addColumn('version', 'integer', notNull)
+    .addColumn('type', 'text', notNull)
+    .addColumn('subject', 'text')
+    .addColumn('build', 'text', notNull)
+    .addColumn('process', 'text', notNull)
+    .addColumn('data', 'json', notNull)
+    // A short body is stored here. A long one is the row of full_bodies at `base`, and this holds a delta from it, if any.
+    .addColumn('body', 'text')
+    .addColumn('base', 'bigint')
+    .addColumn('body_length', 'integer')
+    .addColumn('hash', 'bytea', notNull)
+    .execute();
+  // Leaving out the position lets one index entry serve all of an object's records, at six bytes each.
+  await db.schema
+    .createIndex('records_by_subject')
+    .on('records')
+    .column('subject')
+    .where('subject', 'is not', null)
+    .execute();
+  await db.schema
+    .createIndex('records_by_type')
+    .on('records')
+    .columns(['type', 'position'])
+    .where('type', '<>', 'observed')
+    .execute();
+
+  await db.schema
+    .createTable('full_bodies')
+    .addColumn('position', 'bigint', primaryKey)
+    .addColumn('subject', 'text', notNull)
+    .addColumn('body', 'text', notNull)
+    .execute();
+
+  // The projections as they were at the last pruning's cut. Its record has each part's digest.
+  await db.schema
+    .createTable('snapshot_parts')
+    .addColumn('index', 'integer', primaryKey)
+    .addColumn('content', 'text', notNull)
+    .execute();
+
+  // One row. Every append locks it, so positions have no gaps and follow the order of commits.
+  await db.schema
+    .createTable('log_head')
+    .addColumn('singleton', 'boolean', (column) => column.primaryKey().defaultTo(true).check(sql`singleton`))
+    .addColumn('id', 'uuid', (column) => column.notNull().defaultTo(sql`gen_random_uuid()`))
+    .addColumn('position', 'bigint', notNull)
+    .addColumn('hash', 'text', notNull)
+    .execute();
+  await db
+    .insertInto('log_head')
+    .values({ position: 0, hash: '0'.repeat(64) })
+    .execute();
+
+  await db.schema
+    .createTable('cursors')
+    .addColumn('kind', 'text', notNull)
+    .addColumn('namespace', 'text', notNull)
+    .addColumn('epoch', 'integer', notNull)
+    .addColumn('resource_version', 'text')
+    .addColumn('at', 'timestamptz(3)', notNull)
+    .addPrimaryKeyConstraint('cursors_pkey', ['kind', 'namespace'])
+    .execute();
+
+  // The schema builder cannot express compression, functions or triggers.
   await sql`
-    create table records (
-      position bigint primary key,
-      at timestamptz(3) not null,
-      version integer not null,
-      type text not null,
-      subject text,
-      build text not null,
-      process text not null,
-      data json not null,
-      -- A short body is here. A long one is the full body of the record at base, with this delta if there is one.
-      body text,
-      base bigint,
-      body_length integer,
-      hash bytea not null
-    );
-    create table full_bodies (position bigint primary key, subject text not null, body text not null);
     do $$ begin
       alter table full_bodies alter body set compression lz4;
     exception when feature_not_supported then null;
@@ -35,10 +90,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
         from full_bodies as whole where whole.position = record.base
       ) end $$;
 
-    -- Without the position, one entry serves all of an object's records, at six bytes each.
-    create index records_by_subject on records (subject) where subject is not null;
-    create index records_by_type on records (type, position) where type <> 'observed';
-
     create function refuse_to_change_records() returns trigger language plpgsql as $$
     begin
       raise exception 'the log is append-only: % on % is refused', tg_op, tg_table_name;
@@ -48,33 +99,12 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create trigger full_bodies_are_append_only before update or truncate on full_bodies
       for each statement execute function refuse_to_change_records();
 
-    -- A pruning says how far it goes, for its own transaction.
+    -- A pruning sets sexton.prune_up_to for its own transaction, and may delete up to that position.
     create trigger records_go_only_by_pruning before delete on records for each row
       when (old.position > coalesce(nullif(current_setting('sexton.prune_up_to', true), '')::bigint, 0))
       execute function refuse_to_change_records();
     create trigger full_bodies_go_only_by_pruning before delete on full_bodies for each row
       when (old.position > coalesce(nullif(current_setting('sexton.prune_up_to', true), '')::bigint, 0))
       execute function refuse_to_change_records();
-
-    -- The projections as they stood at the cut. The last record of type pruned has each part's digest.
-    create table snapshot_parts (index integer primary key, content text not null);
-
-    -- One row. Every append locks it, so positions are dense and follow the order of commits.
-    create table log_head (
-      singleton boolean primary key default true check (singleton),
-      id uuid not null default gen_random_uuid(),
-      position bigint not null,
-      hash text not null
-    );
-    insert into log_head (position, hash) values (0, repeat('0', 64));
-
-    create table cursors (
-      kind text not null,
-      namespace text not null,
-      epoch integer not null,
-      resource_version text,
-      at timestamptz(3) not null,
-      primary key (kind, namespace)
-    );
   `.execute(db);
 }

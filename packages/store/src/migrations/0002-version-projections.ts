@@ -7,6 +7,7 @@ import { type Kysely, sql } from 'kysely';
  * @public Kysely calls it.
  */
 export async function up(db: Kysely<unknown>): Promise<void> {
+  // The schema builder has no ALTER TABLE IF EXISTS.
   await sql`
     alter table if exists checkpoint rename generation to rebuild_id;
     alter table if exists checkpoint add version integer not null default 1;

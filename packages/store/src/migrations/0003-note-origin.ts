@@ -1,14 +1,19 @@
 import { type Kysely, sql } from 'kysely';
 
 /**
- * A store of the first release has noted no origin, but shows whether it has just been restored or imported:
- * one transaction then wrote records that were committed at different times.
+ * The first release did not record which database the log was written in. One sign still shows that such a store has
+ * just been restored or imported: its oldest and newest records have different times, yet one transaction wrote both.
  *
  * @public Kysely calls it.
  */
 export async function up(db: Kysely<unknown>): Promise<void> {
+  await db.schema
+    .alterTable('log_head')
+    .addColumn('origin', 'text')
+    .addColumn('timeline', 'text')
+    .addColumn('rolled_back_at', 'timestamptz(3)')
+    .execute();
   await sql`
-    alter table log_head add origin text, add timeline text, add rolled_back_at timestamptz(3);
     update log_head set origin = 'unknown'
     from (select xmin as writer, at from records order by position limit 1) as oldest,
       (select xmin as writer, at from records order by position desc limit 1) as newest

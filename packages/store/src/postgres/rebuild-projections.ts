@@ -1,7 +1,7 @@
 import type { LogSource, OnProgress, Rebuild } from '@sexton/engine';
 import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
-import { Overlay, TABLE_NAMES } from '@sexton/state';
-import { createProjections } from '../sql/create-projections.ts';
+import { Overlay } from '@sexton/state';
+import { createProjections, STORED_TABLES } from '../sql/create-projections.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { clearTable, digestTable, resetCheckpoint } from '../sql/reset-projections.ts';
 import { selectRecords } from '../sql/select-records.ts';
@@ -11,8 +11,6 @@ import type { Database } from './database.ts';
 import { type Moment, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { WorkingSet } from './working-set.ts';
-
-const STORED_TABLES = TABLE_NAMES.filter((table) => table !== 'bodies');
 
 /** Within the caller's transaction. Appends wait for it; readers see the old tables until it ends. */
 export async function rebuildProjections(db: Database, onProgress?: OnProgress): Promise<Rebuild> {

@@ -1,6 +1,7 @@
 import { TABLE_NAMES } from '@sexton/state';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
+import { STORED_TABLES } from './create-projections.ts';
 
 /** The statements that give other roles, such as a dashboard's, the rights that they have on the projections. */
 export async function selectGrants(db: Database): Promise<string[]> {
@@ -16,6 +17,6 @@ export async function selectGrants(db: Database): Promise<string[]> {
 
 /** Without CASCADE: a view that someone has built on them is theirs to drop. */
 export async function dropProjections(db: Database): Promise<void> {
-  const tables = [...TABLE_NAMES.filter((table) => table !== 'bodies'), 'checkpoint'];
-  await sql`drop view if exists bodies; drop table if exists ${sql.join(tables.map(sql.table))}`.execute(db);
+  await db.schema.dropView('bodies').ifExists().execute();
+  for (const table of [...STORED_TABLES, 'checkpoint']) await db.schema.dropTable(table).ifExists().execute();
 }
