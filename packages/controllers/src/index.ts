@@ -18,8 +18,8 @@ export {
   decideStep,
   holdsOn,
   needsLookAround,
-  occupantsOfWave,
-  stragglerBefore,
+  objectsOfWave,
+  remainingBefore,
 } from './teardown/decide-step.ts';
 export { INSTALLATION_TOOLS, installationsOf, splitInstallation } from './teardown/installations.ts';
 export {
@@ -35,7 +35,7 @@ export { Controllers, controllerFinalizers } from './teardown/operators.ts';
 export { isLongRunning, type Outline, outlineOf } from './teardown/outline.ts';
 export { ownInstallations } from './teardown/own-installations.ts';
 export { planTeardown, requireOrder } from './teardown/plan.ts';
-export { occupantOf } from './teardown/plan-actions.ts';
+export { liveObjectOf } from './teardown/plan-actions.ts';
 export { isContainer, kindsSoughtFor, Reach } from './teardown/reach.ts';
 export { type Remedy, remedyFor } from './teardown/remedy.ts';
 export { type DefaultNamespace, resolveManifests } from './teardown/resolve.ts';

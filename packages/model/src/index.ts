@@ -4,7 +4,7 @@ export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.
 export { unanswered } from './cel/unanswered.ts';
 export {
   generatesOnDelete,
-  KYVERNO_KINDS,
+  KYVERNO_POLICIES,
   POLICY_KINDS,
   policyRule,
   policyRulesOf,
@@ -85,10 +85,10 @@ export {
   NAMED_ONLY,
   type ObjectPattern,
   type Protection,
+  type ProtectionMarks,
   parseObjectPattern,
   protection,
-  type Shields,
-  shieldsOf,
+  protectionMarksOf,
   whyProtected,
 } from './objects/protection.ts';
 export { redact } from './objects/redact.ts';
@@ -183,24 +183,24 @@ export {
 } from './records/record.ts';
 export { describePause, pauseFor, type Rollback } from './records/rollback.ts';
 export {
+  type AffectedObjects,
   consent,
   DEAD_WEBHOOK,
   type Finalization,
+  type InputObject,
+  type LiveObject,
   type Lookup,
   type Named,
-  type Occupant,
   type Plan,
   type PlanInput,
   type Step,
   type StepOutcome,
   type StepReason,
-  type Surroundings,
   step,
   stepOutcome,
   stepReason,
   type TeardownResult,
   teardownResult,
-  type Wanted,
 } from './records/teardown.ts';
 export { upgradeRow } from './records/upgrades.ts';
 export { checkRule } from './rules/check-rule.ts';

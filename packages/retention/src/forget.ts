@@ -5,8 +5,8 @@ import {
   type EntryOf,
   type Instant,
   instantOf,
-  KYVERNO_KINDS,
   latest,
+  POLICY_KINDS,
   plus,
 } from '@sexton/model';
 import { requestAddressesOf } from '@sexton/queries';
@@ -17,7 +17,7 @@ export const REMEMBER_MS = 86_400_000;
 const BATCH_SIZE = 1000;
 
 /** What their last life said, or that it ended, bears on objects that do not name them by uid. */
-const LASTING_KINDS = [...KYVERNO_KINDS, CRD];
+const LASTING_KINDS = [...POLICY_KINDS, CRD];
 
 type Forgetting = Omit<EntryOf<'forgotten'>, 'type' | 'upTo'>;
 type Sideline = Exclude<keyof Forgetting, 'uids'>;

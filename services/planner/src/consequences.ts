@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { containersOf, isSkewed } from '@sexton/guards';
-import { addressOf, CRD, type Entry, KYVERNO_KINDS, NAMESPACE_NAME, RULE_KINDS, whenOf } from '@sexton/model';
+import { addressOf, CRD, type Entry, NAMESPACE_NAME, POLICY_KINDS, RULE_KINDS, whenOf } from '@sexton/model';
 import { type ActiveRule, rowOf } from '@sexton/state';
 import { livingOf, type Scan, underWay, withVerdict } from './scan.ts';
 
@@ -118,7 +118,7 @@ function triggerScans(entries: readonly Entry[]): Scan[] {
 function policyScans(entries: readonly Entry[], rules: readonly ActiveRule[]): Scan[] {
   const isOfKyverno = (entry: Entry): boolean =>
     'kind' in entry &&
-    (KYVERNO_KINDS.includes(entry.kind) ||
+    (POLICY_KINDS.includes(entry.kind) ||
       (entry.kind === CRD && 'name' in entry && entry.name.endsWith('.kyverno.io')));
   if (!entries.some(isOfKyverno)) return [];
   return rules.flatMap(({ name, spec }) =>

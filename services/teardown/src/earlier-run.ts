@@ -1,4 +1,4 @@
-import { occupantOf } from '@sexton/controllers';
+import { liveObjectOf } from '@sexton/controllers';
 import type { StoreReader } from '@sexton/engine';
 import {
   addressOf,
@@ -48,5 +48,5 @@ export async function earlierRun(
 }
 
 export function pinsOf({ wanted }: PlanInput): Map<string, string> {
-  return new Map(wanted.map((each) => [each.key, each.pinned ?? occupantOf(each)?.uid ?? '']));
+  return new Map(wanted.map((each) => [each.key, each.pinned ?? liveObjectOf(each)?.uid ?? '']));
 }

@@ -6,7 +6,7 @@ import {
   identityOf,
   isWorthListing,
   type KindInfo,
-  type Occupant,
+  type LiveObject,
 } from '@sexton/model';
 import pLimit from 'p-limit';
 import type { ClusterPorts } from './ports.ts';
@@ -18,7 +18,7 @@ export interface Search {
   readonly kinds: readonly KindInfo[];
   readonly skipLists: readonly string[];
   /** The input's own objects, which were read one by one. */
-  readonly known: readonly Occupant[];
+  readonly known: readonly LiveObject[];
 }
 
 /** Finds the objects, in the input or not, whose finalizers only a workload of the input can remove. */
@@ -28,7 +28,7 @@ export async function findFinalizations(
   signal: AbortSignal,
 ): Promise<Finalization[]> {
   const slots = pLimit(CONCURRENT_LISTS);
-  const hasFinalizers = (object: Pick<Occupant, 'finalizers'>): boolean =>
+  const hasFinalizers = (object: Pick<LiveObject, 'finalizers'>): boolean =>
     controllerFinalizers(object).length > 0;
   const lists = await Promise.all(
     kinds

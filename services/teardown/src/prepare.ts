@@ -2,10 +2,10 @@ import {
   Controllers,
   type DefaultNamespace,
   installationsOf,
+  liveObjectOf,
   type Manifest,
   needsAmong,
   type Outline,
-  occupantOf,
   outlineOf,
   ownInstallations,
   planTeardown,
@@ -33,7 +33,7 @@ import {
 import { protectionOf, type Row, rowOf, WHOLE } from '@sexton/state';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
-import { lookAround, toOccupant } from './look-around.ts';
+import { listAffected, toLiveObject } from './list-affected.ts';
 import type { ClusterPorts } from './ports.ts';
 import { Probe, type ProbeResult } from './probe.ts';
 import { lookUpUnserved } from './unserved.ts';
@@ -125,14 +125,14 @@ export async function prepare(
     awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
 
-  const roots = found.flatMap((each) => occupantOf(each) ?? []);
-  const doomedGroups = roots.flatMap(({ kind, name }) =>
+  const roots = found.flatMap((each) => liveObjectOf(each) ?? []);
+  const departingGroups = roots.flatMap(({ kind, name }) =>
     kind.startsWith('APIService.') ? name.replace(/^[^.]*\./, '') : [],
   );
-  const surroundings = await lookAround(
+  const surroundings = await listAffected(
     ports,
     roots,
-    { discovery, skipLists: protection.skipLists, doomedGroups },
+    { discovery, skipLists: protection.skipLists, departingGroups },
     signal,
   );
   const controllers = new Controllers(outlines);
@@ -189,7 +189,7 @@ function liveInstallations(probed: ProbeResult | undefined): string[] {
 
 function toLookup(probed: ProbeResult | undefined, handsOffMark: string | null): Lookup {
   if (probed?.type === 'present') {
-    const occupant = toOccupant(probed.observation.facts);
+    const occupant = toLiveObject(probed.observation.facts);
     const keptBy = occupant.keptBy ?? (handsOffMark && `${handsOffMark} in the input`);
     return { type: 'present', occupant: { ...occupant, keptBy } };
   }

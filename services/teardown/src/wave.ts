@@ -1,4 +1,4 @@
-import { holdsOn, isContainer, needsLookAround, occupantsOfWave, stragglerBefore } from '@sexton/controllers';
+import { holdsOn, isContainer, needsLookAround, objectsOfWave, remainingBefore } from '@sexton/controllers';
 import { closeAbandoned, openAttempts } from '@sexton/engine';
 import {
   addressOf,
@@ -18,7 +18,7 @@ import {
 import pLimit from 'p-limit';
 import type { DeadWebhooks } from './dead-webhooks.ts';
 import { deleteStep, type RunPorts } from './delete-step.ts';
-import { lookAround } from './look-around.ts';
+import { listAffected } from './list-affected.ts';
 import { CONCURRENT_REQUESTS } from './probe.ts';
 import { recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
@@ -183,7 +183,7 @@ export class Wave {
         isStale:
           needsLookAround(view, teardown, clock.now()) ||
           (!this.#isBegun && elapsedMs(listedAt, clock.now()) > MAX_READ_AGE_MS),
-        roots: occupantsOfWave(view, teardown, wave),
+        roots: objectsOfWave(view, teardown, wave),
       })),
     );
     if (this.#isBegun && !isStale) return true;
@@ -195,14 +195,14 @@ export class Wave {
     }
     const surroundings =
       discovery &&
-      (await lookAround(this.#parts.ports, roots, { discovery, skipLists, doomedGroups: [] }, signal));
+      (await listAffected(this.#parts.ports, roots, { discovery, skipLists, departingGroups: [] }, signal));
     if (signal.aborted) return false;
     await store.append((log) => {
-      const straggler = stragglerBefore(log.view, teardown, wave);
-      if (straggler)
+      const remaining = remainingBefore(log.view, teardown, wave);
+      if (remaining)
         throw new Problem(
           'refused',
-          `${describeObject(straggler)} exists again, so the teardown has stopped. Run it again.`,
+          `${describeObject(remaining)} exists again, so the teardown has stopped. Run it again.`,
         );
       const lookAround = surroundings && {
         listedAt: log.now,

@@ -12,7 +12,7 @@ import {
   type ObjectName,
   parseJson,
   plus,
-  shieldsOf,
+  protectionMarksOf,
   targetOf,
   type WriteFinding,
   whyProtected,
@@ -34,7 +34,7 @@ import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 const MAX_FIELDS_NAMED = 5;
 
 /** One object that one rule wants for one trigger. */
-export interface Want {
+export interface DesiredObject {
   readonly view: View;
   readonly time: Instant;
   readonly decider: number;
@@ -46,7 +46,7 @@ export interface Want {
 }
 
 /** What it takes for the object to be as its template says. Only an object whose uid is on record is ever touched. */
-export function decideDownstream(want: Want): WriteFinding {
+export function decideDownstream(want: DesiredObject): WriteFinding {
   const { view, time, wanted, unseen } = want;
   const coverage = coverageOf(view, wanted);
   if (!coverage) return outOfView(wanted);
@@ -92,7 +92,7 @@ export function differencesOf(view: View, identity: Row<'generated'>, { manifest
   return isJsonObject(live) ? driftOf(manifest, earlier, live) : [];
 }
 
-function judgeHolder({ view, trigger, rule, wanted }: Want, holder: Row<'objects'>): WriteFinding {
+function judgeHolder({ view, trigger, rule, wanted }: DesiredObject, holder: Row<'objects'>): WriteFinding {
   const identity = rowOf(view, 'generated', holder.uid);
   const evidence = [{ role: 'object' as const, position: holder.position }];
   const isOwn = identity?.rule === rule.name && identity.triggerUid === trigger.uid;
@@ -142,9 +142,11 @@ function isOnItsWayOut(view: View, uid: string): boolean {
 }
 
 /** What Sexton may not delete it does not create, unless a keep mark says that it is meant to stay. */
-function undeletable({ view, wanted, decider }: Want): WriteFinding | null {
-  const shields = shieldsOf(wanted.kind, wanted.manifest, decider);
-  const why = !shields.keptBy && whyProtected({ ...wanted, ...shields }, protectionOf(view), [wanted.kind]);
+function undeletable({ view, wanted, decider }: DesiredObject): WriteFinding | null {
+  const protectionMarks = protectionMarksOf(wanted.kind, wanted.manifest, decider);
+  const why =
+    !protectionMarks.keptBy &&
+    whyProtected({ ...wanted, ...protectionMarks }, protectionOf(view), [wanted.kind]);
   if (!why) return null;
   const detail = `Sexton could never delete it again, as it ${why}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
   return { action: 'hold', reason: 'protected', detail };

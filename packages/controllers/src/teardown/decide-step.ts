@@ -1,15 +1,15 @@
 import { pauseIn } from '@sexton/guards';
 import {
+  type AffectedObjects,
   addressOf,
   DECIDER_VERSION,
   describeObject,
   elapsedMs,
   hasChange,
   type Instant,
+  type LiveObject,
   MAX_READ_AGE_MS,
-  type Occupant,
   type StepReason,
-  type Surroundings,
   type Target,
   targetOf,
 } from '@sexton/model';
@@ -66,7 +66,7 @@ export function needsLookAround(view: View, position: number, time: Instant): bo
 }
 
 /** An object of an earlier wave that is neither gone nor kept, and so keeps this one from starting. */
-export function stragglerBefore(
+export function remainingBefore(
   view: View,
   position: number,
   wave: number,
@@ -81,13 +81,13 @@ export function stragglerBefore(
 }
 
 /** The objects of a wave that the log has yet to see go. */
-export function occupantsOfWave(view: View, position: number, wave: number): Occupant[] {
+export function objectsOfWave(view: View, position: number, wave: number): LiveObject[] {
   return stepsOf(view, position).flatMap((step) =>
     step.action === 'delete' && step.wave === wave ? livingOccupant(view, step.uid) : [],
   );
 }
 
-function livingOccupant(view: View, uid: string): Occupant | [] {
+function livingOccupant(view: View, uid: string): LiveObject | [] {
   const object = rowOf(view, 'objects', uid);
   const ownerUids = view.rows('ownership', uid).flatMap(({ ownerUid, endedAs }) => (endedAs ? [] : ownerUid));
   return object && !object.goneAt ? { ...object, ownerUids } : [];
@@ -98,7 +98,7 @@ export function holdsOn(
   view: View,
   position: number,
   wave: number,
-  surroundings: Surroundings,
+  surroundings: AffectedObjects,
   decider: number = DECIDER_VERSION,
 ): (StepReason & { uid: string })[] {
   const teardown = teardownAt(view, position);
@@ -121,7 +121,7 @@ export function holdsOn(
   };
   const planned = [...steps.map(({ uid }) => uid), ...teardown.accounted];
 
-  const surprise = (root: Occupant): StepReason | undefined => {
+  const surprise = (root: LiveObject): StepReason | undefined => {
     if (![root, ...reach.takenBy(root)].some(isContainer)) return undefined;
     const unplanned = [...reach.contentsOf([root], planned).keys()].filter((each) =>
       isExtra(each, addresses),
@@ -136,7 +136,7 @@ export function holdsOn(
       }
     );
   };
-  return occupantsOfWave(view, position, wave).flatMap((root) => {
+  return objectsOfWave(view, position, wave).flatMap((root) => {
     const hold = root.terminating ? undefined : (objectionTo(root, reach, limits) ?? surprise(root));
     return hold ? { uid: root.uid, ...hold } : [];
   });

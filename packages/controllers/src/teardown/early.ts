@@ -1,7 +1,7 @@
-import { addressOf, type Kind, NAMESPACE, type Occupant, type PlanInput } from '@sexton/model';
+import { addressOf, type Kind, type LiveObject, NAMESPACE, type PlanInput } from '@sexton/model';
 import { controllerFinalizers } from './operators.ts';
 import { isLongRunning } from './outline.ts';
-import { occupantOf } from './plan-actions.ts';
+import { liveObjectOf } from './plan-actions.ts';
 import { isContainer, type Reach } from './reach.ts';
 import { isRbac } from './rights.ts';
 import type { Phase } from './stages.ts';
@@ -9,7 +9,7 @@ import type { Phase } from './stages.ts';
 /** Kubernetes holds these until the Pods that use them are gone, so they cannot go before the workloads. */
 const HELD_FOR_PODS: readonly Kind[] = ['PersistentVolume', 'PersistentVolumeClaim'];
 
-export type Early = (object: Occupant) => Phase | undefined;
+export type Early = (object: LiveObject) => Phase | undefined;
 
 /**
  * Says which objects must go ahead of the input's workloads, and in which phase. Any workload may be
@@ -17,14 +17,14 @@ export type Early = (object: Occupant) => Phase | undefined;
  */
 export function earlyPhases({ wanted, finalizations }: PlanInput, reach: Reach): Early {
   const workloads = new Map(
-    wanted.filter((each) => isLongRunning(each) && occupantOf(each)).map((each) => [addressOf(each), each]),
+    wanted.filter((each) => isLongRunning(each) && liveObjectOf(each)).map((each) => [addressOf(each), each]),
   );
   const controllersOf = new Map(
     finalizations.flatMap(({ controllers, objects }) =>
       objects.map(({ uid }) => [uid, controllers] as const),
     ),
   );
-  const needsController = (each: Occupant): boolean =>
+  const needsController = (each: LiveObject): boolean =>
     controllerFinalizers(each).length > 0 && !HELD_FOR_PODS.includes(each.kind);
 
   return (object) => {

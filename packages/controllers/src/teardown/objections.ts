@@ -2,11 +2,11 @@ import {
   addressOf,
   describeObject,
   type Kind,
+  type LiveObject,
   namedKindsAmong,
   type ObjectName,
-  type Occupant,
   type Protection,
-  type Shields,
+  type ProtectionMarks,
   type StepReason,
   whyProtected,
 } from '@sexton/model';
@@ -36,12 +36,12 @@ export function isClusterMade(object: ObjectName, addresses: ReadonlySet<string>
 }
 
 /** Of a container's contents, those that someone must agree to lose. */
-export function isExtra(content: Occupant, addresses: ReadonlySet<string>): boolean {
+export function isExtra(content: LiveObject, addresses: ReadonlySet<string>): boolean {
   return !content.terminating && !isClusterMade(content, addresses);
 }
 
 export function shieldOf(
-  object: ObjectName & Shields,
+  object: ObjectName & ProtectionMarks,
   { protection, namedKinds }: Omit<Limits, 'staying'>,
 ): StepReason | undefined {
   if (object.keptBy) return { reason: 'keep', detail: `It is marked ${object.keptBy}.` };
@@ -55,7 +55,7 @@ export function shieldOf(
 }
 
 /** What the guards have against deleting an object, for its own sake or for what would go with it. */
-export function objectionTo(root: Occupant, reach: Reach, limits: Limits): StepReason | undefined {
+export function objectionTo(root: LiveObject, reach: Reach, limits: Limits): StepReason | undefined {
   const own = shieldOf(root, limits);
   if (own) return own;
   const taken = reach.takenBy(root);

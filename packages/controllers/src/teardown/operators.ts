@@ -7,7 +7,7 @@ import {
   FINALIZER,
   isCustomKind,
   type KindInfo,
-  type Occupant,
+  type LiveObject,
   splitKind,
 } from '@sexton/model';
 import { isLongRunning, type Outline } from './outline.ts';
@@ -31,7 +31,7 @@ const PLATFORM_FINALIZERS = [
 ];
 
 /** Those of an object's finalizers that some installed controller must remove. */
-export function controllerFinalizers({ finalizers }: Pick<Occupant, 'finalizers'>): string[] {
+export function controllerFinalizers({ finalizers }: Pick<LiveObject, 'finalizers'>): string[] {
   return finalizers.filter((each) => !PLATFORM_FINALIZERS.includes(each));
 }
 
@@ -74,7 +74,7 @@ export class Controllers {
   }
 
   /** The addresses of the workloads that an object needs, if it is ever to go. */
-  of(info: KindInfo, object: Pick<Occupant, 'namespace' | 'finalizers'>): string[] {
+  of(info: KindInfo, object: Pick<LiveObject, 'namespace' | 'finalizers'>): string[] {
     const may = ({ grants }: Workload, subresource: string, fits: (grant: Grant) => boolean): boolean =>
       grants.some(
         (grant) =>

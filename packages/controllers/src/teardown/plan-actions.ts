@@ -3,11 +3,11 @@ import {
   describeObject,
   type Finalization,
   hasChange,
-  type Occupant,
+  type InputObject,
+  type LiveObject,
   type PlanInput,
   type Step,
   type StepReason,
-  type Wanted,
 } from '@sexton/model';
 import { isClusterMade, isReasonToKeep, neededBy, objectionTo, ofOtherInstallation } from './objections.ts';
 import type { Reach } from './reach.ts';
@@ -23,7 +23,7 @@ const REPLACED = 'was created after the teardown began';
 
 export const TO_DELETE: Ruling = { action: 'delete', reason: 'named', detail: 'It is in the input.' };
 
-export function occupantOf({ found }: Pick<Wanted, 'found'>): Occupant | undefined {
+export function liveObjectOf({ found }: Pick<InputObject, 'found'>): LiveObject | undefined {
   return found.type === 'present' ? found.occupant : undefined;
 }
 
@@ -31,7 +31,7 @@ export function occupantOf({ found }: Pick<Wanted, 'found'>): Occupant | undefin
  * What becomes of each object of the input. Keeping one can mean keeping others: what it needs, the
  * controller of its finalizers, and whatever would take any of those with it.
  */
-export function ruleOn(survey: PlanInput, reach: Reach, decider: number): Map<Wanted, Ruling> {
+export function ruleOn(survey: PlanInput, reach: Reach, decider: number): Map<InputObject, Ruling> {
   const { wanted, protection, installations, mayStrand } = survey;
   const keepsNeeds = hasChange(decider, 'teardown-keeps-needs');
   const rulings = new Map(wanted.map((each) => [each, firstRulingOn(each)]));
@@ -39,27 +39,27 @@ export function ruleOn(survey: PlanInput, reach: Reach, decider: number): Map<Wa
   const addresses = new Set(byAddress.keys());
   const staying = new Map<string, string>();
   const limits = { decider, protection, namedKinds: [...new Set(wanted.map(({ kind }) => kind))], staying };
-  const isOpen = (each: Wanted): boolean =>
-    rulings.get(each)?.action === 'delete' && !occupantOf(each)?.terminating;
-  const openAmong = (some: readonly string[]): Wanted[] =>
+  const isOpen = (each: InputObject): boolean =>
+    rulings.get(each)?.action === 'delete' && !liveObjectOf(each)?.terminating;
+  const openAmong = (some: readonly string[]): InputObject[] =>
     some.flatMap((address) => byAddress.get(address) ?? []).filter(isOpen);
-  const needsOf = ({ dependsOn, needs }: Wanted): Wanted[] =>
+  const needsOf = ({ dependsOn, needs }: InputObject): InputObject[] =>
     openAmong(keepsNeeds ? [...dependsOn, ...needs] : dependsOn);
-  const objectionOf = (each: Wanted): StepReason | undefined => {
-    const occupant = occupantOf(each);
+  const objectionOf = (each: InputObject): StepReason | undefined => {
+    const occupant = liveObjectOf(each);
     if (!occupant || !isOpen(each)) return undefined;
     const foreign =
       hasChange(decider, 'teardown-installations') && ofOtherInstallation(each.belongsTo, installations);
     return foreign || objectionTo(occupant, reach, limits);
   };
 
-  const keep = (first: Wanted, objection: StepReason): void => {
+  const keep = (first: InputObject, objection: StepReason): void => {
     const found = new Map([[first, objection]]);
     for (const [each, why] of found) {
       // A reason of its own is the one to show, as it would stay for that alone.
       const own = keepsNeeds && each !== first ? objectionOf(each) : undefined;
       rulings.set(each, { action: 'keep', ...(own && isReasonToKeep(own) ? own : why) });
-      staying.set(occupantOf(each)?.uid ?? '', 'is kept');
+      staying.set(liveObjectOf(each)?.uid ?? '', 'is kept');
       for (const needed of needsOf(each)) if (!found.has(needed)) found.set(needed, neededBy(each));
     }
   };
@@ -67,7 +67,7 @@ export function ruleOn(survey: PlanInput, reach: Reach, decider: number): Map<Wa
   const successors = wanted.filter(
     (each) => rulings.get(each)?.action === 'replaced' && !isClusterMade(each, addresses),
   );
-  for (const each of successors) staying.set(occupantOf(each)?.uid ?? '', REPLACED);
+  for (const each of successors) staying.set(liveObjectOf(each)?.uid ?? '', REPLACED);
   for (const each of keepsNeeds ? successors : [])
     for (const needed of needsOf(each)) if (isOpen(needed)) keep(needed, neededBy(each));
 
@@ -95,22 +95,22 @@ export function ruleOn(survey: PlanInput, reach: Reach, decider: number): Map<Wa
 }
 
 /** The uids whose dependents go: those that are to be deleted, and those that an earlier run has deleted. */
-export function departingOwners({ wanted }: PlanInput, doomed: readonly Occupant[]): string[] {
+export function departingOwners({ wanted }: PlanInput, doomed: readonly LiveObject[]): string[] {
   const gone = wanted.flatMap((each) =>
-    each.pinned && each.pinned !== occupantOf(each)?.uid ? each.pinned : [],
+    each.pinned && each.pinned !== liveObjectOf(each)?.uid ? each.pinned : [],
   );
   return [...doomed.map(({ uid }) => uid), ...gone];
 }
 
-export function doomedBy(rulings: ReadonlyMap<Wanted, Ruling>): Occupant[] {
-  return [...rulings].flatMap(([each, { action }]) => (action === 'delete' && occupantOf(each)) || []);
+export function doomedBy(rulings: ReadonlyMap<InputObject, Ruling>): LiveObject[] {
+  return [...rulings].flatMap(([each, { action }]) => (action === 'delete' && liveObjectOf(each)) || []);
 }
 
 /** The objects with finalizers that these rulings leave in the cluster, under their controllers. */
 export function leftBehind(
   survey: PlanInput,
   reach: Reach,
-  rulings: ReadonlyMap<Wanted, Ruling>,
+  rulings: ReadonlyMap<InputObject, Ruling>,
 ): Finalization[] {
   if (survey.finalizations.length === 0) return [];
   const doomed = doomedBy(rulings);
@@ -130,7 +130,7 @@ function finalizing({ objects }: Finalization): StepReason {
   return { reason: 'needed', detail: `It removes the finalizers of ${which}.` };
 }
 
-function firstRulingOn({ found, pinned }: Wanted): Ruling {
+function firstRulingOn({ found, pinned }: InputObject): Ruling {
   if (found.type === 'absent')
     return { action: 'absent', reason: found.reason, detail: ABSENT[found.reason] };
   if (found.type === 'failed') return { action: 'fail', reason: found.reason, detail: found.message };

@@ -5,10 +5,10 @@ import {
   hasChange,
   identityOf,
   isCustomKind,
+  type LiveObject,
   NAMESPACE,
   type Named,
   nameOf,
-  type Occupant,
   type Plan,
   type PlanInput,
   Problem,
@@ -16,25 +16,25 @@ import {
 } from '@sexton/model';
 import { type Early, earlyPhases } from './early.ts';
 import { isExtra } from './objections.ts';
-import { departingOwners, doomedBy, leftBehind, occupantOf, ruleOn, TO_DELETE } from './plan-actions.ts';
+import { departingOwners, doomedBy, leftBehind, liveObjectOf, ruleOn, TO_DELETE } from './plan-actions.ts';
 import { isContainer, Reach } from './reach.ts';
 import { byPlace, type Phase, type Place, placeOf, placesInOrder } from './stages.ts';
 
 type Placed = Omit<Step, 'wave'> & Place;
 /** An object, and the Namespace or the CRD that takes it. */
-type Content = [Occupant, Occupant];
+type Content = [LiveObject, LiveObject];
 
 /** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same survey. */
 export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSION): Plan {
   const { wanted } = survey;
-  const present = wanted.flatMap((each) => occupantOf(each) ?? []);
+  const present = wanted.flatMap((each) => liveObjectOf(each) ?? []);
   const reach = new Reach(survey.surroundings, present);
   const rulings = ruleOn(survey, reach, decider);
   const doomed = doomedBy(rulings);
   const isFinalizersFirst = hasChange(decider, 'teardown-finalizers-first');
   const early: Early = isFinalizersFirst ? earlyPhases(survey, reach) : () => undefined;
   const places = requireOrder(wanted, (each) => {
-    const occupant = occupantOf(each);
+    const occupant = liveObjectOf(each);
     if (occupant) return rulings.get(each)?.action === 'delete' ? early(occupant) : undefined;
     // An earlier run has deleted it, and its dependents still wait for their controller.
     return isFinalizersFirst && each.awaited.length > 0 ? 'objects' : undefined;
@@ -45,13 +45,13 @@ export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSIO
   const contents = [...reach.contentsOf(doomed, owners)].filter(([{ uid }]) => !named.has(uid));
   const extras = contents.filter(([each, container]) => isExtra(each, addresses) && !container.terminating);
 
-  const awaitsOf = ({ uid }: Occupant): Step['awaits'] =>
+  const awaitsOf = ({ uid }: LiveObject): Step['awaits'] =>
     reach
       .dependentsOf([uid])
       .filter(({ finalizers }) => finalizers.length > 0)
       .map(identityOf);
   const namedSteps = wanted.map((each): Placed => {
-    const [occupant, ruling] = [occupantOf(each), rulings.get(each) ?? TO_DELETE];
+    const [occupant, ruling] = [liveObjectOf(each), rulings.get(each) ?? TO_DELETE];
     const awaits =
       occupant && ruling.action === 'delete'
         ? awaitsOf(occupant)

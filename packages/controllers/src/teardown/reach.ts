@@ -1,14 +1,14 @@
 import { EVERYWHERE } from '@sexton/guards';
 import {
+  type AffectedObjects,
   CRD,
   describeObject,
   implicitOwnerKeysOf,
   implicitOwnershipBy,
   type Kind,
+  type LiveObject,
   NAMESPACE,
   type ObjectName,
-  type Occupant,
-  type Surroundings,
 } from '@sexton/model';
 import { canOwn } from '@sexton/state';
 
@@ -17,14 +17,14 @@ export function isContainer({ kind }: Pick<ObjectName, 'kind'>): boolean {
 }
 
 /** The kinds that must be listed across the cluster for what these would take without owning it. */
-export function kindsSoughtFor(occupants: readonly Occupant[]): Kind[] {
+export function kindsSoughtFor(occupants: readonly LiveObject[]): Kind[] {
   return occupants.flatMap(({ kind, terminating }) => {
     const ownership = implicitOwnershipBy(kind);
     return ownership?.isClusterWide && !terminating ? ownership.dependent : [];
   });
 }
 
-function closureOf(root: Occupant, step: (from: Occupant) => Occupant[]): Occupant[] {
+function closureOf(root: LiveObject, step: (from: LiveObject) => LiveObject[]): LiveObject[] {
   const found = new Set([root]);
   for (const from of found) for (const each of step(from)) if (each.uid !== root.uid) found.add(each);
   return [...found].slice(1);
@@ -32,13 +32,13 @@ function closureOf(root: Occupant, step: (from: Occupant) => Occupant[]): Occupa
 
 /** Works out what deleting an object would take with it. */
 export class Reach {
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: AffectedObjects;
   /** Under the uid of each owner, the name of its namespace, its kind, and its implicit owner. */
-  readonly #filed = new Map<string, Occupant[]>();
-  readonly #byUid: ReadonlyMap<string, Occupant>;
+  readonly #filed = new Map<string, LiveObject[]>();
+  readonly #byUid: ReadonlyMap<string, LiveObject>;
 
   /** `known` are objects that were read one by one, and that a skipped or failed list would hide. */
-  constructor(surroundings: Surroundings, known: readonly Occupant[] = []) {
+  constructor(surroundings: AffectedObjects, known: readonly LiveObject[] = []) {
     this.#surroundings = surroundings;
     this.#byUid = new Map([...known, ...surroundings.occupants].map((each) => [each.uid, each]));
     for (const occupant of this.#byUid.values()) {
@@ -53,14 +53,14 @@ export class Reach {
   }
 
   /** All that could go with an object: dependents at every level, and the contents of every Namespace and CRD on the way. */
-  takenBy(root: Occupant): Occupant[] {
+  takenBy(root: LiveObject): LiveObject[] {
     return closureOf(root, (from) => [...this.#heldBy(from), ...this.#implicitlyOwnedBy(from)]);
   }
 
   /** What Kubernetes will take once all these uids are gone: no dependent that keeps another owner. */
-  dependentsOf(owners: readonly string[]): Occupant[] {
+  dependentsOf(owners: readonly string[]): LiveObject[] {
     const going = new Set(owners);
-    const found: Occupant[] = [];
+    const found: LiveObject[] = [];
     for (const owner of going) {
       const ownerless = (this.#filed.get(owner) ?? []).filter(({ ownerUids }) =>
         ownerUids.every((uid) => going.has(uid)),
@@ -75,13 +75,13 @@ export class Reach {
   }
 
   /** What goes only because a Namespace or a CRD does, each with that container. `owners` are all that is to go. */
-  contentsOf(roots: readonly Occupant[], owners: readonly string[]): Map<Occupant, Occupant> {
+  contentsOf(roots: readonly LiveObject[], owners: readonly string[]): Map<LiveObject, LiveObject> {
     const dependents = this.dependentsOf(owners);
     const going = new Set([...owners, ...dependents.map(({ uid }) => uid)]);
     const containers = roots
       .flatMap((root) => [root, ...this.takenBy(root)])
       .filter((each) => isContainer(each) && going.has(each.uid));
-    const found = new Map<Occupant, Occupant>();
+    const found = new Map<LiveObject, LiveObject>();
     for (const container of containers) {
       for (const each of this.takenBy(container))
         if (!going.has(each.uid) && !found.has(each)) found.set(each, container);
@@ -94,7 +94,7 @@ export class Reach {
    * taken to hold no dependents of an object that has no others. A container's contents must be seen,
    * and so must a claim's volume.
    */
-  obstacleTo(root: Occupant, taken: readonly Occupant[]): string | undefined {
+  obstacleTo(root: LiveObject, taken: readonly LiveObject[]): string | undefined {
     const { failures, definitions, undiscoveredGroups } = this.#surroundings;
     const isOwner = this.#ownedBy(root).length > 0;
     const containers = [root, ...taken].filter((each) => isContainer(each) && !each.terminating);
@@ -119,19 +119,19 @@ export class Reach {
     return group && `The kinds of ${group} cannot be discovered. Repair or delete its APIService.`;
   }
 
-  #heldBy(owner: Occupant): Occupant[] {
+  #heldBy(owner: LiveObject): LiveObject[] {
     return [...this.#ownedBy(owner), ...this.#within(owner)];
   }
 
-  #implicitlyOwnedBy(owner: Occupant | undefined): Occupant[] {
+  #implicitlyOwnedBy(owner: LiveObject | undefined): LiveObject[] {
     return (owner ? implicitOwnerKeysOf(owner) : []).flatMap((key) => this.#filed.get(`with ${key}`) ?? []);
   }
 
-  #ownedBy(owner: Occupant): Occupant[] {
+  #ownedBy(owner: LiveObject): LiveObject[] {
     return (this.#filed.get(owner.uid) ?? []).filter((dependent) => canOwn(owner, dependent));
   }
 
-  #within({ kind, name }: Occupant): Occupant[] {
+  #within({ kind, name }: LiveObject): LiveObject[] {
     if (!isContainer({ kind })) return [];
     return this.#filed.get(kind === CRD ? `of ${this.#surroundings.definitions[name]}` : `in ${name}`) ?? [];
   }

@@ -1,25 +1,25 @@
 import {
   addressOf,
+  type LiveObject,
   NAMESPACE,
   type ObjectName,
-  type Occupant,
   type Plan,
   type PlanInput,
   type Protection,
   whyProtected,
 } from '@sexton/model';
 import { otherInstallations } from './installations.ts';
-import { occupantOf } from './plan-actions.ts';
+import { liveObjectOf } from './plan-actions.ts';
 import { Reach } from './reach.ts';
 
 /** All that stands between a plan and removing the whole of its input. */
 export interface Remedy {
   /** Each with the key of its keep mark. */
-  readonly marked: readonly Occupant[];
+  readonly marked: readonly LiveObject[];
   /** Values for `--unprotect`. */
   readonly unprotect: readonly string[];
   /** What `--protect` covers, which no other flag lifts. */
-  readonly protectedByFlag: readonly Occupant[];
+  readonly protectedByFlag: readonly LiveObject[];
   /** Values for `--installation`. */
   readonly installations: readonly string[];
 }
@@ -32,10 +32,10 @@ export function remedyFor(
   const roots = wanted.filter((each) => kept.has(addressOf(each)) && !isPartOfCluster(each));
   const reach = new Reach(
     surroundings,
-    wanted.flatMap((each) => occupantOf(each) ?? []),
+    wanted.flatMap((each) => liveObjectOf(each) ?? []),
   );
   const inTheWay = roots
-    .flatMap((each) => occupantOf(each) ?? [])
+    .flatMap((each) => liveObjectOf(each) ?? [])
     .flatMap((root) => [root, ...reach.takenBy(root)])
     .filter(({ terminating }) => !terminating);
   const objects = [...new Map(inTheWay.map((each) => [each.uid, each])).values()];

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { dig, digText, isJsonObject, type Json } from '../json/json.ts';
 import type { Kind } from '../kinds/kind.ts';
 
-export const POLICY_KINDS = {
+export const KYVERNO_POLICIES = {
   cluster: 'ClusterPolicy.kyverno.io',
   namespaced: 'Policy.kyverno.io',
   generating: 'GeneratingPolicy.policies.kyverno.io',
   namespacedGenerating: 'NamespacedGeneratingPolicy.policies.kyverno.io',
 } as const;
 
-export const KYVERNO_KINDS: readonly Kind[] = Object.values(POLICY_KINDS);
+export const POLICY_KINDS: readonly Kind[] = Object.values(KYVERNO_POLICIES);
 
 /** What one rule of a policy intends for its downstreams. A GeneratingPolicy is one rule, with no name. */
 export const policyRule = z.object({
@@ -63,5 +63,5 @@ function mayListDelete(node: Json | undefined, path: readonly string[]): boolean
 }
 
 function hasNoRules(kind: Kind): boolean {
-  return kind === POLICY_KINDS.generating || kind === POLICY_KINDS.namespacedGenerating;
+  return kind === KYVERNO_POLICIES.generating || kind === KYVERNO_POLICIES.namespacedGenerating;
 }

@@ -6,7 +6,7 @@ import type { KindInfo } from '../kinds/kind-info.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { boundedKey, target } from './identity.ts';
 import { implicitOwnerOf } from './implicit-owners.ts';
-import { shields, shieldsOf } from './protection.ts';
+import { protectionMarks, protectionMarksOf } from './protection.ts';
 import { redact } from './redact.ts';
 import { pathsFor, type RedactedField } from './redacted-field.ts';
 
@@ -25,7 +25,7 @@ export const objectFacts = target.extend({
   owners: z.array(ownerRef),
   /** The uid or the address of an object that takes it along, though it is not among `owners`. */
   implicitOwner: z.string().nullable(),
-  ...shields.shape,
+  ...protectionMarks.shape,
   redacted: z.array(z.string()),
 });
 export type ObjectFacts = z.infer<typeof objectFacts>;
@@ -66,7 +66,7 @@ export function toObservation(
     finalizers: listAt(metadata, 'finalizers').map(String),
     owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
     implicitOwner: implicitOwnerOf(info.kind, object),
-    ...shieldsOf(info.kind, object),
+    ...protectionMarksOf(info.kind, object),
     redacted: redact(object, pathsFor(info.kind, redactedFields)),
   };
   return { facts, body: canonicalJson(object) };

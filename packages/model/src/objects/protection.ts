@@ -7,12 +7,12 @@ import type { ObjectName } from './identity.ts';
 import { keepMarkOf } from './marks.ts';
 
 /** What an object's own metadata says about protecting it. */
-export const shields = z.object({
+export const protectionMarks = z.object({
   /** The key of its keep mark. */
   keptBy: z.string().nullable(),
   partOf: z.enum(['bootstrap-rbac', 'sexton']).nullable(),
 });
-export type Shields = z.infer<typeof shields>;
+export type ProtectionMarks = z.infer<typeof protectionMarks>;
 
 /** Some objects, by name. Null is any; `*` in a namespace or a name is any text. */
 export const objectPattern = z.object({
@@ -38,7 +38,7 @@ export const DEFAULT_PROTECTION: Protection = { protect: [], unprotect: [], home
 /** Losing one of these loses much else, so none goes as a mere dependent or content of another. */
 export const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
 
-export function shieldsOf(kind: Kind, body: Json | undefined, decider?: number): Shields {
+export function protectionMarksOf(kind: Kind, body: Json | undefined, decider?: number): ProtectionMarks {
   const label = (key: string): string | undefined => digText(body, 'metadata', 'labels', key);
   const isBootstrap =
     splitKind(kind).group === 'rbac.authorization.k8s.io' &&
@@ -52,7 +52,7 @@ export function shieldsOf(kind: Kind, body: Json | undefined, decider?: number):
 
 /** Why an object is protected, as words that can follow its name; null if it is not. */
 export function whyProtected(
-  object: ObjectName & Shields,
+  object: ObjectName & ProtectionMarks,
   { protect, unprotect, home }: Protection,
   namedKinds: readonly Kind[],
 ): string | null {

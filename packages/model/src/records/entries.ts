@@ -3,7 +3,7 @@ import { kindInfo } from '../kinds/kind-info.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName, target } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
-import { protection, shields } from '../objects/protection.ts';
+import { protection, protectionMarks } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { removalDoubt } from '../rules/removal-doubt.ts';
 import { propagation, ruleSpec } from '../rules/rule-schema.ts';
@@ -59,7 +59,7 @@ const failure = z.object({ reason: failureReason, message: z.string() });
 
 /** An object as a blast radius needs it. */
 export const member = identity.extend({
-  ...shields.shape,
+  ...protectionMarks.shape,
   ownerUids: z.array(z.string()),
   implicitOwner: objectFacts.shape.implicitOwner,
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { identity, objectName } from '../objects/identity.ts';
-import { protection, shields } from '../objects/protection.ts';
+import { protection, protectionMarks } from '../objects/protection.ts';
 import { failureReason } from './failure.ts';
 
 const text = z.string();
@@ -19,13 +19,13 @@ export type Named = z.infer<typeof named>;
 
 /** An object as a plan needs it. */
 export const occupant = identity.extend({
-  ...shields.shape,
+  ...protectionMarks.shape,
   ownerUids: z.array(text),
   implicitOwner: text.nullable(),
   finalizers: z.array(text),
   terminating: z.boolean(),
 });
-export type Occupant = z.infer<typeof occupant>;
+export type LiveObject = z.infer<typeof occupant>;
 
 export const lookup = z.discriminatedUnion('type', [
   z.object({ type: z.literal('present'), occupant }),
@@ -45,7 +45,7 @@ export const wanted = named.extend({
   /** The installations that its live metadata names. */
   belongsTo: z.array(text),
 });
-export type Wanted = z.infer<typeof wanted>;
+export type InputObject = z.infer<typeof wanted>;
 
 /** What live lists show around the objects that are to go. */
 export const surroundings = z.object({
@@ -57,7 +57,7 @@ export const surroundings = z.object({
   failures: z.array(z.object({ kind: text, namespace: text, reason: failureReason, message: text })),
   undiscoveredGroups: z.array(text),
 });
-export type Surroundings = z.infer<typeof surroundings>;
+export type AffectedObjects = z.infer<typeof surroundings>;
 
 const finalized = identity.extend({ finalizers: z.array(text) });
 

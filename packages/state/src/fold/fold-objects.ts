@@ -1,8 +1,8 @@
 import {
   addressOf,
   compareVersions,
-  KYVERNO_KINDS,
   type ObjectFacts,
+  POLICY_KINDS,
   parseJson,
   policyRulesOf,
   type RecordOf,
@@ -63,7 +63,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
   ]);
   tables.set('bodies', uid, record.body === null ? [] : [{ uid, body: record.body }]);
   if (!known) tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
-  if (KYVERNO_KINDS.includes(facts.kind))
+  if (POLICY_KINDS.includes(facts.kind))
     tables.set('policies', uid, [{ uid, rules: policyRulesOf(facts.kind, parseJson(record.body ?? '')) }]);
   if (!known) {
     recogniseCreation(tables, record);

@@ -9,9 +9,9 @@ import {
   type Instant,
   identityOf,
   implicitOwnerKeysOf,
-  KYVERNO_KINDS,
   type LogRecord,
   NAMESPACE,
+  POLICY_KINDS,
   type Verdict,
 } from '@sexton/model';
 import { fold, ownersOf, type Row, rowOf, type TableName, WHOLE } from '@sexton/state';
@@ -78,7 +78,7 @@ export class BacktestState {
     this.reprieves = reprieves;
     this.position = cut;
     this.realPosition = cut;
-    this.#kinds = new Set([...kinds, ...KYVERNO_KINDS]);
+    this.#kinds = new Set([...kinds, ...POLICY_KINDS]);
   }
 
   startFrom(partitions: readonly Partition[]): void {

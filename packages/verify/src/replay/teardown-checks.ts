@@ -4,9 +4,9 @@ import {
   isContainer,
   isWebhookConfiguration,
   needsLookAround,
-  occupantsOfWave,
+  objectsOfWave,
   planTeardown,
-  stragglerBefore,
+  remainingBefore,
 } from '@sexton/controllers';
 import { describeObject, type LogRecord, type Plan, type RecordOf, sameJson } from '@sexton/model';
 import { rowOf, stepsOf, teardownAt, type View } from '@sexton/state';
@@ -31,8 +31,8 @@ export function checkWave(
   { entry: { decider, teardown, wave, lookAround, deadWebhooks }, position }: RecordOf<'teardown-wave'>,
 ): Mismatch | null {
   const fault = (message: string): Mismatch => ({ type: 'unsupported-decision', position, message });
-  const straggler = stragglerBefore(view, teardown, wave);
-  if (straggler) return fault(`The teardown went on before ${describeObject(straggler)} was gone.`);
+  const remaining = remainingBefore(view, teardown, wave);
+  if (remaining) return fault(`The teardown went on before ${describeObject(remaining)} was gone.`);
   if (deadWebhooks.length > 0) {
     const isWebhook = (uid: string): boolean =>
       stepsOf(view, teardown).some((step) => step.uid === uid && isWebhookConfiguration(step));
@@ -41,7 +41,7 @@ export function checkWave(
   }
   if (!lookAround) {
     const isFirst = teardownAt(view, teardown)?.wave !== wave;
-    return isFirst && occupantsOfWave(view, teardown, wave).some(isContainer)
+    return isFirst && objectsOfWave(view, teardown, wave).some(isContainer)
       ? fault('The teardown came to a Namespace or a CRD without listing it again.')
       : null;
   }

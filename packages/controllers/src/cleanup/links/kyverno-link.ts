@@ -4,9 +4,9 @@ import {
   digText,
   type Finding,
   hasChange,
+  KYVERNO_POLICIES,
   NAMESPACE,
   type ObjectName,
-  POLICY_KINDS,
 } from '@sexton/model';
 import { inThisEpoch, rowOf } from '@sexton/state';
 import { type NamedTrigger, resolveLink } from './resolve-link.ts';
@@ -45,8 +45,8 @@ export function readKyvernoLink(subject: Candidate): KyvernoLink | null {
   const [namespace = '', ruleName = ''] = ['policy-namespace', 'rule-name'].map(label);
   // Only the older two kinds have rules.
   const [clusterKind, namespacedKind] = ruleName
-    ? [POLICY_KINDS.cluster, POLICY_KINDS.namespaced]
-    : [POLICY_KINDS.generating, POLICY_KINDS.namespacedGenerating];
+    ? [KYVERNO_POLICIES.cluster, KYVERNO_POLICIES.namespaced]
+    : [KYVERNO_POLICIES.generating, KYVERNO_POLICIES.namespacedGenerating];
   const policy = { kind: namespace ? namespacedKind : clusterKind, namespace, name, ruleName };
   const others = isExact ? namesakesOf(policy, subject.object, label, isClone) : [];
   return {
@@ -66,7 +66,7 @@ function namesakesOf(policy: PolicyRef, object: ObjectName, label: Label, isClon
   if (policy.ruleName && !(isClone && hasNewerLabels)) return [];
   return [...new Set(['', label('trigger-namespace') ?? '', object.namespace])]
     .map((namespace) => ({
-      kind: namespace ? POLICY_KINDS.namespacedGenerating : POLICY_KINDS.generating,
+      kind: namespace ? KYVERNO_POLICIES.namespacedGenerating : KYVERNO_POLICIES.generating,
       namespace,
       name: policy.name,
       ruleName: '',

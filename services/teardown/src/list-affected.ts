@@ -2,6 +2,7 @@ import { kindsSoughtFor, Reach } from '@sexton/controllers';
 import { type Discovery, type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import { EVERYWHERE } from '@sexton/guards';
 import {
+  type AffectedObjects,
   addressOf,
   CRD,
   crdNameOf,
@@ -9,10 +10,9 @@ import {
   isCustomKind,
   isWorthListing,
   type KindInfo,
+  type LiveObject,
   NAMESPACE,
   type ObjectFacts,
-  type Occupant,
-  type Surroundings,
 } from '@sexton/model';
 import pLimit from 'p-limit';
 import type { ClusterPorts } from './ports.ts';
@@ -21,7 +21,7 @@ const CONCURRENT_LISTS = 8;
 /** Kubernetes supports 150,000 Pods. */
 const MAX_OF_A_KIND = 200_000;
 
-export function toOccupant(facts: ObjectFacts): Occupant {
+export function toLiveObject(facts: ObjectFacts): LiveObject {
   const { keptBy, partOf, owners, implicitOwner, finalizers, terminating } = facts;
   return {
     ...identityOf(facts),
@@ -38,20 +38,20 @@ export interface Outlook {
   readonly discovery: Discovery;
   readonly skipLists: readonly string[];
   /** Groups whose APIServices go before any Namespace does. */
-  readonly doomedGroups: readonly string[];
+  readonly departingGroups: readonly string[];
 }
 
 /** Lists all that could go with some objects. A cluster-scoped one can own anything, anywhere. */
-export async function lookAround(
+export async function listAffected(
   { cluster, clock }: ClusterPorts,
-  roots: readonly Occupant[],
-  { discovery, skipLists, doomedGroups }: Outlook,
+  roots: readonly LiveObject[],
+  { discovery, skipLists, departingGroups }: Outlook,
   signal: AbortSignal,
-): Promise<Surroundings> {
+): Promise<AffectedObjects> {
   const kinds = discovery.kinds.filter((info) => isWorthListing(info, skipLists));
   const slots = pLimit(CONCURRENT_LISTS);
-  const occupants = new Map<string, Occupant>();
-  const failures: Surroundings['failures'] = [];
+  const occupants = new Map<string, LiveObject>();
+  const failures: AffectedObjects['failures'] = [];
   const unserved = new Set<KindInfo>();
   const list = async (info: KindInfo, namespace: string): Promise<boolean> => {
     const once = (): Promise<FactsReply> =>
@@ -61,7 +61,7 @@ export async function lookAround(
       // A list of metadata must not replace one that showed more.
       for (const facts of reply.facts)
         if (namespace === EVERYWHERE || !occupants.has(facts.uid))
-          occupants.set(facts.uid, toOccupant(facts));
+          occupants.set(facts.uid, toLiveObject(facts));
       return true;
     }
     // A kind that is not served cannot be seen by the garbage collector either.
@@ -86,12 +86,12 @@ export async function lookAround(
     .map(({ group }) => group)
     .filter(
       (group) =>
-        !doomedGroups.includes(group) && !group.endsWith('metrics.k8s.io') && !skipLists.includes('*'),
+        !departingGroups.includes(group) && !group.endsWith('metrics.k8s.io') && !skipLists.includes('*'),
     );
   const definitions = Object.fromEntries(
     discovery.kinds.filter((info) => !unserved.has(info)).map((info) => [crdNameOf(info), info.kind]),
   );
-  const takenSoFar = (): Occupant[] => {
+  const takenSoFar = (): LiveObject[] => {
     const reach = new Reach({
       occupants: [...occupants.values()],
       definitions,
