@@ -21,7 +21,6 @@ export {
   objectsOfWave,
   remainingBefore,
 } from './teardown/decide-step.ts';
-export { INSTALLATION_TOOLS, installationsOf, splitInstallation } from './teardown/installations.ts';
 export {
   MAX_INPUT_BYTES,
   MAX_MANIFESTS,

@@ -1,9 +1,8 @@
-import { MARKS } from '@sexton/model';
+import { MARKS, ownExpiryOf } from '@sexton/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Given } from '../../../test/support/given.ts';
 import { testVerdicts } from '../../../test/support/verdict-table.ts';
-import { ownExpiryOf } from '../src/cleanup/own-expiry.ts';
 
 const CREATED = '2030-01-01T00:00:00.000Z';
 const KYVERNO = 'cleanup.kyverno.io/ttl';

@@ -1,5 +1,5 @@
+import { installationsOf } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { installationsOf } from '../src/teardown/installations.ts';
 import { ownInstallations } from '../src/teardown/own-installations.ts';
 
 const TRACKING = 'argocd.argoproj.io/tracking-id';

@@ -1,11 +1,4 @@
-import {
-  hasChange,
-  type Json,
-  KYVERNO_MARKS,
-  markValues,
-  type Propagation,
-  type Verdict,
-} from '@sexton/model';
+import { hasChange, type Propagation, propagationAskedBy, type Verdict } from '@sexton/model';
 import { bodyOf, ruleNamed, type View } from '@sexton/state';
 
 /** Where a rule and an object disagree, the first of these that either asks for is used. */
@@ -18,12 +11,6 @@ export function propagationOf(
   decider: number,
 ): Propagation {
   const ofRule = ruleNamed(view, rule)?.spec?.propagation ?? 'Background';
-  const asked = hasChange(decider, 'limiting-marks') ? askedBy(bodyOf(view, target.uid)) : [];
+  const asked = hasChange(decider, 'limiting-marks') ? propagationAskedBy(bodyOf(view, target.uid)) : [];
   return MOST_CAREFUL_FIRST.find((each) => each === ofRule || asked.includes(each.toLowerCase())) ?? ofRule;
-}
-
-/** Kyverno reads this annotation only beside its TTL. */
-function askedBy(body: Json | undefined): string[] {
-  if (markValues(body, KYVERNO_MARKS.ttl).length === 0) return [];
-  return markValues(body, KYVERNO_MARKS.propagation).map((value) => value.trim().toLowerCase());
 }

@@ -3,12 +3,31 @@ export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
 export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.ts';
 export { unanswered } from './cel/unanswered.ts';
 export {
-  generatesOnDelete,
-  KYVERNO_POLICIES,
-  POLICY_KINDS,
+  describeInstallation,
+  INSTALLATION_TOOLS,
+  installationsOf,
+  installsCharts,
+  isChartManifest,
+  otherInstallations,
+  splitInstallation,
+} from './conventions/installations.ts';
+export {
+  type InvalidLink,
+  type LinkContext,
+  type LinkField,
+  type LinkSource,
+  type NamedTrigger,
   policyRule,
-  policyRulesOf,
-} from './conventions/kyverno-policy.ts';
+  type SpelledLink,
+} from './conventions/link-source.ts';
+export { ownExpiryOf } from './conventions/own-expiry.ts';
+export { canChangeLinks, linkSourceNamed, POLICY_KINDS, policyRulesOf } from './conventions/policies.ts';
+export {
+  handsOffMarkOf,
+  isCopyingAnnotation,
+  isRestoredFromBackup,
+  propagationAskedBy,
+} from './conventions/read-marks.ts';
 export { canonicalJson, sameJson } from './json/canonical-json.ts';
 export { digestOf } from './json/digest.ts';
 export {
@@ -77,8 +96,7 @@ export {
   namedKindsAmong,
   needsSpec,
 } from './objects/implicit-owners.ts';
-export { INSTALLATION_MARKS } from './objects/installation-marks.ts';
-export { handsOffMarkOf, KYVERNO_MARKS, MARKS, markValues } from './objects/marks.ts';
+export { MARKS } from './objects/marks.ts';
 export { type ObjectFacts, type Observation, objectFacts, toObservation } from './objects/observation.ts';
 export {
   DEFAULT_PROTECTION,
@@ -234,7 +252,6 @@ export {
 export type { RuleCondition, RuleStatus } from './rules/rule-status.ts';
 export { isFlag } from './secrets/command-lines.ts';
 export { redactText } from './secrets/redact-text.ts';
-export { isCopyingAnnotation } from './secrets/secret-manifests.ts';
 export { clip, clipMiddle } from './text/clip.ts';
 export { decodeText, encodingOf } from './text/decode-text.ts';
 export { closest, didYouMean, isSlipOf } from './text/suggest.ts';
@@ -264,13 +281,4 @@ export {
   WRITE_TIMEOUT_MS,
 } from './time/deadlines.ts';
 export { durationMs, formatDuration, parseDuration } from './time/duration.ts';
-export {
-  elapsedMs,
-  type Instant,
-  instant,
-  instantOf,
-  lacksZone,
-  latest,
-  parseInstant,
-  plus,
-} from './time/instant.ts';
+export { elapsedMs, type Instant, instant, instantOf, latest, parseInstant, plus } from './time/instant.ts';

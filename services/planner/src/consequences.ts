@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { containersOf, isSkewed } from '@sexton/guards';
-import { addressOf, CRD, type Entry, NAMESPACE_NAME, POLICY_KINDS, RULE_KINDS, whenOf } from '@sexton/model';
+import { addressOf, canChangeLinks, type Entry, NAMESPACE_NAME, RULE_KINDS, whenOf } from '@sexton/model';
 import { type ActiveRule, rowOf } from '@sexton/state';
 import { livingOf, type Scan, underWay, withVerdict } from './scan.ts';
 
@@ -116,14 +116,12 @@ function triggerScans(entries: readonly Entry[]): Scan[] {
 
 /** Policies are few and seldom change, so their downstreams are not indexed by them. */
 function policyScans(entries: readonly Entry[], rules: readonly ActiveRule[]): Scan[] {
-  const isOfKyverno = (entry: Entry): boolean =>
-    'kind' in entry &&
-    (POLICY_KINDS.includes(entry.kind) ||
-      (entry.kind === CRD && 'name' in entry && entry.name.endsWith('.kyverno.io')));
-  if (!entries.some(isOfKyverno)) return [];
-  return rules.flatMap(({ name, spec }) =>
-    whenOf(spec).triggerGone?.from === 'Kyverno' ? withVerdict({ rule: name }) : [],
-  );
+  return rules.flatMap(({ name, spec }) => {
+    const from = whenOf(spec).triggerGone?.from;
+    return entries.some((entry) => 'kind' in entry && canChangeLinks(from, entry))
+      ? withVerdict({ rule: name })
+      : [];
+  });
 }
 
 /** Those in whose blast radius something has changed, and those whose controller is gone. */

@@ -1,7 +1,6 @@
 import {
   Controllers,
   type DefaultNamespace,
-  installationsOf,
   liveObjectOf,
   type Manifest,
   needsAmong,
@@ -19,6 +18,7 @@ import {
   DEFAULT_PROTECTION,
   digestOf,
   type Instant,
+  installationsOf,
   isCustomKind,
   type KindInfo,
   type Lookup,

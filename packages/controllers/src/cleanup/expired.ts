@@ -1,6 +1,13 @@
 import type { Candidate } from '@sexton/guards';
-import { durationMs, type ExpirySource, type Finding, type Instant, latest, plus } from '@sexton/model';
-import { ownExpiryOf } from './own-expiry.ts';
+import {
+  durationMs,
+  type ExpirySource,
+  type Finding,
+  type Instant,
+  latest,
+  ownExpiryOf,
+  plus,
+} from '@sexton/model';
 
 /** `when.expired`: the object has reached the rule's age, or the end of the life that it asks for. */
 export function findExpired(subject: Candidate, { after }: ExpirySource): Finding | null {

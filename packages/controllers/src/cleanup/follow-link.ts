@@ -3,18 +3,18 @@ import {
   addressOf,
   describeObject,
   describeTrigger,
-  dig,
   type Finding,
   hasChange,
   howToWatch,
+  isRestoredFromBackup,
   type Link,
+  type NamedTrigger,
   type Reason,
   sameJson,
   type TriggerRef,
 } from '@sexton/model';
 import { coverageOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
 import { confirmAbsence } from './confirm-absence.ts';
-import type { NamedTrigger } from './links/resolve-link.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
 export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
@@ -78,12 +78,11 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
   const isEarlierLife = known?.goneAt && object.createdAt && known.goneAt < object.createdAt;
   if (trigger.uid === null && (!known || isEarlierLife) && stands('trigger-never-seen'))
     return hold('trigger-never-seen', `${its} is named without a uid, and Sexton never saw it.`);
-  const isRestored = dig(body, 'metadata', 'labels', 'velero.io/restore-name') !== undefined;
   // A restore gives every object a new uid, so a trigger that went before it may be next in the backup.
   const mayBeNext = !known || (isEarlierLife && hasChange(subject.decider, 'restored-after-trigger'));
   if (
     mayBeNext &&
-    isRestored &&
+    isRestoredFromBackup(body) &&
     trigger.uid !== null &&
     stands('restored-from-backup') &&
     stands('trigger-replaced')

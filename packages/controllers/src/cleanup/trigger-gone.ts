@@ -1,13 +1,14 @@
 import type { Candidate } from '@sexton/guards';
-import type { Finding, TriggerSource } from '@sexton/model';
+import { type Finding, linkSourceNamed, type TriggerSource } from '@sexton/model';
 import { followLink } from './follow-link.ts';
-import { findKyvernoLeftover } from './kyverno-leftover.ts';
 import { readAnnotationLink } from './links/annotation-link.ts';
 import { readExpressionLink } from './links/expression-link.ts';
+import { findPolicyLeftover } from './policy-leftover.ts';
 
 /** `when.triggerGone`: the object names a trigger, and the trigger no longer exists. */
 export function findTriggerGone(subject: Candidate, source: TriggerSource): Finding | null {
-  if (source.from === 'Kyverno') return findKyvernoLeftover(subject);
+  const tool = linkSourceNamed(source.from);
+  if (tool) return findPolicyLeftover(subject, tool);
   const named =
     source.from === 'Annotation' ? readAnnotationLink(subject) : readExpressionLink(subject, source);
   return named === null || 'action' in named ? named : followLink(subject, named, 'trigger');

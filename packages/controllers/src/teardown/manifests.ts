@@ -6,6 +6,8 @@ import {
   type FileFinding,
   formatFinding,
   handsOffMarkOf,
+  installationsOf,
+  isChartManifest,
   isJsonObject,
   type Json,
   joinKind,
@@ -19,7 +21,6 @@ import {
   type YamlDocument,
   yamlDocuments,
 } from '@sexton/model';
-import { installationsOf } from './installations.ts';
 
 export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** A plan is one record. */
@@ -143,7 +144,7 @@ function toManifest(content: Json, locate: Locate): Manifest {
         }
       : null,
     installations: installationsOf(content),
-    isFromChart: text('metadata', 'labels', 'app.kubernetes.io/managed-by') === 'Helm',
+    isFromChart: isChartManifest(content),
     handsOffMark: handsOffMarkOf(content),
     source: `${file}:${line}`,
   };

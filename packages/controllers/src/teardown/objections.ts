@@ -1,16 +1,17 @@
 import {
   addressOf,
+  describeInstallation,
   describeObject,
   type Kind,
   type LiveObject,
   namedKindsAmong,
   type ObjectName,
+  otherInstallations,
   type Protection,
   type ProtectionMarks,
   type StepReason,
   whyProtected,
 } from '@sexton/model';
-import { describeInstallation, otherInstallations } from './installations.ts';
 import type { Reach } from './reach.ts';
 
 /** What the cluster puts into a namespace by itself. Events and Leases are not even listed. */

@@ -1,4 +1,4 @@
-import { splitInstallation } from './installations.ts';
+import { installsCharts, splitInstallation } from '@sexton/model';
 import type { DefaultNamespace } from './resolve.ts';
 
 /** One object of the input. */
@@ -6,7 +6,7 @@ interface Member {
   readonly namespace: string;
   /** The installations that its manifest names. */
   readonly stated: readonly string[];
-  /** Whether its manifest says that Helm manages it. */
+  /** Whether its manifest says that it came from a chart. */
   readonly isFromChart: boolean;
   /** The installations that the live object names. None if it is absent. */
   readonly belongsTo: readonly string[];
@@ -40,12 +40,12 @@ export function ownInstallations(members: readonly Member[], fallback: DefaultNa
   const named = new Set<string>();
   for (const [installation, held] of [...holdings].sort(([, a], [, b]) => b.length - a.length)) {
     const { tool, namespace, name } = splitInstallation(installation);
-    const isElsewhere = tool === 'helm' && namespace !== '' && !namespaces.has(namespace);
+    const isElsewhere = installsCharts(tool) && namespace !== '' && !namespaces.has(namespace);
     // Releases in two namespaces can share a name, and then the one that has more of the input is meant.
     const isNamed = instances.includes(name) && !isElsewhere && !named.has(`${tool}:${name}`);
     const isRuledOut =
       (isElsewhere && fallback.isExplicit && !held.some((each) => each.namespace === fallback.name)) ||
-      (tool === 'helm' && isChart && !instances.some((instance) => instance.includes(name)));
+      (installsCharts(tool) && isChart && !instances.some((instance) => instance.includes(name)));
     if (!isNamed && (isRuledOut || held.length * 2 <= members.length)) continue;
     own.add(installation);
     named.add(`${tool}:${name}`);

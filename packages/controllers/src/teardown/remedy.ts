@@ -3,12 +3,12 @@ import {
   type LiveObject,
   NAMESPACE,
   type ObjectName,
+  otherInstallations,
   type Plan,
   type PlanInput,
   type Protection,
   whyProtected,
 } from '@sexton/model';
-import { otherInstallations } from './installations.ts';
 import { liveObjectOf } from './plan-actions.ts';
 import { Reach } from './reach.ts';
 

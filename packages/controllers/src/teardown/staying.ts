@@ -1,6 +1,5 @@
-import type { StepReason } from '@sexton/model';
+import { installationsOf, type StepReason } from '@sexton/model';
 import { bodyOf, objectNamed, type Row, rowOf, stepOf, type View } from '@sexton/state';
-import { installationsOf } from './installations.ts';
 import { isReasonToKeep, type Limits, neededBy, ofOtherInstallation, shieldOf } from './objections.ts';
 import { isLongRunning } from './outline.ts';
 

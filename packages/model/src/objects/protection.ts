@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { keepMarkOf } from '../conventions/read-marks.ts';
 import { digText, type Json } from '../json/json.ts';
 import { CRD, type Kind, NAMESPACE, splitKind } from '../kinds/kind.ts';
 import { Problem } from '../problem.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import type { ObjectName } from './identity.ts';
-import { keepMarkOf } from './marks.ts';
 
 /** What an object's own metadata says about protecting it. */
 export const protectionMarks = z.object({

@@ -1,13 +1,13 @@
+import { isCopyingAnnotation, isMark } from '../conventions/read-marks.ts';
 import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { stringifyJson } from '../json/stringify-json.ts';
 import { argumentSecrecies } from '../secrets/command-lines.ts';
 import { redactText } from '../secrets/redact-text.ts';
 import { type Container, type Path, Redaction } from '../secrets/redaction.ts';
-import { isCopyingAnnotation, isSecretManifest, safeAnnotationsOf } from '../secrets/secret-manifests.ts';
+import { isSecretManifest, safeAnnotationsOf } from '../secrets/secret-manifests.ts';
 import { likelier, type Secrecy, secrecyOf, secrecyWithin } from '../secrets/secret-names.ts';
 import { isSecretValue, REDACTED } from '../secrets/secret-values.ts';
-import { isMark } from './marks.ts';
 
 /** Real objects nest some 30 levels. What lies deeper than this is left out, as if redacted. */
 export const MAX_BODY_DEPTH = 500;

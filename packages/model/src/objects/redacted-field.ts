@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { isMark } from '../conventions/read-marks.ts';
 import { Problem } from '../problem.ts';
-import { isMark } from './marks.ts';
 
 /** A field that the operator keeps out of the store. `*` in the path is any key or index. */
 export const redactedField = z.object({ kind: z.string(), path: z.array(z.string()) });

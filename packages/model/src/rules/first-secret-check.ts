@@ -1,7 +1,8 @@
+import { isCopyingAnnotation } from '../conventions/read-marks.ts';
 import { dig, digText, isJsonObject, type Json, type JsonObject, pointerTo } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { type Path, Redaction } from '../secrets/redaction.ts';
-import { isCopyingAnnotation, isSecretManifest, valuesOfSecret } from '../secrets/secret-manifests.ts';
+import { isSecretManifest, valuesOfSecret } from '../secrets/secret-manifests.ts';
 
 /* What version 1 of the decider took for a secret in a rendered manifest. Its decisions replay by this, so it never changes. */
 

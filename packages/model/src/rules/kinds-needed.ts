@@ -1,4 +1,4 @@
-import { POLICY_KINDS } from '../conventions/kyverno-policy.ts';
+import { linkSourceNamed } from '../conventions/policies.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { generatedKindsOf } from './rule-kinds.ts';
 import { type RuleSpec, whenOf } from './rule-schema.ts';
@@ -11,6 +11,6 @@ export interface ResolvedRule {
 
 /** The kinds that have to be watched for a rule, as far as the rule itself says. Its objects name their triggers'. */
 export function kindsNeededBy({ spec, kinds }: ResolvedRule): Kind[] {
-  const policies = whenOf(spec).triggerGone?.from === 'Kyverno' ? POLICY_KINDS : [];
+  const policies = linkSourceNamed(whenOf(spec).triggerGone?.from)?.policyKinds ?? [];
   return [...kinds, ...generatedKindsOf(spec), ...policies];
 }

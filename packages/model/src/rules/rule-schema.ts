@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MAX_EXPRESSION_LENGTH } from '../cel/environment.ts';
+import { LINK_SOURCES } from '../conventions/policies.ts';
 import { DURATION, parseDuration } from '../time/duration.ts';
 
 export const RULE_API_VERSION = 'sexton.dev/v1alpha1';
@@ -57,7 +58,9 @@ const match = z.strictObject({
 });
 
 const triggerGone = z.strictObject({
-  from: z.enum(['Annotation', 'Kyverno', 'Expression']).describe('Where an object names its trigger.'),
+  from: z
+    .enum(['Annotation', ...LINK_SOURCES.map(({ name }) => name), 'Expression'])
+    .describe('Where an object names its trigger.'),
   kind: expression.optional().describe('For Expression: CEL over "object" that gives the kind.'),
   namespace: expression.optional().describe("For Expression: the namespace. Default: the object's own."),
   name: expression.optional().describe('For Expression: the name, or null if the object has no trigger.'),

@@ -1,5 +1,5 @@
+import { isMark } from '../conventions/read-marks.ts';
 import { type Json, type JsonObject, pointerTo } from '../json/json.ts';
-import { isMark } from '../objects/marks.ts';
 import { REDACTED } from './secret-values.ts';
 
 export type Container = JsonObject | Json[];

@@ -1,13 +1,8 @@
+import { isCopyingAnnotation, isPlainAnnotation } from '../conventions/read-marks.ts';
 import { dig, digText, isJsonObject, type JsonObject } from '../json/json.ts';
 import { parseInstant } from '../time/instant.ts';
 import { wordsOf } from './secret-names.ts';
 
-/** Tools that copy a manifest, a command line or a token into an annotation, some of them compressed. */
-const COPYING_ANNOTATION = /last-applied|\/(original|applied|change-cause)$|token-secret\.value$/i;
-
-/** Tools whose annotations hold only names and settings. */
-const PLAIN_DOMAINS =
-  /(?:^|\.)(?:helm\.sh|argoproj\.io|fluxcd\.io|kyverno\.io|cert-manager\.io|k14s\.io|velero\.io|emberstack\.com|mittwald\.de|stakater\.com|sealedsecrets\.bitnami\.com|config\.k8s\.io|(?:config|applyset)\.kubernetes\.io)\//;
 /** The last words of keys whose values name something. */
 const NAMING_WORDS = new Set(
   'name names namespace namespaces uid kind owner team app component environment source from to by of for'.split(
@@ -28,10 +23,6 @@ export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): 
   return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !hasGroup);
 }
 
-export function isCopyingAnnotation(key: string): boolean {
-  return COPYING_ANNOTATION.test(key);
-}
-
 /**
  * Says which annotations of a Secret are safe to keep. One may hold a value that the Secret had before a rotation, and
  * nothing is left to compare that with. So an annotation is kept only if its key or its shape shows what it is.
@@ -41,7 +32,7 @@ export function safeAnnotationsOf(secret: JsonObject): (key: string, text: strin
   const comparisons = values.length * Object.keys(dig(secret, 'metadata', 'annotations') ?? {}).length;
   return (key, text) => {
     if (isCopyingAnnotation(key)) return false;
-    if (PLAIN_DOMAINS.test(key) || key.startsWith('kubernetes.io/service-account.')) return true;
+    if (isPlainAnnotation(key) || key.startsWith('kubernetes.io/service-account.')) return true;
     if (text.length < MIN_SEARCHED_LENGTH || /^(?:en|dis)abled$/.test(text) || parseInstant(text))
       return true;
     if (!NAMING_WORDS.has(wordsOf(key).at(-1) ?? '') || !NAMES.test(text)) return false;

@@ -120,7 +120,7 @@ export const ruleRow = ruleVersion.extend({
   removalDoubt: removalDoubt.nullable(),
 });
 
-/** What a Kyverno policy last said, which outlives its body. */
+/** The last rules of a link source's policy. They are kept after its body is gone. */
 export const policyRow = z.object({ uid: text, rules: z.array(policyRule) });
 
 export const objectRow = objectFacts.omit({ owners: true }).extend({

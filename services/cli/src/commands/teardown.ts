@@ -1,20 +1,20 @@
 import {
-  INSTALLATION_TOOLS,
   MAX_MANIFESTS,
   type Manifest,
   readManifests,
   refuseInput,
   remedyFor,
   STAGES,
-  splitInstallation,
 } from '@sexton/controllers';
 import { isOutage, pinCluster, RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
 import {
   describePause,
+  INSTALLATION_TOOLS,
   NAMESPACE_NAME,
   type Plan,
   Problem,
   parseDuration,
+  splitInstallation,
   withBuiltInKinds,
 } from '@sexton/model';
 import { toRef } from '@sexton/queries';

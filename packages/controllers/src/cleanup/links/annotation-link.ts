@@ -1,6 +1,6 @@
 import type { Candidate } from '@sexton/guards';
-import { digText, type Finding, MARKS } from '@sexton/model';
-import { LINK_FIELDS, type NamedTrigger, resolveLink } from './resolve-link.ts';
+import { digText, type Finding, MARKS, type NamedTrigger } from '@sexton/model';
+import { LINK_FIELDS, resolveLink } from './resolve-link.ts';
 
 const KEYS = {
   kind: MARKS.triggerKind,

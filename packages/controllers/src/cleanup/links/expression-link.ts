@@ -1,6 +1,14 @@
 import type { Candidate } from '@sexton/guards';
-import { budgetFor, evaluateText, type Finding, type TriggerSource, unanswered } from '@sexton/model';
-import { type NamedTrigger, resolveLink, type SpelledLink } from './resolve-link.ts';
+import {
+  budgetFor,
+  evaluateText,
+  type Finding,
+  type NamedTrigger,
+  type SpelledLink,
+  type TriggerSource,
+  unanswered,
+} from '@sexton/model';
+import { resolveLink } from './resolve-link.ts';
 
 /** `from: Expression`. The name goes first: if it is null, the object has no trigger. */
 export function readExpressionLink(subject: Candidate, source: TriggerSource): NamedTrigger | Finding | null {

@@ -1,5 +1,13 @@
 import type { Candidate } from '@sexton/guards';
-import { clip, type Finding, NAMESPACE_NAME, resolveKind, type TriggerRef } from '@sexton/model';
+import {
+  clip,
+  type InvalidLink,
+  type LinkField,
+  NAMESPACE_NAME,
+  type NamedTrigger,
+  resolveKind,
+  type SpelledLink,
+} from '@sexton/model';
 import { WHOLE } from '@sexton/state';
 
 /** What no kind allows in a name, because it would change the request's path. */
@@ -7,28 +15,14 @@ const IMPOSSIBLE_NAME = /^\.\.?$|[/%]|^.{1025}/s;
 const UID = /^[\w.:-]{1,128}$/;
 
 export const LINK_FIELDS = ['kind', 'namespace', 'name', 'uid'] as const;
-export type LinkField = (typeof LINK_FIELDS)[number];
 
-/** A link as an object spells it, with what to call each field in a message. */
-export interface SpelledLink {
-  readonly fields: Partial<Record<LinkField, string | undefined>>;
-  readonly mayLackName?: boolean;
-  describe(field: LinkField): string;
-}
-
-export interface NamedTrigger {
-  readonly trigger: TriggerRef;
-  /** Kinds in other groups that the link could also mean, as Knative has a Service. */
-  readonly lookalikes: readonly string[];
-}
-
-/** The trigger that a link names, or a hold if the link is unsound. */
+/** The trigger that a link names, or a hold if the link is invalid. */
 export function resolveLink(
   { view, object }: Candidate,
   { fields, mayLackName, describe }: SpelledLink,
-): NamedTrigger | Finding {
+): NamedTrigger | InvalidLink {
   const [spelling, givenNamespace, name = '', uid] = LINK_FIELDS.map((field) => fields[field]?.trim());
-  const invalid = (field: LinkField, fault: string): Finding => ({
+  const invalid = (field: LinkField, fault: string): InvalidLink => ({
     action: 'hold',
     reason: 'link-invalid',
     detail: `${describe(field)} ${fault}.`,

@@ -1,15 +1,9 @@
-import type { Candidate } from '@sexton/guards';
-import {
-  addressOf,
-  digText,
-  type Finding,
-  hasChange,
-  KYVERNO_POLICIES,
-  NAMESPACE,
-  type ObjectName,
-} from '@sexton/model';
-import { inThisEpoch, rowOf } from '@sexton/state';
-import { type NamedTrigger, resolveLink } from './resolve-link.ts';
+import { NAMESPACE } from '../../../kinds/kind.ts';
+import { addressOf, type ObjectName } from '../../../objects/identity.ts';
+import { hasChange } from '../../../records/decider-version.ts';
+import type { InvalidLink, LinkContext, NamedTrigger } from '../../link-source.ts';
+import { labelOf } from '../../metadata.ts';
+import { KYVERNO_POLICIES } from './policies.ts';
 
 const PREFIX = 'generate.kyverno.io/';
 const MAX_LABEL_LENGTH = 63;
@@ -20,8 +14,8 @@ export interface PolicyRef extends ObjectName {
 }
 
 /** What Kyverno's labels say about a downstream. */
-export interface KyvernoLink {
-  readonly named: NamedTrigger | Finding;
+export interface KyvernoLabels {
+  readonly named: NamedTrigger | InvalidLink;
   /** Every policy that could have left these labels, the likeliest first. */
   readonly policies: readonly [PolicyRef, ...PolicyRef[]];
   readonly isClone: boolean;
@@ -32,9 +26,9 @@ export interface KyvernoLink {
 type Label = (key: string) => string | undefined;
 
 /** Null for an object that Kyverno did not generate, and for the source of a clone. */
-export function readKyvernoLink(subject: Candidate): KyvernoLink | null {
-  const { body, decider } = subject;
-  const label: Label = (key) => digText(body, 'metadata', 'labels', PREFIX + key);
+export function readKyvernoLabels(context: LinkContext): KyvernoLabels | null {
+  const { body, decider } = context;
+  const label: Label = (key) => labelOf(body, PREFIX + key);
   const name = label('policy-name');
   const isClone = (label('source-uid') ?? label('source-name')) !== undefined;
   const isExact = hasChange(decider, 'kyverno-intent');
@@ -48,20 +42,26 @@ export function readKyvernoLink(subject: Candidate): KyvernoLink | null {
     ? [KYVERNO_POLICIES.cluster, KYVERNO_POLICIES.namespaced]
     : [KYVERNO_POLICIES.generating, KYVERNO_POLICIES.namespacedGenerating];
   const policy = { kind: namespace ? namespacedKind : clusterKind, namespace, name, ruleName };
-  const others = isExact ? namesakesOf(policy, subject.object, label, isClone) : [];
+  const others = isExact ? otherPoliciesNamed(policy, context.object, label, isClone) : [];
   return {
-    named: readTrigger(subject, label),
+    named: readTrigger(context, label),
     policies: [policy, ...others],
     isClone,
-    manager: digText(body, 'metadata', 'labels', 'app.kubernetes.io/managed-by'),
+    manager: labelOf(body, 'app.kubernetes.io/managed-by'),
   };
 }
 
 /**
- * The two newer kinds write a policy's name, and neither its kind nor its namespace. A namespaced one
- * acts in its trigger's namespace. Their clone of an older kind's downstream inherits a `rule-name`.
+ * The two newer kinds label a downstream with the policy's name, but not with its kind or namespace, so several
+ * policies can fit. A namespaced one acts in its trigger's namespace. When one of them clones a downstream of an
+ * older kind, the clone inherits its `rule-name`.
  */
-function namesakesOf(policy: PolicyRef, object: ObjectName, label: Label, isClone: boolean): PolicyRef[] {
+function otherPoliciesNamed(
+  policy: PolicyRef,
+  object: ObjectName,
+  label: Label,
+  isClone: boolean,
+): PolicyRef[] {
   const hasNewerLabels = label('trigger-name') !== undefined && label('trigger-uid') !== undefined;
   if (policy.ruleName && !(isClone && hasNewerLabels)) return [];
   return [...new Set(['', label('trigger-namespace') ?? '', object.namespace])]
@@ -74,8 +74,7 @@ function namesakesOf(policy: PolicyRef, object: ObjectName, label: Label, isClon
     .filter((each) => addressOf(each) !== addressOf(policy));
 }
 
-function readTrigger(subject: Candidate, label: Label): NamedTrigger | Finding {
-  const { view } = subject;
+function readTrigger(context: LinkContext, label: Label): NamedTrigger | InvalidLink {
   const [kind, group, namespace, name, uid] = ['kind', 'group', 'namespace', 'name', 'uid'].map((field) =>
     label(`trigger-${field}`),
   );
@@ -84,8 +83,8 @@ function readTrigger(subject: Candidate, label: Label): NamedTrigger | Finding {
     const detail = `The label ${PREFIX}trigger-name may have been cut short, and there is no trigger-uid beside it.`;
     return { action: 'hold', reason: 'link-invalid', detail };
   }
-  const seen = uid ? inThisEpoch(view, rowOf(view, 'objects', uid)) : undefined;
-  return resolveLink(subject, {
+  const seen = uid ? context.withUid(uid, 'current') : undefined;
+  return context.resolve({
     fields: {
       // An empty group is the core group, which is spelled with its version.
       kind: kind && group !== undefined ? `${kind}.${group || 'v1'}` : kind,

@@ -1,6 +1,6 @@
-import { z } from 'zod';
-import { dig, digText, isJsonObject, type Json } from '../json/json.ts';
-import type { Kind } from '../kinds/kind.ts';
+import { dig, digText, isJsonObject, type Json } from '../../../json/json.ts';
+import type { Kind } from '../../../kinds/kind.ts';
+import type { DownstreamPolicy } from '../../link-source.ts';
 
 export const KYVERNO_POLICIES = {
   cluster: 'ClusterPolicy.kyverno.io',
@@ -9,18 +9,8 @@ export const KYVERNO_POLICIES = {
   namespacedGenerating: 'NamespacedGeneratingPolicy.policies.kyverno.io',
 } as const;
 
-export const POLICY_KINDS: readonly Kind[] = Object.values(KYVERNO_POLICIES);
-
-/** What one rule of a policy intends for its downstreams. A GeneratingPolicy is one rule, with no name. */
-export const policyRule = z.object({
-  name: z.string(),
-  synchronize: z.boolean(),
-  outlivesPolicy: z.boolean(),
-});
-export type PolicyRule = z.infer<typeof policyRule>;
-
-/** What cannot be read, as a redacted value cannot, counts as a wish to keep. */
-export function policyRulesOf(kind: Kind, policy: Json | undefined): PolicyRule[] {
+/** A setting that cannot be read, such as a redacted one, is taken to keep the downstream. */
+export function generateRulesOf(kind: Kind, policy: Json | undefined): DownstreamPolicy[] {
   const isSet = (value: Json | undefined): boolean =>
     value !== undefined && value !== null && value !== false;
   if (hasNoRules(kind)) {

@@ -1,0 +1,41 @@
+import type { Json } from '../json/json.ts';
+import type { ExpiryMark } from './expiry-formats.ts';
+import type { LinkSource } from './link-source.ts';
+
+/** By key, whether a label's or an annotation's value keeps the object. Values are trimmed and in lower case. */
+export type KeepMarks = Readonly<Record<string, (value: string) => boolean>>;
+
+/** How a tool records which of its installations an object is part of. */
+export interface InstallationMark {
+  /** The `TOOL` of `--installation TOOL:NAME`. */
+  readonly tool: string;
+  /** What the tool calls an installation. */
+  readonly noun: string;
+  /** The labels and annotations that `nameIn` reads. */
+  readonly keys: readonly string[];
+  nameIn(object: Json): string | undefined;
+  /** For a tool that installs a chart as a named release in one namespace: whether a manifest came from a chart. */
+  isFromChart?(manifest: Json): boolean;
+}
+
+/** What Sexton understands of the labels and annotations that one tool writes. */
+export interface Convention {
+  /** Marks that say "do not delete this". */
+  readonly keepMarks?: KeepMarks;
+  /** Marks that say "do nothing to this". The tool neither applies nor deletes such an object. */
+  readonly handsOffMarks?: KeepMarks;
+  readonly expiryMarks?: readonly ExpiryMark[];
+  readonly installations?: readonly InstallationMark[];
+  /** Annotations with this prefix are never redacted. Keep marks and installation marks are not either. */
+  readonly markPrefix?: string;
+  /** Domains whose annotations hold only names and settings, and so are stored even on a Secret. */
+  readonly plainDomains?: readonly string[];
+  /** Annotations that hold a copy of a manifest, a command line or a token. Case is ignored. */
+  readonly copyingAnnotations?: RegExp;
+  /** How the tool links an object to its trigger, for a rule's `triggerGone.from`. */
+  readonly links?: LinkSource;
+  /** The propagation policies that an object asks for, as it spells them. */
+  propagationOf?(object: Json): string[];
+  /** Whether the tool restored an object from a backup. */
+  isRestored?(object: Json): boolean;
+}
