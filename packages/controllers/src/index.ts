@@ -35,7 +35,6 @@ export { isLongRunning, type Outline, outlineOf } from './teardown/outline.ts';
 export { ownInstallations } from './teardown/own-installations.ts';
 export { planTeardown, requireOrder } from './teardown/plan.ts';
 export { liveObjectOf } from './teardown/plan-actions.ts';
-export { isContainer, kindsSoughtFor, Reach } from './teardown/reach.ts';
 export { type Remedy, remedyFor } from './teardown/remedy.ts';
 export { type DefaultNamespace, resolveManifests } from './teardown/resolve.ts';
 export { allows } from './teardown/rights.ts';

@@ -1,6 +1,7 @@
-import { type Evidence, type Finding, isApprovable, type Objection } from '@sexton/model';
+import { type Evidence, type Finding, isApprovable } from '@sexton/model';
 import { type Candidate, isWaived, previousVerdict } from './candidate.ts';
 import { clockSkew } from './clock-skew.ts';
+import { toHold } from './describe-objection.ts';
 import { liveController, recreated } from './fights.ts';
 import { overBudget } from './over-budget.ts';
 import { paused } from './paused.ts';
@@ -9,23 +10,24 @@ import { type MeasuredRadius, measureBlastRadius } from './radius/blast-radius.t
 import { takesProtected, unknownRadius } from './radius/objections.ts';
 import { staleView } from './stale-view.ts';
 
+type Hold = ReturnType<typeof toHold>;
+
 /**
- * The guards speak once an object's grace period has begun, or once only a person's word stands
- * between it and that. All that object are named, so that one approval can answer them together.
+ * Checks the guards once an object's grace period has begun, or once only an approval is needed for it to begin.
+ * The verdict lists every objection, so that one approval can answer them all.
  */
 export function applyGuards(subject: Candidate, finding: Finding): Finding {
-  const isUndecided = finding.action === 'hold' && isApprovable(finding.reason);
-  if (!finding.since && !isUndecided) return finding;
+  const awaitsApproval = finding.action === 'hold' && isApprovable(finding.reason);
+  if (!finding.since && !awaitsApproval) return finding;
 
-  const shield = keepMark(subject) ?? protectedObject(subject);
-  if (shield) return hold(subject, finding, [shield]);
+  const own = keepMark(subject) ?? protectedObject(subject);
+  if (own) return hold(subject, finding, [toHold(own)]);
   const measurement = measureBlastRadius(subject, finding.since);
   const measured = Object.assign({}, finding, { radius: measurement.radius });
-  const casualty = takesProtected(measurement);
-  if (casualty) return hold(subject, measured, [casualty]);
+  const taken = takesProtected(measurement);
+  if (taken) return hold(subject, measured, [toHold(taken)]);
 
   const objections = [
-    isUndecided ? { reason: finding.reason, detail: finding.detail } : null,
     finding.doubt,
     liveController(subject),
     recreated(subject, finding),
@@ -34,10 +36,11 @@ export function applyGuards(subject: Candidate, finding: Finding): Finding {
     staleView(subject, finding),
     clockSkew(subject),
     unknownRadius(measurement),
-  ].flatMap((objection) =>
-    objection && !isWaived(subject, finding.link, objection.reason) ? objection : [],
+  ].flatMap((objection) => (objection ? toHold(objection) : []));
+  const ownHold = awaitsApproval ? [{ reason: finding.reason, detail: finding.detail }] : [];
+  const [first, ...others] = [...ownHold, ...objections].filter(
+    ({ reason }) => !isWaived(subject, finding.link, reason),
   );
-  const [first, ...others] = objections;
   const approval = previousVerdict(subject, finding.link)?.approval;
   const cited: Finding = approval
     ? { ...measured, evidence: [...(finding.evidence ?? []), { role: 'approval', position: approval }] }
@@ -45,14 +48,9 @@ export function applyGuards(subject: Candidate, finding: Finding): Finding {
   return first ? hold(subject, cited, [first, ...others]) : proceed(cited, measurement);
 }
 
-function hold(
-  { rule }: Candidate,
-  finding: Finding,
-  objections: readonly [Objection, ...Objection[]],
-): Finding {
+function hold({ rule }: Candidate, finding: Finding, objections: readonly [Hold, ...Hold[]]): Finding {
   const { link, since, radius, evidence = [] } = finding;
-  const cause =
-    finding.action === 'hold' ? [] : [finding.detail.replace(/ The grace period ends at \S+$/, '')];
+  const cause = finding.action === 'hold' ? [] : [finding.detail];
   const holds = objections.map(({ reason }) => reason);
   const advice =
     rule.spec.mode === 'Enforce' && holds.some((reason) => isApprovable(reason))

@@ -9,7 +9,7 @@ import {
 } from '@sexton/model';
 import type { ActiveRule, Row, View } from '@sexton/state';
 
-/** One object before one rule, at one basis and time. */
+/** One object as one rule considers it, at one position in the log and one time. */
 export interface Candidate {
   readonly view: View;
   readonly time: Instant;
@@ -22,7 +22,7 @@ export interface Candidate {
   readonly standing: Row<'verdicts'> | undefined;
 }
 
-/** The standing verdict, if it wanted the object for this same cause. Only then does its past count. */
+/** The rule's last verdict, if that had the same link. Its approval and attempts count only then. */
 export function previousVerdict(
   { standing }: Candidate,
   link: Link | null | undefined,
@@ -36,7 +36,7 @@ export function isWaived(subject: Candidate, link: Link | null | undefined, reas
   return previousVerdict(subject, link)?.waived.includes(reason) ?? false;
 }
 
-/** The kinds that a rule may take even though they go only when named. */
+/** The kinds that a rule counts as naming, for those that are deleted only when named. */
 export function kindsNamedBy({ kinds, spec }: ActiveRule, object: Row<'objects'>): readonly string[] {
   return 'when' in spec ? kinds : [object.kind, ...generatedKindsOf(spec)];
 }

@@ -1,14 +1,13 @@
-import { describeObject, type Finding, type Objection } from '@sexton/model';
+import type { Finding } from '@sexton/model';
 import { livesDeletedBefore, ownersOf, rowOf } from '@sexton/state';
 import type { Candidate } from './candidate.ts';
+import type { Objection } from './objection.ts';
 
-const MAX_LIVES_DELETED = 3;
+const MAX_DELETIONS_OF_A_NAME = 3;
 
 export function recreated({ view, object }: Candidate, { link }: Finding): Objection | null {
-  const lives = livesDeletedBefore(view, object, link);
-  if (lives < MAX_LIVES_DELETED) return null;
-  const detail = `Sexton has deleted it ${lives} times, and each time something created it again. Stop whatever does.`;
-  return { reason: 'recreated', detail };
+  const deletions = livesDeletedBefore(view, object, link);
+  return deletions < MAX_DELETIONS_OF_A_NAME ? null : { reason: 'recreated', deletions };
 }
 
 /** A controller would only make the object again. One that Sexton has not seen go may be alive. */
@@ -20,12 +19,11 @@ export function liveController({ view, object, rule }: Candidate): Objection | n
     ({ reference, state }) => reference.controller && state !== 'gone' && reference.ownerUid !== trigger,
   );
   if (!owner) return null;
-  const name = owner.object
-    ? describeObject(owner.object)
-    : `${owner.reference.ownerKind} ${owner.reference.ownerName}`;
+  const { ownerKind: kind, ownerName: name } = owner.reference;
   return {
     reason: 'controller-owned',
-    detail: `Its controller, ${name}, ${owner.object ? 'exists' : 'may exist'}. Set deleteControlled on the rule to delete such objects.`,
+    controller: owner.object ?? { kind, namespace: '', name },
+    isSeen: !!owner.object,
     evidence: owner.object ? [{ role: 'owner', position: owner.object.position }] : [],
   };
 }

@@ -1,6 +1,13 @@
 export { applyGuards } from './apply-guards.ts';
 export { type Candidate, isWaived, previousVerdict } from './candidate.ts';
-export { describeOffset, isSkewed } from './clock-skew.ts';
+export { isSkewed } from './clock-skew.ts';
+export {
+  describeKeepCause,
+  describeObjection,
+  describeOffset,
+  toHold,
+  toStepReason,
+} from './describe-objection.ts';
 export { steadySince, watcherBehind } from './gates/current-view.ts';
 export {
   backingOff,
@@ -10,9 +17,13 @@ export {
   opensWithRead,
   staleScope,
 } from './gates/deletion-gate.ts';
+export type { KeepCause, Objection, TeardownObjection } from './objection.ts';
 export { pauseIn } from './paused.ts';
 export { propagationOf } from './propagation.ts';
 export { containersOf } from './radius/containers.ts';
-export { CLUSTER_OWNED, EVERYWHERE, type ListScope } from './radius/inventory.ts';
 export { listsFor } from './radius/lists-for.ts';
+export { kindsSoughtFor, LiveInventory } from './radius/live-inventory.ts';
+export { whyKept, whyKeptAmong } from './radius/must-stay.ts';
+export { CLUSTER_OWNED, EVERYWHERE, type ListScope } from './radius/recorded-inventory.ts';
+export { isContainer, isGroupWorthListing } from './radius/relations.ts';
 export { blindAmong, blindTo, scopeOfRule } from './stale-view.ts';

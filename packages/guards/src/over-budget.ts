@@ -1,12 +1,13 @@
-import type { Finding, Objection } from '@sexton/model';
+import type { Finding } from '@sexton/model';
 import { type Candidate, previousVerdict } from './candidate.ts';
+import type { Objection } from './objection.ts';
 
-/** A tripped rule holds all that it has not yet attempted. What it has held waits for its own approval. */
+/** A rule over its budget holds every object not yet attempted. Each stays held until it is approved. */
 export function overBudget(subject: Candidate, { link, since }: Finding): Objection | null {
   const { name, spec, trip: ruleTrip } = subject.rule;
   const past = previousVerdict(subject, link);
   const trip = past?.trip ?? ruleTrip;
   if (trip === null || !since || past?.attempted || past?.approval) return null;
-  const detail = `The rule ${name} went over its budget of ${spec.budget.max} deletions in ${spec.budget.per}.`;
-  return { reason: 'budget', detail, evidence: [{ role: 'budget', position: trip }] };
+  const { max, per } = spec.budget;
+  return { reason: 'budget', rule: name, max, per, evidence: [{ role: 'budget', position: trip }] };
 }

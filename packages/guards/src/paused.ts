@@ -1,8 +1,8 @@
-import { describePause, type Objection } from '@sexton/model';
 import { rowOf, type View, WHOLE } from '@sexton/state';
 import type { Candidate } from './candidate.ts';
+import type { Objection } from './objection.ts';
 
-/** A dry run writes nothing, and so goes on. */
+/** A dry run writes nothing, so a pause does not stop it. */
 export function paused({ view, rule }: Candidate): Objection | null {
   return rule.spec.mode === 'Enforce' ? pauseIn(view) : null;
 }
@@ -10,6 +10,5 @@ export function paused({ view, rule }: Candidate): Objection | null {
 export function pauseIn(view: View): Objection | null {
   const pause = rowOf(view, 'pauses', WHOLE);
   if (!pause) return null;
-  const detail = `${describePause(pause)} Run "sexton resume" to go on.`;
-  return { reason: 'paused', detail, evidence: [{ role: 'pause', position: pause.position }] };
+  return { reason: 'paused', pause, evidence: [{ role: 'pause', position: pause.position }] };
 }

@@ -1,10 +1,11 @@
-import type { Finding, Objection, ObjectName } from '@sexton/model';
+import type { Finding, ObjectName } from '@sexton/model';
 import { coverageOf, type Row, type View } from '@sexton/state';
 import type { Candidate } from './candidate.ts';
+import type { Objection } from './objection.ts';
 
 export type Scope = Omit<ObjectName, 'name'> | undefined;
 
-/** Unnoticed, the object may have gained a keep mark, its trigger may have changed, and its rule may be gone. */
+/** While a watch is blind, Sexton would miss a new keep mark, a change to the trigger, or the removal of the rule. */
 export function staleView({ view, object, rule }: Candidate, { link }: Finding): Objection | null {
   return blindAmong(view, [object, 'generate' in rule.spec ? link?.trigger : undefined, scopeOfRule(rule)]);
 }
@@ -22,6 +23,5 @@ export function blindAmong(view: View, scopes: readonly Scope[]): Objection | nu
 }
 
 export function blindTo({ kind, position }: Row<'coverage'>): Objection {
-  const detail = `Sexton cannot see ${kind} at present. Run "sexton status" for the cause.`;
-  return { reason: 'kind-blind', detail, evidence: [{ role: 'coverage', position }] };
+  return { reason: 'kind-blind', kind, evidence: [{ role: 'coverage', position }] };
 }

@@ -93,7 +93,6 @@ export {
   implicitOwnerKeysOf,
   implicitOwnershipBy,
   mustBeSeen,
-  namedKindsAmong,
   needsSpec,
 } from './objects/implicit-owners.ts';
 export { MARKS } from './objects/marks.ts';
@@ -103,6 +102,7 @@ export {
   NAMED_ONLY,
   type ObjectPattern,
   type Protection,
+  type ProtectionCause,
   type ProtectionMarks,
   parseObjectPattern,
   protection,
@@ -131,11 +131,11 @@ export {
   type Action,
   type BlastRadius,
   blastRadius,
+  type Doubt,
   type Evidence,
   type Finding,
   isRetraction,
   type Link,
-  type Objection,
   type Reason,
   reason,
   sameConclusion,

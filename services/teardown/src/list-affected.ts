@@ -1,6 +1,5 @@
-import { kindsSoughtFor, Reach } from '@sexton/controllers';
 import { type Discovery, type FactsReply, listFacts, retryRead } from '@sexton/engine';
-import { EVERYWHERE } from '@sexton/guards';
+import { EVERYWHERE, isGroupWorthListing, kindsSoughtFor, LiveInventory } from '@sexton/guards';
 import {
   type AffectedObjects,
   addressOf,
@@ -34,7 +33,7 @@ export function toLiveObject(facts: ObjectFacts): LiveObject {
   };
 }
 
-export interface Outlook {
+export interface ListingOptions {
   readonly discovery: Discovery;
   readonly skipLists: readonly string[];
   /** Groups whose APIServices go before any Namespace does. */
@@ -45,23 +44,22 @@ export interface Outlook {
 export async function listAffected(
   { cluster, clock }: ClusterPorts,
   roots: readonly LiveObject[],
-  { discovery, skipLists, departingGroups }: Outlook,
+  { discovery, skipLists, departingGroups }: ListingOptions,
   signal: AbortSignal,
 ): Promise<AffectedObjects> {
   const kinds = discovery.kinds.filter((info) => isWorthListing(info, skipLists));
-  const slots = pLimit(CONCURRENT_LISTS);
-  const occupants = new Map<string, LiveObject>();
+  const limit = pLimit(CONCURRENT_LISTS);
+  const objects = new Map<string, LiveObject>();
   const failures: AffectedObjects['failures'] = [];
   const unserved = new Set<KindInfo>();
   const list = async (info: KindInfo, namespace: string): Promise<boolean> => {
     const once = (): Promise<FactsReply> =>
-      slots(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
+      limit(() => listFacts(cluster, info, namespace, () => true, signal, MAX_OF_A_KIND));
     const reply = await retryRead(clock, once, signal);
     if (reply.type === 'facts') {
       // A list of metadata must not replace one that showed more.
       for (const facts of reply.facts)
-        if (namespace === EVERYWHERE || !occupants.has(facts.uid))
-          occupants.set(facts.uid, toLiveObject(facts));
+        if (namespace === EVERYWHERE || !objects.has(facts.uid)) objects.set(facts.uid, toLiveObject(facts));
       return true;
     }
     // A kind that is not served cannot be seen by the garbage collector either.
@@ -70,47 +68,44 @@ export async function listAffected(
     return false;
   };
 
-  let isWide = roots.some(({ namespace }) => namespace === '');
+  let isClusterWide = roots.some(({ namespace }) => namespace === '');
   const namespaces = new Set(
     roots.flatMap(({ kind, namespace, name }) => (kind === NAMESPACE ? name : namespace || [])),
   );
   await Promise.all(
     kinds.map(async (info) => {
       // Someone who may not list a kind across the cluster may still list it in these namespaces.
-      if ((isWide && (await list(info, ''))) || !info.namespaced) return;
+      if ((isClusterWide && (await list(info, ''))) || !info.namespaced) return;
       await Promise.all([...namespaces].map((namespace) => list(info, namespace)));
     }),
   );
 
   const undiscoveredGroups = discovery.failures
     .map(({ group }) => group)
-    .filter(
-      (group) =>
-        !departingGroups.includes(group) && !group.endsWith('metrics.k8s.io') && !skipLists.includes('*'),
-    );
+    .filter((group) => !departingGroups.includes(group) && isGroupWorthListing(group, skipLists));
   const definitions = Object.fromEntries(
     discovery.kinds.filter((info) => !unserved.has(info)).map((info) => [crdNameOf(info), info.kind]),
   );
   const takenSoFar = (): LiveObject[] => {
-    const reach = new Reach({
-      occupants: [...occupants.values()],
+    const inventory = new LiveInventory({
+      occupants: [...objects.values()],
       definitions,
       failures,
       undiscoveredGroups,
     });
     // One that another root takes is kept too: it may be what holds that root back.
-    return [...new Set(roots.flatMap((root) => reach.takenBy(root)))];
+    return [...new Set(roots.flatMap((root) => inventory.takenBy(root)))];
   };
 
   // A claim leads out of its namespace to a volume, which can in turn own anything.
   let taken = takenSoFar();
-  for (const unsought = new Set(kinds); ; taken = takenSoFar()) {
+  for (const unlisted = new Set(kinds); ; taken = takenSoFar()) {
     const sought = new Set(kindsSoughtFor([...roots, ...taken]));
     const lists = kinds
-      .filter((info) => sought.has(info.kind) && unsought.delete(info))
+      .filter((info) => sought.has(info.kind) && unlisted.delete(info))
       .map((info) => list(info, EVERYWHERE));
-    if (!isWide && taken.some(({ namespace }) => namespace === '')) {
-      isWide = true;
+    if (!isClusterWide && taken.some(({ namespace }) => namespace === '')) {
+      isClusterWide = true;
       lists.push(...kinds.map((info) => list(info, '')));
     }
     if (lists.length === 0) break;

@@ -1,5 +1,6 @@
-import { holdsOn, isContainer, needsLookAround, objectsOfWave, remainingBefore } from '@sexton/controllers';
+import { holdsOn, needsLookAround, objectsOfWave, remainingBefore } from '@sexton/controllers';
 import { closeAbandoned, openAttempts } from '@sexton/engine';
+import { isContainer } from '@sexton/guards';
 import {
   addressOf,
   type BackoffPolicy,

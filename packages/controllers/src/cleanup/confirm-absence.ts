@@ -11,8 +11,8 @@ import {
 } from '@sexton/model';
 import { type Row, rowOf } from '@sexton/state';
 
-export interface Sighting {
-  /** The trigger's own, if the log saw it go. */
+export interface TriggerHistory {
+  /** The trigger's last row, if the log saw it go. */
   readonly tombstone: Row<'objects'> | undefined;
   /** The last other object to have its name. A name that was just in use may be again. */
   readonly successor: Row<'objects'> | undefined;
@@ -24,21 +24,22 @@ export interface Sighting {
 /**
  * The log shows no living trigger, but watches on different kinds run at different speeds. So
  * the grace period must pass, and then a live read must find nothing. A trigger that the log
- * never saw has no time of death, and takes one more read to start the grace period.
+ * never saw has no time of deletion, so one more read is needed to start the grace period.
  */
 export function confirmAbsence(
   subject: Candidate,
   link: Link,
-  { tombstone, successor, coverage, its }: Sighting,
+  { tombstone, successor, coverage, its }: TriggerHistory,
 ): Finding {
   const { view, time, rule, standing } = subject;
   const name = describeTrigger(link.trigger);
-  const ends = [tombstone, successor].flatMap((object) => object?.gonePosition ?? []);
+  const gonePositions = [tombstone, successor].flatMap((object) => object?.gonePosition ?? []);
   const latestRead = rowOf(view, 'reads', addressOf(link.trigger));
   // An earlier read may be from before the trigger was created.
-  const read = latestRead && latestRead.basis >= Math.max(link.position, ...ends) ? latestRead : undefined;
-  const death = ends.map((position): Evidence => ({ role: 'trigger', position }));
-  const evidence: Evidence[] = read ? [...death, { role: 'read', position: read.position }] : death;
+  const read =
+    latestRead && latestRead.basis >= Math.max(link.position, ...gonePositions) ? latestRead : undefined;
+  const deletions = gonePositions.map((position): Evidence => ({ role: 'trigger', position }));
+  const evidence: Evidence[] = read ? [...deletions, { role: 'read', position: read.position }] : deletions;
 
   const answer = read && answerOf(subject, link, read, coverage);
   if (answer === 'present')
@@ -61,21 +62,19 @@ export function confirmAbsence(
           reason,
           detail: `Sexton is confirming that ${name} is gone.`,
           needsRead: true,
-          evidence: death,
+          evidence: deletions,
         };
 
-  const carried = standing?.link === link ? standing.since : null;
-  const goneBy = tombstone?.goneAt ?? carried ?? (read && answer === 'absent' ? read.at : null);
+  const earlierSince = standing?.link === link ? standing.since : null;
+  const goneBy = tombstone?.goneAt ?? earlierSince ?? (read && answer === 'absent' ? read.at : null);
   if (goneBy === null) return unconfirmed('trigger-unseen');
 
-  const since = latest(goneBy, successor?.goneAt, carried, rule.at, link.at);
+  const since = latest(goneBy, successor?.goneAt, earlierSince, rule.at, link.at);
   const graceMs = durationMs(rule.spec.grace);
   const dueAt = plus(since, graceMs);
   const fact = `${its} is gone.`;
-  if (graceMs > 0 && time < dueAt) {
-    const detail = `${fact} The grace period ends at ${dueAt}.`;
-    return { action: 'wait', reason: 'grace', detail, since, wakeAt: dueAt, evidence };
-  }
+  if (graceMs > 0 && time < dueAt)
+    return { action: 'wait', reason: 'grace', detail: fact, since, wakeAt: dueAt, evidence };
   const confirmed = read && answer === 'absent' && (graceMs === 0 || read.startedAt >= dueAt);
   if (!confirmed) return { ...unconfirmed('confirming'), since };
   return { action: 'delete', reason: 'trigger-gone', detail: fact, since, evidence };
@@ -94,7 +93,7 @@ function answerOf(
   if (!foundUid) return 'absent';
   const isAnother = uid !== null && uid !== foundUid;
   if (isAnother && isWaived(subject, link, 'trigger-replaced')) return 'absent';
-  // What it found can have gone since: in sight of the watch, or in a gap that the watch has crossed.
+  // The read is out of date if the watch has since seen the object go, or has had a gap.
   const gonePosition = rowOf(subject.view, 'objects', foundUid)?.gonePosition;
   if (read.basis < Math.max(coverage.livePosition ?? 0, gonePosition ?? 0)) return undefined;
   return isAnother ? 'replaced' : 'present';

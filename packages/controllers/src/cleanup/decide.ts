@@ -1,4 +1,4 @@
-import { applyGuards, type Candidate } from '@sexton/guards';
+import { applyGuards, type Candidate, describeObjection } from '@sexton/guards';
 import {
   budgetFor,
   DECIDER_VERSION,
@@ -34,7 +34,7 @@ import { findExpired } from './expired.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { findUnwanted } from './unwanted.ts';
 
-/** An empty body has no keep mark, so standing one in could delete what must be kept. */
+/** Treating the body as empty would hide a keep mark. */
 const NO_BODY: Finding = {
   action: 'hold',
   reason: 'body-unreadable',
@@ -67,7 +67,7 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
   const verdicts = rules.flatMap((rule) => {
     const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
     const finding = isJsonObject(body)
-      ? judge({ view, time, decider, object, body, rule, standing })
+      ? applyRule({ view, time, decider, object, body, rule, standing })
       : NO_BODY;
     const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
     return finding ? [toVerdict(object, author, finding)] : [];
@@ -89,22 +89,22 @@ export function changedVerdicts(view: View, uid: string, verdicts: readonly Verd
   });
 }
 
-/** A GenerateRule deletes only what it made, known by the uid. */
+/** A GenerateRule deletes only objects whose uids it is recorded as having created. */
 function concerns(view: View, rule: ActiveRule, { uid, kind }: Row<'objects'>): boolean {
   if (!isGenerating(rule)) return rule.kinds.includes(kind);
   const identity = rowOf(view, 'generated', uid);
   return identity?.rule === rule.name && isManaged(view, identity);
 }
 
-function judge(subject: Candidate): Finding | null {
+function applyRule(subject: Candidate): Finding | null {
   const { view, rule, object } = subject;
-  if (!isGenerating(rule)) return judgeCleanup(subject);
+  if (!isGenerating(rule)) return applyCleanupRule(subject);
   const identity = rowOf(view, 'generated', object.uid);
   const finding = identity && findUnwanted(subject, rule, identity);
   return finding ? applyGuards(subject, finding) : null;
 }
 
-function judgeCleanup(subject: Candidate): Finding | null {
+function applyCleanupRule(subject: Candidate): Finding | null {
   const [{ match }, when] = [subject.rule.spec, whenOf(subject.rule.spec)];
   if (!matchesScope(match, subject.body)) return null;
   const condition = match.condition
@@ -127,8 +127,7 @@ function retract(view: View, object: Row<'objects'>, name: string): Finding {
   const rule = ruleNamed(view, name);
   if (!rule) return because('rule-removed', 'The rule was removed.');
   if (!isActive(rule)) return because('rule-removed', 'The rule is no longer valid.');
-  if (object.epoch !== epochOf(view))
-    return because('new-epoch', 'The cluster was restored to an earlier time.');
+  if (object.epoch !== epochOf(view)) return because('new-epoch', describeObjection({ reason: 'new-epoch' }));
   if (concerns(view, rule, object) && !coverageOf(view, object)) {
     return because('out-of-view', 'Sexton no longer watches its namespace.');
   }
@@ -162,7 +161,7 @@ function toVerdict(
     target: targetOf(object),
     action: action === 'delete' && author.mode === 'DryRun' ? 'dry-run' : action,
     reason,
-    detail,
+    detail: reason === 'grace' ? `${detail} The grace period ends at ${wakeAt}.` : detail,
     holds: holds ?? (action === 'hold' ? [reason] : []),
     link: link ?? null,
     since: since ?? null,

@@ -49,11 +49,5 @@ function findAt({ object, rule, standing, time }: Candidate, expiresAt: Instant,
   const since = latest(expiresAt, rule.at, noticedAt);
   const dueAt = plus(since, durationMs(rule.spec.grace));
   if (time >= dueAt) return { action: 'delete', reason: 'expired', detail: fact, since };
-  return {
-    action: 'wait',
-    reason: 'grace',
-    detail: `${fact} The grace period ends at ${dueAt}.`,
-    since,
-    wakeAt: dueAt,
-  };
+  return { action: 'wait', reason: 'grace', detail: fact, since, wakeAt: dueAt };
 }

@@ -1,4 +1,4 @@
-import { blindTo, type Candidate, isWaived } from '@sexton/guards';
+import { blindTo, type Candidate, isWaived, toHold } from '@sexton/guards';
 import {
   addressOf,
   describeObject,
@@ -33,13 +33,13 @@ export function linkTo({ object, standing }: Candidate, trigger: TriggerRef): Li
     : { trigger, position: object.position, at: object.changedAt };
 }
 
-/** What the watch has to say. Only if that leaves the trigger absent is the cluster asked. */
+/** Looks for the trigger in the log. A live read is requested only if it is not there. */
 function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[], its: string): Finding {
   const { view, object, body } = subject;
   const { trigger } = link;
   const holder = inThisEpoch(view, objectNamed(view, trigger));
   const known = trigger.uid === null ? holder : inThisEpoch(view, rowOf(view, 'objects', trigger.uid));
-  const stands = (reason: Reason): boolean => !isWaived(subject, link, reason);
+  const applies = (reason: Reason): boolean => !isWaived(subject, link, reason);
 
   if (!known && lookalikes.length > 0) {
     const choices = [`${trigger.kind}.v1`, ...lookalikes].join(' or ');
@@ -61,12 +61,12 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
   if (known && !known.goneAt)
     return { action: 'none', reason: 'trigger-alive', detail: `${its} exists.`, ...citing(known) };
   const successor = holder === known ? undefined : holder;
-  const asked = confirmAbsence(subject, link, { tombstone: known, successor, coverage, its });
+  const confirmation = confirmAbsence(subject, link, { tombstone: known, successor, coverage, its });
   // A read that found it knows more than the watch.
-  if (asked.action === 'none') return asked;
-  if (holder && !holder.goneAt && stands('trigger-replaced'))
+  if (confirmation.action === 'none') return confirmation;
+  if (holder && !holder.goneAt && applies('trigger-replaced'))
     return hold('trigger-replaced', `${its} now has another uid, ${holder.uid}.`, holder);
-  if (coverage.state === 'blind') return { action: 'hold', ...blindTo(coverage) };
+  if (coverage.state === 'blind') return { action: 'hold', ...toHold(blindTo(coverage)) };
   if (!known && coverage.livePosition === null)
     return {
       action: 'wait',
@@ -74,9 +74,9 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
       detail: `The first list of ${trigger.kind} is not complete.`,
     };
 
-  // An object of that name that died before the downstream was made was not its trigger.
+  // An object of that name that was deleted before the downstream was made was not its trigger.
   const isEarlierLife = known?.goneAt && object.createdAt && known.goneAt < object.createdAt;
-  if (trigger.uid === null && (!known || isEarlierLife) && stands('trigger-never-seen'))
+  if (trigger.uid === null && (!known || isEarlierLife) && applies('trigger-never-seen'))
     return hold('trigger-never-seen', `${its} is named without a uid, and Sexton never saw it.`);
   // A restore gives every object a new uid, so a trigger that went before it may be next in the backup.
   const mayBeNext = !known || (isEarlierLife && hasChange(subject.decider, 'restored-after-trigger'));
@@ -84,15 +84,15 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
     mayBeNext &&
     isRestoredFromBackup(body) &&
     trigger.uid !== null &&
-    stands('restored-from-backup') &&
-    stands('trigger-replaced')
+    applies('restored-from-backup') &&
+    applies('trigger-replaced')
   )
     return hold(
       'restored-from-backup',
       `It was restored from a backup. ${its} is not there, and may be restored next.`,
     );
 
-  return asked;
+  return confirmation;
 }
 
 function hold(reason: Reason, detail: string, trigger?: Row<'objects'>): Finding {

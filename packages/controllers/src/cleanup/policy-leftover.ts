@@ -17,7 +17,6 @@ export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Findin
   const link = tool.read(linkContextOf(subject));
   if (!link) return null;
   const { intent } = link;
-  const name = describeObject(intent.policy);
   const cited: Evidence[] =
     intent.type === 'unknown' ? [] : [{ role: 'policy', position: intent.policy.position }];
   const citing = (finding: Finding): Finding => ({
@@ -29,7 +28,7 @@ export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Findin
     return citing({
       action: 'none',
       reason: 'orphan-intended',
-      detail: `Its policy, ${name}, ${intent.because}.`,
+      detail: `Its policy, ${describeObject(intent.policy)}, ${intent.because}.`,
     });
   if (intent.type === 'goes-with-policy') {
     const trigger = { ...nameOf(intent.policy), uid: null };
@@ -41,8 +40,7 @@ export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Findin
   const finding = followLink(subject, link.named, 'trigger');
   if (intent.type !== 'unknown') return citing(finding);
   if (!finding.since && !isApprovable(finding.reason)) return finding;
-  const detail = `Whether its policy, ${name}, means it to stay is unknown: ${intent.because}.`;
-  return { ...finding, doubt: { reason: 'policy-unknown', detail } };
+  return { ...finding, doubt: { reason: 'policy-unknown', policy: intent.policy, because: intent.because } };
 }
 
 function linkContextOf(subject: Candidate): LinkContext {

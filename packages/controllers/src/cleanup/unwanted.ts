@@ -9,14 +9,13 @@ import {
   isJsonObject,
   latest,
   plus,
-  REMOVAL_DOUBTS,
   type Reason,
 } from '@sexton/model';
 import { bodyOf, type GenerateRule, inThisEpoch, type Row, rowOf } from '@sexton/state';
 import { desiredStateOf } from '../desired-state/desired-state.ts';
 import { followLink, linkTo } from './follow-link.ts';
 
-/** Whether a GenerateRule has no more use for an object that it made. Null for as long as it has. */
+/** Why a GenerateRule no longer wants an object that it created. Null if it still does. */
 export function findUnwanted(
   subject: Candidate,
   rule: GenerateRule,
@@ -37,29 +36,33 @@ export function findUnwanted(
 function findCause(subject: Candidate, rule: GenerateRule, identity: Row<'generated'>): Finding | null {
   const { view, object } = subject;
   if (rule.removed) {
-    const finding = due(subject, 'rule-deleted', 'Its rule was removed, and has onRuleDelete: Delete.');
+    const finding = afterGrace(
+      subject,
+      'rule-deleted',
+      'Its rule was removed, and has onRuleDelete: Delete.',
+    );
     if (!rule.removalDoubt || !hasChange(subject.decider, 'rule-missing')) return finding;
-    const detail = `That may be a mistake. ${REMOVAL_DOUBTS[rule.removalDoubt]} To keep it, put the rule back.`;
-    return { ...finding, doubt: { reason: 'rule-missing', detail } };
+    return { ...finding, doubt: { reason: 'rule-missing', removal: rule.removalDoubt } };
   }
   const trigger = inThisEpoch(view, rowOf(view, 'objects', identity.triggerUid));
   if (!trigger || trigger.goneAt)
     return followLink(subject, { trigger: identity.trigger, lookalikes: [] }, 'trigger');
 
   const its = `Its trigger, ${describeObject(trigger)},`;
-  if (trigger.terminating) return due(subject, 'trigger-terminating', `${its} is being deleted.`, trigger);
+  if (trigger.terminating)
+    return afterGrace(subject, 'trigger-terminating', `${its} is being deleted.`, trigger);
   const body = bodyOf(view, trigger.uid);
   const desired = isJsonObject(body)
     ? desiredStateOf(view, rule, { object: trigger, body }, subject.decider)
     : null;
   if (desired?.type === 'unmatched')
-    return due(subject, 'trigger-unmatched', `${its} no longer matches the rule.`, trigger);
+    return afterGrace(subject, 'trigger-unmatched', `${its} no longer matches the rule.`, trigger);
   if (desired?.type !== 'objects' || desired.objects.some((each) => addressOf(each) === addressOf(object)))
     return null;
-  return due(subject, 'not-generated', `${its} no longer yields this name.`, trigger);
+  return afterGrace(subject, 'not-generated', `${its} no longer yields this name.`, trigger);
 }
 
-function due(subject: Candidate, reason: Reason, fact: string, trigger?: Row<'objects'>): Finding {
+function afterGrace(subject: Candidate, reason: Reason, fact: string, trigger?: Row<'objects'>): Finding {
   const { time, rule } = subject;
   const link = trigger ? linkTo(subject, identityOf(trigger)) : null;
   const since = previousVerdict(subject, link)?.since ?? latest(rule.at, trigger?.changedAt);
@@ -71,12 +74,6 @@ function due(subject: Candidate, reason: Reason, fact: string, trigger?: Row<'ob
     evidence: trigger ? [{ role: 'trigger' as const, position: trigger.position }] : [],
   };
   return graceMs > 0 && time < dueAt
-    ? {
-        action: 'wait',
-        reason: 'grace',
-        detail: `${fact} The grace period ends at ${dueAt}.`,
-        wakeAt: dueAt,
-        ...known,
-      }
+    ? { action: 'wait', reason: 'grace', detail: fact, wakeAt: dueAt, ...known }
     : { action: 'delete', reason, detail: fact, ...known };
 }

@@ -1,4 +1,4 @@
-import { blindTo } from '@sexton/guards';
+import { blindTo, describeKeepCause, toHold } from '@sexton/guards';
 import {
   addressOf,
   canonicalJson,
@@ -46,21 +46,24 @@ export interface DesiredObject {
 }
 
 /** What it takes for the object to be as its template says. Only an object whose uid is on record is ever touched. */
-export function decideDownstream(want: DesiredObject): WriteFinding {
-  const { view, time, wanted, unseen } = want;
+export function decideDownstream(desired: DesiredObject): WriteFinding {
+  const { view, time, wanted, unseen } = desired;
   const coverage = coverageOf(view, wanted);
   if (!coverage) return outOfView(wanted);
-  if (coverage.state === 'blind') return { action: 'hold', ...blindTo(coverage), reason: 'kind-blind' };
+  if (coverage.state === 'blind') {
+    const { detail, evidence = [] } = toHold(blindTo(coverage));
+    return { action: 'hold', reason: 'kind-blind', detail, evidence };
+  }
   if (coverage.livePosition === null)
     return { action: 'wait', reason: 'syncing', detail: `The first list of ${wanted.kind} is not complete.` };
 
-  const holder = inThisEpoch(view, objectNamed(view, wanted));
-  if (holder && !holder.goneAt) return judgeHolder(want, holder);
-  // One with no reply does not hold up the next: the name lets only one of them succeed.
+  const existing = inThisEpoch(view, objectNamed(view, wanted));
+  if (existing && !existing.goneAt) return decideExisting(desired, existing);
+  // A create that got no reply does not block the next one, since only one can take the name.
   const made = unseen.find(({ answered }) => answered);
   if (made) return lookFor(view, made, time);
   return (
-    undeletable(want) ??
+    undeletable(desired) ??
     missingNamespace(view, wanted) ?? {
       action: 'write',
       verb: 'create',
@@ -92,13 +95,16 @@ export function differencesOf(view: View, identity: Row<'generated'>, { manifest
   return isJsonObject(live) ? driftOf(manifest, earlier, live) : [];
 }
 
-function judgeHolder({ view, trigger, rule, wanted }: DesiredObject, holder: Row<'objects'>): WriteFinding {
-  const identity = rowOf(view, 'generated', holder.uid);
-  const evidence = [{ role: 'object' as const, position: holder.position }];
+function decideExisting(
+  { view, trigger, rule, wanted }: DesiredObject,
+  existing: Row<'objects'>,
+): WriteFinding {
+  const identity = rowOf(view, 'generated', existing.uid);
+  const evidence = [{ role: 'object' as const, position: existing.position }];
   const isOwn = identity?.rule === rule.name && identity.triggerUid === trigger.uid;
   const isLeaving =
-    identity && !isOwn && isManaged(view, identity) && isOnItsWayOut(view, identity.triggerUid);
-  if (holder.terminating || isLeaving)
+    identity && !isOwn && isManaged(view, identity) && isGoingOrGone(view, identity.triggerUid);
+  if (existing.terminating || isLeaving)
     return {
       action: 'wait',
       reason: 'predecessor',
@@ -114,7 +120,7 @@ function judgeHolder({ view, trigger, rule, wanted }: DesiredObject, holder: Row
   }
 
   const own = {
-    target: targetOf(holder),
+    target: targetOf(existing),
     tenure: rule.spec?.mode === 'Enforce' ? rule.born : null,
     evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
   };
@@ -136,19 +142,19 @@ function judgeHolder({ view, trigger, rule, wanted }: DesiredObject, holder: Row
   };
 }
 
-function isOnItsWayOut(view: View, uid: string): boolean {
+function isGoingOrGone(view: View, uid: string): boolean {
   const trigger = rowOf(view, 'objects', uid);
   return !trigger || trigger.terminating || trigger.goneAt !== null;
 }
 
-/** What Sexton may not delete it does not create, unless a keep mark says that it is meant to stay. */
+/** Sexton does not create an object that it could not delete, unless a keep mark says that it is meant to stay. */
 function undeletable({ view, wanted, decider }: DesiredObject): WriteFinding | null {
   const protectionMarks = protectionMarksOf(wanted.kind, wanted.manifest, decider);
   const why =
     !protectionMarks.keptBy &&
     whyProtected({ ...wanted, ...protectionMarks }, protectionOf(view), [wanted.kind]);
   if (!why) return null;
-  const detail = `Sexton could never delete it again, as it ${why}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
+  const detail = `Sexton could never delete it again, as it ${describeKeepCause(why)}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
   return { action: 'hold', reason: 'protected', detail };
 }
 

@@ -1,4 +1,4 @@
-import { blindAmong, pauseIn, scopeOfRule } from '@sexton/guards';
+import { blindAmong, describeObjection, pauseIn, scopeOfRule } from '@sexton/guards';
 import {
   DECIDER_VERSION,
   FINALIZER_SLOT,
@@ -210,7 +210,7 @@ function guarded(view: View, trigger: Row<'objects'>, rule: string, finding: Wri
     ...finding,
     action: 'hold',
     reason: pause ? 'paused' : 'kind-blind',
-    detail: objection.detail,
+    detail: describeObjection(objection),
     evidence,
   };
 }

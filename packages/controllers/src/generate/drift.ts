@@ -17,7 +17,7 @@ export interface Difference extends Operation {
 
 /**
  * Lists to which others add items, and the sets of fields that can tell their items apart. An item
- * must have the first field of a set. Any other list is Sexton's whole.
+ * must have the first field of a set. Sexton owns any other list entirely.
  */
 const KEYED_LISTS: Readonly<Record<string, readonly ItemKey[]>> = {
   containers: [['name']],
@@ -37,10 +37,10 @@ const KEYED_LISTS: Readonly<Record<string, readonly ItemKey[]>> = {
 /** With no fields, an item is its own key. */
 type ItemKey = readonly string[];
 
-/** One more key changes what a selector means, so it is Sexton's whole. */
+/** One more key changes what a selector means, so Sexton owns a selector entirely. */
 const SELECTOR = /^selector$|Selector$/;
 
-/** Maps to which others add keys. One that leaves a template loses Sexton's keys, and any other goes whole. */
+/** Maps to which others add keys. If a template drops one, only Sexton's keys are removed. Any other map is removed whole. */
 const SHARED_MAPS = ['labels', 'annotations', 'data', 'binaryData', 'spec'];
 
 /**
@@ -52,9 +52,8 @@ export function driftOf(wanted: JsonObject, earlier: readonly Json[], live: Json
 }
 
 /**
- * The API server keeps some values in its own way: "0.5" CPUs as "500m", `false` not at all, a list's
- * items with their defaults. So the differences that remain in its reply to a write are remembered,
- * by this, and are not drift.
+ * The API server normalises some values: "0.5" CPUs becomes "500m", `false` is dropped, and list items get defaults.
+ * So the differences that remain in its reply to a write are recorded under this signature, and do not count as drift.
  */
 export function signatureOf(digest: string, differences: readonly Difference[]): string {
   return digestOf(canonicalJson([digest, differences]));
@@ -130,7 +129,7 @@ function keyOfItems(field: string, own: readonly Json[]): ItemKey | undefined {
   );
 }
 
-/** The request that would mend some differences. */
+/** The request that would correct some differences. */
 export function patchFor(differences: readonly Difference[]): Operation[] {
   return differences.map(({ found: _, ...operation }) => operation);
 }

@@ -1,9 +1,8 @@
-import { pauseIn } from '@sexton/guards';
+import { isContainer, LiveInventory, pauseIn, type TeardownObjection, toStepReason } from '@sexton/guards';
 import {
   type AffectedObjects,
   addressOf,
   DECIDER_VERSION,
-  describeObject,
   elapsedMs,
   hasChange,
   type Instant,
@@ -23,8 +22,14 @@ import {
   teardownAt,
   type View,
 } from '@sexton/state';
-import { isClusterMade, isExtra, isReasonToKeep, type Limits, objectionTo, shieldOf } from './objections.ts';
-import { isContainer, Reach } from './reach.ts';
+import {
+  isClusterMade,
+  isExtra,
+  isReasonToKeep,
+  objectionTo,
+  ownObjection,
+  type TeardownLimits,
+} from './objections.ts';
 import { neededSincePlan, takenOver } from './staying.ts';
 
 export interface StepVerdict extends StepReason {
@@ -44,20 +49,16 @@ export function decideStep(
   if (!teardown || !object || teardown.endedAs || step?.action !== 'delete' || step.wave !== teardown.wave)
     return null;
   if (object.goneAt || object.terminating) return null;
-  const restored =
-    teardown.epoch === epochOf(view)
-      ? undefined
-      : { reason: 'new-epoch', detail: 'The cluster was restored to an earlier time.' };
-  const limits = limitsOf(view, teardown, decider);
-  const objection =
-    shieldOf(object, limits) ??
-    step.hold ??
-    restored ??
+  const limits = limitsOf(view, teardown);
+  const sincePlan = (): TeardownObjection | undefined =>
+    (teardown.epoch === epochOf(view) ? undefined : { reason: 'new-epoch' }) ??
     pauseIn(view) ??
     (hasChange(decider, 'teardown-installations') ? takenOver(view, step) : undefined) ??
     (hasChange(decider, 'teardown-keeps-needs') ? neededSincePlan(view, step, limits) : undefined);
-  const { reason, detail } = objection ?? step;
-  return { action: objection ? 'hold' : 'delete', target: targetOf(object), reason, detail };
+  const objection = ownObjection(object, limits) ?? (step.hold ? undefined : sincePlan());
+  const hold = objection ? toStepReason(objection) : step.hold;
+  const { reason, detail } = hold ?? step;
+  return { action: hold ? 'hold' : 'delete', target: targetOf(object), reason, detail };
 }
 
 /** Whether the lists behind a verdict are too old to act on. */
@@ -83,11 +84,11 @@ export function remainingBefore(
 /** The objects of a wave that the log has yet to see go. */
 export function objectsOfWave(view: View, position: number, wave: number): LiveObject[] {
   return stepsOf(view, position).flatMap((step) =>
-    step.action === 'delete' && step.wave === wave ? livingOccupant(view, step.uid) : [],
+    step.action === 'delete' && step.wave === wave ? liveObjectIn(view, step.uid) : [],
   );
 }
 
-function livingOccupant(view: View, uid: string): LiveObject | [] {
+function liveObjectIn(view: View, uid: string): LiveObject | [] {
   const object = rowOf(view, 'objects', uid);
   const ownerUids = view.rows('ownership', uid).flatMap(({ ownerUid, endedAs }) => (endedAs ? [] : ownerUid));
   return object && !object.goneAt ? { ...object, ownerUids } : [];
@@ -98,8 +99,8 @@ export function holdsOn(
   view: View,
   position: number,
   wave: number,
-  surroundings: AffectedObjects,
-  decider: number = DECIDER_VERSION,
+  affected: AffectedObjects,
+  _decider: number = DECIDER_VERSION,
 ): (StepReason & { uid: string })[] {
   const teardown = teardownAt(view, position);
   if (!teardown) return [];
@@ -111,45 +112,36 @@ export function holdsOn(
       (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
       (step.hold && step.wave !== wave),
   );
-  const reach = new Reach(
-    surroundings,
-    kept.flatMap(({ uid }) => livingOccupant(view, uid)),
+  const inventory = new LiveInventory(
+    affected,
+    kept.flatMap(({ uid }) => liveObjectIn(view, uid)),
   );
   const limits = {
-    ...limitsOf(view, teardown, decider),
-    staying: new Map(kept.map(({ uid }) => [uid, 'is kept'])),
+    ...limitsOf(view, teardown),
+    staying: new Map(kept.map(({ uid }) => [uid, { type: 'kept-by-plan' } as const])),
   };
   const planned = [...steps.map(({ uid }) => uid), ...teardown.accounted];
 
-  const surprise = (root: LiveObject): StepReason | undefined => {
-    if (![root, ...reach.takenBy(root)].some(isContainer)) return undefined;
-    const unplanned = [...reach.contentsOf([root], planned).keys()].filter((each) =>
+  const unplannedContent = (root: LiveObject): TeardownObjection | undefined => {
+    if (![root, ...inventory.takenBy(root)].some(isContainer)) return undefined;
+    const unplanned = [...inventory.contentsOf([root], planned).keys()].filter((each) =>
       isExtra(each, addresses),
     );
     const successor = unplanned.find((each) => addresses.has(addressOf(each)));
     const first = successor ?? (teardown.consent === 'any' ? undefined : unplanned[0]);
-    const what = successor ? 'has been created again' : 'was not in the plan';
-    return (
-      first && {
-        reason: 'takes-unplanned',
-        detail: `Deleting it would take ${describeObject(first)} with it, which ${what}. Run the teardown again, for a new plan.`,
-      }
-    );
+    return first && { reason: 'takes-unplanned', object: first, isRecreated: successor !== undefined };
   };
   return objectsOfWave(view, position, wave).flatMap((root) => {
-    const hold = root.terminating ? undefined : (objectionTo(root, reach, limits) ?? surprise(root));
-    return hold ? { uid: root.uid, ...hold } : [];
+    const hold = root.terminating
+      ? undefined
+      : (objectionTo(root, inventory, limits) ?? unplannedContent(root));
+    return hold ? { uid: root.uid, ...toStepReason(hold) } : [];
   });
 }
 
-/** What the operator protects while a teardown runs is protected from it too. */
-function limitsOf(
-  view: View,
-  { protection, namedKinds }: Row<'teardowns'>,
-  decider: number,
-): Omit<Limits, 'staying'> {
+/** Protection that the operator adds while a teardown runs applies to it too. */
+function limitsOf(view: View, { protection, namedKinds }: Row<'teardowns'>): Omit<TeardownLimits, 'staying'> {
   return {
-    decider,
     namedKinds,
     protection: { ...protection, protect: [...protection.protect, ...protectionOf(view).protect] },
   };

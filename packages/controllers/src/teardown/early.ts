@@ -1,21 +1,21 @@
+import { isContainer, type LiveInventory } from '@sexton/guards';
 import { addressOf, type Kind, type LiveObject, NAMESPACE, type PlanInput } from '@sexton/model';
 import { controllerFinalizers } from './operators.ts';
 import { isLongRunning } from './outline.ts';
 import { liveObjectOf } from './plan-actions.ts';
-import { isContainer, type Reach } from './reach.ts';
 import { isRbac } from './rights.ts';
 import type { Phase } from './stages.ts';
 
 /** Kubernetes holds these until the Pods that use them are gone, so they cannot go before the workloads. */
 const HELD_FOR_PODS: readonly Kind[] = ['PersistentVolume', 'PersistentVolumeClaim'];
 
-export type Early = (object: LiveObject) => Phase | undefined;
+export type EarlyPhase = (object: LiveObject) => Phase | undefined;
 
 /**
  * Says which objects must go ahead of the input's workloads, and in which phase. Any workload may be
  * the one that removes a finalizer, and going early does no harm, so nothing needs to show that it is.
  */
-export function earlyPhases({ wanted, finalizations }: PlanInput, reach: Reach): Early {
+export function earlyPhases({ wanted, finalizations }: PlanInput, inventory: LiveInventory): EarlyPhase {
   const workloads = new Map(
     wanted.filter((each) => isLongRunning(each) && liveObjectOf(each)).map((each) => [addressOf(each), each]),
   );
@@ -35,7 +35,7 @@ export function earlyPhases({ wanted, finalizations }: PlanInput, reach: Reach):
         object.kind === NAMESPACE && workloads.get(address)?.namespace === object.name;
       return controllersOf.get(object.uid)?.some(isInside) === false ? 'containers' : undefined;
     }
-    if (![object, ...reach.dependentsOf([object.uid])].some(needsController)) return undefined;
+    if (![object, ...inventory.dependentsOf([object.uid])].some(needsController)) return undefined;
     return isLongRunning(object) ? 'workloads' : isRbac(object) ? 'rights' : 'objects';
   };
 }

@@ -1,18 +1,21 @@
 import {
+  type KeepCause,
+  type LiveInventory,
+  type Objection,
+  type TeardownObjection,
+  whyKept,
+  whyKeptAmong,
+} from '@sexton/guards';
+import {
   addressOf,
-  describeInstallation,
-  describeObject,
   type Kind,
   type LiveObject,
-  namedKindsAmong,
   type ObjectName,
   otherInstallations,
   type Protection,
   type ProtectionMarks,
   type StepReason,
-  whyProtected,
 } from '@sexton/model';
-import type { Reach } from './reach.ts';
 
 /** What the cluster puts into a namespace by itself. Events and Leases are not even listed. */
 const CLUSTER_MADE: readonly (readonly [Kind, RegExp])[] = [
@@ -21,13 +24,11 @@ const CLUSTER_MADE: readonly (readonly [Kind, RegExp])[] = [
   ['Secret', /^default-token-[a-z0-9]{5}$/],
 ];
 
-export interface Limits {
-  /** The version of the logic to judge by. */
-  readonly decider: number;
+export interface TeardownLimits {
   readonly protection: Protection;
   readonly namedKinds: readonly Kind[];
-  /** The objects of the input that are to stay, by uid, each with words that can follow its name. */
-  readonly staying: ReadonlyMap<string, string>;
+  /** The objects of the input that are to stay, by uid. */
+  readonly staying: ReadonlyMap<string, KeepCause>;
 }
 
 /** `addresses` are those of the input. A Service's Endpoints have its name, and no ownerReference. */
@@ -41,58 +42,42 @@ export function isExtra(content: LiveObject, addresses: ReadonlySet<string>): bo
   return !content.terminating && !isClusterMade(content, addresses);
 }
 
-export function shieldOf(
+export function ownObjection(
   object: ObjectName & ProtectionMarks,
-  { protection, namedKinds }: Omit<Limits, 'staying'>,
-): StepReason | undefined {
-  if (object.keptBy) return { reason: 'keep', detail: `It is marked ${object.keptBy}.` };
-  const why = whyProtected(object, protection, namedKinds);
-  return why
-    ? {
-        reason: 'protected',
-        detail: `It ${why}. ${/--protect/.test(why) ? '' : '--unprotect lifts that.'}`.trim(),
-      }
-    : undefined;
+  { protection, namedKinds }: Omit<TeardownLimits, 'staying'>,
+): Objection | undefined {
+  const cause = whyKept(object, protection, namedKinds);
+  return cause ? { reason: cause.type === 'marked' ? 'keep' : 'protected', cause } : undefined;
 }
 
-/** What the guards have against deleting an object, for its own sake or for what would go with it. */
-export function objectionTo(root: LiveObject, reach: Reach, limits: Limits): StepReason | undefined {
-  const own = shieldOf(root, limits);
+/** The guards' objection to deleting an object, because of what it is or of what would go with it. */
+export function objectionTo(
+  root: LiveObject,
+  inventory: LiveInventory,
+  limits: TeardownLimits,
+): Objection | undefined {
+  const own = ownObjection(root, limits);
   if (own) return own;
-  const taken = reach.takenBy(root);
-  const namedKindsFor = namedKindsAmong([root, ...taken], limits.namedKinds);
-  for (const occupant of taken.filter(({ terminating }) => !terminating)) {
-    const { uid, keptBy } = occupant;
-    const why = keptBy
-      ? `is marked ${keptBy}`
-      : (whyProtected(occupant, limits.protection, namedKindsFor(occupant)) ?? limits.staying.get(uid));
-    if (why)
-      return {
-        reason: 'takes-protected',
-        detail: `Deleting it would take ${describeObject(occupant)} with it, which ${why}.`,
-      };
+  const taken = inventory.takenBy(root);
+  const causeFor = whyKeptAmong([root, ...taken], limits.protection, limits.namedKinds);
+  for (const object of taken.filter(({ terminating }) => !terminating)) {
+    const cause = causeFor(object) ?? limits.staying.get(object.uid);
+    if (cause) return { reason: 'takes-protected', object, cause };
   }
-  const obstacle = reach.obstacleTo(root, taken);
-  return obstacle
-    ? { reason: 'blast-radius-unknown', detail: `Sexton cannot tell what would go with it. ${obstacle}` }
-    : undefined;
+  const gap = inventory.gapFor(root, taken);
+  return gap && { reason: 'blast-radius-unknown', gap };
 }
 
-export function neededBy(user: ObjectName): StepReason {
-  return { reason: 'needed', detail: `${describeObject(user)} needs it, and stays.` };
+export function neededBy(user: ObjectName): TeardownObjection {
+  return { reason: 'needed', by: user };
 }
 
 export function ofOtherInstallation(
   belongsTo: readonly string[],
   own: readonly string[],
-): StepReason | undefined {
-  const [other] = otherInstallations(belongsTo, own);
-  return other === undefined
-    ? undefined
-    : {
-        reason: 'other-installation',
-        detail: `It belongs to ${describeInstallation(other)}, and not to the input's installation.`,
-      };
+): TeardownObjection | undefined {
+  const [installation] = otherInstallations(belongsTo, own);
+  return installation === undefined ? undefined : { reason: 'other-installation', installation };
 }
 
 /** These leave an object where it is, and the teardown goes on. Any other objection stops it. */

@@ -1,3 +1,4 @@
+import { isContainer, LiveInventory } from '@sexton/guards';
 import {
   addressOf,
   DECIDER_VERSION,
@@ -14,57 +15,59 @@ import {
   Problem,
   type Step,
 } from '@sexton/model';
-import { type Early, earlyPhases } from './early.ts';
+import { type EarlyPhase, earlyPhases } from './early.ts';
 import { isExtra } from './objections.ts';
-import { departingOwners, doomedBy, leftBehind, liveObjectOf, ruleOn, TO_DELETE } from './plan-actions.ts';
-import { isContainer, Reach } from './reach.ts';
+import {
+  departingOwners,
+  leftBehind,
+  liveObjectOf,
+  objectsToDelete,
+  planActions,
+  TO_DELETE,
+} from './plan-actions.ts';
 import { byPlace, type Phase, type Place, placeOf, placesInOrder } from './stages.ts';
 
 type Placed = Omit<Step, 'wave'> & Place;
 /** An object, and the Namespace or the CRD that takes it. */
 type Content = [LiveObject, LiveObject];
 
-/** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same survey. */
-export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSION): Plan {
-  const { wanted } = survey;
+/** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same input. */
+export function planTeardown(input: PlanInput, decider: number = DECIDER_VERSION): Plan {
+  const { wanted } = input;
   const present = wanted.flatMap((each) => liveObjectOf(each) ?? []);
-  const reach = new Reach(survey.surroundings, present);
-  const rulings = ruleOn(survey, reach, decider);
-  const doomed = doomedBy(rulings);
+  const inventory = new LiveInventory(input.surroundings, present);
+  const actions = planActions(input, inventory, decider);
+  const toDelete = objectsToDelete(actions);
   const isFinalizersFirst = hasChange(decider, 'teardown-finalizers-first');
-  const early: Early = isFinalizersFirst ? earlyPhases(survey, reach) : () => undefined;
+  const early: EarlyPhase = isFinalizersFirst ? earlyPhases(input, inventory) : () => undefined;
   const places = requireOrder(wanted, (each) => {
-    const occupant = liveObjectOf(each);
-    if (occupant) return rulings.get(each)?.action === 'delete' ? early(occupant) : undefined;
+    const live = liveObjectOf(each);
+    if (live) return actions.get(each)?.action === 'delete' ? early(live) : undefined;
     // An earlier run has deleted it, and its dependents still wait for their controller.
     return isFinalizersFirst && each.awaited.length > 0 ? 'objects' : undefined;
   });
 
   const [named, addresses] = [new Set(present.map(({ uid }) => uid)), new Set(wanted.map(addressOf))];
-  const owners = departingOwners(survey, doomed);
-  const contents = [...reach.contentsOf(doomed, owners)].filter(([{ uid }]) => !named.has(uid));
+  const owners = departingOwners(input, toDelete);
+  const contents = [...inventory.contentsOf(toDelete, owners)].filter(([{ uid }]) => !named.has(uid));
   const extras = contents.filter(([each, container]) => isExtra(each, addresses) && !container.terminating);
 
   const awaitsOf = ({ uid }: LiveObject): Step['awaits'] =>
-    reach
+    inventory
       .dependentsOf([uid])
       .filter(({ finalizers }) => finalizers.length > 0)
       .map(identityOf);
   const namedSteps = wanted.map((each): Placed => {
-    const [occupant, ruling] = [liveObjectOf(each), rulings.get(each) ?? TO_DELETE];
+    const [live, planned] = [liveObjectOf(each), actions.get(each) ?? TO_DELETE];
     const awaits =
-      occupant && ruling.action === 'delete'
-        ? awaitsOf(occupant)
-        : ruling.action === 'keep'
-          ? []
-          : each.awaited;
+      live && planned.action === 'delete' ? awaitsOf(live) : planned.action === 'keep' ? [] : each.awaited;
     return {
       ...nameOf(each),
-      uid: occupant?.uid ?? null,
+      uid: live?.uid ?? null,
       source: each.source,
       awaits,
       ...placeOf(each.kind),
-      ...ruling,
+      ...planned,
       ...places.get(each),
     };
   });
@@ -72,27 +75,27 @@ export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSIO
     const detail = each.terminating
       ? `It is going already, and ${describeObject(container)} would wait for it.`
       : `It would go with ${describeObject(container)}.`;
-    const ruling = { action: 'delete', reason: each.terminating ? 'leaving' : 'extra', detail } as const;
+    const planned = { action: 'delete', reason: each.terminating ? 'leaving' : 'extra', detail } as const;
     return {
       ...identityOf(each),
       source: null,
       awaits: awaitsOf(each),
       ...placeOf(each.kind, early(each)),
-      ...ruling,
+      ...planned,
     };
   });
-  const leaving = new Set(doomed.map(addressOf));
+  const leaving = new Set(toDelete.map(addressOf));
   return {
     steps: inWaves([...namedSteps, ...unnamedSteps]),
     extras: extras.map(([each, container]) => ({
       ...identityOf(each),
       container: describeObject(container),
     })),
-    dependents: reach
+    dependents: inventory
       .dependentsOf(owners)
       .filter(({ uid }) => !named.has(uid))
       .map(identityOf),
-    leftWithFinalizers: leftBehind(survey, reach, rulings).flatMap(({ controllers, objects }) =>
+    leftWithFinalizers: leftBehind(input, inventory, actions).flatMap(({ controllers, objects }) =>
       objects.map((each) => ({ ...each, isStranded: controllers.some((address) => leaving.has(address)) })),
     ),
   };
@@ -105,7 +108,7 @@ export function planTeardown(survey: PlanInput, decider: number = DECIDER_VERSIO
 function needingControllers(
   contents: readonly Content[],
   extras: readonly Content[],
-  early: Early,
+  early: EarlyPhase,
 ): Content[] {
   const extraUids = new Set(extras.map(([{ uid }]) => uid));
   return contents.filter(([each, container]) => {

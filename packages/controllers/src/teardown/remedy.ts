@@ -1,3 +1,4 @@
+import { LiveInventory } from '@sexton/guards';
 import {
   addressOf,
   type LiveObject,
@@ -10,9 +11,8 @@ import {
   whyProtected,
 } from '@sexton/model';
 import { liveObjectOf } from './plan-actions.ts';
-import { Reach } from './reach.ts';
 
-/** All that stands between a plan and removing the whole of its input. */
+/** What a user must change for a plan to remove all of its input. */
 export interface Remedy {
   /** Each with the key of its keep mark. */
   readonly marked: readonly LiveObject[];
@@ -30,23 +30,26 @@ export function remedyFor(
 ): Remedy {
   const kept = new Set(steps.filter(({ action }) => action === 'keep').map(addressOf));
   const roots = wanted.filter((each) => kept.has(addressOf(each)) && !isPartOfCluster(each));
-  const reach = new Reach(
+  const inventory = new LiveInventory(
     surroundings,
     wanted.flatMap((each) => liveObjectOf(each) ?? []),
   );
   const inTheWay = roots
     .flatMap((each) => liveObjectOf(each) ?? [])
-    .flatMap((root) => [root, ...reach.takenBy(root)])
+    .flatMap((root) => [root, ...inventory.takenBy(root)])
     .filter(({ terminating }) => !terminating);
   const objects = [...new Map(inTheWay.map((each) => [each.uid, each])).values()];
   const namedKinds = [...new Set(wanted.map(({ kind }) => kind))];
-  const lifted = { ...protection, unprotect: [{ kind: null, namespace: null, name: null }] };
-  const shielded = objects.filter((each) => whyProtected(each, protection, namedKinds));
-  const protectedByFlag = new Set(shielded.filter((each) => whyProtected(each, lifted, namedKinds)));
+  const protectedObjects = objects.filter((each) => whyProtected(each, protection, namedKinds));
+  const protectedByFlag = new Set(
+    protectedObjects.filter((each) => whyProtected(each, protection, namedKinds)?.type === 'protect-flag'),
+  );
   return {
     marked: objects.filter(({ keptBy }) => keptBy),
     unprotect: [
-      ...new Set(shielded.flatMap((each) => (protectedByFlag.has(each) ? [] : patternFor(each, protection)))),
+      ...new Set(
+        protectedObjects.flatMap((each) => (protectedByFlag.has(each) ? [] : patternFor(each, protection))),
+      ),
     ],
     protectedByFlag: [...protectedByFlag],
     installations: [

@@ -1,12 +1,19 @@
-import { installationsOf, type StepReason } from '@sexton/model';
+import type { TeardownObjection } from '@sexton/guards';
+import { installationsOf } from '@sexton/model';
 import { bodyOf, objectNamed, type Row, rowOf, stepOf, type View } from '@sexton/state';
-import { isReasonToKeep, type Limits, neededBy, ofOtherInstallation, shieldOf } from './objections.ts';
+import {
+  isReasonToKeep,
+  neededBy,
+  ofOtherInstallation,
+  ownObjection,
+  type TeardownLimits,
+} from './objections.ts';
 import { isLongRunning } from './outline.ts';
 
 type StepRow = Row<'teardown_steps'>;
 
 /** An objection to an object that another installation has taken over since the plan. */
-export function takenOver(view: View, { uid, belongsTo }: StepRow): StepReason | undefined {
+export function takenOver(view: View, { uid, belongsTo }: StepRow): TeardownObjection | undefined {
   return belongsTo ? ofOtherInstallation(installationsOf(bodyOf(view, uid)), belongsTo) : undefined;
 }
 
@@ -14,8 +21,8 @@ export function takenOver(view: View, { uid, belongsTo }: StepRow): StepReason |
 export function neededSincePlan(
   view: View,
   step: StepRow,
-  limits: Omit<Limits, 'staying'>,
-): StepReason | undefined {
+  limits: Omit<TeardownLimits, 'staying'>,
+): TeardownObjection | undefined {
   const users = new Set(step.neededBy);
   for (const uid of users) {
     const [user, object] = [stepOf(view, step.teardown, uid), rowOf(view, 'objects', uid)];
@@ -26,7 +33,7 @@ export function neededSincePlan(
         return neededBy(user);
     } else if (
       (user.hold && isReasonToKeep(user.hold)) ||
-      shieldOf(object, limits) ||
+      ownObjection(object, limits) ||
       takenOver(view, user)
     ) {
       return neededBy(user);

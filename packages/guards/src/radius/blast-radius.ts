@@ -1,20 +1,25 @@
 import {
   type BlastRadius,
-  CRD,
-  crdNameOf,
   durationMs,
   type Instant,
+  identityOf,
   implicitOwnershipBy,
-  NAMESPACE,
-  namedKindsAmong,
   plus,
-  splitKind,
-  whyProtected,
 } from '@sexton/model';
-import { canOwn, protectionOf, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import { protectionOf, type Row } from '@sexton/state';
 import { type Candidate, kindsNamedBy } from '../candidate.ts';
+import type { KeepCause, RadiusGap } from '../objection.ts';
 import { propagationOf } from '../propagation.ts';
-import { Inventory, type InventoryItem, type ListScope, type Search } from './inventory.ts';
+import { whyKeptAmong } from './must-stay.ts';
+import {
+  type InventoryItem,
+  type ListScope,
+  RecordedInventory,
+  type Search,
+  type SearchedOwner,
+} from './recorded-inventory.ts';
+import { gapIn, isContainer, RELATIONS, type Relation, takenVia } from './relations.ts';
+import { walk } from './walk.ts';
 
 /** Real chains of owners have four or five links. */
 export const MAX_OWNER_DEPTH = 25;
@@ -22,33 +27,28 @@ export const MAX_OWNER_DEPTH = 25;
 /** What deleting an object would take with it, as far as the log shows. */
 export interface MeasuredRadius {
   readonly radius: BlastRadius;
-  /** One of them that is protected. */
-  readonly casualty: (InventoryItem & { readonly why: string }) | undefined;
+  /** One of those objects that is kept or protected. */
+  readonly kept: { readonly item: InventoryItem; readonly cause: KeepCause } | undefined;
   readonly relied: readonly Row<'lists'>[];
   readonly missing: readonly ListScope[];
   readonly failed: readonly Row<'lists'>[];
   /** What keeps the answer from being complete, other than a list. */
-  readonly obstacle: string | undefined;
+  readonly gap: RadiusGap | undefined;
 }
 
-interface Reach {
-  readonly inventory: Inventory;
-  readonly found: InventoryItem[];
-  /** Whether the object is an owner by reference. */
-  hasDependents: boolean;
-  obstacle: string | undefined;
-}
-
-/** An object whose dependents are yet to be looked for, and how hard. */
-interface Visit {
-  readonly owner: InventoryItem['member'];
-  readonly search: Search;
+interface SearchResult {
+  readonly inventory: RecordedInventory;
+  /** An object can be here twice, as when both a watch and a list show it. */
+  readonly found: readonly InventoryItem[];
+  /** Whether anything names the object itself in an ownerReference. */
+  readonly hasDependents: boolean;
+  readonly gap: RadiusGap | undefined;
 }
 
 /**
- * Any object may own one of a kind that is not watched, so those are always listed. But most own
- * nothing, and a kind that Sexton may not see must not stop them all. So only an object that is
- * known to own or hold something needs every kind accounted for.
+ * Any object may own one of a kind that is not watched, so those kinds are always listed. But most objects own
+ * nothing, and one kind that Sexton may not list should not hold them all. So the first search is lenient, and a
+ * strict one is made only for a container, or for an object that turns out to have dependents.
  */
 export function measureBlastRadius(
   { view, object, rule, decider }: Pick<Candidate, 'view' | 'object' | 'rule' | 'decider'>,
@@ -56,101 +56,70 @@ export function measureBlastRadius(
 ): MeasuredRadius {
   const dueAt = since ? plus(since, durationMs(rule.spec.grace)) : null;
   const orphans = propagationOf(view, { rule: rule.name, target: object }, decider) === 'Orphan';
-  const walkWith = (search: Search): Reach =>
-    walk(view, new Inventory(view, dueAt, decider), { owner: object, search }, orphans);
-  const glance = object.kind === NAMESPACE || object.kind === CRD ? undefined : walkWith('lenient');
-  const { inventory, found, obstacle } = glance && !glance.hasDependents ? glance : walkWith('strict');
+  const searchWith = (search: Search): SearchResult =>
+    searchFrom({ ...identityOf(object), search }, new RecordedInventory(view, dueAt, decider), orphans);
+  const lenient = isContainer(object) ? undefined : searchWith('lenient');
+  const { inventory, found, gap } = lenient && !lenient.hasDependents ? lenient : searchWith('strict');
 
-  const protection = protectionOf(view);
   const kinds: Record<string, number> = {};
-  const members = new Map(found.map(({ member }) => [member.uid, member]));
-  for (const { kind } of members.values()) kinds[kind] = (kinds[kind] ?? 0) + 1;
-  const namedKindsFor = namedKindsAmong([object, ...members.values()], kindsNamedBy(rule, object));
-  const [casualty] = found
+  const members = [...new Map(found.map((item) => [item.uid, item])).values()];
+  for (const { kind } of members) kinds[kind] = (kinds[kind] ?? 0) + 1;
+  const causeFor = whyKeptAmong([object, ...members], protectionOf(view), kindsNamedBy(rule, object));
+  const [kept] = found
     .flatMap((item) => {
-      const { member } = item;
-      const why = member.keptBy
-        ? `is marked ${member.keptBy}`
-        : whyProtected(member, protection, namedKindsFor(member));
-      return why ? { ...item, why } : [];
+      const cause = causeFor(item);
+      return cause ? { item, cause } : [];
     })
-    .sort(watchedFirst);
+    .sort((a, b) => watchedFirst(a.item, b.item));
   const relied = [...inventory.relied].sort((a, b) =>
     `${a.kind}/${a.namespace}` < `${b.kind}/${b.namespace}` ? -1 : 1,
   );
   return {
-    radius: { count: members.size, kinds, listedAt: relied.map(({ at }) => at).sort()[0] ?? null },
-    casualty,
+    radius: { count: members.length, kinds, listedAt: relied.map(({ at }) => at).sort()[0] ?? null },
+    kept,
     relied,
     missing: inventory.missing,
     failed: relied.filter((list) => inventory.failed.has(list)),
-    obstacle,
+    gap,
   };
 }
 
-/** A casualty that a watch follows needs no list to be made again. The rest only makes the order stable. */
+/** A hold that rests on a watched object needs no list to be repeated. The other keys only make the order stable. */
 function watchedFirst(a: InventoryItem, b: InventoryItem): number {
-  return (
-    Number(!!a.scope) - Number(!!b.scope) || a.position - b.position || (a.member.uid < b.member.uid ? -1 : 1)
-  );
+  return Number(!!a.list) - Number(!!b.list) || a.position - b.position || (a.uid < b.uid ? -1 : 1);
 }
 
-/** A dependent counts even if it has another owner, which may be going in the same wave. */
-function walk(view: View, inventory: Inventory, root: Visit, orphans: boolean): Reach {
-  const reach: Reach = { inventory, found: [], hasDependents: false, obstacle: undefined };
-  const walked = new Set([root.owner.uid]);
-  let level = [root];
-  for (let depth = 0; level.length > 0; depth += 1) {
-    if (depth > MAX_OWNER_DEPTH)
-      return { ...reach, obstacle: `Its dependents are over ${MAX_OWNER_DEPTH} levels deep.` };
-    const next: Visit[] = [];
-    /** With no `search`, their own dependents are not looked for. */
-    const take = (all: readonly InventoryItem[], search?: Search): void => {
-      for (const item of all.filter(({ member }) => member.uid !== root.owner.uid)) {
-        reach.found.push(item);
-        if (!search || walked.has(item.member.uid)) continue;
-        walked.add(item.member.uid);
-        next.push({ owner: item.member, search });
-      }
-    };
-    for (const { owner, search } of level.sort((a, b) => (a.owner.uid < b.owner.uid ? -1 : 1))) {
-      if (!(orphans && depth === 0))
-        take(
-          inventory.dependentsOf(owner, search).filter(({ member }) => canOwn(owner, member)),
-          search,
-        );
-      if (depth === 0) reach.hasDependents = reach.found.length > 0;
-      // No propagation spares these. That a claim has a volume is no sign that the volume owns anything.
-      take(inventory.implicitDependentsOf(owner), 'lenient');
-      if (owner.kind === NAMESPACE) {
-        // By reference, what is in a namespace can own nothing outside it.
-        const residents = inventory.residentsOf(owner.name);
-        take(residents);
-        for (const { member } of residents.filter(reachesOutside))
-          take(inventory.implicitDependentsOf(member), 'lenient');
-        reach.obstacle ??= undiscoveredGroup(view);
-      } else if (owner.kind === CRD) {
-        const info = view.rows('kinds', WHOLE).find((each) => each.served && crdNameOf(each) === owner.name);
-        if (info) take(inventory.instancesOf(info.kind), search);
-        else
-          reach.obstacle ??= `The API server serves no version of ${owner.name}, so its objects cannot be listed.`;
-      }
-    }
-    level = next;
-  }
-  return reach;
-}
+/** A dependent counts even if it has another owner, because that owner may be deleted in the same wave. */
+function searchFrom(root: SearchedOwner, inventory: RecordedInventory, orphans: boolean): SearchResult {
+  const found: InventoryItem[] = [];
+  let hasDependents = false;
+  let gap: RadiusGap | undefined;
 
-function reachesOutside({ member }: InventoryItem): boolean {
-  return implicitOwnershipBy(member.kind)?.isClusterWide ?? false;
-}
-
-/** A group that has never answered could have anything in a namespace. Metrics are not stored there. */
-function undiscoveredGroup(view: View): string | undefined {
-  if (protectionOf(view).skipLists.includes('*')) return undefined;
-  const known = new Set(view.rows('kinds', WHOLE).map(({ kind }) => splitKind(kind).group));
-  const failure = rowOf(view, 'cluster', WHOLE)?.discoveryFailures.find(
-    ({ group }) => !known.has(group) && !group.endsWith('metrics.k8s.io'),
-  );
-  return failure && `The kinds of ${failure.group} cannot be discovered. Repair or delete its APIService.`;
+  const follow = (relation: Relation, owner: SearchedOwner): SearchedOwner[] => {
+    const taken = takenVia(inventory, relation, owner).filter(({ uid }) => uid !== root.uid);
+    for (const item of taken) found.push(item);
+    if (owner === root && relation === 'owner') hasDependents = taken.length > 0;
+    // That a claim has a volume does not suggest that the volume owns anything.
+    const search = relation === 'implicit-owner' ? 'lenient' : owner.search;
+    const owners = taken.map((item) => ({ ...identityOf(item), search }));
+    // Whatever a namespace's contents own is in the namespace too, so only implicit owners lead out of it.
+    return relation === 'namespace'
+      ? owners
+          .filter(({ kind }) => implicitOwnershipBy(kind)?.isClusterWide)
+          .flatMap((each) => follow('implicit-owner', each))
+      : owners;
+  };
+  const visit = (owner: SearchedOwner): SearchedOwner[] => {
+    gap ??= gapIn(inventory, owner);
+    // Orphan propagation spares only what names the object in an ownerReference.
+    const relations = orphans && owner === root ? RELATIONS.filter((each) => each !== 'owner') : RELATIONS;
+    return relations.flatMap((relation) => follow(relation, owner));
+  };
+  const { isCutOff } = walk([root], visit, { maxDepth: MAX_OWNER_DEPTH, inUidOrder: true });
+  return {
+    inventory,
+    found,
+    hasDependents,
+    gap: isCutOff ? { type: 'too-deep', levels: MAX_OWNER_DEPTH } : gap,
+  };
 }

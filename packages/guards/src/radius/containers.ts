@@ -1,52 +1,58 @@
 import { implicitOwnerKeysOf, type Member, NAMESPACE } from '@sexton/model';
 import { definitionOf, kindNamed, objectNamed, rowOf, uidAt, type View } from '@sexton/state';
 import { MAX_OWNER_DEPTH } from './blast-radius.ts';
-import { CLUSTER_OWNED, EVERYWHERE } from './inventory.ts';
+import { CLUSTER_OWNED, EVERYWHERE } from './recorded-inventory.ts';
+import { type Dependent, RELATION_KEYS, RELATIONS, type Relation } from './relations.ts';
+import { walk } from './walk.ts';
 
-/** A blast radius walked backwards: all that has, or has had, one of these objects in its radius. */
+/** The blast radius in reverse: every object that has, or has had, one of these in its radius. */
 export function containersOf(view: View, uids: readonly string[]): Set<string> {
-  const containers = new Set<string>();
   // A chain of owners can pass through a kind that is only listed.
   const listed = new Map<string, Member[]>();
   const listedOwners = new Map<string, string>();
-  const opened = new Set<string>();
-  const open = (namespace: string): void => {
-    if (opened.has(namespace)) return;
-    opened.add(namespace);
+  const indexed = new Set<string>();
+  const indexLists = (namespace: string): void => {
+    if (indexed.has(namespace)) return;
+    indexed.add(namespace);
     for (const member of view.rows('lists', namespace).flatMap(({ members }) => members)) {
       listed.set(member.uid, [...(listed.get(member.uid) ?? []), member]);
       for (const key of implicitOwnerKeysOf(member)) listedOwners.set(key, member.uid);
     }
   };
-  open(CLUSTER_OWNED);
-  open(EVERYWHERE);
+  indexLists(CLUSTER_OWNED);
+  indexLists(EVERYWHERE);
 
-  const implicitOwnersOf = (uid: string): string[] => {
+  const ownersWithKey: Record<Relation, (key: string) => (string | undefined)[]> = {
+    owner: (uid) => [uid],
+    'implicit-owner': (key) => [uidAt(view, key), listedOwners.get(key)],
+    namespace: (name) => [objectNamed(view, { kind: NAMESPACE, namespace: '', name })?.uid],
+    crd: (kind) => {
+      const info = kindNamed(view, kind);
+      return [info && definitionOf(view, info)?.uid];
+    },
+  };
+  const parentsOf = ({ uid }: { uid: string }): { uid: string }[] => {
     const row = rowOf(view, 'objects', uid);
-    const keys = [
-      row?.implicitOwner,
-      ...(row?.formerImplicitOwners ?? []),
-      ...(listed.get(uid) ?? []).map(({ implicitOwner }) => implicitOwner),
-    ].filter((key) => typeof key === 'string');
-    return keys.flatMap((key) => [uidAt(view, key), listedOwners.get(key) ?? []].flat());
-  };
-  const parentsOf = (uid: string): string[] => {
-    const object = rowOf(view, 'objects', uid) ?? listed.get(uid)?.[0];
+    const object = row ?? listed.get(uid)?.[0];
     if (!object) return [];
-    open(object.namespace);
-    const info = kindNamed(view, object.kind);
-    return [
-      ...implicitOwnersOf(uid),
-      ...view.rows('ownership', uid).map(({ ownerUid }) => ownerUid),
-      ...(listed.get(uid) ?? []).flatMap(({ ownerUids }) => ownerUids),
-      objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace })?.uid ?? [],
-      (info && definitionOf(view, info)?.uid) ?? [],
-    ].flat();
+    indexLists(object.namespace);
+    const { kind, namespace } = object;
+    const ownerUids = view.rows('ownership', uid).map(({ ownerUid }) => ownerUid);
+    const versions: Dependent[] = [
+      ...[object.implicitOwner, ...(row?.formerImplicitOwners ?? [])].map((implicitOwner) => ({
+        kind,
+        namespace,
+        ownerUids,
+        implicitOwner,
+      })),
+      ...(listed.get(uid) ?? []),
+    ];
+    return RELATIONS.flatMap((relation) =>
+      [...new Set(versions.flatMap(RELATION_KEYS[relation].ofDependent))].flatMap(ownersWithKey[relation]),
+    ).flatMap((parent) => (parent === undefined ? [] : { uid: parent }));
   };
-  let level = uids;
-  for (let depth = 0; depth <= MAX_OWNER_DEPTH && level.length > 0; depth += 1) {
-    level = [...new Set(level.flatMap(parentsOf))].filter((uid) => !containers.has(uid));
-    for (const uid of level) containers.add(uid);
-  }
-  return containers;
+  // The walk starts from the parents, because one of the given objects can be another's container.
+  const parents = uids.flatMap((uid) => parentsOf({ uid }));
+  const { reached } = walk(parents, parentsOf, { maxDepth: MAX_OWNER_DEPTH - 1 });
+  return new Set([...parents, ...reached].map(({ uid }) => uid));
 }

@@ -1,29 +1,26 @@
-import { describeObject, type Evidence, type Objection } from '@sexton/model';
+import type { Objection } from '../objection.ts';
 import type { MeasuredRadius } from './blast-radius.ts';
 
-export function takesProtected({ casualty }: MeasuredRadius): Objection | null {
-  if (!casualty) return null;
-  const { member, why, position, scope } = casualty;
+export function takesProtected({ kept }: MeasuredRadius): Objection | null {
+  if (!kept) return null;
+  const { item, cause } = kept;
   return {
     reason: 'takes-protected',
-    detail: `Deleting it would take ${describeObject(member)} with it, which ${why}. If that is to go too, lift its protection.`,
-    evidence: [{ role: scope ? 'list' : 'dependent', position }],
-    needsList: scope !== undefined,
+    object: item,
+    cause,
+    evidence: [{ role: item.list ? 'list' : 'dependent', position: item.position }],
+    needsList: item.list !== undefined,
   };
 }
 
-export function unknownRadius({ failed, obstacle }: MeasuredRadius): Objection | null {
+export function unknownRadius({ failed, gap }: MeasuredRadius): Objection | null {
   const [first] = failed;
-  if (!first && !obstacle) return null;
-  const others = failed.length > 1 ? ` and ${failed.length - 1} more` : '';
-  const cause = first
-    ? `Listing ${first.kind}${others} fails: ${first.failure?.message} Lift the cause, or name what Sexton should do without in --skip-lists.`
-    : obstacle;
-  const evidence: Evidence[] = first ? [{ role: 'list', position: first.position }] : [];
+  if (!first) return gap ? { reason: 'blast-radius-unknown', gap } : null;
+  const message = first.failure?.message ?? '';
   return {
     reason: 'blast-radius-unknown',
-    detail: `Sexton cannot tell what would go with it. ${cause}`,
-    evidence,
-    needsList: first !== undefined,
+    gap: { type: 'list-failed', kind: first.kind, namespace: '', message, others: failed.length - 1 },
+    evidence: [{ role: 'list', position: first.position }],
+    needsList: true,
   };
 }

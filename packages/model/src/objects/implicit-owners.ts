@@ -118,12 +118,3 @@ export function implicitOwnerOf(kind: Kind, object: Json): string | null {
 export function implicitOwnerKeysOf(owner: Identity): string[] {
   return BY_OWNER.has(owner.kind) ? [owner.uid, addressOf(owner)] : [];
 }
-
-/** The kinds that count as named for one of the objects that a deletion takes. Whoever may delete a claim may delete its volume. */
-export function namedKindsAmong(
-  taken: readonly Identity[],
-  namedKinds: readonly Kind[],
-): (object: { readonly kind: Kind; readonly implicitOwner: string | null }) => readonly Kind[] {
-  const owners = new Set(taken.flatMap(implicitOwnerKeysOf));
-  return ({ kind, implicitOwner }) => (owners.has(implicitOwner ?? '') ? [kind] : namedKinds);
-}

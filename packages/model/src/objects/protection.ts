@@ -35,7 +35,7 @@ export type Protection = z.infer<typeof protection>;
 
 export const DEFAULT_PROTECTION: Protection = { protect: [], unprotect: [], home: null, skipLists: [] };
 
-/** Losing one of these loses much else, so none goes as a mere dependent or content of another. */
+/** Deleting one of these destroys much else, so a rule or a teardown must name the kind to delete it, even indirectly. */
 export const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
 
 export function protectionMarksOf(kind: Kind, body: Json | undefined, decider?: number): ProtectionMarks {
@@ -50,27 +50,36 @@ export function protectionMarksOf(kind: Kind, body: Json | undefined, decider?: 
   };
 }
 
-/** Why an object is protected, as words that can follow its name; null if it is not. */
+export type ProtectionCause =
+  | {
+      readonly type:
+        | 'protect-flag'
+        | 'system-namespace'
+        | 'default-namespace'
+        | 'node'
+        | 'bootstrap-rbac'
+        | 'sexton';
+    }
+  | { readonly type: 'named-only'; readonly kind: Kind };
+
+/** Why an object is protected; null if it is not. */
 export function whyProtected(
   object: ObjectName & ProtectionMarks,
   { protect, unprotect, home }: Protection,
   namedKinds: readonly Kind[],
-): string | null {
-  if (protect.some((pattern) => covers(pattern, object))) return 'is protected by --protect';
+): ProtectionCause | null {
+  if (protect.some((pattern) => covers(pattern, object))) return { type: 'protect-flag' };
   if (unprotect.some((pattern) => covers(pattern, object))) return null;
   const { kind, name, partOf } = object;
   const namespace = kind === NAMESPACE ? name : object.namespace;
   const isSextonsApi = (kind === CRD ? name : kind).endsWith('.sexton.dev');
 
-  if (namespace.startsWith('kube-')) return "belongs to Kubernetes' own namespaces";
-  if (kind === NAMESPACE && name === 'default') return 'is the default Namespace';
-  if (kind === 'Node') return 'is a Node';
-  if (partOf === 'bootstrap-rbac') return "is part of the API server's bootstrap RBAC";
-  if (partOf === 'sexton' || isSextonsApi || namespace === home)
-    return "is part of Sexton's own installation";
-  return NAMED_ONLY.includes(kind) && !namedKinds.includes(kind)
-    ? `goes only with a rule or a teardown that names ${kind}`
-    : null;
+  if (namespace.startsWith('kube-')) return { type: 'system-namespace' };
+  if (kind === NAMESPACE && name === 'default') return { type: 'default-namespace' };
+  if (kind === 'Node') return { type: 'node' };
+  if (partOf === 'bootstrap-rbac') return { type: 'bootstrap-rbac' };
+  if (partOf === 'sexton' || isSextonsApi || namespace === home) return { type: 'sexton' };
+  return NAMED_ONLY.includes(kind) && !namedKinds.includes(kind) ? { type: 'named-only', kind } : null;
 }
 
 /** A pattern that names a Namespace covers what is in it too. */

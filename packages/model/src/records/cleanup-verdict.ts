@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { sameJson } from '../json/canonical-json.ts';
-import { target, triggerRef } from '../objects/identity.ts';
+import { type ObjectName, target, triggerRef } from '../objects/identity.ts';
+import type { RemovalDoubt } from '../rules/removal-doubt.ts';
 import { mode } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 
@@ -124,23 +125,22 @@ export const verdict = z.object({
 });
 export type Verdict = z.infer<typeof verdict>;
 
-/** A rule's condition applied to an object, before the guards and the mode have their say. */
+/** A rule's condition applied to an object, before the guards and the rule's mode are applied. */
 export interface Finding
   extends Partial<
     Pick<Verdict, 'holds' | 'link' | 'since' | 'wakeAt' | 'needsRead' | 'needsList' | 'radius' | 'evidence'>
   > {
   readonly action: Exclude<Action, 'dry-run'>;
   readonly reason: Reason;
+  /** For `grace`, only the cause. The verdict adds when the grace period ends. */
   readonly detail: string;
-  /** What its source has against the deletion, to be weighed with the guards. */
-  readonly doubt?: Objection;
+  /** A reason of the finding's own not to delete. It is listed with the guards' objections. */
+  readonly doubt?: Doubt;
 }
 
-/** A reason not to delete. Its detail ends with the way to proceed. */
-export interface Objection extends Partial<Pick<Verdict, 'evidence' | 'needsList'>> {
-  readonly reason: Reason;
-  readonly detail: string;
-}
+export type Doubt =
+  | { readonly reason: 'policy-unknown'; readonly policy: ObjectName; readonly because: string }
+  | { readonly reason: 'rule-missing'; readonly removal: RemovalDoubt };
 
 const CONCLUSION = [
   'epoch',

@@ -1,13 +1,13 @@
 import {
   decideStep,
   holdsOn,
-  isContainer,
   isWebhookConfiguration,
   needsLookAround,
   objectsOfWave,
   planTeardown,
   remainingBefore,
 } from '@sexton/controllers';
+import { isContainer } from '@sexton/guards';
 import { describeObject, type LogRecord, type Plan, type RecordOf, sameJson } from '@sexton/model';
 import { rowOf, stepsOf, teardownAt, type View } from '@sexton/state';
 import type { Mismatch } from './report.ts';

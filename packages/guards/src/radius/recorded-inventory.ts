@@ -1,22 +1,25 @@
+import type { Identity } from '@sexton/model';
 import {
+  crdNameOf,
   elapsedMs,
   hasChange,
   type Instant,
-  implicitOwnerKeysOf,
   implicitOwnershipBy,
   isWorthListing,
   type Kind,
   type Member,
   mustBeSeen,
+  splitKind,
 } from '@sexton/model';
 import { coverageOf, epochOf, protectionOf, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import { type Inventory, isGroupWorthListing, RELATION_KEYS, type Relation } from './relations.ts';
 
 /** In place of a namespace: the whole cluster, of which only what has a cluster-scoped owner is kept. */
 export const CLUSTER_OWNED = '';
 /** In place of a namespace: every object of one kind. */
 export const EVERYWHERE = '*';
 
-/** By then the watcher has tried a silent kind several times, and another list would only wait as long. */
+/** After this long the watcher has tried a silent kind several times, so another list would time out too. */
 const SILENT_FOR_GOOD_MS = 300_000;
 
 export interface ListScope {
@@ -25,23 +28,26 @@ export interface ListScope {
 }
 
 /** An object that would go, and the record that says it exists. */
-export interface InventoryItem {
-  readonly member: Omit<Member, 'ownerUids'>;
+export interface InventoryItem extends Omit<Member, 'ownerUids'> {
   readonly position: number;
-  /** The live list that it was found in, if not the projections. */
-  readonly scope?: ListScope;
+  /** The live list that it was found in. Absent if it comes from the projections. */
+  readonly list?: ListScope;
 }
 
-type Listed = InventoryItem & { readonly member: Member };
+type Listed = InventoryItem & Member;
 
 /** A `strict` search must account for every kind. A `lenient` one does without those that Sexton cannot see. */
 export type Search = 'strict' | 'lenient';
 
+export interface SearchedOwner extends Identity {
+  readonly search: Search;
+}
+
 /**
- * What exists, by the projections and by live lists of the kinds that they do not vouch for. It
- * notes which lists it relied on, which it lacks, and which it needed and have failed.
+ * What exists according to the projections and, for kinds whose watch cannot be trusted, to recorded live lists. As it
+ * is searched, it notes which lists it relied on, which it lacks, and which it needed but have failed.
  */
-export class Inventory {
+export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner> {
   readonly missing: ListScope[] = [];
   readonly relied = new Set<Row<'lists'>>();
   readonly failed = new Set<Row<'lists'>>();
@@ -57,47 +63,50 @@ export class Inventory {
     this.#decider = decider;
   }
 
-  dependentsOf({ uid, namespace }: InventoryItem['member'], search: Search): InventoryItem[] {
-    const known = this.#view
-      .lookUp('dependents', uid)
-      .flatMap((reference) => rowOf(this.#view, 'objects', reference.uid) ?? []);
-    return [
-      ...this.#watched(known),
-      ...this.#list(namespace, search).filter(({ member }) => member.ownerUids.includes(uid)),
-    ];
+  find(relation: Relation, keys: readonly string[], owner: SearchedOwner): InventoryItem[] {
+    const view = this.#view;
+    const [key = ''] = keys;
+    const hasKey = (member: Listed): boolean =>
+      RELATION_KEYS[relation].ofDependent(member).some((each) => keys.includes(each));
+    switch (relation) {
+      case 'owner': {
+        const known = view.lookUp('dependents', key).flatMap(({ uid }) => rowOf(view, 'objects', uid) ?? []);
+        return [...this.#watched(known), ...this.#list(owner.namespace, owner.search).filter(hasKey)];
+      }
+      case 'implicit-owner': {
+        const ownership = implicitOwnershipBy(owner.kind);
+        if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
+        const scope = ownership.isClusterWide ? EVERYWHERE : owner.namespace;
+        return [
+          ...this.#watched(keys.flatMap((each) => view.lookUp('implicitDependents', each))),
+          ...this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', ownership.dependent).filter(
+            hasKey,
+          ),
+        ];
+      }
+      case 'namespace':
+        return [...this.#watched(view.lookUp('residents', key)), ...this.#list(key, 'strict')];
+      case 'crd':
+        return [...this.#watched(view.lookUp('instances', key)), ...this.#list(EVERYWHERE, 'strict', key)];
+    }
   }
 
-  implicitDependentsOf(owner: InventoryItem['member']): InventoryItem[] {
-    const ownership = implicitOwnershipBy(owner.kind);
-    if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
-    const { dependent, isClusterWide } = ownership;
-    const keys = implicitOwnerKeysOf(owner);
-    const scope = isClusterWide ? EVERYWHERE : owner.namespace;
-    return [
-      ...this.#watched(keys.flatMap((key) => this.#view.lookUp('implicitDependents', key))),
-      ...this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', dependent).filter(({ member }) =>
-        keys.includes(member.implicitOwner ?? ''),
-      ),
-    ];
+  kindDefinedBy(crd: string): Kind | undefined {
+    return this.#view.rows('kinds', WHOLE).find((info) => info.served && crdNameOf(info) === crd)?.kind;
   }
 
-  residentsOf(namespace: string): InventoryItem[] {
-    return [...this.#watched(this.#view.lookUp('residents', namespace)), ...this.#list(namespace, 'strict')];
-  }
-
-  instancesOf(kind: Kind): InventoryItem[] {
-    return [
-      ...this.#watched(this.#view.lookUp('instances', kind)),
-      ...this.#list(EVERYWHERE, 'strict', kind),
-    ];
+  undiscoveredGroup(): string | undefined {
+    const { skipLists } = protectionOf(this.#view);
+    const known = new Set(this.#view.rows('kinds', WHOLE).map(({ kind }) => splitKind(kind).group));
+    return rowOf(this.#view, 'cluster', WHOLE)?.discoveryFailures.find(
+      ({ group }) => !known.has(group) && isGroupWorthListing(group, skipLists),
+    )?.group;
   }
 
   /** An object that no watch follows, such as one that a teardown has read, may be long gone. */
   #watched(objects: readonly Row<'objects'>[]): InventoryItem[] {
     const isListed = !protectionOf(this.#view).skipLists.includes('*');
-    return objects.flatMap((member) =>
-      isListed && !coverageOf(this.#view, member) ? [] : { member, position: member.position },
-    );
+    return objects.filter((object) => !isListed || coverageOf(this.#view, object));
   }
 
   #list(namespace: string, search: Search, only?: Kind): Listed[] {
@@ -117,21 +126,21 @@ export class Inventory {
         return [];
       }
       this.relied.add(list);
-      if (list.failure && (search === 'strict' || !this.#isOutOfSight(list))) this.failed.add(list);
-      return list.members.map((member) => ({ member, position: list.position, scope }));
+      if (list.failure && (search === 'strict' || !this.#isInaccessible(list))) this.failed.add(list);
+      return list.members.map((member) => ({ ...member, position: list.position, list: scope }));
     });
     this.#listed.set(key, found);
     return found;
   }
 
-  #isOutOfSight(list: Row<'lists'>): boolean {
+  #isInaccessible(list: Row<'lists'>): boolean {
     return list.failure?.reason === 'forbidden' || coverageOf(this.#view, list)?.state === 'blind';
   }
 
   /** A strict search trusts only unbroken watches. */
   #kindsToList(scope: string, search: Search, only: Kind | undefined): Kind[] {
     const namespace = scope === EVERYWHERE ? '' : scope;
-    const skipLists = this.#isComingIntoView(only) ? [] : protectionOf(this.#view).skipLists;
+    const skipLists = this.#isStillSyncing(only) ? [] : protectionOf(this.#view).skipLists;
     if (skipLists.includes('*')) return [];
     return this.#view
       .rows('kinds', WHOLE)
@@ -147,13 +156,13 @@ export class Inventory {
       .sort();
   }
 
-  /** Whoever watches volumes and skips their lists relies on the watch, and that has yet to show them all. */
-  #isComingIntoView(kind: Kind | undefined): boolean {
+  /** --skip-lists does not apply to a kind such as volumes while its watch is syncing, as the watch may lack some. */
+  #isStillSyncing(kind: Kind | undefined): boolean {
     if (!kind || !mustBeSeen(kind) || !hasChange(this.#decider, 'implicit-dependents')) return false;
     return coverageOf(this.#view, { kind, namespace: '' })?.state === 'syncing';
   }
 
-  /** A kind stays blind until the watcher's next try, which can be long after the fault has passed. */
+  /** Whether a blind kind is worth listing. It stays blind until the watcher's next try, often long after the fault. */
   #mayAnswer({ missingVerbs, failure, since }: Row<'coverage'>): boolean {
     if (!hasChange(this.#decider, 'blind-kinds-listed') || missingVerbs.includes('list')) return false;
     return failure !== 'no-reply' || elapsedMs(since, this.#notBefore ?? since) < SILENT_FOR_GOOD_MS;
