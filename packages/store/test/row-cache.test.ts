@@ -2,7 +2,7 @@ import { MemoryTables, Overlay } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { RowCache } from '../src/postgres/row-cache.ts';
 
-const moment = (position, hash = `h${position}`, generation = 'g') => ({ position, hash, generation });
+const moment = (position, hash = `h${position}`, rebuildId = 'g') => ({ position, hash, rebuildId });
 const ROWS = [{ address: 'a', uid: 'u' }];
 
 /** It has read `quiet` at position 1, and written `busy` at position 2. */

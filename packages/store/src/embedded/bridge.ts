@@ -1,3 +1,13 @@
+/**
+ * Serves PGlite's single session on a Unix socket, one transaction at a time. This process, other sexton commands and
+ * psql all connect as they would to a server, so there is only one SQL store to maintain.
+ *
+ * @electric-sql/pglite-socket (0.3.4) does a similar job, but cannot be used here:
+ * - Its peer dependencies are another exact version of PGlite and seven extensions, which every user would install.
+ * - Outside a transaction it takes turns by message, so one client's Parse can come between another's Parse and Bind.
+ * - It does not reset the session between clients, so pg_dump's empty search path would break Sexton's queries.
+ * - Its only timeout closes every idle connection, in a transaction or not, including the one that holds the leases.
+ */
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import pLimit from 'p-limit';
@@ -12,73 +22,71 @@ const MAINTENANCE = ['vacuum (analyze)', 'checkpoint'];
 const MAINTENANCE_INTERVAL_MS = 5 * 60_000;
 
 export interface Bridge {
-  /** Takes no new clients, and gives those that it has this long to finish. */
-  close(patienceMs: number): Promise<void>;
+  /** Stops accepting clients, and gives the connected ones this long to finish. */
+  close(graceMs: number): Promise<void>;
 }
 
-/**
- * Serves the engine's single session on a Unix socket, to one transaction at a time. This process,
- * other sexton commands and psql all connect as they would to a server, so there is one SQL store.
- */
 export async function startBridge(engine: Engine, socketPath: string): Promise<Bridge> {
-  const session = pLimit(1);
-  const acquire = (): Promise<() => void> =>
-    new Promise((granted) => void session(() => new Promise<void>(granted)));
-  const clients = new Set<Socket>();
-
+  const oneAtATime = pLimit(1);
+  const execute = (command: string): Promise<unknown> => engine.exchange(simpleQuery(command));
+  /** Each client, and a promise that resolves once it has left and its transaction has ended. */
+  const clients = new Map<Socket, Promise<unknown>>();
   let lastServed: Socket | undefined;
 
-  /** Tools such as pg_dump change the search path unasked. No client inherits another's settings. */
-  const takeSession = async (socket: Socket): Promise<() => void> => {
-    const release = await acquire();
-    if (lastServed !== socket)
-      await engine.exchange(simpleQuery('reset session authorization; reset all')).catch(() => {});
+  /** Serves a client's requests until it is outside a transaction again. Rolls back if it leaves before that. */
+  const serveTransaction = async (
+    socket: Socket,
+    first: Buffer,
+    rest: AsyncIterator<Buffer>,
+  ): Promise<void> => {
+    // Tools such as pg_dump change the search path, and no client may inherit another's settings.
+    if (lastServed !== socket) await execute('reset session authorization; reset all').catch(() => {});
     lastServed = socket;
-    return release;
-  };
-
-  const serve = async (socket: Socket): Promise<void> => {
-    let inTransaction = false;
-    let release = (): void => {};
+    let isIdle = false;
     try {
-      for await (const request of requestsOf(socket)) {
+      for (let request: Buffer | undefined = first; request; request = (await rest.next()).value) {
         socket.setTimeout(0);
-        if (!inTransaction) release = await takeSession(socket);
-        inTransaction = true;
         const reply = await engine.exchange(withoutCopyIn(request));
         socket.write(reply);
-        inTransaction = !endsIdle(reply);
-        if (inTransaction) socket.setTimeout(IDLE_IN_TRANSACTION_MS);
-        else release();
+        isIdle = endsIdle(reply);
+        if (isIdle) return;
+        socket.setTimeout(IDLE_IN_TRANSACTION_MS);
       }
     } finally {
-      socket.destroy();
-      if (inTransaction) await engine.exchange(simpleQuery('rollback')).finally(release);
+      if (!isIdle) await execute('rollback');
     }
   };
 
+  const serve = async (socket: Socket): Promise<void> => {
+    const requests = requestsOf(socket);
+    for await (const first of requests) await oneAtATime(serveTransaction, socket, first, requests);
+  };
+
   const server = createServer((socket) => {
-    clients.add(socket);
-    socket.on('timeout', () => socket.destroy()).on('close', () => clients.delete(socket));
     // A client learns of any failure from its closed socket.
-    socket.on('error', () => {});
-    serve(socket).catch(() => {});
+    socket.on('timeout', () => socket.destroy()).on('error', () => {});
+    const disconnect = (): void => {
+      socket.destroy();
+      clients.delete(socket);
+    };
+    clients.set(socket, serve(socket).then(disconnect, disconnect));
   });
   await once(server.listen(socketPath), 'listening');
 
   const maintenance = setInterval(() => {
-    for (const command of MAINTENANCE) session(() => engine.exchange(simpleQuery(command))).catch(() => {});
+    for (const command of MAINTENANCE) oneAtATime(execute, command).catch(() => {});
   }, MAINTENANCE_INTERVAL_MS);
 
   return {
-    async close(patienceMs) {
+    async close(graceMs) {
       clearInterval(maintenance);
       const cutOff = setTimeout(() => {
-        for (const client of clients) client.destroy();
-      }, patienceMs);
+        for (const client of clients.keys()) client.destroy();
+      }, graceMs);
       await new Promise((resolve) => server.close(resolve));
       clearTimeout(cutOff);
-      await acquire();
+      // A rollback or a vacuum may still be running.
+      await Promise.all([...clients.values(), oneAtATime(() => {})]);
     },
   };
 }

@@ -118,6 +118,6 @@ export class Committer {
     const packed = await packRecords(sealRecords(before, draft.records), (uids) => selectBases(db, uids));
     if (!(await writeCommit(db, { ...packed, changes, cursors: draft.cursors }, before))) return null;
     const { position, hash } = packed.records.at(-1) ?? before;
-    return { draft, base, results, moment: { generation: before.generation, position, hash } };
+    return { draft, base, results, moment: { rebuildId: before.rebuildId, position, hash } };
   }
 }

@@ -2,10 +2,9 @@ import { messageOf, Problem } from '@sexton/model';
 import { Kysely, PostgresDialect, type PostgresPoolClient } from 'kysely';
 import pg from 'pg';
 import { type Connection, openPool } from './connection.ts';
-import type { SqlRow } from './row-codec.ts';
+import type { Schema } from './schema.ts';
 
-/** Rows are validated as they are read, so the query builder is not asked to vouch for them. */
-export type Database = Kysely<Record<string, SqlRow>>;
+export type Database = Kysely<Schema>;
 
 const UNDEFINED_TABLE = '42P01';
 const READ_ONLY = '25006';

@@ -19,31 +19,28 @@ const OLDEST_SERVER_VERSION = 14;
 export interface SchemaOptions {
   /** Whether to set up a store where there is none. */
   readonly create: boolean;
-  /** It is opened by `sexton run`, and not by a command that comes to an end. */
+  /** True for `sexton run`, false for a command that finishes. */
   readonly isService?: boolean;
   readonly onProgress?: OnProgress;
 }
 
 /**
  * Makes sure that the database holds a store that this build understands, and returns its id.
- * One of an older release is upgraded. Several processes can do that, or create one, at once.
+ * It upgrades a store of an older release. Several processes can upgrade or create a store at the same time.
  */
 export async function prepareSchema(
   db: Database,
   label: string,
   { create, isService, onProgress }: SchemaOptions,
 ): Promise<string> {
-  const { rows } = await sql<{
-    schema: string | null;
-    version: number;
-    migrated: boolean;
-    projected: boolean;
-  }>`
-    select current_schema() as schema,
-      current_setting('server_version_num')::int / 10000 as version,
-      to_regclass(${MIGRATIONS_TABLE}) is not null as migrated,
-      to_regclass('checkpoint') is not null as projected`.execute(db);
-  const [{ schema = null, version = 0, migrated = false, projected = false } = {}] = rows;
+  const { schema, version, migrated, projected } = await db
+    .selectNoFrom([
+      sql<string | null>`current_schema()`.as('schema'),
+      sql<number>`current_setting('server_version_num')::int / 10000`.as('version'),
+      sql<boolean>`to_regclass(${MIGRATIONS_TABLE}) is not null`.as('migrated'),
+      sql<boolean>`to_regclass('checkpoint') is not null`.as('projected'),
+    ])
+    .executeTakeFirstOrThrow();
   if (version < OLDEST_SERVER_VERSION) {
     throw new Problem(
       'refused',
@@ -52,7 +49,7 @@ export async function prepareSchema(
   }
 
   const applied = migrated ? await db.selectFrom(MIGRATIONS_TABLE).select('name').execute() : [];
-  const unknown = applied.find(({ name }) => !Object.hasOwn(MIGRATIONS, String(name)));
+  const unknown = applied.find(({ name }) => !Object.hasOwn(MIGRATIONS, name));
   if (unknown) {
     throw new Problem(
       'refused',
@@ -60,7 +57,7 @@ export async function prepareSchema(
     );
   }
   const isMigrated = applied.length === Object.keys(MIGRATIONS).length;
-  // Whoever is setting it up may be between the two steps.
+  // Another process may have run the migrations, and not yet created the projections.
   const isSetUp = applied.length > 0 && (projected || (await readHead(db)).position > 0);
   if (!create && !isSetUp)
     throw new NoStore('refused', `Sexton has not set up ${label} yet. "sexton run" does that as it starts.`);
@@ -81,10 +78,10 @@ export async function prepareSchema(
 }
 
 async function readId(db: Database): Promise<string> {
-  return String((await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow()).id);
+  return (await db.selectFrom('log_head').select('id').executeTakeFirstOrThrow()).id;
 }
 
-/** An upgrade stops every older process. Only `sexton run`, which takes their place, may do that to them. */
+/** An upgrade stops every older process, so while one runs, only `sexton run`, which replaces it, may upgrade. */
 async function requireUnused(db: Database, label: string): Promise<void> {
   const id = await readId(db);
   for (const role of ['watcher', 'planner']) {
@@ -107,7 +104,7 @@ async function migrate(db: Database, schema: string): Promise<void> {
   if (error) throw error;
 }
 
-/** Projections are no part of the migrations: they are disposable, and a rebuild makes them again. */
+/** Migrations do not create the projections, which are disposable: a rebuild creates them again. */
 function createFirstProjections(db: Database): Promise<void> {
   return db.transaction().execute(async (transaction) => {
     if ((await lockHead(transaction)).position > 0) return;

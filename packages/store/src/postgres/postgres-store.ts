@@ -93,8 +93,8 @@ export class PostgresStore implements Store {
       this.#db,
       `begin isolation level repeatable read, read only; ${SELECT_MOMENT}`,
       (db, found) => {
-        const { generation, ...head } = toMoment(found);
-        const rows = new WorkingSet(this.#committer.cache.at({ generation, ...head }, false));
+        const { rebuildId, ...head } = toMoment(found);
+        const rows = new WorkingSet(this.#committer.cache.at({ rebuildId, ...head }, false));
         return use(snapshotOf(db, head, rows));
       },
     );

@@ -24,7 +24,7 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
 
   const cache = new RowCache();
   const momentAt = (position: number): Moment => ({
-    generation: 'unfinished',
+    rebuildId: 'unfinished',
     position,
     hash: String(position),
   });

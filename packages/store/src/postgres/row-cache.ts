@@ -7,6 +7,7 @@ import {
   type TableName,
   type View,
 } from '@sexton/state';
+import { isIndex } from '../sql/load-partitions.ts';
 
 export type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
@@ -20,7 +21,7 @@ const MAX = { bodyLength: 4096, rowsAtOnePlace: 16 };
 
 /** The state of the projections: which build of them, and at which record. */
 export interface Moment {
-  readonly generation: string;
+  readonly rebuildId: string;
   readonly position: number;
   readonly hash: string;
 }
@@ -43,7 +44,7 @@ interface Shelf {
 }
 
 export function tableOf(source: Source): TableName {
-  return Object.hasOwn(INDEXES, source) ? INDEXES[source as IndexName].table : (source as TableName);
+  return isIndex(source) ? INDEXES[source].table : source;
 }
 
 /**
@@ -139,5 +140,5 @@ function isLarge(source: Source, rows: Rows): boolean {
 }
 
 function isSame(a: Moment | undefined, b: Moment): boolean {
-  return a?.hash === b.hash && a.generation === b.generation;
+  return a?.hash === b.hash && a.rebuildId === b.rebuildId;
 }

@@ -2,11 +2,11 @@ import { CompiledQuery } from 'kysely';
 import type { Database } from './database.ts';
 import type { SqlRow } from './row-codec.ts';
 
-/** For the statements of every read and append, where building a query would take longer than running it. */
+/** Raw SQL with parameters, for the hot paths only, where the query builder would cost more than the query. */
 export class Statement {
   readonly #values: unknown[] = [];
 
-  /** Every value travels as a parameter. Gives its placeholder. */
+  /** Adds a parameter, and returns its placeholder. */
   bind(value: unknown): string {
     return `$${this.#values.push(value)}`;
   }
@@ -16,7 +16,7 @@ export class Statement {
   }
 }
 
-/** `opening` begins the transaction, and asks its first question in the same round trip. */
+/** `opening` holds the BEGIN and a first query, to save a round trip. `use` gets that query's rows. */
 export function inTransaction<T>(
   db: Database,
   opening: string,

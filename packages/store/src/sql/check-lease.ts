@@ -1,10 +1,14 @@
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 
+/** Whether any session holds this advisory lock. */
 export async function checkLease(db: Database, [high, low]: readonly [number, number]): Promise<boolean> {
-  const { rows } = await sql`
-    select from pg_locks
-    where locktype = 'advisory' and granted and classid = ${high} and objid = ${low} and objsubid = 2
-      and database = (select oid from pg_database where datname = current_database())`.execute(db);
-  return rows.length > 0;
+  const lock = await db
+    .selectFrom('pg_locks')
+    .innerJoin('pg_database', 'pg_database.oid', 'pg_locks.database')
+    .select('granted')
+    .where('datname', '=', sql<string>`current_database()`)
+    .where((eb) => eb.and({ locktype: 'advisory', granted: true, classid: high, objid: low, objsubid: 2 }))
+    .executeTakeFirst();
+  return lock !== undefined;
 }

@@ -3,8 +3,8 @@ import type { Database } from '../postgres/database.ts';
 
 /** True on a standby, and where an operator or a provider has switched writes off. */
 export async function checkReadOnly(db: Database): Promise<boolean> {
-  const { rows } = await sql<{
-    setting: string;
-  }>`select current_setting('transaction_read_only') as setting`.execute(db);
-  return rows[0]?.setting === 'on';
+  const { setting } = await db
+    .selectNoFrom(sql<string>`current_setting('transaction_read_only')`.as('setting'))
+    .executeTakeFirstOrThrow();
+  return setting === 'on';
 }

@@ -3,20 +3,28 @@ import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { STORED_TABLES } from './create-projections.ts';
 
-/** The statements that give other roles, such as a dashboard's, the rights that they have on the projections. */
+/** Projections of earlier releases, which an upgrade must drop even when `TABLES` no longer has them. */
+const FORMER_TABLES = ['write_attempts'];
+
+/** GRANT statements that restore the rights of other roles, such as a dashboard's, on the projections. */
 export async function selectGrants(db: Database): Promise<string[]> {
-  const { rows } = await sql<{ statement: string }>`
-    select format('grant %s on %I to %s', privilege_type, relname,
-      case grantee when 0 then 'public' else grantee::regrole::text end) as statement
-    from pg_class, aclexplode(relacl)
-    where oid in (select to_regclass(name) from unnest(${[...TABLE_NAMES, 'checkpoint']}::text[]) as name)`.execute(
-    db,
-  );
+  const names = [...TABLE_NAMES, 'checkpoint'];
+  const grantee = sql`case grantee when 0 then 'public' else grantee::regrole::text end`;
+  const rows = await db
+    .selectFrom(['pg_class', sql`aclexplode(relacl)`.as('privileges')])
+    .select(sql<string>`format('grant %s on %I to %s', privilege_type, relname, ${grantee})`.as('statement'))
+    .where(
+      'oid',
+      'in',
+      names.map((name) => sql<number>`to_regclass(${name})`),
+    )
+    .execute();
   return rows.map(({ statement }) => statement);
 }
 
-/** Without CASCADE: a view that someone has built on them is theirs to drop. */
+/** Without CASCADE, so that this fails if it would drop a user's own view. */
 export async function dropProjections(db: Database): Promise<void> {
   await db.schema.dropView('bodies').ifExists().execute();
-  for (const table of [...STORED_TABLES, 'checkpoint']) await db.schema.dropTable(table).ifExists().execute();
+  for (const table of [...STORED_TABLES, ...FORMER_TABLES, 'checkpoint'])
+    await db.schema.dropTable(table).ifExists().execute();
 }

@@ -4,41 +4,42 @@ import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
 import type { Moment } from '../postgres/row-cache.ts';
 
-const head = z.object({ position: z.int(), hash: z.string() });
-const moment = head.extend({ generation: z.string(), version: z.int() });
-
-export async function readHead(db: Database): Promise<Head> {
-  return head.parse(await db.selectFrom('log_head').select(['position', 'hash']).executeTakeFirst());
+export function readHead(db: Database): Promise<Head> {
+  return db.selectFrom('log_head').select(['position', 'hash']).executeTakeFirstOrThrow();
 }
 
 /** Takes the log's lock until the transaction ends. */
-export async function lockHead(db: Database): Promise<Head> {
-  return head.parse(
-    await db.selectFrom('log_head').select(['position', 'hash']).forUpdate().executeTakeFirst(),
-  );
+export function lockHead(db: Database): Promise<Head> {
+  return db.selectFrom('log_head').select(['position', 'hash']).forUpdate().executeTakeFirstOrThrow();
 }
 
-/** Undefined if the projections have yet to be folded. */
+/** Undefined if the projections have not been built yet. */
 export async function readProjectionVersion(db: Database): Promise<number | undefined> {
-  const row = await db.selectFrom('checkpoint').select('version').executeTakeFirst();
-  return z.int().optional().parse(row?.version);
+  return (await db.selectFrom('checkpoint').select('version').executeTakeFirst())?.version;
 }
 
-/** The head, and which build of the projections stands at it. */
-export const SELECT_MOMENT =
-  'select position, hash, rebuild_id as generation, version from log_head join checkpoint using (position)';
+const checkpointRow = z.object({
+  position: z.int(),
+  hash: z.string(),
+  rebuildId: z.string(),
+  version: z.int(),
+});
 
-/** Takes the lock, and gives the moment together with the row of another query on the head. */
+// Raw SQL, as this is a hot path: it shares a round trip with the BEGIN of every read and locked append.
+export const SELECT_MOMENT =
+  'select position, hash, rebuild_id as "rebuildId", version from log_head join checkpoint using (position)';
+
+/** SQL that takes the log's lock, then selects the checkpoint joined to the row of another query on `log_head`. */
 export function lockMoment(query: string): string {
   // The lock is a statement of its own, so that the next one sees what its last holder committed.
   return `select from log_head for update;
-    select * from (${SELECT_MOMENT}) as moment join (${query}) as other using (position, hash)`;
+    select * from (${SELECT_MOMENT}) as current join (${query}) as other using (position, hash)`;
 }
 
 export function toMoment([row]: readonly unknown[]): Moment {
   if (!row)
     throw new Problem('refused', 'The projections are not at the head of the log. Run "sexton rebuild".');
-  const { version, ...found } = moment.parse(row);
+  const { version, ...found } = checkpointRow.parse(row);
   if (version === PROJECTION_VERSION) return found;
   throw new Problem(
     'refused',

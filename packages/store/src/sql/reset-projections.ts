@@ -4,10 +4,11 @@ import type { Database } from '../postgres/database.ts';
 
 /** A fingerprint of a table's rows that does not depend on their order. */
 export async function digestTable(db: Database, table: TableName): Promise<string> {
-  const { rows } = await sql<{ digest: string }>`
-    select count(*) || '/' || coalesce(sum(hashtextextended(each::text, 0)), 0) as digest
-    from ${sql.table(table)} as each`.execute(db);
-  return rows[0]?.digest ?? '';
+  const { digest } = await db
+    .selectFrom(sql.table(table).as('each'))
+    .select(sql<string>`count(*) || '/' || coalesce(sum(hashtextextended(each::text, 0)), 0)`.as('digest'))
+    .executeTakeFirstOrThrow();
+  return digest;
 }
 
 /** Not TRUNCATE, which would block readers and empty the table under their snapshots. */
@@ -15,7 +16,7 @@ export async function clearTable(db: Database, table: TableName): Promise<void> 
   await db.deleteFrom(table).execute();
 }
 
-/** The new `rebuild_id` tells running processes that the rows they have cached are void. */
+/** The new `rebuild_id` tells running processes that the rows they have cached are out of date. */
 export async function resetCheckpoint(db: Database, position: number): Promise<void> {
   await db.deleteFrom('checkpoint').execute();
   await db.insertInto('checkpoint').values({ position, version: PROJECTION_VERSION }).execute();

@@ -1,7 +1,6 @@
 import { type Instant, instant } from '@sexton/model';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
-import { Statement } from '../postgres/statement.ts';
 import { type Identity, IMPORTED, SERVER_RUN } from '../rollback/origin.ts';
 
 export const pastRow = z.object({
@@ -15,7 +14,7 @@ export const pastRow = z.object({
   serverRun: z.string(),
 });
 
-/** It takes no parameters, so that it can share a round trip with the log's lock. */
+// Raw SQL, as this is a hot path: having no parameters, it shares a round trip with the lock of an append.
 export function selectPast(positions: readonly number[]): string {
   return `
     select position, hash, origin, timeline, rolled_back_at as "rolledBackAt", ${SERVER_RUN} as "serverRun",
@@ -30,14 +29,10 @@ export async function noteIdentity(
   { origin, timeline }: Identity,
   rolledBackAt: Instant | null,
 ): Promise<void> {
-  const statement = new Statement();
-  await statement.run(
-    db,
-    `update log_head set origin = ${statement.bind(origin)}, timeline = ${statement.bind(timeline)}, rolled_back_at = ${statement.bind(rolledBackAt)}`,
-  );
+  await db.updateTable('log_head').set({ origin, timeline, rolled_back_at: rolledBackAt }).execute();
 }
 
-/** The log stays exactly the file's until something is appended. */
+/** Marks the store as imported without appending a record, so that its log is still identical to the file's. */
 export function noteImport(db: Database): Promise<void> {
   return noteIdentity(db, { origin: IMPORTED, timeline: '' }, null);
 }

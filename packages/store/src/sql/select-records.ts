@@ -1,9 +1,8 @@
 import type { RecordQuery } from '@sexton/engine';
 import type { StoredRecord } from '@sexton/model';
-import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { fromDelta } from '../postgres/delta.ts';
-import type { PackedRecord } from '../postgres/pack-records.ts';
+import type { FullBody, PackedRecord } from '../postgres/pack-records.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText, parseStored, unescapeText } from '../postgres/text-codec.ts';
 
@@ -11,11 +10,12 @@ const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
 const ENVELOPE =
   "position, at, version, type, subject, build, process, data::text, encode(hash, 'hex') as hash";
 
-/** Or the planner may walk the whole log in order, hoping to come on the subject soon. */
+/** Stops PostgreSQL from scanning the whole log in position order to find one subject's records. */
 const NOT_BY_INDEX = '+ 0';
 
 type RecordRow = Omit<PackedRecord, 'data'> & { readonly data: string };
 
+// Raw SQL, as this is a hot path: the planner follows the log with it, and workers read each decision.
 export async function selectRecords(db: Database, query: RecordQuery): Promise<StoredRecord[]> {
   const { after, upTo, positions, subject, type, withBodies, descending, limit } = query;
   const statement = new Statement();
@@ -44,14 +44,18 @@ export async function selectRecords(db: Database, query: RecordQuery): Promise<S
   return page.map((row, index) => toRecord(row, bodies[index] ?? null));
 }
 
-/** The latest bodies of those of these objects that are alive. */
+/** The latest body of each of these objects that still exists. */
 export async function selectBodies(
   db: Database,
   uids: readonly string[],
 ): Promise<{ uid: string; body: string }[]> {
-  const { rows } = await sql<Pick<RecordRow, 'body' | 'base'> & { uid: string }>`
-    select uid, body, base from objects join records using (position)
-    where uid = any(${escapeText(uids)}) and gone_at is null`.execute(db);
+  // Raw SQL here and in `unpack`, as this is a hot path: it loads the partitions of `bodies`.
+  const statement = new Statement();
+  const rows = await statement.run<Pick<RecordRow, 'body' | 'base'> & { uid: string }>(
+    db,
+    `select uid, body, base from objects join records using (position)
+    where uid = any(${statement.bind(escapeText(uids))}) and gone_at is null`,
+  );
   const bodies = await unpack(db, rows);
   return rows.flatMap(({ uid }, index) => {
     const body = bodies[index];
@@ -64,15 +68,9 @@ async function unpack(
   rows: readonly Pick<RecordRow, 'body' | 'base'>[],
 ): Promise<(string | null)[]> {
   const wanted = [...new Set(rows.flatMap(({ base }) => base ?? []))];
-  const found =
-    wanted.length > 0
-      ? (
-          await sql<{
-            position: number;
-            body: string;
-          }>`select position, body from full_bodies where position = any(${wanted})`.execute(db)
-        ).rows
-      : [];
+  const statement = new Statement();
+  const text = `select position, body from full_bodies where position = any(${statement.bind(wanted)})`;
+  const found = wanted.length > 0 ? await statement.run<Omit<FullBody, 'subject'>>(db, text) : [];
   const bases = new Map(found.map(({ position, body }) => [position, body]));
   return rows.map(({ body, base }) => {
     if (base === null) return body;

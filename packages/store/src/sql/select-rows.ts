@@ -1,24 +1,24 @@
 import type { Slicing } from '@sexton/engine';
 import type { Column, Filter, Query, Row, TableName, Tally, Where } from '@sexton/state';
+import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
-import { decodeRow, fromSqlRow, quotedColumnOf } from '../postgres/row-codec.ts';
-import { Statement } from '../postgres/statement.ts';
+import { columnOf, decodeRow, fromSqlRow, type SqlRow } from '../postgres/row-codec.ts';
 import { escapeText } from '../postgres/text-codec.ts';
 
-const COMPARISONS = { above: '>', below: '<', atLeast: '>=', atMost: '<=' };
+const COMPARISONS = { above: '>', below: '<', atLeast: '>=', atMost: '<=' } as const;
+
+/** The table is chosen at run time. It is `Query<Name>` that checks the names of its columns. */
+const eb = expressionBuilder<{ projection: SqlRow }, 'projection'>();
 
 export async function selectRows<Name extends TableName>(
   db: Database,
   table: Name,
   { where, orderBy, descending, limit }: Query<Name> = {},
 ): Promise<Row<Name>[]> {
-  const statement = new Statement();
-  const order = orderBy ? `order by ${quotedColumnOf(orderBy)} ${descending ? 'desc' : ''}` : '';
-  const rows = await statement.run(
-    db,
-    `select * from "${table}" where ${conditionOf(statement, where)} ${order} limit ${statement.bind(limit ?? null)}`,
-  );
-  return rows.map((row) => decodeRow(table, row));
+  let query = matching(db, table, where).selectAll();
+  if (orderBy) query = query.orderBy(columnOf(orderBy), descending ? 'desc' : 'asc');
+  if (limit !== undefined) query = query.limit(limit);
+  return (await query.execute()).map((row) => decodeRow(table, row));
 }
 
 export async function tallyRows<Name extends TableName, Key extends Column<Name>>(
@@ -27,11 +27,7 @@ export async function tallyRows<Name extends TableName, Key extends Column<Name>
   by: readonly Key[],
   where?: Where<Name>,
 ): Promise<Tally<Name, Key>[]> {
-  const [statement, columns] = [new Statement(), by.map(quotedColumnOf)];
-  const rows = await statement.run(
-    db,
-    `select ${columns}, count(*) from "${table}" where ${conditionOf(statement, where)} group by ${columns}`,
-  );
+  const rows = await counting(db, table, by, where).execute();
   return rows.map((row) => fromSqlRow(row) as Tally<Name, Key>);
 }
 
@@ -41,38 +37,39 @@ export async function tallyDeletionsOverTime<Key extends Column<'deletions'>>(
   by: readonly Key[],
   where: Where<'deletions'>,
 ): Promise<(Tally<'deletions', Key> & { slice: number })[]> {
-  const [statement, columns] = [new Statement(), by.map(quotedColumnOf)];
-  const sinceMs = `round(date_part('epoch', at - ${statement.bind(from)}::timestamptz) * 1000)`;
-  const rows = await statement.run(
-    db,
-    `select floor(${sinceMs} / ${statement.bind(stepMs)})::integer as slice, ${columns}, count(*)
-    from deletions where ${conditionOf(statement, where)} group by slice, ${columns}`,
-  );
+  const sinceMs = sql`round(date_part('epoch', at - ${from}::timestamptz) * 1000)`;
+  const rows = await counting(db, 'deletions', by, where)
+    .select(sql`floor(${sinceMs} / ${stepMs})::integer`.as('slice'))
+    .groupBy('slice')
+    .execute();
   return rows.map((row) => fromSqlRow(row) as Tally<'deletions', Key> & { slice: number });
 }
 
 export async function isEmpty(db: Database, table: TableName): Promise<boolean> {
-  return (await new Statement().run(db, `select from "${table}" limit 1`)).length === 0;
+  return (await matching(db, table).select(eb.lit(1).as('found')).limit(1).execute()).length === 0;
 }
 
-function conditionOf(statement: Statement, where: object = {}): string {
-  const filters = Object.entries(where) as [string, Filter | undefined][];
-  const tests = filters.flatMap(([field, filter]) =>
-    filter === undefined ? [] : testOf(statement, quotedColumnOf(field), escapeText(filter)),
+function counting(db: Database, table: TableName, by: readonly string[], where?: object) {
+  const columns = by.map(columnOf);
+  return matching(db, table, where).select(columns).select(eb.fn.countAll().as('count')).groupBy(columns);
+}
+
+function matching(db: Database, table: TableName, where: object = {}) {
+  const conditions = (Object.entries(where) as [string, Filter | undefined][]).flatMap(([field, filter]) =>
+    filter === undefined ? [] : conditionsOf(columnOf(field), escapeText(filter)),
   );
-  return tests.join(' and ') || 'true';
+  return db.selectFrom(sql<SqlRow>`${sql.table(table)}`.as('projection')).where(eb.and(conditions));
 }
 
-function testOf(statement: Statement, column: string, filter: Filter): string {
-  if (filter === null) return `${column} is null`;
-  if (typeof filter !== 'object') return `${column} = ${statement.bind(filter)}`;
-  if ('in' in filter) return `${column} = any(${statement.bind(filter.in)})`;
-  if ('notIn' in filter) return `${column} is not null and ${column} <> all(${statement.bind(filter.notIn)})`;
-  if ('contains' in filter) return `strpos(lower(${column}), lower(${statement.bind(filter.contains)})) > 0`;
-  return Object.entries(filter)
-    .map(
-      ([bound, value]) =>
-        `${column} ${COMPARISONS[bound as keyof typeof COMPARISONS]} ${statement.bind(value)}`,
-    )
-    .join(' and ');
+/** A list is one array parameter, so that its length has no limit. */
+function conditionsOf(column: string, filter: Filter): Expression<SqlBool>[] {
+  if (filter === null) return [eb(column, 'is', null)];
+  if (typeof filter !== 'object') return [eb(column, '=', filter)];
+  if ('in' in filter) return [eb(column, '=', sql`any(${filter.in})`)];
+  if ('notIn' in filter) return [eb(column, 'is not', null), eb(column, '<>', sql`all(${filter.notIn})`)];
+  if ('contains' in filter)
+    return [eb(sql`strpos(lower(${eb.ref(column)}), lower(${filter.contains}))`, '>', 0)];
+  return Object.entries(filter).map(([bound, value]) =>
+    eb(column, COMPARISONS[bound as keyof typeof COMPARISONS], value),
+  );
 }

@@ -6,10 +6,10 @@ export async function selectSnapshotPart(db: Database, index: number): Promise<s
     .select('content')
     .where('index', '=', index)
     .executeTakeFirst();
-  return row ? String(row.content) : null;
+  return row?.content ?? null;
 }
 
-/** A part is JSON text, in which all that Postgres refuses is escaped already. */
+/** A part is JSON text, so the characters that PostgreSQL refuses are already escaped. */
 export async function insertSnapshotParts(
   db: Database,
   parts: readonly string[],

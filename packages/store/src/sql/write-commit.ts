@@ -15,15 +15,17 @@ export interface Commit extends Packed {
   readonly cursors: readonly Cursor[];
 }
 
-/** Every part of the statement waits for this, and does nothing without it. */
+/** Makes each part of the statement wait for the lock, and do nothing if the condition on the head failed. */
 const IF_LOCKED = 'exists (select from locked)';
 
-/** No JSON text holds this character as it is, so the bodies travel with nothing to escape. */
+/** JSON text never contains this character unescaped, so it can separate bodies without any quoting. */
 const BETWEEN_BODIES = '\x1e';
 
 /**
- * Takes the log's lock, and writes records, projections, cursors and the new head, in one statement and so in one round
- * trip. Given a moment, it does so only if the store is still at that one and on that server run, and returns whether it was.
+ * Takes the log's lock, and writes records, projections, cursors and the new head, all in one statement.
+ * With `after`, it writes only if the store is still at that checkpoint and server run, and returns whether it was.
+ *
+ * Raw SQL, as this is a hot path: it is the one round trip of every append.
  */
 export async function writeCommit(
   db: Database,
@@ -51,7 +53,7 @@ export async function writeCommit(
     );
   }
   const source = after
-    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and rebuild_id = ${statement.bind(after.generation)} and ${SERVER_RUN} = ${statement.bind(after.serverRun)}`
+    ? `log_head join checkpoint using (position) where hash = ${statement.bind(after.hash)} and rebuild_id = ${statement.bind(after.rebuildId)} and ${SERVER_RUN} = ${statement.bind(after.serverRun)}`
     : 'log_head';
   const parts = [
     `locked as (select id from ${source} ${steps.length > 0 ? 'for update' : ''})`,
@@ -99,7 +101,7 @@ function remove(
   ];
 }
 
-/** A body is JSON text, in which all that Postgres refuses is escaped already. It is stored byte for byte. */
+/** A body is JSON text, so the characters that PostgreSQL refuses are already escaped. It is stored byte for byte. */
 function insertRecords(statement: Statement, records: readonly PackedRecord[]): string {
   const json = stringifyStored(records, () =>
     records.map(({ body, ...envelope }) => ({ ...escapeText(envelope), body })),
