@@ -31,7 +31,7 @@ async function open(url, { hasRedis = false } = {}) {
   return store;
 }
 
-/** Appends a record, and gives the pause that stood at that point, as an attempt would meet it. */
+/** Appends a record, and returns the pause in force at that point, which an attempt would see. */
 const append = (store) =>
   store.append((log) => {
     log.add({ type: 'leader-elected', role: 'watcher' });

@@ -7,7 +7,7 @@ import { redisWitness } from './redis-witness.ts';
 
 export interface BullQueueOptions {
   readonly url: string;
-  /** Gives the present authority, in PEM. With it, the connection is over TLS whatever the URL says. */
+  /** Returns the current certificate authority, in PEM. With it, the connection is over TLS whatever the URL says. */
   readonly ca?: (() => string) | undefined;
   /** Positions mean something in one log only, so each store has its own queue. */
   readonly storeId: string;
@@ -23,7 +23,7 @@ const KEEP_NOTHING = { removeOnComplete: true, removeOnFail: true };
 /** A job that runs twice is harmless, so a dead worker's jobs are taken over quickly. */
 const QUICK_TAKEOVER = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 1000 };
 
-/** Until its address leads to the new primary, every new connection to a demoted one fails in the same way. */
+/** Until the address points to the new primary, every reconnection fails in the same way, so the warning is rate-limited. */
 const REPEAT_DEMOTION_AFTER_MS = 60_000;
 const RECONNECT_DELAY_MS = { step: 500, most: 5000 };
 
@@ -56,7 +56,7 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
         if (isDemotion(error)) report(error);
         return isDemotion(error);
       },
-      ...(ca && { tls: trusting(ca) }),
+      ...(ca && { tls: tlsWithCa(ca) }),
       ...options,
     })
       .on('error', report)
@@ -64,7 +64,7 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
         fault = undefined;
       });
 
-  // Nothing is buffered while Redis is away: the sweep enqueues again from the log.
+  // Nothing is buffered while Redis is unreachable: the sweep enqueues again from the log.
   const producer = connect({
     lazyConnect: true,
     enableOfflineQueue: false,
@@ -96,22 +96,22 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
 
     consume(concurrency, handle): Consumer {
       const connection = connect({ maxRetriesPerRequest: null });
-      const inHand = new Set<Promise<void>>();
+      const inFlight = new Set<Promise<void>>();
       let stopped = false;
       const run = async ({ data }: { data: unknown }): Promise<void> => {
         if (stopped) return;
         const running = handle(job.parse(data).decision);
-        inHand.add(running);
-        await running.finally(() => inHand.delete(running));
+        inFlight.add(running);
+        await running.finally(() => inFlight.delete(running));
       };
       const worker = new Worker(QUEUE_NAME, run, { connection, prefix, concurrency, ...QUICK_TAKEOVER });
       worker.on('error', report);
       return {
         async stop() {
           stopped = true;
-          // A graceful close waits on Redis, which may be away for good.
+          // A graceful close waits on Redis, which may never come back.
           const closing = worker.close(connection.status !== 'ready').catch(report);
-          await Promise.allSettled(inHand);
+          await Promise.allSettled(inFlight);
           await Promise.race([closing, new Promise((resolve) => setTimeout(resolve, 2000).unref())]);
           connected = false;
           connection.disconnect();
@@ -145,8 +145,8 @@ function labelOf(url: string): string {
   );
 }
 
-/** ioredis copies these options for each connection that it makes, and so sees a renewed authority. */
-function trusting(authority: () => string): { readonly ca: string } {
+/** ioredis copies these options for each connection that it makes, and so sees a renewed certificate authority. */
+function tlsWithCa(authority: () => string): { readonly ca: string } {
   return {
     get ca() {
       return authority();

@@ -17,19 +17,19 @@ export class InProcessQueue implements Queue {
   }
 
   consume(concurrency: number, handle: (decision: number) => Promise<void>): Consumer {
-    const inHand = new Set<Promise<void>>();
+    const inFlight = new Set<Promise<void>>();
     const takeJobs = (): void => {
       for (const decision of this.#waiting) {
-        if (inHand.size >= concurrency || !this.#consumers.has(takeJobs)) return;
+        if (inFlight.size >= concurrency || !this.#consumers.has(takeJobs)) return;
         this.#waiting.delete(decision);
         this.#running.add(decision);
         const finish = (): void => {
-          inHand.delete(job);
+          inFlight.delete(job);
           this.#running.delete(decision);
           takeJobs();
         };
         const job: Promise<void> = Promise.resolve(decision).then(handle).then(finish, finish);
-        inHand.add(job);
+        inFlight.add(job);
       }
     };
     this.#consumers.add(takeJobs);
@@ -37,7 +37,7 @@ export class InProcessQueue implements Queue {
     return {
       stop: async () => {
         this.#consumers.delete(takeJobs);
-        await Promise.all(inHand);
+        await Promise.all(inFlight);
       },
     };
   }

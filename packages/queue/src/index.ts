@@ -3,7 +3,7 @@ import type { BullQueueOptions } from './bull-queue.ts';
 
 export { InProcessQueue } from './in-process-queue.ts';
 
-/** BullMQ is large, and a process with no Redis is spared loading it. */
+/** BullMQ is large, so only a process that uses Redis loads it. */
 export async function openBullQueue(options: BullQueueOptions): Promise<Queue> {
   return (await import('./bull-queue.ts')).openBullQueue(options);
 }

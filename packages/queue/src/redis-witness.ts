@@ -1,7 +1,7 @@
 import type { Witness } from '@sexton/engine';
 import type { Redis } from 'ioredis';
 
-/** A sorted set whose members all have one score is in the order of their bytes. It is cut down to its last. */
+/** Keeps the latest head in a sorted set. Members with equal scores sort by their bytes, and all but the last are removed. */
 export function redisWitness(redis: Redis, key: string): Witness {
   return {
     async exchange(seenHead) {

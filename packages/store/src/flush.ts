@@ -1,7 +1,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
-/** Puts a file's bytes, or a folder's names, on the disk. A new or renamed file needs its folder flushed too. */
+/** Calls fsync on a file or a folder. A new or renamed file needs its folder flushed too. */
 export function flush(path: string): void {
   const fd = openSync(path, 'r');
   try {
@@ -16,7 +16,7 @@ export function flushTree(folder: string): void {
   flush(folder);
 }
 
-/** Makes an owner-only folder, and those above it, so that a power cut cannot take them away. */
+/** Creates an owner-only folder and any missing parents, and flushes them so that they survive a power cut. */
 export function makeFlushedFolder(path: string): void {
   const first = mkdirSync(resolve(path), { recursive: true, mode: 0o700 });
   for (let made = resolve(path); first && made.startsWith(first); made = dirname(made)) flush(dirname(made));

@@ -1,4 +1,4 @@
-import type { Work } from './draft.ts';
+import type { Work } from './append-batch.ts';
 
 const MAX_WORKS_PER_COMMIT = 256;
 
@@ -11,7 +11,7 @@ interface Waiting {
 }
 
 /**
- * Commits whatever has gathered while the last commit was in flight, so batches grow with load and
+ * Commits all the appends that arrived while the last commit was in flight, so batches grow with load and
  * no timer delays an idle system. Each caller waits for its own append, which bounds the queue.
  */
 export class GroupCommit {

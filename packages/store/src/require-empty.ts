@@ -1,6 +1,6 @@
 import { type Head, Problem } from '@sexton/model';
 
-/** Two chains cannot be joined. */
+/** An import needs an empty store, as two hash chains cannot be joined. */
 export function requireEmpty({ position }: Head): void {
   if (position === 0) return;
   throw new Problem(

@@ -3,7 +3,7 @@ import { findRollback } from '../src/rollback/find-rollback.ts';
 import { decodeSeenHead, encodeSeenHead } from '../src/rollback/seen-head.ts';
 
 const at = (seconds) => new Date(Date.UTC(2030, 0, 1, 0, 0, seconds)).toISOString();
-const PAST = {
+const STATE = {
   position: 9,
   lastAt: at(60),
   origin: 'a',
@@ -30,7 +30,7 @@ test.each([
   ['an import', { origin: 'imported' }, {}, [], 'imported'],
   ['a shorter log', {}, {}, [seen(9), seen(10)], 'records-lost'],
   ['a log that has since grown another way', {}, {}, [seen(8, { hash: 'other' })], 'records-lost'],
-  ['a sighting of what was pruned', {}, {}, [seen(3)], null],
+  ['a seen head that was since pruned', {}, {}, [seen(3)], null],
   ['a loss that was recorded already', { rolledBackAt: at(50) }, {}, [seen(10)], null],
   ['a loss of that very record', {}, {}, [seen(10, { rolledBackAt: at(50) })], 'records-lost'],
   ['a promotion with no witness', {}, PROMOTED, [], 'promoted'],
@@ -39,13 +39,13 @@ test.each([
   ['a promotion whose witness had stopped looking', {}, PROMOTED, [seen(8, { at: at(20) })], 'promoted'],
   ['a promotion whose witness saw another timeline', {}, PROMOTED, [seen(9, { timeline: '0' })], 'promoted'],
   ['a promotion on which two witnesses differ', {}, PROMOTED, [seen(9), seen(10)], 'records-lost'],
-])('%s', (_, past, actual, sightings, expected) => {
-  expect(findRollback({ ...PAST, ...past }, { origin: 'a', timeline: '1', ...actual }, sightings)).toBe(
+])('%s', (_, state, actual, seenHeads, expected) => {
+  expect(findRollback({ ...STATE, ...state }, { origin: 'a', timeline: '1', ...actual }, seenHeads)).toBe(
     expected,
   );
 });
 
-test('sightings sort as text, by rollback and then by position', () => {
+test('seen heads sort as text, by rollback and then by position', () => {
   const inOrder = [
     seen(9),
     seen(9, { at: at(61) }),

@@ -2,57 +2,60 @@ import { MemoryTables, Overlay } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { RowCache } from '../src/postgres/row-cache.ts';
 
-const moment = (position, hash = `h${position}`, rebuildId = 'g') => ({ position, hash, rebuildId });
+const checkpoint = (position, hash = `h${position}`, rebuildId = 'g') => ({ position, hash, rebuildId });
 const ROWS = [{ address: 'a', uid: 'u' }];
 
 /** It has read `quiet` at position 1, and written `busy` at position 2. */
 function warmCache() {
   const cache = new RowCache();
-  cache.at(moment(1), true).offer('names', 'quiet', ROWS);
+  cache.at(checkpoint(1), true).offer('names', 'quiet', ROWS);
   const commit = new Overlay(new MemoryTables());
   commit.set('names', 'busy', ROWS);
-  cache.advance(commit, new MemoryTables(), moment(2));
+  cache.advance(commit, new MemoryTables(), checkpoint(2));
   return cache;
 }
 
 const hitsIn = (view) => ['quiet', 'busy', 'late'].filter((key) => view.get('names', key));
 
 test.each([
-  ['at the last commit', moment(2), ['quiet', 'busy']],
-  ['a commit behind', moment(1), ['quiet']],
-  ["after another process's append", moment(3), []],
-  ['of a log that a failover has replaced', moment(2, 'other'), []],
-  ['after a rebuild', moment(2, 'h2', 'rebuilt'), []],
+  ['at the last commit', checkpoint(2), ['quiet', 'busy']],
+  ['a commit behind', checkpoint(1), ['quiet']],
+  ["after another process's append", checkpoint(3), []],
+  ['of a log that a failover has replaced', checkpoint(2, 'other'), []],
+  ['after a rebuild', checkpoint(2, 'h2', 'rebuilt'), []],
 ])('a snapshot %s gets only what held then', (_name, at, hits) => {
   expect(hitsIn(warmCache().at(at, false))).toEqual(hits);
 });
 
 test('what a snapshot reads once it is behind is kept only if it has not changed since', () => {
   const cache = warmCache();
-  const behind = cache.at(moment(1), false);
+  const behind = cache.at(checkpoint(1), false);
   behind.offer('names', 'late', ROWS);
   behind.offer('names', 'busy', []);
-  expect(['late', 'busy'].map((key) => cache.at(moment(2), true).get('names', key))).toEqual([ROWS, ROWS]);
-  cache.at(moment(3), true).offer('names', 'late', ROWS);
+  expect(['late', 'busy'].map((key) => cache.at(checkpoint(2), true).get('names', key))).toEqual([
+    ROWS,
+    ROWS,
+  ]);
+  cache.at(checkpoint(3), true).offer('names', 'late', ROWS);
   expect(hitsIn(behind)).toEqual([]);
 });
 
-test('a commit voids the places of an index that a row leaves and comes to, and a table that was known to be empty', () => {
+test('a commit invalidates the index keys that a row leaves and enters, and a table that was known to be empty', () => {
   const [cache, before] = [new RowCache(), new MemoryTables()];
   const reference = (ownerUid) => [{ uid: 'u', ownerUid, endedAs: null }];
   before.set('ownership', 'u', reference('old'));
-  const first = cache.at(moment(1), true);
+  const first = cache.at(checkpoint(1), true);
   for (const owner of ['old', 'new', 'other'])
     first.offer('dependents', owner, before.lookUp('dependents', owner));
-  first.learn('names', true);
+  first.setEmpty('names', true);
   expect(first.get('names', 'any')).toEqual([]);
 
   const commit = new Overlay(before);
   commit.set('ownership', 'u', reference('new'));
   commit.set('names', 'one', ROWS);
-  cache.advance(commit, before, moment(2));
+  cache.advance(commit, before, checkpoint(2));
   first.offer('dependents', 'new', []);
-  const second = cache.at(moment(2), true);
+  const second = cache.at(checkpoint(2), true);
   expect([
     ...['old', 'new', 'other'].map((owner) => second.get('dependents', owner)),
     second.get('names', 'any'),

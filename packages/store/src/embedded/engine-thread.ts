@@ -19,7 +19,7 @@ function die(cause: string): never {
 }
 
 if (!existsSync(dataDir)) {
-  // Made aside and then renamed, so that a kill or a power cut halfway leaves no half-made database.
+  // Created under another name and then renamed, so that a kill or a power cut halfway leaves no half-made database.
   const unfinished = `${dataDir}.new`;
   rmSync(unfinished, { recursive: true, force: true });
   mkdirSync(unfinished, { mode: 0o700 });
@@ -27,12 +27,12 @@ if (!existsSync(dataDir)) {
   flushTree(unfinished);
   renameSync(unfinished, dataDir);
 }
-// Each time, as the process that renamed it may have been killed just then.
+// At every start, as the process that renamed it may have been killed before it flushed.
 flush(dirname(dataDir));
 const pglite = await openPglite(dataDir, die);
 
 parentPort?.on('message', async (request: Uint8Array | 'close') => {
-  // The reply is a view of a larger buffer, all of which posting it would copy.
+  // The reply is a view of a larger buffer. Copy it, or posting it would copy the whole buffer.
   const reply = request === 'close' ? await pglite.close() : new Uint8Array(await pglite.exchange(request));
   post(reply ?? new Uint8Array(), reply ? [reply.buffer] : []);
 });

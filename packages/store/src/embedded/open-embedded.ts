@@ -6,7 +6,7 @@ import { makeFlushedFolder } from '../flush.ts';
 import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/connection.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
-import { readFolderIdentity } from '../rollback/origin.ts';
+import { readFolderIdentity } from '../rollback/store-identity.ts';
 import { startBridge } from './bridge.ts';
 import { startEngine } from './engine.ts';
 import { lockFile } from './file-lock.ts';
@@ -15,18 +15,18 @@ import { createSocketFolder, findSocketFolder, SOCKET_PORT } from './socket-fold
 export interface EmbeddedOptions extends StoreOptions {
   /** The built form of engine-thread.ts. */
   readonly threadScript: URL;
-  /** Called if the engine dies. The store cannot heal in this process; the next one recovers it. */
+  /** Called if the engine dies. This process cannot use the store again, and the next one recovers it. */
   onCrash(problem: Problem): void;
 }
 
 const WAIT_FOR_HOLDER_MS = 60_000;
 const POLL_INTERVAL_MS = 100;
 /** A service that is told to stop must do so soon. A command can let another command finish. */
-const PATIENCE_MS = { service: 2000, command: 10 * 60_000 };
+const CLOSE_GRACE_MS = { service: 2000, command: 10 * 60_000 };
 
 /**
- * Opens the store in a folder. One process at a time holds it and runs the engine; any other is
- * its guest, through the socket. `sexton run` is never a guest, as its host could leave.
+ * Opens the store in a folder. One process at a time holds it and runs the engine, and any other is a client
+ * of that one's socket. `sexton run` always waits to become the holder, as another holder could exit.
  */
 export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): Promise<Store> {
   const cleanUps: (() => unknown)[] = [];
@@ -53,14 +53,16 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
         const folder = createSocketFolder(dir);
         cleanUps.push(folder.remove);
         const bridge = await startBridge(engine, folder.socketPath);
-        cleanUps.push(() => bridge.close(options.isService ? PATIENCE_MS.service : PATIENCE_MS.command));
+        cleanUps.push(() =>
+          bridge.close(options.isService ? CLOSE_GRACE_MS.service : CLOSE_GRACE_MS.command),
+        );
         return await openStoreOn(connectionTo(dir), options, {
           afterClose,
           folder: readFolderIdentity(join(dir, 'pgdata')),
         });
       }
-      const guest = options.isService ? null : await visit(dir, options);
-      if (guest) return guest;
+      const client = options.isService ? null : await connectToHolder(dir, options);
+      if (client) return client;
       await options.clock.sleep(POLL_INTERVAL_MS);
     }
     throw new Problem(
@@ -100,11 +102,11 @@ function lockOutOtherServices(dir: string): () => void {
   );
 }
 
-/** Null while the holder is still starting, or already leaving. */
-async function visit(dir: string, options: StoreOptions): Promise<Store | null> {
+/** Returns null while the holder is starting or stopping. */
+async function connectToHolder(dir: string, options: StoreOptions): Promise<Store | null> {
   if (!findSocketFolder(dir)) return null;
   const folder = readFolderIdentity(join(dir, 'pgdata'));
-  return openStoreOn(connectionTo(dir), options, { isGuest: true, folder }).catch((error: unknown) => {
+  return openStoreOn(connectionTo(dir), options, { isClient: true, folder }).catch((error: unknown) => {
     if (isOutage(error)) return null;
     throw error;
   });

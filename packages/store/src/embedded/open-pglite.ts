@@ -23,22 +23,22 @@ interface NodeFsDriver {
   convertNodeCode(error: Error): number;
 }
 
-/** A folder in which `fsync` reaches the disk. Emscripten's own driver ignores the call. */
+/** A file system in which `fsync` reaches the disk. Emscripten's own driver ignores the call. */
 class FlushingFs extends NodeFS {
-  /** The driver itself throws only a number. */
+  /** Kept for error messages, as the driver throws only a number. */
   lastError: Error | undefined;
 
   override async init(...args: Parameters<NodeFS['init']>): ReturnType<NodeFS['init']> {
     const result = await super.init(...args);
     result.emscriptenOpts.preRun?.push(({ NODEFS }) => {
       const driver = NODEFS as unknown as NodeFsDriver;
-      const named = new WeakSet<object>();
+      const flushedNames = new WeakSet<object>();
       driver.stream_ops.fsync = ({ nfd, node }) =>
         driver.tryFSOperation(() => {
           fsyncSync(nfd);
           // PostgreSQL counts on the file system to flush a new table's name along with its file, and not all do.
-          if (!named.has(node)) flush(dirname(driver.realPath(node)));
-          named.add(node);
+          if (!flushedNames.has(node)) flush(dirname(driver.realPath(node)));
+          flushedNames.add(node);
         });
       const { convertNodeCode } = driver;
       driver.convertNodeCode = (error) => {
@@ -55,21 +55,21 @@ class FlushingFs extends NodeFS {
  * write its log. Left to itself PGlite swallows that, and runs on with locks held that nothing will release.
  */
 export async function openPglite(dataDir: string, die: (cause: string) => never): Promise<Engine> {
-  let lastWords: string | undefined;
+  let fatalMessage: string | undefined;
   const fs = new FlushingFs(dataDir);
-  const dieOf = (error: unknown): never =>
+  const dieWith = (error: unknown): never =>
     die(
-      lastWords ??
+      fatalMessage ??
         (error instanceof Error ? error : (fs.lastError ?? new Error('no cause was given'))).message,
     );
   const pglite = await PGlite.create({
     fs,
     startParams: START_PARAMS,
     onStderr(line) {
-      lastWords ??= /^\S.*?\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
+      fatalMessage ??= /^\S.*?\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
       return false;
     },
-  }).catch(dieOf);
+  }).catch(dieWith);
 
   const serveRequest = pglite.Module._PostgresMainLoopOnce;
   pglite.Module._PostgresMainLoopOnce = () => {
@@ -77,11 +77,11 @@ export async function openPglite(dataDir: string, die: (cause: string) => never)
       serveRequest();
     } catch (error) {
       if ((error as { status?: number }).status === SQL_ERROR_STATUS) throw error;
-      dieOf(error);
+      dieWith(error);
     }
   };
   return {
-    exchange: (messages) => pglite.execProtocolRaw(messages).catch(dieOf),
+    exchange: (messages) => pglite.execProtocolRaw(messages).catch(dieWith),
     close: () => pglite.close(),
   };
 }

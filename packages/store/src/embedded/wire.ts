@@ -30,7 +30,7 @@ export function endsIdle(reply: Uint8Array): boolean {
 }
 
 /** No password is asked for: only the socket's owner can connect. */
-function welcome(): Buffer {
+function startupReply(): Buffer {
   const settings = { server_version: '19', client_encoding: 'UTF8', standard_conforming_strings: 'on' };
   return Buffer.concat([
     message('R', Buffer.alloc(4)),
@@ -39,7 +39,7 @@ function welcome(): Buffer {
   ]);
 }
 
-/** Greets a client, then yields each run of its messages that expects a reply. */
+/** Completes a client's startup, then yields each group of its messages that expects a reply. */
 export async function* requestsOf(socket: Socket): AsyncGenerator<Buffer> {
   const chunks: AsyncIterator<Buffer> = socket[Symbol.asyncIterator]();
   let unread: Buffer = Buffer.alloc(0);
@@ -58,7 +58,7 @@ export async function* requestsOf(socket: Socket): AsyncGenerator<Buffer> {
 
   // Before its startup message a client may ask for encryption, and is told no.
   while ((await take((await take(4)).readInt32BE() - 4)).readInt16BE() !== PROTOCOL_MAJOR) socket.write('N');
-  socket.write(welcome());
+  socket.write(startupReply());
 
   for (let request: Buffer[] = []; ; ) {
     const header = await take(5);

@@ -7,7 +7,7 @@ import { PackedLog } from './packed-log.ts';
 
 /**
  * An exported file as a store that can only be read. All of it is checked and folded first.
- * If its log is broken it gives its records, for `replay` to judge, and no projections.
+ * If its log is broken, the records can still be read, for `replay` to report on, but the projections cannot.
  */
 export async function openExportedStore(
   { name, header: { head, exportedAt, terms }, chunks }: ExportFile,
@@ -16,10 +16,10 @@ export async function openExportedStore(
 ): Promise<Store> {
   const [log, parts] = [new PackedLog(), [] as string[]];
   let last = 0;
-  for await (const shipment of chunks) {
-    parts.push(...shipment.parts);
-    for (const record of shipment.records) log.add(record);
-    last = shipment.records.at(-1)?.position ?? last;
+  for await (const chunk of chunks) {
+    parts.push(...chunk.parts);
+    for (const record of chunk.records) log.add(record);
+    last = chunk.records.at(-1)?.position ?? last;
   }
 
   const tables = new BodilessTables((position) => log.bodyAt(position));
@@ -29,7 +29,7 @@ export async function openExportedStore(
       `${name} is an exported file, which can only be read. "sexton import" makes a store of it.`,
     );
   };
-  let unsound: Problem | undefined;
+  let failure: Problem | undefined;
   const store: Store = {
     id: head.hash,
     writer,
@@ -37,7 +37,7 @@ export async function openExportedStore(
     head: async () => head,
     records: (query) => log.records(query),
     snapshotPart: async (index) => parts[index] ?? null,
-    read: (use) => (unsound ? Promise.reject(unsound) : use(memorySnapshot(tables, head, log, []))),
+    read: (use) => (failure ? Promise.reject(failure) : use(memorySnapshot(tables, head, log, []))),
     readCommitted: (use) => store.read(use),
     isLeased: async (lease) => terms.some((term) => termLeaseOf(term) === lease),
     writeFault: async () => null,
@@ -55,7 +55,7 @@ export async function openExportedStore(
     for await (const stretch of checkedLog(store, head, onProgress)) foldStretch(tables, stretch);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    unsound = error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
+    failure = error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
   }
   return store;
 }

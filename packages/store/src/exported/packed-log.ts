@@ -6,7 +6,7 @@ const RECORDS_PER_BLOCK = 64;
 const MAX_OPEN_BLOCKS = 64;
 const MAX_PAGE_BODY_LENGTH = 16 * 1024 * 1024;
 
-/** A log in memory, compressed in blocks, so that it takes little more room than its file. Records go by their index in it. */
+/** A log in memory, compressed in blocks, so that it takes little more room than its file. Internally, records are addressed by index. */
 export class PackedLog implements RecordSource {
   readonly #positions: number[] = [];
   readonly #types: string[] = [];
@@ -15,7 +15,7 @@ export class PackedLog implements RecordSource {
   #unpacked: StoredRecord[] = [];
   readonly #open = new Map<number, StoredRecord[]>();
 
-  /** In order of position. */
+  /** Records must be added in order of position. */
   add(record: StoredRecord): void {
     const { position, type, subject } = record;
     if (subject !== null && !this.#bySubject.has(subject)) this.#bySubject.set(subject, []);
@@ -23,7 +23,7 @@ export class PackedLog implements RecordSource {
     this.#positions.push(position);
     this.#types.push(type);
     if (this.#unpacked.push(record) < RECORDS_PER_BLOCK) return;
-    // The copy lets go of zlib's larger buffer.
+    // Copied, so that zlib's larger buffer can be freed.
     this.#blocks.push(Buffer.from(deflateRawSync(JSON.stringify(this.#unpacked), { level: 1 })));
     this.#unpacked = [];
   }

@@ -10,7 +10,7 @@ import {
   tallyRows,
 } from '@sexton/state';
 
-/** It stands for as long as the tables are left alone. */
+/** Nothing is copied, so the snapshot is consistent only while the tables do not change. */
 export function memorySnapshot(
   tables: MemoryTables,
   head: Head,

@@ -21,11 +21,11 @@ import {
 } from '@sexton/model';
 import { MemoryTables, Overlay, TABLE_NAMES, type TableName } from '@sexton/state';
 import pLimit from 'p-limit';
-import { Draft, type Work } from '../draft.ts';
+import { AppendBatch, type Work } from '../append-batch.ts';
 import { requireEmpty } from '../require-empty.ts';
 import { memorySnapshot, rowsOf } from './memory-snapshot.ts';
 
-/** What outlives a process. Several stores on one of these are several processes on one database. */
+/** The data that outlives a process. Stores that share one act as several processes on one database. */
 export class MemoryDatabase {
   log: StoredRecord[] = [];
   parts: readonly string[] = [];
@@ -56,8 +56,7 @@ export class MemoryStore implements Store {
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    const db = this.#db;
-    return db.lock(() => use(memorySnapshot(db.tables, db.head, this, [...db.cursors.values()])));
+    return this.#db.lock(() => this.readCommitted(use));
   }
 
   readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
@@ -167,15 +166,15 @@ export class MemoryStore implements Store {
 
   #append<T>(work: Work<T>): T {
     const db = this.#db;
-    const draft = new Draft(new Overlay(db.tables), db.head.position, this.writer, this.#clock.now());
-    const result = work(draft);
-    draft.view.applyTo(db.tables);
-    for (const cursor of draft.cursors) db.cursors.set(`${cursor.kind}/${cursor.namespace}`, cursor);
-    for (const record of sealRecords(db.head, draft.records)) {
+    const batch = new AppendBatch(new Overlay(db.tables), db.head.position, this.writer, this.#clock.now());
+    const result = work(batch);
+    batch.view.applyTo(db.tables);
+    for (const cursor of batch.cursors) db.cursors.set(`${cursor.kind}/${cursor.namespace}`, cursor);
+    for (const record of sealRecords(db.head, batch.records)) {
       db.log.push(record);
       db.head = { position: record.position, hash: record.hash };
     }
-    if (draft.records.length > 0) for (const listener of db.listeners) listener();
+    if (batch.records.length > 0) for (const listener of db.listeners) listener();
     return result;
   }
 }

@@ -1,8 +1,8 @@
 import { type Kysely, sql } from 'kysely';
 
 /**
- * A process of the first release that is still running knows nothing of versions, and would go on folding
- * the old way. It reads `generation` before every append, so the new name stops it.
+ * A process of the first release that is still running does not check versions, and would go on writing old
+ * projections. It reads `generation` before every append, so renaming that column stops it.
  *
  * @public Kysely calls it.
  */

@@ -1,24 +1,24 @@
 import type { Clock } from '@sexton/engine';
 import { pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/model';
 import { Overlay } from '@sexton/state';
-import { Draft, type Work } from '../draft.ts';
-import type { Inspection, Probe, RollbackDetector } from '../rollback/rollback-detector.ts';
-import { lockMoment, toMoment } from '../sql/read-head.ts';
+import { AppendBatch, type Work } from '../append-batch.ts';
+import type { CheckResult, RollbackCheck, RollbackDetector } from '../rollback/rollback-detector.ts';
+import { recordIdentity } from '../sql/log-state.ts';
+import { lockCheckpoint, toCheckpoint } from '../sql/read-head.ts';
 import { selectBases } from '../sql/select-bases.ts';
-import { noteIdentity } from '../sql/select-past.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
 import { packRecords } from './pack-records.ts';
-import { type CacheView, type Moment, RowCache } from './row-cache.ts';
+import { type CacheView, type Checkpoint, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { inTransaction, Statement } from './statement.ts';
 import { WorkingSet } from './working-set.ts';
 
 export interface Committed {
-  readonly draft: Draft;
+  readonly batch: AppendBatch;
   readonly base: WorkingSet;
   readonly results: PromiseSettledResult<unknown>[];
-  readonly moment: Moment;
+  readonly checkpoint: Checkpoint;
 }
 
 /** Runs appends at the head, and commits them. One call at a time. */
@@ -35,39 +35,44 @@ export class Committer {
   }
 
   async commit(db: Database, works: readonly Work[]): Promise<Committed> {
-    const committed = (await this.#withoutWaiting(db, works)) ?? (await this.#takingLock(db, works));
-    this.cache.advance(committed.draft.view, committed.base, committed.moment);
+    const committed = (await this.#commitOptimistically(db, works)) ?? (await this.#lockAndCommit(db, works));
+    this.cache.advance(committed.batch.view, committed.base, committed.checkpoint);
     return committed;
   }
 
-  /** Within the caller's transaction, which may yet fail. So the cache is left where it was. */
+  /** Runs in the caller's transaction. That may still fail, so the cache is not advanced. */
   async commitIn(db: Database, works: readonly Work[]): Promise<Committed> {
-    const probe = this.#detector.probe();
-    return this.#underLock(db, works, probe, await new Statement().run(db, lockMoment(probe.query)));
+    const check = this.#detector.beginCheck();
+    return this.#commitUnderLock(
+      db,
+      works,
+      check,
+      await new Statement().run(db, lockCheckpoint(check.query)),
+    );
   }
 
-  async #takingLock(db: Database, works: readonly Work[]): Promise<Committed> {
-    const probe = this.#detector.probe();
-    const committed = await inTransaction(db, `begin; ${lockMoment(probe.query)}`, (db, rows) =>
-      this.#underLock(db, works, probe, rows),
+  async #lockAndCommit(db: Database, works: readonly Work[]): Promise<Committed> {
+    const check = this.#detector.beginCheck();
+    const committed = await inTransaction(db, `begin; ${lockCheckpoint(check.query)}`, (db, rows) =>
+      this.#commitUnderLock(db, works, check, rows),
     );
-    this.#detector.accept(committed.inspection, committed.moment);
+    this.#detector.accept(committed.checkResult, committed.checkpoint);
     return committed;
   }
 
-  /** In a store that has gone back in time, the pause comes before all else in the commit. So no attempt can slip in. */
-  async #underLock(
+  /** After a rollback, a pause is the first record of the commit, so that no attempt can be recorded before it. */
+  async #commitUnderLock(
     db: Database,
     works: readonly Work[],
-    probe: Probe,
+    check: RollbackCheck,
     rows: readonly unknown[],
-  ): Promise<Committed & { readonly inspection: Inspection }> {
-    const before = toMoment(rows);
-    const inspection = await probe.inspect(db, rows[0]);
-    if (!inspection) throw new Error('A standby has granted the lock.');
-    const { rollback, isNews, identity, rolledBackAt, serverRun } = inspection;
-    if (isNews) await noteIdentity(db, identity, rolledBackAt);
-    const committed = await this.#tryAt(
+  ): Promise<Committed & { readonly checkResult: CheckResult }> {
+    const before = toCheckpoint(rows);
+    const checkResult = await check.evaluate(db, rows[0]);
+    if (!checkResult) throw new Error('A standby has granted the lock.');
+    const { rollback, mustBeRecorded, identity, rolledBackAt, serverRun } = checkResult;
+    if (mustBeRecorded) await recordIdentity(db, identity, rolledBackAt);
+    const committed = await this.#tryCommitAt(
       db,
       works,
       { ...before, serverRun },
@@ -75,49 +80,50 @@ export class Committer {
       rollback,
     );
     if (!committed) throw new Error('The head has moved under its lock.');
-    return { ...committed, inspection };
+    return { ...committed, checkResult };
   }
 
   /**
-   * A process that has had the log to itself works at the head that it last left, and commits only if that is still
-   * the head. Nothing changes a projection without moving it, so all that was read meanwhile was of that moment.
+   * When no other process has appended lately, this one skips the lock: it works from the head that it last wrote, and
+   * commits only if that is still the head. Every change to a projection moves the head, so its reads were consistent.
    */
-  async #withoutWaiting(db: Database, works: readonly Work[]): Promise<Committed | null> {
-    const before = this.cache.undisturbed;
+  async #commitOptimistically(db: Database, works: readonly Work[]): Promise<Committed | null> {
+    const before = this.cache.uncontended;
     const serverRun = before && this.#detector.trustedAt(before);
     if (!before || !serverRun) return null;
     const cache = this.cache.at(before, false);
-    const lessons: (() => void)[] = [];
+    // Rows enter the cache only once the commit has shown that they were read at `before`.
+    const deferred: (() => void)[] = [];
     const unconfirmed: CacheView = {
       ...cache,
-      offer: (...what) => lessons.push(() => cache.offer(...what)),
-      learn: (...what) => lessons.push(() => cache.learn(...what)),
+      offer: (...what) => deferred.push(() => cache.offer(...what)),
+      setEmpty: (...what) => deferred.push(() => cache.setEmpty(...what)),
     };
-    const committed = await this.#tryAt(db, works, { ...before, serverRun }, unconfirmed, null);
+    const committed = await this.#tryCommitAt(db, works, { ...before, serverRun }, unconfirmed, null);
     if (!committed) return null;
-    for (const teach of lessons) teach();
-    this.#detector.advance(committed.moment);
+    for (const apply of deferred) apply();
+    this.#detector.advance(committed.checkpoint);
     return committed;
   }
 
-  async #tryAt(
+  async #tryCommitAt(
     db: Database,
     works: readonly Work[],
-    before: Moment & { readonly serverRun: string },
+    before: Checkpoint & { readonly serverRun: string },
     cache: CacheView,
     rollback: Rollback | null,
   ): Promise<Committed | null> {
     const base = new WorkingSet(cache);
     const now = this.#clock.now();
-    const { draft, results, changes } = await base.evaluate(db, () => {
-      const draft = new Draft(new Overlay(base), before.position, this.#writer, now);
-      if (rollback) draft.add({ type: 'paused', ...pauseFor(rollback) });
-      const results = works.map((work) => draft.run(work));
-      return { draft, results, changes: rowChanges(draft.view, base) };
+    const { batch, results, changes } = await base.evaluate(db, () => {
+      const batch = new AppendBatch(new Overlay(base), before.position, this.#writer, now);
+      if (rollback) batch.add({ type: 'paused', ...pauseFor(rollback) });
+      const results = works.map((work) => batch.run(work));
+      return { batch, results, changes: rowChanges(batch.view, base) };
     });
-    const packed = await packRecords(sealRecords(before, draft.records), (uids) => selectBases(db, uids));
-    if (!(await writeCommit(db, { ...packed, changes, cursors: draft.cursors }, before))) return null;
+    const packed = await packRecords(sealRecords(before, batch.records), (uids) => selectBases(db, uids));
+    if (!(await writeCommit(db, { ...packed, changes, cursors: batch.cursors }, before))) return null;
     const { position, hash } = packed.records.at(-1) ?? before;
-    return { draft, base, results, moment: { rebuildId: before.rebuildId, position, hash } };
+    return { batch, base, results, checkpoint: { rebuildId: before.rebuildId, position, hash } };
   }
 }

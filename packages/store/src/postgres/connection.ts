@@ -4,7 +4,7 @@ import type { Encryption } from './ssl-mode.ts';
 
 export interface Connection {
   readonly config: pg.PoolConfig;
-  /** To be tried in order. Without them, `config.ssl` counts. */
+  /** To be tried in order. Without them, `config.ssl` applies. */
   readonly encryptions?: readonly Encryption[];
   /** Names the database in messages. It holds no password. */
   readonly label: string;
@@ -18,7 +18,7 @@ export interface Pool {
 /** What pg_hba.conf and PgBouncer answer to a connection with the wrong kind of encryption. */
 const REJECTIONS = new Set(['28000', '08P01']);
 
-/** One connection of its own. `onError` hears of its end. */
+/** Opens a connection outside any pool. `onError` is called if it breaks. */
 export function connectClient(
   connection: Connection,
   onError: (client: pg.Client) => void,

@@ -13,7 +13,7 @@ const { INT8, TIMESTAMPTZ } = pg.types.builtins;
 const types = new pg.TypeOverrides();
 types.setTypeParser(INT8, Number);
 types.setTypeParser(TIMESTAMPTZ, (text: string) => {
-  // In UTC it only has to be spelled differently.
+  // A time in UTC only needs reformatting, which is faster than parsing it.
   const [, day, time, fraction = ''] = /^(\d{4}-\d\d-\d\d) ([\d:]{8})(?:\.(\d{1,3}))?\+00$/.exec(text) ?? [];
   if (day) return `${day}T${time}.${fraction.padEnd(3, '0')}Z`;
   const date: unknown = pg.types.getTypeParser(TIMESTAMPTZ)(text);
@@ -30,15 +30,15 @@ export function openDatabase(connection: Connection): Database {
     let broken: Problem | undefined;
     const query = async (text: string, values: unknown[]): Promise<pg.QueryResult> => {
       if (broken) throw broken;
-      // Several statements give several results, of which the last counts.
+      // Several statements give several results. Only the last is wanted.
       const last = (result: pg.QueryResult | pg.QueryResult[]): pg.QueryResult =>
         Array.isArray(result) ? (result.at(-1) as pg.QueryResult) : result;
       return client.query(text, values).then(last, (error: unknown) => {
         const problem = toProblem(label, error);
         // A session that began read-only stays so after the database is made writable again.
-        const sessionIsSound =
+        const isReusable =
           error instanceof pg.DatabaseError && error.severity === 'ERROR' && error.code !== READ_ONLY;
-        if (!sessionIsSound) broken = problem;
+        if (!isReusable) broken = problem;
         throw problem;
       });
     };

@@ -1,6 +1,6 @@
 import { parseJson } from '@sexton/model';
 
-/** A stretch of the base, by its start and its length, or new text. */
+/** Either a range to copy from the base, or new text. */
 type Step = [start: number, length: number] | string;
 
 /** The text is matched piece by piece. A piece ends at a comma, or at this length. */
@@ -8,12 +8,12 @@ const PIECE = { longest: 64, shortestSought: 12 };
 const STRIDE = 128;
 /** Most changes replace a value. The whole base is searched only once several pieces in a row are not found nearby. */
 const NEARBY = 512;
-/** Each can scan the whole base. */
+/** Bounded, as each search can scan the whole base. */
 const MAX_SEARCHES = 500;
 /** SQL counts characters, and JavaScript counts some as two. */
 const SURROGATE = /[\ud800-\udfff]/;
 
-/** A JSON array of the steps that make a text from a base. Null if that would be longer than `limit`. */
+/** A JSON array of the steps that make a text from a base. Null if it would be longer than `limit`. */
 export function toDelta(base: string, text: string, limit: number): string | null {
   if (SURROGATE.test(base) || SURROGATE.test(text)) return null;
   const steps: Step[] = [];
@@ -47,7 +47,7 @@ export function toDelta(base: string, text: string, limit: number): string | nul
   return delta.length <= limit ? delta : null;
 }
 
-/** A changed piece is mostly its key, and a changed time mostly its date. The stretches on either side grow over what is the same. */
+/** Shortens new text by extending the ranges on either side over what has not changed, such as a field's key or a timestamp's date. */
 function tighten(steps: Step[], base: string): void {
   for (const [index, text] of steps.entries()) {
     if (typeof text !== 'string') continue;
@@ -61,9 +61,9 @@ function tighten(steps: Step[], base: string): void {
   }
 }
 
-function seek(base: string, piece: string, from: number, isLost: boolean): number {
+function seek(base: string, piece: string, from: number, searchAll: boolean): number {
   const near = base.slice(from, from + NEARBY).indexOf(piece);
-  return near >= 0 ? from + near : isLost ? base.indexOf(piece) : -1;
+  return near >= 0 ? from + near : searchAll ? base.indexOf(piece) : -1;
 }
 
 /** A delta that has been damaged gives some other text, which then fails its record's hash. */

@@ -3,16 +3,16 @@ import { BrokenLog } from '@sexton/log';
 import { checkEnd, type Head } from '@sexton/model';
 import { sql } from 'kysely';
 import { requireEmpty } from '../require-empty.ts';
+import { recordImport } from '../sql/log-state.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { selectLoadedBases } from '../sql/select-bases.ts';
-import { noteImport } from '../sql/select-past.ts';
 import { insertSnapshotParts } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
 import { packRecords } from './pack-records.ts';
 import { rebuildProjections } from './rebuild-projections.ts';
 
-/** Within the caller's transaction. It is the rebuild that checks the chain. */
+/** Runs in the caller's transaction. The rebuild at the end verifies the hash chain. */
 export async function loadLog(
   db: Database,
   head: Head,
@@ -20,7 +20,7 @@ export async function loadLog(
   onProgress?: OnProgress,
 ): Promise<Rebuild> {
   requireEmpty(await lockHead(db));
-  // The file can come through a slow pipe, and nothing waits for an empty store.
+  // The file can come through a slow pipe, and holding an empty store's lock delays nobody.
   await sql`set local idle_in_transaction_session_timeout = 0`.execute(db);
   let partCount = 0;
   for await (const { parts, records } of chunks) {
@@ -34,6 +34,6 @@ export async function loadLog(
   }
   const chainBreak = checkEnd(await lockHead(db), head);
   if (chainBreak) throw new BrokenLog(chainBreak);
-  await noteImport(db);
+  await recordImport(db);
   return rebuildProjections(db, onProgress);
 }

@@ -45,7 +45,7 @@ export async function openPostgresStore(fullUrl: string, options: StoreOptions):
 export async function openStoreOn(
   connection: Connection,
   { writer, clock, ...options }: StoreOptions,
-  embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isGuest' | 'folder'>,
+  embedded?: Pick<PostgresStoreParts, 'afterClose' | 'isClient' | 'folder'>,
 ): Promise<Store> {
   const db = openDatabase(connection);
   try {
@@ -72,7 +72,7 @@ function invalidUrl(): Problem {
   );
 }
 
-/** Such a password ends the host early, and parts of it would be shown as the port and database. A # hides all that follows it. */
+/** Rejects a password with an unencoded / or ?, as parts of it would be shown as the port and database, and any #, which cuts the URL short. */
 function checkUrl(url: string): void {
   if (/^[^/]*\/\/[^/?#@]*:[^/?#@]*[/?#][^@=]*@|#/.test(url)) throw invalidUrl();
 }

@@ -3,7 +3,7 @@ import { toDelta } from './delta.ts';
 
 /** A shorter body stays in its record. */
 const MIN_PACKED_LENGTH = 1024;
-/** A body that has moved further than this from its base becomes the next base. */
+/** A body whose delta would be larger than this is stored in full, and becomes the next base. */
 const MAX_DELTA = { share: 0.25, length: 8192 };
 
 export interface FullBody {

@@ -11,15 +11,15 @@ import type {
   Truncation,
 } from '@sexton/engine';
 import { type Head, type Instant, messageOf, type StoredRecord, type Writer } from '@sexton/model';
-import type { Work } from '../draft.ts';
+import type { Work } from '../append-batch.ts';
 import { GroupCommit } from '../group-commit.ts';
 import { continuityOf } from '../rollback/continuity.ts';
-import type { Identity } from '../rollback/origin.ts';
 import { RollbackDetector } from '../rollback/rollback-detector.ts';
+import type { StoreIdentity } from '../rollback/store-identity.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { checkReadOnly } from '../sql/check-read-only.ts';
 import { dropRecords } from '../sql/drop-records.ts';
-import { readHead, SELECT_MOMENT, toMoment } from '../sql/read-head.ts';
+import { readHead, SELECT_CHECKPOINT, toCheckpoint } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectRows, tallyDeletionsOverTime, tallyRows } from '../sql/select-rows.ts';
@@ -38,10 +38,10 @@ export interface PostgresStoreParts {
   readonly db: Database;
   readonly connection: Connection;
   readonly embedded: boolean;
-  /** Of an embedded store that another process holds. */
-  readonly isGuest?: boolean;
-  /** What the files of an embedded store physically are. */
-  readonly folder?: Identity;
+  /** True if another process holds the embedded store, and this one connects to its socket. */
+  readonly isClient?: boolean;
+  /** The identity of an embedded store's files. */
+  readonly folder?: StoreIdentity;
   readonly writer: Writer;
   readonly clock: Clock;
   afterClose?(): Promise<void>;
@@ -78,8 +78,8 @@ export class PostgresStore implements Store {
       storeId: parts.id,
       embedded: parts.embedded,
       onAppend: (head, process) => {
-        this.#detector.hear(head);
-        if (process !== this.writer.process) this.#announce();
+        this.#detector.onNotified(head);
+        if (process !== this.writer.process) this.#notifyListeners();
       },
     });
   }
@@ -91,9 +91,9 @@ export class PostgresStore implements Store {
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
     return inTransaction(
       this.#db,
-      `begin isolation level repeatable read, read only; ${SELECT_MOMENT}`,
+      `begin isolation level repeatable read, read only; ${SELECT_CHECKPOINT}`,
       (db, found) => {
-        const { rebuildId, ...head } = toMoment(found);
+        const { rebuildId, ...head } = toCheckpoint(found);
         const rows = new WorkingSet(this.#committer.cache.at({ rebuildId, ...head }, false));
         return use(snapshotOf(db, head, rows));
       },
@@ -123,9 +123,9 @@ export class PostgresStore implements Store {
     return () => this.#listeners.delete(listener);
   }
 
-  /** A guest shares its host's session, in which a lock would outlive it. So it gets none. */
+  /** A client of an embedded store gets no lease: it shares the holder's session, so its lock would outlive it. */
   async lease(name: string): Promise<Lease | null> {
-    return this.#parts.isGuest ? null : this.#session.lease(name);
+    return this.#parts.isClient ? null : this.#session.lease(name);
   }
 
   async isLeased(name: string): Promise<boolean> {
@@ -155,7 +155,7 @@ export class PostgresStore implements Store {
         if (result?.status === 'rejected') throw result.reason;
         return dropped;
       })
-      .finally(() => this.#announce());
+      .finally(() => this.#notifyListeners());
   }
 
   load(head: Head, chunks: AsyncIterable<LogChunk>, onProgress?: OnProgress): Promise<Rebuild> {
@@ -170,15 +170,15 @@ export class PostgresStore implements Store {
   }
 
   async #commit(works: readonly Work[]): Promise<PromiseSettledResult<unknown>[]> {
-    const { draft, results } = await this.#committer.commit(this.#db, works);
-    if (draft.records.length > 0) {
+    const { batch, results } = await this.#committer.commit(this.#db, works);
+    if (batch.records.length > 0) {
       this.#lastFault = undefined;
-      this.#announce();
+      this.#notifyListeners();
     }
     return results;
   }
 
-  #announce(): void {
+  #notifyListeners(): void {
     for (const listener of this.#listeners) listener();
   }
 }

@@ -8,11 +8,11 @@ import { selectRecords } from '../sql/select-records.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
-import { type Moment, RowCache } from './row-cache.ts';
+import { type Checkpoint, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { WorkingSet } from './working-set.ts';
 
-/** Within the caller's transaction. Appends wait for it; readers see the old tables until it ends. */
+/** Runs in the caller's transaction. Appends wait for it; readers see the old tables until it ends. */
 export async function rebuildProjections(db: Database, onProgress?: OnProgress): Promise<Rebuild> {
   const head = await lockHead(db);
   await createProjections(db);
@@ -23,7 +23,7 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
   }
 
   const cache = new RowCache();
-  const momentAt = (position: number): Moment => ({
+  const checkpointAt = (position: number): Checkpoint => ({
     rebuildId: 'unfinished',
     position,
     hash: String(position),
@@ -35,7 +35,7 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
     snapshotPart: (index) => selectSnapshotPart(db, index),
   };
   for await (const stretch of checkedLog(source, head, onProgress)) {
-    const rows = new WorkingSet(cache.at(momentAt(folded), true));
+    const rows = new WorkingSet(cache.at(checkpointAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);
       foldStretch(overlay, stretch);
@@ -43,7 +43,7 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
     });
     await writeCommit(db, { records: [], fullBodies: [], changes, cursors: [] });
     folded += 1;
-    cache.advance(overlay, rows, momentAt(folded));
+    cache.advance(overlay, rows, checkpointAt(folded));
   }
   await resetCheckpoint(db, head.position);
 

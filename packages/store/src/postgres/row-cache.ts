@@ -12,15 +12,15 @@ import { isIndex } from '../sql/load-partitions.ts';
 export type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
 
-/** A body counts for one more key with each 512 characters, as its parsed form lives as long as it does. */
 const MAX_KEYS_PER_SOURCE = 10_000;
+/** A body counts as one more key for each 512 characters, as its parsed form stays in memory with it. */
 const BODY_LENGTH_PER_KEY = 512;
 const MAX_COMMITS_BEHIND = 100;
-/** A body can be large, and a live list or all of a Namespace far larger. */
-const MAX = { bodyLength: 4096, rowsAtOnePlace: 16 };
+/** Anything larger is not cached: a long body, a live list, or all the objects of a Namespace. */
+const MAX = { bodyLength: 4096, rowsPerKey: 16 };
 
-/** The state of the projections: which build of them, and at which record. */
-export interface Moment {
+/** Identifies a state of the projections: the rebuild that made them, and the last record folded in. */
+export interface Checkpoint {
   readonly rebuildId: string;
   readonly position: number;
   readonly hash: string;
@@ -30,16 +30,16 @@ export interface Moment {
 export interface CacheView {
   get(source: Source, key: string): Rows | undefined;
   offer(source: Source, key: string, rows: Rows): void;
-  /** Whether it is worth finding out that a table has no rows at all, as many have in a store that does not use them. */
-  wonders(table: TableName): boolean;
-  learn(table: TableName, isEmpty: boolean): void;
+  /** Whether to ask if the table is empty. The tables of unused features are, and knowing that saves a query for each key. */
+  shouldCheckEmpty(table: TableName): boolean;
+  setEmpty(table: TableName, isEmpty: boolean): void;
 }
 
-interface Shelf {
-  /** With no rows, an entry only says when they last changed. */
+interface SourceCache {
+  /** An entry without rows only records the position at which they last changed. */
   readonly entries: Map<string, { readonly rows: Rows | undefined; readonly since: number }>;
-  /** What changed up to here may have been thrown out. */
-  floor: number;
+  /** Entries for changes up to this position may have been evicted. */
+  evictedUpTo: number;
   weight: number;
 }
 
@@ -48,57 +48,57 @@ export function tableOf(source: Source): TableName {
 }
 
 /**
- * Rows that this process has read or written. Each is good from the position at which it was kept
+ * Rows that this process has read or written. Each is valid from the position at which it was cached
  * up to the cache's own, so a snapshot that is a few commits behind can still use those that have
  * not changed. Another process's append, or a rebuild, empties it.
  */
 export class RowCache {
-  /** The present moment, and those that led to it. A position would not do: a failover can replace a stretch of the log. */
-  #recent: Moment[] = [];
-  #shelves = new Map<Source, Shelf>();
+  /** The latest checkpoints, newest first. Positions are not enough, as a failover can replace part of the log. */
+  #recent: Checkpoint[] = [];
+  #sources = new Map<Source, SourceCache>();
   /** Since which position each table has been empty; null for one that is not. */
   #emptySince = new Map<TableName, number | null>();
 
-  /** The last moment that this process knows of, if no other has appended lately. */
-  get undisturbed(): Moment | undefined {
+  /** The latest checkpoint, if no other process has appended lately. */
+  get uncontended(): Checkpoint | undefined {
     return this.#recent.length > 2 ? this.#recent[0] : undefined;
   }
 
-  /** Only the holder of the log's lock knows that its moment is the latest. */
-  at(moment: Moment, isLatest: boolean): CacheView {
-    if (isLatest && !isSame(this.#recent[0], moment))
-      [this.#recent, this.#shelves, this.#emptySince] = [[moment], new Map(), new Map()];
-    const { position } = moment;
-    let [checked, wasRecent] = [[] as Moment[], false];
+  /** Only the holder of the log's lock knows that its checkpoint is the latest. */
+  at(checkpoint: Checkpoint, isLatest: boolean): CacheView {
+    if (isLatest && !isSame(this.#recent[0], checkpoint))
+      [this.#recent, this.#sources, this.#emptySince] = [[checkpoint], new Map(), new Map()];
+    const { position } = checkpoint;
+    let [checked, wasRecent] = [[] as Checkpoint[], false];
     const isRecent = (): boolean => {
       if (checked !== this.#recent)
-        [checked, wasRecent] = [this.#recent, this.#recent.some((each) => isSame(each, moment))];
+        [checked, wasRecent] = [this.#recent, this.#recent.some((each) => isSame(each, checkpoint))];
       return wasRecent;
     };
     return {
       get: (source, key) => {
         if (!isRecent()) return undefined;
-        const kept = this.#shelves.get(source)?.entries.get(key);
+        const kept = this.#sources.get(source)?.entries.get(key);
         if (kept) return kept.since <= position ? kept.rows : undefined;
         return (this.#emptySince.get(tableOf(source)) ?? Number.POSITIVE_INFINITY) <= position
           ? NO_ROWS
           : undefined;
       },
       offer: (source, key, rows) => {
-        const shelf = this.#shelves.get(source);
-        const changedAt = shelf?.entries.get(key)?.since ?? shelf?.floor ?? 0;
+        const cached = this.#sources.get(source);
+        const changedAt = cached?.entries.get(key)?.since ?? cached?.evictedUpTo ?? 0;
         if (isRecent() && changedAt <= position) this.#keep(source, key, rows, position);
       },
-      wonders: (table) =>
-        isSame(this.undisturbed, moment) && table !== 'bodies' && !this.#emptySince.has(table),
-      learn: (table, isEmpty) => {
-        if (isSame(this.#recent[0], moment)) this.#emptySince.set(table, isEmpty ? position : null);
+      shouldCheckEmpty: (table) =>
+        isSame(this.uncontended, checkpoint) && table !== 'bodies' && !this.#emptySince.has(table),
+      setEmpty: (table, isEmpty) => {
+        if (isSame(this.#recent[0], checkpoint)) this.#emptySince.set(table, isEmpty ? position : null);
       },
     };
   }
 
-  /** Takes in a commit that was made at the cache's moment, on top of `base`. */
-  advance(changes: Overlay, base: View, to: Moment): void {
+  /** Applies a commit that was made at the cache's latest checkpoint, on top of `base`. */
+  advance(changes: Overlay, base: View, to: Checkpoint): void {
     this.#recent = [to, ...this.#recent.slice(0, MAX_COMMITS_BEHIND)];
     changes.applyTo({
       set: (table, partition, rows) => {
@@ -112,33 +112,33 @@ export class RowCache {
   }
 
   #keep(source: Source, key: string, rows: Rows | undefined, since: number): void {
-    const shelf = this.#shelves.get(source) ?? { entries: new Map(), floor: 0, weight: 0 };
-    this.#shelves.set(source, shelf);
-    if (shelf.weight >= MAX_KEYS_PER_SOURCE) {
-      shelf.entries.clear();
-      shelf.weight = 0;
-      shelf.floor = this.#recent[0]?.position ?? since;
+    const cached = this.#sources.get(source) ?? { entries: new Map(), evictedUpTo: 0, weight: 0 };
+    this.#sources.set(source, cached);
+    if (cached.weight >= MAX_KEYS_PER_SOURCE) {
+      cached.entries.clear();
+      cached.weight = 0;
+      cached.evictedUpTo = this.#recent[0]?.position ?? since;
     }
     const kept = rows && isLarge(source, rows) ? undefined : rows;
     const [first] = kept ?? [];
-    shelf.weight +=
-      Number(!shelf.entries.has(key)) +
+    cached.weight +=
+      Number(!cached.entries.has(key)) +
       (first && 'body' in first ? Math.floor(first.body.length / BODY_LENGTH_PER_KEY) : 0);
-    shelf.entries.set(key, { rows: kept, since });
+    cached.entries.set(key, { rows: kept, since });
   }
 }
 
 const NO_ROWS: Rows = [];
 
 function isLarge(source: Source, rows: Rows): boolean {
-  if (source !== tableOf(source)) return rows.length > MAX.rowsAtOnePlace;
+  if (source !== tableOf(source)) return rows.length > MAX.rowsPerKey;
   return rows.some(
     (row) =>
       ('body' in row && row.body.length > MAX.bodyLength) ||
-      ('members' in row && row.members.length > MAX.rowsAtOnePlace),
+      ('members' in row && row.members.length > MAX.rowsPerKey),
   );
 }
 
-function isSame(a: Moment | undefined, b: Moment): boolean {
+function isSame(a: Checkpoint | undefined, b: Checkpoint): boolean {
   return a?.hash === b.hash && a.rebuildId === b.rebuildId;
 }

@@ -22,11 +22,11 @@ export interface SessionOptions {
   readonly storeId: string;
   /** The embedded engine has one session for all connections, and no other process appends to it. */
   readonly embedded: boolean;
-  /** With the new head, and the name of the process that appended. */
+  /** Called with the new head, and the name of the process that appended. */
   onAppend(head: Head, process: string): void;
 }
 
-/** The one long-lived connection of a process. It holds its leases and hears of others' appends. */
+/** The one long-lived connection of a process. It holds its leases and listens for other processes' appends. */
 export class Session {
   readonly #connection: Connection;
   readonly #options: SessionOptions;
@@ -64,7 +64,7 @@ export class Session {
     return this.#held.has(name);
   }
 
-  /** Connects if need be. Listeners also poll, so a failure only makes them slower. */
+  /** Connects if necessary. Listeners also poll, so a failure only makes them slower. */
   listen(): void {
     this.#oneAtATime(() => this.#query('select 1')).catch(() => {});
   }
@@ -94,14 +94,14 @@ export class Session {
     );
     this.#client = client;
     if (embedded) return client;
-    client.on('notification', ({ payload = '' }) => this.#hear(payload));
+    client.on('notification', ({ payload = '' }) => this.#onNotification(payload));
     await client.query(`set idle_session_timeout = ${SESSION_TIMEOUT_MS}; listen ${APPEND_CHANNEL}`);
     this.#ping = setInterval(() => this.listen(), PING_INTERVAL_MS).unref();
     return client;
   }
 
   /** Stores in other schemas of the database share the channel. */
-  #hear(payload: string): void {
+  #onNotification(payload: string): void {
     const [, storeId, position, hash = '', process = ''] =
       /^(\S+) (\d{1,15}) (\S+) (.*)$/s.exec(payload) ?? [];
     if (storeId === this.#options.storeId)

@@ -5,7 +5,7 @@ import { unescape as percentDecode } from 'node:querystring';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
 import { clip, messageOf, Problem } from '@sexton/model';
 
-/** What each mode tries, in order. The `pg` library reads most of them otherwise than psql does. */
+/** What each mode tries, in order. The `pg` library interprets most of them differently from psql. */
 const SSL_MODES = {
   disable: ['plain'],
   allow: ['plain', 'tls'],
@@ -33,7 +33,7 @@ const PARAMETERS = new Set([
     'ssl_max_protocol_version',
   ],
   ...Object.keys(FILES),
-  // Taken, to no effect.
+  // Accepted and ignored.
   ...['sslcompression', 'sslsni', 'uselibpqcompat'],
 ]);
 
@@ -88,7 +88,7 @@ export function readSslSettings(fullUrl: string, env: NodeJS.ProcessEnv): SslSet
       passphrase: given.get('sslpassword'),
       minVersion: setting('ssl_min_protocol_version') as SecureVersion | undefined,
       maxVersion: setting('ssl_max_protocol_version') as SecureVersion | undefined,
-      // Whoever has an authority has the certificate checked against it, in any mode.
+      // If there is a certificate authority, the server's certificate is checked against it in every mode.
       rejectUnauthorized: ca !== undefined || mode === 'verify-full',
       ...(mode !== 'verify-full' && { checkServerIdentity: () => undefined }),
     };
@@ -129,7 +129,7 @@ function toMode(text: string): SslMode {
   );
 }
 
-/** Each connection reads the files again, as they may have been renewed. While they cannot be read, the last ones serve. */
+/** Each connection reads the files again, as they may have been renewed. While they cannot be read, the last good ones are used. */
 function latestOf(readTls: () => ConnectionOptions): Encryption {
   let latest = readTls();
   return () => {

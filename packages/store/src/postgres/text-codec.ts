@@ -24,10 +24,10 @@ export function unescapeText<T>(value: T): T {
       ) as T);
 }
 
-/** One look at the text spares a walk through the value. */
+/** Searches the JSON text for escapes first, which is cheaper than walking the parsed value. */
 export function parseStored(json: string): unknown {
   const value: unknown = JSON.parse(json);
-  // Sexton wrote no such record. Left as text, it fails its hash as any altered one does, and can be exported.
+  // Sexton never writes a record this deep. Kept as text, it fails its hash like any altered record, and can still be exported.
   if (json.length > 2 * MAX_RECORD_DEPTH && nestsDeeperThan(value, MAX_RECORD_DEPTH)) return json;
   return json.includes('\uffff') ? unescapeText(value) : value;
 }
@@ -38,7 +38,7 @@ export function stringifyStored(value: unknown, escaped: () => unknown): string 
   return /\\u(0000|d[89a-f])|\uffff/.test(json) ? JSON.stringify(escaped()) : json;
 }
 
-/** Nearly everything is, and need not be copied. */
+/** Whether a value needs no escaping or unescaping. That is true of nearly all, and saves a copy. */
 function isPlain(value: unknown): boolean {
   if (typeof value === 'string') return !MAY_NEED_CHANGE.test(value);
   if (typeof value !== 'object' || value === null) return true;

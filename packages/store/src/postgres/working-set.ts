@@ -6,13 +6,13 @@ import { type CacheView, type Source, tableOf } from './row-cache.ts';
 
 type Rows = readonly Row<TableName>[];
 
-/** Each round follows one more reference. The longest chain is a blast radius, at a few for each owner. */
+/** Each round follows one more reference. A blast radius needs the most: a few rounds for each level of owners. */
 const MAX_ROUNDS = 200;
 
 /**
  * The part of the projections that one transaction has in memory. It lets a synchronous function
- * read a database: what the function asks for and does not get is loaded, a query for each table,
- * and the function runs again. Only a run that missed nothing counts.
+ * read the database: the rows that it asked for and that were missing are loaded, with one query for each table,
+ * and it runs again. The result is that of the first run in which nothing was missing.
  */
 export class WorkingSet implements View {
   readonly #cache: CacheView | undefined;
@@ -60,7 +60,7 @@ export class WorkingSet implements View {
       this.#cache?.offer(source, key, rows);
     }
     const table = tableOf(source);
-    if (this.#cache?.wonders(table)) this.#cache.learn(table, await isEmpty(db, table));
+    if (this.#cache?.shouldCheckEmpty(table)) this.#cache.setEmpty(table, await isEmpty(db, table));
   }
 
   #miss(source: Source, key: string): Rows {

@@ -1,32 +1,32 @@
 import type { Continuity } from '@sexton/engine';
 import type { Database } from '../postgres/database.ts';
 import { inTransaction } from '../postgres/statement.ts';
-import type { Inspection, RollbackDetector } from './rollback-detector.ts';
+import type { CheckResult, RollbackDetector } from './rollback-detector.ts';
 
-/** Inspections outside an append. They take no lock, so what they find is left for an append to record. */
+/** Checks for a rollback outside an append. These checks take no lock, so it is left to an append to record what they find. */
 export function continuityOf(
   db: Database,
   detector: RollbackDetector,
   appendNothing: () => Promise<void>,
 ): Continuity {
-  const inspect = (): Promise<Inspection | null> => {
-    const { query, inspect } = detector.probe();
-    // Each query must see what the witness saw before it, whatever the database's default.
+  const runCheck = (): Promise<CheckResult | null> => {
+    const { query, evaluate } = detector.beginCheck();
+    // Each query must see every commit that the witness has reported, whatever the default isolation level.
     return inTransaction(db, `begin isolation level read committed; ${query}`, (db, [row]) =>
-      inspect(db, row),
+      evaluate(db, row),
     );
   };
-  const inspectAndAccept = async (): Promise<Inspection | null> => {
-    const found = await inspect();
-    if (found && !found.isNews) detector.accept(found, found.head);
+  const checkAndAccept = async (): Promise<CheckResult | null> => {
+    const found = await runCheck();
+    if (found && !found.mustBeRecorded) detector.accept(found, found.head);
     return found;
   };
   return {
     useWitness: (witness) => detector.useWitness(witness),
-    findRollback: async () => (await inspect())?.rollback ?? null,
+    findRollback: async () => (await runCheck())?.rollback ?? null,
     async check() {
-      let found = await inspectAndAccept();
-      if (found?.isNews) found = await appendNothing().then(inspectAndAccept);
+      let found = await checkAndAccept();
+      if (found?.mustBeRecorded) found = await appendNothing().then(checkAndAccept);
       await detector.consultWitness();
       return found?.rolledBackAt ?? null;
     },

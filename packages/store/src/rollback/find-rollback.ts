@@ -1,38 +1,44 @@
 import { elapsedMs, type Instant, type Rollback } from '@sexton/model';
-import { type Identity, IMPORTED } from './origin.ts';
 import type { SeenHead } from './seen-head.ts';
+import { IMPORTED, type StoreIdentity } from './store-identity.ts';
 
-/** A running process looks at the head at least every 10 s. One that has missed more was not following the log. */
+/** A running process reads the head at least every 10 s. One that is further behind than this was not following the log. */
 const MAX_UNSEEN_MS = 15_000;
 
-/** What a store says of its own past. */
-export interface Past {
+/** What the store has recorded about its log. */
+export interface LogState {
   readonly position: number;
   /** The time of its last record. */
   readonly lastAt: Instant | null;
-  /** As noted by the last append. Null before the first. */
+  /** As recorded by the last append. Null before the first. */
   readonly origin: string | null;
   readonly timeline: string | null;
   readonly rolledBackAt: Instant | null;
-  /** By position, for the sightings. A record that was pruned has none. */
+  /** The hash at the position of each seen head, unless that record was pruned. */
   readonly hashes: Readonly<Record<number, string>>;
 }
 
-/** Null if the store has all that was ever committed to it, as far as can be told. */
-export function findRollback(past: Past, actual: Identity, sightings: readonly SeenHead[]): Rollback | null {
-  if (past.position > 0 && past.origin !== null && past.origin !== actual.origin)
-    return past.origin === IMPORTED ? 'imported' : 'copied';
+/** Returns null if nothing suggests that the store has lost a commit. */
+export function findRollback(
+  state: LogState,
+  actual: StoreIdentity,
+  seenHeads: readonly SeenHead[],
+): Rollback | null {
+  if (state.position > 0 && state.origin !== null && state.origin !== actual.origin)
+    return state.origin === IMPORTED ? 'imported' : 'copied';
 
-  const current = sightings.filter(({ rolledBackAt }) => (rolledBackAt ?? '') >= (past.rolledBackAt ?? ''));
+  const current = seenHeads.filter(({ rolledBackAt }) => (rolledBackAt ?? '') >= (state.rolledBackAt ?? ''));
   if (
-    current.some(({ position, hash }) => position > past.position || (past.hashes[position] ?? hash) !== hash)
+    current.some(
+      ({ position, hash }) => position > state.position || (state.hashes[position] ?? hash) !== hash,
+    )
   )
     return 'records-lost';
 
-  if (past.lastAt === null || past.timeline === null || past.timeline === actual.timeline) return null;
-  const { lastAt } = past;
-  const isVouchedFor = current.some(
-    ({ timeline, at }) => timeline === past.timeline && elapsedMs(at, lastAt) <= MAX_UNSEEN_MS,
+  if (state.lastAt === null || state.timeline === null || state.timeline === actual.timeline) return null;
+  const { lastAt } = state;
+  const wasObserved = current.some(
+    ({ timeline, at }) => timeline === state.timeline && elapsedMs(at, lastAt) <= MAX_UNSEEN_MS,
   );
-  return isVouchedFor ? null : 'promoted';
+  return wasObserved ? null : 'promoted';
 }

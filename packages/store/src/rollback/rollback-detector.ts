@@ -2,46 +2,46 @@ import type { Clock, Witness } from '@sexton/engine';
 import { type Head, type Instant, plus, type Rollback } from '@sexton/model';
 import type { Database } from '../postgres/database.ts';
 import { Statement } from '../postgres/statement.ts';
-import { pastRow, selectPast } from '../sql/select-past.ts';
+import { logStateQuery, logStateRow } from '../sql/log-state.ts';
 import { findRollback } from './find-rollback.ts';
-import { type Identity, readServerIdentity } from './origin.ts';
 import { decodeSeenHead, encodeSeenHead, type SeenHead } from './seen-head.ts';
+import { readServerIdentity, type StoreIdentity } from './store-identity.ts';
 
-/** The witness may be asked under the log's lock, and a Redis that is away must not hold that up. */
+/** The witness may be asked under the log's lock, so an unreachable Redis must not delay it for long. */
 const WITNESS_TIMEOUT_MS = 2000;
 
-export interface Inspection {
+export interface CheckResult {
   readonly rollback: Rollback | null;
   readonly head: Head;
-  /** Whether the store has yet to note this identity and time. */
-  readonly isNews: boolean;
-  readonly identity: Identity;
+  /** Whether `identity` or `rolledBackAt` differs from what the store has recorded. */
+  readonly mustBeRecorded: boolean;
+  readonly identity: StoreIdentity;
   readonly rolledBackAt: Instant | null;
   readonly serverRun: string;
   readonly checked: readonly SeenHead[];
 }
 
-/** A query, and what makes an inspection of its row. The sightings are from before it, so a sound store has them all. */
-export interface Probe {
+/** A query, and the function that judges its row. The heads were seen before the query runs, so an intact store has them all. */
+export interface RollbackCheck {
   readonly query: string;
-  /** Within a transaction. Null on a standby. */
-  inspect(db: Database, row: unknown): Promise<Inspection | null>;
+  /** Call it in a transaction. Returns null on a standby. */
+  evaluate(db: Database, row: unknown): Promise<CheckResult | null>;
 }
 
-/** Remembers what one process has seen of the log, and holds the store to it. */
+/** Remembers the heads that this process has seen, and checks that the store still has them. */
 export class RollbackDetector {
   readonly #clock: Clock;
-  /** Of an embedded store. */
-  readonly #folder: Identity | undefined;
+  /** Set only for an embedded store. */
+  readonly #folder: StoreIdentity | undefined;
   #witness: Witness | undefined;
-  /** The server run that was last found sound, until anything gives cause for doubt. */
-  #trusted: Pick<Inspection, 'serverRun' | 'identity'> | undefined;
+  /** The server run that passed the last check. It is cleared when a new check is needed. */
+  #trusted: Pick<CheckResult, 'serverRun' | 'identity'> | undefined;
   #own: SeenHead | undefined;
-  /** What other processes have appended or seen. Each is dropped once the store has been held to it. */
-  #announced: SeenHead | undefined;
+  /** Heads that other processes have appended or seen. Each is dropped once the store has been checked against it. */
+  #notified: SeenHead | undefined;
   #witnessed: SeenHead | undefined;
 
-  constructor(clock: Clock, folder: Identity | undefined) {
+  constructor(clock: Clock, folder: StoreIdentity | undefined) {
     this.#clock = clock;
     this.#folder = folder;
   }
@@ -51,43 +51,43 @@ export class RollbackDetector {
     this.#trusted = undefined;
   }
 
-  /** Takes in the head of an append that the server has announced. */
-  hear(head: Head): void {
-    if (this.#own && head.position > (this.#announced ?? this.#own).position)
-      this.#announced = { ...this.#own, ...head, at: this.#clock.now() };
+  /** Remembers the head from a NOTIFY of an append. */
+  onNotified(head: Head): void {
+    if (this.#own && head.position > (this.#notified ?? this.#own).position)
+      this.#notified = { ...this.#own, ...head, at: this.#clock.now() };
   }
 
-  /** The server run on which an append at this head needs no inspection, if there is one. */
+  /** The server run on which an append at this head needs no check, if there is one. */
   trustedAt({ position }: Head): string | undefined {
-    return this.#sightings().some((each) => each.position > position) ? undefined : this.#trusted?.serverRun;
+    return this.#seenHeads().some((each) => each.position > position) ? undefined : this.#trusted?.serverRun;
   }
 
-  probe(): Probe {
-    const sightings = this.#sightings();
+  beginCheck(): RollbackCheck {
+    const seenHeads = this.#seenHeads();
     return {
-      query: selectPast(sightings.map(({ position }) => position)),
-      inspect: (db, row) => this.#inspect(db, row, sightings),
+      query: logStateQuery(seenHeads.map(({ position }) => position)),
+      evaluate: (db, row) => this.#evaluate(db, row, seenHeads),
     };
   }
 
-  /** For a store that was found sound, or has committed its pause, and so is now at this head. */
-  accept({ serverRun, identity, rolledBackAt, checked }: Inspection, head: Head): void {
-    // An inspection that took no lock can end after one that began later.
+  /** Call it when the store has passed a check, or has committed the pause for a rollback, and is at this head. */
+  accept({ serverRun, identity, rolledBackAt, checked }: CheckResult, head: Head): void {
+    // A check that took no lock can finish after one that began later.
     if ((this.#own?.rolledBackAt ?? '') > (rolledBackAt ?? '')) return;
     if (this.#own?.rolledBackAt !== rolledBackAt || head.position >= this.#own.position)
       this.#own = { ...head, at: this.#clock.now(), timeline: identity.timeline, rolledBackAt };
     this.#trusted = { serverRun, identity };
-    if (checked.some((each) => each === this.#announced)) this.#announced = undefined;
+    if (checked.some((each) => each === this.#notified)) this.#notified = undefined;
     if (checked.some((each) => each === this.#witnessed)) this.#witnessed = undefined;
   }
 
-  /** For an append on the trusted server run. */
+  /** Call it after an append on the trusted server run. */
   advance({ position, hash }: Head): void {
     if (this.#own && position >= this.#own.position)
       this.#own = { ...this.#own, position, hash, at: this.#clock.now() };
   }
 
-  /** Gives the witness this process's sighting, and takes its own. One that cannot be reached has none. */
+  /** Sends the witness this process's head, and gets the latest that it has. An unreachable witness is ignored. */
   async consultWitness(): Promise<void> {
     if (!this.#witness) return;
     const waiting = new AbortController();
@@ -100,36 +100,36 @@ export class RollbackDetector {
     if (isLater) this.#witnessed = decodeSeenHead(text) ?? this.#witnessed;
   }
 
-  #sightings(): SeenHead[] {
-    return [this.#own, this.#announced, this.#witnessed].filter((each) => each !== undefined);
+  #seenHeads(): SeenHead[] {
+    return [this.#own, this.#notified, this.#witnessed].filter((each) => each !== undefined);
   }
 
-  async #inspect(db: Database, row: unknown, sightings: readonly SeenHead[]): Promise<Inspection | null> {
-    let [past, checked] = [pastRow.parse(row), sightings];
-    let identity = this.#trusted?.serverRun === past.serverRun ? this.#trusted.identity : null;
+  async #evaluate(db: Database, row: unknown, seenHeads: readonly SeenHead[]): Promise<CheckResult | null> {
+    let [state, checked] = [logStateRow.parse(row), seenHeads];
+    let identity = this.#trusted?.serverRun === state.serverRun ? this.#trusted.identity : null;
     if (!identity) {
       await this.consultWitness();
-      checked = this.#sightings();
-      const [again] = await new Statement().run(db, selectPast(checked.map(({ position }) => position)));
-      past = pastRow.parse(again);
+      checked = this.#seenHeads();
+      const [again] = await new Statement().run(db, logStateQuery(checked.map(({ position }) => position)));
+      state = logStateRow.parse(again);
       identity = this.#folder ?? (await readServerIdentity(db));
       if (!identity) return null;
     }
-    const rollback = findRollback(past, identity, checked);
-    const isNews =
-      rollback !== null || past.origin !== identity.origin || past.timeline !== identity.timeline;
-    if (isNews) this.#trusted = undefined;
-    const earlier = [past, ...checked].flatMap(({ rolledBackAt }) =>
+    const rollback = findRollback(state, identity, checked);
+    const mustBeRecorded =
+      rollback !== null || state.origin !== identity.origin || state.timeline !== identity.timeline;
+    if (mustBeRecorded) this.#trusted = undefined;
+    const earlier = [state, ...checked].flatMap(({ rolledBackAt }) =>
       rolledBackAt ? plus(rolledBackAt, 1) : [],
     );
     return {
       rollback,
-      head: { position: past.position, hash: past.hash },
-      isNews,
+      head: { position: state.position, hash: state.hash },
+      mustBeRecorded,
       identity,
       // Later than every earlier one, whatever this machine's clock says.
-      rolledBackAt: rollback ? ([this.#clock.now(), ...earlier].sort().at(-1) ?? null) : past.rolledBackAt,
-      serverRun: past.serverRun,
+      rolledBackAt: rollback ? ([this.#clock.now(), ...earlier].sort().at(-1) ?? null) : state.rolledBackAt,
+      serverRun: state.serverRun,
       checked,
     };
   }

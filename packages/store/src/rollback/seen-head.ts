@@ -1,11 +1,11 @@
 import { type Head, type Instant, instant } from '@sexton/model';
 import { z } from 'zod';
 
-/** A head that was once the store's. It is kept outside the store, so that it does not go back with it. */
+/** A head that a process has seen. It is kept outside the store, so that it survives a rollback of the store. */
 export interface SeenHead extends Head {
   readonly at: Instant;
   readonly timeline: string;
-  /** When the store had last recorded a rollback. The next one makes this sighting void. */
+  /** When the store had last recorded a rollback. Once it records another, this head is ignored. */
   readonly rolledBackAt: Instant | null;
 }
 
@@ -17,7 +17,7 @@ const encoded = z.tuple([
   z.string(),
 ]);
 
-/** As text, a later sighting sorts after an earlier one. */
+/** The text of a later head sorts after that of an earlier one. */
 export function encodeSeenHead({ rolledBackAt, position, at, hash, timeline }: SeenHead): string {
   return [rolledBackAt ?? '', String(position).padStart(15, '0'), at, hash, timeline].join(' ');
 }

@@ -2,13 +2,13 @@ import type { Cursor } from '@sexton/engine';
 import { TABLES } from '@sexton/state';
 import type { Database } from '../postgres/database.ts';
 import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
-import type { Moment } from '../postgres/row-cache.ts';
+import type { Checkpoint } from '../postgres/row-cache.ts';
 import type { RowChanges } from '../postgres/row-changes.ts';
 import { quotedColumnOf, toSqlRow } from '../postgres/row-codec.ts';
 import { APPEND_CHANNEL } from '../postgres/session.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
-import { SERVER_RUN } from '../rollback/origin.ts';
+import { SERVER_RUN } from '../rollback/store-identity.ts';
 
 export interface Commit extends Packed {
   readonly changes: readonly RowChanges[];
@@ -30,7 +30,7 @@ const BETWEEN_BODIES = '\x1e';
 export async function writeCommit(
   db: Database,
   { records, fullBodies, changes, cursors }: Commit,
-  after?: Moment & { readonly serverRun: string },
+  after?: Checkpoint & { readonly serverRun: string },
 ): Promise<boolean> {
   const statement = new Statement();
   const head = records.at(-1);

@@ -4,7 +4,7 @@ import { type RawBuilder, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 
 /** Where a store physically is. The store records this, so a copy shows itself by no longer matching its record. */
-export interface Identity {
+export interface StoreIdentity {
   /** The database cluster, the database and the table, or an embedded store's files. A replica shares it. */
   readonly origin: string;
   /** Each promotion and each point-in-time recovery starts a new one. */
@@ -18,7 +18,7 @@ export const IMPORTED = 'imported';
 export const SERVER_RUN = `concat_ws('/', extract(epoch from pg_postmaster_start_time()), current_database(), log_head.tableoid, pg_is_in_recovery())`;
 
 /** Call it in a transaction. Returns null on a standby, which has no timeline of its own yet. */
-export async function readServerIdentity(db: Database): Promise<Identity | null> {
+export async function readServerIdentity(db: Database): Promise<StoreIdentity | null> {
   const found = await db
     .selectFrom('pg_database')
     .select([
@@ -29,14 +29,14 @@ export async function readServerIdentity(db: Database): Promise<Identity | null>
     .executeTakeFirst();
   if (!found || found.standby) return null;
   return {
-    origin: `${await ifAllowed(db, sql`(pg_control_system()).system_identifier::text`)}/${found.table}`,
+    origin: `${await selectIfAllowed(db, sql`(pg_control_system()).system_identifier::text`)}/${found.table}`,
     // The control file would give the old timeline until the first checkpoint after a promotion.
-    timeline: await ifAllowed(db, sql`left(pg_walfile_name(pg_current_wal_lsn()), 8)`),
+    timeline: await selectIfAllowed(db, sql`left(pg_walfile_name(pg_current_wal_lsn()), 8)`),
   };
 }
 
 /** Any role may call these functions, unless a provider or an administrator has taken them away. */
-async function ifAllowed(db: Database, value: RawBuilder<string>): Promise<string> {
+async function selectIfAllowed(db: Database, value: RawBuilder<string>): Promise<string> {
   try {
     await sql`savepoint identity`.execute(db);
     return (await db.selectNoFrom(value.as('value')).executeTakeFirstOrThrow()).value;
@@ -51,7 +51,7 @@ async function ifAllowed(db: Database, value: RawBuilder<string>): Promise<strin
  * a copy creates a new one. The file's birth time is best, as inodes are soon reused. On a file system that keeps
  * no birth time, Node.js reports zero or the time of the last change, and the inode has to do.
  */
-export function readFolderIdentity(dataDir: string): Identity {
+export function readFolderIdentity(dataDir: string): StoreIdentity {
   const { birthtimeNs, ctimeNs, ino } = statSync(join(dataDir, 'global', 'pg_control'), { bigint: true });
   return {
     origin: birthtimeNs > 0 && birthtimeNs !== ctimeNs ? `born ${birthtimeNs}` : `inode ${ino}`,

@@ -4,8 +4,8 @@ import { fold, type Overlay } from '@sexton/state';
 
 export type Work<T = unknown> = (log: Appender) => T;
 
-/** Records that are folded into an overlay, and not yet committed. */
-export class Draft implements Appender {
+/** The records and cursors of one commit, folded into an overlay while the commit is being prepared. */
+export class AppendBatch implements Appender {
   readonly records: LogRecord[] = [];
   readonly cursors: Cursor[] = [];
   readonly view: Overlay;
@@ -44,7 +44,7 @@ export class Draft implements Appender {
     this.cursors.push(cursor);
   }
 
-  /** Runs one caller's work. If it throws, all that it did is taken back, and nothing else. */
+  /** Runs one caller's work. If it throws, its changes are undone, and those of other callers stay. */
   run<T>(work: Work<T>): PromiseSettledResult<T> {
     const [records, cursors] = [this.records.length, this.cursors.length];
     const rollBack = this.view.savepoint();

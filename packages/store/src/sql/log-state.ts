@@ -1,9 +1,9 @@
 import { type Instant, instant } from '@sexton/model';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
-import { type Identity, IMPORTED, SERVER_RUN } from '../rollback/origin.ts';
+import { IMPORTED, SERVER_RUN, type StoreIdentity } from '../rollback/store-identity.ts';
 
-export const pastRow = z.object({
+export const logStateRow = z.object({
   position: z.int(),
   hash: z.string(),
   lastAt: instant.nullable(),
@@ -15,7 +15,7 @@ export const pastRow = z.object({
 });
 
 // Raw SQL, as this is a hot path: having no parameters, it shares a round trip with the lock of an append.
-export function selectPast(positions: readonly number[]): string {
+export function logStateQuery(positions: readonly number[]): string {
   return `
     select position, hash, origin, timeline, rolled_back_at as "rolledBackAt", ${SERVER_RUN} as "serverRun",
       (select at from records where records.position = log_head.position) as "lastAt",
@@ -24,15 +24,15 @@ export function selectPast(positions: readonly number[]): string {
     from log_head`;
 }
 
-export async function noteIdentity(
+export async function recordIdentity(
   db: Database,
-  { origin, timeline }: Identity,
+  { origin, timeline }: StoreIdentity,
   rolledBackAt: Instant | null,
 ): Promise<void> {
   await db.updateTable('log_head').set({ origin, timeline, rolled_back_at: rolledBackAt }).execute();
 }
 
 /** Marks the store as imported without appending a record, so that its log is still identical to the file's. */
-export function noteImport(db: Database): Promise<void> {
-  return noteIdentity(db, { origin: IMPORTED, timeline: '' }, null);
+export function recordImport(db: Database): Promise<void> {
+  return recordIdentity(db, { origin: IMPORTED, timeline: '' }, null);
 }
