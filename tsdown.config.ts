@@ -25,7 +25,9 @@ export default defineConfig({
   // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
   // Being in the bundle, they are no dependencies of the package.
   deps: {
-    alwaysBundle: [/^(@kubernetes\/client-node|@bufbuild\/\w+|bullmq|ioredis|kysely|p-limit|p-retry|socks|yaml|zod)(\/|$)/],
+    alwaysBundle: [
+      /^(@kubernetes\/client-node|@bufbuild\/\w+|bullmq|ioredis|kysely|p-limit|p-retry|socks|yaml|zod)(\/|$)/,
+    ],
   },
   // The client library's polyfill for URL needs `punycode`, which makes Node.js 22 and later print a warning.
   alias: { 'whatwg-url': 'node:url' },
