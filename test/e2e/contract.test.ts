@@ -27,9 +27,9 @@ clusterContract(async () => {
 
 test('the kinds that are known offline are spelled as the server spells them', async () => {
   const served = (await cluster.discover(new AbortController().signal)).kinds.filter(isWatchable);
-  const pairs = served.map(({ kind, plural, shortNames }) => [
+  const pairs = served.map(({ kind, plural, shortNames, namespaced }) => [
     BUILT_IN_KINDS.find((each) => each.kind === kind),
-    { kind, plural, shortNames },
+    { kind, plural, shortNames, namespaced },
   ]);
   const known = pairs.filter(([offline]) => offline);
   expect(known.length).toBeGreaterThan(40);
