@@ -17,7 +17,7 @@ retain: 14d
 readSecrets: false
 
 # As the flags of `sexton run`: --watch, --ignore, --redact, --protect, --unprotect and --skip-lists.
-# A kind that the cluster lacks is taken for a typo, and Sexton refuses to start.
+# A kind that the cluster lacks takes effect when it is installed. Write such a kind with its group.
 watch: []
 ignore: []
 redact: []
