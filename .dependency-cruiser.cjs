@@ -12,7 +12,7 @@ const LAYERS = [
   'retention',
   'protocol',
 ];
-const ADAPTERS = ['store', 'queue', 'kube', 'sandbox'];
+const ADAPTERS = ['host', 'store', 'queue', 'kube', 'sandbox'];
 const PURE = '^packages/(model|state|guards|controllers)/';
 
 const indexOf = (names) => `^packages/(${names.join('|')})/src/index\\.ts$`;
@@ -34,7 +34,9 @@ module.exports = {
     ),
     mayImport('adapters-know-no-controller', { path: `^(packages/(?:${ADAPTERS.join('|')}))/` }, [
       indexOf(LAYERS.slice(0, LAYERS.indexOf('controllers'))),
+      indexOf(['host']),
     ]),
+    mayImport('sdk-knows-no-service', { path: '^(packages/sdk)/' }, [indexOf([...LAYERS, ...ADAPTERS])]),
     mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
       indexOf(LAYERS),
     ]),

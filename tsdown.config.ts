@@ -14,14 +14,14 @@ function build(): string {
 export default defineConfig({
   entry: {
     sexton: 'services/cli/src/sexton.ts',
-    index: 'services/cli/src/library/open-log.ts',
+    index: 'packages/sdk/src/index.ts',
     'engine-thread': 'packages/store/src/embedded/engine-thread.ts',
-    'question-thread': 'services/cli/src/wiring/question-thread.ts',
+    'question-thread': 'services/cli/src/threads/question-thread.ts',
   },
   platform: 'node',
   fixedExtension: false,
   dts: false,
-  copy: 'services/cli/src/library/index.d.ts',
+  copy: 'packages/sdk/src/types/index.d.ts',
   // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
   // Being in the bundle, they are no dependencies of the package.
   deps: {

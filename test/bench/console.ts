@@ -1,5 +1,5 @@
-import { openPostgresStore } from '@sexton/store';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { systemClock } from '@sexton/host';
+import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
 import { launchChromium } from '../support/chromium.ts';
 import { crowd } from '../support/crowded-log.ts';
 import { consoleOf } from '../support/served.ts';

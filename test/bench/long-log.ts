@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { pagesOf } from '@sexton/log';
 import { checkLink, EMPTY_HEAD } from '@sexton/model';
-import { openPostgresStore } from '@sexton/store';
+import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
 import { query } from '../support/servers.ts';
 import { runSexton, SEXTON } from '../support/sexton.ts';
 import { podName } from './pods.ts';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { startApi } from '@sexton/api';
+import { systemClock } from '@sexton/host';
 import { expect, onTestFinished, test } from 'vitest';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { useBrowser } from '../support/browser.ts';
 import { crowd } from '../support/crowded-log.ts';
 

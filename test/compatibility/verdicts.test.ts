@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
+import { openExportFile } from '@sexton/host';
 import { DECIDER_VERSION, plus } from '@sexton/model';
-import { openExportedStore } from '@sexton/store';
 import { replay } from '@sexton/verify';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { CHANGES } from '../../packages/model/src/records/decider-version.ts';
-import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
+import { openExportedStore } from '../../packages/store/src/exported/open-exported.ts';
 import { temporaryFolder } from '../support/scene.ts';
 import { createDatabase, newPostgres } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { systemClock } from '@sexton/host';
 import { openBullQueue } from '@sexton/queue';
-import { openPostgresStore } from '@sexton/store';
 import { replay } from '@sexton/verify';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
 import { throughPgBouncer } from '../support/pgbouncer.ts';
 import { queueConformance } from '../support/queue-conformance.ts';
 import { createDatabase, newPostgres, newValkey, query } from '../support/servers.ts';

@@ -5,7 +5,7 @@ import { openBullQueue } from '@sexton/queue';
 import { startValkey } from '@sexton/sandbox';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
-import { followAuthority } from '../../services/cli/src/wiring/read-flag-file.ts';
+import { followAuthority } from '../../services/cli/src/input/read-flag-file.ts';
 import { selfSigned } from '../support/certificate.ts';
 import { programsOf } from '../support/programs.ts';
 import { temporaryFolder } from '../support/scene.ts';

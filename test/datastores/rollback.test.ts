@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { systemClock } from '@sexton/host';
 import { openBullQueue } from '@sexton/queue';
-import { openPostgresStore } from '@sexton/store';
 import { replay } from '@sexton/verify';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
 import { execute, programsOf } from '../support/programs.ts';
 import { temporaryFolder } from '../support/scene.ts';
 import { createDatabase, newPostgres, newValkey, query } from '../support/servers.ts';

@@ -1,10 +1,10 @@
 import { get } from 'node:http';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { startApi } from '@sexton/api';
+import { systemClock } from '@sexton/host';
 import { afterAll, expect, test } from 'vitest';
 import { z } from 'zod';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { family } from '../simulation/cleanup/workload.ts';
 import { World } from '../simulation/world.ts';
 import { openEvents } from '../support/events.ts';

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { openExportFile, systemClock } from '@sexton/host';
 import { readExport } from '@sexton/log';
 import { sha256 } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
-import { openExportedStore } from '@sexton/store';
 import { expect, test } from 'vitest';
-import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { openExportedStore } from '../../packages/store/src/exported/open-exported.ts';
 import { simulate } from '../simulation/simulate.ts';
 import { emptyStoreIn } from '../support/empty-store.ts';
 import { temporaryFolder } from '../support/scene.ts';

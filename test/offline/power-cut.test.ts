@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { openEmbeddedStore } from '@sexton/store';
+import { systemClock } from '@sexton/host';
 import { replay } from '@sexton/verify';
 import pg from 'pg';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
+import { openEmbeddedStore } from '../../packages/store/src/embedded/open-embedded.ts';
 import { cutPower, failFlushes, recordFlushes } from '../support/disk.mjs';
 import { temporaryFolder } from '../support/scene.ts';
 import { runSexton } from '../support/sexton.ts';

@@ -1,3 +1,4 @@
+import { openExportFile } from '@sexton/host';
 import { DEFAULT_PROTECTION, splitKind } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { InProcessQueue } from '@sexton/queue';
@@ -7,7 +8,6 @@ import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
-import { openExportFile } from '../../services/cli/src/wiring/export-file.ts';
 import { PASSWORD } from '../compatibility/verdicts/cases.ts';
 import { ApiServer } from './api-server.ts';
 import { storeOn } from './forgery.ts';

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { controlsFrom } from '@sexton/controls';
+import { systemClock } from '@sexton/host';
 import { connectCluster, loadKubeContext } from '@sexton/kube';
 import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
@@ -14,7 +15,6 @@ import { InProcessQueue } from '@sexton/queue';
 import { adminClient } from '@sexton/sandbox';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
-import { systemClock } from '../../services/cli/src/wiring/runtime.ts';
 import { kubeOf, linkTo, pathOf } from '../support/kube.ts';
 import { newPlane, startControllers } from '../support/servers.ts';
 

@@ -1,5 +1,10 @@
-export { openEmbeddedStore } from './embedded/open-embedded.ts';
-export { openExportedStore } from './exported/open-exported.ts';
 export { flush } from './flush.ts';
 export { NoStore } from './no-store.ts';
-export { openPostgresStore } from './postgres/open-postgres.ts';
+export {
+  isPostgresUrl,
+  type OpenOptions,
+  openStoreAt,
+  parseStoreLocation,
+  type StoreRole,
+} from './open-store.ts';
+export { monitorContinuity } from './rollback/monitor-continuity.ts';

@@ -1,5 +1,5 @@
+import { BUILD } from '@sexton/host';
 import { Command } from 'commander';
-import { BUILD } from './build.ts';
 import { controlCommands } from './syntax/controls.ts';
 import { questionCommands } from './syntax/questions.ts';
 import { runningCommands } from './syntax/running.ts';

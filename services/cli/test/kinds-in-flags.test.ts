@@ -1,6 +1,6 @@
 import { BUILT_IN_KINDS } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { amongKindsToCome } from '../src/commands/kinds-in-flags.ts';
+import { amongKindsToCome } from '../src/settings/kinds-in-flags.ts';
 
 const custom = (kind, plural) => ({ kind, plural, shortNames: [] });
 const SERVED = [

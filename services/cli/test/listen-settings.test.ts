@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readListenSettings } from '../src/commands/listen-settings.ts';
+import { readListenSettings } from '../src/settings/listen-settings.ts';
 
 test.each([
   [{}, false],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withoutFloods } from '../src/wiring/logger.ts';
+import { withoutFloods } from '../src/text/logger.ts';
 
 test('a warning that repeats is logged once a minute, with a count, and other warnings still get through', () => {
   let nowMs = 0;

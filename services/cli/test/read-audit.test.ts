@@ -5,8 +5,8 @@ import { gzipSync } from 'node:zlib';
 import { sift } from '@sexton/queries';
 import { expect, onTestFinished, test } from 'vitest';
 import { auditEvent } from '../../../test/support/audit-events.ts';
-import { JsonSplitter } from '../src/wiring/json-splitter.ts';
-import { readAudit } from '../src/wiring/read-audit.ts';
+import { JsonSplitter } from '../src/input/json-splitter.ts';
+import { readAudit } from '../src/input/read-audit.ts';
 
 const AT = '2030-01-01T00:00:00.123456Z';
 const EVENT = auditEvent(AT, 'zoë', { apiGroup: 'apps', resource: 'deployments', name: 'web' });

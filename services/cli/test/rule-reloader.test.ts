@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { BUILT_IN_KINDS } from '@sexton/model';
 import { expect, onTestFinished, test } from 'vitest';
-import { RuleReloader } from '../src/wiring/rule-reloader.ts';
+import { RuleReloader } from '../src/input/rule-reloader.ts';
 
 const rule = (name, after = '1d', kind = 'cm') =>
   `{apiVersion: sexton.dev/v1alpha1, kind: CleanupRule, metadata: {name: ${name}}, spec: {match: {kinds: [${kind}]}, when: {expired: {after: ${after}}}}}`;

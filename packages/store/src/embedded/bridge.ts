@@ -4,6 +4,7 @@
  *
  * @electric-sql/pglite-socket (0.3.4) does a similar job, but cannot be used here:
  * - Its peer dependencies are another exact version of PGlite and seven extensions, which every user would install.
+ * - It needs the PGlite object itself, and Sexton keeps that in a worker thread that takes only wire messages.
  * - Outside a transaction it takes turns by message, so one client's Parse can come between another's Parse and Bind.
  * - It does not reset the session between clients, so pg_dump's empty search path would break Sexton's queries.
  * - Its only timeout closes every idle connection, in a transaction or not, including the one that holds the leases.

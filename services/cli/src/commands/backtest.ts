@@ -1,7 +1,7 @@
 import type { SourceFlags } from '../flags.ts';
+import { readRulePaths } from '../input/read-paths.ts';
 import { print, SCREENFUL } from '../text/output.ts';
 import { renderBacktest } from '../text/render-backtest.ts';
-import { readRulePaths } from '../wiring/read-paths.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 interface BacktestFlags extends SourceFlags {

@@ -1,12 +1,12 @@
 import { isLoopback } from '@sexton/api';
 import { untilAborted } from '@sexton/engine';
+import { stopSignal } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
+import { readAddress } from '../settings/listen-settings.ts';
 import { print } from '../text/output.ts';
 import { startLocalConsole } from '../wiring/local-console.ts';
 import { withStore } from '../wiring/open-store.ts';
-import { stopSignal } from '../wiring/runtime.ts';
-import { readAddress } from './listen-settings.ts';
 
 type ConsoleFlags = StoreFlags & OutputFlags & { readonly listen: string };
 

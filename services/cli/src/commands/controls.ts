@@ -1,9 +1,9 @@
 import type { Approval } from '@sexton/controls';
+import { thisUser } from '@sexton/host';
 import type { SourceFlags } from '../flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { print, printLines } from '../text/output.ts';
 import { renderApproval, renderPause, renderProposal } from '../text/render-controls.ts';
-import { thisUser } from '../wiring/runtime.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const NO_APPROVAL: Approval = { position: null, approved: [], skipped: [], resets: [] };

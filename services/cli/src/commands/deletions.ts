@@ -1,3 +1,4 @@
+import { stopSignal, systemClock } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
@@ -10,7 +11,6 @@ import {
   renderDeletions,
   renderNext,
 } from '../text/render-answers.ts';
-import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const COLUMNS = [

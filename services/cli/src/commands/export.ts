@@ -1,12 +1,12 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { checkExportFile, noticingDamage, removeOnExit } from '@sexton/host';
 import { messageOf, Problem } from '@sexton/model';
 import { flush } from '@sexton/store';
 import type { SourceFlags } from '../flags.ts';
 import { counted, print, printLines } from '../text/output.ts';
-import { checkExportFile, noticingDamage } from '../wiring/export-file.ts';
-import { removeOnExit } from '../wiring/runtime.ts';
+import { progressLine } from '../text/progress-line.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 /** The file gets its name only once it is whole, is on the disk, and has been read back. */
@@ -38,7 +38,7 @@ export async function exportLog(
         : error;
     },
   );
-  const { records, head, damage } = await checkExportFile(unfinished, 'The export');
+  const { records, head, damage } = await checkExportFile(unfinished, 'The export', progressLine.show);
   renameSync(unfinished, file);
   flush(dirname(file));
   print(

@@ -2,26 +2,26 @@ import { createReadStream, createWriteStream, mkdtempSync, statSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { checkExportFile, openExportFile, removeOnExit } from '@sexton/host';
 import { BrokenLog, brokenLogIn, checkedLog } from '@sexton/log';
 import { sameJson } from '@sexton/model';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
+import { locateStore } from '../settings/store-location.ts';
 import { print } from '../text/output.ts';
 import { progressLine } from '../text/progress-line.ts';
-import { checkExportFile, openExportFile } from '../wiring/export-file.ts';
-import { locateStore, openStore } from '../wiring/open-store.ts';
-import { removeOnExit } from '../wiring/runtime.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 export async function importLog(flags: StoreFlags & OutputFlags, path: string): Promise<number> {
   const location = await locateStore(flags);
   // The file is read twice, so that a bad one is found out before so much as an empty store is set up.
   const isPiped = path === '-' || statSync(path, { throwIfNoEntry: false })?.isFIFO();
   const [file, name] = [isPiped ? await spooled(path) : path, path === '-' ? '<stdin>' : path];
-  const { damage } = await checkExportFile(file, name);
+  const { damage } = await checkExportFile(file, name, progressLine.show);
   if (damage !== null) throw brokenLogIn(name, damage);
   const {
     header: { head },
     chunks,
-  } = await openExportFile(file, name, 'Importing');
+  } = await openExportFile(file, name, 'Importing', progressLine.show);
   const store = await openStore(location, 'founder');
   try {
     const changed = !sameJson(await store.head(), head);

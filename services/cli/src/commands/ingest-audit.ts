@@ -1,12 +1,12 @@
 import { type Controls, MAX_INGESTED } from '@sexton/controls';
 import { TaskGroup, untilAborted } from '@sexton/engine';
+import { stopSignal, systemClock } from '@sexton/host';
 import { type DeleteRequest, Problem } from '@sexton/model';
 import { sift } from '@sexton/queries';
 import pLimit from 'p-limit';
 import type { SourceFlags } from '../flags.ts';
+import { readAudit } from '../input/read-audit.ts';
 import { counted, type Lines, print, printLines } from '../text/output.ts';
-import { readAudit } from '../wiring/read-audit.ts';
-import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const MAX_PLACES = 5;

@@ -1,3 +1,4 @@
+import { systemClock, thisUser } from '@sexton/host';
 import { Problem, plus } from '@sexton/model';
 import { parseTime } from '@sexton/queries';
 import { chooseCut, NO_PRUNING, type Pruning, prune } from '@sexton/retention';
@@ -6,7 +7,6 @@ import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, print } from '../text/output.ts';
 import { progressLine } from '../text/progress-line.ts';
 import { withStore } from '../wiring/open-store.ts';
-import { systemClock, thisUser } from '../wiring/runtime.ts';
 
 interface PruneFlags extends StoreFlags, OutputFlags {
   readonly before: string;

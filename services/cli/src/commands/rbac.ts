@@ -22,14 +22,14 @@ import {
   writingScopes,
 } from '@sexton/model';
 import type { ClusterFlags, OutputFlags, SelectionFlags } from '../flags.ts';
+import { readRulePaths } from '../input/read-paths.ts';
+import { amongKinds } from '../settings/kinds-in-flags.ts';
+import { refuseRules } from '../settings/run-settings.ts';
+import { readSelection, resolveSelection } from '../settings/selection-flags.ts';
 import { notesOnRoles } from '../text/notes-on-roles.ts';
 import { print, printLines } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
-import { readRulePaths } from '../wiring/read-paths.ts';
-import { amongKinds } from './kinds-in-flags.ts';
-import { refuseRules } from './run-settings.ts';
-import { readSelection, resolveSelection } from './selection-flags.ts';
 
 interface RbacFlags extends ClusterFlags, SelectionFlags, OutputFlags {
   readonly rules?: string[];

@@ -1,15 +1,15 @@
 import { RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
+import { systemClock, thisUser } from '@sexton/host';
 import { describeObject, FINALIZER, Problem, resolveKind, type Target, targetOf } from '@sexton/model';
 import { toRef } from '@sexton/queries';
 import { findFinalized, type ObjectWithFinalizer, release } from '@sexton/release';
 import { isGenerating, rowOf, WHOLE } from '@sexton/state';
 import pLimit from 'p-limit';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
+import { kindInFlag } from '../settings/kinds-in-flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
-import { systemClock, thisUser } from '../wiring/runtime.ts';
-import { kindInFlag } from './kinds-in-flags.ts';
 import { storeForRelease } from './release-store.ts';
 
 const CONCURRENT_REQUESTS = 16;

@@ -2,7 +2,8 @@ import type { Store } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import { NoStore } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
-import { locateStore, openStore } from '../wiring/open-store.ts';
+import { locateStore } from '../settings/store-location.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 /**
  * The store that takes the record of a release, or why there is none. One that cannot be used is an

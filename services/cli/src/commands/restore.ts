@@ -1,4 +1,5 @@
 import { RateLimiter, requireSameCluster } from '@sexton/engine';
+import { stopSignal, systemClock, thisUser } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import type { RestoreQuery } from '@sexton/queries';
@@ -8,7 +9,6 @@ import { print, printLines } from '../text/output.ts';
 import { describeRef, renderCaveats } from '../text/render-answers.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
-import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 import { objectIn } from './questions.ts';
 

@@ -10,21 +10,22 @@ import {
   TaskGroup,
   untilAborted,
 } from '@sexton/engine';
+import { stopSignal, systemClock } from '@sexton/host';
 import { connectReviewer } from '@sexton/kube';
 import type { KindInfo } from '@sexton/model';
 import { InProcessQueue, openBullQueue } from '@sexton/queue';
 import { retain } from '@sexton/retention';
+import { isPostgresUrl, monitorContinuity } from '@sexton/store';
 import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
+import { type RunSettings, readSettings, toWatcherConfig } from '../settings/run-settings.ts';
+import { locateStore } from '../settings/store-location.ts';
+import { createLogger } from '../text/logger.ts';
+import { QuestionThreadPool } from '../threads/question-thread-pool.ts';
 import { runEngine } from '../wiring/engine.ts';
-import { followContinuity } from '../wiring/follow-continuity.ts';
 import { CONSOLE_DIR } from '../wiring/local-console.ts';
-import { createLogger } from '../wiring/logger.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
-import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
-import { QuestionThreadPool } from '../wiring/question-threads.ts';
-import { stopSignal, systemClock } from '../wiring/runtime.ts';
-import { type RunSettings, readSettings, toWatcherConfig } from './run-settings.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 /** Kubernetes sends SIGKILL 30 seconds after SIGTERM. What is unfinished by then is still owed. */
 const DRAIN_MS = 20_000;
@@ -109,9 +110,9 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     };
     logger.info({ ...where, roles, ...store.writer }, 'Started.');
     const runtime = { clock: systemClock, random: Math.random, logger };
-    if (!reached || !config || !hasEngine) return await followContinuity(store, runtime, signal);
+    if (!reached || !config || !hasEngine) return await monitorContinuity(store, runtime, signal);
     const tasks = new TaskGroup(signal);
-    tasks.spawn((stop) => followContinuity(store, runtime, stop));
+    tasks.spawn((stop) => monitorContinuity(store, runtime, stop));
     tasks.spawn((stop) =>
       runEngine({ roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime }, stop),
     );

@@ -7,6 +7,7 @@ import {
   STAGES,
 } from '@sexton/controllers';
 import { isOutage, pinCluster, RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
+import { stopSignal, systemClock, thisUser } from '@sexton/host';
 import {
   describePause,
   INSTALLATION_TOOLS,
@@ -18,21 +19,21 @@ import {
   withBuiltInKinds,
 } from '@sexton/model';
 import { toRef } from '@sexton/queries';
-import { NoStore } from '@sexton/store';
+import { isPostgresUrl, NoStore } from '@sexton/store';
 import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
+import { readManifestPaths } from '../input/read-paths.ts';
+import { amongKinds } from '../settings/kinds-in-flags.ts';
+import { refuseMisspeltStore } from '../settings/misspelt-store.ts';
+import { readProtection, resolveProtection } from '../settings/protection-flags.ts';
+import { locateStore } from '../settings/store-location.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines } from '../text/output.ts';
 import { renderRemedy } from '../text/render-remedy.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
-import { refuseMisspeltStore } from '../wiring/misspelt-store.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
-import { isPostgresUrl, locateStore, openStore } from '../wiring/open-store.ts';
-import { readManifestPaths } from '../wiring/read-paths.ts';
-import { stopSignal, systemClock, thisUser } from '../wiring/runtime.ts';
-import { amongKinds } from './kinds-in-flags.ts';
-import { readProtection, resolveProtection } from './protection-flags.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 interface Conclusion {
   readonly result: string;

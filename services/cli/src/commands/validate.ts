@@ -1,9 +1,9 @@
 import type { TextFile } from '@sexton/model';
 import { type Validation, validateRules } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
+import { readRulePaths } from '../input/read-paths.ts';
 import { print } from '../text/output.ts';
 import { renderValidation } from '../text/render-validation.ts';
-import { readRulePaths } from '../wiring/read-paths.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 export async function validate(flags: SourceFlags, paths: readonly string[]): Promise<number> {

@@ -1,11 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { isOutage, untilAborted } from '@sexton/engine';
+import { stopSignal, systemClock } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { type ControlPlane, findPrograms, startControlPlane } from '@sexton/sandbox';
 import { printLines } from '../text/output.ts';
 import { openStore } from '../wiring/open-store.ts';
-import { stopSignal, systemClock } from '../wiring/runtime.ts';
 import { playLive } from './live.ts';
 import { review } from './review.ts';
 import { type DemoFlags, type Show, withConsole } from './show.ts';

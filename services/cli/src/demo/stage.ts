@@ -1,6 +1,6 @@
+import { systemClock } from '@sexton/host';
 import { digText, type Json, MARKS, Problem } from '@sexton/model';
 import type { AdminClient } from '@sexton/sandbox';
-import { systemClock } from '../wiring/runtime.ts';
 
 const PATIENCE_MS = 60_000;
 

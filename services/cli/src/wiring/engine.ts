@@ -8,10 +8,9 @@ import {
   untilAborted,
 } from '@sexton/engine';
 import { runPlanner } from '@sexton/planner';
-import { runWatcher, type WatcherConfig } from '@sexton/watcher';
+import { announceSync, runWatcher, type WatcherConfig } from '@sexton/watcher';
 import { runWorker } from '@sexton/worker';
 import type { Role } from '../flags.ts';
-import { announceSync } from './announce-sync.ts';
 
 export interface EngineParts {
   readonly roles: readonly Role[];

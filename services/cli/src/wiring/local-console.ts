@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { type Api, startApi } from '@sexton/api';
 import type { Store } from '@sexton/engine';
-import { createLogger } from './logger.ts';
-import { systemClock } from './runtime.ts';
+import { systemClock } from '@sexton/host';
+import { createLogger } from '../text/logger.ts';
 
 /** The build puts the console in a folder beside the command's chunks. */
 export const CONSOLE_DIR = fileURLToPath(new URL('./console', import.meta.url));

@@ -1,9 +1,9 @@
 import { type Controls, controlsFrom } from '@sexton/controls';
+import { systemClock } from '@sexton/host';
 import { type Queries, queriesOn } from '@sexton/protocol';
 import type { StoreFlags } from '../flags.ts';
 import { progressLine } from '../text/progress-line.ts';
 import { withStore } from './open-store.ts';
-import { systemClock } from './runtime.ts';
 
 export function withLocalAnswers<T>(
   flags: StoreFlags,

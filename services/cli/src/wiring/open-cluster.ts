@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { type Cluster, type ClusterIdentity, type Discovery, identifyCluster } from '@sexton/engine';
+import { BUILD } from '@sexton/host';
 import { connectCluster, type KubeContext, loadKubeContext } from '@sexton/kube';
 import { type Failure, Problem } from '@sexton/model';
-import { BUILD } from '../build.ts';
 import type { ClusterFlags } from '../flags.ts';
 
 export interface ReachedCluster {

@@ -1,8 +1,8 @@
 import type { Controls } from '@sexton/controls';
 import { Problem } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
+import { apiClient } from '../client/api-client.ts';
 import type { SourceFlags } from '../flags.ts';
-import { remoteQueries } from './remote-queries.ts';
 
 /** Asks whichever the flags name: a running Sexton, or a store. */
 export async function withQueries<T>(
@@ -11,7 +11,7 @@ export async function withQueries<T>(
 ): Promise<T> {
   if (flags.server !== undefined) {
     if (flags.store !== undefined) throw new Problem('input', 'Give --server or --store, not both.');
-    return ask(remoteQueries(flags.server, flags.token));
+    return ask(apiClient(flags.server, flags.token));
   }
   return (await import('./local-queries.ts')).withLocalAnswers(flags, ask);
 }

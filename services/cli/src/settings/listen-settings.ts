@@ -2,7 +2,7 @@ import { createSecureContext } from 'node:tls';
 import { type ApiOptions, isLoopback } from '@sexton/api';
 import { messageOf, Problem } from '@sexton/model';
 import type { RunFlags } from '../flags.ts';
-import { readFlagFile } from '../wiring/read-flag-file.ts';
+import { readFlagFile } from '../input/read-flag-file.ts';
 
 const MIN_TOKEN_LENGTH = 16;
 

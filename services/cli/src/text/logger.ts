@@ -1,6 +1,6 @@
 import type { Logger } from '@sexton/engine';
 import { destination, pino, stdTimeFunctions } from 'pino';
-import { printable } from '../text/printable.ts';
+import { printable } from './printable.ts';
 
 const QUIET_MS = 60_000;
 const MAX_KINDS = 5;

@@ -1,17 +1,16 @@
+import { systemClock } from '@sexton/host';
 import { pagesOf } from '@sexton/log';
 import { queriesOn } from '@sexton/protocol';
-import { locateStore, openStore } from '../wiring/open-store.ts';
-import { systemClock } from '../wiring/runtime.ts';
-import type { Log } from './index.d.ts';
+import { openStoreAt, parseStoreLocation } from '@sexton/store';
+import type { Log } from './types/index.d.ts';
 
 /**
  * What `import … from 'kube-sexton'` gives. Its types are written out, so that they change only on purpose.
  * @public
  */
 export async function openLog(location: string): Promise<Log> {
-  // The terminal and the process are the caller's. If the engine dies, each later question fails.
-  const host = { onProgress: () => {}, onCrash: () => {} };
-  const store = await openStore(await locateStore({ store: String(location) }), 'visitor', host);
+  // The process belongs to the caller, so it does not exit if the engine dies. Each later query fails instead.
+  const store = await openStoreAt(parseStoreLocation(String(location)), 'visitor', { onCrash: () => {} });
   const queries = queriesOn(store, systemClock);
   return {
     async *records({ after = 0, subject } = {}) {

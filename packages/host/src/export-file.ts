@@ -3,7 +3,6 @@ import { createGunzip } from 'node:zlib';
 import type { OnProgress } from '@sexton/engine';
 import { damagedExport, type ExportFile, type ExportHeader, readExport } from '@sexton/log';
 import { dig, messageOf, Problem, parseJson } from '@sexton/model';
-import { progressLine } from '../text/progress-line.ts';
 import { readLines } from './read-lines.ts';
 
 /** The longest line is a teardown's plan, or a part of a snapshot. */
@@ -16,7 +15,7 @@ export async function openExportFile(
   path: string,
   name: string,
   activity: string,
-  onProgress: OnProgress = progressLine.show,
+  onProgress?: OnProgress,
 ): Promise<ExportFile> {
   async function* lines(): AsyncGenerator<string> {
     try {
@@ -32,9 +31,9 @@ export async function openExportFile(
   }
   const file = await readExport(name, lines());
   async function* chunks(): ExportFile['chunks'] {
-    for await (const shipment of file.chunks) {
-      yield shipment;
-      onProgress(activity, shipment.records.at(-1)?.position ?? 0, file.header.head.position);
+    for await (const chunk of file.chunks) {
+      yield chunk;
+      onProgress?.(activity, chunk.records.at(-1)?.position ?? 0, file.header.head.position);
     }
   }
   return { ...file, chunks: chunks() };
@@ -44,12 +43,13 @@ export async function openExportFile(
 export async function checkExportFile(
   path: string,
   name: string,
+  onProgress?: OnProgress,
 ): Promise<ExportHeader & { records: number; damage: string | null }> {
-  const { header, chunks } = await openExportFile(path, name, 'Checking the file');
+  const { header, chunks } = await openExportFile(path, name, 'Checking the file', onProgress);
   let [records, damage] = [0, null as string | null];
-  for await (const shipment of chunks) {
-    records += shipment.records.length;
-    damage = shipment.damage ?? null;
+  for await (const chunk of chunks) {
+    records += chunk.records.length;
+    damage = chunk.damage ?? null;
   }
   return { ...header, records, damage };
 }

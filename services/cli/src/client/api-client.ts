@@ -11,7 +11,7 @@ const SILENCE_MS = 60_000;
 const SLOW_ROUTES = ['replay', 'backtest'];
 
 /** Puts the questions and the commands to a running Sexton. */
-export function remoteQueries(server: string, token: string | undefined): Queries & Controls {
+export function apiClient(server: string, token: string | undefined): Queries & Controls {
   const address = server.includes('://') ? server : `http://${server}`;
   if (!URL.canParse(address) || !/^https?:/i.test(address))
     throw new Problem('input', '--server takes a URL such as http://127.0.0.1:7171.');

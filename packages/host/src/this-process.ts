@@ -1,30 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { hostname, userInfo } from 'node:os';
-import type { Clock } from '@sexton/engine';
 import type { Writer } from '@sexton/model';
-import { BUILD } from '../build.ts';
-
-/** Node fires a longer timer at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
-
-export const systemClock: Clock = {
-  now: () => new Date().toISOString(),
-  sleep: (durationMs, signal) =>
-    new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener('abort', wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, Math.min(Math.max(0, durationMs), MAX_TIMER_MS));
-      // Any number of sleepers can share a signal, and each stops listening when it wakes.
-      if (signal) setMaxListeners(0, signal);
-      if (signal?.aborted) wake();
-      else signal?.addEventListener('abort', wake);
-    }),
-};
+import { BUILD } from './build.ts';
 
 /** A container that restarts keeps its host name and process id, so these alone are not unique. */
 export function thisProcess(): Writer {

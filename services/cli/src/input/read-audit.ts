@@ -1,6 +1,6 @@
+import { readText } from '@sexton/host';
 import { type Json, messageOf, Problem, parseJson } from '@sexton/model';
 import { JsonSplitter, type Piece } from './json-splitter.ts';
-import { readText } from './read-lines.ts';
 
 /** A whole file can be one JSON document, which must fit in a string. */
 const MAX_VALUE_LENGTH = 256 * 1024 * 1024;

@@ -4,10 +4,10 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type { Question } from '@sexton/api';
 import { controlsFrom } from '@sexton/controls';
 import type { Store } from '@sexton/engine';
+import { systemClock } from '@sexton/host';
 import { Problem, type Writer } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
-import { openStore } from './open-store.ts';
-import { systemClock } from './runtime.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 export interface ThreadSettings {
   readonly location: string;

@@ -9,7 +9,7 @@ const MAX_INTERVAL_MS = 10_000;
  * Every append checks that the store has not gone back in time. This does so between appends too, since a
  * process that seldom appends may be the only one to have seen what was lost. It also logs the pause.
  */
-export async function followContinuity(
+export async function monitorContinuity(
   store: Store,
   { clock, logger }: Runtime,
   signal: AbortSignal,

@@ -15,11 +15,11 @@ import {
   type Selection,
   splitKind,
 } from '@sexton/model';
+import { isPostgresUrl } from '@sexton/store';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
-import { isPostgresUrl } from '../wiring/open-store.ts';
-import { followAuthority } from '../wiring/read-flag-file.ts';
-import { RuleReloader } from '../wiring/rule-reloader.ts';
+import { followAuthority } from '../input/read-flag-file.ts';
+import { RuleReloader } from '../input/rule-reloader.ts';
 import { amongKindsToCome } from './kinds-in-flags.ts';
 import { type ListenSettings, readListenSettings } from './listen-settings.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
