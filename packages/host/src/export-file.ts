@@ -2,8 +2,8 @@ import { finished } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import type { OnProgress } from '@sexton/engine';
 import { damagedExport, type ExportFile, type ExportHeader, readExport } from '@sexton/log';
-import { dig, messageOf, Problem, parseJson } from '@sexton/model';
-import { readLines } from './read-lines.ts';
+import { dig, messageOf, parseJson } from '@sexton/model';
+import { cannotRead, readLines } from './read-stream.ts';
 
 /** The longest line is a teardown's plan, or a part of a snapshot. */
 const MAX_LINE_LENGTH = 256 * 1024 * 1024;
@@ -23,10 +23,7 @@ export async function openExportFile(
     } catch (error) {
       const { code = '' } = error as NodeJS.ErrnoException;
       if (code.startsWith('Z_')) throw damagedExport(name, `It cannot be decompressed: ${messageOf(error)}.`);
-      throw new Problem(
-        'input',
-        `Cannot read ${name}: ${code === 'ENOENT' ? 'there is no such file' : messageOf(error)}.`,
-      );
+      throw cannotRead(name, error);
     }
   }
   const file = await readExport(name, lines());

@@ -2,7 +2,7 @@ import type { Discovery } from '@sexton/engine';
 import { type Failure, joinKind, type KindInfo } from '@sexton/model';
 import pLimit from 'p-limit';
 import { z } from 'zod';
-import { isSuccess, readReply, toFailure } from './reply.ts';
+import { isSuccess, toFailure } from './reply.ts';
 import type { Transport } from './transport.ts';
 
 const AGGREGATED = ['v2', 'v2beta1']
@@ -83,9 +83,7 @@ export async function discover(transport: Transport, signal: AbortSignal): Promi
   const requests = pLimit(8);
   const fetch: Fetch = (path, schema, accept) =>
     requests(async () => {
-      const reply = await readReply(
-        await transport.open({ method: 'GET', path, accept, silenceMs: 15_000, signal }),
-      );
+      const reply = await transport.send({ method: 'GET', path, accept, silenceMs: 15_000, signal });
       if (reply.type === 'failed') return reply;
       const parsed = schema.safeParse(reply.json);
       return isSuccess(reply) && parsed.success ? { type: 'ok', data: parsed.data } : toFailure(reply);

@@ -20,8 +20,8 @@ import {
 import { Credentials } from './credentials.ts';
 import { discover } from './discover.ts';
 import type { KubeContext } from './kubeconfig.ts';
-import { isFromAdmission, isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
-import { failure, type Request, Transport } from './transport.ts';
+import { failure, isFromAdmission, isStatus, isSuccess, type Reply, readReply, toFailure } from './reply.ts';
+import { type Request, Transport } from './transport.ts';
 import { toWatch } from './watch-stream.ts';
 
 const SILENCE_MS = { read: 10_000, list: 60_000, write: 30_000 };

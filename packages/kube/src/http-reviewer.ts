@@ -2,7 +2,7 @@ import type { Reviewer } from '@sexton/engine';
 import { dig, digText, type Failure, type Json, parseInstant } from '@sexton/model';
 import { Credentials } from './credentials.ts';
 import type { KubeContext } from './kubeconfig.ts';
-import { isSuccess, readReply, toFailure } from './reply.ts';
+import { isSuccess, toFailure } from './reply.ts';
 import { Transport } from './transport.ts';
 
 const SILENCE_MS = 10_000;
@@ -18,14 +18,8 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
     spec: object,
   ): Promise<{ type: 'reviewed'; status: Json } | Failure> => {
     const body = { apiVersion: `${group}/v1`, kind, spec };
-    const reply = await readReply(
-      await transport.open({
-        method: 'POST',
-        path: `/apis/${group}/v1/${kind.toLowerCase()}s`,
-        body,
-        silenceMs: SILENCE_MS,
-      }),
-    );
+    const path = `/apis/${group}/v1/${kind.toLowerCase()}s`;
+    const reply = await transport.send({ method: 'POST', path, body, silenceMs: SILENCE_MS });
     if (reply.type === 'failed') return reply;
     return isSuccess(reply) && digText(reply.json, 'kind') === kind
       ? { type: 'reviewed', status: dig(reply.json, 'status') ?? null }
@@ -61,7 +55,7 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
 
     async namespace(name) {
       const path = `/api/v1/namespaces/${encodeURIComponent(name)}`;
-      const reply = await readReply(await transport.open({ method: 'GET', path, silenceMs: SILENCE_MS }));
+      const reply = await transport.send({ method: 'GET', path, silenceMs: SILENCE_MS });
       if (reply.type === 'failed') return reply;
       if (reply.status === 404) return { type: 'absent' };
       const uid = digText(reply.json, 'metadata', 'uid');

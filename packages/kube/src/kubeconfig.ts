@@ -135,31 +135,23 @@ function findContext({ kubeconfig: named, context: wanted, env, homeDir }: Kubec
   const files = paths.map(readKubeconfig);
   const where = paths.join(', ');
   const contexts = files.flatMap((file) => file.contexts ?? []);
+  const clusters = files.flatMap((file) => file.clusters ?? []);
+  const users = files.flatMap((file) => file.users ?? []);
   const contextName = wanted ?? files.find((file) => file['current-context'])?.['current-context'];
   if (!contextName) throw new Problem('input', `${where} has no current-context. Choose one with --context.`);
 
   const find = <Entry extends { name: string }>(what: string, entries: Entry[], entryName: string): Entry => {
     const found = entries.find((entry) => entry.name === entryName);
     if (found) return found;
-    const suggestion = didYouMean(
-      entryName,
-      entries.map((entry) => entry.name),
+    const names = entries.map((entry) => entry.name);
+    throw new Problem(
+      'input',
+      `${where} has no ${what} named "${entryName}".${didYouMean(entryName, names)}`,
     );
-    throw new Problem('input', `${where} has no ${what} named "${entryName}".${suggestion}`);
   };
   const { context } = find('context', contexts, contextName);
-  const { cluster } = find(
-    'cluster',
-    files.flatMap((file) => file.clusters ?? []),
-    context.cluster,
-  );
-  const user = context.user
-    ? find(
-        'user',
-        files.flatMap((file) => file.users ?? []),
-        context.user,
-      ).user
-    : {};
+  const { cluster } = find('cluster', clusters, context.cluster);
+  const user = context.user ? find('user', users, context.user).user : {};
   const address = cluster.server?.trim() ?? '';
   const server = address.includes('://') ? address : `https://${address}`;
   if (!URL.canParse(server) || !/^https?:/i.test(server)) {

@@ -1,5 +1,7 @@
 import type { IncomingMessage } from 'node:http';
+import { readAtMost } from '@sexton/host';
 import {
+  clipMiddle,
   dig,
   digText,
   type Failure,
@@ -8,10 +10,14 @@ import {
   parseJson,
   redactText,
 } from '@sexton/model';
-import { failure, type Opened } from './transport.ts';
 
 /** A page of 500 objects is some 3 MB. One over this limit is asked for again in smaller pages. */
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
+
+export interface Opened {
+  readonly type: 'opened';
+  readonly response: IncomingMessage;
+}
 
 export interface Reply {
   readonly type: 'reply';
@@ -21,21 +27,17 @@ export interface Reply {
   readonly retryAfterMs: number | undefined;
 }
 
+export function failure(reason: FailureReason, message: string): Failure {
+  return { type: 'failed', reason, message: clipMiddle(/[.?!]$/.test(message) ? message : `${message}.`) };
+}
+
 export async function readReply(opened: Opened | Failure): Promise<Reply | Failure> {
   if (opened.type === 'failed') return opened;
   const { response } = opened;
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  try {
-    for await (const chunk of response as AsyncIterable<Buffer>) {
-      bytes += chunk.length;
-      if (bytes > MAX_REPLY_BYTES) return failure('malformed', 'The reply is larger than 64 MB');
-      chunks.push(chunk);
-    }
-  } catch {
-    return failure('no-reply', 'The reply was cut short');
-  }
-  const json = parseJson(Buffer.concat(chunks).toString());
+  const body = await readAtMost(response, MAX_REPLY_BYTES).catch(() => 'cut' as const);
+  if (body === 'cut') return failure('no-reply', 'The reply was cut short');
+  if (body === null) return failure('malformed', 'The reply is larger than 64 MB');
+  const json = parseJson(body.toString());
   return {
     type: 'reply',
     status: response.statusCode ?? 0,

@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
-import { clipMiddle, type Failure, type FailureReason, messageOf, stringifyJson } from '@sexton/model';
+import { type Failure, messageOf, stringifyJson } from '@sexton/model';
 import type { Access, Credentials } from './credentials.ts';
+import { failure, type Opened, type Reply, readReply } from './reply.ts';
 
 export interface Request {
   readonly method: 'GET' | 'POST' | 'DELETE' | 'PATCH';
@@ -18,16 +19,7 @@ export interface Request {
   readonly signal?: AbortSignal | undefined;
 }
 
-export interface Opened {
-  readonly type: 'opened';
-  readonly response: IncomingMessage;
-}
-
 const CONNECT_WITHIN_MS = 10_000;
-
-export function failure(reason: FailureReason, message: string): Failure {
-  return { type: 'failed', reason, message: clipMiddle(/[.?!]$/.test(message) ? message : `${message}.`) };
-}
 
 /** Sends requests to one API server, and always knows whether a failed one can have been received. */
 export class Transport {
@@ -41,6 +33,10 @@ export class Transport {
     this.#userAgent = userAgent;
   }
 
+  async send(request: Request): Promise<Reply | Failure> {
+    return readReply(await this.open(request));
+  }
+
   /** A 401 means that nothing was done, so the request goes once more with fresh credentials. */
   async open(request: Request): Promise<Opened | Failure> {
     const sendByMs =
@@ -49,7 +45,11 @@ export class Transport {
       const obtaining = this.#credentials.get();
       let reply: Opened | Failure;
       try {
-        reply = await this.#send(request, await obtaining, sendByMs ?? performance.now() + CONNECT_WITHIN_MS);
+        reply = await this.#openOnce(
+          request,
+          await obtaining,
+          sendByMs ?? performance.now() + CONNECT_WITHIN_MS,
+        );
       } catch (error) {
         return failure('unauthorized', `Cannot use the credentials: ${messageOf(error)}`);
       }
@@ -60,7 +60,7 @@ export class Transport {
     }
   }
 
-  #send(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
+  #openOnce(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
     // Any number of requests can share a signal, and each stops listening when it ends.
     if (signal) setMaxListeners(0, signal);

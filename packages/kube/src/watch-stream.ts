@@ -2,8 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Expired, Watch, WatchEvent } from '@sexton/engine';
 import { dig, digText, type Failure, isJsonObject, parseJson } from '@sexton/model';
 import { LineReader, type StreamEnd } from './line-reader.ts';
-import { toFailure } from './reply.ts';
-import { failure } from './transport.ts';
+import { failure, toFailure } from './reply.ts';
 
 const MAX_EVENTS_PER_BATCH = 500;
 /** How long after its time limit a watch may stay silent before its connection counts as dead. */

@@ -1,4 +1,4 @@
-export { type Queries, queriesOn } from './queries.ts';
+export { type Operations, type Queries, type QueryRoute, queriesOn } from './queries.ts';
 export {
   apiError,
   deletionsFilter,

@@ -1,23 +1,14 @@
 import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
+import type { Controls } from '@sexton/controls';
 import type { Clock, OnProgress, Store, StoreReader } from '@sexton/engine';
 import { writeExport } from '@sexton/log';
 import type { TextFile } from '@sexton/model';
 import {
-  type DeletionsPage,
-  type DeletionsQuery,
   explain,
-  type Family,
-  type GeneratedPage,
-  type GeneratedQuery,
-  type History,
-  type HistoryQuery,
   listDeletions,
   listGenerated,
   listTransitions,
-  type Restoration,
-  type RestoreQuery,
-  type RuleManifests,
   readFamily,
   readHistory,
   readRestoration,
@@ -25,46 +16,27 @@ import {
   readStatus,
   readTimeline,
   readTree,
-  type Status,
-  type Timeline,
-  type TimelineQuery,
-  type TransitionsPage,
-  type TransitionsQuery,
-  type Tree,
-  type TreeQuery,
-  type Validation,
   validateRules,
-  type Why,
-  type WhyQuery,
 } from '@sexton/queries';
-import {
-  type BacktestQuery,
-  type BacktestReport,
-  backtest,
-  type ReplayRange,
-  type ReplayReport,
-  replay,
-} from '@sexton/verify';
+import { backtest, replay } from '@sexton/verify';
+import type { ReplyFrom, RequestTo, RouteName } from './routes.ts';
 
-/** The questions that can be put to a log. A store and the HTTP API answer them alike. */
-export interface Queries {
-  status(): Promise<Status>;
-  deletions(query: DeletionsQuery): Promise<DeletionsPage>;
-  transitions(query: TransitionsQuery): Promise<TransitionsPage>;
-  timeline(query: TimelineQuery): Promise<Timeline>;
-  rules(): Promise<RuleManifests>;
-  family(query: WhyQuery): Promise<Family>;
-  generated(query: GeneratedQuery): Promise<GeneratedPage>;
-  why(query: WhyQuery): Promise<Why>;
-  history(query: HistoryQuery): Promise<History>;
-  tree(query: TreeQuery): Promise<Tree>;
-  restore(query: RestoreQuery): Promise<Restoration>;
-  backtest(query: BacktestQuery): Promise<BacktestReport>;
-  replay(range: ReplayRange): Promise<ReplayReport>;
-  validate(files: readonly TextFile[]): Promise<Validation>;
+/** The routes whose method has the route's name, and takes its request as it is. */
+export type QueryRoute = Exclude<RouteName, keyof Controls | 'proposal' | 'ingest-audit' | 'validate'>;
+
+type RoutedQueries = { readonly [Name in QueryRoute]: (query: RequestTo<Name>) => Promise<ReplyFrom<Name>> };
+
+/** The queries on a log. A store and the HTTP API give the same answers. */
+export interface Queries extends Omit<RoutedQueries, 'status' | 'rules'> {
+  status(): Promise<ReplyFrom<'status'>>;
+  rules(): Promise<ReplyFrom<'rules'>>;
+  validate(files: readonly TextFile[]): Promise<ReplyFrom<'validate'>>;
   /** The bytes of an exported file. */
   export(): Promise<AsyncIterable<Uint8Array>>;
 }
+
+/** Everything that a client can ask Sexton, or tell it to do. */
+export type Operations = Queries & Controls;
 
 export function queriesOn(
   store: StoreReader & Pick<Store, 'writer'>,

@@ -25,21 +25,15 @@ export {
   type Version,
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
-export { PAGE_LIMIT, type PageQuery, searchPages } from './paging.ts';
+export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { lastPositionBy, parseTime } from './points.ts';
-export { type Restoration, type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
+export { type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
 export { readRestoration } from './restore/restoration.ts';
-export { type RuleManifests, readRuleManifests, ruleManifests } from './rule-manifests.ts';
+export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
-export { type Countable, readTimeline, type Timeline, type TimelineQuery, timeline } from './timeline.ts';
-export {
-  followTransitions,
-  listTransitions,
-  type TransitionsPage,
-  type TransitionsQuery,
-  transitionsPage,
-} from './transitions.ts';
+export { type Countable, readTimeline, type Timeline, timeline } from './timeline.ts';
+export { followTransitions, listTransitions, type TransitionsQuery, transitionsPage } from './transitions.ts';
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';
 export { departureOf, isBefore } from './why/departure.ts';

@@ -1,9 +1,4 @@
 export { backtest } from './backtest/backtest.ts';
-export {
-  type BacktestItem,
-  type BacktestQuery,
-  type BacktestReport,
-  backtestReport,
-} from './backtest/report.ts';
+export { type BacktestItem, type BacktestReport, backtestReport } from './backtest/report.ts';
 export { replay } from './replay/replay.ts';
 export { type ReplayRange, type ReplayReport, replayReport } from './replay/report.ts';

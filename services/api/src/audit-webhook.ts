@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { type Controls, MAX_INGESTED } from '@sexton/controls';
-import { dig, type Json, Problem, parseJson } from '@sexton/model';
+import { batchesOf, dig, type Json, Problem, parseJson } from '@sexton/model';
 import { sift } from '@sexton/queries';
 import type { FastifyPluginAsync } from 'fastify';
 
@@ -31,8 +31,8 @@ export function auditWebhook(controls: Controls, token: () => string): FastifyPl
         throw new Problem('input', 'Expected an EventList of audit.k8s.io/v1.');
       const { requests, ignored, unreadable } = sift(dig(body, 'items') ?? []);
       let recorded = 0;
-      for (let from = 0; from < requests.length; from += MAX_INGESTED)
-        recorded += (await controls.ingest(requests.slice(from, from + MAX_INGESTED))).recorded;
+      for (const batch of batchesOf(requests, MAX_INGESTED))
+        recorded += (await controls.ingest(batch)).recorded;
       return { recorded, duplicates: requests.length - recorded, ignored, unreadable };
     });
   };

@@ -1,15 +1,14 @@
 import { createHash } from 'node:crypto';
-import type { Controls } from '@sexton/controls';
 import type { Caller, Clock, LiveNamespace, Logger, Reviewer, StoreReader } from '@sexton/engine';
 import { type Failure, Problem } from '@sexton/model';
-import type { Queries } from '@sexton/protocol';
+import type { Operations } from '@sexton/protocol';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { controlsFor } from './access/restrict-controls.ts';
 import { queriesFor } from './access/restrict-queries.ts';
 import { Rights } from './access/rights.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 
 /** So a right that is taken away, or a token that is revoked, lasts this much longer. */
 const REVIEW_LIFE_MS = 10_000;
@@ -22,13 +21,11 @@ const TO_READ_NAMESPACES = 'the right to get Namespaces';
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
 
-export type Sexton = Queries & Controls;
-
 /** Gives Sexton as the sender of a request may use it, or throws. A stream asks again and again. */
-export type Authenticator = (request: FastifyRequest) => Promise<Sexton>;
+export type Authenticator = (request: FastifyRequest) => Promise<Operations>;
 
 /** Gives Sexton with no restriction, for one request. */
-type SextonFor = (request: FastifyRequest) => Sexton;
+type SextonFor = (request: FastifyRequest) => Operations;
 
 export function isLoopback(host: string): boolean {
   return LOOPBACK_ADDRESS.test(host) || host.toLowerCase() === 'localhost';
@@ -62,7 +59,7 @@ export function tokenAuthenticator(
   return async (request) => {
     const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
     if (!token)
-      throw new Refusal(
+      throw new HttpError(
         401,
         'unauthorized',
         'This API takes a Kubernetes bearer token. Give one with --token or SEXTON_TOKEN.',
@@ -70,7 +67,7 @@ export function tokenAuthenticator(
     const digest = createHash('sha256').update(token).digest('base64');
     const caller = await callerWith(digest, () => reviewer.authenticate(token));
     if (caller.type === 'nobody')
-      throw new Refusal(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
+      throw new HttpError(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
 
     const rights = new Rights(caller.username, store, {
       allows: async (right) =>

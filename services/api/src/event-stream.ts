@@ -4,7 +4,7 @@ import type { Clock } from '@sexton/engine';
 import { messageOf, Problem } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import { followTransitions, type TransitionsQuery } from '@sexton/queries';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 
 /** Proxies close a connection that is silent for much longer. */
 const PAGES_PER_HEARTBEAT = 20;
@@ -44,7 +44,7 @@ export async function streamDeletions(
     }
   } catch (error) {
     if (response.destroyed) return;
-    if (!(error instanceof Problem || error instanceof Refusal)) throw error;
+    if (!(error instanceof Problem || error instanceof HttpError)) throw error;
     await send('error', after, {
       error: { code: error instanceof Problem ? error.kind : error.code, message: messageOf(error) },
     });

@@ -4,30 +4,29 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Clock } from '@sexton/engine';
 import { Problem } from '@sexton/model';
-import { deletionsFilter, type ReplyFrom, type RequestTo, ROUTES, type RouteName } from '@sexton/protocol';
+import {
+  deletionsFilter,
+  type Operations,
+  type QueryRoute,
+  type ReplyFrom,
+  type RequestTo,
+  ROUTES,
+  type RouteName,
+} from '@sexton/protocol';
 import type { FastifyPluginAsync, FastifyReply } from 'fastify';
 import type { z } from 'zod';
-import type { Authenticator, Sexton } from './authenticator.ts';
-import { Capacity } from './capacity.ts';
+import type { Authenticator } from './authenticator.ts';
+import { concurrencyLimit } from './concurrency-limit.ts';
 import { streamDeletions } from './event-stream.ts';
 import { openApiDocument } from './openapi.ts';
 
-const HANDLERS: {
-  readonly [Name in RouteName]: (sexton: Sexton, request: RequestTo<Name>) => Promise<ReplyFrom<Name>>;
-} = {
-  status: (sexton) => sexton.status(),
-  deletions: (sexton, query) => sexton.deletions(query),
-  transitions: (sexton, query) => sexton.transitions(query),
-  timeline: (sexton, query) => sexton.timeline(query),
-  rules: (sexton) => sexton.rules(),
-  family: (sexton, query) => sexton.family(query),
-  generated: (sexton, query) => sexton.generated(query),
-  why: (sexton, query) => sexton.why(query),
-  history: (sexton, query) => sexton.history(query),
-  tree: (sexton, query) => sexton.tree(query),
-  restore: (sexton, query) => sexton.restore(query),
-  replay: (sexton, range) => sexton.replay(range),
-  backtest: (sexton, query) => sexton.backtest(query),
+type Handler<Name extends RouteName> = (
+  sexton: Operations,
+  request: RequestTo<Name>,
+) => Promise<ReplyFrom<Name>>;
+
+/** Every other route calls the query of the same name. */
+const HANDLERS: { readonly [Name in Exclude<RouteName, QueryRoute>]: Handler<Name> } = {
   validate: (sexton, { files }) => sexton.validate(files),
   proposal: (sexton, query) => sexton.propose(query),
   approve: (sexton, request) => sexton.approve(request, request.username),
@@ -41,9 +40,9 @@ const STALLED_MS = 60_000;
 
 export function apiRoutes(admit: Authenticator, clock: Clock, build: string): FastifyPluginAsync {
   // Each of the heavy ones reads the whole log, and a replay holds every living object in memory.
-  const heavy = new Capacity(2, 'replays, backtests and exports');
-  const light = new Capacity(64, 'questions');
-  const streams = new Capacity(100, 'event streams');
+  const heavy = concurrencyLimit(2, 'replays, backtests and exports');
+  const light = concurrencyLimit(64, 'questions');
+  const streams = concurrencyLimit(100, 'event streams');
 
   return async (app) => {
     // This comes before a body is read.
@@ -54,13 +53,13 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
 
     for (const name of Object.keys(ROUTES) as RouteName[]) {
       const { method, request: schema } = ROUTES[name];
-      const capacity = name === 'replay' || name === 'backtest' ? heavy : light;
+      const limit = name === 'replay' || name === 'backtest' ? heavy : light;
       app.route({
         method,
         url: `/${name}`,
         async handler(request) {
           const input = parse<unknown>(schema, method === 'GET' ? request.query : (request.body ?? {}));
-          return capacity.run<unknown>(async () => HANDLERS[name](await admit(request), input as never));
+          return limit(async () => handle(await admit(request), name, input as never));
         },
       });
     }
@@ -73,7 +72,7 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
         ...(request.query as object),
         ...(resumed && { after: resumed }),
       });
-      await streams.run(() =>
+      await streams(() =>
         streamDeletions(
           () => admit(request),
           filter,
@@ -84,7 +83,7 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
     });
 
     app.get('/export', { exposeHeadRoute: false }, (request, reply) =>
-      heavy.run(async () => {
+      heavy(async () => {
         const file = Readable.from(await (await admit(request)).export());
         // A store that cannot be read is an error. Any later failure cuts the file, which every reader then refuses.
         await once(file, 'readable');
@@ -92,6 +91,12 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
       }),
     );
   };
+}
+
+function handle(sexton: Operations, name: RouteName, input: never): Promise<unknown> {
+  return name in HANDLERS
+    ? HANDLERS[name as keyof typeof HANDLERS](sexton, input)
+    : sexton[name as QueryRoute](input);
 }
 
 function takeOver(reply: FastifyReply, contentType: string): ServerResponse {

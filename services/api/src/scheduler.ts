@@ -1,10 +1,10 @@
 import { Problem } from '@sexton/model';
+import type { Operations } from '@sexton/protocol';
 import { PAGE_LIMIT } from '@sexton/queries';
 import pLimit from 'p-limit';
-import type { Sexton } from './authenticator.ts';
 
 /** All that only reads, and gives one value. */
-export type Question = Exclude<keyof Sexton, 'export' | 'approve' | 'pause' | 'resume' | 'ingest'>;
+export type Question = Exclude<keyof Operations, 'export' | 'approve' | 'pause' | 'resume' | 'ingest'>;
 
 /** Answers questions away from the thread that runs the engine and the probes. */
 export interface QuestionThreads {
@@ -21,7 +21,7 @@ type Lane = 'short' | 'long' | 'whole-log';
 
 const isSmallPage = ({ limit = 0 }: { limit?: number | undefined }): boolean => limit <= PAGE_LIMIT.default;
 
-const LANES: { readonly [Name in Question]: (query: Parameters<Sexton[Name]>[0]) => Lane } = {
+const LANES: { readonly [Name in Question]: (query: Parameters<Operations[Name]>[0]) => Lane } = {
   status: () => 'short',
   timeline: () => 'short',
   rules: () => 'short',
@@ -45,7 +45,10 @@ const AT_ONCE = { short: 3, long: 2 };
 const LONG_LIMIT_MS = 50_000;
 
 /** Gives Sexton for one client, with each question taking its turn in its lane. Commands never wait. */
-export function scheduler(sexton: Sexton, threads: QuestionThreads): (hasLeft: AbortSignal) => Sexton {
+export function scheduler(
+  sexton: Operations,
+  threads: QuestionThreads,
+): (hasLeft: AbortSignal) => Operations {
   const [short, long] = [pLimit(AT_ONCE.short), pLimit(AT_ONCE.long)];
 
   const askInTime = async (question: Question, query: unknown, hasLeft: AbortSignal): Promise<unknown> => {

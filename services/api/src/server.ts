@@ -1,15 +1,15 @@
 import { controlsFrom } from '@sexton/controls';
 import type { Clock, Logger, Reviewer, Store } from '@sexton/engine';
 import { messageOf, Problem, stringifyJson } from '@sexton/model';
-import { queriesOn } from '@sexton/protocol';
+import { type Operations, queriesOn } from '@sexton/protocol';
 import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
-import { localAuthenticator, type Sexton, tokenAuthenticator } from './authenticator.ts';
+import { localAuthenticator, tokenAuthenticator } from './authenticator.ts';
 import { type Certificate, followCertificate } from './certificate.ts';
-import { leavingOf } from './client-signal.ts';
 import { consoleFiles } from './console-files.ts';
+import { leavingOf } from './disconnect-signal.ts';
+import { HttpError, STATUS_OF } from './http-error.ts';
 import { createMetrics } from './metrics.ts';
-import { Refusal, STATUS_OF } from './refusal.ts';
 import { apiRoutes } from './routes.ts';
 import { type QuestionThreads, scheduler } from './scheduler.ts';
 
@@ -64,7 +64,7 @@ export async function startApi({
   app.setReplySerializer((payload) => stringifyJson(payload));
   const sexton = { ...queriesOn(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
   const scheduled = threads && scheduler(sexton, threads);
-  const sextonFor = ({ socket }: FastifyRequest): Sexton => scheduled?.(leavingOf(socket)) ?? sexton;
+  const sextonFor = ({ socket }: FastifyRequest): Operations => scheduled?.(leavingOf(socket)) ?? sexton;
   const admit = reviewer
     ? tokenAuthenticator(sextonFor, store, reviewer, { clock, logger })
     : localAuthenticator(sextonFor);
@@ -105,7 +105,7 @@ function answerErrorsAsJson(app: FastifyInstance, logger: Logger): void {
     const { message, statusCode = 500 } = error;
     if (error instanceof Problem)
       return reply.code(STATUS_OF[error.kind]).send({ error: { code: error.kind, message } });
-    if (error instanceof Refusal)
+    if (error instanceof HttpError)
       return reply
         .code(error.status)
         .headers(error.status === 401 ? { 'WWW-Authenticate': 'Bearer' } : { 'Retry-After': 5 })

@@ -1,7 +1,7 @@
 import { BUILD } from '@sexton/host';
 import { Command } from 'commander';
 import { controlCommands } from './syntax/controls.ts';
-import { questionCommands } from './syntax/questions.ts';
+import { questionCommands } from './syntax/queries.ts';
 import { runningCommands } from './syntax/running.ts';
 import { setUpCommands } from './syntax/setting-up.ts';
 import { upkeepCommands } from './syntax/upkeep.ts';
@@ -38,6 +38,7 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
       for (const option of options) declared.addOption(option);
       declared.action(async () => {
         preferFlagToVariable(declared, 'store', 'server');
+        preferFlagToVariable(declared, 'server', 'store');
         onExit(await (await load())(declared.opts() as never, ...(declared.processedArgs as never[])));
       });
     }
@@ -46,13 +47,7 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
 }
 
 /** Of two flags that exclude each other, one on the command line beats a variable for the other. */
-function preferFlagToVariable(command: Command, a: string, b: string): void {
-  for (const [given, other] of [
-    [a, b],
-    [b, a],
-  ] as const) {
-    if (command.getOptionValueSource(given) === 'cli' && command.getOptionValueSource(other) === 'env') {
-      command.setOptionValue(other, undefined);
-    }
-  }
+function preferFlagToVariable(command: Command, given: string, other: string): void {
+  if (command.getOptionValueSource(given) === 'cli' && command.getOptionValueSource(other) === 'env')
+    command.setOptionValue(other, undefined);
 }

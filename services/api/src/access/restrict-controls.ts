@@ -1,39 +1,39 @@
 import type { Controls, Proposal, ProposalQuery } from '@sexton/controls';
 import type { StoreReader } from '@sexton/engine';
 import { generatedKindsOf, Problem } from '@sexton/model';
-import type { Row } from '@sexton/state';
-import { filterBy, type Rights } from './rights.ts';
+import { allPass, filterBy, type Rights } from './rights.ts';
 import { WITHHELD } from './withheld.ts';
 
 /** The commands as one caller may give them, in the name that their token has. */
 export function controlsFor(rights: Rights, controls: Controls, store: StoreReader): Controls {
   const { username } = rights;
-  const objectsWith = (uids: readonly string[]): Promise<Row<'objects'>[]> =>
-    store.read((snapshot) => snapshot.select('objects', { where: { uid: { in: uids } } }));
+
+  /** A uid that the log does not have counts as forbidden. */
+  const mayForAll = async (verb: string, given: readonly string[]): Promise<boolean> => {
+    const uids = [...new Set(given)];
+    const objects = await store.read((snapshot) =>
+      snapshot.select('objects', { where: { uid: { in: uids } } }),
+    );
+    return objects.length === uids.length && allPass(objects, (object) => rights.may(verb, object));
+  };
 
   /** A fresh budget lets a rule delete objects that nobody has seen yet, wherever they are. */
   const resettable = async (names: readonly string[]): Promise<string[]> => {
     const rules = await store.read((snapshot) =>
       snapshot.select('rules', { where: { name: { in: names } } }),
     );
-    const allowed = await filterBy(rules, async ({ spec, kinds }) => {
-      const doomed = spec && 'generate' in spec ? generatedKindsOf(spec) : kinds;
-      return (
-        (await filterBy(doomed, (kind) => rights.may('delete', { kind, namespace: '', name: '' }))).length ===
-        doomed.length
-      );
+    const allowed = await filterBy(rules, ({ spec, kinds }) => {
+      const deletable = spec && 'generate' in spec ? generatedKindsOf(spec) : kinds;
+      return allPass(deletable, (kind) => rights.may('delete', { kind, namespace: '', name: '' }));
     });
     return allowed.map(({ name }) => name);
   };
 
   const visibleProposal = async (query: ProposalQuery): Promise<Proposal> => {
     if (await rights.seesAll()) return controls.propose(query);
-    const uids = new Set(query.uids?.map((uid) => uid.trim().toLowerCase()));
+    const uids = query.uids?.map((uid) => uid.trim().toLowerCase()) ?? [];
     const unknown = new Problem('not-found', 'The log has no such rule, or no such object that you may get.');
-    if (
-      (await filterBy(await objectsWith([...uids]), (object) => rights.may('get', object))).length < uids.size
-    )
-      throw unknown;
+    if (!(await mayForAll('get', uids))) throw unknown;
     const proposal = await controls
       .propose(query)
       .catch((error: unknown) =>
@@ -42,7 +42,7 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     const visible = <Item extends Proposal['refused' | 'items'][number]>(
       items: readonly Item[],
     ): Promise<Item[]> =>
-      filterBy(items, (item) => (uids.size > 0 ? rights.may('get', item) : rights.mayList(item)));
+      filterBy(items, (item) => (uids.length > 0 ? rights.may('get', item) : rights.mayList(item)));
     return {
       ...proposal,
       items: (await visible(proposal.items)).map((item) => ({ ...item, blastRadius: null })),
@@ -89,11 +89,8 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     },
 
     async approve(request) {
-      const uids = [...new Set(request.items.map(({ uid }) => uid))];
-      if (
-        (await filterBy(await objectsWith(uids), (object) => rights.may('delete', object))).length <
-        uids.length
-      )
+      const uids = request.items.map(({ uid }) => uid);
+      if (!(await mayForAll('delete', uids)))
         throw new Problem(
           'forbidden',
           `Nothing was approved: ${username} may not delete all of these objects.`,

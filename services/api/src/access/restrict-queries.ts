@@ -56,11 +56,7 @@ export async function queriesFor(
       const timeline = await readTimeline(store, clock, query, await rights.countable(scopes));
       return { ...timeline, unseen: plainCaveats(timeline.unseen) };
     },
-    rules: async () => ({
-      items: await filterBy((await queries.rules()).items, ({ kind }) =>
-        rights.mayList({ kind, group: 'sexton.dev', namespace: '' }),
-      ),
-    }),
+    rules: async () => ({ items: await rights.visibleRules((await queries.rules()).items) }),
     family: async (query) =>
       restrictFamily(await queries.family(await found(query)), (object) => rights.mayList(object)),
     async generated(query) {

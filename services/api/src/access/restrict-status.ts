@@ -31,9 +31,7 @@ export async function restrictStatus(status: Status, store: StoreReader, rights:
   const waiting = (await filterBy(status.generation.waiting, (trigger) => rights.may('get', trigger))).map(
     (trigger) => ({ ...trigger, detail: WITHHELD }),
   );
-  const rules = await filterBy(status.rules, ({ kind }) =>
-    rights.mayList({ kind, group: 'sexton.dev', namespace: '' }),
-  );
+  const rules = await rights.visibleRules(status.rules);
   return {
     ...{ healthy, at, position, headHash, pruned, leaders, lag },
     paused: paused && { ...paused, note: paused.by.via === 'self' ? paused.note : null },

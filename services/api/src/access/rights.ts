@@ -86,6 +86,10 @@ export class Rights {
     return this.may('get', { ...object, name: '' });
   }
 
+  visibleRules<Rule extends { kind: string }>(rules: readonly Rule[]): Promise<Rule[]> {
+    return filterBy(rules, ({ kind }) => this.mayList({ kind, group: 'sexton.dev', namespace: '' }));
+  }
+
   /** Of these scopes, what `mayList` would let through. */
   async countable(scopes: readonly Scope[]): Promise<Countable> {
     const keyOf = ({ kind, namespace }: Scope): string => `${kind}/${namespace}`;
@@ -147,4 +151,11 @@ export async function filterBy<Item>(
 ): Promise<Item[]> {
   const passes = await Promise.all(items.map(test));
   return items.filter((_, index) => passes[index]);
+}
+
+export async function allPass<Item>(
+  items: readonly Item[],
+  test: (item: Item) => Promise<boolean>,
+): Promise<boolean> {
+  return (await Promise.all(items.map(test))).every(Boolean);
 }

@@ -1,9 +1,8 @@
 import { type Agent, request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { text } from 'node:stream/consumers';
-import type { Controls } from '@sexton/controls';
 import { digText, type Json, messageOf, Problem, parseJson } from '@sexton/model';
-import type { Queries, ReplyFrom, ROUTES, RouteName } from '@sexton/protocol';
+import type { Operations, ReplyFrom, ROUTES, RouteName } from '@sexton/protocol';
 import { progressLine } from '../text/progress-line.ts';
 
 const SILENCE_MS = 60_000;
@@ -11,7 +10,7 @@ const SILENCE_MS = 60_000;
 const SLOW_ROUTES = ['replay', 'backtest'];
 
 /** Puts the questions and the commands to a running Sexton. */
-export function apiClient(server: string, token: string | undefined): Queries & Controls {
+export function apiClient(server: string, token: string | undefined): Operations {
   const address = server.includes('://') ? server : `http://${server}`;
   if (!URL.canParse(address) || !/^https?:/i.test(address))
     throw new Problem('input', '--server takes a URL such as http://127.0.0.1:7171.');

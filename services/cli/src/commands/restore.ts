@@ -10,7 +10,7 @@ import { describeRef, renderCaveats } from '../text/render-answers.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
 import { withQueries } from '../wiring/with-queries.ts';
-import { objectIn } from './questions.ts';
+import { objectIn } from './queries.ts';
 
 interface RestoreFlags extends SourceFlags {
   readonly namespace?: string;

@@ -1,5 +1,5 @@
-import { readText } from '@sexton/host';
-import { type Json, messageOf, Problem, parseJson } from '@sexton/model';
+import { cannotRead, readText } from '@sexton/host';
+import { type Json, Problem, parseJson } from '@sexton/model';
 import { JsonSplitter, type Piece } from './json-splitter.ts';
 
 /** A whole file can be one JSON document, which must fit in a string. */
@@ -27,12 +27,7 @@ export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
         );
     }
   } catch (error) {
-    if (error instanceof Problem) throw error;
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new Problem(
-      'input',
-      `Cannot read ${path}${splitter.line > 1 ? ` after line ${splitter.line - 1}` : ''}: ${isMissing ? 'there is no such file' : messageOf(error)}.`,
-    );
+    throw cannotRead(splitter.line > 1 ? `${path} after line ${splitter.line - 1}` : path, error);
   }
   for (const piece of splitter.end()) yield* valuesIn(piece);
 }

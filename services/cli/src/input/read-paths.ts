@@ -1,8 +1,8 @@
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Readable } from 'node:stream';
 import { MAX_INPUT_BYTES } from '@sexton/controllers';
-import { decodeText, MAX_RULE_FILE_BYTES, messageOf, Problem, type TextFile } from '@sexton/model';
+import { cannotRead, readAtMost } from '@sexton/host';
+import { decodeText, MAX_RULE_FILE_BYTES, Problem, type TextFile } from '@sexton/model';
 
 interface Reading {
   /** What the files hold. */
@@ -48,7 +48,7 @@ async function readPaths(paths: readonly string[], reading: Reading): Promise<Te
       for (const file of path === '-' || !statSync(path).isDirectory() ? [path] : filesIn(path, reading)) {
         if (files.has(resolve(file))) continue;
         const name = file === '-' ? '<stdin>' : file;
-        const bytes = await readBounded(
+        const bytes = await readAtMost(
           file === '-' ? process.stdin : createReadStream(file),
           reading.room(bytesRead),
         );
@@ -57,12 +57,7 @@ async function readPaths(paths: readonly string[], reading: Reading): Promise<Te
         files.set(resolve(file), { file: name, text: decodeText(bytes) });
       }
     } catch (error) {
-      if (error instanceof Problem) throw error;
-      const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-      throw new Problem(
-        'input',
-        `Cannot read the ${reading.noun} at ${path}: ${isMissing ? 'there is no such file or folder' : messageOf(error)}.`,
-      );
+      throw cannotRead(`the ${reading.noun} at ${path}`, error, 'file or folder');
     }
   }
   return [...files.values()];
@@ -78,15 +73,4 @@ function filesIn(folder: string, reading: Reading): string[] {
       if (entry.isDirectory()) return reading.isRecursive ? filesIn(path, reading) : [];
       return /\.(ya?ml|json)$/i.test(entry.name) ? path : [];
     });
-}
-
-async function readBounded(stream: Readable, maxBytes: number): Promise<Buffer | null> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }

@@ -1,7 +1,6 @@
 import type { Discovery, Logger } from '@sexton/engine';
 import { podNamespace } from '@sexton/kube';
 import {
-  didYouMean,
   type FileFinding,
   type FileRule,
   formatFinding,
@@ -15,6 +14,7 @@ import {
   type Selection,
   splitKind,
 } from '@sexton/model';
+import { parseChoices } from '@sexton/queries';
 import { isPostgresUrl } from '@sexton/store';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
@@ -101,13 +101,8 @@ export function toWatcherConfig(
 }
 
 function readRoles({ roles: names = [...ROLES], store = '', redis }: RunFlags): Role[] {
-  const unknown = names.find((name) => !ROLES.some((role) => role === name.toLowerCase()));
-  if (unknown)
-    throw new Problem(
-      'input',
-      `Unknown role "${unknown}".${didYouMean(unknown, ROLES) || ` The roles are ${ROLES.join(', ')}.`}`,
-    );
-  const roles = ROLES.filter((role) => names.some((name) => name.toLowerCase() === role));
+  const chosen = parseChoices('role', names.join(), ROLES);
+  const roles = ROLES.filter((role) => chosen.includes(role));
   if (roles.includes('planner') !== roles.includes('worker') && isPostgresUrl(store) && redis === undefined) {
     throw new Problem(
       'input',

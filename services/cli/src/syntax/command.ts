@@ -11,13 +11,3 @@ export interface Declaration {
   /** A command's code is loaded only when it runs, which keeps `--help` quick. */
   load(): Promise<Handler>;
 }
-
-export function command(
-  syntax: string,
-  description: string,
-  options: readonly Option[],
-  example: string,
-  load: Declaration['load'],
-): Declaration {
-  return { syntax, description, options, example, load };
-}

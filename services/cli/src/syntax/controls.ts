@@ -8,36 +8,42 @@ import {
   storeFlags,
   switchFlag,
 } from '../flags.ts';
-import { command, type Declaration } from './command.ts';
+import type { Declaration } from './command.ts';
 
 const controls = (): Promise<typeof import('../commands/controls.ts')> => import('../commands/controls.ts');
 
 export function controlCommands(): Declaration[] {
   return [
-    command(
-      'approve [uid...]',
-      'show what is held for approval, ask, and release exactly that',
-      [
+    {
+      syntax: 'approve [uid...]',
+      description: 'show what is held for approval, ask, and release exactly that',
+      options: [
         flag('--rule <name>', 'all that this rule holds, and reset its budget'),
         switchFlag('-y, --yes', 'do not ask'),
         switchFlag('--dry-run', 'only show what it would release'),
         ...sourceFlags(),
       ],
-      'sexton approve --rule preview-leftovers',
-      async () => (await controls()).approve,
-    ),
-    command(
-      'pause',
-      'stop all writes, in every process, until resume',
-      [flag('--note <text>', 'why, for whoever finds it paused'), ...sourceFlags()],
-      'sexton pause --note "migrating the shop namespace"',
-      async () => (await controls()).pause,
-    ),
-    command('resume', 'end a pause', sourceFlags(), 'sexton resume', async () => (await controls()).resume),
-    command(
-      'teardown',
-      'remove the objects of some manifests, in the right order and with a record',
-      [
+      example: 'sexton approve --rule preview-leftovers',
+      load: async () => (await controls()).approve,
+    },
+    {
+      syntax: 'pause',
+      description: 'stop all writes, in every process, until resume',
+      options: [flag('--note <text>', 'why, for whoever finds it paused'), ...sourceFlags()],
+      example: 'sexton pause --note "migrating the shop namespace"',
+      load: async () => (await controls()).pause,
+    },
+    {
+      syntax: 'resume',
+      description: 'end a pause',
+      options: sourceFlags(),
+      example: 'sexton resume',
+      load: async () => (await controls()).resume,
+    },
+    {
+      syntax: 'teardown',
+      description: 'remove the objects of some manifests, in the right order and with a record',
+      options: [
         listFlag(
           '-f, --filename <file|dir|->',
           'manifests, as for kubectl; - is standard input',
@@ -58,13 +64,13 @@ export function controlCommands(): Declaration[] {
         ...storeFlags(),
         outputFlag(),
       ],
-      'helm get manifest my-operator -n ops | sexton teardown -f - -n ops',
-      async () => (await import('../commands/teardown.ts')).teardown,
-    ),
-    command(
-      'release-finalizers',
-      "take Sexton's finalizer off every object, for an uninstall",
-      [
+      example: 'helm get manifest my-operator -n ops | sexton teardown -f - -n ops',
+      load: async () => (await import('../commands/teardown.ts')).teardown,
+    },
+    {
+      syntax: 'release-finalizers',
+      description: "take Sexton's finalizer off every object, for an uninstall",
+      options: [
         listFlag('--kinds <kinds>', 'look only at these (default: every kind)'),
         switchFlag('--ignore-unknown', 'pass over any of --kinds that the cluster no longer has'),
         switchFlag('--allow-unrecorded', 'go ahead with no record if the store cannot be used'),
@@ -74,8 +80,8 @@ export function controlCommands(): Declaration[] {
         ...storeFlags(),
         outputFlag(),
       ],
-      'sexton release-finalizers --context staging',
-      async () => (await import('../commands/release-finalizers.ts')).releaseFinalizers,
-    ),
+      example: 'sexton release-finalizers --context staging',
+      load: async () => (await import('../commands/release-finalizers.ts')).releaseFinalizers,
+    },
   ];
 }

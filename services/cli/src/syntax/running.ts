@@ -8,14 +8,14 @@ import {
   selectionFlags,
   storeFlags,
 } from '../flags.ts';
-import { command, type Declaration } from './command.ts';
+import type { Declaration } from './command.ts';
 
 export function runningCommands(): Declaration[] {
   return [
-    command(
-      'run',
-      'record the cluster, and enforce the rules',
-      [
+    {
+      syntax: 'run',
+      description: 'record the cluster, and enforce the rules',
+      options: [
         ...storeFlags(),
         flag('--redis <url>', 'Redis or Valkey for the job queue (default: a queue in this process)'),
         flag('--redis-ca <file>', 'reach Redis only over TLS, and trust this authority'),
@@ -41,30 +41,30 @@ export function runningCommands(): Declaration[] {
           .default('info'),
         outputFlag(),
       ],
-      'sexton run --context staging --rules rules/ --watch deploy,cm',
-      async () => (await import('../commands/run.ts')).run,
-    ),
-    command(
-      'console',
-      'serve the web console for a store or an exported file',
-      [
+      example: 'sexton run --context staging --rules rules/ --watch deploy,cm',
+      load: async () => (await import('../commands/run.ts')).run,
+    },
+    {
+      syntax: 'console',
+      description: 'serve the web console for a store or an exported file',
+      options: [
         ...storeFlags(),
         flag('--listen <host:port>', 'where to serve it, on loopback').default('127.0.0.1:7172'),
         outputFlag(),
       ],
-      'sexton console --store incident.sexton',
-      async () => (await import('../commands/console.ts')).serveConsole,
-    ),
-    command(
-      'demo',
-      'play a short story on a throwaway local control plane',
-      [
+      example: 'sexton console --store incident.sexton',
+      load: async () => (await import('../commands/console.ts')).serveConsole,
+    },
+    {
+      syntax: 'demo',
+      description: 'play a short story on a throwaway local control plane',
+      options: [
         flag('--serve', 'stay, and serve the console, even with no terminal'),
         flag('--record <file>', 'save the log as the recording that the demo falls back on').hideHelp(),
         outputFlag(),
       ],
-      'sexton demo',
-      async () => (await import('../demo/demo.ts')).demo,
-    ),
+      example: 'sexton demo',
+      load: async () => (await import('../demo/demo.ts')).demo,
+    },
   ];
 }

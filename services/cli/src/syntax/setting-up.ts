@@ -1,19 +1,20 @@
 import { clusterFlags, flag, listFlag, outputFlag, selectionFlags, switchFlag } from '../flags.ts';
-import { command, type Declaration } from './command.ts';
+import type { Declaration } from './command.ts';
 
 export function setUpCommands(): Declaration[] {
   return [
-    command(
-      'crds',
-      'print the CustomResourceDefinitions for rules',
-      [outputFlag()],
-      'sexton crds | kubectl apply -f -',
-      async () => (await import('../commands/crds.ts')).crds,
-    ),
-    command(
-      'rbac',
-      "print the roles that Sexton needs for a cluster's kinds and some rules, and a viewer role",
-      [
+    {
+      syntax: 'crds',
+      description: 'print the CustomResourceDefinitions for rules',
+      options: [outputFlag()],
+      example: 'sexton crds | kubectl apply -f -',
+      load: async () => (await import('../commands/crds.ts')).crds,
+    },
+    {
+      syntax: 'rbac',
+      description:
+        "print the roles that Sexton needs for a cluster's kinds and some rules, and a viewer role",
+      options: [
         listFlag('--rules <file|dir>', 'grant the writes that these call for, if they are enforced'),
         flag('--service-account <namespace/name>', 'whom to grant it to').default('sexton/sexton'),
         switchFlag('--read-secrets', 'grant reading Secrets too'),
@@ -21,15 +22,15 @@ export function setUpCommands(): Declaration[] {
         ...clusterFlags(),
         outputFlag(),
       ],
-      'sexton rbac --rules rules/ | kubectl apply -f -',
-      async () => (await import('../commands/rbac.ts')).rbac,
-    ),
-    command(
-      'completion <shell>',
-      'print the completion script for bash, zsh or fish',
-      [],
-      'source <(sexton completion bash)',
-      async () => (await import('../completion/scripts.ts')).printScript,
-    ),
+      example: 'sexton rbac --rules rules/ | kubectl apply -f -',
+      load: async () => (await import('../commands/rbac.ts')).rbac,
+    },
+    {
+      syntax: 'completion <shell>',
+      description: 'print the completion script for bash, zsh or fish',
+      options: [],
+      example: 'source <(sexton completion bash)',
+      load: async () => (await import('../completion/scripts.ts')).printScript,
+    },
   ];
 }

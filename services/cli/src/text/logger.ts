@@ -19,14 +19,7 @@ export function createLogger(level: string, plain: boolean): Logger {
     },
     sink,
   );
-  return withoutFloods(
-    {
-      debug: (fields, text) => logger.debug(fields, text),
-      info: (fields, text) => logger.info(fields, text),
-      warn: (fields, text) => logger.warn(fields, text),
-    },
-    () => performance.now(),
-  );
+  return withoutFloods(logger, () => performance.now());
 }
 
 /**
@@ -50,7 +43,7 @@ export function withoutFloods(logger: Logger, nowMs: () => number): Logger {
     }
   };
   return {
-    debug: logger.debug,
+    debug: (fields, message) => logger.debug(fields, message),
     info: (fields, message) =>
       'kind' in fields ? limited('info', fields, message) : logger.info(fields, message),
     warn: (fields, message) => limited('warn', fields, message),

@@ -30,6 +30,16 @@ export function table(rows: readonly Lines[], indent = ''): string[] {
   );
 }
 
+/** An indented table under a title, or nothing if there are no rows. */
+export function section(title: string, rows: readonly Lines[]): Lines {
+  return rows.length > 0 ? [title, ...table(rows, '  ')] : [];
+}
+
+/** A table under its column names, or `empty` if there are no rows. */
+export function listing(header: Lines, rows: readonly Lines[], empty: Lines = []): Lines {
+  return rows.length > 0 ? table([header, ...rows]) : empty;
+}
+
 /** Joins blocks of lines with an empty line between them, leaving out the empty blocks. */
 export function paragraphs(...blocks: Lines[]): string[] {
   return blocks
@@ -39,4 +49,8 @@ export function paragraphs(...blocks: Lines[]): string[] {
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count.toLocaleString('en-US')} ${count === 1 ? noun : plural}`;
+}
+
+export function toSeconds(at: string): string {
+  return at.replace(/\.\d+Z$/, 'Z');
 }

@@ -11,38 +11,21 @@ import type {
   WriteItem,
 } from '@sexton/queries';
 import type { ReplayReport } from '@sexton/verify';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, listing, paragraphs, section, table, toSeconds } from './output.ts';
 import { describeRadius } from './render-controls.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
 export const DELETION_HEADER = ['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'];
 
-export function deletionCells({
-  at,
-  state,
-  kind,
-  group,
-  namespace,
-  name,
-  reason,
-  rule,
-}: DeletionItem): Lines {
-  return [
-    at.replace(/\.\d+Z$/, 'Z'),
-    state,
-    joinKind(kind, group),
-    namespace || '-',
-    name,
-    reason,
-    rule ?? '-',
-  ];
+export function deletionCells(item: DeletionItem): Lines {
+  const { at, state, kind, group, namespace, name, reason, rule } = item;
+  return [toSeconds(at), state, joinKind(kind, group), namespace || '-', name, reason, rule ?? '-'];
 }
 
 export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
-  const rows = items.map(deletionCells);
   return paragraphs(
-    items.length > 0 ? table([DELETION_HEADER, ...rows]) : ['No deletions match.'],
+    listing(DELETION_HEADER, items.map(deletionCells), ['No deletions match.']),
     renderNext(next),
     renderCaveats(unseen),
   );
@@ -57,9 +40,9 @@ export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
     explainWrite(item),
   ]);
   return paragraphs(
-    items.length > 0
-      ? table([['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], ...rows])
-      : ['No GenerateRule wants anything that matches.'],
+    listing(['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], rows, [
+      'No GenerateRule wants anything that matches.',
+    ]),
     renderNext(next),
     renderCaveats(unseen),
   );
@@ -142,27 +125,19 @@ export function renderWhy(why: Why): Lines {
   return paragraphs(
     [why.summary],
     table(facts, '  '),
-    called.length > 0
-      ? [
-          'As a trigger:',
-          ...table(
-            called.map((item) => [item.state, describeWrite(item), item.rule, explainWrite(item)]),
-            '  ',
-          ),
-        ]
-      : [],
-    [
+    section(
+      'As a trigger:',
+      called.map((item) => [item.state, describeWrite(item), item.rule, explainWrite(item)]),
+    ),
+    section(
       `Evidence${day ? `, on ${day} (UTC)` : ''}${why.evidenceTruncated ? ', without the earliest decisions and attempts' : ''}:`,
-      ...table(
-        evidence.map(({ position, at, role, summary }) => [
-          `#${position}`,
-          shorten(at),
-          role,
-          shorten(summary),
-        ]),
-        '  ',
-      ),
-    ],
+      evidence.map(({ position, at, role, summary }) => [
+        `#${position}`,
+        shorten(at),
+        role,
+        shorten(summary),
+      ]),
+    ),
     renderOtherLives(otherLives),
     renderCaveats(why.unseen),
   );
@@ -170,7 +145,7 @@ export function renderWhy(why: Why): Lines {
 
 export function renderOtherLives(lives: readonly Life[]): Lines {
   const rows = lives.map(({ uid, goneAt }) => [uid, goneAt ? `gone at ${goneAt}` : 'exists']);
-  return rows.length > 0 ? ['Others that have had this name:', ...table(rows, '  ')] : [];
+  return section('Others that have had this name:', rows);
 }
 
 export function renderReplay(report: ReplayReport): Lines {

@@ -1,14 +1,14 @@
 import { elapsedMs, formatDuration } from '@sexton/model';
 import type { DeletionItem } from '@sexton/queries';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, paragraphs, table, toSeconds } from './output.ts';
 import { describeRef, renderCaveats } from './render-answers.ts';
 
 export function renderBacktest(
   { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,
   limit: number,
 ): Lines {
-  const section = <Item>(
+  const firstOf = <Item>(
     title: string,
     all: readonly Item[],
     cellsOf: (item: Item) => Lines,
@@ -41,16 +41,16 @@ export function renderBacktest(
         : []),
     ],
     // What was still in use is what a reader must not miss.
-    section(
+    firstOf(
       'Would have been deleted:',
       [...new Set([...changing, ...items])],
       (item) => [...cells(item), describeActual(item)],
       [['TIME', 'OBJECT', 'REASON', ...(rules.length > 1 ? ['RULE'] : []), 'IN FACT']],
     ),
-    section('Would have been held:', held, cells),
-    section('Would be about to go:', pending, cells),
-    section('Were deleted, and would not have been:', spared, cells),
-    section('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
+    firstOf('Would have been held:', held, cells),
+    firstOf('Would be about to go:', pending, cells),
+    firstOf('Were deleted, and would not have been:', spared, cells),
+    firstOf('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
       toSeconds(gap.from),
       formatDuration(elapsedMs(gap.from, gap.to)),
       gap.message,
@@ -79,8 +79,4 @@ function describeActual({ at, actual, changesAfter, blastRadius }: BacktestItem)
   ]
     .filter(Boolean)
     .join('; ');
-}
-
-function toSeconds(at: string): string {
-  return at.replace(/\.\d+Z$/, 'Z');
 }

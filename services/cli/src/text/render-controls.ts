@@ -1,6 +1,7 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
 import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/model';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, listing, paragraphs, section } from './output.ts';
+import { describeRef } from './render-answers.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
 
@@ -28,18 +29,14 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     const alike = refused.filter((each) => each.reason === reason);
     const lines = alike
       .slice(0, MAX_REFUSALS_OF_A_REASON)
-      .map(
-        (each) => `  ${describeObject({ ...each, kind: joinKind(each.kind, each.group) })}: ${each.detail}`,
-      );
+      .map((each) => `  ${describeRef(each)}: ${each.detail}`);
     return alike.length > lines.length
       ? [...lines, `  and ${alike.length - lines.length} more for the reason ${reason}`]
       : lines;
   });
   return paragraphs(
     refusals.length > 0 ? ['No approval releases these:', ...refusals] : [],
-    rows.length > 0
-      ? table([['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], ...rows])
-      : [],
+    listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], rows),
     [
       items.length > 0
         ? `Approving lets Sexton delete ${counted(items.length, 'object')}${taken > 0 ? `, and with that ${taken} more` : ''}.`
@@ -79,15 +76,10 @@ export function renderPause({ paused, changed, pause, openAttempts, hasHiddenAtt
         ? 'Paused. No process starts a write until "sexton resume". Recording goes on.'
         : `It was paused already. ${pause && describePause(pause)}`,
     ],
-    openAttempts.length > 0
-      ? [
-          'Requests for these objects were under way, have no outcome yet, and may still land:',
-          ...table(
-            openAttempts.map((each) => [describeObject(each), each.uid, each.process]),
-            '  ',
-          ),
-        ]
-      : [],
+    section(
+      'Requests for these objects were under way, have no outcome yet, and may still land:',
+      openAttempts.map((each) => [describeObject(each), each.uid, each.process]),
+    ),
     hasHiddenAttempts
       ? ['Requests for objects that you may not get were under way, and may still land.']
       : [],

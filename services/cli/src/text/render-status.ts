@@ -1,6 +1,6 @@
 import { describeObject, formatDuration, joinKind } from '@sexton/model';
 import type { Status } from '@sexton/queries';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, listing, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
 
 export function renderStatus(status: Status): Lines {
@@ -39,27 +39,16 @@ export function renderStatus(status: Status): Lines {
       `  Next: ${next}`,
     ]),
     table(overview(status)),
-    rules.length > 0 ? table([['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ...ruleRows]) : [],
+    listing(['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ruleRows),
     waitingRows.length > 1 ? table([['WAITING TRIGGER', 'SINCE', 'CAUSE'], ...waitingRows]) : [],
-    kinds.length > 0 ? table([['KIND', 'STATE', 'AGE', 'REASON'], ...kindRows]) : [],
+    listing(['KIND', 'STATE', 'AGE', 'REASON'], kindRows),
     rbac.length > 0 ? ['# This grants what Sexton lacks:', ...renderManifests(rbac)] : [],
   );
 }
 
-function overview({
-  cluster,
-  position,
-  headHash,
-  pruned,
-  leaders,
-  lag,
-  work,
-  open,
-  outcomes,
-  rules,
-  generation,
-  notices,
-}: Status): Lines[] {
+function overview(status: Status): Lines[] {
+  const { cluster, position, headHash, pruned, leaders, lag, work, open, outcomes, rules, generation } =
+    status;
   const namespaces = cluster?.namespaces.map((name) =>
     cluster.missingNamespaces.includes(name) ? `${name} (which does not exist)` : name,
   );
@@ -93,7 +82,7 @@ function overview({
       ? [
           [
             'Rules',
-            notices.some(({ code }) => code === 'restricted')
+            status.notices.some(({ code }) => code === 'restricted')
               ? 'none that you may get'
               : 'none, so nothing is written to the cluster',
           ],

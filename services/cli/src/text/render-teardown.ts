@@ -1,7 +1,7 @@
 import { remedyFor, STAGES, stageOf } from '@sexton/controllers';
 import { DEAD_WEBHOOK, describeObject, NAMED_ONLY, type TeardownResult } from '@sexton/model';
 import type { Ending, Preparation } from '@sexton/teardown';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, paragraphs, section, table } from './output.ts';
 import { describeRadius } from './render-controls.ts';
 import { renderRemedy } from './render-remedy.ts';
 
@@ -29,8 +29,7 @@ export function renderPlan(
   const waves = [...new Set(doomed.map(({ wave }) => wave))].map((wave) =>
     doomed.filter((step) => step.wave === wave),
   );
-  const section = (title: string, rows: readonly Lines[]): Lines =>
-    rows.length > 0 ? [title, ...table(rows, '  ')] : [];
+
   const kept = steps
     .filter(({ action }) => action === 'keep' || action === 'replaced')
     .map((step) => [describeObject(step), step.detail]);

@@ -1,14 +1,11 @@
-import { type Controls, controlsFrom } from '@sexton/controls';
+import { controlsFrom } from '@sexton/controls';
 import { systemClock } from '@sexton/host';
-import { type Queries, queriesOn } from '@sexton/protocol';
+import { type Operations, queriesOn } from '@sexton/protocol';
 import type { StoreFlags } from '../flags.ts';
 import { progressLine } from '../text/progress-line.ts';
 import { withStore } from './open-store.ts';
 
-export function withLocalAnswers<T>(
-  flags: StoreFlags,
-  ask: (queries: Queries & Controls) => Promise<T>,
-): Promise<T> {
+export function withLocalAnswers<T>(flags: StoreFlags, ask: (queries: Operations) => Promise<T>): Promise<T> {
   return withStore(flags, (store) =>
     ask({
       ...queriesOn(store, systemClock, progressLine.show),

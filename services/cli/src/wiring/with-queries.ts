@@ -1,13 +1,12 @@
-import type { Controls } from '@sexton/controls';
 import { Problem } from '@sexton/model';
-import type { Queries } from '@sexton/protocol';
+import type { Operations } from '@sexton/protocol';
 import { apiClient } from '../client/api-client.ts';
 import type { SourceFlags } from '../flags.ts';
 
 /** Asks whichever the flags name: a running Sexton, or a store. */
 export async function withQueries<T>(
   flags: Omit<SourceFlags, 'output'>,
-  ask: (queries: Queries & Controls) => Promise<T>,
+  ask: (queries: Operations) => Promise<T>,
 ): Promise<T> {
   if (flags.server !== undefined) {
     if (flags.store !== undefined) throw new Problem('input', 'Give --server or --store, not both.');

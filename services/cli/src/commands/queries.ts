@@ -4,7 +4,14 @@ import type { SourceFlags } from '../flags.ts';
 import { print, SCREENFUL } from '../text/output.ts';
 import { renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
 import { renderHistory, renderTree } from '../text/render-past.ts';
+import { renderStatus } from '../text/render-status.ts';
 import { withQueries } from '../wiring/with-queries.ts';
+
+export async function status(flags: SourceFlags): Promise<number> {
+  const answer = await withQueries(flags, (queries) => queries.status());
+  print(flags, answer, renderStatus);
+  return answer.healthy ? 0 : 1;
+}
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
   const { rule, namespace, state, cursor, limit = flags.output === 'text' ? SCREENFUL : undefined } = flags;

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { encodingOf } from '@sexton/model';
+import { encodingOf, messageOf, Problem } from '@sexton/model';
 
 /** The lines of a file or of `-`, compressed or not. One past the limit is cut short, and so cannot be parsed. */
 export async function* readLines(path: string, maxLength: number): AsyncGenerator<string> {
@@ -39,4 +39,26 @@ async function peek(source: Readable): Promise<[Buffer, Readable]> {
     yield* chunks;
   }
   return [start, Readable.from(again())];
+}
+
+/** All the bytes of a stream, or null if there are more than `maxBytes`. */
+export async function readAtMost(stream: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer | null> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Turns an error from reading `what` into a Problem. One that is a Problem already stays as it is. */
+export function cannotRead(what: string, error: unknown, noun = 'file'): Problem {
+  if (error instanceof Problem) return error;
+  const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+  return new Problem(
+    'input',
+    `Cannot read ${what}: ${isMissing ? `there is no such ${noun}` : messageOf(error)}.`,
+  );
 }

@@ -9,11 +9,11 @@ export const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
 };
 
 /** A refusal that only HTTP has a word for. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: 401 | 429;
   readonly code: string;
 
-  constructor(status: Refusal['status'], code: string, message: string) {
+  constructor(status: HttpError['status'], code: string, message: string) {
     super(message);
     this.status = status;
     this.code = code;

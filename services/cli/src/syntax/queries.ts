@@ -1,0 +1,119 @@
+import type { Option } from 'commander';
+import { flag, pageFlags, qpsFlag, sourceFlags, switchFlag, wholeNumber } from '../flags.ts';
+import type { Declaration } from './command.ts';
+
+const questions = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
+const namespaceOfObject = (): Option =>
+  flag('-n, --namespace <name>', 'its namespace, if several have that name');
+
+export function questionCommands(): Declaration[] {
+  return [
+    {
+      syntax: 'status',
+      description: 'say whether Sexton can be trusted right now, and if not, what to do',
+      options: sourceFlags(),
+      example: 'sexton status',
+      load: async () => (await questions()).status,
+    },
+    {
+      syntax: 'deletions',
+      description: 'list what was deleted, and what is about to be',
+      options: [
+        flag('--since <duration|time>', 'only what changed state since then'),
+        flag('--until <duration|time>', 'and no later than then'),
+        flag('--kind <kind>', 'only this kind'),
+        flag('-n, --namespace <name>', 'only this namespace'),
+        flag('--state <states>', 'only these states, such as held,failing'),
+        flag('--rule <name>', 'only this rule'),
+        flag('--name <text>', 'only names that contain this'),
+        flag('--actor <text>', 'only what a user whose name contains this chose to delete'),
+        switchFlag('--follow', 'go on, with each change as it comes'),
+        ...pageFlags(),
+        ...sourceFlags('csv'),
+      ],
+      example: 'sexton deletions --since 24h --kind deploy -n shop',
+      load: async () => (await import('../commands/deletions.ts')).deletions,
+    },
+    {
+      syntax: 'generated',
+      description: 'list what the GenerateRules want, and how each thing stands',
+      options: [
+        flag('--rule <name>', 'only this rule'),
+        flag('-n, --namespace <name>', 'only this namespace'),
+        flag('--state <states>', 'only these states, such as held,failing'),
+        ...pageFlags(),
+        ...sourceFlags(),
+      ],
+      example: 'sexton generated --state dry-run',
+      load: async () => (await questions()).generated,
+    },
+    {
+      syntax: 'why <kind/name|uid> [name]',
+      description: 'explain why an object is gone, or why it is still there',
+      options: [namespaceOfObject(), ...sourceFlags()],
+      example: 'sexton why cm/checkout-routes -n edge',
+      load: async () => (await questions()).why,
+    },
+    {
+      syntax: 'history <kind/name|uid> [name]',
+      description: "show an object's versions, as diffs",
+      options: [namespaceOfObject(), ...pageFlags('20'), ...sourceFlags()],
+      example: 'sexton history deploy/web -n shop',
+      load: async () => (await questions()).history,
+    },
+    {
+      syntax: 'tree <kind/name|uid> [name]',
+      description: "show an object's owners, dependents and downstreams, now or as they once stood",
+      options: [
+        namespaceOfObject(),
+        flag('--at <time|position>', 'a record, a time, or a duration before now'),
+        ...sourceFlags(),
+      ],
+      example: 'sexton tree deploy/web -n shop --at 2h',
+      load: async () => (await questions()).tree,
+    },
+    {
+      syntax: 'restore <kind/name|uid> [name]',
+      description: 'print a deleted object, ready to apply, or create it again',
+      options: [
+        namespaceOfObject(),
+        switchFlag('--cascade', 'also what went with it'),
+        switchFlag('--apply', 'create it, with your own rights; nothing is overwritten'),
+        qpsFlag(),
+        ...sourceFlags(),
+      ],
+      example: 'sexton restore deploy/web -n shop --cascade --apply',
+      load: async () => (await import('../commands/restore.ts')).restore,
+    },
+    {
+      syntax: 'backtest <rules...>',
+      description: 'say what some rules would have deleted, by the recorded history',
+      options: [
+        flag('--since <duration|time>', 'as if they took effect then (default: at the start of the log)'),
+        flag('--limit <count>', 'how many of each list to show as text (default: 50)').argParser(wholeNumber),
+        ...sourceFlags(),
+      ],
+      example: 'sexton backtest rules/ --since 7d',
+      load: async () => (await import('../commands/backtest.ts')).backtest,
+    },
+    {
+      syntax: 'validate <rules...>',
+      description: 'check rule files or folders; - is standard input',
+      options: sourceFlags(),
+      example: 'sexton validate rules/',
+      load: async () => (await import('../commands/validate.ts')).validate,
+    },
+    {
+      syntax: 'replay',
+      description: 'check the log, and every decision in it, with no cluster',
+      options: [
+        flag('--from <position>', 'check decisions from this record on').argParser(wholeNumber),
+        flag('--to <position>', 'stop at this record').argParser(wholeNumber),
+        flag('--expect-head <position:hash>', 'a head that you noted down, which the log must still have'),
+        ...sourceFlags(),
+      ],
+      example: 'sexton replay --store postgres://sexton@db/sexton',
+      load: async () => (await questions()).replay,
+    },
+  ];
+}
