@@ -16,7 +16,7 @@ export default defineConfig({
     sexton: 'services/cli/src/sexton.ts',
     index: 'packages/sdk/src/index.ts',
     'engine-thread': 'packages/store/src/embedded/engine-thread.ts',
-    'question-thread': 'services/cli/src/threads/question-thread.ts',
+    'query-thread': 'services/cli/src/threads/query-thread.ts',
   },
   platform: 'node',
   fixedExtension: false,

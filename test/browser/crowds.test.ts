@@ -14,7 +14,7 @@ test('an owner of 5,000 dependents is one row and two boxes, and the document st
   await crowd(store, { alone: 100, dependents: 5000 });
   const api = await startApi({
     ...{ host: '127.0.0.1', port: 0, store, clock: systemClock, logger: console },
-    servesQuestions: true,
+    servesQueries: true,
     consoleDir: resolve('dist/console'),
   });
   onTestFinished(() => api.close());

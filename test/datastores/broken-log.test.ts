@@ -102,7 +102,7 @@ test('through a server, export says that the log is broken, replay says where, a
   const damage = `Record ${(await store.head()).position - 2} does not match its hash.`;
   const saysSo = expect.stringContaining(damage);
   const options = { host: '127.0.0.1', port: 0, store, clock: systemClock, logger: console };
-  const api = await startApi({ ...options, servesQuestions: true });
+  const api = await startApi({ ...options, servesQueries: true });
   onTestFinished(() => api.close());
 
   expect(await sexton('export', 'all.sexton', '--server', api.url, '-o', 'json')).toMatchObject({

@@ -5,7 +5,7 @@ import { openBullQueue } from '@sexton/queue';
 import { startValkey } from '@sexton/sandbox';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
-import { followAuthority } from '../../services/cli/src/input/read-flag-file.ts';
+import { reloadingCaFile } from '../../services/cli/src/input/read-flag-file.ts';
 import { selfSigned } from '../support/certificate.ts';
 import { programsOf } from '../support/programs.ts';
 import { temporaryFolder } from '../support/scene.ts';
@@ -19,7 +19,7 @@ test('the queue trusts a renewed authority with no restart', async () => {
 
   const file = join(temporaryFolder(), 'ca.crt');
   copyFileSync(first.certFile, file);
-  const ca = followAuthority('--redis-ca', file);
+  const ca = reloadingCaFile('--redis-ca', file);
   const warnings = [];
   const logger = { warn: (_, text) => warnings.push(text) };
   const queue = await openBullQueue({ url: valkey.url, ca, storeId: randomUUID(), logger });

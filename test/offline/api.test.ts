@@ -25,7 +25,7 @@ const api = await startApi({
   store,
   clock: { now: () => world.timeline.now(), sleep: systemClock.sleep },
   logger: console,
-  servesQuestions: true,
+  servesQueries: true,
 });
 afterAll(() => api.close());
 

@@ -2,7 +2,7 @@ import { plus } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { renderHistory, renderTree } from '../../services/cli/src/text/render-past.ts';
+import { renderHistory, renderTree } from '../../services/cli/src/text/render-history.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';

@@ -5,7 +5,7 @@ import { type Ingestion, ingest } from './ingest.ts';
 import { type PauseState, pause, resume } from './pause.ts';
 import { type Proposal, type ProposalQuery, propose } from './propose.ts';
 
-/** The commands that a person can give. Each is a record, and so reaches every process. */
+/** The commands that a user can give. Each is recorded in the log, and so reaches every process. */
 export interface Controls {
   /** What an approval would release. It changes nothing. */
   propose(query: ProposalQuery): Promise<Proposal>;

@@ -3,7 +3,7 @@ import { type DeleteRequest, requestId } from '@sexton/model';
 import { rowOf } from '@sexton/state';
 import { z } from 'zod';
 
-/** They go into one commit. */
+/** The most requests in one call, as they all go into one commit. */
 export const MAX_INGESTED = 1000;
 
 export const ingestion = z.object({ recorded: z.int(), duplicates: z.int() });

@@ -4,13 +4,13 @@ import { rowOf, WHOLE } from '@sexton/state';
 import { z } from 'zod';
 
 const MAX_NOTE_LENGTH = 500;
-/** By half of this, an open attempt has been sent or never will be. The rest is for its reply. */
+/** An open attempt is sent within the first half of this time, or never. The second half is for its reply. */
 const WAIT_MS = 2 * SEND_WITHIN_MS;
 const POLL_MS = 100;
 
 export const pauseState = z.object({
   paused: z.boolean(),
-  /** False if it was so already. */
+  /** False if Sexton was already in this state. */
   changed: z.boolean(),
   pause: z.object({ position: z.int(), at: z.string(), by: person, note: z.string().nullable() }).nullable(),
   /** Requests from before the pause that have no outcome yet, and may still land. */
@@ -20,7 +20,7 @@ export const pauseState = z.object({
 });
 export type PauseState = z.infer<typeof pauseState>;
 
-/** No attempt can follow the record in the log. Those before it are waited for. */
+/** Records a pause, after which no attempt can start, and waits for the attempts that are already open. */
 export async function pause(
   store: Store,
   clock: Clock,
@@ -31,7 +31,7 @@ export async function pause(
     throw new Problem('input', `The note is longer than ${MAX_NOTE_LENGTH} characters.`);
   const state = await store.append((log) => {
     const standing = rowOf(log.view, 'pauses', WHOLE);
-    // A person's pause takes the place of one that Sexton gave itself, and keeps its reason.
+    // A user's pause replaces an automatic one, and keeps its note.
     const changed = !standing || standing.by.via === 'self';
     const notes = [note, standing?.note].filter((each) => typeof each === 'string');
     if (changed) log.add({ type: 'paused', by, note: notes.length > 0 ? notes.join(' – ') : null });
@@ -44,7 +44,7 @@ export async function pause(
   }
 }
 
-/** A write is named by its trigger. */
+/** The open attempts from before a position. A create or a patch is listed under its trigger. */
 async function requestsBefore(snapshot: Snapshot, position: number): Promise<PauseState['openAttempts']> {
   const open = (await openAttempts(snapshot)).filter((attempt) => attempt.position < position);
   return snapshot.evaluate((view) =>

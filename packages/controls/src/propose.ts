@@ -3,9 +3,9 @@ import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/mo
 import { toRef } from '@sexton/queries';
 import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
 import { z } from 'zod';
-import { radiusDigestOf, radiusNow } from './shown-radius.ts';
+import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
 
-/** An approval is one record. */
+/** The most objects in one approval, which has to fit in one record. */
 export const MAX_APPROVED = 20_000;
 
 const text = z.string();
@@ -19,11 +19,11 @@ export const proposal = z.object({
       decision: z.int(),
       holds: z.array(text),
       blastRadius: blastRadius.nullable(),
-      /** To be sent back with the approval. It is given even where the radius is withheld. */
+      /** The client sends this back with its approval. It is present even if the blast radius is withheld. */
       radiusDigest: text,
     }),
   ),
-  /** What was asked for or is held, and no approval can release. */
+  /** Objects that were asked for or are held, and that an approval cannot release. */
   refused: z.array(heldObject.extend({ reason: text, detail: text })),
   /** The rules whose budgets would start afresh. */
   resets: z.array(text),
@@ -33,7 +33,7 @@ export const proposal = z.object({
 });
 export type Proposal = z.infer<typeof proposal>;
 
-/** One of the two. */
+/** Give either a rule or uids. */
 export interface ProposalQuery {
   readonly rule?: string | undefined;
   readonly uids?: readonly string[] | undefined;
@@ -73,7 +73,7 @@ export async function propose(
     const shown = approvable.slice(0, MAX_APPROVED);
     const released = new Set(approvable.map(({ uid }) => uid));
     const others = rule === undefined ? asked : held.flatMap(({ uid, approval }) => (approval ? [] : uid));
-    // Picking a few out of a wave says nothing for the rule.
+    // The budget is reset only if the approval covers everything that the budget holds.
     const isCleared = (name: string): boolean =>
       rule === undefined
         ? shown.filter((row) => row.rule === name && row.trip).length ===

@@ -10,7 +10,7 @@ const MAX_LINE_LENGTH = 256 * 1024 * 1024;
 
 const MAX_LAST_LINE_LENGTH = 4096;
 
-/** `activity` is what the progress line calls the reading of it. */
+/** Opens an exported file. `activity` is the label under which progress is reported. */
 export async function openExportFile(
   path: string,
   name: string,
@@ -36,7 +36,7 @@ export async function openExportFile(
   return { ...file, chunks: chunks() };
 }
 
-/** Reads a file through, to see that it is whole. */
+/** Reads a whole file, to check that it is intact. */
 export async function checkExportFile(
   path: string,
   name: string,
@@ -51,8 +51,8 @@ export async function checkExportFile(
   return { ...header, records, damage };
 }
 
-/** Passes an export's bytes on, and reads its last line on the way, since a pipe cannot be read back. */
-export async function* noticingDamage(
+/** Passes an export's bytes through, and reports any damage that its last line names. A pipe cannot be reread. */
+export async function* reportingDamage(
   bytes: AsyncIterable<Uint8Array>,
   onDamage: (damage: string) => void,
 ): AsyncGenerator<Uint8Array> {
@@ -60,7 +60,7 @@ export async function* noticingDamage(
   const text = createGunzip().on('data', (chunk: Buffer) => {
     tail = (tail + chunk.subarray(-MAX_LAST_LINE_LENGTH)).slice(-MAX_LAST_LINE_LENGTH);
   });
-  // Bytes that cannot be decompressed are for whoever reads the file to refuse.
+  // Decompression errors are ignored here. They are reported when the file is read.
   const ended = finished(text).catch(() => {});
   for await (const chunk of bytes) {
     await Promise.race([ended, new Promise((written) => text.write(chunk, written))]);

@@ -3,7 +3,7 @@ import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { encodingOf, messageOf, Problem } from '@sexton/model';
 
-/** The lines of a file or of `-`, compressed or not. One past the limit is cut short, and so cannot be parsed. */
+/** The lines of a file or of `-`, compressed or not. A line over the limit is truncated, and so fails to parse. */
 export async function* readLines(path: string, maxLength: number): AsyncGenerator<string> {
   let unfinished = '';
   for await (const chunk of await readText(path)) {

@@ -9,7 +9,7 @@ export function thisProcess(): Writer {
   return { build: BUILD, process: `${hostname()}/${process.pid}/${randomBytes(3).toString('hex')}` };
 }
 
-/** Who is at the keyboard, as this machine knows them. */
+/** The name of the local user who runs the command. */
 export function thisUser(): string {
   try {
     return `${process.env.SUDO_USER || userInfo().username}@${hostname()}`;
@@ -27,7 +27,7 @@ export function stopSignal(): AbortSignal {
   return controller.signal;
 }
 
-/** However the process ends, short of SIGKILL. */
+/** Removes a path when the process exits for any reason except SIGKILL. */
 export function removeOnExit(path: string): void {
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(1));
   process.once('exit', () => rmSync(path, { recursive: true, force: true }));

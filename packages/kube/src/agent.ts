@@ -47,7 +47,7 @@ function httpTunnel(server: URL, proxy: URL, { ca, rejectUnauthorized }: AgentOp
     path,
     headers: { Host: path, ...(proxy.username && { 'Proxy-Authorization': `Basic ${login}` }) },
     agent: false,
-    // Left alone, Node.js would take the name to check from the Host header.
+    // By default Node.js would check the certificate against the name in the Host header.
     servername: isIP(host) ? '' : host,
     ca,
     rejectUnauthorized,
@@ -63,7 +63,7 @@ function httpTunnel(server: URL, proxy: URL, { ca, rejectUnauthorized }: AgentOp
   }).finally(() => clearTimeout(timer));
 }
 
-/** The proxy looks up the server's name, which is often one that only its network knows. */
+/** The proxy resolves the server's name, which often exists only in the proxy's network. */
 async function socksTunnel(server: URL, proxy: URL): Promise<Socket> {
   const { SocksClient } = (await import('socks')).default;
   const { socket } = await SocksClient.createConnection({

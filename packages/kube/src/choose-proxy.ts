@@ -15,7 +15,7 @@ export function chooseProxy(server: URL, proxyUrl: string | null | undefined, en
   return readProxy(variable, read(variable));
 }
 
-/** The error does not quote it, as it can hold a password. */
+/** The error does not quote the URL, which can hold a password. */
 function readProxy(source: string, text: string): URL {
   const address = text.includes('://') ? text : `http://${text}`;
   const url = URL.canParse(address) ? new URL(address) : undefined;

@@ -9,44 +9,44 @@ import type { KubeContext } from './kubeconfig.ts';
 
 /** How soon a rotated file is noticed when the old credential still works. */
 const REFRESH_MS = 60_000;
-/** How soon it is looked for after a handshake has failed. */
+/** How soon the files are read again after a handshake has failed. */
 const RETRY_MS = 1000;
 const PLUGIN_TIMEOUT_MS = 60_000;
 
-export type Access = Pick<RequestOptions, 'auth' | 'servername'> & {
+export type RequestAuth = Pick<RequestOptions, 'auth' | 'servername'> & {
   headers: OutgoingHttpHeaders;
   agent: Agent;
 };
 
-/** What a request needs to be let in, from the client library, with connections kept alive. */
+/** Gets a request's credentials from the client library, caches them, and keeps connections alive. */
 export class Credentials {
   #context: KubeContext;
   #config: KubeConfig | undefined;
-  #current: { readonly access: Promise<Access>; readonly atMs: number } | undefined;
+  #current: { readonly access: Promise<RequestAuth>; readonly atMs: number } | undefined;
   #pool: { readonly certificates: string; readonly agent: Agent } | undefined;
 
   constructor(context: KubeContext) {
     this.#context = context;
   }
 
-  get(): Promise<Access> {
+  get(): Promise<RequestAuth> {
     if (!this.#current || performance.now() - this.#current.atMs > REFRESH_MS) {
       const access = this.#obtain();
       this.#current = { access, atMs: performance.now() };
-      access.catch(() => this.reject(access));
+      access.catch(() => this.invalidate(access));
     }
     return this.#current.access;
   }
 
   /** The server has refused these, so forget them, along with what the library has cached. */
-  reject(access: Promise<Access>): void {
+  invalidate(access: Promise<RequestAuth>): void {
     if (this.#current?.access !== access) return;
     this.#current = undefined;
     this.#config = undefined;
   }
 
   /** A handshake has failed, so the certificates may have been renewed. */
-  doubt(): void {
+  expireSoon(): void {
     if (this.#current && performance.now() - this.#current.atMs > RETRY_MS) this.#current = undefined;
   }
 
@@ -54,7 +54,7 @@ export class Credentials {
     this.#pool?.agent.destroy();
   }
 
-  async #obtain(): Promise<Access> {
+  async #obtain(): Promise<RequestAuth> {
     const [before, context] = [this.#context, this.#context.renewed()];
     if (JSON.stringify(before) !== JSON.stringify(context)) this.#config = undefined;
     this.#context = context;
@@ -68,7 +68,7 @@ export class Credentials {
       const cause = isBadOutput ? 'it did not print an ExecCredential' : clip(messageOf(error).trim(), 300);
       throw new Error(`the plugin ${user.exec.command} failed${cause && `: ${cause}`}`);
     });
-    // The library knows neither a kubeconfig's tokenFile, nor impersonation beyond the user's name.
+    // The library does not support a kubeconfig's tokenFile, or impersonation of a uid or of groups.
     const { headers, auth, servername } = options;
     if (user.tokenFile) headers.Authorization = `Bearer ${(await readFile(user.tokenFile, 'utf8')).trim()}`;
     if (user['as-uid']) headers['Impersonate-Uid'] = user['as-uid'];
@@ -100,7 +100,7 @@ export class Credentials {
 }
 
 async function toKubeConfig({ cluster, user }: KubeContext): Promise<KubeConfig> {
-  // The package's root would bring a client for every API group. Even this, a command that needs no cluster is spared.
+  // The package's root would load a client for every API group. The import is lazy, as some commands need no cluster.
   const { KubeConfig } = await import('@kubernetes/client-node/dist/config.js');
   const exec = user.exec && {
     ...user.exec,

@@ -99,7 +99,7 @@ export async function discover(transport: Transport, signal: AbortSignal): Promi
   const failures = new Map<string, { group: string; message: string }>();
   for (const each of found) {
     if ('message' in each) failures.set(each.group, each);
-    // A kind with two resources, as OpenShift's Template has, is the one that can be watched.
+    // If a kind has two resources, as OpenShift's Template does, the watchable one is used.
     else
       for (const info of each.kinds)
         if (!kinds.get(info.kind)?.verbs.includes('watch')) kinds.set(info.kind, info);
@@ -151,7 +151,7 @@ async function fetchOne(group: string, version: string, fetch: Fetch): Promise<G
 
 function toInfo(group: string, version: string, resource: Resource): KindInfo {
   const { name, singularName, kind, namespaced, verbs, shortNames } = resource;
-  // A CRD's singular need not be its kind in lower case. If it is not, it is one more name.
+  // A CRD's singular name can differ from its kind in lower case. It then counts as another short name.
   const otherSingular = singularName && singularName !== kind.toLowerCase() ? [singularName] : [];
   const names = [...(shortNames ?? []), ...otherSingular].sort();
   return {

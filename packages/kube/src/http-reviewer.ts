@@ -7,7 +7,7 @@ import { Transport } from './transport.ts';
 
 const SILENCE_MS = 10_000;
 
-/** A token for this audience is good for Sexton, and for nothing in the cluster. */
+/** A token for this audience is valid for Sexton, and not for the API server. */
 const AUDIENCE = 'sexton';
 
 export function connectReviewer(context: KubeContext, userAgent: string): Reviewer {
@@ -28,7 +28,7 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
 
   return {
     async authenticate(token) {
-      // With no audience named, it is the API server's own.
+      // With no audience given, the token is checked against the API server's own.
       for (const audiences of [[AUDIENCE], undefined]) {
         const reply = await review('authentication.k8s.io', 'TokenReview', { token, audiences });
         if (reply.type === 'failed') return reply;

@@ -52,18 +52,18 @@ const kubeconfig = z.looseObject({
 /** One context of a kubeconfig, with every path in it absolute. */
 export interface KubeContext {
   readonly name: string;
-  /** For objects that name none. */
+  /** The default for objects that have no namespace. */
   readonly namespace: string;
   readonly cluster: z.infer<typeof cluster> & { readonly server: string };
   readonly user: z.infer<typeof user>;
   readonly proxy: URL | null;
-  /** The same context, with the certificates that its kubeconfig holds by now. */
+  /** The same context, with the certificates that are in its kubeconfig now. */
   renewed(): KubeContext;
 }
 
 type Found = Omit<KubeContext, 'proxy' | 'renewed'>;
 
-/** None was named, and none is in the usual places. */
+/** No kubeconfig was named, and there is none in the default locations. */
 export class NoKubeconfig extends Problem {}
 
 export interface KubeconfigSource {
@@ -89,7 +89,7 @@ export function loadKubeContext(source: KubeconfigSource): KubeContext {
   return { ...first, proxy, renewed };
 }
 
-/** Only the certificates are taken, and only for the same server. A file that is half written changes nothing. */
+/** Rereads only the certificates, and only if the server is the same. A half-written file changes nothing. */
 function withCertificatesNow(known: Found, source: KubeconfigSource): Found {
   let now: Found;
   try {

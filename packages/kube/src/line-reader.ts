@@ -1,14 +1,14 @@
 import type { Readable } from 'node:stream';
 
 const NEWLINE = 0x0a;
-/** Reading stops with this much waiting. TCP then slows the sender, and the heap stays as it is. */
+/** Reading pauses when this much is buffered. TCP then slows the sender, so memory stays bounded. */
 const READ_AHEAD_BYTES = 2 * 1024 * 1024;
 /** etcd takes objects of 1.5 MB, which JSON escapes can make six times as long. */
 const MAX_LINE_BYTES = 32 * 1024 * 1024;
 
 export type StreamEnd = 'ended' | 'cut' | 'silent' | 'line-too-long';
 
-/** Splits a stream into lines, a bounded distance ahead of whoever takes them. */
+/** Splits a stream into lines, with a bounded buffer. */
 export class LineReader {
   readonly #stream: Readable;
   readonly #lines: Buffer[] = [];
@@ -26,10 +26,10 @@ export class LineReader {
   }
 
   /** The lines that have arrived, or, once there are no more, how the stream ended. */
-  async take(maxLines: number, patienceMs: number): Promise<string[] | StreamEnd> {
+  async take(maxLines: number, silenceMs: number): Promise<string[] | StreamEnd> {
     while (this.#lines.length === 0) {
       if (this.#end) return this.#end;
-      const silence = setTimeout(() => this.#finish('silent'), patienceMs);
+      const silence = setTimeout(() => this.#finish('silent'), silenceMs);
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });

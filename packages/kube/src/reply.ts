@@ -54,7 +54,7 @@ export function isStatus(json: Json | undefined): boolean {
   return digText(json, 'kind') === 'Status' && digText(json, 'metadata', 'uid') === undefined;
 }
 
-/** Any reply that the caller has no better reading of. Only a Status is quoted, and a webhook's can quote an object. */
+/** The failure for a reply that the caller did not expect. Only a Status is quoted, and its message is redacted. */
 export function toFailure({ status, json, retryAfterMs }: Omit<Reply, 'type'>): Failure {
   const message = isStatus(json) ? digText(json, 'message') : undefined;
   const reason = isFromAdmission(message ?? '') ? 'denied' : reasonOf(status);
@@ -68,7 +68,7 @@ export function isFromAdmission(message: string): boolean {
 }
 
 function reasonOf(status: number): FailureReason {
-  // After these the request may yet be carried out: it is the wait for it that has ended.
+  // These mean that a gateway stopped waiting. The request may still be carried out.
   if (status === 502 || status === 504) return 'no-reply';
   if (status >= 500) return 'server-error';
   const known: Record<number, FailureReason> = {

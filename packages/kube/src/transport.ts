@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { type Failure, messageOf, stringifyJson } from '@sexton/model';
-import type { Access, Credentials } from './credentials.ts';
+import type { Credentials, RequestAuth } from './credentials.ts';
 import { failure, type Opened, type Reply, readReply } from './reply.ts';
 
 export interface Request {
@@ -21,7 +21,7 @@ export interface Request {
 
 const CONNECT_WITHIN_MS = 10_000;
 
-/** Sends requests to one API server, and always knows whether a failed one can have been received. */
+/** Sends requests to one API server. A failure always says whether the server may have received the request. */
 export class Transport {
   readonly #server: URL;
   readonly #credentials: Credentials;
@@ -53,14 +53,15 @@ export class Transport {
       } catch (error) {
         return failure('unauthorized', `Cannot use the credentials: ${messageOf(error)}`);
       }
-      if (reply.type === 'failed' && /certificate|ssl|tls/i.test(reply.message)) this.#credentials.doubt();
+      if (reply.type === 'failed' && /certificate|ssl|tls/i.test(reply.message))
+        this.#credentials.expireSoon();
       if (reply.type === 'failed' || reply.response.statusCode !== 401 || isRetry) return reply;
       reply.response.resume();
-      this.#credentials.reject(obtaining);
+      this.#credentials.invalidate(obtaining);
     }
   }
 
-  #openOnce(request: Request, access: Access, sendByMs: number): Promise<Opened | Failure> {
+  #openOnce(request: Request, access: RequestAuth, sendByMs: number): Promise<Opened | Failure> {
     const { method, path, accept = 'application/json', silenceMs, signal } = request;
     // Any number of requests can share a signal, and each stops listening when it ends.
     if (signal) setMaxListeners(0, signal);
@@ -89,7 +90,7 @@ export class Transport {
       };
       const giveUp = (): void => fail(new Error('no connection was made in time'));
       const connecting = setTimeout(giveUp, sendByMs - performance.now());
-      // Nothing reaches the socket before this, not even the headers.
+      // Nothing is written to the socket before this runs, not even the headers.
       const send = (): void => {
         clearTimeout(connecting);
         if (performance.now() > sendByMs) giveUp();

@@ -24,7 +24,7 @@ export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
   const reader = new LineReader(response);
   let ending: Ending | undefined;
 
-  /** Each is parsed as it is taken. A whole batch of parsed objects would outlive the young generation. */
+  /** Parses lazily. A whole batch of parsed objects would survive into V8's old generation. */
   function* eventsIn(lines: readonly string[]): Generator<WatchEvent> {
     for (const line of lines) {
       const event = parseEvent(line);
@@ -41,8 +41,8 @@ export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
     close: () => response.destroy(),
     async next() {
       while (!ending) {
-        const patienceMs = Math.max(0, deadlineMs - performance.now()) + DEADLINE_SLACK_MS;
-        const lines = await reader.take(MAX_EVENTS_PER_BATCH, patienceMs);
+        const silenceMs = Math.max(0, deadlineMs - performance.now()) + DEADLINE_SLACK_MS;
+        const lines = await reader.take(MAX_EVENTS_PER_BATCH, silenceMs);
         if (typeof lines === 'string') return ENDINGS[lines];
         const events = eventsIn(lines.filter((line) => line.trim() !== ''));
         const first = events.next();

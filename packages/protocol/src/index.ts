@@ -1,4 +1,4 @@
-export { type Operations, type Queries, type QueryRoute, queriesOn } from './queries.ts';
+export { type Operations, operationsOn, type Queries, type QueryRoute, queriesOn } from './queries.ts';
 export {
   apiError,
   deletionsFilter,

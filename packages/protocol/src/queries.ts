@@ -1,9 +1,9 @@
 import { pipeline } from 'node:stream';
 import { createGzip } from 'node:zlib';
-import type { Controls } from '@sexton/controls';
+import { type Controls, controlsFrom } from '@sexton/controls';
 import type { Clock, OnProgress, Store, StoreReader } from '@sexton/engine';
 import { writeExport } from '@sexton/log';
-import type { TextFile } from '@sexton/model';
+import type { Person, TextFile } from '@sexton/model';
 import {
   explain,
   listDeletions,
@@ -64,4 +64,13 @@ export function queriesOn(
       return validateRules(files, kinds.length > 0 ? kinds : null);
     },
   };
+}
+
+export function operationsOn(
+  store: Store,
+  clock: Clock,
+  via: Person['via'],
+  onProgress?: OnProgress,
+): Operations {
+  return { ...queriesOn(store, clock, onProgress), ...controlsFrom(store, clock, via) };
 }

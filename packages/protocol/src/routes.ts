@@ -28,7 +28,7 @@ import { backtestReport, replayReport } from '@sexton/verify';
 import { z } from 'zod';
 
 const text = z.string().max(2000).optional();
-/** A query has only text. */
+/** A query string has only text, so numbers are parsed from it. */
 const between = (least: number, most: number): z.ZodOptional<z.ZodType<number>> =>
   z
     .preprocess(

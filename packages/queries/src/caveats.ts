@@ -2,7 +2,7 @@ import { type Cut, howToWatch, type Instant, type Kind } from '@sexton/model';
 import { z } from 'zod';
 import type { LogStatus } from './log-status.ts';
 
-/** Where an answer's view ends. Whatever happened beyond it is missing from the answer. */
+/** Notes on what a reply may be missing, because Sexton could not see it. */
 export const unseen = z.array(z.object({ code: z.string(), message: z.string() }));
 export type Caveats = z.infer<typeof unseen>;
 
@@ -22,7 +22,7 @@ export function describeExport(now: Instant): string {
   return `This is an exported file. All is as it stood at ${now}, and durations count back from then.`;
 }
 
-/** What Sexton cannot see; with a kind, also whether it watches that kind at all; with a time, whether the log goes back so far. */
+/** What Sexton cannot see. Given a kind or a time, it also says if the kind is unwatched or the time is pruned. */
 export function caveatsOf(
   { now, isExported, cut, cluster, leaders, coverage, ignored }: LogStatus,
   kind?: Kind,

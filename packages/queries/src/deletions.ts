@@ -2,13 +2,13 @@ import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { type Instant, instantOf, type Kind, Problem } from '@sexton/model';
 import { deletionState, type Filter, type Row, type Where } from '@sexton/state';
 import { z } from 'zod';
-import { madeBy } from './actors/deleter.ts';
+import { filterByActor } from './actors/deleter.ts';
 import { caveatsOf, unseen } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
 import { findKind } from './find-kind.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
-import { parseTime } from './points.ts';
+import { parseTime } from './positions.ts';
 import { origin, originsOf } from './why/origins.ts';
 
 export const deletionsPage = z.object({
@@ -21,7 +21,7 @@ export const deletionsPage = z.object({
 });
 export type DeletionsPage = z.infer<typeof deletionsPage>;
 
-/** Finding a deletion's causes takes its bodies. */
+/** The page limit is lower with causes, because finding them reads each object's body. */
 export const MAX_WITH_CAUSES = 1000;
 
 /** The embedded store does nothing else while it answers one query. */
@@ -68,7 +68,7 @@ export function listDeletions(
             query,
             async (step) => {
               const page = await pageOf(step, select, positionOf);
-              return { ...page, rows: await madeBy(snapshot, page.rows, actor) };
+              return { ...page, rows: await filterByActor(snapshot, page.rows, actor) };
             },
             positionOf,
           );
@@ -82,7 +82,7 @@ export function listDeletions(
   });
 }
 
-/** The rows that came to their state between two positions, the latest first. A long list is read in steps. */
+/** The rows that changed state between two positions, the latest first. A long list is read in steps. */
 async function latestChanged(
   snapshot: Snapshot,
   where: Where<'deletions'>,
@@ -112,7 +112,7 @@ async function latestChanged(
       true,
       Math.min(ROWS_PER_READ, limit - found.size),
     );
-  // A row that changed between two steps has moved to the top, past where they were reading.
+  // A row that changed between two steps has moved to the top, so the top is read again.
   let start = steps > 1 && below === undefined ? Math.max(above, snapshot.head.position) : undefined;
   while (start !== undefined) start = await read({ above: start }, false, ROWS_PER_READ);
   return [...found.values()].sort((a, b) => b.position - a.position).slice(0, limit);

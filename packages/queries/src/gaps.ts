@@ -23,7 +23,7 @@ export function toGap({ code, kind, since, at }: Omit<Row<'gaps'>, 'position'>):
   return { code, kind, from: since, to: at, message: MESSAGES[code](kind) };
 }
 
-/** The latest of those that touch a stretch of time, in order. One that is still open ends with the stretch. */
+/** The latest gaps that overlap a period, in order. A gap that is still open is cut off at the period's end. */
 export async function gapsWithin(snapshot: Snapshot, from: Instant, to: Instant): Promise<Gap[]> {
   const closed = await snapshot.select('gaps', {
     where: { at: { atLeast: from }, since: { atMost: to } },

@@ -32,7 +32,7 @@ export const version = z.object({
   /** `first-seen`, `changed` or `deleted`; or `first-kept`, where earlier ones are pruned. */
   event: text,
   resourceVersion: text.nullable(),
-  /** The field managers whose entries changed with it. They name themselves. */
+  /** The field managers whose entries changed in this version. Clients choose these names themselves. */
   managers: z.array(text),
   /** The hunks of a unified diff of its YAML against the version before. Null where the log has no body for it. */
   diff: z.array(text).nullable(),
@@ -59,14 +59,14 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
   return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
     const object = await findObject(snapshot, logStatus, query);
     const upTo = before === undefined ? undefined : before - 1;
-    // The last version that is shown is compared with the one before it, or with the next, if that has no body.
+    // Two more are read: the last version shown is compared with the one before, which may have no body.
     const positions = await versionsOf(snapshot, object.uid, upTo, limit + 2);
-    const [versions, startedAt] = [[] as Form[], clock.now()];
+    const [versions, startedAt] = [[] as ParsedVersion[], clock.now()];
     let [shown, length] = [limit, 0];
     for (const position of positions) {
       if (versions.length > shown && versions.at(-1)?.body !== undefined) break;
       const [stored] = await snapshot.records({ positions: [position], withBodies: true, limit: 1 });
-      if (stored) versions.push(toForm(decodeRecord(stored), object.kind, logStatus));
+      if (stored) versions.push(parseVersion(decodeRecord(stored), object.kind, logStatus));
       length += versions.at(-1)?.yaml.length ?? 0;
       if (length > MAX_PAGE.length || elapsedMs(startedAt, clock.now()) > MAX_PAGE.ms)
         shown = Math.min(shown, versions.length);
@@ -103,21 +103,21 @@ async function versionsOf(
   return positions.sort((a, b) => b - a).slice(0, limit);
 }
 
-interface Form {
+interface ParsedVersion {
   readonly record: LogRecord;
   readonly body: Json | undefined;
   readonly yaml: string;
 }
 
-function toForm(record: LogRecord, kind: string, { cluster }: LogStatus): Form {
+function parseVersion(record: LogRecord, kind: string, { cluster }: LogStatus): ParsedVersion {
   const body = parseJson(record.body ?? '');
   redactStored(body, kind, cluster);
   return { record, body, yaml: yamlOf(body) };
 }
 
 function toVersion(
-  { record: { position, at, entry }, body, yaml }: Form,
-  previous: Form | undefined,
+  { record: { position, at, entry }, body, yaml }: ParsedVersion,
+  previous: ParsedVersion | undefined,
   firstSeenAt: string,
 ): Version {
   const known = new Set(managerEntriesOf(previous?.body).map(canonicalJson));

@@ -26,13 +26,13 @@ export {
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
-export { lastPositionBy, parseTime } from './points.ts';
+export { lastPositionBy, parseTime } from './positions.ts';
 export { type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
 export { readRestoration } from './restore/restoration.ts';
 export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
-export { type Countable, readTimeline, type Timeline, timeline } from './timeline.ts';
+export { readTimeline, type Timeline, timeline, type VisibleScopes } from './timeline.ts';
 export { followTransitions, listTransitions, type TransitionsQuery, transitionsPage } from './transitions.ts';
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';

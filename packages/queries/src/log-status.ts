@@ -10,11 +10,11 @@ import {
 import { coveragesOf, type Row } from '@sexton/state';
 
 export type Leader = Row<'leaders'> & {
-  /** `stalled` holds the lease and has stopped appending. */
+  /** A `stalled` leader holds the lease, but has stopped appending. */
   readonly state: 'running' | 'stalled' | 'stopped';
 };
 
-/** How far the log can be trusted to be complete at this moment. */
+/** How complete and current the log is at this moment. */
 export interface LogStatus {
   /** For an exported file, that is when it was exported. */
   readonly now: Instant;
@@ -23,13 +23,13 @@ export interface LogStatus {
   readonly cluster: Row<'cluster'> | undefined;
   readonly leaders: Partial<Record<LeaderRole, Leader>>;
   readonly coverage: readonly Row<'coverage'>[];
-  /** The kinds of --ignore, less those that a rule has Sexton watch all the same. */
+  /** The kinds in --ignore, except those that are watched anyway because a rule needs them. */
   readonly ignored: readonly Kind[];
 }
 
 type Use<T> = (snapshot: Snapshot, logStatus: LogStatus) => Promise<T>;
 
-/** As `readWithStatus`, for a question whose work grows with its answer. It holds no transaction meanwhile. */
+/** Like `readWithStatus`, but it holds no transaction. Use it for a query whose work grows with its result. */
 export async function readCommittedWithStatus<T>(store: StoreReader, clock: Clock, use: Use<T>): Promise<T> {
   const logStatus = await readWithStatus(store, clock, async (_snapshot, logStatus) => logStatus);
   return store.readCommitted((snapshot) => use(snapshot, logStatus));

@@ -31,19 +31,19 @@ export async function pageOf<R>(
   return { rows: found.slice(0, limit), next: last ? String(positionOf(last)) : null };
 }
 
-const SEARCH = { step: 500, mostRows: 20_000 };
+const SEARCH = { step: 500, maxRows: 20_000 };
 
-/** One page from longer ones that are sifted by a test that no index can make. A search that has looked far enough gives a short page, and a `next`. */
+/** Builds a page with a filter that no index supports. After scanning too many rows it returns a short page. */
 export async function searchPages<R>(
   query: PageQuery,
-  sift: (step: PageQuery) => Promise<{ rows: R[]; next: string | null }>,
+  readFiltered: (step: PageQuery) => Promise<{ rows: R[]; next: string | null }>,
   positionOf: (row: R) => number,
 ): Promise<{ rows: R[]; next: string | null }> {
   const { limit } = readPageQuery(query);
   const found: R[] = [];
   let { cursor } = query;
-  for (let seen = 0; seen < SEARCH.mostRows; seen += SEARCH.step) {
-    const { rows, next } = await sift({ cursor, limit: SEARCH.step });
+  for (let seen = 0; seen < SEARCH.maxRows; seen += SEARCH.step) {
+    const { rows, next } = await readFiltered({ cursor, limit: SEARCH.step });
     found.push(...rows);
     const last = found[limit - 1];
     if (last && found.length > limit) return { rows: found.slice(0, limit), next: String(positionOf(last)) };

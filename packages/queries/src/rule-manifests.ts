@@ -20,7 +20,7 @@ export async function readRuleManifests(store: StoreReader): Promise<RuleManifes
     items: rules.map(({ name, ruleKind, version, at, spec }) => {
       const kind = splitKind(ruleKind).name;
       const manifest = structuredClone({ apiVersion: RULE_API_VERSION, kind, metadata: { name }, spec });
-      // An older release took templates that are refused now.
+      // An older release accepted templates with secrets in them, so these are redacted.
       if (spec && 'generate' in spec) redactStored(manifest as Json, ruleKind, undefined);
       return { name, kind, version, at, yaml: spec && toYaml(manifest) };
     }),

@@ -18,11 +18,11 @@ const STEPS_MS = [
 const text = z.string();
 
 export const timeline = z.object({
-  /** What was asked for, as far as the log reaches. */
+  /** The requested period, limited to what the log covers. */
   from: text,
   to: text,
   stepMs: z.int(),
-  /** Each object counts once, in its present state, at the time when it came to that. Empty slices are left out. */
+  /** Each object is counted once, under its current state, at the time it reached it. Empty slices are left out. */
   slices: z.array(z.object({ at: text, counts: z.record(text, z.int()) })),
   gaps: z.array(gap),
   unseen,
@@ -31,12 +31,12 @@ export type Timeline = z.infer<typeof timeline>;
 
 export type TimelineQuery = DeletionsFilter;
 
-/** The deletions that `deletions` would list, counted over time. With `countable`, only those that a caller may know of. */
+/** Counts the deletions that `deletions` would list, over time. `visibleScopes` limits them to one caller's. */
 export async function readTimeline(
   store: StoreReader,
   clock: Clock,
   query: TimelineQuery,
-  countable?: Countable,
+  visibleScopes?: VisibleScopes,
 ): Promise<Timeline> {
   const { tallies, start, ...rest } = await readWithStatus(store, clock, async (snapshot, logStatus) => {
     const { where, kind, since, until } = await readFilter(snapshot, logStatus.now, query);
@@ -45,7 +45,7 @@ export async function readTimeline(
     const [from = to] = [latest(first?.at ?? to, since), to].sort();
     const stepMs = stepFor(elapsedMs(from, to));
     const start = instantOf(Math.floor(Date.parse(from) / stepMs) * stepMs);
-    const by = countable ? (['state', 'kind', 'namespace'] as const) : (['state'] as const);
+    const by = visibleScopes ? (['state', 'kind', 'namespace'] as const) : (['state'] as const);
     const { watcher } = logStatus.leaders;
     const silence =
       watcher && watcher.state !== 'running' && watcher.heartbeatAt < to
@@ -55,10 +55,10 @@ export async function readTimeline(
       ...{ from, to, stepMs, start },
       tallies: await snapshot.tallyOverTime({ from: start, stepMs }, by, {
         ...where,
-        uid: countable && { notIn: await countable.outsiders(snapshot) },
+        uid: visibleScopes && { notIn: await visibleScopes.excludedUids(snapshot) },
         at: { atLeast: from, atMost: to },
       }),
-      // A kind that was dropped on purpose is a gap only to whoever asks about it.
+      // A kind that is unwatched on purpose is shown as a gap only if the query asks for that kind.
       gaps: [...(await gapsWithin(snapshot, from, to)), ...silence].filter(
         (each) => each.kind === null || (kind === undefined ? each.code !== 'unwatched' : each.kind === kind),
       ),
@@ -67,7 +67,7 @@ export async function readTimeline(
   });
 
   const slices = new Map<number, Record<string, number>>();
-  for (const { slice, state, count } of countable ? tallies.filter(countable.includes) : tallies) {
+  for (const { slice, state, count } of visibleScopes ? tallies.filter(visibleScopes.includes) : tallies) {
     const counts = slices.get(slice);
     slices.set(slice, { ...counts, [state]: count + (counts?.[state] ?? 0) });
   }
@@ -85,9 +85,9 @@ function stepFor(spanMs: number): number {
   );
 }
 
-/** What a caller may have counted, in a form that takes no review, and so can be used within a snapshot. */
-export interface Countable {
+/** The scopes that a caller may see. It needs no further access review, so it can be used within a snapshot. */
+export interface VisibleScopes {
   includes(scope: Pick<ObjectName, 'kind' | 'namespace'>): boolean;
-  /** The uids to leave out even so, as they were in another Namespace of the same name. */
-  outsiders(snapshot: Snapshot): Promise<string[]>;
+  /** The uids to leave out anyway, because they were in another Namespace of the same name. */
+  excludedUids(snapshot: Snapshot): Promise<string[]>;
 }

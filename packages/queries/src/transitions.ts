@@ -2,21 +2,21 @@ import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { decodeRecord, isRecordOf, plus } from '@sexton/model';
 import { isFinal, type Row, type Where } from '@sexton/state';
 import { z } from 'zod';
-import { isNamed, madeBy } from './actors/deleter.ts';
+import { filterByActor, matchesUsername } from './actors/deleter.ts';
 import { SKEW_MS } from './actors/find-request.ts';
 import { describeCut } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
 import { type DeletionsQuery, readFilter } from './deletions.ts';
-import { lastPositionBy } from './points.ts';
+import { lastPositionBy } from './positions.ts';
 
-/** However far behind a follower is, one page is a short read. */
+/** These limits keep each page a short read, however far behind the client is. */
 const PAGE = { items: 1000, records: 20_000 };
 const POLL_MS = 500;
 
 export const transitionsPage = z.object({
-  /** Each as it stood when it came to that state, the oldest first. */
+  /** Each item as it was when it entered that state, the oldest first. */
   items: z.array(deletionItem),
-  /** How far this page has read, and so the `after` of the next. */
+  /** The last position that this page covers. Pass it as `after` to get the next page. */
   position: z.int(),
   /** Whether the log goes on past that. */
   more: z.boolean(),
@@ -60,7 +60,9 @@ export function listTransitions(
     }
     const position = rows[PAGE.items - 1]?.position ?? end;
     const found =
-      actor === undefined ? rows : await attributed(snapshot, rows, { where, actor, after, position });
+      actor === undefined
+        ? rows
+        : await transitionsByActor(snapshot, rows, { where, actor, after, position });
     return { items: found.map(toItem), position, more: position < head, gap: null };
   });
 }
@@ -81,10 +83,10 @@ export async function* followTransitions(
 }
 
 /**
- * An actor's deletions. An audit event often comes after the deletion that it explains,
- * so each is given on the page that has the later of the two records.
+ * The transitions that one actor caused. An audit event often arrives after its deletion, so each transition appears
+ * on the page that has the later of the two records.
  */
-async function attributed(
+async function transitionsByActor(
   snapshot: Snapshot,
   rows: readonly Row<'transitions'>[],
   {
@@ -99,7 +101,7 @@ async function attributed(
   )
     .map(decodeRecord)
     .flatMap((record) =>
-      isRecordOf(record, 'audit') && isNamed(record.entry, actor) ? record.entry.receivedAt : [],
+      isRecordOf(record, 'audit') && matchesUsername(record.entry, actor) ? record.entry.receivedAt : [],
     )
     .sort();
   const earlier = firstRequestAt
@@ -115,7 +117,7 @@ async function attributed(
       })
     : [];
   const leaving = [...earlier, ...rows].filter(({ state }) => isFinal(state) || state === 'terminating');
-  return madeBy(
+  return filterByActor(
     snapshot,
     leaving,
     actor,

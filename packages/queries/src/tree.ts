@@ -11,7 +11,7 @@ import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
 import { objectRef, toRef } from './generated.ts';
 import { readCommittedWithStatus } from './log-status.ts';
-import { positionAt } from './points.ts';
+import { positionAt } from './positions.ts';
 import { inBatches } from './why/batched.ts';
 import { findObject, livesOf } from './why/find-object.ts';
 import type { WhyQuery } from './why/report.ts';

@@ -8,7 +8,7 @@ const MAX_DEPTH = 50;
 const MAX_EDIT_LENGTH = 1000;
 const MAX_DIFF = { lines: 2000, length: 200_000, lineLength: 10_000 };
 
-/** A body as diffs show it: without the two fields that change with every version, and with what lies very deep on one line. */
+/** The YAML that diffs compare. It omits the two fields that always change, and puts very deep values on one line. */
 export function yamlOf(body: Json | undefined): string {
   if (!isJsonObject(body)) return '';
   const {
@@ -55,7 +55,7 @@ function* diffLines(before: string, after: string): Generator<string> {
   }
 }
 
-/** One hunk, from the first line that differs to the last. So a cut diff still begins with a change. */
+/** One hunk from the first line that differs to the last, so that a truncated diff still begins with a change. */
 function replacement(before: string, after: string): StructuredPatchHunk {
   const [old = [], fresh = []] = [before, after].map((text) => text.split('\n').slice(0, -1));
   const shared = Math.min(old.length, fresh.length);

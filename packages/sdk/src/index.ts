@@ -5,7 +5,7 @@ import { openStoreAt, parseStoreLocation } from '@sexton/store';
 import type { Log } from './types/index.d.ts';
 
 /**
- * What `import … from 'kube-sexton'` gives. Its types are written out, so that they change only on purpose.
+ * Opens a log for reading. Its public types are written by hand, so that they change only on purpose.
  * @public
  */
 export async function openLog(location: string): Promise<Log> {

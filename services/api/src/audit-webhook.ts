@@ -7,7 +7,7 @@ import type { FastifyPluginAsync } from 'fastify';
 /** A batch has up to 400 events, each of which can hold an object. */
 const MAX_BATCH_BYTES = 64 * 1024 * 1024;
 
-/** Where the API server sends its audit events. Its token is good for nothing else. */
+/** The webhook to which the API server sends audit events. Its token gives access to nothing else. */
 export function auditWebhook(controls: Controls, token: () => string): FastifyPluginAsync {
   const digestOf = (text: string): Buffer => createHash('sha256').update(text).digest();
   return async (app) => {

@@ -10,8 +10,8 @@ import { queriesFor } from './access/restrict-queries.ts';
 import { Rights } from './access/rights.ts';
 import { HttpError } from './http-error.ts';
 
-/** So a right that is taken away, or a token that is revoked, lasts this much longer. */
-const REVIEW_LIFE_MS = 10_000;
+/** Reviews are cached this long, so a revoked right or token keeps working for up to this time. */
+const REVIEW_TTL_MS = 10_000;
 const MAX_CACHED_REVIEWS = 100_000;
 const CONCURRENT_REVIEWS = 16;
 
@@ -21,25 +21,25 @@ const TO_READ_NAMESPACES = 'the right to get Namespaces';
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
 
-/** Gives Sexton as the sender of a request may use it, or throws. A stream asks again and again. */
+/** Returns the operations that a request's sender may use, or throws. A stream calls it for every page. */
 export type Authenticator = (request: FastifyRequest) => Promise<Operations>;
 
-/** Gives Sexton with no restriction, for one request. */
-type SextonFor = (request: FastifyRequest) => Operations;
+/** Returns the unrestricted operations for one request. */
+type OperationsFor = (request: FastifyRequest) => Operations;
 
 export function isLoopback(host: string): boolean {
   return LOOPBACK_ADDRESS.test(host) || host.toLowerCase() === 'localhost';
 }
 
-/** A web page could reach the API by rebinding its own name, or send to it from afar. The headers tell. */
-export function localAuthenticator(sextonFor: SextonFor): Authenticator {
+/** Accepts only same-site requests for localhost, which blocks DNS rebinding and cross-site requests. */
+export function localAuthenticator(operationsFor: OperationsFor): Authenticator {
   return async (request) => {
     const { socket, protocol, hostname, host, headers } = request;
     const isSameSite =
       (headers.origin ?? `${protocol}://${host}`) === `${protocol}://${host}` &&
       !/-site$/.test(String(headers['sec-fetch-site']));
     if (LOOPBACK_ADDRESS.test(socket.remoteAddress ?? '') && LOOPBACK_HOST.test(hostname) && isSameSite)
-      return sextonFor(request);
+      return operationsFor(request);
     throw new Problem(
       'forbidden',
       'This API takes no token, so it answers only requests for localhost, and none from another site.',
@@ -48,14 +48,14 @@ export function localAuthenticator(sextonFor: SextonFor): Authenticator {
 }
 
 export function tokenAuthenticator(
-  sextonFor: SextonFor,
+  operationsFor: OperationsFor,
   store: StoreReader,
   reviewer: Reviewer,
   { clock, logger }: { clock: Clock; logger: Logger },
 ): Authenticator {
-  const callerWith = cached<Caller | { type: 'nobody' }>(logger, TO_REVIEW);
-  const verdictOn = cached<{ type: 'allowed' | 'denied' }>(logger, TO_REVIEW);
-  const namespaceNamed = cached<LiveNamespace | { type: 'absent' }>(logger, TO_READ_NAMESPACES);
+  const cachedAuthenticate = reviewCache<Caller | { type: 'nobody' }>(logger, TO_REVIEW);
+  const cachedAuthorize = reviewCache<{ type: 'allowed' | 'denied' }>(logger, TO_REVIEW);
+  const cachedNamespace = reviewCache<LiveNamespace | { type: 'absent' }>(logger, TO_READ_NAMESPACES);
   return async (request) => {
     const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '') ?? [];
     if (!token)
@@ -65,34 +65,37 @@ export function tokenAuthenticator(
         'This API takes a Kubernetes bearer token. Give one with --token or SEXTON_TOKEN.',
       );
     const digest = createHash('sha256').update(token).digest('base64');
-    const caller = await callerWith(digest, () => reviewer.authenticate(token));
+    const caller = await cachedAuthenticate(digest, () => reviewer.authenticate(token));
     if (caller.type === 'nobody')
       throw new HttpError(401, 'unauthorized', 'Kubernetes does not accept this token. It may have expired.');
 
     const rights = new Rights(caller.username, store, {
       allows: async (right) =>
-        (await verdictOn(digest + JSON.stringify(right), () => reviewer.authorize(caller, right))).type ===
-        'allowed',
-      // Kept for each token, so that nobody's first question is judged by a Namespace that went just before.
+        (await cachedAuthorize(digest + JSON.stringify(right), () => reviewer.authorize(caller, right)))
+          .type === 'allowed',
+      // Cached for each token, so that a caller's first request never sees a Namespace that was just deleted.
       async namespace(name) {
-        const found = await namespaceNamed(digest + name, () => reviewer.namespace(name));
+        const found = await cachedNamespace(digest + name, () => reviewer.namespace(name));
         return found.type === 'present' ? found : null;
       },
     });
-    const sexton = sextonFor(request);
-    return { ...(await queriesFor(rights, sexton, store, clock)), ...controlsFor(rights, sexton, store) };
+    const operations = operationsFor(request);
+    return {
+      ...(await queriesFor(rights, operations, store, clock)),
+      ...controlsFor(rights, operations, store),
+    };
   };
 }
 
-/** Reviews of one sort, each made once in a while. One that fails is not kept, and fails the request. */
-function cached<Verdict extends { type: string }>(
+/** A cache for one type of review. A failed review is not cached, and fails the request. */
+function reviewCache<Verdict extends { type: string }>(
   logger: Logger,
   needs: string,
 ): (key: string, review: () => Promise<Verdict | Failure>) => Promise<Verdict> {
   const slots = pLimit(CONCURRENT_REVIEWS);
   const cache = new LRUCache<string, Verdict, () => Promise<Verdict | Failure>>({
     max: MAX_CACHED_REVIEWS,
-    ttl: REVIEW_LIFE_MS,
+    ttl: REVIEW_TTL_MS,
     async fetchMethod(_key, _stale, { context: review }) {
       const verdict = await slots(review);
       if (!('reason' in verdict)) return verdict;

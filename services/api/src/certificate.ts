@@ -8,8 +8,8 @@ export interface Certificate {
   readonly key: string;
 }
 
-/** Looks for a renewed certificate as each connection arrives. While its files cannot be used, the last one is served. */
-export function followCertificate(server: Server, read: () => Certificate, logger: Logger): void {
+/** Checks for a renewed certificate on each connection. While the files are invalid, the last one is served. */
+export function reloadCertificate(server: Server, read: () => Certificate, logger: Logger): void {
   let served: Certificate | undefined;
   let fault: string | undefined;
   server.prependListener('connection', () => {

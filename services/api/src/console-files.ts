@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyPluginAsync } from 'fastify';
 
-/** The console's own router takes it from here. */
+/** These paths all serve the console, whose own router picks the page. */
 const PAGES = ['/', '/deletions', '/why', '/why/*', '/time-travel', '/time-travel/*', '/held', '/rules'];
 
 const POLICY = [
@@ -33,7 +33,7 @@ export function consoleFiles(dir: string): FastifyPluginAsync {
     });
     for (const page of PAGES)
       app.get(page, (_request, reply) => reply.sendFile('index.html', dir, { cacheControl: false }));
-    // A person who mistypes a link gets the console, which says so. A program gets JSON.
+    // For an unknown path, a browser gets the console's "no such page", and any other client gets JSON.
     app.get('/*', async ({ url, headers }, reply) => {
       if (!headers.accept?.includes('text/html') || url.startsWith('/api/')) return reply.callNotFound();
       return reply

@@ -3,8 +3,8 @@ import { Problem } from '@sexton/model';
 
 const signals = new WeakMap<Socket, AbortSignal>();
 
-/** Aborts when a client's connection closes, as nobody is then left to read an answer. */
-export function leavingOf(socket: Socket): AbortSignal {
+/** Aborts when a client's connection closes, so that work for it can stop. */
+export function disconnectSignal(socket: Socket): AbortSignal {
   const known = signals.get(socket);
   if (known) return known;
   const controller = new AbortController();

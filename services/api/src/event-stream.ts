@@ -6,18 +6,18 @@ import type { Queries } from '@sexton/protocol';
 import { followTransitions, type TransitionsQuery } from '@sexton/queries';
 import { HttpError } from './http-error.ts';
 
-/** Proxies close a connection that is silent for much longer. */
+/** A heartbeat is sent this often, because proxies close connections that stay silent. */
 const PAGES_PER_HEARTBEAT = 20;
 
 /** Sends each change of a deletion's state as a server-sent event, until the client leaves or loses its right. */
 export async function streamDeletions(
-  admit: () => Promise<Queries>,
+  authenticate: () => Promise<Queries>,
   filter: TransitionsQuery,
   clock: Clock,
   begin: () => ServerResponse,
 ): Promise<void> {
-  // A bad filter is still answered as an error, and not as a stream.
-  const { position: head } = await (await admit()).transitions({ ...filter, after: undefined });
+  // This runs before the stream starts, so that an invalid filter gets an HTTP error.
+  const { position: head } = await (await authenticate()).transitions({ ...filter, after: undefined });
   const response = begin();
   const gone = new AbortController();
   response.once('close', () => gone.abort());
@@ -29,7 +29,7 @@ export async function streamDeletions(
   let after = filter.after ?? head;
   let pagesAtHead = 0;
   try {
-    const list: Queries['transitions'] = async (query) => (await admit()).transitions(query);
+    const list: Queries['transitions'] = async (query) => (await authenticate()).transitions(query);
     for await (const { items, position, more, gap } of followTransitions(
       list,
       { ...filter, after },
@@ -37,7 +37,7 @@ export async function streamDeletions(
       gone.signal,
     )) {
       if (gap !== null) await send('gap', position, { message: gap });
-      // A deletion whose actor has only now become known lies further back, and must not set the id back.
+      // A deletion whose actor was learned late has an older position, which must not move the event id back.
       for (const item of items) await send('deletion', Math.max(after, item.position), item);
       after = position;
       if (!more && pagesAtHead++ % PAGES_PER_HEARTBEAT === 0) await send('head', position, { position });

@@ -8,7 +8,7 @@ export const STATUS_OF: Readonly<Record<Problem['kind'], number>> = {
   unavailable: 503,
 };
 
-/** A refusal that only HTTP has a word for. */
+/** An error for the HTTP statuses that no kind of Problem maps to. */
 export class HttpError extends Error {
   readonly status: 401 | 429;
   readonly code: string;

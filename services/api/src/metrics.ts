@@ -146,8 +146,8 @@ export function createMetrics(queries: Queries): { contentType: string; render()
 }
 
 /**
- * The library's own, less its percentiles of the event loop's lag. For those it wakes the process a hundred
- * times a second, which is a third of what an idle Sexton would cost. The lag at the time of a scrape stays.
+ * The library's default metrics, without the percentiles of event loop lag. Those wake the process a hundred times a
+ * second, a third of an idle Sexton's cost. The lag at the time of a scrape is still reported.
  */
 function createProcessMetrics(): Registry {
   const registry = new Registry();

@@ -2,7 +2,7 @@ import { apiError, deletionsFilter, ROUTES, type Route } from '@sexton/protocol'
 import { z } from 'zod';
 
 function schemaOf(schema: z.ZodType): Omit<z.core.JSONSchema.BaseSchema, '$schema'> {
-  // As an input, a reply may have fields that a later release adds.
+  // The input form allows unknown fields, which a later release may add to a reply.
   const { $schema: _, ...rest } = z.toJSONSchema(schema, { io: 'input' });
   return rest;
 }

@@ -21,33 +21,33 @@ import { streamDeletions } from './event-stream.ts';
 import { openApiDocument } from './openapi.ts';
 
 type Handler<Name extends RouteName> = (
-  sexton: Operations,
+  operations: Operations,
   request: RequestTo<Name>,
 ) => Promise<ReplyFrom<Name>>;
 
 /** Every other route calls the query of the same name. */
 const HANDLERS: { readonly [Name in Exclude<RouteName, QueryRoute>]: Handler<Name> } = {
-  validate: (sexton, { files }) => sexton.validate(files),
-  proposal: (sexton, query) => sexton.propose(query),
-  approve: (sexton, request) => sexton.approve(request, request.username),
-  pause: (sexton, { note = null, username }) => sexton.pause(note, username),
-  resume: (sexton, { username }) => sexton.resume(username),
-  'ingest-audit': (sexton, { requests }) => sexton.ingest(requests),
+  validate: (operations, { files }) => operations.validate(files),
+  proposal: (operations, query) => operations.propose(query),
+  approve: (operations, request) => operations.approve(request, request.username),
+  pause: (operations, { note = null, username }) => operations.pause(note, username),
+  resume: (operations, { username }) => operations.resume(username),
+  'ingest-audit': (operations, { requests }) => operations.ingest(requests),
 };
 
-/** A client that takes nothing for this long gives up its place. */
+/** A client that reads nothing for this long is disconnected. */
 const STALLED_MS = 60_000;
 
-export function apiRoutes(admit: Authenticator, clock: Clock, build: string): FastifyPluginAsync {
+export function apiRoutes(authenticate: Authenticator, clock: Clock, build: string): FastifyPluginAsync {
   // Each of the heavy ones reads the whole log, and a replay holds every living object in memory.
   const heavy = concurrencyLimit(2, 'replays, backtests and exports');
   const light = concurrencyLimit(64, 'questions');
   const streams = concurrencyLimit(100, 'event streams');
 
   return async (app) => {
-    // This comes before a body is read.
+    // Authenticates before the body is read.
     app.addHook('onRequest', async (request, reply) => {
-      await admit(request);
+      await authenticate(request);
       reply.header('Sexton-Build', build);
     });
 
@@ -59,7 +59,7 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
         url: `/${name}`,
         async handler(request) {
           const input = parse<unknown>(schema, method === 'GET' ? request.query : (request.body ?? {}));
-          return limit(async () => handle(await admit(request), name, input as never));
+          return limit(async () => handle(await authenticate(request), name, input as never));
         },
       });
     }
@@ -74,32 +74,32 @@ export function apiRoutes(admit: Authenticator, clock: Clock, build: string): Fa
       });
       await streams(() =>
         streamDeletions(
-          () => admit(request),
+          () => authenticate(request),
           filter,
           clock,
-          () => takeOver(reply, 'text/event-stream'),
+          () => hijack(reply, 'text/event-stream'),
         ),
       );
     });
 
     app.get('/export', { exposeHeadRoute: false }, (request, reply) =>
       heavy(async () => {
-        const file = Readable.from(await (await admit(request)).export());
-        // A store that cannot be read is an error. Any later failure cuts the file, which every reader then refuses.
+        const file = Readable.from(await (await authenticate(request)).export());
+        // A failure before the first byte is an HTTP error. A later one truncates the file, which readers reject.
         await once(file, 'readable');
-        await pipeline(file, takeOver(reply, 'application/gzip'));
+        await pipeline(file, hijack(reply, 'application/gzip'));
       }),
     );
   };
 }
 
-function handle(sexton: Operations, name: RouteName, input: never): Promise<unknown> {
+function handle(operations: Operations, name: RouteName, input: never): Promise<unknown> {
   return name in HANDLERS
-    ? HANDLERS[name as keyof typeof HANDLERS](sexton, input)
-    : sexton[name as QueryRoute](input);
+    ? HANDLERS[name as keyof typeof HANDLERS](operations, input)
+    : operations[name as QueryRoute](input);
 }
 
-function takeOver(reply: FastifyReply, contentType: string): ServerResponse {
+function hijack(reply: FastifyReply, contentType: string): ServerResponse {
   const { raw } = reply.header('Content-Type', contentType).header('X-Accel-Buffering', 'no').hijack();
   raw.writeHead(200, reply.getHeaders() as Record<string, string>);
   return raw.setTimeout(STALLED_MS, () => raw.destroy());

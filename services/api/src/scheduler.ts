@@ -3,25 +3,25 @@ import type { Operations } from '@sexton/protocol';
 import { PAGE_LIMIT } from '@sexton/queries';
 import pLimit from 'p-limit';
 
-/** All that only reads, and gives one value. */
-export type Question = Exclude<keyof Operations, 'export' | 'approve' | 'pause' | 'resume' | 'ingest'>;
+/** The operations that only read, and return one value. */
+export type QueryName = Exclude<keyof Operations, 'export' | 'approve' | 'pause' | 'resume' | 'ingest'>;
 
-/** Answers questions away from the thread that runs the engine and the probes. */
-export interface QuestionThreads {
+/** Runs queries off the main thread, which the engine and the probes need. */
+export interface QueryThreads {
   /** If the signal aborts, the work ends at once, and the promise rejects with the signal's reason. */
-  ask(question: Question, query: unknown, signal: AbortSignal): Promise<unknown>;
+  ask(name: QueryName, query: unknown, signal: AbortSignal): Promise<unknown>;
 }
 
 /**
- * - `short`: a bounded amount of work between two queries, so it is done in place.
- * - `long`: work that follows the size of an object, of a rule or of the answer, so it goes to a thread.
+ * - `short`: a bounded amount of work between two queries, so it runs on the main thread.
+ * - `long`: work that grows with the size of an object, of a rule or of the answer, so it goes to a thread.
  * - `whole-log`: the same, and with no time limit. The routes admit only so many.
  */
-type Lane = 'short' | 'long' | 'whole-log';
+type Cost = 'short' | 'long' | 'whole-log';
 
 const isSmallPage = ({ limit = 0 }: { limit?: number | undefined }): boolean => limit <= PAGE_LIMIT.default;
 
-const LANES: { readonly [Name in Question]: (query: Parameters<Operations[Name]>[0]) => Lane } = {
+const COSTS: { readonly [Name in QueryName]: (query: Parameters<Operations[Name]>[0]) => Cost } = {
   status: () => 'short',
   timeline: () => 'short',
   rules: () => 'short',
@@ -39,46 +39,50 @@ const LANES: { readonly [Name in Question]: (query: Parameters<Operations[Name]>
   backtest: () => 'whole-log',
 };
 
-/** The short ones share the engine's connections to the store, and must leave it some. */
-const AT_ONCE = { short: 3, long: 2 };
-/** The command and the console wait a minute. */
+/** Short queries share the engine's store connections, and must leave some free. */
+const CONCURRENCY = { short: 3, long: 2 };
+/** The command and the console time out after a minute, so this is a little less. */
 const LONG_LIMIT_MS = 50_000;
 
-/** Gives Sexton for one client, with each question taking its turn in its lane. Commands never wait. */
-export function scheduler(
-  sexton: Operations,
-  threads: QuestionThreads,
-): (hasLeft: AbortSignal) => Operations {
-  const [short, long] = [pLimit(AT_ONCE.short), pLimit(AT_ONCE.long)];
+/** Returns the operations for one client, with each query queued according to its cost. Controls never wait. */
+export function createScheduler(
+  operations: Operations,
+  threads: QueryThreads,
+): (disconnected: AbortSignal) => Operations {
+  const [short, long] = [pLimit(CONCURRENCY.short), pLimit(CONCURRENCY.long)];
 
-  const askInTime = async (question: Question, query: unknown, hasLeft: AbortSignal): Promise<unknown> => {
+  const askWithTimeout = async (
+    name: QueryName,
+    query: unknown,
+    disconnected: AbortSignal,
+  ): Promise<unknown> => {
     const overdue = new AbortController();
     const message = `No answer was ready after ${LONG_LIMIT_MS / 1000} s. Ask for less, or ask the store itself with --store.`;
     const timer = setTimeout(() => overdue.abort(new Problem('unavailable', message)), LONG_LIMIT_MS);
     try {
-      return await long(() => threads.ask(question, query, AbortSignal.any([hasLeft, overdue.signal])));
+      return await long(() => threads.ask(name, query, AbortSignal.any([disconnected, overdue.signal])));
     } finally {
       clearTimeout(timer);
     }
   };
 
-  const ask = (question: Question, query: never, hasLeft: AbortSignal): Promise<unknown> => {
-    switch (LANES[question](query)) {
+  const ask = (name: QueryName, query: never, disconnected: AbortSignal): Promise<unknown> => {
+    switch (COSTS[name](query)) {
       case 'short':
-        return short<[], unknown>(() => sexton[question](query));
+        return short<[], unknown>(() => operations[name](query));
       case 'long':
-        return askInTime(question, query, hasLeft);
+        return askWithTimeout(name, query, disconnected);
       case 'whole-log':
-        return threads.ask(question, query, hasLeft);
+        return threads.ask(name, query, disconnected);
     }
   };
 
-  return (hasLeft) => ({
-    ...sexton,
+  return (disconnected) => ({
+    ...operations,
     ...Object.fromEntries(
-      (Object.keys(LANES) as Question[]).map((question) => [
-        question,
-        (query: never) => ask(question, query, hasLeft),
+      (Object.keys(COSTS) as QueryName[]).map((name) => [
+        name,
+        (query: never) => ask(name, query, disconnected),
       ]),
     ),
   });

@@ -1,17 +1,16 @@
-import { controlsFrom } from '@sexton/controls';
 import type { Clock, Logger, Reviewer, Store } from '@sexton/engine';
 import { messageOf, Problem, stringifyJson } from '@sexton/model';
-import { type Operations, queriesOn } from '@sexton/protocol';
+import { type Operations, operationsOn } from '@sexton/protocol';
 import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
 import { localAuthenticator, tokenAuthenticator } from './authenticator.ts';
-import { type Certificate, followCertificate } from './certificate.ts';
+import { type Certificate, reloadCertificate } from './certificate.ts';
 import { consoleFiles } from './console-files.ts';
-import { leavingOf } from './disconnect-signal.ts';
+import { disconnectSignal } from './disconnect-signal.ts';
 import { HttpError, STATUS_OF } from './http-error.ts';
 import { createMetrics } from './metrics.ts';
 import { apiRoutes } from './routes.ts';
-import { type QuestionThreads, scheduler } from './scheduler.ts';
+import { createScheduler, type QueryThreads } from './scheduler.ts';
 
 export interface ApiOptions {
   readonly host: string;
@@ -22,10 +21,10 @@ export interface ApiOptions {
   readonly reviewer?: Reviewer | undefined;
   readonly logger: Logger;
   /** Without it, a process serves only its probes and metrics. */
-  readonly servesQuestions: boolean;
-  /** For a process that has an engine or probes to keep going. Without them every question is answered in place. */
-  readonly threads?: QuestionThreads;
-  /** The built console, which is served beside the questions. */
+  readonly servesQueries: boolean;
+  /** Keeps long queries from blocking the engine and the probes. Without it, all run on the main thread. */
+  readonly threads?: QueryThreads;
+  /** The folder of the built console, which is served beside the API. */
   readonly consoleDir?: string;
   /** Gives the present certificate, or throws if its files cannot be used. */
   readonly tls?: (() => Certificate) | undefined;
@@ -47,7 +46,7 @@ export async function startApi({
   clock,
   reviewer,
   logger,
-  servesQuestions,
+  servesQueries,
   tls,
   auditToken,
   consoleDir,
@@ -59,16 +58,17 @@ export async function startApi({
     forceCloseConnections: true,
     requestTimeout: 30_000,
   });
-  if (tls) followCertificate(app.server, tls, logger);
+  if (tls) reloadCertificate(app.server, tls, logger);
   answerErrorsAsJson(app, logger);
   app.setReplySerializer((payload) => stringifyJson(payload));
-  const sexton = { ...queriesOn(store, clock), ...controlsFrom(store, clock, reviewer ? 'token' : 'api') };
-  const scheduled = threads && scheduler(sexton, threads);
-  const sextonFor = ({ socket }: FastifyRequest): Operations => scheduled?.(leavingOf(socket)) ?? sexton;
-  const admit = reviewer
-    ? tokenAuthenticator(sextonFor, store, reviewer, { clock, logger })
-    : localAuthenticator(sextonFor);
-  const metrics = createMetrics(sexton);
+  const operations = operationsOn(store, clock, reviewer ? 'token' : 'api');
+  const scheduled = threads && createScheduler(operations, threads);
+  const operationsFor = ({ socket }: FastifyRequest): Operations =>
+    scheduled?.(disconnectSignal(socket)) ?? operations;
+  const authenticate = reviewer
+    ? tokenAuthenticator(operationsFor, store, reviewer, { clock, logger })
+    : localAuthenticator(operationsFor);
+  const metrics = createMetrics(operations);
 
   // Neither probe looks at the cluster: a restart would not cure a blind kind.
   app.get('/healthz', async () => 'ok\n');
@@ -81,9 +81,10 @@ export async function startApi({
   app.get('/metrics', async (_request, reply) =>
     reply.type(metrics.contentType).send(await metrics.render()),
   );
-  if (servesQuestions) await app.register(apiRoutes(admit, clock, store.writer.build), { prefix: '/api/v1' });
-  if (servesQuestions && consoleDir) await app.register(consoleFiles(consoleDir));
-  if (auditToken) await app.register(auditWebhook(sexton, auditToken));
+  if (servesQueries)
+    await app.register(apiRoutes(authenticate, clock, store.writer.build), { prefix: '/api/v1' });
+  if (servesQueries && consoleDir) await app.register(consoleFiles(consoleDir));
+  if (auditToken) await app.register(auditWebhook(operations, auditToken));
 
   const url = await app.listen({ host, port }).catch((error: unknown) => {
     throw new Problem(

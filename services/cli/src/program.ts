@@ -1,10 +1,10 @@
 import { BUILD } from '@sexton/host';
 import { Command } from 'commander';
 import { controlCommands } from './syntax/controls.ts';
-import { questionCommands } from './syntax/queries.ts';
+import { maintenanceCommands } from './syntax/maintenance.ts';
+import { queryCommands } from './syntax/queries.ts';
 import { runningCommands } from './syntax/running.ts';
-import { setUpCommands } from './syntax/setting-up.ts';
-import { upkeepCommands } from './syntax/upkeep.ts';
+import { setUpCommands } from './syntax/set-up.ts';
 import { withoutPasswords } from './text/printable.ts';
 
 /** `name` is what the user typed to start it. */
@@ -23,9 +23,9 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
 
   const groups = {
     'Run:': runningCommands(),
-    'Ask:': questionCommands(),
+    'Ask:': queryCommands(),
     'Act:': controlCommands(),
-    'Look after the log:': upkeepCommands(),
+    'Look after the log:': maintenanceCommands(),
     'Set up:': setUpCommands(),
   };
   for (const [heading, declarations] of Object.entries(groups)) {
@@ -46,7 +46,7 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
   return program;
 }
 
-/** Of two flags that exclude each other, one on the command line beats a variable for the other. */
+/** When two flags exclude each other, the one on the command line overrides the other's variable. */
 function preferFlagToVariable(command: Command, given: string, other: string): void {
   if (command.getOptionValueSource(given) === 'cli' && command.getOptionValueSource(other) === 'env')
     command.setOptionValue(other, undefined);

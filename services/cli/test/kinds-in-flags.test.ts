@@ -1,6 +1,6 @@
 import { BUILT_IN_KINDS } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { amongKindsToCome } from '../src/settings/kinds-in-flags.ts';
+import { lenientKindFinder } from '../src/settings/kinds-in-flags.ts';
 
 const custom = (kind, plural) => ({ kind, plural, shortNames: [] });
 const SERVED = [
@@ -12,7 +12,7 @@ const REMEMBERED = [...SERVED, custom('Route.old.io', 'routes'), custom('Backup.
 
 function find(flag, spelling) {
   let isAwaited = false;
-  const kind = amongKindsToCome(SERVED, REMEMBERED, () => (isAwaited = true))(flag, spelling);
+  const kind = lenientKindFinder(SERVED, REMEMBERED, () => (isAwaited = true))(flag, spelling);
   return isAwaited ? `awaits ${kind}` : kind;
 }
 

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { withoutFloods } from '../src/text/logger.ts';
+import { rateLimited } from '../src/text/logger.ts';
 
 test('a warning that repeats is logged once a minute, with a count, and other warnings still get through', () => {
   let nowMs = 0;
   const lines = [];
-  const logger = withoutFloods({ warn: (fields) => lines.push(fields) }, () => nowMs);
+  const logger = rateLimited({ warn: (fields) => lines.push(fields) }, () => nowMs);
   for (let uid = 0; uid < 1000; uid += 1) logger.warn({ reason: 'forbidden', uid }, 'Failed.');
   logger.warn({ reason: 'throttled' }, 'Failed.');
   nowMs = 60_000;
@@ -18,7 +18,7 @@ test('a warning that repeats is logged once a minute, with a count, and other wa
 
 test('news of every kind at once is logged for the first five', () => {
   const kinds = [];
-  const logger = withoutFloods({ warn: ({ kind }) => kinds.push(kind) }, () => 0);
+  const logger = rateLimited({ warn: ({ kind }) => kinds.push(kind) }, () => 0);
   for (const kind of 'aabcdefgh') logger.warn({ kind, reason: 'unreachable' }, 'Blind.');
   expect(kinds.join('')).toBe('abcde');
 });

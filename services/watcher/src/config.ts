@@ -10,7 +10,7 @@ import {
 } from '@sexton/model';
 
 export interface FileRules {
-  /** Of a file that is broken, the rules of its last good version. */
+  /** For a broken file, these are the rules of its last valid version. */
   readonly rules: readonly Pick<FileRule, 'name' | 'spec' | 'file'>[];
   readonly errors: readonly string[];
 }
@@ -24,22 +24,22 @@ export interface WatcherConfig extends Selection {
   readonly watchTimeoutMs: number;
 }
 
-/** Applies the settings to any kind that they name, and that has come since Sexton started. */
-export function configFor(config: WatcherConfig, catalog: readonly Spellable[]): WatcherConfig {
+/** Resolves the kinds in the settings again, so that they cover kinds installed since Sexton started. */
+export function resolveConfigKinds(config: WatcherConfig, catalog: readonly Spellable[]): WatcherConfig {
   const { watch, ignore, protection, redactedFields } = config;
-  const meant = (spellings: readonly string[]): Kind[] => [
+  const resolved = (spellings: readonly string[]): Kind[] => [
     ...new Set(spellings.flatMap((spelling) => kindsMeantBy(spelling, catalog))),
   ];
   return {
     ...config,
-    watch: watch && meant(watch),
-    ignore: meant(ignore),
+    watch: watch && resolved(watch),
+    ignore: resolved(ignore),
     redactedFields: withKindsMeant(redactedFields, catalog),
     protection: {
       ...protection,
       protect: withKindsMeant(protection.protect, catalog),
       unprotect: withKindsMeant(protection.unprotect, catalog),
-      skipLists: meant(protection.skipLists),
+      skipLists: resolved(protection.skipLists),
     },
   };
 }

@@ -6,11 +6,11 @@ export interface CoverageChange {
   readonly state: CoverageState;
   readonly failure?: Failure;
   readonly missingVerbs?: readonly string[];
-  /** For `live`. A list is always news: whatever waited for a gap to be crossed can then go on. */
+  /** How a scope became live. A list is always recorded, because decisions may be waiting for one. */
   readonly by?: 'list' | 'cursor';
 }
 
-/** Records a scope's state if it is news. A fault that repeats in other words is not. */
+/** Records a scope's state if it has changed. The same failure with a different message is not a change. */
 export function setCoverage(log: Appender, kind: Kind, namespace: string, change: CoverageChange): boolean {
   const { state, failure, missingVerbs = [] } = change;
   const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
@@ -29,7 +29,7 @@ export function setCoverage(log: Appender, kind: Kind, namespace: string, change
   return true;
 }
 
-/** For a scope whose view is being renewed. One that is blind stays so until it is proven live. */
+/** Marks a scope as syncing. A blind scope stays blind until it is live again. */
 export function markSyncing(log: Appender, kind: Kind, namespace: string): void {
   const known = coveragesOf(log.view, kind).find((row) => row.namespace === namespace);
   if (known?.state !== 'blind') setCoverage(log, kind, namespace, { state: 'syncing' });

@@ -4,19 +4,19 @@ import { definitionOf, kindNamed, rowOf, WHOLE } from '@sexton/state';
 
 export interface Removal {
   readonly kind: Kind;
-  /** Only then are its objects known to be gone. An aggregated API can leave and keep its data. */
+  /** Only if the CRD is gone are the objects known to be gone. An aggregated API can leave and keep its data. */
   readonly crdIsGone: boolean;
 }
 
 export interface DiscoveredKinds {
-  readonly type: 'surveyed';
+  readonly type: 'found';
   readonly discovery: Discovery;
   readonly removals: readonly Removal[];
 }
 
 /**
- * Asks which kinds there are. One that is missing from the answer is not yet removed: its group
- * may have failed, or its CRD may serve no version.
+ * Discovers the cluster's kinds. A missing kind is not always removed: its group's discovery may have failed, or its
+ * CRD may serve no version.
  */
 export async function discoverKinds(
   cluster: Cluster,
@@ -46,7 +46,7 @@ export async function discoverKinds(
     else if ((await cluster.get(crdInfo, crd, signal)).type === 'absent')
       removals.push({ kind, crdIsGone: true });
   }
-  return { type: 'surveyed', discovery, removals };
+  return { type: 'found', discovery, removals };
 }
 
 export function recordDiscovery(log: Appender, { kinds, failures }: Discovery): void {

@@ -1,7 +1,7 @@
 import { elapsedMs, type Instant, type Kind, latest } from '@sexton/model';
 import { coveragesOf, type Row, type View, WHOLE } from '@sexton/state';
 
-/** A feed tries again at least twice in this time. One that still fails, while others work, fails by itself. */
+/** A reflector retries at least twice in this time. If it still fails while others work, the fault is its own. */
 const RECOVERY_MS = 30_000;
 
 export interface Laggard {
@@ -11,9 +11,8 @@ export interface Laggard {
 }
 
 /**
- * The kind that is furthest behind, of those that deletions wait for. These are the live ones, which decisions take as
- * complete, and those that have only just failed. After an outage some kinds come back later than others, and
- * one that is still blind may hold a dependent that appeared meanwhile.
+ * The kind that is furthest behind, among those that deletions wait for: the live ones, and those that failed only
+ * recently. After an outage some kinds recover later than others, and a blind one may hide a new dependent.
  */
 export function findLaggard(
   view: View,

@@ -1,35 +1,35 @@
 import type { Appender, IdleBackoff } from '@sexton/engine';
 import { elapsedMs, HEARTBEAT_MS, type Instant, type Kind, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
 import { rowOf } from '@sexton/state';
-import { NO_DEMAND, readDemand } from './demand.ts';
 import { findLaggard } from './find-laggard.ts';
 import type { Recording } from './recording.ts';
+import { NO_WORK, readUpcomingWork } from './upcoming-work.ts';
 
 const TICK_MS = 1000;
-/** While a worker waits for the first proof. */
+/** The tick while a worker is waiting for the view to catch up. */
 const QUICK_TICK_MS = 250;
-/** The least time between two heartbeats: while work is due, and beside other records in case it soon is. */
+/** The least time between heartbeats: while work is due, and when one is added to another commit. */
 const SPACING_MS = { due: 900, beside: 2000 };
-/** Proving starts this long before a deletion falls due, and goes on this long after the last. */
-const NOTICE_MS = 4000;
+/** Short watches start this long before a deletion is due, and continue this long after the last one. */
+const LEAD_TIME_MS = 4000;
 
 export interface HeartbeatSources {
-  /** Up to when a scope's feed has shown that it recorded everything; null if it has not. */
+  /** The time up to which a scope is known to be fully recorded, or null if there is none. */
   currentAt(kind: Kind, namespace: string): Instant | null;
   /** Whether the cluster may have a kind that the log does not know yet. */
-  areKindsInDoubt(): boolean;
+  isDiscoveryPending(): boolean;
   onTick(): void;
 }
 
 /**
- * Tells the log that the watcher is alive, and up to when its view is known to be complete. Workers send
- * nothing without a recent heartbeat, so it beats quickly while there is work, and seldom otherwise.
+ * Records that the watcher is alive, and the time up to which its view is complete. Workers send nothing without a
+ * recent heartbeat, so heartbeats are frequent while there is work, and rare otherwise.
  */
 export class Heartbeat {
   readonly #recording: Recording;
   readonly #sources: HeartbeatSources;
-  #demand = NO_DEMAND;
-  #provingUntil: Instant;
+  #upcoming = NO_WORK;
+  #shortWatchesUntil: Instant;
   #tickAt: Instant;
   #hasStalled = false;
 
@@ -37,28 +37,28 @@ export class Heartbeat {
     this.#recording = recording;
     this.#sources = sources;
     this.#tickAt = recording.runtime.clock.now();
-    this.#provingUntil = this.#tickAt;
+    this.#shortWatchesUntil = this.#tickAt;
   }
 
-  /** Also how a watcher with nothing to record learns that it was deposed, or that the epoch ended. */
+  /** These appends also tell an idle watcher that it has been deposed, or that the epoch has ended. */
   async run(idleBackoff: IdleBackoff, signal: AbortSignal): Promise<void> {
-    const { store, runtime, watchPace } = this.#recording;
+    const { store, runtime, shortWatchMode } = this.#recording;
     const { clock } = runtime;
     let last = { beatAt: clock.now(), isCaughtUp: false };
     while (!signal.aborted) {
       const now = this.#tick();
-      const hasNews = idleBackoff.isPollDue();
-      if (hasNews) this.#demand = await store.read((snapshot) => readDemand(snapshot, now));
-      const isSoon = (at: Instant | null): boolean => at !== null && elapsedMs(now, at) < NOTICE_MS;
-      const [deletes, writes] = [isSoon(this.#demand.deletionAt), isSoon(this.#demand.writeAt)];
-      if (deletes || (writes && !last.isCaughtUp)) this.#provingUntil = plus(now, NOTICE_MS);
-      watchPace.set(this.#demand.deletesAtOnce || now < this.#provingUntil);
+      const isPollDue = idleBackoff.isPollDue();
+      if (isPollDue) this.#upcoming = await store.read((snapshot) => readUpcomingWork(snapshot, now));
+      const isSoon = (at: Instant | null): boolean => at !== null && elapsedMs(now, at) < LEAD_TIME_MS;
+      const [deletes, writes] = [isSoon(this.#upcoming.deletionAt), isSoon(this.#upcoming.writeAt)];
+      if (deletes || (writes && !last.isCaughtUp)) this.#shortWatchesUntil = plus(now, LEAD_TIME_MS);
+      shortWatchMode.set(this.#upcoming.deletesAtOnce || now < this.#shortWatchesUntil);
 
       const spacingMs = deletes || writes ? SPACING_MS.due : HEARTBEAT_MS;
-      if (hasNews || this.#hasStalled || elapsedMs(last.beatAt, now) >= spacingMs) {
+      if (isPollDue || this.#hasStalled || elapsedMs(last.beatAt, now) >= spacingMs) {
         this.#tick();
-        const { stalled, ...beaten } = await this.#recording.append((log) => this.#beat(log, spacingMs));
-        last = beaten;
+        const { stalled, ...beat } = await this.#recording.append((log) => this.#beat(log, spacingMs));
+        last = beat;
         if (stalled) this.#hasStalled = false;
         idleBackoff.foundNothing();
       }
@@ -67,9 +67,9 @@ export class Heartbeat {
     }
   }
 
-  /** Goes in the commit of other records, so that a deletion or a write that they call for need not wait. */
-  accompany(log: Appender): void {
-    const { deletesAtOnce, writesAtOnce } = this.#demand;
+  /** Adds a heartbeat to another commit, so that work caused by its records need not wait for the next one. */
+  addToCommit(log: Appender): void {
+    const { deletesAtOnce, writesAtOnce } = this.#upcoming;
     if ((deletesAtOnce || writesAtOnce) && !this.#isStalledAt(log.now)) this.#beat(log, SPACING_MS.beside);
   }
 
@@ -87,7 +87,7 @@ export class Heartbeat {
   #oldestView({ view, now }: Appender): { currentAt: Instant | null; laggard: Kind | null } {
     const { currentAt: claimed = null, steadySince = now } = rowOf(view, 'leaders', 'watcher') ?? {};
     const laggard = findLaggard(view, now, ({ kind, namespace }) => this.#sources.currentAt(kind, namespace));
-    const at = this.#sources.areKindsInDoubt() ? (claimed ?? '') : (laggard?.currentAt ?? now);
+    const at = this.#sources.isDiscoveryPending() ? (claimed ?? '') : (laggard?.currentAt ?? now);
     const isCaughtUp = at >= steadySince && !this.#isStalledAt(now);
     return { currentAt: isCaughtUp ? at : null, laggard: laggard?.kind ?? null };
   }

@@ -1,15 +1,15 @@
 import type { Appender, Discovery } from '@sexton/engine';
 import { type Kind, sameJson } from '@sexton/model';
 import { kindNamed, rowOf, WHOLE } from '@sexton/state';
-import { configFor, type FileRules, type WatcherConfig } from './config.ts';
+import { type FileRules, resolveConfigKinds, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
 import { recordDiscovery } from './discover-kinds.ts';
 import { type Scope, wantedScopes } from './scopes.ts';
 import { syncRules } from './sync-rules.ts';
 
 /**
- * Brings the log's settings, kinds, rules and coverage into line with this process, in one commit,
- * and returns the scopes to feed. Any that has no feed yet is marked as not current.
+ * Updates the log's settings, kinds, rules and coverage in one commit, and returns the scopes to watch. A scope that
+ * has no reflector yet is marked as syncing.
  */
 export function reconcile(
   log: Appender,
@@ -17,10 +17,10 @@ export function reconcile(
   files: { readonly now: FileRules; readonly before: FileRules | undefined },
   discovery: Discovery | undefined,
   owed: readonly Kind[],
-  isFed: (scope: Scope) => boolean,
+  hasReflector: (scope: Scope) => boolean,
 ): Scope[] {
-  // In one commit with the kinds, so that no object of a new kind is read before the settings cover it.
-  const config = configFor(given, [...log.view.rows('kinds', WHOLE), ...(discovery?.kinds ?? [])]);
+  // The settings are committed with the kinds, so that they cover a new kind before its objects are read.
+  const config = resolveConfigKinds(given, [...log.view.rows('kinds', WHOLE), ...(discovery?.kinds ?? [])]);
   recordSettings(log, config);
   if (discovery) recordDiscovery(log, discovery);
   syncRules(log, files.now, files.before);
@@ -37,7 +37,7 @@ export function reconcile(
     const { info, namespace } = scope;
     const isServed = kindNamed(log.view, info.kind)?.served;
     if (!isServed) setCoverage(log, info.kind, namespace, { state: 'removed' });
-    else if (!isFed(scope)) markSyncing(log, info.kind, namespace);
+    else if (!hasReflector(scope)) markSyncing(log, info.kind, namespace);
     return isServed;
   });
 }

@@ -14,8 +14,8 @@ import { syncRule } from './sync-rules.ts';
 
 const PAGE_SIZE = 1000;
 
-/** A rule's version lands with the object that it is read from, so the two never disagree. */
-export function followRules(
+/** Records a rule's version in the same commit as its object, so that the two never disagree. */
+export function syncChangedRules(
   log: Appender,
   { config }: Recording,
   changed: readonly Identity[],
@@ -26,7 +26,7 @@ export function followRules(
       syncRule(log, config.fileRules(), name, { file: 'not-loaded', cluster: doubt });
 }
 
-/** The objects of a scope that the log holds to be alive, a page at a time. */
+/** The objects of a scope that still exist according to the log, a page at a time. */
 export async function* livingObjects(
   { store }: Recording,
   kind: Kind,
@@ -45,7 +45,7 @@ export async function* livingObjects(
   }
 }
 
-/** Records that objects went while Sexton was not looking, some time after `gapStart`. */
+/** Records that objects were deleted while Sexton was not watching, some time after `gapStart`. */
 export function recordAbsences(
   recording: Recording,
   objects: readonly Identity[],
@@ -64,6 +64,6 @@ export function recordAbsences(
         notBefore: gapStart ?? object.changedAt,
       });
     }
-    followRules(log, recording, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
+    syncChangedRules(log, recording, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
   });
 }

@@ -2,25 +2,25 @@ import type { Appender, Cluster, Runtime, StoreReader } from '@sexton/engine';
 import type { Failure, Kind } from '@sexton/model';
 import type { LimitFunction } from 'p-limit';
 import type { WatcherConfig } from './config.ts';
-import type { WatchPace } from './watch-pace.ts';
+import type { ShortWatchMode } from './short-watch-mode.ts';
 
-/** All that the watcher has gathered belongs to an epoch that has ended. It starts again. */
+/** The epoch has ended, so the watcher must drop its state and start again. */
 export class EpochEnded extends Error {}
 
-/** What the feeds of one term and one epoch share. */
+/** What the reflectors of one term and one epoch share. */
 export interface Recording {
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
   readonly store: StoreReader;
   readonly runtime: Runtime;
   readonly epoch: number;
-  /** Bounds how many lists run at once, so that a reconnect is never a storm. */
+  /** Limits concurrent lists, so that a reconnect does not overload the API server. */
   readonly lists: LimitFunction;
-  readonly watchPace: WatchPace;
-  /** Conditional on the term and on the epoch. Throws EpochEnded, also when this work ended it. */
+  readonly shortWatchMode: ShortWatchMode;
+  /** Appends only within this term and epoch. It throws EpochEnded if the epoch is over, or this work ends it. */
   append<T>(work: (log: Appender) => T): Promise<T>;
   /** Throws if the server is now another cluster's. */
   verifyCluster(): Promise<Failure | null>;
-  /** Says that objects of a kind have changed, or that the kinds themselves may have. */
-  reconsider(kind: Kind, isKindInDoubt?: boolean): void;
+  /** Tells the supervisor that objects of a kind have changed, or that discovery should run again. */
+  notifyChange(kind: Kind, needsDiscovery?: boolean): void;
 }

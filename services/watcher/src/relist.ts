@@ -8,7 +8,7 @@ import {
   uidAsListed,
 } from '@sexton/model';
 import type { Row } from '@sexton/state';
-import { followRules, livingObjects, recordAbsences } from './record-objects.ts';
+import { livingObjects, recordAbsences, syncChangedRules } from './record-objects.ts';
 import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';
 
@@ -59,7 +59,7 @@ export async function relist(
     await recording.append((log) => {
       if (facts.some((each) => startEpochIfContradicted(log, each, readBasis))) return;
       for (const observation of observations) observe(log, observation);
-      followRules(log, recording, facts);
+      syncChangedRules(log, recording, facts);
     });
   } while (continueToken !== undefined);
 
@@ -70,15 +70,15 @@ export async function relist(
     const unlisted = living.filter((object) => !seen.has(uidAsListed(object.uid)) && !isLater(object));
     const missing = resourceVersion === '' ? await confirmedGone(cluster, info, unlisted, signal) : unlisted;
     if (missing.length === 0) continue;
-    const doubt = await recording.verifyCluster();
-    if (doubt) return doubt;
+    const failure = await recording.verifyCluster();
+    if (failure) return failure;
     await recordAbsences(recording, missing, 'list', gapStart);
   }
   runtime.logger.debug({ kind: info.kind, namespace, objects: seen.size, resourceVersion }, 'Listed a kind.');
   return { type: 'listed', resourceVersion, startedAt };
 }
 
-/** A list with no version shows no particular moment, so an object that it lacks is asked for by name. */
+/** A list with no version is not a consistent snapshot, so each missing object is confirmed with a GET. */
 async function confirmedGone(
   cluster: Cluster,
   info: KindInfo,
@@ -88,7 +88,7 @@ async function confirmedGone(
   const gone: Row<'objects'>[] = [];
   for (const object of unlisted) {
     const reply = await cluster.get(info, object, signal);
-    // What is left stays as it was, and is asked for after the next list.
+    // The remaining objects stay as they are, and are checked after the next list.
     if (reply.type === 'failed') break;
     const found = reply.type === 'found' ? toObservationOfAny(info, reply.object, []) : null;
     if (reply.type === 'absent' || (found && found.facts.uid !== uidAsListed(object.uid))) gone.push(object);

@@ -11,8 +11,8 @@ import { kindNamed } from '@sexton/state';
 import type { FileRules } from './config.ts';
 import type { Recording } from './recording.ts';
 
-/** For a rule that has left the files. `before` is what this watcher last put in force, if it has done so. */
-export function doubtAboutFile(
+/** Why a rule's removal from the files may be unintended. `before` is what this watcher last applied, if anything. */
+export function removalDoubtOfFile(
   name: string,
   before: FileRules | undefined,
   now: FileRules,
@@ -22,17 +22,17 @@ export function doubtAboutFile(
 }
 
 /**
- * For objects that a watch shows being deleted. Removing a CRD deletes its objects one by one, just as a person
- * would, and the CRD's own event may come later. So the CRD is read: it is terminating before the first one goes.
+ * Why the deletion of rules in the cluster may be unintended. Removing a CRD deletes its objects one by one, as a
+ * user would, and the CRD's own event may come later. So this reads the CRD, which is terminating by then.
  */
-export async function doubtAboutEvents(
+export async function removalDoubtOfEvents(
   { cluster, store }: Recording,
   info: KindInfo,
   leaving: readonly ObjectFacts[],
   signal: AbortSignal,
 ): Promise<RemovalDoubt | null> {
   if (leaving.length === 0) return 'unseen';
-  // Nothing hangs on how a CleanupRule went.
+  // It does not matter why a CleanupRule was removed.
   if (info.kind !== GENERATE_RULE) return null;
   const crds = await store.read((snapshot) => snapshot.evaluate((view) => kindNamed(view, CRD)));
   const reply =

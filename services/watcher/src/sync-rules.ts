@@ -28,7 +28,7 @@ import {
   WHOLE,
 } from '@sexton/state';
 import type { FileRules } from './config.ts';
-import { doubtAboutFile } from './rule-removals.ts';
+import { removalDoubtOfFile } from './rule-removals.ts';
 
 /** Brings every rule in the log into line with the files, the cluster and its kinds. */
 export function syncRules(log: Appender, fileRules: FileRules, filesBefore: FileRules | undefined): void {
@@ -37,12 +37,15 @@ export function syncRules(log: Appender, fileRules: FileRules, filesBefore: File
     log.add({ type: 'rule-files', errors });
   const names = new Set([...fileRules.rules, ...log.view.rows('rules', WHOLE)].map(({ name }) => name));
   for (const name of [...names].sort())
-    syncRule(log, fileRules, name, { file: doubtAboutFile(name, filesBefore, fileRules), cluster: 'unseen' });
+    syncRule(log, fileRules, name, {
+      file: removalDoubtOfFile(name, filesBefore, fileRules),
+      cluster: 'unseen',
+    });
 }
 
 /**
- * Records a new version only if the rule would behave differently, so a restart changes nothing.
- * If the rule is gone, `doubts` says how far the caller saw that, for each place that it can have come from.
+ * Records a new version only if the rule would behave differently, so a restart changes nothing. If the rule is
+ * gone, `doubts` gives for each source the reason why its removal may be unintended.
  */
 export function syncRule(
   log: Appender,
@@ -69,7 +72,7 @@ function ruleInForce(view: View, name: string): Row<'rules'> | undefined {
   return rule?.removed ? undefined : rule;
 }
 
-/** A rule from a file takes the place of one in the cluster that has its name. Of two there, the first stays. */
+/** A rule in a file overrides a rule of the same name in the cluster. Of two in the cluster, the one in force stays. */
 function wantedVersion(view: View, fileRules: FileRules, name: string): RuleVersion | undefined {
   const fromFile = fileRules.rules.find((rule) => rule.name === name);
   if (fromFile) {

@@ -5,7 +5,7 @@ const text = z.string();
 
 export const actor = z.object({
   username: text,
-  /** `audit` is the API server's word. For a `teardown` it is the operating system's. */
+  /** With `audit` the name comes from the API server. With `teardown` it comes from the operating system. */
   source: z.enum(['audit', 'teardown']),
   /** It is `recorded` if the request names the object's uid, and `inferred` if it only fits by name and time. */
   certainty: z.enum(['recorded', 'inferred']),
@@ -16,7 +16,7 @@ export const actor = z.object({
   userAgent: text.nullable(),
   sourceIp: text.nullable(),
   at: text,
-  /** Of the record that says so. */
+  /** The position of the record that names this actor. */
   position: z.int(),
 });
 export type Actor = z.infer<typeof actor>;

@@ -11,7 +11,7 @@ export function isSextons(deletion: Row<'deletions'>): boolean {
   return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
 }
 
-/** Who chose to delete this very object. Nobody did, as far as is known, if a rule or a cascade took it. */
+/** The user who deleted this object directly. It is null if a rule or a cascade deleted it, or if nobody is known. */
 export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Actor | null> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
   if (deletion && isSextons(deletion)) {
@@ -21,19 +21,19 @@ export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Pro
   }
   const address = { in: await snapshot.evaluate((view) => requestAddressesOf(view, object)) };
   const some = await snapshot.select('audits', { where: { address }, limit: FEW });
-  // Most deletions are the collectors', and it would not matter which of their requests it was.
+  // Most deletions are by the garbage collector. If all the requests are, there is no need to find the exact one.
   if (some.length < FEW && some.every(isCollector)) return null;
   const request = await findRequest(snapshot, object);
   return request && !isCollector(request) ? actorOfRequest(request) : null;
 }
 
-/** Whether this is a part of a user's name, or of the one that they impersonated. */
-export function isNamed({ username, as }: Pick<Actor, 'username' | 'as'>, part: string): boolean {
+/** Whether the user's name, or the name that they impersonated, contains this text. */
+export function matchesUsername({ username, as }: Pick<Actor, 'username' | 'as'>, part: string): boolean {
   return [username, as].some((name) => name?.toLowerCase().includes(part.toLowerCase()));
 }
 
-/** Those of some deletions that a user made, under a name of which this is a part. */
-export async function madeBy(
+/** Keeps the deletions that were made by a user whose name contains `part`. */
+export async function filterByActor(
   snapshot: Snapshot,
   rows: readonly Row<'deletions'>[],
   part: string,
@@ -43,7 +43,9 @@ export async function madeBy(
   const tallies = await snapshot.tally('audits', ['address', 'username', 'as'], {
     address: { in: addresses.flat() },
   });
-  const touched = new Set(tallies.filter((each) => isNamed(each, part)).map(({ address }) => address));
+  const touched = new Set(
+    tallies.filter((each) => matchesUsername(each, part)).map(({ address }) => address),
+  );
 
   const found: Row<'deletions'>[] = [];
   for (const [index, row] of rows.entries()) {
@@ -52,7 +54,7 @@ export async function madeBy(
       : addresses[index]?.some((address) => touched.has(address));
     const [object] = mayBe ? await snapshot.select('objects', { where: { uid: row.uid } }) : [];
     const deleter = object && (await deleterOf(snapshot, object));
-    if (deleter && isNamed(deleter, part) && isWanted(row, deleter)) found.push(row);
+    if (deleter && matchesUsername(deleter, part) && isWanted(row, deleter)) found.push(row);
   }
   return found;
 }

@@ -6,7 +6,7 @@ const LISTS = ['items', 'events', 'logEvents', 'records'];
 const TEXTS = [['message'], ['@message'], ['properties', 'log'], ['log_s']];
 const MAX_DEPTH = 5;
 
-/** The `audit.k8s.io` events within whatever a cloud has wrapped them in. Null stands for something else. */
+/** Unwraps `audit.k8s.io` events from a cloud provider's log format. Anything that is not an event gives null. */
 export function eventsIn(value: Json | undefined, depth = 0): (JsonObject | null)[] {
   const within = (inner: Json | undefined): (JsonObject | null)[] => eventsIn(inner, depth + 1);
   if (depth > MAX_DEPTH) return [null];
@@ -47,7 +47,7 @@ function fromAksTable(row: JsonObject): JsonObject {
 /** `GROUP/VERSION/[namespaces/NAMESPACE/]RESOURCE[/NAME[/SUBRESOURCE]]`. A Namespace is given as in itself, or as in none. */
 const GKE_RESOURCE = /^([^/]+)\/[^/]+\/(?:namespaces\/([^/]+)\/)?([^/]+)(?:\/([^/]+)(?:\/([^/]+))?)?$/;
 
-/** It stands for `dryRun`, whether that was in the query or in a body that is not logged. */
+/** GKE sets this label for a dry run, whether that was asked for in the query or in the body. */
 const GKE_DRY_RUN = 'command.gke.io/dryRun';
 
 /** GKE gives a Cloud Logging entry in the event's place. It has no query, and so no selector. */

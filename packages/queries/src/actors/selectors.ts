@@ -2,7 +2,7 @@ import { type DeleteRequest, dig, type Json, matchesSelector, type Selector } fr
 
 type Requirement = NonNullable<Selector['matchExpressions']>[number];
 
-/** Commas within parentheses part values, and not terms. */
+/** A comma within parentheses separates values, and not terms. */
 const TERM = /(?:[^,(]|\([^)]*\))+/g;
 const LABEL_TERM = /^(!?)\s*([\w./-]+)\s*(?:(==|=|!=)\s*([\w.-]*)|(in|notin)\s*\(([^)]*)\))?$/;
 const FIELD_TERM = /^([\w.]+)(==|=|!=)(.*)$/;

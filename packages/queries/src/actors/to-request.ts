@@ -11,18 +11,18 @@ import {
 } from '@sexton/model';
 import { eventsIn } from './envelopes.ts';
 
-/** Their deletions are many, and Sexton does not record them. */
+/** These are deleted very often, and Sexton does not record them. */
 const EPHEMERAL = ['events', 'events.events.k8s.io', 'leases.coordination.k8s.io'];
 
-export interface Sifted {
+export interface AuditBatch {
   readonly requests: DeleteRequest[];
-  /** Sound events that deleted nothing. */
+  /** Valid events that deleted nothing. */
   readonly ignored: number;
   readonly unreadable: number;
 }
 
 /** Picks the deletions out of one JSON value from an audit source. */
-export function sift(value: Json | undefined): Sifted {
+export function sift(value: Json | undefined): AuditBatch {
   const found = eventsIn(value).map((event) => (event ? toRequest(event) : 'unreadable'));
   const count = (wanted: string): number => found.filter((each) => each === wanted).length;
   return {

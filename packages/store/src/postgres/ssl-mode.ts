@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import type { ConnectionOptions, SecureVersion } from 'node:tls';
+import { lastGood } from '@sexton/host';
 import { clip, messageOf, Problem } from '@sexton/model';
 
 /** What each mode tries, in order. The `pg` library interprets most of them differently from psql. */
@@ -131,11 +132,6 @@ function toMode(text: string): SslMode {
 
 /** Each connection reads the files again, as they may have been renewed. While they cannot be read, the last good ones are used. */
 function latestOf(readTls: () => ConnectionOptions): Encryption {
-  let latest = readTls();
-  return () => {
-    try {
-      latest = readTls();
-    } catch {}
-    return { ...latest };
-  };
+  const read = lastGood(readTls);
+  return () => ({ ...read() });
 }

@@ -1,13 +1,13 @@
 import { isOutage, type Runtime, type Store, Wakeup } from '@sexton/engine';
 import { describePause, type Instant } from '@sexton/model';
 
-/** What was committed in the last of these may be unknown to the witness. */
+/** The witness may not know of records that were committed within the last interval. */
 const MIN_INTERVAL_MS = 250;
 const MAX_INTERVAL_MS = 10_000;
 
 /**
- * Every append checks that the store has not gone back in time. This does so between appends too, since a
- * process that seldom appends may be the only one to have seen what was lost. It also logs the pause.
+ * Checks between appends that the store has not been rolled back, and logs the pause if it has. Appends check too,
+ * but a process that seldom appends may be the only one that saw the lost records.
  */
 export async function monitorContinuity(
   store: Store,

@@ -4,7 +4,7 @@ import { generatedKindsOf, Problem } from '@sexton/model';
 import { allPass, filterBy, type Rights } from './rights.ts';
 import { WITHHELD } from './withheld.ts';
 
-/** The commands as one caller may give them, in the name that their token has. */
+/** Restricts the controls to what one caller may do, and records them under the token's user name. */
 export function controlsFor(rights: Rights, controls: Controls, store: StoreReader): Controls {
   const { username } = rights;
 
@@ -17,7 +17,7 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     return objects.length === uids.length && allPass(objects, (object) => rights.may(verb, object));
   };
 
-  /** A fresh budget lets a rule delete objects that nobody has seen yet, wherever they are. */
+  /** A reset lets a rule delete objects that nobody has reviewed, so it takes cluster-wide delete rights. */
   const resettable = async (names: readonly string[]): Promise<string[]> => {
     const rules = await store.read((snapshot) =>
       snapshot.select('rules', { where: { name: { in: names } } }),
@@ -30,7 +30,7 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
   };
 
   const visibleProposal = async (query: ProposalQuery): Promise<Proposal> => {
-    if (await rights.seesAll()) return controls.propose(query);
+    if (await rights.mayViewAll()) return controls.propose(query);
     const uids = query.uids?.map((uid) => uid.trim().toLowerCase()) ?? [];
     const unknown = new Problem('not-found', 'The log has no such rule, or no such object that you may get.');
     if (!(await mayForAll('get', uids))) throw unknown;
@@ -54,7 +54,7 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     async pause(note) {
       await rights.require('pause');
       const state = await controls.pause(note, username);
-      if (await rights.seesAll()) return state;
+      if (await rights.mayViewAll()) return state;
       const openAttempts = await filterBy(state.openAttempts, (object) => rights.may('get', object));
       return {
         ...state,

@@ -8,7 +8,7 @@ import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
 import { plainCaveats, plainDeletion, plainWrite } from './withheld.ts';
 
-/** The answers as one caller may have them. No review is made while a snapshot is open. */
+/** Restricts the queries to what one caller may see. No access review is made while a snapshot is open. */
 export async function queriesFor(
   rights: Rights,
   queries: Queries,
@@ -16,15 +16,15 @@ export async function queriesFor(
   clock: Clock,
 ): Promise<Queries> {
   const guarded: Queries = { ...queries, export: () => rights.require('export').then(queries.export) };
-  if (await rights.seesAll()) return guarded;
+  if (await rights.mayViewAll()) return guarded;
 
   const sees = (object: Named): Promise<boolean> => rights.may('get', object);
   const found = <Query extends WhyQuery>(query: Query): Promise<Query> => findVisible(store, query, sees);
   return {
     export: guarded.export,
     validate: queries.validate,
-    replay: (range) => rights.requireSightOfAll('A replay').then(() => queries.replay(range)),
-    backtest: (query) => rights.requireSightOfAll('A backtest').then(() => queries.backtest(query)),
+    replay: (range) => rights.requireViewAll('A replay').then(() => queries.replay(range)),
+    backtest: (query) => rights.requireViewAll('A backtest').then(() => queries.backtest(query)),
     status: async () => restrictStatus(await queries.status(), store, rights),
     why: async (query) => restrictWhy(await queries.why(await found(query)), store, rights),
     tree: async (query) => restrictTree(await queries.tree(await found(query)), sees),
@@ -53,7 +53,7 @@ export async function queriesFor(
     },
     async timeline(query) {
       const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
-      const timeline = await readTimeline(store, clock, query, await rights.countable(scopes));
+      const timeline = await readTimeline(store, clock, query, await rights.visibleScopes(scopes));
       return { ...timeline, unseen: plainCaveats(timeline.unseen) };
     },
     rules: async () => ({ items: await rights.visibleRules((await queries.rules()).items) }),
@@ -77,7 +77,7 @@ export async function queriesFor(
       const shown = (await filterBy(items, sees)).filter(
         ({ uid, cause }) => reached.has(cause) && reached.add(uid),
       );
-      // What a rule would do tells whether a trigger exists.
+      // A warning about a rule would reveal whether a trigger exists, so its text is replaced.
       const visible = shown.map((item) => ({
         ...item,
         warnings: item.warnings.map(({ code, message }) => ({
@@ -90,7 +90,7 @@ export async function queriesFor(
   };
 }
 
-/** An object that is hidden and one that never was get the same answer. */
+/** Finds the object that a query names. A hidden object gets the same error as one that does not exist. */
 async function findVisible<Query extends WhyQuery>(
   store: StoreReader,
   query: Query,

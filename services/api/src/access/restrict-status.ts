@@ -6,19 +6,19 @@ import { RESTRICTED, WITHHELD } from './withheld.ts';
 
 const ASK = 'For the rest, ask someone who has the viewer role.';
 
-/** Sexton's health, with counts only of what the caller may get. Each field is named, so that a new one must be thought about. */
+/** The status, counting only what the caller may get. Fields are listed by name, so a new one cannot leak. */
 export async function restrictStatus(status: Status, store: StoreReader, rights: Rights): Promise<Status> {
   const { healthy, paused, at, position, headHash, pruned, cluster, leaders, lag } = status;
   const by = ['kind', 'namespace', 'rule', 'state'] as const;
   const isOpen = { state: { in: OPEN_STATES } };
-  const countable = await rights.countable(
+  const visibleScopes = await rights.visibleScopes(
     await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace'], isOpen)),
   );
   const [open, owed] = await store.read(async (snapshot) => {
-    const uid = { notIn: await countable.outsiders(snapshot) };
+    const uid = { notIn: await visibleScopes.excludedUids(snapshot) };
     return [
-      (await snapshot.tally('deletions', by, { ...isOpen, uid })).filter(countable.includes),
-      (await snapshot.tally('deletions', by, { owedAt: { atMost: at }, uid })).filter(countable.includes),
+      (await snapshot.tally('deletions', by, { ...isOpen, uid })).filter(visibleScopes.includes),
+      (await snapshot.tally('deletions', by, { owedAt: { atMost: at }, uid })).filter(visibleScopes.includes),
     ] as const;
   });
   const totals = new Map<string, Status['open'][number]>();

@@ -8,30 +8,30 @@ import {
   Problem,
   splitKind,
 } from '@sexton/model';
-import type { Countable } from '@sexton/queries';
+import type { VisibleScopes } from '@sexton/queries';
 import { type Row, rowOf } from '@sexton/state';
 import DataLoader from 'dataloader';
-import { type NamespaceLife, readNamespaceLife } from './namespace-life.ts';
+import { type NamespaceInstance, readNamespaceInstance } from './namespace-instance.ts';
 
-/** An object as an answer names it, or as the log does. */
+/** A reference to an object, from a reply or from the log. */
 export interface Named extends ObjectName {
   readonly group?: string;
   readonly uid?: string | null;
-  /** When it was named. This counts only if the log has no object with its uid. */
+  /** The time of the reference. It is used only if the log has no object with this uid. */
   readonly at?: string | null;
 }
 
 export type Scope = Pick<ObjectName, 'kind' | 'namespace'>;
 
-/** What Kubernetes says about one caller. A review that fails throws, and so ends the request. */
+/** Access reviews for one caller. A failed review throws, which ends the request. */
 export interface Reviews {
   allows(right: Right): Promise<boolean>;
   namespace(name: string): Promise<LiveNamespace | null>;
 }
 
 /**
- * What one caller may do, by Kubernetes' own rules. A right that was granted within a Namespace
- * covers that very Namespace, and no other that has had its name.
+ * Authorizes one caller by Kubernetes' RBAC. A right granted within a Namespace covers only that instance of the
+ * Namespace, and not earlier or later ones with the same name.
  */
 export class Rights {
   readonly username: string;
@@ -43,13 +43,13 @@ export class Rights {
       snapshot.evaluate((view) => uids.map((uid) => rowOf(view, 'objects', uid))),
     ),
   );
-  readonly #lives = new DataLoader<string, NamespaceLife | null>(async (names) => {
+  readonly #namespaces = new DataLoader<string, NamespaceInstance | null>(async (names) => {
     const namespaces = await Promise.all(names.map((name) => this.#reviews.namespace(name)));
     return this.#store.readCommitted(async (snapshot) => {
-      const lives: (NamespaceLife | null)[] = [];
+      const instances: (NamespaceInstance | null)[] = [];
       for (const namespace of namespaces)
-        lives.push(namespace && (await readNamespaceLife(snapshot, namespace)));
-      return lives;
+        instances.push(namespace && (await readNamespaceInstance(snapshot, namespace)));
+      return instances;
     });
   });
 
@@ -59,12 +59,12 @@ export class Rights {
     this.#reviews = reviews;
   }
 
-  /** Whoever may get every kind has this right too. */
-  seesAll(): Promise<boolean> {
+  /** Whether the caller has the viewer role. A right to get every kind includes it. */
+  mayViewAll(): Promise<boolean> {
     return this.#reviews.allows({ ...OWN_RIGHTS.view, namespace: '', name: '' });
   }
 
-  /** The widest right is asked first, as its answer serves for the most objects. */
+  /** Checks the cluster-wide right first, because its cached result covers the most objects. */
   async may(verb: string, object: Named): Promise<boolean> {
     const { namespace, name } = object;
     const kind = joinKind(object.kind, object.group ?? '');
@@ -72,16 +72,16 @@ export class Rights {
       this.#allows(verb, { kind, namespace, name });
     if (await isAllowed('', '')) return true;
 
-    // To the API server a Namespace is in itself.
+    // The API server authorizes a Namespace as an object within that same namespace.
     const home = kind === NAMESPACE ? name : namespace;
     const isGranted =
       (namespace !== '' && (await isAllowed(namespace, ''))) ||
       (name !== '' && (await isAllowed(home, name)));
     if (!isGranted || home === '') return isGranted;
-    return (await this.#isInPresentLife(home, object)) || (name !== '' && isAllowed('', name));
+    return (await this.#isInCurrentNamespace(home, object)) || (name !== '' && isAllowed('', name));
   }
 
-  /** A long list goes by whole kinds and namespaces. A right to single names would cost a review for each object. */
+  /** Lists are filtered by kind and namespace only. Checking each name would cost one review for each object. */
   mayList(object: Omit<Named, 'name'>): Promise<boolean> {
     return this.may('get', { ...object, name: '' });
   }
@@ -90,23 +90,23 @@ export class Rights {
     return filterBy(rules, ({ kind }) => this.mayList({ kind, group: 'sexton.dev', namespace: '' }));
   }
 
-  /** Of these scopes, what `mayList` would let through. */
-  async countable(scopes: readonly Scope[]): Promise<Countable> {
+  /** The scopes that `mayList` allows, out of those given. */
+  async visibleScopes(scopes: readonly Scope[]): Promise<VisibleScopes> {
     const keyOf = ({ kind, namespace }: Scope): string => `${kind}/${namespace}`;
     const visible = await filterBy(scopes, ({ kind, namespace }) => this.mayList({ kind, namespace }));
     const granted = await filterBy(
       visible,
       async ({ kind }) => !(await this.#allows('get', { kind, namespace: '', name: '' })),
     );
-    const lives = await Promise.all(
-      [...new Set(granted.map(({ namespace }) => namespace))].map((name) => this.#lives.load(name)),
+    const instances = await Promise.all(
+      [...new Set(granted.map(({ namespace }) => namespace))].map((name) => this.#namespaces.load(name)),
     );
     const [visibleKeys, grantedKeys] = [new Set(visible.map(keyOf)), new Set(granted.map(keyOf))];
     return {
       includes: (scope) => visibleKeys.has(keyOf(scope)),
-      async outsiders(snapshot) {
+      async excludedUids(snapshot) {
         const found: Row<'objects'>[][] = [];
-        for (const life of lives) found.push((await life?.outsiders(snapshot)) ?? []);
+        for (const instance of instances) found.push((await instance?.excluded(snapshot)) ?? []);
         return found.flat().flatMap((object) => (grantedKeys.has(keyOf(object)) ? object.uid : []));
       },
     };
@@ -121,8 +121,8 @@ export class Rights {
     );
   }
 
-  async requireSightOfAll(what: string): Promise<void> {
-    if (!(await this.seesAll()))
+  async requireViewAll(what: string): Promise<void> {
+    if (!(await this.mayViewAll()))
       throw new Problem(
         'forbidden',
         `${what} can name any object, so it takes the right to get records.sexton.dev, as the viewer role has. ${this.username} lacks that.`,
@@ -135,13 +135,13 @@ export class Rights {
     return this.#reviews.allows({ verb, group: splitKind(kind).group, resource, namespace, name });
   }
 
-  async #isInPresentLife(home: string, { uid, at }: Named): Promise<boolean> {
-    const [life, object] = await Promise.all([
-      this.#lives.load(home),
+  async #isInCurrentNamespace(home: string, { uid, at }: Named): Promise<boolean> {
+    const [instance, object] = await Promise.all([
+      this.#namespaces.load(home),
       uid ? this.#objects.load(uid) : undefined,
     ]);
-    if (!life) return false;
-    return object ? life.contains(object) : !at || at >= life.namespace.createdAt;
+    if (!instance) return false;
+    return object ? instance.contains(object) : !at || at >= instance.namespace.createdAt;
   }
 }
 

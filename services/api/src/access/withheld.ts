@@ -1,11 +1,11 @@
 import type { Caveats, DeletionItem, WriteItem } from '@sexton/queries';
 
-/** A recorded sentence is shown only where it is known which objects it can name. */
+/** Replaces any recorded sentence that might name an object which the caller may not get. */
 export const WITHHELD = 'The details are withheld, as they can name objects that you may not get.';
 
 export const RESTRICTED = { code: 'restricted', message: 'This shows only objects that you may get.' };
 
-/** The sentences of these states are fixed. */
+/** The details of these states are fixed text, and name no object. */
 const PLAIN_STATES = ['observed', 'already-absent', 'presumed-deleted', 'terminating'];
 
 export function plainDeletion<Item extends DeletionItem>(item: Item): Item {

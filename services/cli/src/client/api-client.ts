@@ -6,10 +6,10 @@ import type { Operations, ReplyFrom, ROUTES, RouteName } from '@sexton/protocol'
 import { progressLine } from '../text/progress-line.ts';
 
 const SILENCE_MS = 60_000;
-/** These read the whole log before they say anything. */
+/** These routes read the whole log before they reply, so they have no timeout. */
 const SLOW_ROUTES = ['replay', 'backtest'];
 
-/** Puts the questions and the commands to a running Sexton. */
+/** A client of a running Sexton's HTTP API. */
 export function apiClient(server: string, token: string | undefined): Operations {
   const address = server.includes('://') ? server : `http://${server}`;
   if (!URL.canParse(address) || !/^https?:/i.test(address))
@@ -21,7 +21,7 @@ export function apiClient(server: string, token: string | undefined): Operations
     throw new Problem('unavailable', `Cannot reach Sexton at ${origin}: ${messageOf(error)}.`);
   };
 
-  /** Not `fetch`, which gives up after five minutes. */
+  /** This does not use `fetch`, which times out after five minutes. */
   const open = async (method: string, route: string, input: object): Promise<IncomingMessage> => {
     const agent = await proxyAgentFor(new URL(address));
     return new Promise<IncomingMessage>((resolve, reject) => {
@@ -53,7 +53,7 @@ export function apiClient(server: string, token: string | undefined): Operations
           `${origin} does not answer as Sexton's API does. Does that process have the api role?`,
         );
   };
-  // A reply is taken on the server's word. Loading the schemas to check it would double the time of a question.
+  // Replies are not validated. Loading the schemas would double the time that a command takes.
   const ask = async <Name extends RouteName>(
     method: (typeof ROUTES)[Name]['method'],
     name: Name,
@@ -108,7 +108,7 @@ export function apiClient(server: string, token: string | undefined): Operations
   };
 }
 
-/** False for a direct connection. Most have no proxy, and are spared loading the code for one. */
+/** Returns false for a direct connection. The proxy code is loaded only if a proxy is configured. */
 async function proxyAgentFor(server: URL): Promise<Agent | false> {
   if (!Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) return false;
   const { agentFor, chooseProxy } = await import('@sexton/kube');

@@ -15,8 +15,8 @@ interface ApproveFlags extends SourceFlags {
 }
 
 export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<number> {
-  return withQueries(flags, async (sexton) => {
-    const proposal = await sexton.propose({ rule: flags.rule, uids });
+  return withQueries(flags, async (controls) => {
+    const proposal = await controls.propose({ rule: flags.rule, uids });
     const { items, refused, resets } = proposal;
     const isText = flags.output === 'text';
     const isWanted = items.length + resets.length > 0 && !flags.dryRun;
@@ -31,7 +31,7 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
       blastRadius,
       radiusDigest,
     }));
-    const approval = isGiven ? await sexton.approve({ items: shown, resets }, thisUser()) : NO_APPROVAL;
+    const approval = isGiven ? await controls.approve({ items: shown, resets }, thisUser()) : NO_APPROVAL;
     if (isWanted || !isText)
       print(flags, { ...proposal, ...approval }, () =>
         renderApproval(approval, isGiven ? proposal : { ...proposal, resets: [] }),
@@ -45,12 +45,12 @@ export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<n
 }
 
 export async function pause(flags: SourceFlags & { readonly note?: string }): Promise<number> {
-  const state = await withQueries(flags, (sexton) => sexton.pause(flags.note ?? null, thisUser()));
+  const state = await withQueries(flags, (controls) => controls.pause(flags.note ?? null, thisUser()));
   print(flags, state, renderPause);
   return state.openAttempts.length > 0 || state.hasHiddenAttempts ? 1 : 0;
 }
 
 export async function resume(flags: SourceFlags): Promise<number> {
-  print(flags, await withQueries(flags, (sexton) => sexton.resume(thisUser())), renderPause);
+  print(flags, await withQueries(flags, (controls) => controls.resume(thisUser())), renderPause);
   return 0;
 }

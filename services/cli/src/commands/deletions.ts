@@ -3,14 +3,14 @@ import { Problem } from '@sexton/model';
 import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
-import { type Lines, print, printLines, SCREENFUL } from '../text/output.ts';
+import { DEFAULT_TEXT_LIMIT, type Lines, print, printLines } from '../text/output.ts';
 import {
   DELETION_HEADER,
   deletionCells,
   renderCaveats,
   renderDeletions,
   renderNext,
-} from '../text/render-answers.ts';
+} from '../text/render-queries.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const COLUMNS = [
@@ -50,7 +50,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     state,
     rule,
     cursor,
-    limit = output === 'text' ? SCREENFUL : undefined,
+    limit = output === 'text' ? DEFAULT_TEXT_LIMIT : undefined,
   } = flags;
   const filter = { kind, namespace, name, actor, state, rule };
   const query = { ...filter, since, until, cursor, limit };
@@ -65,7 +65,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     }
     const write = (lines: Lines, stream?: NodeJS.WriteStream): unknown =>
       lines.length > 0 && printLines(lines, stream);
-    // What changed while the page was being read will come in its turn.
+    // With --follow, changes made while this page was read are left out here, as the stream delivers them.
     const shown = flags.follow
       ? page.items.filter((item) => item.position <= page.position).reverse()
       : page.items;
@@ -75,7 +75,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
     ]);
     write([...(flags.follow ? [] : renderNext(page.next)), ...renderCaveats(page.unseen)], process.stderr);
     if (!flags.follow) return 0;
-    // This command would be holding an embedded store, and so keep a watcher from ever starting.
+    // With no watcher running, following would keep an embedded store locked, and stop one from starting.
     if (
       flags.server === undefined &&
       page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported')
@@ -95,7 +95,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
   });
 }
 
-/** What is yet to come cannot be measured. */
+/** The widths are fixed, because rows that have not arrived yet cannot be measured. */
 function inFixedColumns(cells: Lines): string {
   return cells.map((cell, index) => cell.padEnd([20, 14, 18, 16, 32, 16][index] ?? 0)).join('  ');
 }

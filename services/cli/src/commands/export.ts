@@ -1,7 +1,7 @@
 import { createWriteStream, renameSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { checkExportFile, noticingDamage, removeOnExit } from '@sexton/host';
+import { checkExportFile, removeOnExit, reportingDamage } from '@sexton/host';
 import { messageOf, Problem } from '@sexton/model';
 import { flush } from '@sexton/store';
 import type { SourceFlags } from '../flags.ts';
@@ -9,14 +9,14 @@ import { counted, print, printLines } from '../text/output.ts';
 import { progressLine } from '../text/progress-line.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
-/** The file gets its name only once it is whole, is on the disk, and has been read back. */
+/** Writes a temporary file, and renames it only after it has been flushed and checked. */
 export async function exportLog(
   flags: SourceFlags & { readonly force?: boolean },
   file: string,
 ): Promise<number> {
   const writeTo = (open: () => NodeJS.WritableStream, end: boolean): Promise<void> =>
     withQueries(flags, async (queries) =>
-      pipeline(noticingDamage(await queries.export(), warn), open(), { end }),
+      pipeline(reportingDamage(await queries.export(), warn), open(), { end }),
     );
   if (file === '-') {
     if (process.stdout.isTTY) throw new Problem('input', 'An export is compressed. Name a file, or pipe it.');

@@ -13,9 +13,9 @@ import { openStore } from '../wiring/open-store.ts';
 
 export async function importLog(flags: StoreFlags & OutputFlags, path: string): Promise<number> {
   const location = await locateStore(flags);
-  // The file is read twice, so that a bad one is found out before so much as an empty store is set up.
+  // The file is read twice, so that a bad one is rejected before a store is created for it.
   const isPiped = path === '-' || statSync(path, { throwIfNoEntry: false })?.isFIFO();
-  const [file, name] = [isPiped ? await spooled(path) : path, path === '-' ? '<stdin>' : path];
+  const [file, name] = [isPiped ? await copyToTempFile(path) : path, path === '-' ? '<stdin>' : path];
   const { damage } = await checkExportFile(file, name, progressLine.show);
   if (damage !== null) throw brokenLogIn(name, damage);
   const {
@@ -30,7 +30,7 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
         throw error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;
       });
     } else {
-      // Someone may be trying to repair the store. Its head alone does not say that its log is whole.
+      // The import may be an attempt to repair the store. An equal head does not prove that its log is intact.
       for await (const _ of checkedLog(store, head, progressLine.show));
     }
     print(flags, { changed, position: head.position, headHash: head.hash }, () => [
@@ -43,7 +43,7 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   }
 }
 
-async function spooled(path: string): Promise<string> {
+async function copyToTempFile(path: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'sexton-'));
   removeOnExit(folder);
   await pipeline(

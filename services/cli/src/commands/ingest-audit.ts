@@ -10,7 +10,7 @@ import { counted, type Lines, print, printLines } from '../text/output.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const MAX_PLACES = 5;
-/** A pipe can stay open and silent for hours, as from `tail -f`. */
+/** Requests are also recorded on a timer, since a pipe such as `tail -f` can stay open for hours. */
 const FLUSH_MS = 1000;
 
 interface Totals {
@@ -32,7 +32,7 @@ export async function ingestAudit(flags: SourceFlags, paths: readonly string[]):
     unreadableAt: [],
     errors: [],
   };
-  await withQueries(flags, (sexton) => ingestAll(sexton, paths, totals));
+  await withQueries(flags, (controls) => ingestAll(controls, paths, totals));
   const isWrongFile = totals.unreadable > 0 && totals.recorded + totals.duplicates + totals.ignored === 0;
   print(flags, totals, () => render(totals, isWrongFile));
   for (const error of totals.errors) printLines([`sexton: ${error}`], process.stderr);
@@ -40,13 +40,13 @@ export async function ingestAudit(flags: SourceFlags, paths: readonly string[]):
 }
 
 /** Whatever has been read is recorded, however the reading ends. */
-async function ingestAll(sexton: Controls, paths: readonly string[], totals: Totals): Promise<void> {
+async function ingestAll(controls: Controls, paths: readonly string[], totals: Totals): Promise<void> {
   const waiting: DeleteRequest[] = [];
   const oneAtATime = pLimit(1);
   const flush = (): Promise<void> =>
     oneAtATime(async () => {
       while (waiting.length > 0) {
-        const { recorded, duplicates } = await sexton.ingest(waiting.splice(0, MAX_INGESTED));
+        const { recorded, duplicates } = await controls.ingest(waiting.splice(0, MAX_INGESTED));
         totals.recorded += recorded;
         totals.duplicates += duplicates;
       }

@@ -15,7 +15,7 @@ interface PruneFlags extends StoreFlags, OutputFlags {
 
 export function pruneLog(flags: PruneFlags): Promise<number> {
   const before = parseTime(flags.before, systemClock.now());
-  // A day allows for any slip of time zones. More is a slip of the year, and would drop everything.
+  // One day allows for a wrong time zone. More is probably a wrong year, and would drop the whole log.
   if (before > plus(systemClock.now(), 86_400_000))
     throw new Problem('input', `${before} is in the future. To prune all that can be, give --before 0s.`);
   return withStore(flags, async (store) => {

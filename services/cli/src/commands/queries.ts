@@ -1,9 +1,9 @@
 import type { GeneratedQuery, HistoryQuery, TreeQuery, WhyQuery } from '@sexton/queries';
 import type { ReplayRange } from '@sexton/verify';
 import type { SourceFlags } from '../flags.ts';
-import { print, SCREENFUL } from '../text/output.ts';
-import { renderGenerated, renderReplay, renderWhy } from '../text/render-answers.ts';
-import { renderHistory, renderTree } from '../text/render-past.ts';
+import { DEFAULT_TEXT_LIMIT, print } from '../text/output.ts';
+import { renderHistory, renderTree } from '../text/render-history.ts';
+import { renderGenerated, renderReplay, renderWhy } from '../text/render-queries.ts';
 import { renderStatus } from '../text/render-status.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
@@ -14,7 +14,13 @@ export async function status(flags: SourceFlags): Promise<number> {
 }
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
-  const { rule, namespace, state, cursor, limit = flags.output === 'text' ? SCREENFUL : undefined } = flags;
+  const {
+    rule,
+    namespace,
+    state,
+    cursor,
+    limit = flags.output === 'text' ? DEFAULT_TEXT_LIMIT : undefined,
+  } = flags;
   const query = { rule, namespace, state, cursor, limit };
   print(flags, await withQueries(flags, (queries) => queries.generated(query)), renderGenerated);
   return 0;

@@ -24,7 +24,7 @@ import {
 import type { ClusterFlags, OutputFlags, SelectionFlags } from '../flags.ts';
 import { readRulePaths } from '../input/read-paths.ts';
 import { amongKinds } from '../settings/kinds-in-flags.ts';
-import { refuseRules } from '../settings/run-settings.ts';
+import { requireValidRules } from '../settings/run-settings.ts';
 import { readSelection, resolveSelection } from '../settings/selection-flags.ts';
 import { notesOnRoles } from '../text/notes-on-roles.ts';
 import { print, printLines } from '../text/output.ts';
@@ -53,7 +53,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
   const subject = readSubject(flags.serviceAccount);
   const spelled = readSelection(flags);
   const { rules: fileRules, errors } = readRuleFiles(await readRulePaths(flags.rules ?? []));
-  refuseRules(errors);
+  requireValidRules(errors);
 
   const discovery = await discoverIfAny(flags);
   // The CRDs may be installed after the roles.
@@ -94,14 +94,14 @@ function readSubject(text: string): Subject {
   throw new Problem('input', `--service-account takes NAMESPACE/NAME, not "${text}".`);
 }
 
-/** A rule's file must not be enough to have every Secret read. */
+/** Only --read-secrets grants the right to read Secrets. A rule alone never does. */
 function withoutSecrets(selection: Selection, rules: readonly (ResolvedRule & FileRule)[]): Selection {
-  const needy = rules.filter((rule) => kindsNeededBy(rule).includes(SECRET)).map(({ name }) => name);
-  if (selection.watch?.includes(SECRET)) needy.push('--watch');
-  if (needy.length > 0)
+  const neededBy = rules.filter((rule) => kindsNeededBy(rule).includes(SECRET)).map(({ name }) => name);
+  if (selection.watch?.includes(SECRET)) neededBy.push('--watch');
+  if (neededBy.length > 0)
     throw new Problem(
       'input',
-      `The right to read Secrets, values and all, is needed for ${needy.join(', ')}. Add --read-secrets to grant it.`,
+      `The right to read Secrets, values and all, is needed for ${neededBy.join(', ')}. Add --read-secrets to grant it.`,
     );
   return { ...selection, ignore: [...new Set([...selection.ignore, SECRET])] };
 }
@@ -120,7 +120,7 @@ function resolveRules(
   catalog: Parameters<typeof resolveRuleKinds>[1],
 ): (ResolvedRule & FileRule)[] {
   const resolved = rules.map((rule) => ({ ...rule, ...resolveRuleKinds(rule.spec, catalog) }));
-  refuseRules(
+  requireValidRules(
     resolved.flatMap(({ errors, locate }) => errors.map(({ path, message }) => locate(path, message))),
   );
   return resolved;

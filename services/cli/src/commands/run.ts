@@ -21,13 +21,13 @@ import type { RunFlags } from '../flags.ts';
 import { type RunSettings, readSettings, toWatcherConfig } from '../settings/run-settings.ts';
 import { locateStore } from '../settings/store-location.ts';
 import { createLogger } from '../text/logger.ts';
-import { QuestionThreadPool } from '../threads/question-thread-pool.ts';
+import { QueryThreadPool } from '../threads/query-thread-pool.ts';
 import { runEngine } from '../wiring/engine.ts';
 import { CONSOLE_DIR } from '../wiring/local-console.ts';
 import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
 
-/** Kubernetes sends SIGKILL 30 seconds after SIGTERM. What is unfinished by then is still owed. */
+/** Kubernetes sends SIGKILL 30 seconds after SIGTERM. Unfinished work stays in the log for the next run. */
 const DRAIN_MS = 20_000;
 const WATCHER_FLAGS = [
   'rules',
@@ -43,7 +43,7 @@ const WATCHER_FLAGS = [
 ] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
-  // On a large machine V8 lets garbage grow to four times what is live. A Pod has a limit that it knows nothing of.
+  // On a large machine V8 lets the heap grow to four times the live data, as it does not know the Pod's limit.
   setFlagsFromString('--heap-growing-percent=60');
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
@@ -82,7 +82,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
       reached && listen?.takesTokens
         ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
         : undefined;
-    const threads = new QuestionThreadPool({ location, writer: store.writer });
+    const threads = new QueryThreadPool({ location, writer: store.writer });
     opened.push(threads);
     const api =
       listen &&
@@ -94,7 +94,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
         logger,
         threads,
         consoleDir: CONSOLE_DIR,
-        servesQuestions: roles.includes('api'),
+        servesQueries: roles.includes('api'),
       }));
     if (reviewer && !listen?.tls && !isLoopback(listen?.host ?? ''))
       logger.warn(
@@ -116,7 +116,7 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     tasks.spawn((stop) =>
       runEngine({ roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime }, stop),
     );
-    // A standby follows the files too, so that it knows their last good version when its turn comes.
+    // A standby reloads the files too, so that it has their last valid version when it becomes the leader.
     if (roles.includes('watcher'))
       tasks.spawn((stop) => settings.ruleFiles.follow(runtime, () => kindsIn(store), stop));
     if (roles.includes('watcher') && retainMs) tasks.spawn((stop) => retain(store, runtime, retainMs, stop));

@@ -12,7 +12,7 @@ export async function validate(flags: SourceFlags, paths: readonly string[]): Pr
   return validation.valid ? 0 : 2;
 }
 
-/** It needs no cluster, and turns to one only when a flag names it. */
+/** Validation needs no cluster. It uses one only when a flag names it. */
 async function check(flags: SourceFlags, files: readonly TextFile[]): Promise<Validation> {
   if (flags.server !== undefined || flags.store !== undefined)
     return withQueries(flags, (queries) => queries.validate(files));

@@ -6,7 +6,7 @@ const TAKES_PATHS = /file|dir|rules/;
 
 type Candidate = readonly [word: string, description?: string];
 
-/** What the last of some words could become: a line for each, with a tab before its description. */
+/** The completions of the last word: one a line, with a tab before its description. */
 export function complete(program: Command, words: readonly string[]): string {
   const typed = words.at(-1) ?? '';
   const candidates = candidatesFor(program, words.slice(0, -1), typed);
@@ -14,7 +14,7 @@ export function complete(program: Command, words: readonly string[]): string {
   return `${[...lines, candidates ? DIRECTIVES.noFiles : DIRECTIVES.files].join('\n')}\n`;
 }
 
-/** Null where a path belongs, which the shell knows best. */
+/** Returns null where a path is expected, so that the shell completes it. */
 function candidatesFor(program: Command, before: readonly string[], typed: string): Candidate[] | null {
   const isNaming = before.length === 0 || before.join(' ') === 'help';
   const command = isNaming ? program : program.commands.find((each) => each.name() === before[0]);

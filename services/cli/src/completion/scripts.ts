@@ -1,6 +1,6 @@
 import { Problem } from '@sexton/model';
 
-/** Each only passes the words on to `sexton __complete`, so none goes out of date. */
+/** Each script only calls `sexton __complete`, so it never goes out of date. */
 const SCRIPTS: Readonly<Record<string, string>> = {
   bash: `_sexton() {
   local word

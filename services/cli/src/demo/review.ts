@@ -2,7 +2,7 @@ import type { Queries } from '@sexton/protocol';
 import type { Caveats } from '@sexton/queries';
 import type { OutputFlags } from '../flags.ts';
 import { paragraphs, print } from '../text/output.ts';
-import { renderDeletions, renderReplay, renderWhy } from '../text/render-answers.ts';
+import { renderDeletions, renderReplay, renderWhy } from '../text/render-queries.ts';
 import { DOWNSTREAMS, NAMESPACE } from './story.ts';
 
 /** Asks the log about the story, as a user would, and returns whether it replays. */

@@ -1,5 +1,5 @@
-/** The text of one JSON value, or of whatever stood in its place, and the line on which it begins. */
-export interface Piece {
+/** The text of one JSON value, or of invalid input in its place, and the line on which it begins. */
+export interface JsonText {
   readonly line: number;
   readonly text: string;
 }
@@ -8,11 +8,11 @@ export interface Piece {
 const BEFORE_A_VALUE = ':,[';
 
 /**
- * Cuts text into its JSON values, whether each has a line, many lines, or nothing between it and the next.
- * A value that was cut short ends where it can no longer be JSON, so that those after it are not lost.
+ * Splits text into JSON values, with or without line breaks between and within them. A truncated value ends at the
+ * first character that cannot be JSON, so the values after it are not lost.
  */
 export class JsonSplitter {
-  /** The line that it has come to. */
+  /** The current line number. */
   line: number;
   #firstLine = 0;
   #unfinished = '';
@@ -31,8 +31,8 @@ export class JsonSplitter {
   }
 
   /** The pieces that end in this chunk. */
-  push(chunk: string): Piece[] {
-    const pieces: Piece[] = [];
+  push(chunk: string): JsonText[] {
+    const pieces: JsonText[] = [];
     let start = 0;
     const cutAt = (index: number): void => {
       this.#unfinished += chunk.slice(start, index);
@@ -63,7 +63,7 @@ export class JsonSplitter {
   }
 
   /** The piece that is unfinished, if there is one. */
-  end(): Piece[] {
+  end(): JsonText[] {
     const pieces = this.#last === '' ? [] : [{ line: this.#firstLine, text: this.#unfinished }];
     [this.#unfinished, this.#last, this.#depth, this.#isInString, this.#isEscaped] = [
       '',

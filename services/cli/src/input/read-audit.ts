@@ -1,6 +1,6 @@
 import { cannotRead, readText } from '@sexton/host';
 import { type Json, Problem, parseJson } from '@sexton/model';
-import { JsonSplitter, type Piece } from './json-splitter.ts';
+import { JsonSplitter, type JsonText } from './json-splitter.ts';
 
 /** A whole file can be one JSON document, which must fit in a string. */
 const MAX_VALUE_LENGTH = 256 * 1024 * 1024;
@@ -32,7 +32,7 @@ export async function* readAudit(path: string): AsyncGenerator<AuditValue> {
   for (const piece of splitter.end()) yield* valuesIn(piece);
 }
 
-function* valuesIn({ line, text }: Piece): Generator<AuditValue> {
+function* valuesIn({ line, text }: JsonText): Generator<AuditValue> {
   const json = text.replace(PREFIX, '');
   if (json === '') return;
   const value = parseJson(json);

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { lastGood } from '@sexton/host';
 import { decodeText, messageOf, Problem } from '@sexton/model';
 
 export function readFlagFile(flag: string, file: string): string {
@@ -12,22 +13,14 @@ export function readFlagFile(flag: string, file: string): string {
   }
 }
 
-/** Node.js passes over what is no certificate in silence, and would then blame the server. */
-export function readAuthority(flag: string, file: string): string {
+/** Node.js silently ignores a file that is not a certificate, and the error would then blame the server. */
+export function readCaFile(flag: string, file: string): string {
   const text = readFlagFile(flag, file);
   if (text.includes('-----BEGIN CERTIFICATE-----')) return text;
   throw new Problem('input', `${flag} holds no certificate in PEM.`);
 }
 
-/** Gives what the file holds now or, while it is being rewritten, what it last held. */
-export function followAuthority(flag: string, file: string): () => string {
-  let latest = readAuthority(flag, file);
-  return () => {
-    try {
-      latest = readAuthority(flag, file);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-    }
-    return latest;
-  };
+/** Returns the file's current content, or its last valid content while it is being rewritten. */
+export function reloadingCaFile(flag: string, file: string): () => string {
+  return lastGood(() => readCaFile(flag, file));
 }

@@ -4,14 +4,14 @@ import { MAX_INPUT_BYTES } from '@sexton/controllers';
 import { cannotRead, readAtMost } from '@sexton/host';
 import { decodeText, MAX_RULE_FILE_BYTES, Problem, type TextFile } from '@sexton/model';
 
-interface Reading {
-  /** What the files hold. */
+interface ReadOptions {
+  /** What the files contain, for error messages. */
   readonly noun: string;
-  /** How much the next file may have, after this many bytes of others. */
-  room(bytesRead: number): number;
-  readonly pastLimit: string;
+  /** The size limit for the next file, given the bytes read so far. */
+  maxBytesAfter(bytesRead: number): number;
+  readonly tooLarge: string;
   readonly isRecursive: boolean;
-  /** Names in a folder that are passed over. */
+  /** Names in a folder that are skipped. */
   readonly skipped: RegExp;
 }
 
@@ -19,8 +19,8 @@ interface Reading {
 export function readRulePaths(paths: readonly string[]): Promise<TextFile[]> {
   return readPaths(paths, {
     noun: 'rules',
-    room: () => MAX_RULE_FILE_BYTES,
-    pastLimit: 'is larger than 1 MB, the limit for a rule file. Split it.',
+    maxBytesAfter: () => MAX_RULE_FILE_BYTES,
+    tooLarge: 'is larger than 1 MB, the limit for a rule file. Split it.',
     isRecursive: false,
     skipped: /^(\.|kustomization\.)/i,
   });
@@ -32,45 +32,45 @@ export function readManifestPaths(paths: readonly string[], isRecursive: boolean
     throw new Problem('input', 'Sexton reads no URL. Pipe it in: curl -fsSL URL | sexton teardown -f -');
   return readPaths(paths, {
     noun: 'manifests',
-    room: (bytesRead) => MAX_INPUT_BYTES - bytesRead,
-    pastLimit: 'takes the input over 64 MB, the limit for a teardown.',
+    maxBytesAfter: (bytesRead) => MAX_INPUT_BYTES - bytesRead,
+    tooLarge: 'takes the input over 64 MB, the limit for a teardown.',
     isRecursive,
     skipped: /^\./,
   });
 }
 
 /** Reads files, the YAML and JSON files in folders, and standard input for `-`. */
-async function readPaths(paths: readonly string[], reading: Reading): Promise<TextFile[]> {
+async function readPaths(paths: readonly string[], options: ReadOptions): Promise<TextFile[]> {
   const files = new Map<string, TextFile>();
   let bytesRead = 0;
   for (const path of paths) {
     try {
-      for (const file of path === '-' || !statSync(path).isDirectory() ? [path] : filesIn(path, reading)) {
+      for (const file of path === '-' || !statSync(path).isDirectory() ? [path] : filesIn(path, options)) {
         if (files.has(resolve(file))) continue;
         const name = file === '-' ? '<stdin>' : file;
         const bytes = await readAtMost(
           file === '-' ? process.stdin : createReadStream(file),
-          reading.room(bytesRead),
+          options.maxBytesAfter(bytesRead),
         );
-        if (!bytes) throw new Problem('input', `${name} ${reading.pastLimit}`);
+        if (!bytes) throw new Problem('input', `${name} ${options.tooLarge}`);
         bytesRead += bytes.length;
         files.set(resolve(file), { file: name, text: decodeText(bytes) });
       }
     } catch (error) {
-      throw cannotRead(`the ${reading.noun} at ${path}`, error, 'file or folder');
+      throw cannotRead(`the ${options.noun} at ${path}`, error, 'file or folder');
     }
   }
   return [...files.values()];
 }
 
 /** As with kubectl, a link to a folder is not followed. */
-function filesIn(folder: string, reading: Reading): string[] {
+function filesIn(folder: string, options: ReadOptions): string[] {
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !reading.skipped.test(name))
+    .filter(({ name }) => !options.skipped.test(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return reading.isRecursive ? filesIn(path, reading) : [];
+      if (entry.isDirectory()) return options.isRecursive ? filesIn(path, options) : [];
       return /\.(ya?ml|json)$/i.test(entry.name) ? path : [];
     });
 }

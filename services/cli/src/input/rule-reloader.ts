@@ -20,27 +20,27 @@ import { readRulePaths } from './read-paths.ts';
 const POLL_MS = 1000;
 const MAX_ERRORS = 20;
 
-interface Reading {
+interface FilesRead {
   readonly files: TextFile[];
   /** Why some of the paths could not be read. */
-  readonly faults: string[];
+  readonly readErrors: string[];
 }
 
 /**
- * Follows the files of --rules. It reads them, and does not wait for events: a mounted ConfigMap
- * changes by the swap of a link two levels up, and a network file system sends none.
+ * Reloads the files of --rules. It polls, because file events are unreliable: a mounted ConfigMap changes when a
+ * link two levels up is swapped, and a network file system sends no events.
  */
 export class RuleReloader {
   /** The files last read at each path. */
   readonly #read = new Map<string, TextFile[]>();
-  #inForce: TextFile[] = [];
+  #applied: TextFile[] = [];
   current: FileRules = { rules: [], errors: [] };
 
-  /** The first reading. Nothing is forgiven in it: the caller refuses to start on an error. */
+  /** Reads the files for the first time. The caller refuses to start if there is any error. */
   async load(paths: readonly string[]): Promise<ReturnType<typeof readRuleFiles>> {
     for (const path of paths) this.#read.set(path, await readRulePaths([path]));
-    this.#inForce = this.#files();
-    const read = readRuleFiles(this.#inForce);
+    this.#applied = this.#files();
+    const read = readRuleFiles(this.#applied);
     this.current = { rules: read.rules, errors: [] };
     return read;
   }
@@ -50,14 +50,15 @@ export class RuleReloader {
     kinds: () => Promise<readonly KindInfo[] | null>,
     signal: AbortSignal,
   ): Promise<void> {
-    let last: Reading | undefined;
+    let last: FilesRead | undefined;
     for (; !signal.aborted && this.#read.size > 0; await clock.sleep(POLL_MS, signal)) {
       const before = last;
       last = await this.#reread();
-      // Half of a rule can be a valid one that matches more, so a file that is being written is waited for.
-      const isNews = !sameJson(last.files, this.#inForce) || !sameJson(last.faults, this.current.errors);
-      const catalog = isNews && sameJson(last, before) ? await kinds() : null;
-      if (!catalog || !this.#adopt(last, catalog)) continue;
+      // A half-written rule can be valid and match more, so a change is applied only after two equal reads.
+      const hasChanged =
+        !sameJson(last.files, this.#applied) || !sameJson(last.readErrors, this.current.errors);
+      const catalog = hasChanged && sameJson(last, before) ? await kinds() : null;
+      if (!catalog || !this.#apply(last, catalog)) continue;
       const { rules, errors } = this.current;
       if (errors.length === 0)
         logger.info({ rules: rules.map(({ name }) => name) }, 'The rule files have changed.');
@@ -66,50 +67,50 @@ export class RuleReloader {
     }
   }
 
-  async #reread(): Promise<Reading> {
-    const faults: string[] = [];
+  async #reread(): Promise<FilesRead> {
+    const readErrors: string[] = [];
     for (const path of this.#read.keys()) {
       try {
         if (!isStream(path)) this.#read.set(path, await readRulePaths([path]));
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
-        faults.push(error.message);
+        readErrors.push(error.message);
       }
     }
-    return { files: this.#files(), faults };
+    return { files: this.#files(), readErrors };
   }
 
-  /** Takes each file that is sound, and keeps the old version of the others. Returns whether anything changed. */
-  #adopt({ files: wanted, faults }: Reading, catalog: readonly KindInfo[]): boolean {
+  /** Applies each valid file, and keeps the old version of the others. Returns whether anything changed. */
+  #apply({ files: wanted, readErrors }: FilesRead, catalog: readonly KindInfo[]): boolean {
     const findings: FileFinding[] = [];
-    const isInForce = (file: TextFile): boolean => this.#inForce.some((each) => sameJson(each, file));
-    // Those in force go first, so that of two rules with one name it is the newcomer that is blamed.
+    const isApplied = (file: TextFile): boolean => this.#applied.some((each) => sameJson(each, file));
+    // Applied files are read first, so that a duplicate name is reported in the new file.
     for (let files = wanted; ; ) {
       const { rules, errors } = readRuleFiles([
-        ...files.filter(isInForce),
-        ...files.filter((file) => !isInForce(file)),
+        ...files.filter(isApplied),
+        ...files.filter((file) => !isApplied(file)),
       ]);
       const found = [...errors, ...rules.flatMap((rule) => this.#unknownKinds(rule, catalog))];
       findings.push(...found);
       if (found.length > 0) {
         const broken = new Set(found.map(({ file }) => file));
         files = files.flatMap((file) =>
-          broken.has(file.file) ? this.#inForce.filter((each) => each.file === file.file) : file,
+          broken.has(file.file) ? this.#applied.filter((each) => each.file === file.file) : file,
         );
         continue;
       }
-      const { kept, emptied } = this.#keptBeside(rules, wanted, faults.length + findings.length > 0);
-      const messages = [...faults, ...findings.map(formatFinding), ...emptied]
+      const { kept, emptied } = this.#rulesToKeep(rules, wanted, readErrors.length + findings.length > 0);
+      const messages = [...readErrors, ...findings.map(formatFinding), ...emptied]
         .slice(0, MAX_ERRORS)
         .map((text) => clip(text));
-      if (sameJson([files, messages], [this.#inForce, this.current.errors])) return false;
-      [this.#inForce, this.current] = [files, { rules: [...rules, ...kept], errors: messages }];
+      if (sameJson([files, messages], [this.#applied, this.current.errors])) return false;
+      [this.#applied, this.current] = [files, { rules: [...rules, ...kept], errors: messages }];
       return true;
     }
   }
 
-  /** Removing a rule can delete its downstreams. One that is missing may be in a broken file, or have been lost by a failed write. */
-  #keptBeside(
+  /** Removing a rule can delete its downstreams, so a missing rule is kept while any file is broken or emptied. */
+  #rulesToKeep(
     rules: readonly FileRule[],
     wanted: readonly TextFile[],
     isBroken: boolean,
@@ -123,14 +124,14 @@ export class RuleReloader {
     return { kept: isBroken || emptied.length > 0 ? missing : [], emptied };
   }
 
-  /** Kinds that are in force stay so, whatever has since become of their CRDs. */
+  /** A rule whose kinds are unchanged stays valid, even if their CRDs have since been removed. */
   #unknownKinds({ name, file, spec, locate }: FileRule, catalog: readonly KindInfo[]): FileFinding[] {
     const known = this.current.rules.find((rule) => rule.name === name && rule.file === file);
     if (known && sameJson(spellingsOf(known.spec), spellingsOf(spec))) return [];
     return resolveRuleKinds(spec, catalog).errors.map(({ path, message }) => locate(path, message));
   }
 
-  /** A file that two paths lead to counts once. */
+  /** A file that is reached by two paths is read as one. */
   #files(): TextFile[] {
     return [...new Map([...this.#read.values()].flat().map((file) => [resolve(file.file), file])).values()];
   }

@@ -10,11 +10,11 @@ import {
   splitKind,
 } from '@sexton/model';
 
-/** Gives the kind that a flag names, or refuses the flag. */
+/** Resolves the kind that a flag names, or throws. */
 export type FindKind = (flag: string, spelling: string) => Kind;
 
 const NEEDS_WATCH = ['--watch', '--ignore', '--redact'];
-/** If one of these named nothing, an object would be lost or a secret stored. */
+/** A typing mistake in one of these would let an object be deleted, or a secret be stored. */
 const SAFEGUARDS = ['--protect', '--redact'];
 const SPELLING = /^[a-z][a-z0-9-]*(\.[a-z0-9-]+)*$/i;
 
@@ -28,7 +28,7 @@ export function kindInFlag<Known extends Spellable>(
   throw new Problem('input', `${flag}: ${resolved.message}`);
 }
 
-/** For a command that runs once, and so can do nothing with a kind that is not there. */
+/** For a command that runs once. Every kind must exist now. */
 export function amongKinds(catalog: readonly (Spellable | KindInfo)[]): FindKind {
   return (flag, spelling) => {
     const info = kindInFlag(flag, spelling, catalog);
@@ -39,10 +39,10 @@ export function amongKinds(catalog: readonly (Spellable | KindInfo)[]): FindKind
 }
 
 /**
- * For `run`, which must start although a kind has left the cluster. A spelling that names no kind, served
- * or remembered, is kept for the watcher to resolve when the kind comes, unless it looks like a mistake.
+ * For `run`, which must start even if a kind has been uninstalled. An unknown name is passed on for the watcher to
+ * resolve when the kind appears, unless it looks like a typing mistake.
  */
-export function amongKindsToCome(
+export function lenientKindFinder(
   served: readonly KindInfo[],
   remembered: readonly KindInfo[],
   onAwaited: (flag: string, spelling: string) => void,

@@ -3,8 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { isSlipOf, Problem } from '@sexton/model';
 
 /**
- * A new store has none of the pauses and protections of the one that was meant. So a command does not
- * make a folder whose name is a slip of one beside it that `sexton run` has used.
+ * Refuses to create a store whose name looks like a typing mistake for an existing one beside it. The new store
+ * would have none of that one's pauses and protections.
  */
 export function refuseMisspeltStore(dir: string): void {
   const parent = dirname(dir);

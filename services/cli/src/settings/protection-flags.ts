@@ -8,7 +8,7 @@ import {
 import type { ProtectionFlags } from '../flags.ts';
 import type { FindKind } from './kinds-in-flags.ts';
 
-/** With the kinds as they were spelled. */
+/** The kinds are not resolved yet. They are as the user typed them. */
 export function readProtection(
   { protect = [], unprotect = [], skipLists = [] }: ProtectionFlags,
   home: string | null = null,

@@ -18,9 +18,9 @@ import { parseChoices } from '@sexton/queries';
 import { isPostgresUrl } from '@sexton/store';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
-import { followAuthority } from '../input/read-flag-file.ts';
+import { reloadingCaFile } from '../input/read-flag-file.ts';
 import { RuleReloader } from '../input/rule-reloader.ts';
-import { amongKindsToCome } from './kinds-in-flags.ts';
+import { lenientKindFinder } from './kinds-in-flags.ts';
 import { type ListenSettings, readListenSettings } from './listen-settings.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
 import { readSelection, resolveSelection } from './selection-flags.ts';
@@ -33,7 +33,7 @@ export interface RunSettings {
   readonly listen: ListenSettings | null;
   readonly rules: readonly FileRule[];
   readonly ruleFiles: RuleReloader;
-  /** These three have their kinds as they were spelled. */
+  /** In these three, the kinds are still as the user typed them. */
   readonly protection: Protection;
   readonly selection: Selection;
   readonly redact: readonly RedactedField[];
@@ -46,7 +46,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   const roles = readRoles(flags);
   const ruleFiles = new RuleReloader();
   const { rules, errors } = await ruleFiles.load(flags.rules ?? []);
-  refuseRules(errors);
+  requireValidRules(errors);
   const watchTimeoutMs = parseDuration(flags.watchTimeout) ?? 0;
   if (watchTimeoutMs < WATCH_TIMEOUT_MS.min || watchTimeoutMs > WATCH_TIMEOUT_MS.max) {
     throw new Problem('input', '--watch-timeout takes a duration from 2s to 4m.');
@@ -56,7 +56,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
   return {
     roles,
     retainMs,
-    redisCa: flags.redisCa ? followAuthority('--redis-ca', flags.redisCa) : undefined,
+    redisCa: flags.redisCa ? reloadingCaFile('--redis-ca', flags.redisCa) : undefined,
     listen: readListenSettings(flags, roles.includes('api')),
     rules,
     ruleFiles,
@@ -78,14 +78,14 @@ export function toWatcherConfig(
   // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
   const catalog = [...new Map([...remembered, ...kinds].map((info) => [info.kind, info])).values()];
   const unsureGroups = failures.map(({ group }) => group);
-  refuseRules(
+  requireValidRules(
     rules.flatMap(({ spec, locate }) =>
       resolveRuleKinds(spec, catalog)
         .errors.filter(({ spelling }) => !unsureGroups.includes(splitKind(spelling).group))
         .map(({ path, message }) => locate(path, message)),
     ),
   );
-  const find = amongKindsToCome(kinds, remembered, (flag, kind) =>
+  const find = lenientKindFinder(kinds, remembered, (flag, kind) =>
     logger.warn(
       { flag, kind },
       'The cluster has no such kind. Check its spelling. The flag applies as soon as it comes.',
@@ -112,7 +112,7 @@ function readRoles({ roles: names = [...ROLES], store = '', redis }: RunFlags): 
   return roles;
 }
 
-export function refuseRules(errors: readonly FileFinding[]): void {
+export function requireValidRules(errors: readonly FileFinding[]): void {
   if (errors.length > 0)
     throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
 }

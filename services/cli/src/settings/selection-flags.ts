@@ -2,7 +2,7 @@ import { ALWAYS_WATCHED, type Kind, NAMESPACE_NAME, Problem, type Selection } fr
 import type { SelectionFlags } from '../flags.ts';
 import type { FindKind } from './kinds-in-flags.ts';
 
-/** With the kinds as they were spelled. */
+/** The kinds are not resolved yet. They are as the user typed them. */
 export function readSelection({ watch, ignore = [], namespaces = [] }: SelectionFlags): Selection {
   const odd = namespaces.find((name) => !NAMESPACE_NAME.test(name));
   if (odd)

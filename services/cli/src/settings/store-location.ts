@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { Problem } from '@sexton/model';
 import { isPostgresUrl, parseStoreLocation } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
-import { readAuthority } from '../input/read-flag-file.ts';
+import { readCaFile } from '../input/read-flag-file.ts';
 
 /** What `--store` names, or else the folder for the kubeconfig's context. */
 export async function locateStore(flags: StoreFlags): Promise<string> {
   if (flags.store !== undefined)
     return isPostgresUrl(flags.store)
-      ? withAuthority(flags.store, flags.storeCa)
+      ? withCaFile(flags.store, flags.storeCa)
       : parseStoreLocation(flags.store);
   const { loadContext } = await import('../wiring/open-cluster.ts');
   try {
@@ -25,17 +25,17 @@ export async function locateStore(flags: StoreFlags): Promise<string> {
 }
 
 /**
- * The last of a URL's parameters counts, so these override its own. Only `verify-ca` stands: it is how
- * one reaches a server whose certificate does not bear the name that it goes by.
+ * Appends TLS parameters, which override the URL's own. `verify-ca` is kept, because it is the only way to reach a
+ * server whose certificate has a different host name.
  */
-function withAuthority(url: string, caFile: string | undefined): string {
+function withCaFile(url: string, caFile: string | undefined): string {
   if (caFile === undefined) return url;
-  readAuthority('--store-ca', caFile);
+  readCaFile('--store-ca', caFile);
   const mode = /[?&]sslmode=verify-ca(&|$)/.test(url) ? 'verify-ca' : 'verify-full';
   return `${url}${url.includes('?') ? '&' : '?'}sslmode=${mode}&sslrootcert=${encodeURIComponent(caFile)}`;
 }
 
-/** A context's name can hold anything, as an ARN does. The digest keeps look-alikes apart. */
+/** A context's name can have any characters, as an ARN does. The digest keeps similar names apart. */
 function defaultStoreDir(context: string): string {
   const digest = createHash('sha256').update(context).digest('hex').slice(0, 8);
   const stateDir = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');

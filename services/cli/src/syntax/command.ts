@@ -3,7 +3,7 @@ import type { Option } from 'commander';
 /** Takes the command's flags and then its arguments, and returns the exit code. */
 type Handler = (flags: never, ...args: never[]) => Promise<number>;
 
-export interface Declaration {
+export interface CommandSpec {
   readonly syntax: string;
   readonly description: string;
   readonly options: readonly Option[];

@@ -8,11 +8,11 @@ import {
   storeFlags,
   switchFlag,
 } from '../flags.ts';
-import type { Declaration } from './command.ts';
+import type { CommandSpec } from './command.ts';
 
 const controls = (): Promise<typeof import('../commands/controls.ts')> => import('../commands/controls.ts');
 
-export function controlCommands(): Declaration[] {
+export function controlCommands(): CommandSpec[] {
   return [
     {
       syntax: 'approve [uid...]',

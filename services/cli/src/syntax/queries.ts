@@ -1,19 +1,19 @@
 import type { Option } from 'commander';
 import { flag, pageFlags, qpsFlag, sourceFlags, switchFlag, wholeNumber } from '../flags.ts';
-import type { Declaration } from './command.ts';
+import type { CommandSpec } from './command.ts';
 
-const questions = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
+const queries = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
 const namespaceOfObject = (): Option =>
   flag('-n, --namespace <name>', 'its namespace, if several have that name');
 
-export function questionCommands(): Declaration[] {
+export function queryCommands(): CommandSpec[] {
   return [
     {
       syntax: 'status',
       description: 'say whether Sexton can be trusted right now, and if not, what to do',
       options: sourceFlags(),
       example: 'sexton status',
-      load: async () => (await questions()).status,
+      load: async () => (await queries()).status,
     },
     {
       syntax: 'deletions',
@@ -45,21 +45,21 @@ export function questionCommands(): Declaration[] {
         ...sourceFlags(),
       ],
       example: 'sexton generated --state dry-run',
-      load: async () => (await questions()).generated,
+      load: async () => (await queries()).generated,
     },
     {
       syntax: 'why <kind/name|uid> [name]',
       description: 'explain why an object is gone, or why it is still there',
       options: [namespaceOfObject(), ...sourceFlags()],
       example: 'sexton why cm/checkout-routes -n edge',
-      load: async () => (await questions()).why,
+      load: async () => (await queries()).why,
     },
     {
       syntax: 'history <kind/name|uid> [name]',
       description: "show an object's versions, as diffs",
       options: [namespaceOfObject(), ...pageFlags('20'), ...sourceFlags()],
       example: 'sexton history deploy/web -n shop',
-      load: async () => (await questions()).history,
+      load: async () => (await queries()).history,
     },
     {
       syntax: 'tree <kind/name|uid> [name]',
@@ -70,7 +70,7 @@ export function questionCommands(): Declaration[] {
         ...sourceFlags(),
       ],
       example: 'sexton tree deploy/web -n shop --at 2h',
-      load: async () => (await questions()).tree,
+      load: async () => (await queries()).tree,
     },
     {
       syntax: 'restore <kind/name|uid> [name]',
@@ -113,7 +113,7 @@ export function questionCommands(): Declaration[] {
         ...sourceFlags(),
       ],
       example: 'sexton replay --store postgres://sexton@db/sexton',
-      load: async () => (await questions()).replay,
+      load: async () => (await queries()).replay,
     },
   ];
 }

@@ -8,9 +8,9 @@ import {
   selectionFlags,
   storeFlags,
 } from '../flags.ts';
-import type { Declaration } from './command.ts';
+import type { CommandSpec } from './command.ts';
 
-export function runningCommands(): Declaration[] {
+export function runningCommands(): CommandSpec[] {
   return [
     {
       syntax: 'run',

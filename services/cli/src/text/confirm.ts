@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { ReadStream } from 'node:tty';
 import { Problem } from '@sexton/model';
 
-/** Asks on standard error, so that the answer on standard output stays whole. Anything but a yes is a no. */
+/** Prompts on standard error, to keep standard output clean. Any answer but yes means no. */
 export async function confirm(question: string, isStdinTaken = false): Promise<boolean> {
   const input = isStdinTaken ? controllingTerminal() : process.stdin;
   if (!input?.isTTY)
@@ -19,7 +19,7 @@ export async function confirm(question: string, isStdinTaken = false): Promise<b
   return /^y(es)?$/i.test(answer?.trim() ?? '');
 }
 
-/** In `helm get manifest | sexton teardown -f -` there is still someone at the keyboard. */
+/** Standard input may be a pipe, as in `helm get manifest | sexton teardown -f -`, while a user is present. */
 function controllingTerminal(): ReadStream | undefined {
   try {
     return process.stderr.isTTY ? new ReadStream(openSync('/dev/tty', 'r')) : undefined;

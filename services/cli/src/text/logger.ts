@@ -19,14 +19,14 @@ export function createLogger(level: string, plain: boolean): Logger {
     },
     sink,
   );
-  return withoutFloods(logger, () => performance.now());
+  return rateLimited(logger, () => performance.now());
 }
 
 /**
- * A warning that repeats for one reason is logged once a minute, with the count of those left out.
- * News that comes for every kind at once, as when the API server restarts, is logged for the first few.
+ * A repeated warning is logged once a minute, with a count of the repeats. A message that comes for every kind at
+ * once, as when the API server restarts, is logged only for the first few kinds.
  */
-export function withoutFloods(logger: Logger, nowMs: () => number): Logger {
+export function rateLimited(logger: Logger, nowMs: () => number): Logger {
   const recent = new Map<string, { untilMs: number; repeats: number; kinds: Set<unknown> }>();
   const limited = (level: 'info' | 'warn', fields: object, message: string): void => {
     const { kind, rule, reason } = fields as Record<string, unknown>;

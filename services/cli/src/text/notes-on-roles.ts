@@ -1,7 +1,7 @@
 import type { Discovery } from '@sexton/engine';
 import { type FileRule, type Grant, RBAC_GROUP, type Selection } from '@sexton/model';
 
-/** What whoever applies the output of `sexton rbac` has to know. */
+/** The notes that `sexton rbac` prints for the person who applies its output. */
 export function notesOnRoles(
   discovery: Discovery | null,
   { watch, ignore }: Selection,

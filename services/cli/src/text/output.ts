@@ -6,7 +6,7 @@ import { progressLine } from './progress-line.ts';
 export type Lines = readonly string[];
 
 /** How many rows a list has as text, unless --limit says otherwise. */
-export const SCREENFUL = 50;
+export const DEFAULT_TEXT_LIMIT = 50;
 
 export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.stdout): void {
   progressLine.clear();

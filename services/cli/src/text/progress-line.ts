@@ -1,10 +1,10 @@
 import { clearLine, cursorTo } from 'node:readline';
 import type { OnProgress } from '@sexton/engine';
 
-/** Work that is over by then shows nothing. */
+/** Work that finishes sooner than this shows no progress line. */
 const FIRST_DRAW_MS = 500;
 const REDRAW_MS = 100;
-/** An estimate from less than this jumps about. */
+/** An estimate based on less time than this is too unsteady to show. */
 const ESTIMATE_AFTER_MS = 2000;
 
 type Terminal = NodeJS.WritableStream & { readonly isTTY?: boolean; readonly columns?: number };
@@ -13,7 +13,7 @@ export function canRedraw(stream: Terminal): boolean {
   return stream.isTTY === true && process.env.TERM !== 'dumb';
 }
 
-/** One line that says how far long work has come. It is drawn only on a terminal, and leaves nothing behind. */
+/** A one-line progress display. It is drawn only on a terminal, and is erased afterwards. */
 export class ProgressLine {
   readonly #stream: Terminal;
   readonly #nowMs: () => number;
@@ -33,12 +33,12 @@ export class ProgressLine {
     const [gained, spentMs] = [done - this.#start.done, nowMs - this.#start.atMs];
     const left =
       spentMs >= ESTIMATE_AFTER_MS && gained > 0 && done < total
-        ? `, about ${roughly(((total - done) * spentMs) / gained)} left`
+        ? `, about ${formatRoughDuration(((total - done) * spentMs) / gained)} left`
         : '';
     this.say(`${activity}: ${Math.floor((100 * Math.max(0, done)) / Math.max(1, total))}%${left}`);
   };
 
-  /** For work whose end is not known. */
+  /** Shows some text, for work whose total is not known. */
   say(text: string): void {
     if (!canRedraw(this.#stream) || this.#nowMs() < this.#dueAtMs) return;
     this.clear();
@@ -47,11 +47,11 @@ export class ProgressLine {
     [this.#isDrawn, this.#dueAtMs] = [true, this.#nowMs() + REDRAW_MS];
   }
 
-  /** Counts the time for work that tells nothing until it is over. */
+  /** Shows the elapsed time, for work that reports no progress. */
   async during<T>(activity: string, work: Promise<T>): Promise<T> {
     const startedMs = this.#nowMs();
     const timer = setInterval(
-      () => this.say(`${activity}: ${roughly(this.#nowMs() - startedMs)} so far`),
+      () => this.say(`${activity}: ${formatRoughDuration(this.#nowMs() - startedMs)} so far`),
       1000,
     );
     return work.finally(() => clearInterval(timer));
@@ -65,9 +65,9 @@ export class ProgressLine {
   }
 }
 
-/** The process has one terminal. Whatever else writes to it clears this first. */
+/** The shared progress line. Clear it before writing anything else to the terminal. */
 export const progressLine = new ProgressLine(process.stderr, () => performance.now());
 
-function roughly(ms: number): string {
+function formatRoughDuration(ms: number): string {
   return ms < 90_000 ? `${Math.max(1, Math.round(ms / 1000))}s` : `${Math.round(ms / 60_000)}m`;
 }

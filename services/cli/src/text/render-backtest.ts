@@ -2,7 +2,7 @@ import { elapsedMs, formatDuration } from '@sexton/model';
 import type { DeletionItem } from '@sexton/queries';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { counted, type Lines, paragraphs, table, toSeconds } from './output.ts';
-import { describeRef, renderCaveats } from './render-answers.ts';
+import { describeRef, renderCaveats } from './render-queries.ts';
 
 export function renderBacktest(
   { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,
@@ -40,7 +40,7 @@ export function renderBacktest(
           ]
         : []),
     ],
-    // What was still in use is what a reader must not miss.
+    // Objects that changed afterwards were probably in use, so they are listed first.
     firstOf(
       'Would have been deleted:',
       [...new Set([...changing, ...items])],

@@ -1,7 +1,7 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
 import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/model';
 import { counted, type Lines, listing, paragraphs, section } from './output.ts';
-import { describeRef } from './render-answers.ts';
+import { describeRef } from './render-queries.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
 
@@ -12,7 +12,7 @@ export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): strin
   return kinds.map(([kind, count]) => `${count} ${kind}`).join(', ');
 }
 
-/** Every item is shown, however many: it is what the person answers for. */
+/** Lists every item, however many, because the user is about to approve them. */
 export function renderProposal({ items, refused, resets, truncated, paused }: Proposal): Lines {
   const rows = items.map(({ kind, group, namespace, name, uid, rule, holds, blastRadius }) => [
     joinKind(kind, group),
@@ -24,7 +24,7 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     blastRadius ? describeRadius(blastRadius) || '-' : 'not shown',
   ]);
   const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
-  // The first few of each reason stand for the rest, so that they do not bury what is to be approved.
+  // Only the first few refusals of each reason are shown, so that they do not hide the items to approve.
   const refusals = [...new Set(refused.map(({ reason }) => reason))].flatMap((reason) => {
     const alike = refused.filter((each) => each.reason === reason);
     const lines = alike

@@ -14,7 +14,7 @@ export function startLocalConsole(store: Store, address: { host: string; port: n
     store,
     clock: systemClock,
     logger: createLogger('warn', true),
-    servesQuestions: true,
+    servesQueries: true,
     consoleDir: CONSOLE_DIR,
   });
 }

@@ -16,7 +16,7 @@ export async function withStore<T>(flags: StoreFlags, use: (store: Store) => Pro
   return use(store).finally(() => store.close());
 }
 
-/** There is nothing to drain: no outcome could be recorded. */
+/** Exits at once, since no outcome can be recorded without the store. */
 function exitWith({ message }: Problem): never {
   process.stderr.write(`sexton: ${printable(message)}\n`);
   process.exit(1);

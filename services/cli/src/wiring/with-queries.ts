@@ -3,7 +3,7 @@ import type { Operations } from '@sexton/protocol';
 import { apiClient } from '../client/api-client.ts';
 import type { SourceFlags } from '../flags.ts';
 
-/** Asks whichever the flags name: a running Sexton, or a store. */
+/** Runs queries on the server or the store that the flags name. */
 export async function withQueries<T>(
   flags: Omit<SourceFlags, 'output'>,
   ask: (queries: Operations) => Promise<T>,
@@ -12,5 +12,5 @@ export async function withQueries<T>(
     if (flags.store !== undefined) throw new Problem('input', 'Give --server or --store, not both.');
     return ask(apiClient(flags.server, flags.token));
   }
-  return (await import('./local-queries.ts')).withLocalAnswers(flags, ask);
+  return (await import('./local-operations.ts')).withLocalOperations(flags, ask);
 }

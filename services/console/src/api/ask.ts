@@ -3,20 +3,12 @@ import { currentSession, setSession } from './session.ts';
 
 export type Request<Name extends RouteName> = Partial<RequestTo<Name>>;
 
-/** The compiler holds this to the server's own table. */
-const METHODS: { readonly [Name in RouteName]: (typeof ROUTES)[Name]['method'] } = {
-  status: 'GET',
-  deletions: 'GET',
-  transitions: 'GET',
-  timeline: 'GET',
-  rules: 'GET',
-  generated: 'GET',
-  why: 'GET',
-  history: 'GET',
-  tree: 'GET',
-  family: 'GET',
-  restore: 'GET',
-  replay: 'GET',
+type PostRoute = {
+  [Name in RouteName]: (typeof ROUTES)[Name]['method'] extends 'POST' ? Name : never;
+}[RouteName];
+
+/** The compiler checks this against the server's own table. Every other route is a GET. */
+const POSTS: Partial<Record<RouteName, 'POST'>> = {
   backtest: 'POST',
   validate: 'POST',
   proposal: 'POST',
@@ -24,9 +16,9 @@ const METHODS: { readonly [Name in RouteName]: (typeof ROUTES)[Name]['method'] }
   pause: 'POST',
   resume: 'POST',
   'ingest-audit': 'POST',
-};
+} satisfies Record<PostRoute, 'POST'>;
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 /** These read the whole log before they say anything. */
 const SLOW_ROUTES: readonly RouteName[] = ['replay', 'backtest'];
 
@@ -45,12 +37,12 @@ export async function ask<Name extends RouteName>(
   input: Request<Name>,
   signal?: AbortSignal,
 ): Promise<ReplyFrom<Name>> {
-  const [method, session] = [METHODS[name], currentSession()];
+  const [method, session] = [POSTS[name] ?? 'GET', currentSession()];
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   const query = new URLSearchParams(
     method === 'GET' ? given.map(([key, value]) => [key, String(value)]) : [],
   );
-  const deadline = SLOW_ROUTES.includes(name) ? [] : [AbortSignal.timeout(PATIENCE_MS)];
+  const deadline = SLOW_ROUTES.includes(name) ? [] : [AbortSignal.timeout(TIMEOUT_MS)];
   const response = await fetch(`/api/v1/${name}?${query}`, {
     method,
     headers: {
@@ -64,6 +56,6 @@ export async function ask<Name extends RouteName>(
   if (response?.ok && reply) return reply;
 
   if (response?.status === 401 && session === currentSession())
-    setSession({ token: null, door: session.token === null ? 'asked' : 'rejected' });
+    setSession({ token: null, signIn: session.token === null ? 'asked' : 'rejected' });
   throw new ApiError(reply?.error?.code ?? 'unreachable', reply?.error?.message ?? 'Sexton does not answer.');
 }

@@ -4,10 +4,10 @@ export interface Session {
   /** It is kept here alone, so a reload forgets it. */
   readonly token: string | null;
   /** `asked` once the API wants a token, and `rejected` once it has turned one down. */
-  readonly door: 'open' | 'asked' | 'rejected';
+  readonly signIn: 'open' | 'asked' | 'rejected';
 }
 
-let session: Session = { token: null, door: 'open' };
+let session: Session = { token: null, signIn: 'open' };
 const listeners = new Set<() => void>();
 
 export function currentSession(): Session {

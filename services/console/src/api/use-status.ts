@@ -7,17 +7,17 @@ const STATUS_MS = 3000;
 /** A server that hangs, and a laptop that has slept, give no error. */
 const STALE_MS = 12_000;
 
-export interface Standing {
+export interface StatusView {
   readonly answer: UseQueryResult<Status>;
   readonly status: Status | undefined;
   /** What is on the page may no longer be so. */
   readonly isStale: boolean;
   readonly isExported: boolean;
   /** Why no command can be given at present; null if one can. */
-  readonly obstacle: string | null;
+  readonly disabledReason: string | null;
 }
 
-export function useStatus(): Standing {
+export function useStatus(): StatusView {
   const answer = useAnswer('status', {}, { everyMs: STATUS_MS });
   const { data: status, dataUpdatedAt, isError } = answer;
   const [overdueSince, setOverdueSince] = useState(0);
@@ -28,10 +28,10 @@ export function useStatus(): Standing {
 
   const isStale = status !== undefined && (isError || overdueSince === dataUpdatedAt);
   const isExported = status?.notices.some(({ code }) => code === 'exported') ?? false;
-  const obstacle = isExported
+  const disabledReason = isExported
     ? 'An exported file can only be read.'
     : isStale
       ? 'Sexton does not answer.'
       : null;
-  return { answer, status, isStale, isExported, obstacle };
+  return { answer, status, isStale, isExported, disabledReason };
 }

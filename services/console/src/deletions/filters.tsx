@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useStatus } from '../api/use-status.ts';
+import { qualifiedKind } from '../widgets/object-name.tsx';
 import { STATES } from '../widgets/state.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { zoned } from './zoned.ts';
@@ -24,11 +25,7 @@ export function Filters(): ReactNode {
         }}
       >
         <Field name="name" label="Name contains" />
-        <Field
-          name="kind"
-          label="Kind"
-          options={kinds.map(({ kind, group }) => (group ? `${kind}.${group}` : kind))}
-        />
+        <Field name="kind" label="Kind" options={kinds.map(qualifiedKind)} />
         <Field name="namespace" label="Namespace" />
         <Field name="state" label="State" options={Object.keys(STATES)} />
         <Field name="rule" label="Rule" options={rules.map(({ name }) => name)} />

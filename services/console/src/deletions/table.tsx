@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from 'react';
 import { Reason } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { describeObject, ObjectName } from '../widgets/object-name.tsx';
+import { Stacked } from '../widgets/stacked.tsx';
 import { STATES, State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
@@ -106,31 +107,19 @@ function States({ states }: { states: Cascade['states'] }): ReactNode {
     .filter((state) => states[state])
     .reverse();
   return (
-    <span className="stacked">
-      <span>
-        <State state={first}>{others.length > 0 && `${formatCount(states[first] ?? 0)} `}</State>
-      </span>
-      <span className="muted">
-        {others.map((state) => `${formatCount(states[state] ?? 0)} ${state}`).join(', ')}
-      </span>
-    </span>
+    <Stacked
+      main={<State state={first}>{others.length > 0 && `${formatCount(states[first] ?? 0)} `}</State>}
+      note={others.map((state) => `${formatCount(states[state] ?? 0)} ${state}`).join(', ')}
+    />
   );
 }
 
-function Extent({
-  cascade: { members, kinds, teardown },
-  hasMore,
-}: {
-  cascade: Cascade;
-  hasMore: boolean;
-}): ReactNode {
+function Extent({ cascade, hasMore }: { cascade: Cascade; hasMore: boolean }): ReactNode {
+  const size = `${cascade.teardown ? 'A teardown' : 'A cascade'} of ${counted(cascade.members.length, 'object')}`;
   return (
-    <span className="stacked">
-      <span>
-        {teardown ? 'A teardown' : 'A cascade'} of {counted(members.length, 'object')}
-        {hasMore && ', among those read so far'}.
-      </span>
-      <span className="muted">{describeKinds(kinds)}</span>
-    </span>
+    <Stacked
+      main={`${size}${hasMore ? ', among those read so far' : ''}.`}
+      note={describeKinds(cascade.kinds)}
+    />
   );
 }

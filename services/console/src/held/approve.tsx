@@ -1,26 +1,21 @@
 import type { Approval, Proposal } from '@sexton/controls';
 import { type ReactNode, useState } from 'react';
-import { useCommand } from '../api/use-answer.ts';
+import { useAnswer, useCommand } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Confirm } from '../widgets/confirm.tsx';
 import { uidOf } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Note } from '../widgets/notes.tsx';
-import { ObjectName, type ObjectPage } from '../widgets/object-name.tsx';
+import { type ObjectPage, objectColumn } from '../widgets/object-name.tsx';
 import { counted, describeKinds } from '../widgets/words.ts';
 
 type Item = Proposal['items'][number];
+export type OnApproved = (approval: Approval) => void;
 
 /** The dialog keeps the proposal as it was when it opened. That, and nothing later, is what is approved. */
-export function Approve({
-  proposal,
-  onApproved,
-}: {
-  proposal: Proposal;
-  onApproved: (approval: Approval) => void;
-}): ReactNode {
+export function Approve({ proposal, onApproved }: { proposal: Proposal; onApproved: OnApproved }): ReactNode {
   const [shown, setShown] = useState<Proposal>();
-  const [command, { obstacle }] = [useCommand('approve'), useStatus()];
+  const [command, { disabledReason }] = [useCommand('approve'), useStatus()];
   const verbFor = ({ items }: Proposal): string =>
     items.length > 0 ? `Approve ${counted(items.length, 'deletion')}` : 'Reset the budget';
   return (
@@ -29,8 +24,8 @@ export function Approve({
         <button
           type="button"
           className="primary"
-          disabled={obstacle !== null}
-          title={obstacle ?? undefined}
+          disabled={disabledReason !== null}
+          title={disabledReason ?? undefined}
           onClick={() => {
             command.reset();
             setShown(proposal);
@@ -80,6 +75,12 @@ export function Approve({
   );
 }
 
+/** Shows nothing unless an approval could release the object. */
+export function ApproveOne({ uid, onApproved }: { uid: string; onApproved: OnApproved }): ReactNode {
+  const { data } = useAnswer('proposal', { uids: [uid] });
+  return data && <Approve proposal={data} onApproved={onApproved} />;
+}
+
 /** Some held objects, and all that would go with them. */
 export function Released({
   items,
@@ -96,7 +97,7 @@ export function Released({
       kinds[kind] = (kinds[kind] ?? 0) + count;
   const unknown = items.filter(({ blastRadius }) => !blastRadius).length;
   const columns: Column<Item>[] = [
-    { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} page={page} /> },
+    objectColumn(page),
     { header: 'Held for', className: 'optional', cell: ({ holds }) => holds.join(', ') },
     {
       header: 'Takes with it',

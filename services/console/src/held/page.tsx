@@ -6,7 +6,7 @@ import { Empty } from '../widgets/notes.tsx';
 import { PageHead } from '../widgets/page.tsx';
 import { Approved } from './approve.tsx';
 import { PauseSwitch } from './pause-switch.tsx';
-import { Rehearsed, Wave } from './wave.tsx';
+import { DryRunHolds, Wave } from './wave.tsx';
 
 export function Held(): ReactNode {
   const { status } = useStatus();
@@ -39,7 +39,7 @@ export function Held(): ReactNode {
       )}
       {waves.map(({ name, rule, count }) =>
         rule && rule.mode !== 'Enforce' ? (
-          <Rehearsed key={name} rule={name} />
+          <DryRunHolds key={name} rule={name} />
         ) : (
           <Wave key={name} rule={name} count={count} budget={rule?.budget ?? null} onApproved={setApproval} />
         ),

@@ -8,7 +8,7 @@ import { describeObject } from '../widgets/object-name.tsx';
 
 export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
   const [asking, setAsking] = useState<'pause' | 'resume'>();
-  const [pause, resume, { obstacle }] = [useCommand('pause'), useCommand('resume'), useStatus()];
+  const [pause, resume, { disabledReason }] = [useCommand('pause'), useCommand('resume'), useStatus()];
   const close = (): void => setAsking(undefined);
   const inFlight = (isPaused && pause.data?.openAttempts) || [];
   return (
@@ -26,8 +26,8 @@ export function PauseSwitch({ isPaused }: { isPaused: boolean }): ReactNode {
       )}
       <button
         type="button"
-        disabled={obstacle !== null}
-        title={obstacle ?? undefined}
+        disabled={disabledReason !== null}
+        title={disabledReason ?? undefined}
         onClick={() => {
           pause.reset();
           resume.reset();

@@ -1,4 +1,4 @@
-import type { Approval, Proposal } from '@sexton/controls';
+import type { Proposal } from '@sexton/controls';
 import type { Status } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
@@ -8,10 +8,11 @@ import { tally } from '../widgets/counts.ts';
 import { DeletionList, uidOf } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Note } from '../widgets/notes.tsx';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { objectColumn } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
+import { Stacked } from '../widgets/stacked.tsx';
 import { counted, formatCount } from '../widgets/words.ts';
-import { Approve, Released } from './approve.tsx';
+import { Approve, type OnApproved, Released } from './approve.tsx';
 
 /** A proposal decides again for each object, so it is asked for less often than other things. */
 const PROPOSAL_MS = 15_000;
@@ -31,15 +32,10 @@ const HOLDS: Readonly<Record<string, string>> = {
 };
 
 const REFUSED_COLUMNS: readonly Column<Proposal['refused'][number]>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} /> },
+  objectColumn(),
   {
     header: 'Reason',
-    cell: ({ reason, detail }) => (
-      <span className="stacked" title={detail}>
-        <span>{detail}</span>
-        <span className="muted">{reason}</span>
-      </span>
-    ),
+    cell: ({ reason, detail }) => <Stacked main={detail} note={reason} title={detail} />,
   },
 ];
 
@@ -48,7 +44,7 @@ interface Props {
   /** By the status, which is asked for more often. */
   readonly count: number;
   readonly budget: Budget;
-  readonly onApproved: (approval: Approval) => void;
+  readonly onApproved: OnApproved;
 }
 
 export function Wave({ rule, count, budget, onApproved }: Props): ReactNode {
@@ -105,7 +101,7 @@ export function Wave({ rule, count, budget, onApproved }: Props): ReactNode {
   );
 }
 
-export function Rehearsed({ rule }: { rule: string }): ReactNode {
+export function DryRunHolds({ rule }: { rule: string }): ReactNode {
   const filter = { rule, state: 'held' };
   return (
     <Card title={rule} aside={<Link to={`/deletions?${new URLSearchParams(filter)}`}>See all</Link>}>

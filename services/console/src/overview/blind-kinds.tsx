@@ -2,13 +2,12 @@ import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Code } from '../widgets/code.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
+import { qualifiedKind } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 
 type Kind = Status['kinds'][number];
-
-const nameOf = ({ kind, group }: Kind): string => (group ? `${kind}.${group}` : kind);
 
 const COLUMNS: readonly Column<Kind>[] = [
   {
@@ -16,7 +15,7 @@ const COLUMNS: readonly Column<Kind>[] = [
     className: 'object',
     cell: (kind) => (
       <span className="stacked">
-        <span className="name">{nameOf(kind)}</span>
+        <span className="name">{qualifiedKind(kind)}</span>
         <span className="muted">{kind.namespaces.join(', ')}</span>
       </span>
     ),
@@ -41,7 +40,7 @@ export function BlindKinds({ status: { kinds, rbac } }: { status: Status }): Rea
   return (
     <Card title="Kinds out of view">
       {unseen.length > 0 && (
-        <LongTable label="Kinds" className="short" rows={unseen} keyOf={nameOf} columns={COLUMNS} />
+        <LongTable label="Kinds" className="short" rows={unseen} keyOf={qualifiedKind} columns={COLUMNS} />
       )}
       {rbac.length > 0 && (
         <>

@@ -36,30 +36,17 @@ export function Health({ status }: { status: Status }): ReactNode {
           </p>
         </div>
       </div>
-      {problems.map((problem) => (
-        <Advice key={problem.code + problem.message} tone="bad" {...problem} />
-      ))}
+      {problems.map((problem) => advise(problem, 'bad'))}
       {notices
         .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
-        .map((notice) => (
-          <Advice
-            key={notice.code + notice.message}
-            tone={notice.code === 'restricted' ? 'plain' : 'held'}
-            {...notice}
-          />
-        ))}
+        .map((notice) => advise(notice, notice.code === 'restricted' ? 'plain' : 'held'))}
     </section>
   );
 }
 
-function Advice({
-  tone,
-  code,
-  message,
-  next,
-}: StatusProblem & { tone: 'bad' | 'held' | 'plain' }): ReactNode {
+function advise({ code, message, next }: StatusProblem, tone: 'bad' | 'held' | 'plain'): ReactNode {
   return (
-    <Note tone={tone}>
+    <Note key={code + message} tone={tone}>
       <strong className="lines">{message}</strong>{' '}
       {code === 'budget' ? <Link to="/held">Review the wave.</Link> : next}
     </Note>

@@ -9,8 +9,9 @@ import { Choice, PERIODS } from '../widgets/choice.tsx';
 import { uidOf } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Empty, Limits, Note } from '../widgets/notes.tsx';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { objectColumn } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
+import { Stacked } from '../widgets/stacked.tsx';
 import { Time } from '../widgets/time.tsx';
 import { counted, describeKinds, formatCount } from '../widgets/words.ts';
 
@@ -18,20 +19,15 @@ const LISTS = { items: 'Would delete', held: 'Would hold', pending: 'Pending', s
 type List = keyof typeof LISTS;
 
 const COLUMNS: readonly Column<DeletionItem & Partial<BacktestItem>>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} /> },
+  objectColumn(),
   {
     header: 'What really happened',
     cell: ({ state, reason, detail, actual, changesAfter, blastRadius }) => (
-      <span className="stacked" title={detail}>
-        <span>
-          {actual?.state ?? state}
-          {changesAfter?.count ? `, and changed ${counted(changesAfter.count, 'time')} later` : ''}
-        </span>
-        <span className="muted">
-          {reason}
-          {blastRadius?.count ? ` · with ${describeKinds(blastRadius.kinds)}` : ''}
-        </span>
-      </span>
+      <Stacked
+        title={detail}
+        main={`${actual?.state ?? state}${changesAfter?.count ? `, and changed ${counted(changesAfter.count, 'time')} later` : ''}`}
+        note={blastRadius?.count ? `${reason} · with ${describeKinds(blastRadius.kinds)}` : reason}
+      />
     ),
   },
   { header: 'When', className: 'when optional', cell: ({ at }) => <Time at={at} /> },

@@ -23,7 +23,7 @@ export function Connection(): ReactNode {
   );
 }
 
-/** What bears on every page. */
+/** Notices that apply to every page. */
 export function Banners(): ReactNode {
   const { answer, status, isStale, isExported } = useStatus();
   if (!status) return null;

@@ -21,7 +21,7 @@ const PAGES = [
 ] as const;
 
 export function Shell(): ReactNode {
-  return useSession().door === 'open' ? <SignedIn /> : <SignIn />;
+  return useSession().signIn === 'open' ? <SignedIn /> : <SignIn />;
 }
 
 function SignedIn(): ReactNode {
@@ -67,7 +67,7 @@ function SignedIn(): ReactNode {
                 className="icon"
                 aria-label="Sign out"
                 title="Sign out"
-                onClick={() => setSession({ token: null, door: 'asked' })}
+                onClick={() => setSession({ token: null, signIn: 'asked' })}
               >
                 <LogOut />
               </button>

@@ -5,7 +5,7 @@ import { Note } from '../widgets/notes.tsx';
 import logo from './logo.svg';
 
 export function SignIn(): ReactNode {
-  const { door } = useSession();
+  const { signIn } = useSession();
   // Whoever comes next must not see what the last token could.
   useEffect(() => queryClient.clear(), []);
   return (
@@ -15,13 +15,16 @@ export function SignIn(): ReactNode {
         className="card"
         onSubmit={(event) => {
           event.preventDefault();
-          setSession({ token: String(new FormData(event.currentTarget).get('token')).trim(), door: 'open' });
+          setSession({
+            token: String(new FormData(event.currentTarget).get('token')).trim(),
+            signIn: 'open',
+          });
         }}
       >
         <img src={logo} alt="" width={36} height={36} />
         <h1>Sign in to Sexton</h1>
         <p>Paste a Kubernetes bearer token. You will see the objects that it may get.</p>
-        {door === 'rejected' && (
+        {signIn === 'rejected' && (
           <Note tone="bad">Kubernetes does not accept that token. It may have expired: make a new one.</Note>
         )}
         <label>

@@ -10,6 +10,7 @@ import { LookUp, useNamedObject } from '../widgets/look-up.tsx';
 import { Empty, Limits, Note } from '../widgets/notes.tsx';
 import { describeObject, pathOf } from '../widgets/object-name.tsx';
 import { Card, PageHead } from '../widgets/page.tsx';
+import { Stacked } from '../widgets/stacked.tsx';
 import { Time, withTimesSpelt } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted } from '../widgets/words.ts';
@@ -61,14 +62,14 @@ export function TimeTravel(): ReactNode {
         </PageHead>
       )}
       {named.object !== '' && (
-        <Answer to={answer}>{(family) => <Journey key={family.root} family={family} />}</Answer>
+        <Answer to={answer}>{(family) => <Playback key={family.root} family={family} />}</Answer>
       )}
       {(named.object === '' || answer.isLoadingError) && <LookUp page="time-travel" />}
     </>
   );
 }
 
-function Journey({ family }: { family: Family }): ReactNode {
+function Playback({ family }: { family: Family }): ReactNode {
   const { root, nodes, frames, truncated, unseen } = family;
   const [{ at }, change] = useQueryString();
   const [moved, setMoved] = useState<number>();
@@ -109,12 +110,7 @@ function Journey({ family }: { family: Family }): ReactNode {
     {
       header: 'What happened',
       cell: ({ uid, type, summary }) => (
-        <span className="stacked" title={summary}>
-          <span>{withTimesSpelt(summary)}</span>
-          <span className="muted">
-            {type} · {names.get(uid)}
-          </span>
-        </span>
+        <Stacked main={withTimesSpelt(summary)} note={`${type} · ${names.get(uid)}`} title={summary} />
       ),
     },
     { header: 'When', className: 'when optional', cell: ({ at }) => <Time at={at} precise /> },

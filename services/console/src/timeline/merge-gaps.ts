@@ -6,7 +6,7 @@ export interface Stretch {
   readonly message: string;
 }
 
-const MAX_TOLD = 3;
+const MAX_SHOWN = 3;
 
 /** One outage leaves a gap for each kind. Those that overlap are drawn as one. They come in order. */
 export function mergeGaps(gaps: readonly Gap[]): Stretch[] {
@@ -22,7 +22,7 @@ export function mergeGaps(gaps: readonly Gap[]): Stretch[] {
     from,
     to,
     message:
-      [...messages].slice(0, MAX_TOLD).join(' ') +
-      (messages.size > MAX_TOLD ? ` And ${messages.size - MAX_TOLD} more.` : ''),
+      [...messages].slice(0, MAX_SHOWN).join(' ') +
+      (messages.size > MAX_SHOWN ? ` And ${messages.size - MAX_SHOWN} more.` : ''),
   }));
 }

@@ -10,7 +10,7 @@ import { counted } from '../widgets/words.ts';
 
 /** A replay folds the log from its start. Up to here that takes a moment, so it needs no asking. */
 const QUICK_RECORDS = 10_000;
-const MAX_TOLD = 5;
+const MAX_SHOWN = 5;
 
 export function Replay({ why }: { why: Why }): ReactNode {
   const cut = useStatus().status?.pruned?.position ?? 0;
@@ -64,7 +64,7 @@ function Result({
               ? 'No.'
               : 'Records beside it do not.'}
         </strong>
-        {(own.length > 0 ? own : mismatches).slice(0, MAX_TOLD).map(({ position, message }) => (
+        {(own.length > 0 ? own : mismatches).slice(0, MAX_SHOWN).map(({ position, message }) => (
           <p key={position + message}>{message}</p>
         ))}
         Run <code>sexton replay</code> for all of it, and keep an export.

@@ -18,7 +18,7 @@ let lastUsername = '';
 /** Asks before a command is given. The focus starts on Cancel, so a stray Enter does no harm. */
 export function Confirm({ title, verb, command, onConfirm, onClose, children }: Props): ReactNode {
   const [dialog, cancel, id] = [useRef<HTMLDialogElement>(null), useRef<HTMLButtonElement>(null), useId()];
-  const [{ token }, { obstacle }] = [useSession(), useStatus()];
+  const [{ token }, { disabledReason }] = [useSession(), useStatus()];
   useEffect(() => {
     dialog.current?.showModal();
     cancel.current?.focus();
@@ -43,11 +43,11 @@ export function Confirm({ title, verb, command, onConfirm, onClose, children }: 
         )}
         {command.error && <Failure error={command.error} />}
         <div className="row end">
-          {obstacle && <span className="muted">{obstacle}</span>}
+          {disabledReason && <span className="muted">{disabledReason}</span>}
           <button type="button" ref={cancel} onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" className="primary" disabled={command.isPending || obstacle !== null}>
+          <button type="submit" className="primary" disabled={command.isPending || disabledReason !== null}>
             {verb}
           </button>
         </div>

@@ -1,24 +1,19 @@
 import type { DeletionItem } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { type Column, LongTable } from './long-table.tsx';
-import { ObjectName } from './object-name.tsx';
+import { objectColumn } from './object-name.tsx';
+import { Stacked } from './stacked.tsx';
 import { State } from './state.tsx';
 import { Time, withTimesSpelt } from './time.tsx';
 
 export function Reason({ item: { rule, reason, detail } }: { item: DeletionItem }): ReactNode {
   return (
-    <span className="stacked" title={detail}>
-      <span>{withTimesSpelt(detail)}</span>
-      <span className="muted">
-        {reason}
-        {rule && ` · ${rule}`}
-      </span>
-    </span>
+    <Stacked main={withTimesSpelt(detail)} note={rule ? `${reason} · ${rule}` : reason} title={detail} />
   );
 }
 
 export const DELETION_COLUMNS: readonly Column<DeletionItem>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} /> },
+  objectColumn(),
   { header: 'State', className: 'state', cell: ({ state }) => <State state={state} /> },
   { header: 'Reason', className: 'optional', cell: (item) => <Reason item={item} /> },
   { header: 'When', className: 'when', cell: ({ at }) => <Time at={at} /> },

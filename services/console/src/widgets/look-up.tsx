@@ -5,7 +5,7 @@ import { Answer } from './answer.tsx';
 import { DELETION_COLUMNS, uidOf } from './deletion-columns.tsx';
 import { LongTable } from './long-table.tsx';
 import { Empty } from './notes.tsx';
-import { ObjectName, type ObjectPage } from './object-name.tsx';
+import { type ObjectPage, objectColumn } from './object-name.tsx';
 import { Card } from './page.tsx';
 import { useQueryString } from './use-query-string.ts';
 
@@ -17,6 +17,7 @@ export function useNamedObject(): { object: string; namespace: string | undefine
 /** For a page about one object, while it has none. */
 export function LookUp({ page }: { page: ObjectPage }): ReactNode {
   const [navigate, named] = [useNavigate(), useNamedObject()];
+  const columns = DELETION_COLUMNS.with(0, objectColumn(page));
   const recent = useAnswer('deletions', { limit: 8 });
   return (
     <>
@@ -58,16 +59,7 @@ export function LookUp({ page }: { page: ObjectPage }): ReactNode {
                 You can also look up an object that is still there.
               </Empty>
             ) : (
-              <LongTable
-                label="Latest deletions"
-                rows={items}
-                keyOf={uidOf}
-                columns={DELETION_COLUMNS.with(0, {
-                  header: 'Object',
-                  className: 'object',
-                  cell: (item) => <ObjectName object={item} page={page} />,
-                })}
-              />
+              <LongTable label="Latest deletions" rows={items} keyOf={uidOf} columns={columns} />
             )
           }
         </Answer>

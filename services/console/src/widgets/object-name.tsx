@@ -1,6 +1,7 @@
 import type { ObjectRef } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import type { Column } from './long-table.tsx';
 
 export type ObjectPage = 'why' | 'time-travel';
 
@@ -23,13 +24,13 @@ export function ObjectName({
   /** A longer name loses its middle, since siblings differ at the end. */
   maxLength?: number;
 }): ReactNode {
-  const { uid, kind, group, namespace } = object;
+  const { uid, kind, namespace } = object;
   const whole = object.name || (uid ?? '');
   const name = (
     <bdi>{whole.length > maxLength ? `${whole.slice(0, maxLength - 7)}…${whole.slice(-6)}` : whole}</bdi>
   );
   return (
-    <span className="stacked" title={describeObject({ ...object, kind: group ? `${kind}.${group}` : kind })}>
+    <span className="stacked" title={describeObject({ ...object, kind: qualifiedKind(object) })}>
       {uid === null || page === null ? (
         <span className="name">{name}</span>
       ) : (
@@ -43,4 +44,13 @@ export function ObjectName({
       </span>
     </span>
   );
+}
+
+export function objectColumn(page?: ObjectPage | null): Column<ObjectRef> {
+  return { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} page={page} /> };
+}
+
+/** `Deployment.apps`, or the kind alone in the core group. */
+export function qualifiedKind({ kind, group }: { kind: string; group: string }): string {
+  return group ? `${kind}.${group}` : kind;
 }

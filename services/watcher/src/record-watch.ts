@@ -15,17 +15,17 @@ import {
   plus,
   toObservationOfAny,
 } from '@sexton/model';
-import type { Progress } from './progress.ts';
-import { followRules } from './record-objects.ts';
+import { syncChangedRules } from './record-objects.ts';
 import type { Recording } from './recording.ts';
-import { doubtAboutEvents } from './rule-removals.ts';
+import { removalDoubtOfEvents } from './rule-removals.ts';
 import type { Scope } from './scopes.ts';
+import type { SyncProgress } from './sync-progress.ts';
 
 /** A watch that ends sooner than this has not timed out. */
-const MOMENT_MS = 900;
-/** A watch that had nothing more to send for this long before its end had run dry. */
+const MIN_WATCH_MS = 900;
+/** A watch that was silent for this long before it ended had sent all its events. */
 const QUIET_MS = 400;
-/** A watch that ends later than this after its time limit was held up on the way. */
+/** A watch that ends this long after its time limit was delayed in transit. */
 const LATE_MS = 2000;
 
 const MALFORMED: Failure = {
@@ -34,24 +34,24 @@ const MALFORMED: Failure = {
   message: 'An object in the watch has no name.',
 };
 
-/** A watch, with the time before it was asked for, and its time limit. */
+/** A watch, the time just before it was requested, and its time limit. */
 export interface TimedWatch {
   readonly watch: Watch;
   readonly requestedAt: Instant;
   readonly timeoutMs: number;
 }
 
-/** `ended` is on time, with nothing left to send. After any other end, the feed has to ask where the server is. */
+/** `ended` means on time, with no events left. After any other end, the reflector probes the server's version. */
 export type WatchEnd = { readonly type: 'ended' | 'unproven' } | Expired | Failure;
 
 /**
  * Records the events of one watch, each batch together with its cursor. The next batch is taken
  * only when the last has been committed, so a slow store slows the watch and fills no buffer.
  */
-export async function follow(
+export async function recordWatch(
   recording: Recording,
   scope: Scope,
-  progress: Progress,
+  progress: SyncProgress,
   { watch, requestedAt, timeoutMs }: TimedWatch,
   signal: AbortSignal,
 ): Promise<WatchEnd> {
@@ -59,7 +59,7 @@ export async function follow(
   const openedAt = clock.now();
   let busyAt: Instant | null = null;
   let arriving = watch.next();
-  // A list is a complete view. But after a failure, a watch that is accepted may still not work.
+  // After a list the scope is live at once, unless an earlier failure means that the watch may not work.
   if (progress.isFreshlyListed && progress.failures === 0) {
     const first = await Promise.race([arriving, clock.sleep(0, signal)]);
     if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
@@ -73,24 +73,24 @@ export async function follow(
       await recordBatch(recording, scope, progress, batch, signal);
       if (batch.changes.length > 0) busyAt = clock.now();
       progress.clearFailures();
-      await progress.checkMark();
+      await progress.confirmIfCaughtUp();
       continue;
     }
     if (arrived.type !== 'ended') {
       if (signal.aborted) return { type: 'unproven' };
-      // To be cut off after a while is routine. To outlive the time limit is to be a dead connection.
+      // Being cut off after a while is routine. A watch that outlives its time limit has a dead connection.
       const openMs = elapsedMs(openedAt, clock.now());
       progress.wentSilent = openMs > timeoutMs;
-      if (openMs >= 5 * MOMENT_MS && !progress.wentSilent) progress.clearFailures();
+      if (openMs >= 5 * MIN_WATCH_MS && !progress.wentSilent) progress.clearFailures();
       return arrived;
     }
     const lastedMs = elapsedMs(requestedAt, clock.now());
-    if (lastedMs < MOMENT_MS)
+    if (lastedMs < MIN_WATCH_MS)
       return { type: 'failed', reason: 'no-reply', message: 'The server closed the watch at once.' };
     progress.clearFailures();
     if (busyAt && elapsedMs(requestedAt, busyAt) > Math.min(lastedMs, timeoutMs) - QUIET_MS)
       return { type: 'unproven' };
-    // Only the time limit says when the server ended it. An end can reach Sexton long afterwards.
+    // The end can reach Sexton late, so the view counts as current only up to the watch's time limit.
     const isOnTime = lastedMs >= timeoutMs && lastedMs < timeoutMs + LATE_MS;
     await progress.confirmCurrent(isOnTime ? plus(requestedAt, timeoutMs) : requestedAt);
     return { type: isOnTime ? 'ended' : 'unproven' };
@@ -118,20 +118,20 @@ function toBatch({ info, redactedFields }: Scope, events: Iterable<WatchEvent>):
 async function recordBatch(
   recording: Recording,
   { info }: Scope,
-  progress: Progress,
+  progress: SyncProgress,
   { changes, resourceVersion }: Batch,
   signal: AbortSignal,
 ): Promise<void> {
   const leaving = changes.flatMap(({ record, observation: { facts } }) =>
     record === observeDeletion || facts.terminating ? facts : [],
   );
-  const doubt = await doubtAboutEvents(recording, info, leaving, signal);
+  const doubt = await removalDoubtOfEvents(recording, info, leaving, signal);
   await progress.advance(resourceVersion, (log) => {
     for (const { record, observation } of changes) {
       if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
       record(log, observation);
-      followRules(log, recording, [observation.facts], doubt);
+      syncChangedRules(log, recording, [observation.facts], doubt);
     }
   });
-  if (changes.length > 0) recording.reconsider(info.kind);
+  if (changes.length > 0) recording.notifyChange(info.kind);
 }

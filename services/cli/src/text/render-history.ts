@@ -1,8 +1,8 @@
 import type { History, Tree, TreeNode } from '@sexton/queries';
 import { type Lines, paragraphs, table } from './output.ts';
-import { describeRef, renderCaveats, renderOtherLives } from './render-answers.ts';
+import { describeRef, renderCaveats, renderOtherLives } from './render-queries.ts';
 
-/** The oldest first, so that the latest is what stays on the screen. */
+/** Prints the oldest version first, so that the latest stays on the screen. */
 export function renderHistory(history: History): Lines {
   const versions = history.items
     .toReversed()
@@ -34,7 +34,7 @@ export function renderHistory(history: History): Lines {
   );
 }
 
-/** From the topmost owners and triggers down. An object that has two is drawn in full only once. */
+/** Draws from the topmost owners and triggers down. An object with two parents is expanded only once. */
 export function renderTree({ position, at, root, nodes, edges, truncated, unseen }: Tree): Lines {
   const byUid = new Map(nodes.map((node) => [node.uid, node]));
   const drawn = new Set<string>();

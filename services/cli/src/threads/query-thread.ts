@@ -1,12 +1,11 @@
-/** The entry point of a thread that answers long questions, one at a time, over its own connections to the store. */
+/** The entry point of a worker thread that runs long queries, one at a time, on its own store connections. */
 
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Question } from '@sexton/api';
-import { controlsFrom } from '@sexton/controls';
+import type { QueryName } from '@sexton/api';
 import type { Store } from '@sexton/engine';
 import { systemClock } from '@sexton/host';
 import { Problem, type Writer } from '@sexton/model';
-import { queriesOn } from '@sexton/protocol';
+import { operationsOn } from '@sexton/protocol';
 import { openStore } from '../wiring/open-store.ts';
 
 export interface ThreadSettings {
@@ -14,24 +13,23 @@ export interface ThreadSettings {
   readonly writer: Writer;
 }
 
-/** A Problem would lose its class on the way. Any other error ends the thread, and arrives as that. */
+/** A Problem is sent as data, as it would lose its class between threads. Any other error ends the thread. */
 export type ThreadReply =
   { readonly answer: unknown } | { readonly problem: Pick<Problem, 'kind' | 'message'> };
 
 const { location, writer }: ThreadSettings = workerData;
 let store: Store | undefined;
 
-async function reply(question: Question, query: never): Promise<ThreadReply> {
+async function reply(name: QueryName, query: never): Promise<ThreadReply> {
   try {
     store ??= await openStore(location, 'visitor', { writer, poolSize: 2, onProgress: () => {} });
-    const { propose } = controlsFrom(store, systemClock, 'api');
-    return { answer: await { ...queriesOn(store, systemClock), propose }[question](query) };
+    return { answer: await operationsOn(store, systemClock, 'api')[name](query) };
   } catch (error) {
     if (error instanceof Problem) return { problem: { kind: error.kind, message: error.message } };
     throw error;
   }
 }
 
-parentPort?.on('message', async ({ question, query }: { question: Question; query: never }) =>
-  parentPort?.postMessage(await reply(question, query)),
+parentPort?.on('message', async ({ name, query }: { name: QueryName; query: never }) =>
+  parentPort?.postMessage(await reply(name, query)),
 );

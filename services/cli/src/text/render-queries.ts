@@ -90,7 +90,7 @@ export function renderNext(next: string | null): Lines {
 
 export function renderWhy(why: Why): Lines {
   const { state, reason, uid, rule, ruleVersion, causes, actor, evidence, otherLives } = why;
-  // Where the chain ends at a rule, there is no actor to look for.
+  // If the chain of causes ends at a rule, no user deleted the object.
   const isOthers = (state === 'observed' || state === 'already-absent') && !causes.at(-1)?.rule;
   const facts = [
     ['State', `${state} (${why.holds.join(', ') || reason})`],
@@ -117,7 +117,7 @@ export function renderWhy(why: Why): Lines {
     ...(actor || (isOthers && !why.causesTruncated) ? [['Actor', describeActor(why)]] : []),
   ];
   const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
-  // One day is named once, and its times stand alone.
+  // If all the evidence is from one day, the date is printed once and each row shows only the time.
   const days = new Set(evidence.map(({ at }) => at.slice(0, 10)));
   const [day] = days.size === 1 ? days : [];
   const shorten = (text: string): string =>

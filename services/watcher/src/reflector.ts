@@ -9,22 +9,22 @@ import {
   NAMESPACE,
   RULE_KINDS,
 } from '@sexton/model';
-import { follow, type WatchEnd } from './follow.ts';
-import { Progress } from './progress.ts';
+import { recordWatch, type WatchEnd } from './record-watch.ts';
 import type { Recording } from './recording.ts';
 import { relist } from './relist.ts';
 import type { Scope } from './scopes.ts';
+import { SyncProgress } from './sync-progress.ts';
 
-/** The cap is what lets a new RBAC grant heal a kind within 30 seconds. */
+/** With this cap, a blind kind recovers within 30 seconds of a new RBAC grant. */
 const RECONNECT: BackoffPolicy = { firstMs: 250, capMs: 15_000 };
 const PAGE_SIZE = 500;
-/** A healthy watch is probed now and then. Namespaces are probed after each long one, on behalf of etcd. */
+/** How many watch timeouts pass between probes. Namespaces are probed often, to detect an etcd restore. */
 const TIMEOUTS_PER_PROBE = { namespaces: 0.5, others: 8 };
 /** The time limit of a watch that has to show that the view is current. */
 const SHORT_WATCH_MS = { behind: 1000, current: 2000 };
 
 /** The time between two lists of a kind that cannot be watched: while a deletion is due, and otherwise. */
-const POLL_MS = { proving: 1000, resting: 15_000 };
+const POLL_MS = { due: 1000, idle: 15_000 };
 
 const KEEPS_EXPIRING: Failure = {
   type: 'failed',
@@ -44,11 +44,11 @@ type State =
   | { readonly type: 'expired' }
   | { readonly type: 'failed'; readonly failure: Failure; readonly verb: 'list' | 'watch' };
 
-/** Keeps one scope's view complete and current, or else says that it is not. It never gives up. */
-export class Feed {
+/** Lists and watches one scope into the log, like client-go's Reflector. It records failures, and retries for ever. */
+export class Reflector {
   readonly #recording: Recording;
   readonly #scope: Scope;
-  readonly #progress: Progress;
+  readonly #progress: SyncProgress;
   readonly #signal: AbortSignal;
   #pageSize = PAGE_SIZE;
   #probedAt: Instant;
@@ -56,7 +56,7 @@ export class Feed {
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined, signal: AbortSignal) {
     this.#recording = recording;
     this.#scope = scope;
-    this.#progress = new Progress(recording, scope, cursor);
+    this.#progress = new SyncProgress(recording, scope, cursor);
     this.#signal = signal;
     this.#probedAt = recording.runtime.clock.now();
   }
@@ -106,48 +106,48 @@ export class Feed {
     }
     this.#pageSize = PAGE_SIZE;
     await this.#progress.finishList(result);
-    this.#recording.reconsider(this.#scope.info.kind);
+    this.#recording.notifyChange(this.#scope.info.kind);
     const { resourceVersion } = result;
     return resourceVersion === '' ? { type: 'polling' } : { type: 'watching', resourceVersion };
   }
 
   async #poll(): Promise<State> {
-    const { config, runtime, watchPace } = this.#recording;
+    const { config, runtime, shortWatchMode } = this.#recording;
     this.#progress.clearFailures();
     if (!this.#progress.isLive) await this.#progress.becomeLive();
-    await runtime.clock.sleep(POLL_MS.proving, this.#signal);
-    const { signal, stop } = new TaskGroup(this.#signal, watchPace.longWatchSignal);
-    await runtime.clock.sleep(Math.min(POLL_MS.resting, config.watchTimeoutMs) - POLL_MS.proving, signal);
+    await runtime.clock.sleep(POLL_MS.due, this.#signal);
+    const { signal, stop } = new TaskGroup(this.#signal, shortWatchMode.longWatchSignal);
+    await runtime.clock.sleep(Math.min(POLL_MS.idle, config.watchTimeoutMs) - POLL_MS.due, signal);
     stop();
     return { type: 'listing' };
   }
 
-  /** A watch from a version that the server has not reached stays silent for ever, so ask first. */
+  /** A watch from a version that the server has not reached stays silent for ever, so this checks with a list first. */
   async #probe(resourceVersion: string): Promise<State> {
     const { info, namespace } = this.#scope;
     this.#probedAt = this.#recording.runtime.clock.now();
     const page = await this.#recording.cluster.list(info, { namespace, limit: 1 }, this.#signal);
     if (page.type === 'expired') return page;
     if (page.type === 'failed') return { type: 'failed', failure: page, verb: 'list' };
-    const doubt = await this.#recording.verifyCluster();
-    if (doubt) return { type: 'failed', failure: doubt, verb: 'list' };
+    const failure = await this.#recording.verifyCluster();
+    if (failure) return { type: 'failed', failure: failure, verb: 'list' };
     if (compareVersions(page.resourceVersion, resourceVersion) === 'older') {
       const detail = `${info.kind} went back from version ${resourceVersion} to ${page.resourceVersion}.`;
       await this.#recording.append((log) => log.add({ type: 'epoch-started', detail }));
     }
-    this.#progress.aimAt({ resourceVersion: page.resourceVersion, startedAt: this.#probedAt });
+    this.#progress.setTarget({ resourceVersion: page.resourceVersion, startedAt: this.#probedAt });
     return { type: 'watching', resourceVersion };
   }
 
   async #watch(from: string): Promise<State> {
     const { config, runtime } = this.#recording;
     const progress = this.#progress;
-    const end = await this.#follow(from);
+    const end = await this.#watchOnce(from);
     if (end.type === 'expired') return end;
     const now = runtime.clock.now();
     const hasWorked = progress.failures === 0 && !progress.wentSilent;
-    if (hasWorked && !this.#signal.aborted && progress.isCheckDue(now)) {
-      await progress.startCheck();
+    if (hasWorked && !this.#signal.aborted && progress.isResyncDue(now)) {
+      await progress.startResync();
       return { type: 'listing' };
     }
     if (end.type === 'failed') return { type: 'failed', failure: end, verb: 'watch' };
@@ -158,8 +158,8 @@ export class Feed {
     return { type: isProbeDue ? 'probing' : 'watching', resourceVersion: progress.resourceVersion ?? from };
   }
 
-  async #follow(resourceVersion: string): Promise<WatchEnd> {
-    const { cluster, runtime, watchPace } = this.#recording;
+  async #watchOnce(resourceVersion: string): Promise<WatchEnd> {
+    const { cluster, runtime, shortWatchMode } = this.#recording;
     const { info, namespace } = this.#scope;
     const requestedAt = runtime.clock.now();
     const shortMs = this.#shortTimeoutMs(requestedAt);
@@ -167,13 +167,16 @@ export class Feed {
     const longMs =
       Math.ceil((this.#recording.config.watchTimeoutMs * (0.75 + runtime.random() / 2)) / 1000) * 1000;
     const timeoutMs = shortMs ?? longMs;
-    const { signal, stop } = new TaskGroup(this.#signal, ...(shortMs ? [] : [watchPace.longWatchSignal]));
+    const { signal, stop } = new TaskGroup(
+      this.#signal,
+      ...(shortMs ? [] : [shortWatchMode.longWatchSignal]),
+    );
     let watch: Watch | undefined;
     try {
       const reply = await cluster.watch(info, { namespace, resourceVersion, timeoutMs }, signal);
       if (reply.type !== 'open') return signal.aborted ? { type: 'unproven' } : reply;
       watch = reply;
-      return await follow(
+      return await recordWatch(
         this.#recording,
         this.#scope,
         this.#progress,
@@ -186,17 +189,17 @@ export class Feed {
     }
   }
 
-  /** Null unless the feed has to prove that it is current: to become live, or because a deletion is due. */
+  /** Null unless the reflector has to prove that it is current: to become live, or because a deletion is due. */
   #shortTimeoutMs(now: Instant): number | null {
     const { isLive, isFreshlyListed, failures, currentAt } = this.#progress;
     if (!isLive && !(isFreshlyListed && failures === 0)) return SHORT_WATCH_MS.behind;
-    if (!this.#recording.watchPace.longWatchSignal.aborted) return null;
+    if (!this.#recording.shortWatchMode.longWatchSignal.aborted) return null;
     return currentAt && elapsedMs(currentAt, now) < SHORT_WATCH_MS.behind
       ? SHORT_WATCH_MS.current
       : SHORT_WATCH_MS.behind;
   }
 
-  /** It counts as a failure, or a server that expires every cursor would be listed in a tight loop. */
+  /** An expired cursor counts as a failure, so a server that expires them all is not listed in a tight loop. */
   async #expire(): Promise<State> {
     await this.#progress.loseCursor();
     this.#progress.failures += 1;
@@ -209,11 +212,11 @@ export class Feed {
     const progress = this.#progress;
     progress.failures += 1;
     if (failure.reason === 'not-served' && progress.failures === 1)
-      this.#recording.reconsider(this.#scope.info.kind, true);
-    // One dropped connection is routine, and the cursor bridges it.
+      this.#recording.notifyChange(this.#scope.info.kind, true);
+    // One dropped connection is routine, and the watch resumes from its cursor.
     if (failure.reason === 'forbidden') await progress.becomeBlind(failure, await this.#missingVerbs(verb));
     else if (progress.failures > 1) await progress.becomeBlind(failure, []);
-    // As at the start: no rule may act on a stale version.
+    // Rules are listed again, as at startup, so that no stale version of one is used.
     if (RULE_KINDS.includes(this.#scope.info.kind)) await progress.loseCursor();
     // The same cursor would bring the same event for ever. A list gets past it.
     else if (verb === 'watch' && failure.reason === 'malformed' && progress.failures > 2)

@@ -2,29 +2,29 @@ import type { Snapshot } from '@sexton/engine';
 import { durationMs, type Instant, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
 import { isActive, isGenerating, WHOLE } from '@sexton/state';
 
-/** Longer than a poll may rest, so that nothing falls due unannounced between two. */
+/** This is longer than the longest gap between two polls, so that no work becomes due unnoticed. */
 const HORIZON_MS = 20_000;
 
-/** When workers will need to know that the view is current. */
-export interface Demand {
+/** The work that is due soon, for which workers will need a current view. */
+export interface UpcomingWork {
   /** The first deletion that is due, or soon will be. */
   readonly deletionAt: Instant | null;
   /** The same for a create or a patch. */
   readonly writeAt: Instant | null;
-  /** A rule's grace period is too short to give notice of its deletions. */
+  /** Whether some rule's grace period is so short that its deletions come with no warning. */
   readonly deletesAtOnce: boolean;
-  /** Any event can call for a create or a patch. */
+  /** Whether any event can cause a create or a patch. */
   readonly writesAtOnce: boolean;
 }
 
-export const NO_DEMAND: Demand = {
+export const NO_WORK: UpcomingWork = {
   deletionAt: null,
   writeAt: null,
   deletesAtOnce: false,
   writesAtOnce: false,
 };
 
-export async function readDemand(snapshot: Snapshot, now: Instant): Promise<Demand> {
+export async function readUpcomingWork(snapshot: Snapshot, now: Instant): Promise<UpcomingWork> {
   const rules = await snapshot.evaluate((view) => view.rows('rules', WHOLE));
   const enforced = rules.filter(isActive).filter(({ spec }) => spec.mode === 'Enforce');
   const soon = { atMost: plus(now, HORIZON_MS) };

@@ -1,7 +1,7 @@
 import { flag, outputFlag, sourceFlags, storeFlags, switchFlag } from '../flags.ts';
-import type { Declaration } from './command.ts';
+import type { CommandSpec } from './command.ts';
 
-export function upkeepCommands(): Declaration[] {
+export function maintenanceCommands(): CommandSpec[] {
   return [
     {
       syntax: 'ingest-audit <files...>',

@@ -14,15 +14,15 @@ import type { Recording } from './recording.ts';
 import type { Listed } from './relist.ts';
 import type { Scope } from './scopes.ts';
 
-/** A restart is the common case and a restore the rare one, so the check waits until the rush is over. */
-const CHECK_AFTER_RESTART_MS = 300_000;
-/** As long as the longest watch, and half the age at which status calls a view stale. */
+/** Restarts are common and restores are rare, so the resync waits until the load of starting is over. */
+const RESYNC_AFTER_RESTART_MS = 300_000;
+/** This equals the longest watch, and is half the age at which status reports a view as stale. */
 const MAX_UNCONFIRMED_MS = 300_000;
 
-type Moment = Pick<Listed, 'resourceVersion' | 'startedAt'>;
+type ListPoint = Pick<Listed, 'resourceVersion' | 'startedAt'>;
 
-/** How far one scope's view has come. Each change is in the store before it is believed here. */
-export class Progress {
+/** The cursor and the state of one scope. Each change is committed to the store before it is applied here. */
+export class SyncProgress {
   readonly #recording: Recording;
   readonly #scope: Scope;
   /** Null while the scope has to be listed. */
@@ -35,12 +35,12 @@ export class Progress {
   /** Failures since the last sign that the watch works. */
   failures = 0;
   /**
-   * When to list again although the cursor works. A cluster that was restored out of sight, and has
-   * since overtaken the cursor, resumes a watch as if nothing had happened. Only a list shows it.
+   * When to list again even though the cursor works. If the cluster was restored while Sexton was not watching, and
+   * has since passed the cursor's version, the watch resumes normally. Only a list reveals that.
    */
-  #checkDueAt: Instant | null;
-  /** The version that the server was at, at some time. A cursor that reaches it has everything up to then. */
-  #mark: Moment | null = null;
+  #resyncDueAt: Instant | null;
+  /** The server's version at a known time. Once the cursor reaches it, the view is current up to that time. */
+  #target: ListPoint | null = null;
   #savedAt: Instant | null = null;
 
   constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
@@ -51,7 +51,7 @@ export class Progress {
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
     const { clock, random } = recording.runtime;
-    this.#checkDueAt = plus(clock.now(), CHECK_AFTER_RESTART_MS * (1 + random() / 5));
+    this.#resyncDueAt = plus(clock.now(), RESYNC_AFTER_RESTART_MS * (1 + random() / 5));
   }
 
   /** Commits records together with the cursor that follows them. */
@@ -59,20 +59,20 @@ export class Progress {
     return this.#commit(resourceVersion, this.currentAt, work);
   }
 
-  aimAt(mark: Moment): void {
-    this.#mark = mark;
+  setTarget(target: ListPoint): void {
+    this.#target = target;
   }
 
-  /** A busy watch is never seen to run dry, so this is how it shows that it has caught up. */
-  async checkMark(): Promise<void> {
-    const [mark, cursor] = [this.#mark, this.resourceVersion];
-    if (!mark || !cursor || !['same', 'newer'].includes(compareVersions(cursor, mark.resourceVersion)))
+  /** A busy watch never goes quiet, so it proves that it has caught up by reaching the target version. */
+  async confirmIfCaughtUp(): Promise<void> {
+    const [target, cursor] = [this.#target, this.resourceVersion];
+    if (!target || !cursor || !['same', 'newer'].includes(compareVersions(cursor, target.resourceVersion)))
       return;
-    this.#mark = null;
-    await this.confirmCurrent(mark.startedAt);
+    this.#target = null;
+    await this.confirmCurrent(target.startedAt);
   }
 
-  /** The watch has delivered everything up to this time. Short watches come too often to save it each time. */
+  /** Notes that the watch has delivered everything up to this time. It is saved only now and then. */
   async confirmCurrent(at: Instant): Promise<void> {
     const currentAt = latest(at, this.currentAt);
     const isSaved = this.#savedAt && elapsedMs(this.#savedAt, at) < this.#recording.config.watchTimeoutMs / 2;
@@ -83,16 +83,16 @@ export class Progress {
 
   async finishList({ resourceVersion, startedAt }: Listed): Promise<void> {
     await this.#commit(resourceVersion || null, startedAt);
-    [this.isFreshlyListed, this.#checkDueAt, this.#mark] = [true, null, null];
+    [this.isFreshlyListed, this.#resyncDueAt, this.#target] = [true, null, null];
   }
 
-  /** Gives up a working cursor for a list. The view is current, so its state stays as it is. */
-  async startCheck(): Promise<void> {
+  /** Drops a working cursor, to force a list. The view is still current, so the coverage does not change. */
+  async startResync(): Promise<void> {
     this.isLive = false;
     await this.#commit(null, this.currentAt);
   }
 
-  /** The server cannot bridge the gap from the cursor. Only a list can. */
+  /** Drops a cursor that the server cannot resume from, to force a list. */
   async loseCursor(): Promise<void> {
     const { info, namespace } = this.#scope;
     this.isLive = false;
@@ -110,33 +110,33 @@ export class Progress {
     [this.isLive, this.isFreshlyListed] = [true, false];
     if (!wasBlind) return;
     this.#recording.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
-    this.#recording.reconsider(info.kind, true);
+    this.#recording.notifyChange(info.kind, true);
   }
 
   async becomeBlind(failure: Failure, missingVerbs: readonly string[]): Promise<void> {
     const { info, namespace, optional } = this.#scope;
-    // Rules that were once read must not be lost sight of quietly.
+    // Once rules have been read, losing access to them is reported even in an optional scope.
     const isNeeded = !optional || (RULE_KINDS.includes(info.kind) && this.currentAt !== null);
     const state = failure.reason === 'forbidden' && !isNeeded ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
-    this.#checkDueAt = this.#recording.runtime.clock.now();
-    const isNews = await this.#recording.append((log) =>
+    this.#resyncDueAt = this.#recording.runtime.clock.now();
+    const hasChanged = await this.#recording.append((log) =>
       setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
     );
-    if (!isNews || state !== 'blind') return;
+    if (!hasChanged || state !== 'blind') return;
     const fields = { kind: info.kind, namespace, reason: failure.reason, cause: failure.message };
     this.#recording.runtime.logger.warn(fields, 'A kind is blind.');
   }
 
-  /** The watch has shown that it works, which is not yet to have caught up. */
+  /** The watch has shown that it works, though it may not have caught up yet. */
   clearFailures(): void {
     [this.failures, this.wentSilent] = [0, false];
   }
 
-  /** Watches that are always cut never confirm the view, so then a list has to. */
-  isCheckDue(now: Instant): boolean {
+  /** If every watch is cut off, none confirms the view, so a list has to. */
+  isResyncDue(now: Instant): boolean {
     return (
-      (this.#checkDueAt !== null && this.#checkDueAt <= now) ||
+      (this.#resyncDueAt !== null && this.#resyncDueAt <= now) ||
       elapsedMs(this.currentAt ?? now, now) > MAX_UNCONFIRMED_MS
     );
   }

@@ -1,7 +1,7 @@
 import { clusterFlags, flag, listFlag, outputFlag, selectionFlags, switchFlag } from '../flags.ts';
-import type { Declaration } from './command.ts';
+import type { CommandSpec } from './command.ts';
 
-export function setUpCommands(): Declaration[] {
+export function setUpCommands(): CommandSpec[] {
   return [
     {
       syntax: 'crds',

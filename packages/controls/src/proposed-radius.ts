@@ -3,14 +3,14 @@ import { type BlastRadius, canonicalJson, digestOf, type Instant } from '@sexton
 import type { Row, View } from '@sexton/state';
 import { z } from 'zod';
 
-/** What an approver sends back of the blast radius that their proposal had. */
-export const shownRadius = z.object({
+/** The blast radius of the proposal, as the client sends it back with an approval. */
+export const proposedRadius = z.object({
   blastRadius: z.object({ count: z.int(), kinds: z.record(z.string(), z.int()).optional() }).nullish(),
   radiusDigest: z.string().max(100).optional(),
 });
-type ShownRadius = z.infer<typeof shownRadius>;
+type ProposedRadius = z.infer<typeof proposedRadius>;
 
-/** A dependent that comes or goes makes no new decision, so the recorded radius may be old. */
+/** Computes the current blast radius. The recorded one can be stale, as a new dependent causes no new decision. */
 export function radiusNow(
   view: View,
   { uid, rule, radius }: Row<'verdicts'>,
@@ -19,7 +19,7 @@ export function radiusNow(
   return decide(view, uid, now).find((verdict) => verdict.rule === rule)?.radius ?? radius;
 }
 
-/** Stands for a radius that the caller may not see. No answer has the store's id, so trying out counts gives nothing away. */
+/** A digest of a radius that the caller may not see. The store's id is a secret salt, so guessing reveals nothing. */
 export function radiusDigestOf(
   storeId: string,
   { decision }: Row<'verdicts'>,
@@ -29,14 +29,14 @@ export function radiusDigestOf(
 }
 
 /**
- * Whether deleting a held object would take no more with it than when it was proposed. Leaving a field out never
- * skips the check: a digest alone must match, and with nothing at all the decision's own radius is the limit.
+ * Whether a held object's blast radius is no larger than it was in the proposal. Omitting a field never skips the
+ * check: a digest alone must match, and with neither field the decision's own radius is the limit.
  */
-export function isWithinShown(
+export function isWithinProposed(
   storeId: string,
   hold: Row<'verdicts'>,
   current: BlastRadius | null,
-  { blastRadius, radiusDigest }: ShownRadius,
+  { blastRadius, radiusDigest }: ProposedRadius,
 ): boolean {
   if (!blastRadius && radiusDigest !== undefined)
     return radiusDigest === radiusDigestOf(storeId, hold, current);

@@ -13,7 +13,7 @@ export function parseTime(text: string, now: Instant): Instant {
   );
 }
 
-/** The position that a user means: by its number, or as the last record up to a time. */
+/** Parses a position, given either as a number or as a time, which means the last record up to then. */
 export async function positionAt(
   snapshot: Snapshot,
   text: string | undefined,

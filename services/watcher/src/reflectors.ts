@@ -1,17 +1,17 @@
 import { TaskGroup } from '@sexton/engine';
 import { canonicalJson, type Instant, type Kind } from '@sexton/model';
-import { Feed } from './feed.ts';
 import type { Recording } from './recording.ts';
+import { Reflector } from './reflector.ts';
 import type { Scope } from './scopes.ts';
 
 interface Running {
   readonly scope: Scope;
-  readonly feed: Feed;
+  readonly reflector: Reflector;
   stop(): Promise<void>;
 }
 
-/** The feeds that are running. A scope that changes, as when its version does, gets a new feed. */
-export class Feeds {
+/** The reflectors that are running. A scope that changes, as when its version does, gets a new reflector. */
+export class Reflectors {
   readonly #recording: Recording;
   readonly #tasks: TaskGroup;
   readonly #running = new Map<string, Running>();
@@ -25,10 +25,10 @@ export class Feeds {
     return this.#running.has(canonicalJson(scope));
   }
 
-  /** Null for a scope that has no feed. */
+  /** Null for a scope that has no reflector. */
   currentAt(kind: Kind, namespace: string): Instant | null {
-    for (const { scope, feed } of this.#running.values())
-      if (scope.info.kind === kind && scope.namespace === namespace) return feed.currentAt;
+    for (const { scope, reflector } of this.#running.values())
+      if (scope.info.kind === kind && scope.namespace === namespace) return reflector.currentAt;
     return null;
   }
 
@@ -49,15 +49,15 @@ export class Feeds {
         ({ kind, namespace }) => kind === scope.info.kind && namespace === scope.namespace,
       );
       const own = new TaskGroup(this.#tasks.signal);
-      const feed = new Feed(this.#recording, scope, cursor, own.signal);
-      own.spawn(() => feed.run());
+      const reflector = new Reflector(this.#recording, scope, cursor, own.signal);
+      own.spawn(() => reflector.run());
       const finished = own.join();
       this.#tasks.spawn(() => finished);
       const stop = (): Promise<void> => {
         own.stop();
         return finished;
       };
-      this.#running.set(canonicalJson(scope), { scope, feed, stop });
+      this.#running.set(canonicalJson(scope), { scope, reflector, stop });
     }
   }
 }

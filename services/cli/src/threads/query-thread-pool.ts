@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Question, QuestionThreads } from '@sexton/api';
+import type { QueryName, QueryThreads } from '@sexton/api';
 import { Problem } from '@sexton/model';
-import type { ThreadReply, ThreadSettings } from './question-thread.ts';
+import type { ThreadReply, ThreadSettings } from './query-thread.ts';
 
-/** A thread takes a moment to start, and memory while it lives. Questions tend to come in runs. */
+/** An idle thread is kept this long. Starting one is slow, and queries tend to come in bursts. */
 const IDLE_MS = 30_000;
 
-/** Starts a thread for each question that finds none idle. Its caller bounds how many are asked at once. */
-export class QuestionThreadPool implements QuestionThreads {
+/** Runs each query on an idle thread, or else on a new one. The caller limits the concurrency. */
+export class QueryThreadPool implements QueryThreads {
   readonly #settings: ThreadSettings;
   readonly #threads = new Set<Worker>();
   readonly #idle = new Map<Worker, NodeJS.Timeout>();
@@ -17,10 +17,10 @@ export class QuestionThreadPool implements QuestionThreads {
     this.#settings = settings;
   }
 
-  async ask(question: Question, query: unknown, signal: AbortSignal): Promise<unknown> {
+  async ask(name: QueryName, query: unknown, signal: AbortSignal): Promise<unknown> {
     signal.throwIfAborted();
     const thread = this.#take();
-    thread.postMessage({ question, query });
+    thread.postMessage({ name, query });
     const [reply]: ThreadReply[] = await once(thread, 'message', { signal }).catch(async (error: unknown) => {
       await this.#end(thread);
       throw signal.aborted ? signal.reason : toProblem(error);
@@ -37,7 +37,7 @@ export class QuestionThreadPool implements QuestionThreads {
     await Promise.all([...this.#threads].map((thread) => this.#end(thread)));
   }
 
-  /** The one that was last used, so that the others can expire. */
+  /** Takes the most recently used thread, so that the others can time out. */
   #take(): Worker {
     const thread = [...this.#idle.keys()].at(-1) ?? this.#start();
     this.#wake(thread);
@@ -46,7 +46,7 @@ export class QuestionThreadPool implements QuestionThreads {
 
   #start(): Worker {
     // The bundler puts every chunk in one folder, beside the thread's script.
-    const script = new URL('./question-thread.js', import.meta.url);
+    const script = new URL('./query-thread.js', import.meta.url);
     const thread = new Worker(script, { workerData: this.#settings, execArgv: [] });
     this.#threads.add(thread);
     return thread.on('error', () => this.#end(thread));
