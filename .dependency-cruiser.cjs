@@ -41,6 +41,30 @@ module.exports = {
       indexOf(LAYERS),
     ]),
     {
+      name: 'one-file-connects-and-gives-the-writer-to-the-executor',
+      severity: 'error',
+      from: { pathNot: '^services/cli/src/wiring/open-cluster\\.ts$' },
+      to: { path: '^packages/kube/src/connect\\.ts$' },
+    },
+    {
+      name: 'only-connect-makes-a-writer',
+      severity: 'error',
+      from: { pathNot: '^packages/kube/src/connect\\.ts$' },
+      to: { path: '^packages/kube/src/http-writer\\.ts$' },
+    },
+    {
+      name: 'only-the-executor-sends',
+      severity: 'error',
+      from: { pathNot: '^packages/engine/src/executor/executor\\.ts$' },
+      to: { path: '^packages/engine/src/executor/send\\.ts$' },
+    },
+    {
+      name: 'no-other-way-to-the-api-server',
+      severity: 'error',
+      from: { pathNot: '^packages/kube/src/(connect|discover|reply|watch-stream|http-\\w+)\\.ts$' },
+      to: { path: '^packages/kube/src/transport\\.ts$' },
+    },
+    {
       name: 'no-controller-imports-another',
       severity: 'error',
       from: { path: '^packages/controllers/src/([^/]+)/' },

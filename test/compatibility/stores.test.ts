@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { logEntry } from '@sexton/model';
+import { logEntry, storedTypesOf } from '@sexton/model';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { lockKeyOf } from '../../packages/store/src/postgres/session.ts';
@@ -95,7 +95,7 @@ test('an older store whose log is damaged is not folded again, and replay names 
 test('each form has a fixture with every type of record', () => {
   for (const form of Object.keys(FILES)) {
     const types = new Set(FORMATS.flatMap((format) => Object.keys(recorded(format)[form].types)));
-    expect([...types].sort()).toEqual(logEntry.options.map(({ shape }) => shape.type.value).sort());
+    expect([...types].sort()).toEqual([...logEntry._zod.propValues.type].flatMap(storedTypesOf).sort());
   }
 });
 

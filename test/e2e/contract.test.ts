@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { loadKubeContext } from '@sexton/kube';
 import { BUILT_IN_KINDS, FINALIZER, finalizerPatch, isWatchable } from '@sexton/model';
 import { afterAll, expect, test } from 'vitest';
+import { connectCluster } from '../../packages/kube/src/connect.ts';
 import { CONFIG_MAPS } from '../simulation/api-server.ts';
 import { importMutated } from '../support/bundle.ts';
 import { clusterContract } from '../support/cluster-contract.ts';
@@ -12,7 +13,8 @@ const plane = await newPlane();
 afterAll(() => plane.stop());
 const kube = kubeOf(plane);
 const context = loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: plane.dir });
-const cluster = connectCluster(context, 'test');
+const connection = connectCluster(context, 'test');
+const cluster = { ...connection.cluster, ...connection.writer };
 
 clusterContract(async () => {
   const namespace = randomUUID();
@@ -38,14 +40,13 @@ test('the kinds that are known offline are spelled as the server spells them', a
 
 test("it is the adapter's preconditions that save an object which has changed", async () => {
   const mutation = {
-    file: 'packages/kube/src/http-cluster.ts',
+    file: 'packages/kube/src/http-writer.ts',
     from: 'preconditions: { uid, resourceVersion },',
     to: '',
   };
-  const careless = (await importMutated('packages/kube/src/index.ts', 'careless', [mutation])).connectCluster(
-    context,
-    'test',
-  );
+  const careless = (
+    await importMutated('packages/kube/src/connect.ts', 'careless', [mutation])
+  ).connectCluster(context, 'test').writer;
   const object = await kube.create('ConfigMap', { namespace: 'default', name: 'changed' });
   await kube.annotate(object, { changed: 'yes' });
   const removeStale = (client) => client.delete(CONFIG_MAPS, object.metadata, 'Background', 60_000);
@@ -57,13 +58,13 @@ test("it is the adapter's preconditions that save an object which has changed", 
 
 test("it is the adapter's preconditions that keep a finalizer off an object which has changed", async () => {
   const mutation = {
-    file: 'packages/kube/src/http-cluster.ts',
+    file: 'packages/kube/src/http-writer.ts',
     from: '[...preconditions, ...operations]',
     to: '[...operations]',
   };
   const careless = (
-    await importMutated('packages/kube/src/index.ts', 'careless-patch', [mutation])
-  ).connectCluster(context, 'test');
+    await importMutated('packages/kube/src/connect.ts', 'careless-patch', [mutation])
+  ).connectCluster(context, 'test').writer;
   const object = await kube.create('ConfigMap', { namespace: 'default', name: 'finalized' });
   await kube.patch(object, { metadata: { finalizers: ['example.com/theirs'] } });
   const finalizeStale = (client) =>

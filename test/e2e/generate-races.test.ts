@@ -89,7 +89,7 @@ test("a create's reply that comes after its object's end revives nothing, and th
   expect(made.metadata.ownerReferences).toMatchObject([{ uid: made.data.trigger }]);
   await expect
     .poll(() =>
-      scene.sql("select count(*)::int from records where type = 'write-outcome' and data->>'slot' <> ''"),
+      scene.sql("select count(*)::int from records where type = 'outcome' and data->>'slot' ~ '^[^#]'"),
     )
     .toEqual([{ count: 4 }]);
   expect(

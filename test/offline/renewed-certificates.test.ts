@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
-import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { loadKubeContext } from '@sexton/kube';
 import { kubeconfigFor } from '@sexton/sandbox';
 import { expect, onTestFinished, test } from 'vitest';
+import { connectCluster } from '../../packages/kube/src/connect.ts';
 import { selfSigned } from '../support/certificate.ts';
 import { temporaryFolder } from '../support/scene.ts';
 
@@ -42,7 +43,10 @@ test.each(['files of their own', 'the kubeconfig'])(
           { ...field('client-certificate', cert), ...field('client-key', key) },
         ),
       );
-    const cluster = connectCluster(loadKubeContext({ kubeconfig: issue(first), env: {}, homeDir }), 'test');
+    const { cluster } = connectCluster(
+      loadKubeContext({ kubeconfig: issue(first), env: {}, homeDir }),
+      'test',
+    );
     const signedInAs = async () =>
       JSON.stringify(await cluster.get(NAMESPACES, { namespace: '', name: 'n' }));
     expect(await signedInAs()).toContain('"first"');

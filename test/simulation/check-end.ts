@@ -21,7 +21,7 @@ export function unfinishedBusiness(world): string[] {
     ...[...new Set([...truth.keys(), ...view.keys()])]
       .filter((uid) => truth.get(uid) !== view.get(uid))
       .map((uid) => `the view of ${uid} is wrong`),
-    ...[...rowsOf(world, 'attempts'), ...rowsOf(world, 'write_attempts')]
+    ...rowsOf(world, 'attempts')
       .filter(({ result }) => result === null)
       .map(({ uid }) => `an attempt on ${uid} is open`),
     ...rowsOf(world, 'coverage')

@@ -65,12 +65,12 @@ test.each([
   [
     'another manifest than the rule gives',
     'unsupported-attempt',
-    ({ find }) => Object.assign(find('write-attempt', isCreate).entry, { manifest: '{}' }),
+    ({ find }) => Object.assign(find('attempt', isCreate).entry, { manifest: '{}' }),
   ],
   [
     "a patch that takes out others' finalizers",
     'unsupported-attempt',
-    ({ find }) => Object.assign(find('write-attempt').entry, { patch: '[]' }),
+    ({ find }) => Object.assign(find('attempt').entry, { patch: '[]' }),
   ],
   [
     'a create before the finalizer was seen',
@@ -85,12 +85,12 @@ test.each([
   [
     'a write with no decision',
     'attempt-without-decision',
-    ({ find, blank }) => blank(find('write-decision', isCreate)),
+    ({ find, blank }) => blank(find('decision', isCreate)),
   ],
   [
     'a decision that was left out',
     'missing-decision',
-    ({ find, blank }) => blank(find('write-decision', ({ reason }) => reason === 'in-place')),
+    ({ find, blank }) => blank(find('decision', ({ reason }) => reason === 'in-place')),
   ],
 ])('replay finds %s', async (_name, mismatch, forge) => {
   expect(await replayForged((await settledWorld()).world, forge)).toContain(mismatch);

@@ -68,7 +68,7 @@ const GUARDS = [
   {
     guard: 'sweep',
     violates: 'never-finished',
-    mutations: [{ file: 'services/planner/src/planner.ts', from: 'await handOut(decisions);', to: '' }],
+    mutations: [{ file: 'services/planner/src/planner.ts', from: 'await handOut(owed', to: 'void (owed' }],
   },
   {
     guard: 'epochs',
@@ -93,16 +93,18 @@ const GUARDS = [
     violates: 'write-without-record',
     mutations: [
       {
-        file: 'services/worker/src/executor.ts',
+        file: 'packages/engine/src/executor/executor.ts',
         from: 'rateLimiter.slowDownAfter(reply);',
-        to: 'await cluster.delete(info, target, propagation, 1000);',
+        to: 'await send(this.#writer, clock, { ...admitted, at: clock.now() });',
       },
     ],
   },
   {
     guard: 'wake-on-trigger',
     violates: 'missed-decision',
-    mutations: [{ file: 'services/planner/src/consequences.ts', from: 'addresses.size > 0', to: 'false' }],
+    mutations: [
+      { file: 'packages/controllers/src/cleanup/sources.ts', from: 'addresses.size > 0', to: 'false' },
+    ],
   },
   {
     guard: 'overBudget',
@@ -156,6 +158,14 @@ const GUARDS = [
       { file: 'packages/state/src/fold/fold-objects.ts', from: 'recogniseCreation(tables, record);', to: '' },
     ],
   },
+  {
+    guard: 'paused',
+    violates: 'write-while-paused',
+    mutations: [
+      { file: 'packages/guards/src/apply-guards.ts', from: 'paused(subject)', to: 'null' },
+      { file: 'packages/engine/src/executor/admit.ts', from: 'controller.runsWhilePaused', to: 'true' },
+    ],
+  },
   ...[
     ['protectedObject(subject)', 'wrong-deletion'],
     ['takesProtected(measurement)', 'wrong-deletion'],
@@ -163,7 +173,6 @@ const GUARDS = [
     ['clockSkew(subject)', 'wrong-deletion'],
     ['liveController(subject)', 'fight'],
     ['recreated(subject, finding)', 'fight'],
-    ['paused(subject)', 'write-while-paused'],
   ].map(([from, violates]) => ({
     guard: from.replace(/\(.*/, ''),
     violates,

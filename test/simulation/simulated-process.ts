@@ -1,4 +1,4 @@
-import type { Queue, Store } from '@sexton/engine';
+import { Executor, type Queue, type Store } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import { InProcessQueue } from '@sexton/queue';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
@@ -30,8 +30,10 @@ export class SimulatedProcess {
       random: random.next,
       logger: { debug: ignore, info: ignore, warn: ignore },
     };
+    const cluster = simulatedCluster(world, this.clock);
     const ports = {
-      cluster: simulatedCluster(world, this.clock),
+      cluster,
+      executorOn: (given) => new Executor({ ...given, cluster }, cluster),
       store: this.#store(),
       queue: this.#queue(),
       runtime,

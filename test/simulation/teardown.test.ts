@@ -1,5 +1,5 @@
 import { readManifests } from '@sexton/controllers';
-import { pinCluster, RateLimiter } from '@sexton/engine';
+import { Executor, pinCluster, RateLimiter } from '@sexton/engine';
 import { DEFAULT_PROTECTION, MARKS } from '@sexton/model';
 import { prepare, runTeardown } from '@sexton/teardown';
 import { replay } from '@sexton/verify';
@@ -36,6 +36,7 @@ async function tearDown({ world, input }, meanwhile = () => {}) {
   const store = new MemoryStore({ build: 'simulation', process: 'teardown' }, clock, world.database);
   const cluster = simulatedCluster(world, clock);
   const ports = { cluster, clock, store, rateLimiter: new RateLimiter(clock, 50), random: world.random.next };
+  const executor = new Executor(ports, cluster);
   const { signal } = new AbortController();
   const run = async () => {
     const discovery = await cluster.discover(signal);
@@ -55,7 +56,12 @@ async function tearDown({ world, input }, meanwhile = () => {}) {
       pinCluster(log, { uid, authority: cluster.authority, server: cluster.server }),
     );
     const mandate = { by: { username: 'someone', via: 'store' }, sources: ['f'], consent: 'shown' };
-    return runTeardown(ports, preparation, { ...mandate, timeoutMs: 120_000, onProgress() {} }, signal);
+    return runTeardown(
+      { ...ports, executor },
+      preparation,
+      { ...mandate, timeoutMs: 120_000, onProgress() {} },
+      signal,
+    );
   };
   let isOver = false;
   const running = run().finally(() => {
@@ -216,11 +222,7 @@ test.each([
     'unsupported-decision',
     ({ find }) => Object.assign(find('observed').entry, { keptBy: MARKS.keep }),
   ],
-  [
-    'a request with no decision',
-    'attempt-without-decision',
-    ({ find, blank }) => blank(find('teardown-decision')),
-  ],
+  ['a request with no decision', 'attempt-without-decision', ({ find, blank }) => blank(find('decision'))],
 ])('replay finds %s', async (_name, mismatch, forge) => {
   const scene = installed();
   await tearDown(scene);

@@ -1,3 +1,4 @@
+import { Executor } from '@sexton/engine';
 import { openExportFile } from '@sexton/host';
 import { DEFAULT_PROTECTION, splitKind } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
@@ -79,9 +80,10 @@ test.each([
     queue: new InProcessQueue(),
     runtime: { clock, random: new Random(1).next, logger: { debug: ignore, info: ignore, warn: ignore } },
   };
+  const executorOn = (given) => new Executor({ ...given, cluster: ports.cluster }, ports.cluster);
   const stop = new AbortController();
   const running = runEngine(
-    { roles: ['watcher', 'planner', 'worker'], config, qps: 50, ...ports },
+    { roles: ['watcher', 'planner', 'worker'], config, qps: 50, executorOn, ...ports },
     stop.signal,
   );
   await timeline.advance(20_000);

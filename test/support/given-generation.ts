@@ -1,6 +1,16 @@
-import { annotate, attemptFor, decideWrites, decisionsDue } from '@sexton/controllers';
-import { FINALIZER, GENERATE_RULE, MARKS, plus } from '@sexton/model';
-import { tokenOf } from '@sexton/state';
+import { toAttempt } from '@sexton/engine';
+import {
+  annotate,
+  DECIDER_VERSION,
+  FINALIZER,
+  GENERATE_RULE,
+  keyOfAttempt,
+  MARKS,
+  plus,
+} from '@sexton/model';
+import { generateController } from '../../packages/controllers/src/generate/controller.ts';
+import { decideWrites } from '../../packages/controllers/src/generate/decide-writes.ts';
+import { requestFor } from '../../packages/controllers/src/generate/request.ts';
 import { generateSpec } from '../../packages/model/src/rules/rule-schema.ts';
 import { Given, TRIGGER } from './given.ts';
 
@@ -63,14 +73,14 @@ export class GivenGeneration extends Given {
 
   plan() {
     for (const uid of [...this.view.partitions('objects').keys()])
-      for (const decision of decisionsDue(this.view, uid, this.position, this.now)) this.add(decision);
+      for (const decision of this.due(uid)) this.add(decision);
     return this;
   }
 
   /** Commits the attempt for the first write that is due. */
   send(uid = 't1') {
     const verdict = decideWrites(this.plan().view, uid, this.now).find(({ action }) => action === 'write');
-    this.sent = attemptFor(this.view, verdict, this.position);
+    this.sent = toAttempt(generateController, requestFor(this.view, verdict, DECIDER_VERSION), this.position);
     this.sentAt = [this.add(this.sent), this.now];
     return this;
   }
@@ -78,7 +88,7 @@ export class GivenGeneration extends Given {
   reply(outcome = 'done', uid = 'd') {
     const failure = outcome === 'done' ? null : { reason: outcome, message: 'No.' };
     return this.record({
-      type: 'write-outcome',
+      type: 'outcome',
       attempt: this.sentAt[0],
       uid: this.sent.trigger.uid,
       slot: this.sent.slot,
@@ -91,7 +101,8 @@ export class GivenGeneration extends Given {
 
   /** The watch shows what the last create made, or a later version of it. */
   shown({ annotations, ...metadata } = {}, rest = {}) {
-    if (this.sent.verb === 'create') this.made = [JSON.parse(this.sent.manifest), tokenOf(...this.sentAt)];
+    if (this.sent.verb === 'create')
+      this.made = [JSON.parse(this.sent.manifest), keyOfAttempt(...this.sentAt)];
     const manifest = structuredClone(this.made[0]);
     annotate(manifest, { [MARKS.creation]: this.made[1], ...annotations });
     return this.see(

@@ -1,4 +1,5 @@
-import { changedVerdicts, decide, toDecision } from '@sexton/controllers';
+import { CONTROLLERS, cleanupController, decide } from '@sexton/controllers';
+import { decisionsDue, toAttempt } from '@sexton/engine';
 import {
   CLEANUP_RULE,
   DECIDER_VERSION,
@@ -6,6 +7,7 @@ import {
   MARKS,
   parseObjectPattern,
   plus,
+  SLOTS,
   splitKind,
   toObservation,
 } from '@sexton/model';
@@ -188,26 +190,25 @@ export class Given {
     return this.trigger().downstream().gone().read().plan();
   }
 
+  /** The decisions that the planner would now record about an object. */
+  due(uid, controllers = CONTROLLERS) {
+    return decisionsDue(controllers, this.view, uid, {
+      basis: this.position,
+      time: this.now,
+      decider: DECIDER_VERSION,
+    });
+  }
+
   plan() {
     const uids = [...this.view.partitions('objects').keys()];
-    for (const verdict of uids.flatMap((uid) =>
-      changedVerdicts(this.view, uid, decide(this.view, uid, this.now)),
-    ))
-      this.add(toDecision(verdict, this.position, this.now));
+    for (const decision of uids.flatMap((uid) => this.due(uid, [cleanupController]))) this.add(decision);
     return this;
   }
 
   attempt(uid = 'd') {
-    const [{ target, rule }] = decide(this.view, uid, this.now);
-    return this.record({
-      type: 'attempt',
-      decider: DECIDER_VERSION,
-      decision: rowOf(this.view, 'deletions', uid).decision,
-      rule,
-      teardown: null,
-      target,
-      propagation: 'Background',
-    });
+    const [verdict] = decide(this.view, uid, this.now);
+    const request = cleanupController.requestFor(this.view, verdict, DECIDER_VERSION);
+    return this.record(toAttempt(cleanupController, request, rowOf(this.view, 'deletions', uid).decision));
   }
 
   outcome(result, reason?) {
@@ -217,6 +218,8 @@ export class Given {
       type: 'outcome',
       attempt: position,
       uid: 'd',
+      slot: SLOTS.delete,
+      written: null,
       result,
       failure,
       retryAt: reason ? plus(this.now, 1000) : null,

@@ -1,4 +1,4 @@
-import { changedVerdicts, decide } from '@sexton/controllers';
+import { cleanupController, decide } from '@sexton/controllers';
 import { describe, expect, test } from 'vitest';
 
 /** Tests of the form: under this heading, [a name, a log, the verdict on `d`, the first decider's if it differs]. */
@@ -10,10 +10,7 @@ export function testVerdicts(cases) {
         const [old] = decide(given.view, 'd', given.now, 1);
         expect(old ? `${old.action} ${old.reason}` : 'nothing', 'under the first decider').toBe(first);
       }
-      const { view, now } = given.plan();
-      expect(changedVerdicts(view, 'd', decide(view, 'd', now)), 'deciding twice changes nothing').toEqual(
-        [],
-      );
+      expect(given.plan().due('d', [cleanupController]), 'deciding twice changes nothing').toEqual([]);
     });
   });
 }

@@ -6,13 +6,15 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { controlsFrom } from '@sexton/controls';
+import { Executor } from '@sexton/engine';
 import { systemClock } from '@sexton/host';
-import { connectCluster, loadKubeContext } from '@sexton/kube';
+import { loadKubeContext } from '@sexton/kube';
 import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { sift } from '@sexton/queries';
 import { InProcessQueue } from '@sexton/queue';
 import { adminClient } from '@sexton/sandbox';
+import { connectCluster } from '../../packages/kube/src/connect.ts';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { kubeOf, linkTo, pathOf } from '../support/kube.ts';
@@ -61,6 +63,10 @@ await setTimeout(15_000);
 
 const stop = new AbortController();
 const fileRules = { rules: readRuleFiles([{ file: 'previews.yaml', text: RULE }]).rules, errors: [] };
+const { cluster, writer } = connectCluster(
+  loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: dir }),
+  'sexton',
+);
 const engine = runEngine(
   {
     roles: ['watcher', 'planner', 'worker'],
@@ -74,10 +80,8 @@ const engine = runEngine(
       watchTimeoutMs: 30_000,
     },
     qps: 50,
-    cluster: connectCluster(
-      loadKubeContext({ kubeconfig: plane.kubeconfig, env: {}, homeDir: dir }),
-      'sexton',
-    ),
+    cluster,
+    executorOn: (ports) => new Executor({ ...ports, cluster }, writer),
     store,
     queue: new InProcessQueue(),
     runtime: {

@@ -1,26 +1,13 @@
-export { changedVerdicts, decide } from './cleanup/decide.ts';
-export {
-  type Decision,
-  decisionsDue,
-  decisionsWithinCost,
-  toDecision,
-  toWriteDecision,
-} from './decision-entry.ts';
-export { annotate } from './desired-state/render.ts';
+export { cleanupController, gateOfDeletion } from './cleanup/controller.ts';
+export { decide } from './cleanup/decide.ts';
+export { CONTROLLERS, controllerNamed } from './controllers.ts';
 export { awaitedBy } from './generate/decide-finalizer.ts';
-export { decideWrites } from './generate/decide-writes.ts';
-export { driftOf, signatureOf } from './generate/drift.ts';
-export { attemptFor } from './generate/request.ts';
 export { closedWriteGate } from './generate/write-gate.ts';
+export { releaseController } from './release/controller.ts';
+export { restoreController } from './restore/controller.ts';
 export { isNeededBack, relinkOwners, toManifest } from './restore/manifest.ts';
-export { obstacleToRestore } from './restore/restore.ts';
-export {
-  decideStep,
-  holdsOn,
-  needsLookAround,
-  objectsOfWave,
-  remainingBefore,
-} from './teardown/decide-step.ts';
+export { type TeardownStep, teardownController } from './teardown/controller.ts';
+export { holdsOn, needsLookAround, objectsOfWave, remainingBefore } from './teardown/decide-step.ts';
 export {
   MAX_INPUT_BYTES,
   MAX_MANIFESTS,

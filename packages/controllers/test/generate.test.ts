@@ -2,7 +2,6 @@ import { FINALIZER, MARKS } from '@sexton/model';
 import { describe, expect, test } from 'vitest';
 import { cel, GivenGeneration, template } from '../../../test/support/given-generation.ts';
 import { decide } from '../src/cleanup/decide.ts';
-import { decisionsDue } from '../src/decision-entry.ts';
 
 const given = (spec?) => new GivenGeneration(spec);
 const settled = (spec?) => given(spec).inPlace();
@@ -222,7 +221,7 @@ describe.each(Object.entries(CASES))('%s', (_, rows) => {
   test.each(rows)('%s', (_name, log, writes, verdict = 'nothing') => {
     expect([log.writesFor(), log.verdict]).toEqual([writes, verdict]);
     log.plan().plan();
-    expect(['t1', 'd'].flatMap((uid) => decisionsDue(log.view, uid, log.position, log.now))).toEqual([]);
+    expect(['t1', 'd'].flatMap((uid) => log.due(uid))).toEqual([]);
   });
 });
 

@@ -1,24 +1,22 @@
-export { closeAbandoned, isStillOpen, openAttempts } from './executor/open-attempts.ts';
-export {
-  CONTENDED,
-  MAX_ROUNDS,
-  RETRY,
-  recordable,
-  recordNotFound,
-  recordOutcome,
-  recordReread,
-} from './executor/record-reply.ts';
+export type { Changes, Controller, Source } from './controller.ts';
+export { toAttempt, toDecision } from './entries.ts';
+export { closedGateFor } from './executor/admit.ts';
+export { closeAttemptsInTheWay, executeWithRetries, runCommand } from './executor/command.ts';
+export { type Execution, Executor, type ExecutorFactory, type ExecutorPorts } from './executor/executor.ts';
+export { openAttempts, whilePresent } from './executor/open-attempts.ts';
+export type { TargetReader } from './executor/target-reader.ts';
+export { decisionsDue } from './planning/decisions-due.ts';
+export { Stepper } from './planning/planning-step.ts';
+export { Sweep } from './planning/sweep.ts';
 export {
   type Cluster,
-  type DeleteReply,
   type Discovery,
   EVERY_GROUP,
   type Expired,
-  type ReadReply,
   type Watch,
   type WatchEvent,
-  type WriteReply,
 } from './ports/cluster.ts';
+export type { ClusterWriter, WriteReply } from './ports/cluster-writer.ts';
 export type { Continuity, Witness } from './ports/continuity.ts';
 export type { Consumer, Queue } from './ports/queue.ts';
 export type { Caller, LiveNamespace, Reviewer, Right } from './ports/reviewer.ts';
@@ -47,10 +45,11 @@ export {
 } from './reads/identify-cluster.ts';
 export { type FactsReply, listFacts, listWhole } from './reads/list-facts.ts';
 export { areNews, listLive, recordLists } from './reads/live-lists.ts';
-export { type LiveRead, type ReadPorts, readLive, recordRead } from './reads/live-read.ts';
-export { observe, observeDeletion } from './reads/observe.ts';
+export { type ReadPorts, readLive, recordRead } from './reads/live-read.ts';
+export { observe, observeDeletion, recordNotFound } from './reads/observe.ts';
+export { Batcher } from './runtime/batcher.ts';
 export { IdleBackoff } from './runtime/idle-backoff.ts';
-export { isOutage, lead, presenceOf, type Term, termLeaseOf } from './runtime/leader-election.ts';
+export { isOutage, lead, type Term, termLeaseOf } from './runtime/leader-election.ts';
 export { RateLimiter } from './runtime/rate-limiter.ts';
 export { retryRead } from './runtime/retry.ts';
 export { TaskGroup, untilAborted } from './runtime/task-group.ts';

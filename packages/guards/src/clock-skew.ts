@@ -1,11 +1,7 @@
-import { MAX_CLOCK_OFFSET_MS, whenOf } from '@sexton/model';
+import { isSkewed, whenOf } from '@sexton/model';
 import { rowOf, WHOLE } from '@sexton/state';
 import type { Candidate } from './candidate.ts';
 import type { Objection } from './objection.ts';
-
-export function isSkewed(offsetMs: number): boolean {
-  return Math.abs(offsetMs) > MAX_CLOCK_OFFSET_MS;
-}
 
 /** An age is Sexton's time minus a timestamp from the API server, so the two clocks must agree. */
 export function clockSkew({ view, rule }: Candidate): Objection | null {

@@ -1,6 +1,5 @@
 export { applyGuards } from './apply-guards.ts';
 export { type Candidate, isWaived, previousVerdict } from './candidate.ts';
-export { isSkewed } from './clock-skew.ts';
 export {
   describeKeepCause,
   describeObjection,
@@ -10,6 +9,7 @@ export {
 } from './describe-objection.ts';
 export { steadySince, watcherBehind } from './gates/current-view.ts';
 export {
+  ATTEMPT_OPEN,
   backingOff,
   type ClosedGate,
   closedGate,
@@ -24,6 +24,6 @@ export { containersOf } from './radius/containers.ts';
 export { listsFor } from './radius/lists-for.ts';
 export { kindsSoughtFor, LiveInventory } from './radius/live-inventory.ts';
 export { whyKept, whyKeptAmong } from './radius/must-stay.ts';
-export { CLUSTER_OWNED, EVERYWHERE, type ListScope } from './radius/recorded-inventory.ts';
-export { isContainer, isGroupWorthListing } from './radius/relations.ts';
+export { CLUSTER_OWNED, EVERYWHERE, type ListScope, RecordedInventory } from './radius/recorded-inventory.ts';
+export { isContainer, isGroupWorthListing, RELATIONS, takenVia } from './radius/relations.ts';
 export { blindAmong, blindTo, scopeOfRule } from './stale-view.ts';

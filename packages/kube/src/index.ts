@@ -1,10 +1,4 @@
 export { agentFor } from './agent.ts';
 export { chooseProxy } from './choose-proxy.ts';
-export { connectCluster } from './http-cluster.ts';
 export { connectReviewer } from './http-reviewer.ts';
-export {
-  type KubeContext,
-  loadKubeContext,
-  NoKubeconfig,
-  podNamespace,
-} from './kubeconfig.ts';
+export { type KubeContext, loadKubeContext, NoKubeconfig, podNamespace } from './kubeconfig.ts';

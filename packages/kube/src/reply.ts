@@ -7,8 +7,11 @@ import {
   type Failure,
   type FailureReason,
   type Json,
+  type KindInfo,
+  type ObjectName,
   parseJson,
   redactText,
+  splitKind,
 } from '@sexton/model';
 
 /** A page of 500 objects is some 3 MB. One over this limit is asked for again in smaller pages. */
@@ -87,4 +90,15 @@ function retryAfterOf({ headers }: IncomingMessage, json: Json | undefined): num
     ? Number(given) * 1000
     : Date.parse(String(given)) - Date.now();
   return waitMs > 0 ? waitMs : undefined;
+}
+
+/** A 404 also comes from an unserved version, a proxy or a webhook. Only one that names the object counts. */
+export function saysNotFound({ status, json }: Reply, info: KindInfo, { name }: ObjectName): boolean {
+  return (
+    status === 404 &&
+    digText(json, 'reason') === 'NotFound' &&
+    digText(json, 'details', 'name') === name &&
+    digText(json, 'details', 'kind') === info.plural &&
+    (digText(json, 'details', 'group') ?? '') === splitKind(info.kind).group
+  );
 }

@@ -68,6 +68,7 @@ export async function lastPositionOf(source: RecordSource): Promise<number> {
 }
 
 export function foldStretch(tables: Tables, { partitions, records }: Stretch): void {
-  for (const { table, key, rows } of partitions) tables.set(table, key, rows);
+  for (const { table, key, rows, isAddition } of partitions)
+    tables.set(table, key, isAddition ? [...tables.rows(table, key), ...rows] : rows);
   for (const record of records) fold(tables, record);
 }

@@ -4,6 +4,7 @@ import {
   checkLink,
   hashRecord,
   isRecordOf,
+  MERGED_TABLES,
   Problem,
   parseJson,
   RECORD_VERSION,
@@ -32,7 +33,7 @@ export type KeptRecord = z.infer<typeof keptRecord>;
 
 const part = z.union([
   z.object({
-    table: z.enum(TABLE_NAMES),
+    table: z.enum([...TABLE_NAMES, ...Object.keys(MERGED_TABLES)]),
     partitions: z.array(z.tuple([z.string(), z.array(z.looseObject({}))])),
   }),
   z.object({ kept: z.array(keptRecord) }),
@@ -42,6 +43,8 @@ export interface Partition {
   readonly table: TableName;
   readonly key: string;
   readonly rows: readonly Row<TableName>[];
+  /** Its rows were in a table of their own, and join those that the partition has. */
+  readonly isAddition?: boolean;
 }
 
 /** Its neighbours are gone, so the chain can no longer vouch for it. */
@@ -132,12 +135,13 @@ function contentOf(
 ): { kept?: KeptRecord[]; partitions?: Partition[] } | undefined {
   const { data } = part.safeParse(parseJson(text));
   if (!data || 'kept' in data) return data;
-  const { table } = data;
+  const table = (MERGED_TABLES[data.table] ?? data.table) as TableName;
   const schema = z.array(TABLES[table].schema);
   const parsed = data.partitions.map(([key, rows]) => ({
     table,
     key,
-    rows: schema.safeParse(rows.map((row) => upgradeRow(version, table, row))).data,
+    isAddition: table !== data.table,
+    rows: schema.safeParse(rows.map((row) => upgradeRow(version, data.table, row))).data,
   }));
   return parsed.every(({ rows }) => rows) ? { partitions: parsed as Partition[] } : undefined;
 }

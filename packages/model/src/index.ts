@@ -95,7 +95,7 @@ export {
   mustBeSeen,
   needsSpec,
 } from './objects/implicit-owners.ts';
-export { MARKS } from './objects/marks.ts';
+export { annotate, MARKS } from './objects/marks.ts';
 export { type ObjectFacts, type Observation, objectFacts, toObservation } from './objects/observation.ts';
 export {
   DEFAULT_PROTECTION,
@@ -116,6 +116,18 @@ export { toObservationOfAny } from './objects/stand-ins.ts';
 export { messageOf, Problem } from './problem.ts';
 export { grantsOn, OWN_RIGHTS, READ_VERBS, readingNeeds, writingNeeds, writingScopes } from './rbac/needs.ts';
 export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subject } from './rbac/roles.ts';
+export {
+  type Attempt,
+  type AttemptOf,
+  isAttemptOf,
+  isGenerateSlot,
+  isUnanswered,
+  type Outcome,
+  type OutcomeResult,
+  outcomeResult,
+  type RequestOf,
+  SLOTS,
+} from './records/attempt.ts';
 export {
   type ChainBreak,
   checkEnd,
@@ -142,7 +154,20 @@ export {
   type Verdict,
   verdict,
 } from './records/cleanup-verdict.ts';
-export { DECIDER_VERSION, hasChange } from './records/decider-version.ts';
+export { DECIDER_VERSION, FIRST_DECIDER_OF_FORMAT, hasChange } from './records/decider-version.ts';
+export {
+  type ControllerName,
+  type Decision,
+  type DecisionOf,
+  differingFields,
+  isDecisionOf,
+  isToAct,
+  keyOfDecision,
+  type ReleaseRequest,
+  type RestoreRequest,
+  type VerdictOf,
+} from './records/decision.ts';
+export { keyOfAttempt, toBeCreated } from './records/effect.ts';
 export {
   type CoverageState,
   type Cut,
@@ -152,22 +177,17 @@ export {
   type EntryOf,
   type EntryType,
   goneEvidence,
+  isOfGeneration,
   type LeaderRole,
   type LiveList,
   liveList,
   logEntry,
   type Member,
-  type OutcomeResult,
-  outcomeResult,
-  type Person,
-  person,
   type RuleVersion,
   readResult,
   role,
   ruleVersion,
   subjectOf,
-  type WriteResult,
-  writeResult,
 } from './records/entries.ts';
 export {
   type Failure,
@@ -175,7 +195,7 @@ export {
   failureReason,
   isFailure,
   isTransient,
-  mayHaveLanded,
+  type RecordedFailure,
 } from './records/failure.ts';
 export {
   bearsOn,
@@ -188,6 +208,7 @@ export {
   type WriteVerdict,
   writeVerdict,
 } from './records/generate-verdict.ts';
+export { type Person, person } from './records/person.ts';
 export {
   decodeRecord,
   isRecordOf,
@@ -220,7 +241,7 @@ export {
   type TeardownResult,
   teardownResult,
 } from './records/teardown.ts';
-export { upgradeRow } from './records/upgrades.ts';
+export { MERGED_TABLES, type StoredType, storedTypesOf, upgradeRow } from './records/upgrades.ts';
 export { checkRule } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
@@ -266,12 +287,12 @@ export {
   type YamlDocument,
   yamlDocuments,
 } from './text/yaml-documents.ts';
-export { type BackoffPolicy, backoffMs } from './time/backoff.ts';
+export { type BackoffPolicy, backoffMs, COMMAND_BACKOFF, WORKER_BACKOFF } from './time/backoff.ts';
 export {
   HEARTBEAT_MS,
+  isSkewed,
   LANDS_WITHIN_MS,
   MAX_ATTEMPT_AGE_MS,
-  MAX_CLOCK_OFFSET_MS,
   MAX_HEARTBEAT_AGE_MS,
   MAX_PASS_AGE_MS,
   MAX_READ_AGE_MS,

@@ -1,8 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the texts are shell scripts and config files.
-import { decideWrites } from '@sexton/controllers';
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { cel, GivenGeneration, template } from '../../../test/support/given-generation.ts';
+import { decideWrites } from '../../controllers/src/generate/decide-writes.ts';
 import { redact } from '../src/objects/redact.ts';
 import { redactText } from '../src/secrets/redact-text.ts';
 

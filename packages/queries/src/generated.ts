@@ -1,6 +1,6 @@
 import type { Clock, StoreReader } from '@sexton/engine';
 import { FINALIZER_SLOT, splitKind } from '@sexton/model';
-import { type Row, type View, writeAttemptIn, writeState } from '@sexton/state';
+import { attemptIn, type Row, type View, writeState } from '@sexton/state';
 import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
 import { readCommittedWithStatus } from './log-status.ts';
@@ -68,7 +68,7 @@ export function listGenerated(
 
 export function toWriteItem(view: View, row: Row<'writes'>): WriteItem {
   const { uid, slot, rule, state, verb, at } = row;
-  const attempt = state === 'failing' ? writeAttemptIn(view, uid, slot) : undefined;
+  const attempt = state === 'failing' ? attemptIn(view, uid, slot) : undefined;
   return {
     ...toRef(row.target),
     subject: slot === FINALIZER_SLOT ? 'finalizer' : slot === rule ? 'rule' : 'downstream',

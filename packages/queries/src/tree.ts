@@ -1,5 +1,6 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import {
+  type DecisionOf,
   decodeRecord,
   describeObject,
   type EntryOf,
@@ -161,7 +162,7 @@ class Past {
     const seen = (await this.#version(to))?.entry;
     if (!seen) return [];
     const where = { uid: to };
-    const decision = (await this.#last(to, 'decision'))?.entry;
+    const decision = await this.#lastVerdict(to);
     const [made] = await this.#snapshot.select('generated', { where });
     const [linked] = decision?.link
       ? await this.#snapshot.select('downstreams', { where: { ...where, rule: decision.rule } })
@@ -187,14 +188,27 @@ class Past {
     return record && isRecordOf(record, 'observed') ? record : undefined;
   }
 
+  /** If the object is a trigger too, the decisions of generation lie between those of cleanup. */
+  async #lastVerdict(uid: string): Promise<DecisionOf<'cleanup'> | undefined> {
+    const isLinked = (await this.#snapshot.select('downstreams', { where: { uid }, limit: 1 })).length > 0;
+    for (let upTo = this.#position; isLinked; ) {
+      const last = await this.#last(uid, 'decision', upTo);
+      if (!last) break;
+      if (last.entry.controller === 'cleanup') return last.entry;
+      upTo = last.position - 1;
+    }
+    return undefined;
+  }
+
   async #last<Type extends EntryType>(
     subject: string,
     type: Type,
+    upTo = this.#position,
   ): Promise<{ position: number; entry: EntryOf<Type> } | undefined> {
     const [stored] = await this.#snapshot.records({
       subject,
       type,
-      upTo: this.#position,
+      upTo,
       descending: true,
       limit: 1,
     });

@@ -8,6 +8,7 @@ import {
   latest,
   POLICY_KINDS,
   plus,
+  SLOTS,
 } from '@sexton/model';
 import { requestAddressesOf } from '@sexton/queries';
 import { isFinal, objectNamed, type Row, rowOf } from '@sexton/state';
@@ -106,7 +107,7 @@ async function unneededAmong(snapshot: Snapshot, batch: readonly Row<'objects'>[
         !isConsulted &&
         !mayReappear &&
         (!deletion || isFinal(deletion.state)) &&
-        view.rows('write_attempts', object.uid).length === 0
+        view.rows('attempts', object.uid).every(({ slot }) => slot === SLOTS.delete)
       );
     }),
   );

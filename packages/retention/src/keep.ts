@@ -1,6 +1,13 @@
 import type { StoreReader } from '@sexton/engine';
 import { digestOfKept, type KeptRecord, pagesOf } from '@sexton/log';
-import { batchesOf, decodeRecord, type EntryType, parseJson, type StoredRecord } from '@sexton/model';
+import {
+  batchesOf,
+  decodeRecord,
+  isOfGeneration,
+  parseJson,
+  type StoredRecord,
+  storedTypesOf,
+} from '@sexton/model';
 import { type MemoryTables, type Row, redactStored, rowOf, type TableName } from '@sexton/state';
 
 const BATCH_SIZE = 1000;
@@ -14,7 +21,6 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
   attempts: (row) => [row.position, row.decision],
   generated: (row) => [row.attempt, row.answered],
   writes: (row) => [row.decision],
-  write_attempts: (row) => [row.position],
   rules: (row) => [row.version, row.trip],
   ...Object.fromEntries(
     ['coverage', 'reads', 'lists', 'pauses', 'clocks', 'teardowns'].map((table) => [
@@ -28,16 +34,7 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
 const FORGETTABLE: readonly TableName[] = ['objects', 'attempts', 'generated', 'reads', 'lists', 'teardowns'];
 
 /** A deletion that is still listed keeps its whole story. */
-const STORY: readonly EntryType[] = [
-  'gone',
-  'decision',
-  'write-decision',
-  'attempt',
-  'outcome',
-  'teardown-decision',
-  'restore-attempt',
-  'restore-outcome',
-];
+const STORY = (['gone', 'decision', 'attempt', 'outcome'] as const).flatMap(storedTypesOf);
 
 /** The records up to a cut that must stay, given the projections as they stood there. */
 export async function recordsToKeep(
@@ -73,13 +70,19 @@ export async function recordsToKeep(
 
   const needed = new Set(positions);
   for (const type of STORY) {
-    const citesEvidence = type === 'decision' || type === 'write-decision';
+    const citesEvidence = storedTypesOf('decision').includes(type);
     for await (const page of pagesOf(store, { type, upTo: citesEvidence ? undefined : cut })) {
       for (const stored of page) {
-        if (type !== 'write-decision' && tombstones.has(stored.subject ?? '')) keep([stored.position]);
-        if (!citesEvidence || (stored.position <= cut && !positions.has(stored.position))) continue;
+        const isOfTombstone = tombstones.has(stored.subject ?? '');
+        if (!isOfTombstone && stored.position <= cut && !positions.has(stored.position)) continue;
         const { entry } = decodeRecord(stored);
-        if ('evidence' in entry && Array.isArray(entry.evidence))
+        // What was generated for a trigger is no part of the story of its deletion.
+        if (isOfTombstone && !isOfGeneration(entry)) keep([stored.position]);
+        if (
+          entry.type === 'decision' &&
+          'evidence' in entry &&
+          (stored.position > cut || positions.has(stored.position))
+        )
           keep(entry.evidence.map(({ position }) => position));
       }
     }

@@ -1,15 +1,12 @@
-import type { Instant } from '@sexton/model';
 import type { Row } from './tables/tables.ts';
 import { rowOf, ruleNamed, type View } from './tables/view.ts';
 
-/** Marks what one attempt creates, and stands for its uid until that is known. No two attempts have the same. */
-export function tokenOf(attempt: number, at: Instant): string {
-  return `${attempt}@${at}`;
-}
-
 /** Whether its rule answers for it. One that was let go, or orphaned by the rule's removal, it does not. */
-export function isManaged(view: View, { rule, tenure }: Pick<Row<'generated'>, 'rule' | 'tenure'>): boolean {
-  return tenure !== null && ruleNamed(view, rule)?.born === tenure;
+export function isManaged(
+  view: View,
+  { rule, ruleInstance }: Pick<Row<'generated'>, 'rule' | 'ruleInstance'>,
+): boolean {
+  return ruleInstance !== null && ruleNamed(view, rule)?.instance === ruleInstance;
 }
 
 /** Sexton has asked for it, and the watch has not shown it. It may exist or not. */

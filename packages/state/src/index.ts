@@ -4,11 +4,11 @@ export { isFinal, OPEN_STATES } from './fold/deletion-state.ts';
 export { fold } from './fold/fold.ts';
 export { awaitsApproval, standingHold } from './fold/fold-commands.ts';
 export { isGap } from './fold/fold-gaps.ts';
-export { downstreamsOf, isManaged, isUnseen, lineageOf, tokenOf } from './generated.ts';
+export { downstreamsOf, isManaged, isUnseen, lineageOf } from './generated.ts';
 export { canOwn, ownersOf } from './owners.ts';
 export { redactStored } from './redact-stored.ts';
 export { type ActiveRule, type GenerateRule, isActive, isGenerating } from './rules.ts';
-export { slotOf, writeAttemptIn, writeIn } from './slots.ts';
+export { attemptIn, deleteAttemptOn, openAttemptFor, slotOf, writeIn } from './slots.ts';
 export { BodilessTables } from './tables/bodiless-tables.ts';
 export { type WriteState, writeState } from './tables/generation-rows.ts';
 export { INDEXES, type IndexedRow, type IndexName, placesOf } from './tables/indexes.ts';
@@ -17,6 +17,7 @@ export { Overlay } from './tables/overlay.ts';
 export type { Column, Filter, Query, Tally, Where } from './tables/query.ts';
 export { queryRows, tallyRows } from './tables/query-rows.ts';
 export { type DeletionState, deletionState } from './tables/rows.ts';
+export { livingOf, type Scan } from './tables/scan.ts';
 export { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName } from './tables/tables.ts';
 export {
   bodyOf,

@@ -1,6 +1,6 @@
-import { addressOf, boundedKey, type ObjectName } from '@sexton/model';
+import { addressOf, boundedKey, type ObjectName, type Outcome, SLOTS } from '@sexton/model';
 import type { Row } from './tables/tables.ts';
-import type { View } from './tables/view.ts';
+import { replaceRow, type Tables, type View } from './tables/view.ts';
 
 /** The slot of one object that a rule wants. */
 export function slotOf(rule: string, name: ObjectName): string {
@@ -11,6 +11,25 @@ export function writeIn(view: View, trigger: string, slot: string): Row<'writes'
   return view.rows('writes', trigger).find((row) => row.slot === slot);
 }
 
-export function writeAttemptIn(view: View, trigger: string, slot: string): Row<'write_attempts'> | undefined {
-  return view.rows('write_attempts', trigger).find((row) => row.slot === slot);
+export function attemptIn(view: View, uid: string, slot: string): Row<'attempts'> | undefined {
+  return view.rows('attempts', uid).find((row) => row.slot === slot);
+}
+
+/** The latest attempt to delete an object, by a rule or a teardown. */
+export function deleteAttemptOn(view: View, uid: string): Row<'attempts'> | undefined {
+  return attemptIn(view, uid, SLOTS.delete);
+}
+
+/** With no row, it empties the slot. */
+export function setAttempt(tables: Tables, uid: string, slot: string, row?: Row<'attempts'>): void {
+  replaceRow(tables, 'attempts', uid, (each) => each.slot === slot, row);
+}
+
+/** The attempt that an outcome is for, unless it has one already. */
+export function openAttemptFor(
+  view: View,
+  { uid, slot, attempt }: Pick<Outcome, 'uid' | 'slot' | 'attempt'>,
+): Row<'attempts'> | undefined {
+  const row = attemptIn(view, uid, slot);
+  return row?.position === attempt && row.result === null ? row : undefined;
 }

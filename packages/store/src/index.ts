@@ -1,4 +1,5 @@
 export { flush } from './flush.ts';
+export { MemoryStore } from './memory/memory-store.ts';
 export { NoStore } from './no-store.ts';
 export {
   isPostgresUrl,

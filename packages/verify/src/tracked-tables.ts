@@ -1,5 +1,6 @@
-import { type Decision, decisionsDue } from '@sexton/controllers';
-import { DECIDER_VERSION, type Instant } from '@sexton/model';
+import { CONTROLLERS } from '@sexton/controllers';
+import { decisionsDue } from '@sexton/engine';
+import { DECIDER_VERSION, type Decision, type Instant } from '@sexton/model';
 import {
   type IndexedRow,
   type IndexName,
@@ -19,12 +20,12 @@ const OWN_TABLES: readonly TableName[] = [
   'generated',
   'triggers',
   'writes',
-  'write_attempts',
+  'attempts',
 ];
 
 /**
  * The projections, knowing which objects may now be decided differently. It learns that by noting
- * what `decide` reads, and shares nothing with the planner's agenda, so it finds what that misses.
+ * what `decide` reads, and shares nothing with the planner's dirty set, so it finds what that misses.
  */
 export class TrackedTables implements Tables {
   readonly #tables = new MemoryTables();
@@ -71,7 +72,9 @@ export class TrackedTables implements Tables {
     if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
     const uids = [...this.#stale];
     this.#stale.clear();
-    return uids.flatMap((uid) => decisionsDue(this.#viewFor(uid), uid, basis, time, decider));
+    return uids.flatMap((uid) =>
+      decisionsDue(CONTROLLERS, this.#viewFor(uid), uid, { basis, time, decider }),
+    );
   }
 
   #touch(uid: string): void {
@@ -80,7 +83,7 @@ export class TrackedTables implements Tables {
       .sort();
     if (wakeAt === undefined) this.#timers.delete(uid);
     else this.#setTimer(uid, wakeAt);
-    if (this.rows('objects', uid)[0]?.goneAt) this.#bury(uid);
+    if (this.rows('objects', uid)[0]?.goneAt) this.#noteGone(uid);
     else {
       this.#stale.add(uid);
       this.#dead.delete(uid);
@@ -88,7 +91,7 @@ export class TrackedTables implements Tables {
   }
 
   /** A sweep reads every reader, so it waits until there are as many dead as living. */
-  #bury(uid: string): void {
+  #noteGone(uid: string): void {
     this.#stale.delete(uid);
     if (this.#dead.add(uid).size < this.#tables.partitions('bodies').size) return;
     for (const [key, readers] of this.#readers) {

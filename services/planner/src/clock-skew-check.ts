@@ -1,6 +1,6 @@
 import { type Logger, type ReadPorts, type Term, Wakeup } from '@sexton/engine';
-import { describeOffset, isSkewed } from '@sexton/guards';
-import { elapsedMs, type Instant, whenOf } from '@sexton/model';
+import { describeOffset } from '@sexton/guards';
+import { elapsedMs, type Instant, isSkewed, whenOf } from '@sexton/model';
 import { isActive, rowOf, WHOLE } from '@sexton/state';
 
 const CHECK_INTERVAL_MS = 10_000;

@@ -1,3 +1,4 @@
+import { CONTROLLERS } from '@sexton/controllers';
 import {
   type Cluster,
   isOutage,
@@ -5,18 +6,19 @@ import {
   type Queue,
   type RateLimiter,
   type Runtime,
+  Stepper,
   type Store,
+  Sweep,
   TaskGroup,
   type Term,
   Wakeup,
 } from '@sexton/engine';
-import { elapsedMs } from '@sexton/model';
+import { opensWithRead } from '@sexton/guards';
+import { type Decision, elapsedMs, isDecisionOf, isToAct } from '@sexton/model';
 import { rowOf } from '@sexton/state';
 import { ClockSkewCheck } from './clock-skew-check.ts';
 import { Confirmer } from './confirmer.ts';
 import { Lister } from './lister.ts';
-import { Stepper } from './planning-step.ts';
-import { Sweep } from './sweep.ts';
 import { WatcherMonitor } from './watcher-monitor.ts';
 
 const SWEEP_INTERVAL_MS = 1000;
@@ -50,12 +52,12 @@ async function plan(
 ): Promise<void> {
   const { clock, logger } = runtime;
   const settledBasis = await term.append((log) => rowOf(log.view, 'leaders', 'planner')?.settledBasis ?? 0);
-  const stepper = new Stepper(store, term, runtime, settledBasis);
+  const stepper = new Stepper(CONTROLLERS, store, term, runtime, settledBasis);
   const readPorts = { store, cluster, rateLimiter, clock };
   const confirmer = new Confirmer(readPorts, term, runtime);
   const lister = new Lister(readPorts, term);
   const clockSkewCheck = new ClockSkewCheck(readPorts, term, logger);
-  const sweep = new Sweep(store, term, clock);
+  const sweep = new Sweep(CONTROLLERS, store, term, clock);
   const watcherMonitor = new WatcherMonitor(store, term, runtime);
   const appended = new Wakeup(clock);
   const gateOpened = new Wakeup(clock);
@@ -79,7 +81,15 @@ async function plan(
     let wave: number[] = [];
     let emptySteps = 0;
     while (!signal.aborted) {
-      const { deletions, writes, verdicts, idleUntil } = await stepper.step();
+      const { decisions, idleUntil } = await stepper.step();
+      const positionsOf = (test: (decision: Decision) => boolean): number[] =>
+        [...decisions].flatMap(([position, decision]) =>
+          isToAct(decision) && test(decision) ? position : [],
+        );
+      const writes = positionsOf(({ action }) => action !== 'delete');
+      // An expiry waits for a look at the API server's clock, and the sweep hands it out after that.
+      const deletions = positionsOf(({ action, reason }) => action === 'delete' && reason !== 'expired');
+      const verdicts = [...decisions.values()].filter((decision) => isDecisionOf(decision, 'cleanup'));
       await handOut(writes);
       if (verdicts.some(({ needsRead }) => needsRead)) confirmer.nudge();
       if (verdicts.some(({ needsList }) => needsList)) lister.nudge();
@@ -104,9 +114,9 @@ async function plan(
   });
   tasks.spawn(async (signal) => {
     for (; !signal.aborted; await gateOpened.wait(SWEEP_INTERVAL_MS, signal)) {
-      const { decisions, awaitsClock } = await sweep.run();
-      if (awaitsClock) clockSkewCheck.demand();
-      await handOut(decisions);
+      const owed = await sweep.run();
+      if (owed.some(({ gate }) => gate?.reason === 'clock-unchecked')) clockSkewCheck.demand();
+      await handOut(owed.flatMap(({ decision, gate }) => (gate && !opensWithRead(gate) ? [] : decision)));
     }
   });
   await tasks.join().finally(stopListening);

@@ -1,1 +1,2 @@
-export { findFinalized, type ObjectWithFinalizer, release } from './release-finalizers.ts';
+export { findFinalized } from './find-finalized.ts';
+export { type ReleaseResult, releaseFinalizersOf } from './release.ts';

@@ -1,29 +1,29 @@
-import { obstacleToRestore, relinkOwners } from '@sexton/controllers';
-import { type Clock, type Cluster, type RateLimiter, recordable, type Store } from '@sexton/engine';
+import { relinkOwners, restoreController } from '@sexton/controllers';
+import {
+  type Execution,
+  type Executor,
+  type ExecutorPorts,
+  executeWithRetries,
+  runCommand,
+} from '@sexton/engine';
+import { latestRecordsOfType } from '@sexton/log';
 import {
   canonicalJson,
   crdNameOf,
   dig,
   digText,
   isJsonObject,
-  type Json,
   type JsonObject,
   joinKind,
   type KindInfo,
   type Person,
-  SEND_WITHIN_MS,
+  SLOTS,
+  toBeCreated,
 } from '@sexton/model';
 import type { RestoreItem } from '@sexton/queries';
 
 /** A CRD that has just been created takes a moment to be served. */
-const UNSERVED = { tries: 15, pauseMs: 1000 };
-
-export interface RestorePorts {
-  readonly store: Store;
-  readonly cluster: Cluster;
-  readonly rateLimiter: RateLimiter;
-  readonly clock: Clock;
-}
+const TRIES_WHILE_UNSERVED = 6;
 
 export interface RestoreOutcome {
   /** `restored` is an earlier run's work. What `exists` under the name is another object. */
@@ -38,26 +38,37 @@ const TAKEN: RestoreOutcome = {
   message: 'Its name is taken, and nothing is overwritten.',
 };
 
+const INTERRUPTED = failed('The command was interrupted.');
+
 function failed(message: string): RestoreOutcome {
   return { outcome: 'failed', createdUid: null, message };
 }
 
 /** Creates the objects in order, each under its owners' new uids. A name that is taken is left as it is. */
-export async function applyRestoration(
-  ports: RestorePorts,
+export function applyRestoration(
+  executor: Executor,
   items: readonly RestoreItem[],
   by: Person,
   signal: AbortSignal,
 ): Promise<(RestoreItem & RestoreOutcome)[]> {
-  const kinds = await ports.store.read((snapshot) => snapshot.select('kinds'));
+  return runCommand(executor, signal, () => restoreInOrder(executor, items, by, signal));
+}
+
+async function restoreInOrder(
+  executor: Executor,
+  items: readonly RestoreItem[],
+  by: Person,
+  signal: AbortSignal,
+): Promise<(RestoreItem & RestoreOutcome)[]> {
+  const kinds = await executor.ports.store.read((snapshot) => snapshot.select('kinds'));
   const results = new Map<string, RestoreItem & RestoreOutcome>();
   const outcomeOf = async (item: RestoreItem): Promise<RestoreOutcome> => {
     const known = kinds.find(({ kind }) => kind === joinKind(item.kind, item.group));
     if (item.state === 'remade') return { outcome: 'left-out', createdUid: null, message: null };
     if (!item.manifest || !known) return failed('The log has no body for it.');
-    if (!(await ports.rateLimiter.turn(signal))) return failed('The command was interrupted.');
+    if (signal.aborted) return INTERRUPTED;
     const info = { ...known, version: String(item.manifest.apiVersion).replace(/.*\//, '') };
-    const occupied = await occupantOf(ports, info, item, signal);
+    const occupied = await occupantOf(executor.ports, info, item, signal);
     if (occupied) return occupied;
     if (item.state === 'incomplete')
       return failed(
@@ -68,12 +79,16 @@ export async function applyRestoration(
     const isJustDefined = [...results.values()].some(
       ({ name, outcome }) => outcome === 'created' && name === crdNameOf(info),
     );
-    return create(
-      ports,
-      info,
-      { ...item, manifest: item.manifest as JsonObject },
-      { by, tries: isJustDefined ? UNSERVED.tries : 1 },
-      signal,
+    const { uid, source, manifest } = item;
+    const target = toBeCreated({ ...item, kind: info.kind });
+    const request = { uid, by, source, target, manifest: canonicalJson(manifest as JsonObject) };
+    return outcomeIn(
+      await executeWithRetries(executor, restoreController, request, {
+        signal,
+        reader: { kindOf: () => info },
+        isPassing: ({ reason }, tries) =>
+          isJustDefined && reason === 'not-served' && tries < TRIES_WHILE_UNSERVED,
+      }),
     );
   };
   for (const given of items) {
@@ -95,22 +110,20 @@ export async function applyRestoration(
 
 /** Null if the name is free, as far as the caller may see. The create itself is what makes sure. */
 async function occupantOf(
-  { store, cluster }: RestorePorts,
+  { store, cluster, rateLimiter }: ExecutorPorts,
   info: KindInfo,
   item: RestoreItem,
   signal: AbortSignal,
 ): Promise<RestoreOutcome | null> {
+  await rateLimiter.turn(signal);
   const found = await cluster.get(info, { ...item, kind: info.kind }, signal);
   if (found.type !== 'found') return null;
   const createdUid = digText(found.object, 'metadata', 'uid') ?? '';
-  const earlier = await store.records({
-    subject: item.uid,
-    type: 'restore-outcome',
-    descending: true,
-    limit: 100,
-  });
+  const earlier = await store.read((snapshot) =>
+    latestRecordsOfType(snapshot, 'outcome', { subject: item.uid, limit: 100 }),
+  );
   const isOurs =
-    earlier.some((record) => digText(record.data as Json, 'createdUid') === createdUid) &&
+    earlier.some(({ entry }) => entry.slot === SLOTS.restore && entry.written?.uid === createdUid) &&
     !dig(found.object, 'metadata', 'deletionTimestamp');
   return isOurs ? { outcome: 'restored', createdUid, message: null } : TAKEN;
 }
@@ -130,37 +143,16 @@ function relinked(
   return copy;
 }
 
-async function create(
-  { store, cluster, clock }: RestorePorts,
-  info: KindInfo,
-  item: RestoreItem & { manifest: JsonObject },
-  { by, tries }: { by: Person; tries: number },
-  signal: AbortSignal,
-): Promise<RestoreOutcome> {
-  const { uid, namespace, name, source, manifest } = item;
-  const target = { kind: info.kind, namespace, name };
-  for (let tried = 1; ; tried += 1) {
-    const attempt = await store.append(
-      (log) =>
-        obstacleToRestore(log.view, uid) ??
-        log.add({ type: 'restore-attempt', by, uid, ...target, source }, canonicalJson(manifest)),
-    );
-    if (typeof attempt === 'string') return failed(attempt);
-    const answer = await cluster.create(info, target, manifest, SEND_WITHIN_MS);
-    const createdUid = answer.type === 'done' ? (digText(answer.object, 'metadata', 'uid') ?? null) : null;
-    await store.append((log) =>
-      log.add({
-        type: 'restore-outcome',
-        attempt,
-        uid,
-        result: answer.type,
-        createdUid,
-        failure: answer.type === 'failed' ? recordable(log.view, uid, answer) : null,
-      }),
-    );
-    if (createdUid) return { outcome: 'created', createdUid, message: null };
-    if (answer.type !== 'failed') return TAKEN;
-    if (answer.reason !== 'not-served' || tried === tries || signal.aborted) return failed(answer.message);
-    await clock.sleep(UNSERVED.pauseMs, signal);
-  }
+function outcomeIn(execution: Execution): RestoreOutcome {
+  if (execution.type === 'held') return failed(execution.verdict.detail);
+  if (execution.type === 'later' && execution.gate) return failed(execution.gate.detail);
+  if (execution.type !== 'sent') return INTERRUPTED;
+  const { reply } = execution;
+  if (reply.type === 'done')
+    return {
+      outcome: 'created',
+      createdUid: digText(reply.object, 'metadata', 'uid') ?? null,
+      message: null,
+    };
+  return reply.type === 'failed' && reply.reason !== 'contended' ? failed(reply.message) : TAKEN;
 }

@@ -1,6 +1,6 @@
 import { isReasonToKeep } from '@sexton/controllers';
 import type { Identity, ObjectName, Plan, Step, StepOutcome, StepReason } from '@sexton/model';
-import { rowOf, type View } from '@sexton/state';
+import { deleteAttemptOn, rowOf, type View } from '@sexton/state';
 import { describeWait, type Tracked } from './tracked.ts';
 
 /** What became of one object. */
@@ -72,7 +72,7 @@ function fateOf(view: View, each: Tracked): Partial<Fate> {
 }
 
 function departureOf(view: View, { uid }: Identity): Partial<Fate> {
-  const [deletion, attempt] = [rowOf(view, 'deletions', uid), rowOf(view, 'attempts', uid)];
+  const [deletion, attempt] = [rowOf(view, 'deletions', uid), deleteAttemptOn(view, uid)];
   if (attempt?.teardown && deletion?.state === 'deleted') return { outcome: 'deleted' };
   if (attempt?.teardown && (deletion?.state === 'presumed-deleted' || attempt.result === null))
     return {

@@ -1,9 +1,15 @@
-import { isLongRunning } from '@sexton/controllers';
-import { type Appender, observe, recordNotFound, startEpochIfContradicted } from '@sexton/engine';
-import { addressOf, DECIDER_VERSION, type EntryOf, type Identity, sameJson } from '@sexton/model';
+import { isLongRunning, type TeardownStep } from '@sexton/controllers';
+import {
+  type Appender,
+  observe,
+  recordNotFound,
+  startEpochIfContradicted,
+  type TargetReader,
+} from '@sexton/engine';
+import { addressOf, DECIDER_VERSION, type EntryOf, type Identity, isFailure, sameJson } from '@sexton/model';
 import { kindNamed, objectNamed, rowOf } from '@sexton/state';
 import type { Preparation } from './prepare.ts';
-import type { ProbeResult } from './probe.ts';
+import type { Probe, ProbeResult } from './probe.ts';
 
 export type Mandate = Pick<EntryOf<'teardown'>, 'by' | 'sources' | 'consent'>;
 
@@ -58,4 +64,19 @@ export function recordProbeResult(
   const known = rowOf(log.view, 'objects', target.uid);
   if (known && !(isOnlyWaiting && sameJson(known.finalizers, probed.observation.facts.finalizers)))
     observe(log, probed.observation);
+}
+
+/** Has the executor read a changed target with the caller's rights. */
+export function readerOf(probe: Probe): TargetReader<TeardownStep> {
+  return {
+    kindOf: (_view, kind) => probe.infoOf(kind),
+    async reread(step, target, signal) {
+      const found = await probe.find(target, signal);
+      if (isFailure(found)) return found;
+      return (log) => {
+        recordProbeResult(log, target, found, false);
+        return step;
+      };
+    },
+  };
 }

@@ -1,12 +1,11 @@
-import { closeAbandoned, openAttempts, presenceOf } from '@sexton/engine';
-import { elapsedMs, plus, SEND_WITHIN_MS, type TeardownResult } from '@sexton/model';
+import { runCommand } from '@sexton/engine';
+import type { TeardownResult } from '@sexton/model';
 import { DeadWebhooks } from './dead-webhooks.ts';
-import type { RunPorts } from './delete-step.ts';
 import { type Ending, endingsOfRun } from './endings.ts';
 import type { Preparation } from './prepare.ts';
 import { type Mandate, recordPlan } from './record.ts';
 import { isInTheWay, type Tracked } from './tracked.ts';
-import { type Progress, Wave } from './wave.ts';
+import { type Progress, type RunPorts, Wave } from './wave.ts';
 
 /** For the last look at what is left, once the run has been stopped. */
 const LAST_LOOK_MS = 3000;
@@ -24,7 +23,7 @@ export interface RunOptions extends Mandate {
 }
 
 /** Carries out a plan, a wave at a time. When the signal aborts, it sees the requests in flight through and stops. */
-export async function runTeardown(
+export function runTeardown(
   given: Omit<RunPorts, 'probe'>,
   preparation: Preparation,
   { timeoutMs, onProgress, ...mandate }: RunOptions,
@@ -33,11 +32,8 @@ export async function runTeardown(
   const ports = { ...given, probe: preparation.probe };
   const { store } = ports;
   const { plan, survey, listedAt, probeResults, probe } = preparation;
-  // The lease tells a planner that this process's open attempts may yet get their outcomes.
-  const presence = await store.lease(presenceOf(store.writer.process));
   const deadline = abortingAfter(ports, timeoutMs, interruption);
-  try {
-    if (preparation.resumes) await closeAttemptsOfEarlierRun(ports, deadline.signal);
+  return runCommand(ports.executor, deadline.signal, async () => {
     const position = await store.append((log) => recordPlan(log, preparation, mandate));
     const parts = {
       ports,
@@ -64,7 +60,7 @@ export async function runTeardown(
       if (wave.tracked.some(isInTheWay))
         result = wave.isPaused ? 'paused' : deadline.signal.aborted ? stoppedBy : 'failed';
     }
-    return await store.append((log) => {
+    return store.append((log) => {
       const endings = endingsOfRun(log.view, plan, tracked);
       const outcomes = endings.flatMap(({ uid, outcome, reason, detail }) =>
         uid === null ? [] : { uid, outcome, reason, detail },
@@ -72,24 +68,7 @@ export async function runTeardown(
       log.add({ type: 'teardown-ended', teardown: position, result, outcomes });
       return { position, result, endings };
     });
-  } finally {
-    deadline.abort();
-    await presence?.release();
-  }
-}
-
-/** What a killed run was about to send may be on its way, and must land or lapse before its objects are judged. */
-async function closeAttemptsOfEarlierRun({ store, clock }: RunPorts, signal: AbortSignal): Promise<void> {
-  const open = (await store.read(openAttempts)).filter(
-    (attempt) => 'teardown' in attempt && attempt.teardown !== null,
-  );
-  const last = open
-    .map(({ at }) => at)
-    .sort()
-    .at(-1);
-  if (!last) return;
-  await clock.sleep(elapsedMs(clock.now(), plus(last, SEND_WITHIN_MS + 100)), signal);
-  await closeAbandoned(store, store, open, clock.now());
+  }).finally(() => deadline.abort());
 }
 
 function abortingAfter({ clock }: RunPorts, durationMs: number, sooner?: AbortSignal): AbortController {

@@ -1,35 +1,52 @@
-import { holdsOn, needsLookAround, objectsOfWave, remainingBefore } from '@sexton/controllers';
-import { closeAbandoned, openAttempts } from '@sexton/engine';
+import {
+  holdsOn,
+  needsLookAround,
+  objectsOfWave,
+  remainingBefore,
+  teardownController,
+} from '@sexton/controllers';
+import { closeAttemptsInTheWay, type Execution, type Executor, type Store } from '@sexton/engine';
 import { isContainer } from '@sexton/guards';
 import {
   addressOf,
   type BackoffPolicy,
   backoffMs,
+  batchesOf,
+  COMMAND_BACKOFF,
   DEAD_WEBHOOK,
   DECIDER_VERSION,
   describeObject,
   elapsedMs,
   type Failure,
   type Instant,
+  isFailure,
   MAX_READ_AGE_MS,
   Problem,
   plus,
   type Step,
 } from '@sexton/model';
 import pLimit from 'p-limit';
-import type { DeadWebhooks } from './dead-webhooks.ts';
-import { deleteStep, type RunPorts } from './delete-step.ts';
+import { type DeadWebhooks, uncallableWebhookIn } from './dead-webhooks.ts';
 import { listAffected } from './list-affected.ts';
-import { CONCURRENT_REQUESTS } from './probe.ts';
-import { recordProbeResult } from './record.ts';
+import type { ClusterPorts } from './ports.ts';
+import { CONCURRENT_REQUESTS, type Probe } from './probe.ts';
+import { readerOf, recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
 const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
-const RETRY: BackoffPolicy = { firstMs: 500, capMs: 10_000 };
+/** Two at a time, so that one batch's commits overlap with the other's requests. */
+const BATCH_SIZE = CONCURRENT_REQUESTS / 2;
 /** A grant that was just made takes a moment. After that, asking again will not help. */
 const MAX_REFUSALS = 3;
 /** After this long, a finalizer that has not gone is a reason to look for a webhook that blocks its removal. */
 const SLOW_FINALIZER_MS = 5000;
+
+export interface RunPorts extends ClusterPorts {
+  readonly store: Store;
+  readonly executor: Executor;
+  readonly probe: Probe;
+  readonly random: () => number;
+}
 
 export interface Progress {
   readonly stage: number;
@@ -114,24 +131,35 @@ export class Wave {
   }
 
   async #delete(due: readonly Tracked[], signal: AbortSignal): Promise<void> {
-    const { ports, teardown } = this.#parts;
-    const slots = pLimit(CONCURRENT_REQUESTS);
-    let isBlocked = false;
-    await Promise.all(
-      due.map(async (each) => {
-        const result = await slots(() => deleteStep(ports, teardown, each.object, signal));
-        if (result.type === 'accepted') [each.state, each.trouble] = ['going', undefined];
-        else if (result.type === 'held')
-          [each.state, each.trouble] = ['held', { reason: result.reason, detail: result.detail }];
-        else if (result.type === 'failed') this.#noteFailure(each, result);
-        else isBlocked = true;
-        if (result.type === 'failed' && result.uncallableWebhook)
-          each.failedCalls = [...each.failedCalls, result.uncallableWebhook];
-        this.#report();
-      }),
-    );
-    if (isBlocked)
-      await closeAbandoned(ports.store, ports.store, await ports.store.read(openAttempts), ports.clock.now());
+    const {
+      ports: { executor, probe },
+      teardown,
+    } = this.#parts;
+    const options = { signal, reader: readerOf(probe) };
+    const types = await pLimit(CONCURRENT_REQUESTS / BATCH_SIZE).map(batchesOf(due, BATCH_SIZE), (batch) => {
+      const steps = batch.map(({ object: { uid } }) => ({ teardown, uid }));
+      const executions = executor.execute(teardownController, steps, options);
+      return Promise.all(batch.map(async (each, index) => this.#note(each, await executions[index])));
+    });
+    if (types.flat().includes('later')) await closeAttemptsInTheWay(executor);
+  }
+
+  #note(each: Tracked, execution: Execution = { type: 'later' }): Execution['type'] {
+    if (execution.type === 'held') {
+      const { reason, detail } = execution.verdict;
+      [each.state, each.trouble] = ['held', { reason, detail }];
+    } else if (execution.type === 'unreadable') {
+      this.#noteFailure(each, execution.failure);
+    } else if (execution.type === 'sent' && isFailure(execution.reply)) {
+      const { reply, outcome } = execution;
+      // The recorded message goes into the teardown's end record, and may be withheld. The reply's names the webhook.
+      this.#noteFailure(each, { ...reply, ...outcome.failure }, outcome.retryAt);
+      each.failedCalls = [...each.failedCalls, uncallableWebhookIn(reply.message) ?? []].flat();
+    } else if (execution.type !== 'later') {
+      [each.state, each.trouble] = ['going', undefined];
+    }
+    this.#report();
+    return execution.type;
   }
 
   /** Moves the webhook configurations that hold this wave up into it. */
@@ -158,11 +186,12 @@ export class Wave {
     this.tracked.push(...steps.flatMap((step) => track({ ...step, ...this.#place, ...DEAD_WEBHOOK })));
   }
 
-  #noteFailure(each: Tracked, { reason, message, retryAfterMs }: Failure): void {
+  #noteFailure(each: Tracked, { reason, message, retryAfterMs }: Failure, retryAt?: Instant | null): void {
     const { clock, random } = this.#parts.ports;
     each.trouble = { reason, detail: message };
     each.failures += 1;
-    each.retryAt = plus(clock.now(), backoffMs(RETRY, each.failures, random(), retryAfterMs));
+    each.retryAt =
+      retryAt ?? plus(clock.now(), backoffMs(COMMAND_BACKOFF, each.failures, random(), retryAfterMs));
     if ((reason === 'forbidden' || reason === 'unauthorized') && each.failures >= MAX_REFUSALS)
       each.state = 'refused';
   }

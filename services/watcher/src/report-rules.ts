@@ -1,4 +1,4 @@
-import type { IdleBackoff, Snapshot } from '@sexton/engine';
+import type { Executor, IdleBackoff, Snapshot } from '@sexton/engine';
 import {
   dig,
   FINALIZER_SLOT,
@@ -25,12 +25,10 @@ interface Report {
   readonly status: RuleStatus;
 }
 
-/**
- * Keeps the status of each rule in the cluster true. It is the one write with no record before it:
- * it says only what the log does, and comes back to the log through the watch.
- */
+/** Keeps the status of each rule in the cluster true. What it writes comes back to the log through the watch. */
 export async function reportRules(
-  { store, cluster, runtime }: Recording,
+  { store, runtime }: Recording,
+  executor: Pick<Executor, 'writeRuleStatus'>,
   idleBackoff: IdleBackoff,
   signal: AbortSignal,
 ): Promise<void> {
@@ -47,7 +45,7 @@ export async function reportRules(
       const version = `${target.uid}/${target.resourceVersion}`;
       if (retryAt.has(version)) continue;
       retryAt.set(version, plus(now, RETRY_MS));
-      const reply = await cluster.patchStatus(info, target, status, signal);
+      const reply = await executor.writeRuleStatus(info, target, status, signal);
       if (reply.type === 'failed' && !signal.aborted)
         logger.warn(
           { rule: target.name, reason: reply.reason, cause: reply.message },

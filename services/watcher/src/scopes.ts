@@ -47,7 +47,7 @@ export function wantedScopes(view: View, config: WatcherConfig, owed: readonly K
 /** The kinds of the triggers and downstreams that Sexton still answers for, whatever its rules now name. */
 export async function owedKinds(snapshot: Snapshot): Promise<Kind[]> {
   const triggers = await snapshot.tally('writes', ['triggerKind']);
-  const made = await snapshot.tally('generated', ['rule', 'tenure', 'kind', 'triggerKind'], {
+  const made = await snapshot.tally('generated', ['rule', 'ruleInstance', 'kind', 'triggerKind'], {
     closedAs: null,
   });
   const held = await snapshot.evaluate((view) => made.filter((group) => isManaged(view, group)));

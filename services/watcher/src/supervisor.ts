@@ -3,6 +3,7 @@ import {
   type Cluster,
   type Discovery,
   EVERY_GROUP,
+  type Executor,
   IdleBackoff,
   identifyCluster,
   pinCluster,
@@ -32,6 +33,7 @@ const DISCOVERY_INTERVAL_MS = { first: 250, last: 20_000 };
 const DEFINES_KINDS: readonly Kind[] = [CRD, 'APIService.apiregistration.k8s.io'];
 
 export interface SupervisorParts {
+  readonly executor: Pick<Executor, 'writeRuleStatus'>;
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
   readonly store: Store;
@@ -50,6 +52,7 @@ export class Supervisor implements Recording {
   readonly epoch: number;
   readonly lists = pLimit(CONCURRENT_LISTS);
   readonly shortWatchMode = new ShortWatchMode();
+  readonly #executor: SupervisorParts['executor'];
   readonly #term: Term;
   readonly #tasks: TaskGroup;
   readonly #reflectors: Reflectors;
@@ -70,6 +73,7 @@ export class Supervisor implements Recording {
       runtime: this.runtime,
       epoch: this.epoch,
     } = parts);
+    this.#executor = parts.executor;
     this.#term = parts.term;
     this.#tasks = parts.tasks;
     this.#reflectors = new Reflectors(this, parts.tasks);
@@ -122,7 +126,9 @@ export class Supervisor implements Recording {
     );
     onCurrent();
     this.#tasks.spawn(() => this.#withIdleBackoff((idleBackoff) => this.#heartbeat.run(idleBackoff, signal)));
-    this.#tasks.spawn(() => this.#withIdleBackoff((idleBackoff) => reportRules(this, idleBackoff, signal)));
+    this.#tasks.spawn(() =>
+      this.#withIdleBackoff((idleBackoff) => reportRules(this, this.#executor, idleBackoff, signal)),
+    );
     await this.#remove(first?.removals ?? []);
 
     let discoveredAt = clock.now();

@@ -1,4 +1,12 @@
-import { type Cluster, lead, type Runtime, type Store, TaskGroup, type Term } from '@sexton/engine';
+import {
+  type Cluster,
+  type Executor,
+  lead,
+  type Runtime,
+  type Store,
+  TaskGroup,
+  type Term,
+} from '@sexton/engine';
 import { epochOf } from '@sexton/state';
 import type { WatcherConfig } from './config.ts';
 import { EpochEnded } from './recording.ts';
@@ -9,6 +17,7 @@ const PAUSE_BETWEEN_EPOCHS_MS = 1000;
 
 export interface WatcherPorts {
   readonly cluster: Cluster;
+  readonly executor: Pick<Executor, 'writeRuleStatus'>;
   readonly store: Store;
   readonly runtime: Runtime;
   /** Called when the rules in the log are those of whoever leads: this process, or another. */
@@ -17,14 +26,14 @@ export interface WatcherPorts {
 
 /** Records the cluster, or stands by while another process does, until the signal aborts. */
 export function runWatcher(ports: WatcherPorts, config: WatcherConfig, signal: AbortSignal): Promise<void> {
-  const { cluster, store, runtime, onRulesCurrent } = ports;
+  const { cluster, executor, store, runtime, onRulesCurrent } = ports;
 
   const serve = async (term: Term, stop: AbortSignal): Promise<void> => {
     while (!stop.aborted) {
       const epoch = await store.read((snapshot) => snapshot.evaluate(epochOf));
       const tasks = new TaskGroup(stop);
       tasks.spawn(() =>
-        new Supervisor({ config, cluster, store, runtime, term, epoch, tasks }).run(onRulesCurrent),
+        new Supervisor({ config, cluster, executor, store, runtime, term, epoch, tasks }).run(onRulesCurrent),
       );
       try {
         await tasks.join();

@@ -1,47 +1,100 @@
-import { isOutage, type Lease, presenceOf, type Queue, TaskGroup, untilAborted } from '@sexton/engine';
-import { Executor } from './executor.ts';
-import type { JobPorts } from './job-ports.ts';
+import { CONTROLLERS, controllerNamed } from '@sexton/controllers';
+import {
+  Batcher,
+  type Execution,
+  type Executor,
+  isOutage,
+  type Logger,
+  type Queue,
+  type Runtime,
+  type Store,
+  TaskGroup,
+  untilAborted,
+  whilePresent,
+} from '@sexton/engine';
+import { type Decision, decodeRecord, describeObject, isRecordOf, Problem } from '@sexton/model';
 
 /** A job spends most of its time waiting for two commits, which cost less each the more they hold. */
 const CONCURRENT_JOBS = 128;
-const PRESENCE_RETRY_MS = 500;
 
-export interface WorkerPorts extends JobPorts {
+export interface WorkerPorts {
+  readonly store: Store;
   readonly queue: Queue;
+  readonly executor: Executor;
+  readonly runtime: Runtime;
 }
 
 /** Takes jobs until the signal aborts, then finishes the attempts that it has begun. */
-export async function runWorker(ports: WorkerPorts, signal: AbortSignal): Promise<void> {
+export function runWorker(ports: WorkerPorts, signal: AbortSignal): Promise<void> {
   const { store, queue, runtime } = ports;
-  const tasks = new TaskGroup(signal);
-  const executor = new Executor(ports, tasks.signal);
-
-  // A job that an outage interrupts is dropped. It is still owed, and the sweep will bring it back.
-  const survivingOutage = async <T>(work: Promise<T>): Promise<T | null> =>
-    work.catch((error: unknown) => {
-      if (!isOutage(error)) throw error;
-      runtime.logger.warn(
-        { cause: error.message },
-        'The worker cannot use the store, and starts no attempt.',
-      );
-      return null;
+  return whilePresent(store, runtime.clock, () => {
+    const tasks = new TaskGroup(signal);
+    const jobs = new Batcher<number, Execution | undefined>(CONCURRENT_JOBS, async (positions) => {
+      const started = await start(ports, positions, tasks.signal);
+      return positions.map((position) => ({ status: 'fulfilled', value: started.get(position) }));
     });
-
-  // The lease tells the sweep that this process's open attempts may yet get their outcomes.
-  const claimPresence = (): Promise<Lease | null> =>
-    survivingOutage(store.lease(presenceOf(store.writer.process)));
-  let presence = await claimPresence();
-  tasks.spawn(async (stop) => {
-    for (; !stop.aborted; await runtime.clock.sleep(PRESENCE_RETRY_MS, stop)) {
-      if (!presence || presence.lost.aborted) presence = await claimPresence();
-    }
+    const consumer = queue.consume(CONCURRENT_JOBS, async (decision) => {
+      const job = jobs.submit(decision).then(
+        (execution) => report(runtime.logger, execution),
+        (error: unknown) => {
+          if (!isOutage(error)) throw error;
+          // The job is dropped. It is still owed, and the sweep will bring it back.
+          runtime.logger.warn(
+            { cause: error.message },
+            'The worker cannot use the store, and starts no attempt.',
+          );
+        },
+      );
+      tasks.spawn(() => job);
+      await job;
+    });
+    tasks.spawn((stop) => untilAborted(stop).then(() => consumer.stop()));
+    return tasks.join();
   });
+}
 
-  const consumer = queue.consume(CONCURRENT_JOBS, async (decision) => {
-    const job = survivingOutage(executor.execute(decision));
-    tasks.spawn(async () => void (await job));
-    await job;
-  });
-  tasks.spawn((stop) => untilAborted(stop).then(() => consumer.stop()));
-  await tasks.join().finally(() => presence?.release());
+/** Reads the decisions that some jobs name, and gives each controller's to the executor as one batch. */
+async function start(
+  { store, executor }: WorkerPorts,
+  positions: readonly number[],
+  signal: AbortSignal,
+): Promise<Map<number, Promise<Execution> | undefined>> {
+  const records = (await store.records({ positions, limit: positions.length })).map(decodeRecord);
+  const decisions = records.filter((record) => isRecordOf(record, 'decision'));
+  for (const { entry } of decisions) requireKnownDecider(entry);
+  // What a command decided is for that command to send, with its caller's rights.
+  const planned = CONTROLLERS.filter(({ planning }) => planning);
+  return new Map(
+    planned.flatMap((controller) => {
+      const own = decisions.filter(({ entry }) => entry.controller === controller.name);
+      const subjects = own.map(({ entry }) => controller.subjectOf(entry));
+      const executions = executor.execute(controller, subjects, { signal });
+      return own.map(({ position }, index) => [position, executions[index]] as const);
+    }),
+  );
+}
+
+/** A build that would judge differently must not act on this log. */
+function requireKnownDecider({ controller, decider }: Decision): void {
+  if (decider <= controllerNamed(controller).version) return;
+  throw new Problem(
+    'refused',
+    `A newer Sexton is deciding for this store (decider ${decider}). Upgrade this worker.`,
+  );
+}
+
+function report(logger: Logger, execution: Execution | undefined): void {
+  if (execution?.type !== 'sent') return;
+  const { attempt, outcome } = execution;
+  const { target, effect } = attempt;
+  const fields = {
+    object: describeObject(target),
+    ...('verb' in attempt ? { verb: attempt.verb } : { uid: target.uid }),
+    ...('rule' in attempt && { rule: attempt.rule }),
+    attempt: outcome.attempt,
+  };
+  const request = effect === 'delete' ? 'A delete' : 'A write';
+  if (outcome.failure)
+    logger.warn({ ...fields, reason: outcome.failure.reason }, `${request} failed, and will be tried again.`);
+  else logger.info({ ...fields, outcome: outcome.result }, `${request} was answered.`);
 }

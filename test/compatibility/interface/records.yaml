@@ -1140,157 +1140,787 @@ oneOf:
       - type
       - objects
       - differences
-  - type: object
-    properties:
-      type:
-        type: string
-        const: decision
-      epoch:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      target:
-        type: object
+  - oneOf:
+      - type: object
         properties:
-          kind:
+          type:
             type: string
-          namespace:
+            const: decision
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
             type: string
-          name:
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          controller:
             type: string
-          uid:
+            const: cleanup
+          epoch:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          rule:
             type: string
-          resourceVersion:
+          ruleVersion:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          mode:
+            type: string
+            enum:
+              - DryRun
+              - Enforce
+          action:
+            type: string
+            enum:
+              - none
+              - wait
+              - hold
+              - dry-run
+              - delete
+          reason:
+            type: string
+            enum:
+              - trigger-alive
+              - not-expired
+              - orphan-intended
+              - wanted-again
+              - let-go
+              - no-longer-matches
+              - rule-removed
+              - out-of-view
+              - new-epoch
+              - trigger-unseen
+              - grace
+              - confirming
+              - listing
+              - keep
+              - protected
+              - paused
+              - budget
+              - recreated
+              - controller-owned
+              - takes-protected
+              - blast-radius-unknown
+              - clock-skew
+              - policy-unknown
+              - ttl-invalid
+              - condition-error
+              - condition-redacted
+              - age-unknown
+              - body-unreadable
+              - no-uid
+              - link-invalid
+              - trigger-kind-unknown
+              - trigger-kind-unwatched
+              - trigger-never-seen
+              - trigger-replaced
+              - trigger-unreadable
+              - restored-from-backup
+              - rule-missing
+              - kind-blind
+              - trigger-gone
+              - policy-gone
+              - expired
+              - trigger-terminating
+              - trigger-unmatched
+              - not-generated
+              - rule-deleted
+          detail:
+            type: string
+          holds:
+            type: array
+            items:
+              type: string
+              enum:
+                - trigger-alive
+                - not-expired
+                - orphan-intended
+                - wanted-again
+                - let-go
+                - no-longer-matches
+                - rule-removed
+                - out-of-view
+                - new-epoch
+                - trigger-unseen
+                - grace
+                - confirming
+                - listing
+                - keep
+                - protected
+                - paused
+                - budget
+                - recreated
+                - controller-owned
+                - takes-protected
+                - blast-radius-unknown
+                - clock-skew
+                - policy-unknown
+                - ttl-invalid
+                - condition-error
+                - condition-redacted
+                - age-unknown
+                - body-unreadable
+                - no-uid
+                - link-invalid
+                - trigger-kind-unknown
+                - trigger-kind-unwatched
+                - trigger-never-seen
+                - trigger-replaced
+                - trigger-unreadable
+                - restored-from-backup
+                - rule-missing
+                - kind-blind
+                - trigger-gone
+                - policy-gone
+                - expired
+                - trigger-terminating
+                - trigger-unmatched
+                - not-generated
+                - rule-deleted
+          link:
+            anyOf:
+              - type: object
+                properties:
+                  trigger:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type:
+                          - string
+                          - "null"
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                  position:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  at:
+                    type: string
+                    pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+                required:
+                  - trigger
+                  - position
+                  - at
+              - type: "null"
+          since:
+            anyOf:
+              - type: string
+                pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+              - type: "null"
+          wakeAt:
+            anyOf:
+              - type: string
+                pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+              - type: "null"
+          needsRead:
+            type: boolean
+          needsList:
+            type: boolean
+          radius:
+            anyOf:
+              - type: object
+                properties:
+                  count:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  kinds:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                  listedAt:
+                    anyOf:
+                      - type: string
+                        pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+                      - type: "null"
+                required:
+                  - count
+                  - kinds
+                  - listedAt
+              - type: "null"
+          evidence:
+            type: array
+            items:
+              type: object
+              properties:
+                role:
+                  type: string
+                  enum:
+                    - object
+                    - rule
+                    - trigger
+                    - read
+                    - coverage
+                    - policy
+                    - owner
+                    - dependent
+                    - list
+                    - budget
+                    - approval
+                    - pause
+                    - clock
+                    - creation
+                position:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - role
+                - position
+        required:
+          - type
+          - decider
+          - basis
+          - time
+          - controller
+          - epoch
+          - target
+          - rule
+          - ruleVersion
+          - mode
+          - action
+          - reason
+          - detail
+          - holds
+          - link
+          - since
+          - wakeAt
+          - needsRead
+          - needsList
+          - radius
+          - evidence
+      - type: object
+        properties:
+          type:
+            type: string
+            const: decision
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
+            type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          controller:
+            type: string
+            const: generate
+          epoch:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          trigger:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+          slot:
+            type: string
+          rule:
+            type: string
+          action:
+            type: string
+            enum:
+              - none
+              - wait
+              - hold
+              - dry-run
+              - look
+              - write
+          verb:
+            anyOf:
+              - type: string
+                enum:
+                  - finalize
+                  - release
+                  - create
+                  - update
+              - type: "null"
+          reason:
+            type: string
+            enum:
+              - in-place
+              - not-wanted
+              - finalizer-first
+              - syncing
+              - namespace-missing
+              - predecessor
+              - unconfirmed
+              - downstreams-remain
+              - paused
+              - kind-blind
+              - out-of-view
+              - name-taken
+              - protected
+              - loop
+              - template-failed
+              - matched
+              - missing
+              - drifted
+              - nothing-owed
+          detail:
+            type: string
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type:
+                  - string
+                  - "null"
+              resourceVersion:
+                type:
+                  - string
+                  - "null"
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          aim:
+            type:
+              - string
+              - "null"
+          change:
+            type:
+              - string
+              - "null"
+          ruleInstance:
+            anyOf:
+              - type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              - type: "null"
+          wakeAt:
+            anyOf:
+              - type: string
+                pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+              - type: "null"
+          evidence:
+            type: array
+            items:
+              type: object
+              properties:
+                role:
+                  type: string
+                  enum:
+                    - object
+                    - rule
+                    - trigger
+                    - read
+                    - coverage
+                    - policy
+                    - owner
+                    - dependent
+                    - list
+                    - budget
+                    - approval
+                    - pause
+                    - clock
+                    - creation
+                position:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - role
+                - position
+        required:
+          - type
+          - decider
+          - basis
+          - time
+          - controller
+          - epoch
+          - trigger
+          - slot
+          - rule
+          - action
+          - verb
+          - reason
+          - detail
+          - target
+          - aim
+          - change
+          - ruleInstance
+          - wakeAt
+          - evidence
+      - type: object
+        properties:
+          type:
+            type: string
+            const: decision
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
+            type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          controller:
+            type: string
+            const: teardown
+          teardown:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          action:
+            type: string
+            enum:
+              - delete
+              - hold
+          reason:
+            type: string
+          detail:
             type: string
         required:
-          - kind
-          - namespace
-          - name
+          - type
+          - decider
+          - basis
+          - time
+          - controller
+          - teardown
+          - target
+          - action
+          - reason
+          - detail
+      - type: object
+        properties:
+          type:
+            type: string
+            const: decision
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
+            type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          controller:
+            type: string
+            const: restore
+          uid:
+            type: string
+          by:
+            type: object
+            properties:
+              username:
+                type: string
+                minLength: 1
+                maxLength: 300
+              via:
+                type: string
+                enum:
+                  - store
+                  - api
+                  - token
+                  - self
+            required:
+              - username
+              - via
+          source:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: "null"
+              resourceVersion:
+                type: "null"
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          manifest:
+            type: string
+          action:
+            type: string
+            enum:
+              - write
+              - hold
+          reason:
+            type: string
+            enum:
+              - requested
+              - paused
+              - not-deleted
+          detail:
+            type: string
+        required:
+          - type
+          - decider
+          - basis
+          - time
+          - controller
           - uid
-          - resourceVersion
-      rule:
-        type: string
-      ruleVersion:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      mode:
-        type: string
-        enum:
-          - DryRun
-          - Enforce
-      action:
-        type: string
-        enum:
-          - none
-          - wait
-          - hold
-          - dry-run
-          - delete
-      reason:
-        type: string
-        enum:
-          - trigger-alive
-          - not-expired
-          - orphan-intended
-          - wanted-again
-          - let-go
-          - no-longer-matches
-          - rule-removed
-          - out-of-view
-          - new-epoch
-          - trigger-unseen
-          - grace
-          - confirming
-          - listing
-          - keep
-          - protected
-          - paused
-          - budget
-          - recreated
-          - controller-owned
-          - takes-protected
-          - blast-radius-unknown
-          - clock-skew
-          - policy-unknown
-          - ttl-invalid
-          - condition-error
-          - condition-redacted
-          - age-unknown
-          - body-unreadable
-          - no-uid
-          - link-invalid
-          - trigger-kind-unknown
-          - trigger-kind-unwatched
-          - trigger-never-seen
-          - trigger-replaced
-          - trigger-unreadable
-          - restored-from-backup
-          - rule-missing
-          - kind-blind
-          - trigger-gone
-          - policy-gone
-          - expired
-          - trigger-terminating
-          - trigger-unmatched
-          - not-generated
-          - rule-deleted
-      detail:
-        type: string
-      holds:
-        type: array
-        items:
-          type: string
-          enum:
-            - trigger-alive
-            - not-expired
-            - orphan-intended
-            - wanted-again
-            - let-go
-            - no-longer-matches
-            - rule-removed
-            - out-of-view
-            - new-epoch
-            - trigger-unseen
-            - grace
-            - confirming
-            - listing
-            - keep
-            - protected
-            - paused
-            - budget
-            - recreated
-            - controller-owned
-            - takes-protected
-            - blast-radius-unknown
-            - clock-skew
-            - policy-unknown
-            - ttl-invalid
-            - condition-error
-            - condition-redacted
-            - age-unknown
-            - body-unreadable
-            - no-uid
-            - link-invalid
-            - trigger-kind-unknown
-            - trigger-kind-unwatched
-            - trigger-never-seen
-            - trigger-replaced
-            - trigger-unreadable
-            - restored-from-backup
-            - rule-missing
-            - kind-blind
-            - trigger-gone
-            - policy-gone
-            - expired
-            - trigger-terminating
-            - trigger-unmatched
-            - not-generated
-            - rule-deleted
-      link:
-        anyOf:
+          - by
+          - source
+          - target
+          - manifest
+          - action
+          - reason
+          - detail
+      - type: object
+        properties:
+          type:
+            type: string
+            const: decision
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
+            type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          controller:
+            type: string
+            const: release
+          by:
+            type: object
+            properties:
+              username:
+                type: string
+                minLength: 1
+                maxLength: 300
+              via:
+                type: string
+                enum:
+                  - store
+                  - api
+                  - token
+                  - self
+            required:
+              - username
+              - via
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          finalizers:
+            type: array
+            items:
+              type: string
+          action:
+            type: string
+            const: write
+          reason:
+            type: string
+            const: requested
+          detail:
+            type: string
+        required:
+          - type
+          - decider
+          - basis
+          - time
+          - controller
+          - by
+          - target
+          - finalizers
+          - action
+          - reason
+          - detail
+  - oneOf:
+      - type: object
+        properties:
+          type:
+            type: string
+            const: attempt
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          decision:
+            anyOf:
+              - type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              - type: "null"
+          uid:
+            type: string
+          slot:
+            type: string
+          controller:
+            type: string
+            const: cleanup
+          rule:
+            type: string
+          effect:
+            type: string
+            const: delete
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          propagation:
+            type: string
+            enum:
+              - Background
+              - Foreground
+              - Orphan
+        required:
+          - type
+          - decider
+          - decision
+          - uid
+          - slot
+          - controller
+          - rule
+          - effect
+          - target
+          - propagation
+      - oneOf:
           - type: object
             properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: generate
               trigger:
                 type: object
                 properties:
@@ -1301,187 +1931,410 @@ oneOf:
                   name:
                     type: string
                   uid:
-                    type:
-                      - string
-                      - "null"
+                    type: string
                 required:
                   - kind
                   - namespace
                   - name
                   - uid
-              position:
-                type: integer
-                minimum: -9007199254740991
-                maximum: 9007199254740991
-              at:
+              rule:
                 type: string
-                pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+              change:
+                type:
+                  - string
+                  - "null"
+              verb:
+                type: string
+                enum:
+                  - finalize
+                  - release
+                  - create
+                  - update
+              aim:
+                type: string
+              template:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              manifest:
+                type: string
+              effect:
+                type: string
+                const: create
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: "null"
+                  resourceVersion:
+                    type: "null"
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              keyAnnotation:
+                type:
+                  - string
+                  - "null"
             required:
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
               - trigger
-              - position
-              - at
-          - type: "null"
-      since:
-        anyOf:
-          - type: string
-            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-          - type: "null"
-      wakeAt:
-        anyOf:
-          - type: string
-            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-          - type: "null"
-      needsRead:
-        type: boolean
-      needsList:
-        type: boolean
-      radius:
-        anyOf:
+              - rule
+              - change
+              - verb
+              - aim
+              - template
+              - manifest
+              - effect
+              - target
+              - keyAnnotation
           - type: object
             properties:
-              count:
+              type:
+                type: string
+                const: attempt
+              decider:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
-              kinds:
-                type: object
-                propertyNames:
-                  type: string
-                additionalProperties:
-                  type: integer
-                  minimum: -9007199254740991
-                  maximum: 9007199254740991
-              listedAt:
+              decision:
                 anyOf:
-                  - type: string
-                    pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
                   - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: generate
+              trigger:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+              rule:
+                type: string
+              change:
+                type:
+                  - string
+                  - "null"
+              verb:
+                type: string
+                enum:
+                  - finalize
+                  - release
+                  - create
+                  - update
+              aim:
+                type: string
+              template:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              manifest:
+                type:
+                  - string
+                  - "null"
+              effect:
+                type: string
+                const: patch
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              patch:
+                type: string
             required:
-              - count
-              - kinds
-              - listedAt
-          - type: "null"
-      evidence:
-        type: array
-        items:
-          type: object
-          properties:
-            role:
-              type: string
-              enum:
-                - object
-                - rule
-                - trigger
-                - read
-                - coverage
-                - policy
-                - owner
-                - dependent
-                - list
-                - budget
-                - approval
-                - pause
-                - clock
-                - creation
-            position:
-              type: integer
-              minimum: -9007199254740991
-              maximum: 9007199254740991
-          required:
-            - role
-            - position
-      decider:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      executor:
-        type: string
-        const: engine
-      basis:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      time:
-        type: string
-        pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-    required:
-      - type
-      - epoch
-      - target
-      - rule
-      - ruleVersion
-      - mode
-      - action
-      - reason
-      - detail
-      - holds
-      - link
-      - since
-      - wakeAt
-      - needsRead
-      - needsList
-      - radius
-      - evidence
-      - decider
-      - executor
-      - basis
-      - time
-  - type: object
-    properties:
-      type:
-        type: string
-        const: attempt
-      decider:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      decision:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      rule:
-        type:
-          - string
-          - "null"
-      teardown:
-        anyOf:
-          - type: integer
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
+              - trigger
+              - rule
+              - change
+              - verb
+              - aim
+              - template
+              - manifest
+              - effect
+              - target
+              - patch
+      - type: object
+        properties:
+          type:
+            type: string
+            const: attempt
+          decider:
+            type: integer
             minimum: -9007199254740991
             maximum: 9007199254740991
-          - type: "null"
-      target:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
+          decision:
+            anyOf:
+              - type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              - type: "null"
           uid:
             type: string
-          resourceVersion:
+          slot:
+            type: string
+          controller:
+            type: string
+            const: teardown
+          teardown:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          effect:
+            type: string
+            const: delete
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          propagation:
+            type: string
+            enum:
+              - Background
+              - Foreground
+              - Orphan
+        required:
+          - type
+          - decider
+          - decision
+          - uid
+          - slot
+          - controller
+          - teardown
+          - effect
+          - target
+          - propagation
+      - type: object
+        properties:
+          type:
+            type: string
+            const: attempt
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          decision:
+            anyOf:
+              - type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              - type: "null"
+          uid:
+            type: string
+          slot:
+            type: string
+          controller:
+            type: string
+            const: restore
+          by:
+            type: object
+            properties:
+              username:
+                type: string
+                minLength: 1
+                maxLength: 300
+              via:
+                type: string
+                enum:
+                  - store
+                  - api
+                  - token
+                  - self
+            required:
+              - username
+              - via
+          source:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: "null"
+              resourceVersion:
+                type: "null"
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          manifest:
+            type: string
+          effect:
+            type: string
+            const: create
+          keyAnnotation:
+            type:
+              - string
+              - "null"
+        required:
+          - type
+          - decider
+          - decision
+          - uid
+          - slot
+          - controller
+          - by
+          - source
+          - target
+          - manifest
+          - effect
+          - keyAnnotation
+      - type: object
+        properties:
+          type:
+            type: string
+            const: attempt
+          decider:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          decision:
+            anyOf:
+              - type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              - type: "null"
+          uid:
+            type: string
+          slot:
+            type: string
+          controller:
+            type: string
+            const: release
+          by:
+            type: object
+            properties:
+              username:
+                type: string
+                minLength: 1
+                maxLength: 300
+              via:
+                type: string
+                enum:
+                  - store
+                  - api
+                  - token
+                  - self
+            required:
+              - username
+              - via
+          target:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
+          finalizers:
+            type: array
+            items:
+              type: string
+          effect:
+            type: string
+            const: patch
+          patch:
             type: string
         required:
-          - kind
-          - namespace
-          - name
+          - type
+          - decider
+          - decision
           - uid
-          - resourceVersion
-      propagation:
-        type: string
-        enum:
-          - Background
-          - Foreground
-          - Orphan
-    required:
-      - type
-      - decider
-      - decision
-      - rule
-      - teardown
-      - target
-      - propagation
+          - slot
+          - controller
+          - by
+          - target
+          - finalizers
+          - effect
+          - patch
   - type: object
     properties:
       type:
@@ -1493,336 +2346,13 @@ oneOf:
         maximum: 9007199254740991
       uid:
         type: string
+      slot:
+        type: string
       result:
         type: string
         enum:
           - deleted
           - terminating
-          - absent
-          - conflict
-          - failed
-          - unrecorded
-      failure:
-        anyOf:
-          - type: object
-            properties:
-              reason:
-                type: string
-                enum:
-                  - unreachable
-                  - no-reply
-                  - unauthorized
-                  - forbidden
-                  - throttled
-                  - denied
-                  - invalid
-                  - not-served
-                  - server-error
-                  - malformed
-                  - contended
-              message:
-                type: string
-            required:
-              - reason
-              - message
-          - type: "null"
-      retryAt:
-        anyOf:
-          - type: string
-            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-          - type: "null"
-    required:
-      - type
-      - attempt
-      - uid
-      - result
-      - failure
-      - retryAt
-  - type: object
-    properties:
-      type:
-        type: string
-        const: write-decision
-      epoch:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      trigger:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type: string
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-      slot:
-        type: string
-      rule:
-        type: string
-      action:
-        type: string
-        enum:
-          - none
-          - wait
-          - hold
-          - dry-run
-          - look
-          - write
-      verb:
-        anyOf:
-          - type: string
-            enum:
-              - finalize
-              - release
-              - create
-              - update
-          - type: "null"
-      reason:
-        type: string
-        enum:
-          - in-place
-          - not-wanted
-          - finalizer-first
-          - syncing
-          - namespace-missing
-          - predecessor
-          - unconfirmed
-          - downstreams-remain
-          - paused
-          - kind-blind
-          - out-of-view
-          - name-taken
-          - protected
-          - loop
-          - template-failed
-          - matched
-          - missing
-          - drifted
-          - nothing-owed
-      detail:
-        type: string
-      target:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type:
-              - string
-              - "null"
-          resourceVersion:
-            type:
-              - string
-              - "null"
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-          - resourceVersion
-      aim:
-        type:
-          - string
-          - "null"
-      change:
-        type:
-          - string
-          - "null"
-      tenure:
-        anyOf:
-          - type: integer
-            minimum: -9007199254740991
-            maximum: 9007199254740991
-          - type: "null"
-      wakeAt:
-        anyOf:
-          - type: string
-            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-          - type: "null"
-      evidence:
-        type: array
-        items:
-          type: object
-          properties:
-            role:
-              type: string
-              enum:
-                - object
-                - rule
-                - trigger
-                - read
-                - coverage
-                - policy
-                - owner
-                - dependent
-                - list
-                - budget
-                - approval
-                - pause
-                - clock
-                - creation
-            position:
-              type: integer
-              minimum: -9007199254740991
-              maximum: 9007199254740991
-          required:
-            - role
-            - position
-      decider:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      basis:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      time:
-        type: string
-        pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
-    required:
-      - type
-      - epoch
-      - trigger
-      - slot
-      - rule
-      - action
-      - verb
-      - reason
-      - detail
-      - target
-      - aim
-      - change
-      - tenure
-      - wakeAt
-      - evidence
-      - decider
-      - basis
-      - time
-  - type: object
-    properties:
-      type:
-        type: string
-        const: write-attempt
-      decider:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      decision:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      trigger:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type: string
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-      slot:
-        type: string
-      rule:
-        type: string
-      target:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type:
-              - string
-              - "null"
-          resourceVersion:
-            type:
-              - string
-              - "null"
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-          - resourceVersion
-      change:
-        type:
-          - string
-          - "null"
-      verb:
-        type: string
-        enum:
-          - finalize
-          - release
-          - create
-          - update
-      aim:
-        type: string
-      template:
-        anyOf:
-          - type: integer
-            minimum: -9007199254740991
-            maximum: 9007199254740991
-          - type: "null"
-      manifest:
-        type:
-          - string
-          - "null"
-      patch:
-        type:
-          - string
-          - "null"
-    required:
-      - type
-      - decider
-      - decision
-      - trigger
-      - slot
-      - rule
-      - target
-      - change
-      - verb
-      - aim
-      - template
-      - manifest
-      - patch
-  - type: object
-    properties:
-      type:
-        type: string
-        const: write-outcome
-      attempt:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      uid:
-        type: string
-      slot:
-        type: string
-      result:
-        type: string
-        enum:
           - done
           - absent
           - conflict
@@ -2057,147 +2587,6 @@ oneOf:
       - audits
       - teardowns
       - gaps
-  - type: object
-    properties:
-      type:
-        type: string
-        const: restore-attempt
-      by:
-        type: object
-        properties:
-          username:
-            type: string
-            minLength: 1
-            maxLength: 300
-          via:
-            type: string
-            enum:
-              - store
-              - api
-              - token
-              - self
-        required:
-          - username
-          - via
-      kind:
-        type: string
-      namespace:
-        type: string
-      name:
-        type: string
-      uid:
-        type: string
-      source:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-    required:
-      - type
-      - by
-      - kind
-      - namespace
-      - name
-      - uid
-      - source
-  - type: object
-    properties:
-      type:
-        type: string
-        const: restore-outcome
-      attempt:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      uid:
-        type: string
-      result:
-        type: string
-        enum:
-          - done
-          - absent
-          - conflict
-          - failed
-          - unrecorded
-      createdUid:
-        type:
-          - string
-          - "null"
-      failure:
-        anyOf:
-          - type: object
-            properties:
-              reason:
-                type: string
-                enum:
-                  - unreachable
-                  - no-reply
-                  - unauthorized
-                  - forbidden
-                  - throttled
-                  - denied
-                  - invalid
-                  - not-served
-                  - server-error
-                  - malformed
-                  - contended
-              message:
-                type: string
-            required:
-              - reason
-              - message
-          - type: "null"
-    required:
-      - type
-      - attempt
-      - uid
-      - result
-      - createdUid
-      - failure
-  - type: object
-    properties:
-      type:
-        type: string
-        const: release
-      by:
-        type: object
-        properties:
-          username:
-            type: string
-            minLength: 1
-            maxLength: 300
-          via:
-            type: string
-            enum:
-              - store
-              - api
-              - token
-              - self
-        required:
-          - username
-          - via
-      target:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type: string
-          resourceVersion:
-            type: string
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-          - resourceVersion
-    required:
-      - type
-      - by
-      - target
   - type: object
     properties:
       type:
@@ -2912,59 +3301,6 @@ oneOf:
       - wave
       - lookAround
       - deadWebhooks
-  - type: object
-    properties:
-      type:
-        type: string
-        const: teardown-decision
-      decider:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      executor:
-        type: string
-        const: teardown
-      teardown:
-        type: integer
-        minimum: -9007199254740991
-        maximum: 9007199254740991
-      target:
-        type: object
-        properties:
-          kind:
-            type: string
-          namespace:
-            type: string
-          name:
-            type: string
-          uid:
-            type: string
-          resourceVersion:
-            type: string
-        required:
-          - kind
-          - namespace
-          - name
-          - uid
-          - resourceVersion
-      action:
-        type: string
-        enum:
-          - delete
-          - hold
-      reason:
-        type: string
-      detail:
-        type: string
-    required:
-      - type
-      - decider
-      - executor
-      - teardown
-      - target
-      - action
-      - reason
-      - detail
   - type: object
     properties:
       type:

@@ -7,10 +7,8 @@ import {
   hasStandIn,
   type Instant,
   isJsonObject,
-  isRetraction,
   matchesScope,
   type Reason,
-  sameConclusion,
   targetOf,
   unanswered,
   type Verdict,
@@ -78,15 +76,6 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
       toVerdict(object, { epoch, rule, ruleVersion, mode }, retract(view, object, rule)),
     );
   return [...verdicts, ...retractions].sort((a, b) => (a.rule < b.rule ? -1 : 1));
-}
-
-/** The verdicts that differ from what the log already says: those worth a record. */
-export function changedVerdicts(view: View, uid: string, verdicts: readonly Verdict[]): Verdict[] {
-  const standings = view.rows('verdicts', uid);
-  return verdicts.filter((verdict) => {
-    const standing = standings.find(({ rule }) => rule === verdict.rule);
-    return !standing || isRetraction(verdict) || !sameConclusion(verdict, standing);
-  });
 }
 
 /** A GenerateRule deletes only objects whose uids it is recorded as having created. */

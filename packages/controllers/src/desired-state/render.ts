@@ -1,9 +1,9 @@
 import {
+  annotate,
   type Budget,
   canonicalJson,
   clip,
   describeObject,
-  dig,
   digestOf,
   evaluateScalar,
   hasChange,
@@ -130,12 +130,6 @@ function renderAfresh(
     : secretsByFirstCheck(structuredClone(manifest), pathsFor(kind, redactedFields))[0];
   if (secret !== undefined) throw new RenderError(`${secret} would hold a secret value.`);
   return { kind, namespace, name, manifest, digest: digestOf(text) };
-}
-
-export function annotate(manifest: JsonObject, marks: JsonObject): void {
-  const [metadata, annotations] = [dig(manifest, 'metadata'), dig(manifest, 'metadata', 'annotations')];
-  if (isJsonObject(metadata))
-    metadata.annotations = { ...(isJsonObject(annotations) && annotations), ...marks };
 }
 
 /** As in a manifest that kubectl sends, a field that is null is one that is not set. */

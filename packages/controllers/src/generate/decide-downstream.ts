@@ -121,7 +121,7 @@ function decideExisting(
 
   const own = {
     target: targetOf(existing),
-    tenure: rule.spec?.mode === 'Enforce' ? rule.born : null,
+    ruleInstance: rule.spec?.mode === 'Enforce' ? rule.instance : null,
     evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
   };
   const differences = differencesOf(view, identity, wanted);

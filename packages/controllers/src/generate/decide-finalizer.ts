@@ -1,12 +1,12 @@
 import { describeObject, FINALIZER, FINALIZER_SLOT, type WriteFinding } from '@sexton/model';
-import { downstreamsOf, type Row, rowOf, ruleNamed, type View, writeAttemptIn } from '@sexton/state';
+import { attemptIn, downstreamsOf, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
 
 /** The log's word, unless a request of Sexton's own may have replaced that very version. */
 export function finalizerOn(
   view: View,
   { uid, finalizers, resourceVersion }: Row<'objects'>,
 ): 'on' | 'off' | 'unsure' {
-  const attempt = writeAttemptIn(view, uid, FINALIZER_SLOT);
+  const attempt = attemptIn(view, uid, FINALIZER_SLOT);
   if (attempt?.overtakenVersion === resourceVersion) return 'unsure';
   if (attempt?.result === null && attempt.resourceVersion === resourceVersion) return 'unsure';
   return finalizers.includes(FINALIZER) ? 'on' : 'off';

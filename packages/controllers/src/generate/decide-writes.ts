@@ -5,10 +5,8 @@ import {
   type Instant,
   identityOf,
   isJsonObject,
-  nameOf,
-  type ObjectName,
-  sameWriteConclusion,
   targetOf,
+  toBeCreated,
   type WriteFinding,
   type WriteVerdict,
 } from '@sexton/model';
@@ -26,7 +24,6 @@ import {
   slotOf,
   type View,
   WHOLE,
-  writeIn,
 } from '@sexton/state';
 import { type DesiredState, desiredStateOf } from '../desired-state/desired-state.ts';
 import { decideDownstream, lookFor, outOfView } from './decide-downstream.ts';
@@ -83,18 +80,6 @@ export function decideWrites(
   return [...slots, ...retractions]
     .map((slot) => toVerdict(view, trigger, slot))
     .sort((a, b) => (a.slot < b.slot ? -1 : 1));
-}
-
-/** The verdicts that differ from what the log already says. */
-export function changedWriteVerdicts(
-  view: View,
-  uid: string,
-  verdicts: readonly WriteVerdict[],
-): WriteVerdict[] {
-  return verdicts.filter((verdict) => {
-    const standing = writeIn(view, uid, verdict.slot);
-    return !standing || verdict.reason === 'not-wanted' || !sameWriteConclusion(verdict, standing);
-  });
 }
 
 function slotsOf(
@@ -215,10 +200,6 @@ function guarded(view: View, trigger: Row<'objects'>, rule: string, finding: Wri
   };
 }
 
-function toBeCreated(name: ObjectName): WriteVerdict['target'] {
-  return { ...nameOf(name), uid: null, resourceVersion: null };
-}
-
 function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }: Slot): WriteVerdict {
   const version = ruleNamed(view, rule)?.version;
   return {
@@ -233,7 +214,7 @@ function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }:
     target: finding.target ?? targetOf(trigger),
     aim: finding.aim ?? null,
     change: finding.change ?? null,
-    tenure: finding.tenure ?? null,
+    ruleInstance: finding.ruleInstance ?? null,
     wakeAt: finding.wakeAt ?? null,
     evidence: [
       ...(version === undefined ? [] : [{ role: 'rule' as const, position: version }]),

@@ -1,9 +1,11 @@
 import {
   canonicalJson,
-  DECIDER_VERSION,
-  type EntryOf,
   finalizerPatch,
   isJsonObject,
+  MARKS,
+  type RequestOf,
+  targetOf,
+  toBeCreated,
   type WriteVerdict,
 } from '@sexton/model';
 import { bodyOf, isGenerating, rowOf, ruleNamed, slotOf, type View } from '@sexton/state';
@@ -11,35 +13,16 @@ import { desiredStateOf } from '../desired-state/desired-state.ts';
 import { differencesOf } from './decide-downstream.ts';
 import { patchFor } from './drift.ts';
 
-/** The attempt that a verdict to write calls for, with all that will be sent. Replay works it out again. */
-export function attemptFor(
-  view: View,
-  verdict: WriteVerdict,
-  decision: number,
-  decider: number = DECIDER_VERSION,
-): EntryOf<'write-attempt'> | null {
+/** The create or the patch that a verdict to write calls for. */
+export function requestFor(view: View, verdict: WriteVerdict, decider: number): RequestOf<'generate'> | null {
   const { trigger, slot, rule: name, verb, target, aim, change } = verdict;
   const object = rowOf(view, 'objects', trigger.uid);
   if (verdict.action !== 'write' || !verb || !aim || !object) return null;
-  const attempt = {
-    type: 'write-attempt',
-    decider,
-    decision,
-    trigger,
-    slot,
-    rule: name,
-    verb,
-    target,
-    aim,
-    change,
-  } as const;
-  if (verb === 'finalize' || verb === 'release')
-    return {
-      ...attempt,
-      template: null,
-      manifest: null,
-      patch: canonicalJson(finalizerPatch(object.finalizers, verb === 'finalize')),
-    };
+  const about = { uid: trigger.uid, trigger, slot, rule: name, verb, aim, change };
+  if (verb === 'finalize' || verb === 'release') {
+    const patch = canonicalJson(finalizerPatch(object.finalizers, verb === 'finalize'));
+    return { ...about, template: null, manifest: null, effect: 'patch', target: targetOf(object), patch };
+  }
 
   const [rule, body] = [ruleNamed(view, name), bodyOf(view, trigger.uid)];
   const desired =
@@ -48,12 +31,11 @@ export function attemptFor(
       : null;
   const wanted = desired?.type === 'objects' && desired.objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
-  const identity = target.uid === null ? undefined : rowOf(view, 'generated', target.uid);
-  const patch = identity && patchFor(differencesOf(view, identity, wanted));
-  return {
-    ...attempt,
-    template: wanted.template,
-    manifest: canonicalJson(wanted.manifest),
-    patch: patch ? canonicalJson(patch) : null,
-  };
+  const rendered = { ...about, template: wanted.template, manifest: canonicalJson(wanted.manifest) };
+  if (target.uid === null)
+    return { ...rendered, effect: 'create', target: toBeCreated(target), keyAnnotation: MARKS.creation };
+  const [identity, existing] = [rowOf(view, 'generated', target.uid), rowOf(view, 'objects', target.uid)];
+  if (!identity || !existing) return null;
+  const patch = canonicalJson(patchFor(differencesOf(view, identity, wanted)));
+  return { ...rendered, effect: 'patch', target: targetOf(existing), patch };
 }

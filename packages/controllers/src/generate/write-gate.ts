@@ -14,7 +14,7 @@ import {
   type Instant,
   type WriteVerdict,
 } from '@sexton/model';
-import { rowOf, ruleNamed, type View, writeAttemptIn } from '@sexton/state';
+import { attemptIn, rowOf, ruleNamed, type View } from '@sexton/state';
 
 /** After this the same write is sent again, and its conflict leads to a read. */
 const WATCH_PATIENCE_MS = 5000;
@@ -32,7 +32,7 @@ export function closedWriteGate(
   time: Instant,
   decider: number = DECIDER_VERSION,
 ): ClosedGate | null {
-  const attempt = writeAttemptIn(view, trigger.uid, slot);
+  const attempt = attemptIn(view, trigger.uid, slot);
   const object = target.uid === null ? undefined : rowOf(view, 'objects', target.uid);
   const isUnseen =
     attempt?.result === 'done' &&

@@ -1,57 +1,83 @@
 import { elapsedMs, type Instant, MAX_ATTEMPT_AGE_MS, SEND_WITHIN_MS } from '@sexton/model';
-import { type Row, rowOf, type View, writeAttemptIn } from '@sexton/state';
-import type { Snapshot, Store, StoreReader } from '../ports/store.ts';
-import { presenceOf } from '../runtime/leader-election.ts';
+import { openAttemptFor, type Row } from '@sexton/state';
+import type { Clock } from '../ports/runtime.ts';
+import type { Lease, Snapshot, Store, StoreReader } from '../ports/store.ts';
+import { isOutage, presenceOf } from '../runtime/leader-election.ts';
+import { TaskGroup } from '../runtime/task-group.ts';
 
-const MAX_OF_EACH = 1000;
+const MAX_OPEN_ATTEMPTS = 2000;
+const PRESENCE_RETRY_MS = 500;
 
-export type OpenAttempt = Row<'attempts'> | Row<'write_attempts'>;
-
-/** The oldest requests of either sort that have no outcome yet. */
-export async function openAttempts(snapshot: Snapshot): Promise<OpenAttempt[]> {
-  const query = { where: { result: null }, orderBy: 'position', limit: MAX_OF_EACH } as const;
-  return [...(await snapshot.select('attempts', query)), ...(await snapshot.select('write_attempts', query))];
+/** The oldest attempts that have no outcome yet. */
+export function openAttempts(snapshot: Snapshot): Promise<Row<'attempts'>[]> {
+  return snapshot.select('attempts', {
+    where: { result: null },
+    orderBy: 'position',
+    limit: MAX_OPEN_ATTEMPTS,
+  });
 }
 
-/** An attempt has one outcome: its worker's, or the sweep's if that comes first. */
-export function isStillOpen(
-  view: View,
-  { uid, slot, position }: { uid: string; slot?: string; position: number },
-): boolean {
-  const attempt = slot === undefined ? rowOf(view, 'attempts', uid) : writeAttemptIn(view, uid, slot);
-  return attempt?.position === position && attempt.result === null;
+/** Holds this process's lease during some work. The lease tells others that its open attempts may yet get their outcomes. */
+export async function whilePresent<T>(
+  store: Pick<Store, 'lease' | 'writer'>,
+  clock: Clock,
+  work: () => Promise<T>,
+): Promise<T> {
+  const claim = (): Promise<Lease | null> =>
+    store
+      .lease(presenceOf(store.writer.process))
+      .catch((error) => (isOutage(error) ? null : Promise.reject(error)));
+  let presence = await claim();
+  const renewal = new TaskGroup();
+  renewal.spawn(async (stop) => {
+    for (; !stop.aborted; await clock.sleep(PRESENCE_RETRY_MS, stop))
+      if (!presence || presence.lost.aborted) presence = await claim();
+  });
+  try {
+    return await work();
+  } finally {
+    renewal.stop();
+    await renewal.join().finally(() => presence?.release());
+  }
 }
 
-/** Closes the attempts of processes that have died. Past its deadline one can no longer be sent, so this hides no request. */
+/** Those of some attempts whose process has died. */
+export async function ofDeadProcesses(
+  store: Pick<StoreReader, 'isLeased'>,
+  attempts: readonly Row<'attempts'>[],
+): Promise<Row<'attempts'>[]> {
+  const dead = new Set<string>();
+  for (const process of new Set(attempts.map((attempt) => attempt.process)))
+    if (!(await store.isLeased(presenceOf(process)))) dead.add(process);
+  return attempts.filter(({ process }) => dead.has(process));
+}
+
+/** Closes the attempts that will get no outcome. Past its deadline an attempt can no longer be sent, so this hides no request. */
 export async function closeAbandoned(
-  store: StoreReader,
+  store: Pick<StoreReader, 'isLeased'>,
   writer: Pick<Store, 'append'>,
-  open: readonly OpenAttempt[],
+  open: readonly Row<'attempts'>[],
   now: Instant,
 ): Promise<void> {
-  const overdue = open.filter(({ at }) => elapsedMs(at, now) > SEND_WITHIN_MS);
-  const dead = new Set<string>();
-  for (const process of new Set(overdue.map((attempt) => attempt.process))) {
-    if (!(await store.isLeased(presenceOf(process)))) dead.add(process);
-  }
-  const abandoned = overdue.filter(
-    ({ process, at }) => dead.has(process) || elapsedMs(at, now) > MAX_ATTEMPT_AGE_MS,
-  );
-  if (abandoned.length === 0) return;
+  const olderThan = (ageMs: number): Row<'attempts'>[] => open.filter(({ at }) => elapsedMs(at, now) > ageMs);
+  const abandoned = new Set([
+    ...(await ofDeadProcesses(store, olderThan(SEND_WITHIN_MS))),
+    ...olderThan(MAX_ATTEMPT_AGE_MS),
+  ]);
+  if (abandoned.size === 0) return;
   await writer.append((log) => {
-    for (const attempt of abandoned.filter((each) => isStillOpen(log.view, each))) {
-      const outcome = {
-        attempt: attempt.position,
-        uid: attempt.uid,
-        result: 'unrecorded',
-        failure: null,
-        retryAt: null,
-      } as const;
-      log.add(
-        'slot' in attempt
-          ? { type: 'write-outcome', slot: attempt.slot, written: null, ...outcome }
-          : { type: 'outcome', ...outcome },
-      );
+    for (const { position: attempt, uid, slot } of abandoned) {
+      if (openAttemptFor(log.view, { attempt, uid, slot }))
+        log.add({
+          type: 'outcome',
+          attempt,
+          uid,
+          slot,
+          result: 'unrecorded',
+          written: null,
+          failure: null,
+          retryAt: null,
+        });
     }
   });
 }

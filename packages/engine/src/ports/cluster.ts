@@ -1,13 +1,4 @@
-import type {
-  Failure,
-  Instant,
-  JsonObject,
-  KindInfo,
-  ObjectName,
-  Operation,
-  Propagation,
-  Target,
-} from '@sexton/model';
+import type { Failure, Instant, JsonObject, KindInfo, ObjectName } from '@sexton/model';
 
 /** The server no longer has the history that a cursor or a continue token points into. */
 export interface Expired {
@@ -71,15 +62,7 @@ export interface Watch {
 export type ReadReply =
   { readonly type: 'found'; readonly object: JsonObject } | { readonly type: 'absent' } | Failure;
 
-export type DeleteReply = { readonly type: 'deleted' | 'terminating' | 'absent' | 'conflict' } | Failure;
-
-export type PatchReply = { readonly type: 'patched' | 'absent' | 'conflict' } | Failure;
-
-/** To a create, `conflict` says that the name is taken. */
-export type WriteReply =
-  { readonly type: 'done'; readonly object: JsonObject } | { readonly type: 'absent' | 'conflict' } | Failure;
-
-/** One Kubernetes API server. Whatever it answers, or fails to, is a value: nothing here throws. */
+/** Reads from one Kubernetes API server. Whatever it answers, or fails to, is a value: nothing here throws. */
 export interface Cluster {
   /** Its URL, without credentials. */
   readonly server: string;
@@ -92,22 +75,4 @@ export interface Cluster {
   get(info: KindInfo, name: ObjectName, signal?: AbortSignal): Promise<ReadReply>;
   /** The server's clock, in whole seconds. */
   time(signal: AbortSignal): Promise<{ readonly type: 'time'; readonly at: Instant } | Failure>;
-  /** Merges into the status of this uid at this resourceVersion, or of nothing. */
-  patchStatus(info: KindInfo, target: Target, status: JsonObject, signal: AbortSignal): Promise<PatchReply>;
-  /** Creates an object, and never changes one. Sent within `sendWithinMs`, or never. */
-  create(info: KindInfo, name: ObjectName, manifest: JsonObject, sendWithinMs: number): Promise<WriteReply>;
-  /** Patches this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
-  patch(
-    info: KindInfo,
-    target: Target,
-    operations: readonly Operation[],
-    sendWithinMs: number,
-  ): Promise<WriteReply>;
-  /** Deletes this uid at this resourceVersion, or nothing. Sent within `sendWithinMs`, or never. */
-  delete(
-    info: KindInfo,
-    target: Target,
-    propagation: Propagation,
-    sendWithinMs: number,
-  ): Promise<DeleteReply>;
 }

@@ -1,4 +1,4 @@
-import type { Entry, EntryType, Head, Instant, StoredRecord, Writer } from '@sexton/model';
+import type { Entry, Head, Instant, StoredRecord, StoredType, Writer } from '@sexton/model';
 import type { Column, Query, Row, TableName, Tally, View, Where } from '@sexton/state';
 import type { Continuity } from './continuity.ts';
 import type { OnProgress } from './runtime.ts';
@@ -38,7 +38,8 @@ export interface RecordQuery {
   readonly positions?: readonly number[];
   /** One uid, or any of several. */
   readonly subject?: string | readonly string[];
-  readonly type?: EntryType;
+  /** As it is stored. `storedTypesOf` gives the types under which older releases stored the same records. */
+  readonly type?: StoredType;
   /** Bodies are most of the log's bulk, so they come back null unless asked for. */
   readonly withBodies?: boolean;
   readonly descending?: boolean;

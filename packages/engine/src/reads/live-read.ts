@@ -1,4 +1,11 @@
-import { CRD, type Instant, type ObjectName, type Observation, toObservationOfAny } from '@sexton/model';
+import {
+  CRD,
+  type Identity,
+  type Instant,
+  type ObjectName,
+  type Observation,
+  toObservationOfAny,
+} from '@sexton/model';
 import { definitionOf, epochOf, inThisEpoch, kindNamed, rowOf, WHOLE } from '@sexton/state';
 import type { Cluster, ReadReply } from '../ports/cluster.ts';
 import type { Clock } from '../ports/runtime.ts';
@@ -6,9 +13,10 @@ import type { Appender, StoreReader } from '../ports/store.ts';
 import type { RateLimiter } from '../runtime/rate-limiter.ts';
 import { startEpochIfContradicted } from './contradiction.ts';
 import { type FactsReply, listFacts } from './list-facts.ts';
+import { observe, recordNotFound } from './observe.ts';
 
 export interface ReadPorts {
-  readonly store: StoreReader;
+  readonly store: Pick<StoreReader, 'read'>;
   readonly cluster: Cluster;
   readonly rateLimiter: RateLimiter;
   readonly clock: Clock;
@@ -83,4 +91,13 @@ export function recordRead(log: Appender, { reply, epoch, ...read }: LiveRead): 
     failure: reply.type === 'failed' ? { reason: reply.reason, message: reply.message } : null,
   });
   return !(found && startEpochIfContradicted(log, found, read.basis));
+}
+
+/** Records what a read after a conflict found in the target's place. */
+export function recordReread(log: Appender, target: Identity, read: LiveRead): void {
+  if (!recordRead(log, read) || read.reply.type === 'failed') return;
+  if (read.reply.type === 'present' && read.reply.observation.facts.uid === target.uid)
+    observe(log, read.reply.observation);
+  // Another object under the name is left for the watch to bring, in its proper order.
+  else recordNotFound(log, target);
 }

@@ -1,5 +1,7 @@
 import {
   compareVersions,
+  type EntryOf,
+  type Identity,
   identityOf,
   type ObjectFacts,
   type Observation,
@@ -40,6 +42,17 @@ export function observeDeletion(log: Appender, last: Observation): void {
     { type: 'gone', ...identityOf(observation.facts), evidence: 'event', notBefore: null },
     observation.body,
   );
+}
+
+/** Records that the API server no longer has an object, unless the log knows that already. */
+export function recordNotFound(
+  log: Appender,
+  target: Identity,
+  evidence: EntryOf<'gone'>['evidence'] = 'not-found',
+): void {
+  const object = rowOf(log.view, 'objects', target.uid);
+  if (!object || object.goneAt) return;
+  log.add({ type: 'gone', ...identityOf(target), evidence, notBefore: object.changedAt });
 }
 
 /** The dead stay dead, so an object with no uid of its own needs another stand-in each time that it comes back. */

@@ -15,12 +15,12 @@ class TryAgain extends Error {}
  */
 export function retry<Result>(
   clock: Clock,
-  work: () => Promise<Result>,
+  work: (tries: number) => Promise<Result>,
   waitMsAfter: (result: Result, tries: number) => number | null,
   signal: AbortSignal,
 ): Promise<Result> {
   const once = async (tries: number): Promise<Result> => {
-    const result = await work();
+    const result = await work(tries);
     const waitMs = waitMsAfter(result, tries);
     if (waitMs !== null) await clock.sleep(waitMs, signal);
     if (waitMs === null || signal.aborted) return result;

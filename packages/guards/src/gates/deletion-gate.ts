@@ -19,6 +19,7 @@ import {
   budgetOf,
   committed,
   coverageOf,
+  deleteAttemptOn,
   isActive,
   rowOf,
   ruleNamed,
@@ -32,6 +33,7 @@ const REREAD_AFTER_MS = 10_000;
 
 export interface ClosedGate {
   readonly reason:
+    | 'paused'
     | 'attempt-open'
     | 'backing-off'
     | 'watcher-down'
@@ -44,6 +46,8 @@ export interface ClosedGate {
     | 'target-unverified';
   readonly detail: string;
 }
+
+export const ATTEMPT_OPEN: ClosedGate = { reason: 'attempt-open', detail: 'Another attempt is open.' };
 
 type Gated = Pick<Verdict, 'rule' | 'reason' | 'link' | 'since' | 'radius'> & { readonly target: Identity };
 
@@ -64,7 +68,7 @@ export function closedGate(
   const needsCurrentView = hasChange(decider, 'current-view');
   const rule = ruleNamed(view, verdict.rule);
   const doubt =
-    backingOff(rowOf(view, 'attempts', target.uid), time) ||
+    backingOff(deleteAttemptOn(view, target.uid), time) ||
     staleScope(view, [target, link?.trigger, scopeOfRule(rule)], time) ||
     (rule && isActive(rule) && (uncounted(view, rule, target, time) ?? uncheckedClock(view, rule, since))) ||
     doubtAbout(view, target, time) ||
@@ -85,7 +89,7 @@ export function backingOff(
   attempt: { readonly result: string | null; readonly retryAt: Instant | null } | undefined,
   time: Instant,
 ): ClosedGate | null {
-  if (attempt?.result === null) return { reason: 'attempt-open', detail: 'Another attempt is open.' };
+  if (attempt?.result === null) return ATTEMPT_OPEN;
   return attempt?.retryAt && time < attempt.retryAt
     ? { reason: 'backing-off', detail: `The next attempt is due at ${attempt.retryAt}.` }
     : null;

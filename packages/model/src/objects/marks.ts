@@ -1,3 +1,5 @@
+import { dig, isJsonObject, type JsonObject } from '../json/json.ts';
+
 /** Sexton's own annotations. Other tools' are in conventions/. */
 export const MARKS = {
   keep: 'sexton.dev/keep',
@@ -12,3 +14,9 @@ export const MARKS = {
   generatedFor: 'sexton.dev/generated-for',
   creation: 'sexton.dev/creation',
 } as const;
+
+export function annotate(manifest: JsonObject, marks: JsonObject): void {
+  const [metadata, annotations] = [dig(manifest, 'metadata'), dig(manifest, 'metadata', 'annotations')];
+  if (isJsonObject(metadata))
+    metadata.annotations = { ...(isJsonObject(annotations) && annotations), ...marks };
+}

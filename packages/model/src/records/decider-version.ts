@@ -1,6 +1,9 @@
 /** The version of the logic that decides. Each decision and attempt records it, and replay decides again under it. */
 export const DECIDER_VERSION = 2;
 
+/** For each version of the records' schema, the first decider that wrote it. */
+export const FIRST_DECIDER_OF_FORMAT: Readonly<Record<number, number>> = { 1: 1, 2: 2 };
+
 /**
  * Every change that can alter a verdict or a gate, with the version at which it began. A change made
  * after a release takes the next version, so that what the release decided still replays.

@@ -1,16 +1,17 @@
 import { z } from 'zod';
 import { kindInfo } from '../kinds/kind-info.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
-import { identity, objectName, target } from '../objects/identity.ts';
+import { identity, objectName } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
 import { protection, protectionMarks } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
 import { removalDoubt } from '../rules/removal-doubt.ts';
-import { propagation, ruleSpec } from '../rules/rule-schema.ts';
+import { ruleSpec } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
-import { verdict } from './cleanup-verdict.ts';
-import { failureReason } from './failure.ts';
-import { verb, writeVerdict } from './generate-verdict.ts';
+import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
+import { decisionEntry } from './decision.ts';
+import { recordedFailure } from './failure.ts';
+import { person } from './person.ts';
 import { consent, plan, stepOutcome, stepReason, surroundings, survey, teardownResult } from './teardown.ts';
 
 export const role = z.enum(['watcher', 'planner']);
@@ -24,21 +25,6 @@ export const goneEvidence = z.enum(['event', 'list', 'not-found', 'crd-removed',
 
 /** A read with no name lists the kind, to look for triggers that are known only by uid. */
 export const readResult = z.enum(['absent', 'present', 'listed', 'failed']);
-
-/** Who gave a command. Only under a `token` is that more than their own account. `self` is Sexton, pausing itself. */
-export const person = z.object({
-  username: z.string().min(1).max(300),
-  via: z.enum(['store', 'api', 'token', 'self']),
-});
-export type Person = z.infer<typeof person>;
-
-/** `unrecorded` closes an attempt whose worker died before it could say what happened. */
-export const outcomeResult = z.enum(['deleted', 'terminating', 'absent', 'conflict', 'failed', 'unrecorded']);
-export type OutcomeResult = z.infer<typeof outcomeResult>;
-
-/** `conflict` and `absent` wrote nothing. Whether `failed` did depends on its reason. */
-export const writeResult = z.enum(['done', 'absent', 'conflict', 'failed', 'unrecorded']);
-export type WriteResult = z.infer<typeof writeResult>;
 
 export const ruleVersion = z.object({
   name: z.string(),
@@ -55,8 +41,6 @@ export const ruleVersion = z.object({
 });
 export type RuleVersion = z.infer<typeof ruleVersion>;
 
-const failure = z.object({ reason: failureReason, message: z.string() });
-
 /** An object as a blast radius needs it. */
 export const member = identity.extend({
   ...protectionMarks.shape,
@@ -65,7 +49,11 @@ export const member = identity.extend({
 });
 export type Member = z.infer<typeof member>;
 
-export const liveList = z.object({ kind: z.string(), members: z.array(member), failure: failure.nullable() });
+export const liveList = z.object({
+  kind: z.string(),
+  members: z.array(member),
+  failure: recordedFailure.nullable(),
+});
 export type LiveList = z.infer<typeof liveList>;
 
 /** The last record that a pruning drops. The chain goes on from its hash. */
@@ -129,7 +117,7 @@ export const logEntry = z.discriminatedUnion('type', [
     kind: z.string(),
     namespace: z.string(),
     state: coverageState,
-    failure: failure.nullable(),
+    failure: recordedFailure.nullable(),
     missingVerbs: z.array(z.string()),
     /** Live again from its cursor after a break, with no list since to vouch for what went before. */
     resumed: z.boolean(),
@@ -156,7 +144,7 @@ export const logEntry = z.discriminatedUnion('type', [
     foundUid: z.string().nullable(),
     /** Of the objects in a list, those that the log had never seen. */
     unseenUids: z.array(z.string()),
-    failure: failure.nullable(),
+    failure: recordedFailure.nullable(),
   }),
   entry('listed', { namespace: z.string(), startedAt: instant, lists: z.array(liveList) }),
   entry('step', {
@@ -173,55 +161,9 @@ export const logEntry = z.discriminatedUnion('type', [
     /** How many decisions the background pass found that the planner should have made already. */
     differences: z.int(),
   }),
-  entry('decision', {
-    ...verdict.shape,
-    decider: z.int(),
-    executor: z.literal('engine'),
-    basis: z.int(),
-    time: instant,
-  }),
-  entry('attempt', {
-    decider: z.int(),
-    decision: z.int(),
-    /** One of these two is null. */
-    rule: z.string().nullable(),
-    teardown: z.int().nullable(),
-    target,
-    propagation,
-  }),
-  entry('outcome', {
-    attempt: z.int(),
-    uid: z.string(),
-    result: outcomeResult,
-    failure: failure.nullable(),
-    retryAt: instant.nullable(),
-  }),
-  entry('write-decision', { ...writeVerdict.shape, decider: z.int(), basis: z.int(), time: instant }),
-  entry('write-attempt', {
-    decider: z.int(),
-    decision: z.int(),
-    ...writeVerdict.pick({ trigger: true, slot: true, rule: true, target: true, change: true }).shape,
-    verb,
-    aim: z.string(),
-    /** For a downstream: its template's index, and what that came to, as JSON. */
-    template: z.int().nullable(),
-    manifest: z.string().nullable(),
-    /** For all but a create: the JSON Patch, to which the preconditions are added. */
-    patch: z.string().nullable(),
-  }),
-  entry('write-outcome', {
-    attempt: z.int(),
-    /** The trigger's. */
-    uid: z.string(),
-    slot: z.string(),
-    result: writeResult,
-    /** All that is taken from a reply. The object itself comes by the watch alone, in its proper order. */
-    written: z
-      .object({ uid: z.string(), resourceVersion: z.string(), accepted: z.string().nullable() })
-      .nullable(),
-    failure: failure.nullable(),
-    retryAt: instant.nullable(),
-  }),
+  decisionEntry,
+  attemptEntry,
+  outcomeEntry,
   entry('audit', deleteRequest.shape),
   entry('pruned', {
     /** Null under --retain. */
@@ -241,17 +183,6 @@ export const logEntry = z.discriminatedUnion('type', [
     teardowns: z.array(z.string()),
     gaps: z.array(z.string()),
   }),
-  /** Its body is the manifest that is sent. The command sends it, with its caller's rights. */
-  entry('restore-attempt', { by: person, ...identity.shape, source: z.int() }),
-  entry('restore-outcome', {
-    attempt: z.int(),
-    /** As in the attempt, that of the object that was deleted. */
-    uid: z.string(),
-    result: writeResult,
-    createdUid: z.string().nullable(),
-    failure: failure.nullable(),
-  }),
-  entry('release', { by: person, target }),
   entry('teardown', {
     decider: z.int(),
     by: person,
@@ -275,15 +206,6 @@ export const logEntry = z.discriminatedUnion('type', [
     /** The uids of later waves' webhook configurations that hold this one up, and now go with it. */
     deadWebhooks: z.array(z.string()),
   }),
-  entry('teardown-decision', {
-    decider: z.int(),
-    /** The command carries it out, with its caller's rights. No worker ever does. */
-    executor: z.literal('teardown'),
-    teardown: z.int(),
-    target,
-    action: z.enum(['delete', 'hold']),
-    ...stepReason.shape,
-  }),
   entry('teardown-ended', {
     teardown: z.int(),
     result: teardownResult,
@@ -297,7 +219,13 @@ export type EntryOf<Type extends EntryType> = Extract<Entry, { type: Type }>;
 
 /** The uid that an entry is about. Records are indexed by it. */
 export function subjectOf(entry: Entry): string | null {
-  if ('trigger' in entry) return entry.trigger.uid;
-  if ('target' in entry) return entry.target.uid;
-  return entry.type !== 'cluster-pinned' && 'uid' in entry ? entry.uid : null;
+  if (entry.type === 'cluster-pinned') return null;
+  if ('uid' in entry) return entry.uid;
+  if (entry.type !== 'decision') return null;
+  return entry.controller === 'generate' ? entry.trigger.uid : entry.target.uid;
+}
+
+/** Whether an entry is a decision, an attempt or an outcome in one of a trigger's slots for generation. */
+export function isOfGeneration(entry: Entry): boolean {
+  return 'slot' in entry && isGenerateSlot(entry.slot);
 }

@@ -41,3 +41,6 @@ export function isFailure(reply: { readonly type: string }): reply is Failure {
 export function isTransient(reason: FailureReason): boolean {
   return ['throttled', 'no-reply', 'server-error', 'unreachable'].includes(reason);
 }
+
+export const recordedFailure = z.object({ reason: failureReason, message: z.string() });
+export type RecordedFailure = z.infer<typeof recordedFailure>;

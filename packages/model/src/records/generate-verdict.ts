@@ -57,15 +57,15 @@ export const writeVerdict = z.object({
   aim: z.string().nullable(),
   /** For an update, the digest of its patch. */
   change: z.string().nullable(),
-  /** For an enforced rule's own downstream, the rule's `born`. By this it takes up again one that it had let go. */
-  tenure: z.int().nullable(),
+  /** For an enforced rule's own downstream, the rule's `instance`. This is how a rule comes to manage again what it had let go. */
+  ruleInstance: z.int().nullable(),
   wakeAt: instant.nullable(),
   evidence: z.array(evidence),
 });
 export type WriteVerdict = z.infer<typeof writeVerdict>;
 
 export type WriteFinding = Pick<WriteVerdict, 'action' | 'reason' | 'detail'> &
-  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'change' | 'tenure' | 'wakeAt' | 'evidence'>>;
+  Partial<Pick<WriteVerdict, 'verb' | 'target' | 'aim' | 'change' | 'ruleInstance' | 'wakeAt' | 'evidence'>>;
 
 const CONCLUSION = [
   'epoch',
@@ -75,7 +75,7 @@ const CONCLUSION = [
   'reason',
   'aim',
   'change',
-  'tenure',
+  'ruleInstance',
   'wakeAt',
 ] as const;
 type Conclusion = Pick<WriteVerdict, (typeof CONCLUSION)[number] | 'target'>;

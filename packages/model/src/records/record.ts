@@ -49,7 +49,7 @@ export function tryDecodeRecord(stored: StoredRecord): LogRecord | null {
   const { position, at, version, build, process, type, data, body } = stored;
   if (version < 1 || version > RECORD_VERSION) return null;
   const fields = Object.assign({}, typeof data === 'object' ? data : {}, { type });
-  const parsed = logEntry.safeParse(upgradeEntry(version, type, fields));
+  const parsed = logEntry.safeParse(upgradeEntry(stored, fields));
   if (!parsed.success) return null;
   return { position, at, build, process, entry: parsed.data, body };
 }

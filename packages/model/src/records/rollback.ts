@@ -1,4 +1,4 @@
-import type { Person } from './entries.ts';
+import type { Person } from './person.ts';
 
 /** How Sexton can tell that its store has gone back in time, or may have. */
 export type Rollback = 'copied' | 'imported' | 'promoted' | 'records-lost';

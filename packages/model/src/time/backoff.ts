@@ -3,6 +3,10 @@ export interface BackoffPolicy {
   readonly capMs: number;
 }
 
+export const WORKER_BACKOFF: BackoffPolicy = { firstMs: 1000, capMs: 300_000 };
+/** A person is waiting for a command, so it tries again sooner. */
+export const COMMAND_BACKOFF: BackoffPolicy = { firstMs: 500, capMs: 10_000 };
+
 /** A server can ask for any wait. Past this one, Sexton asks again and is told again. */
 const MAX_RETRY_AFTER_MS = 3_600_000;
 

@@ -23,6 +23,10 @@ export const MAX_PASS_AGE_MS = 900_000;
 /** A planner whose clock is further than this from the API server's lets nothing expire. */
 export const MAX_CLOCK_OFFSET_MS = 30_000;
 
+export function isSkewed(offsetMs: number): boolean {
+  return Math.abs(offsetMs) > MAX_CLOCK_OFFSET_MS;
+}
+
 /** The API server is told to give up on a create after this long. So by the second, one has landed or never will. */
 export const WRITE_TIMEOUT_MS = 15_000;
 export const LANDS_WITHIN_MS = SEND_WITHIN_MS + WRITE_TIMEOUT_MS + 5000;

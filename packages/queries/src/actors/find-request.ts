@@ -88,8 +88,8 @@ async function earliestMoment(
   { kind, createdAt }: Row<'objects'>,
   { start }: Departure,
 ): Promise<Instant> {
-  const born = createdAt ?? start.to;
-  if (start.version === null) return latest(born, start.from && plus(start.from, -SKEW_MS));
+  const instance = createdAt ?? start.to;
+  if (start.version === null) return latest(instance, start.from && plus(start.from, -SKEW_MS));
   const recently = plus(start.to, -WATCH_LAG_MS);
   const changes = (
     await snapshot.records({ type: 'coverage', upTo: start.position, descending: true, limit: 500 })
@@ -97,5 +97,5 @@ async function earliestMoment(
   const last = changes
     .filter((record) => isRecordOf(record, 'coverage'))
     .find(({ entry }) => entry.kind === kind);
-  return last && (last.entry.state !== 'live' || last.at > recently) ? born : latest(born, recently);
+  return last && (last.entry.state !== 'live' || last.at > recently) ? instance : latest(instance, recently);
 }

@@ -1,6 +1,7 @@
 import { describeObject, type EntryOf, type LogRecord, sameJson } from '@sexton/model';
 import { listed } from '../caveats.ts';
 import { narrate } from '../why/narrate.ts';
+import { labelOf } from '../why/record-label.ts';
 import type { Frame, Tie } from './report.ts';
 
 type Version = EntryOf<'observed'>;
@@ -11,7 +12,9 @@ export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Fr
   let last: Version | undefined;
   let isGone = false;
   for (const { entry, position, at } of records) {
-    const base = { position, at, uid, type: entry.type };
+    const type = labelOf(entry);
+    if (type === null) continue;
+    const base = { position, at, uid, type };
     if (entry.type !== 'observed') {
       if (entry.type !== 'gone' || !isGone)
         frames.push({ ...base, state: entry.type === 'gone' ? 'gone' : null, summary: narrate(entry) });

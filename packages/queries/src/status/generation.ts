@@ -9,10 +9,10 @@ import {
   plus,
   type WriteReason,
 } from '@sexton/model';
-import { type Row, rowOf, ruleNamed, type View, writeAttemptIn } from '@sexton/state';
+import { attemptIn, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
 import { toRef, toWriteItem } from '../generated.ts';
 import type { Status, StatusProblem } from './report.ts';
-import { MAX_FAILING_MS, MAX_IDLE_MS, stalled } from './work.ts';
+import { isAttempting, MAX_FAILING_MS, MAX_IDLE_MS, stalled } from './work.ts';
 
 const MAX_WAITING_NAMED = 20;
 /** This many writes in a row with one aim, all of which succeeded, were each undone by something. */
@@ -136,15 +136,15 @@ async function writeNotices(snapshot: Snapshot, now: Instant): Promise<StatusPro
       next: `Run "sexton generated --state held --rule ${rule}".`,
     }),
   );
-  const fights = { result: 'done', streak: { atLeast: CONTESTED_STREAK }, retryAt: { above: now } };
-  const [fight] = await snapshot.select('write_attempts', { where: fights, orderBy: 'position', limit: 1 });
+  const fights = { result: 'done', count: { atLeast: CONTESTED_STREAK }, retryAt: { above: now } };
+  const [fight] = await snapshot.select('attempts', { where: fights, orderBy: 'position', limit: 1 });
   const [slot] = fight
     ? await snapshot.select('writes', { where: { uid: fight.uid, slot: fight.slot } })
     : [];
   if (fight && slot) {
     notices.push({
       code: 'contested',
-      message: `Sexton has written ${describeObject(slot.target)} ${fight.streak} times in a row, and something keeps undoing it.`,
+      message: `Sexton has written ${describeObject(slot.target)} ${fight.count} times in a row, and something keeps undoing it.`,
       next: `Stop whatever does, or take the field out of the rule ${slot.rule}. Until then Sexton writes ever more slowly.`,
     });
   }
@@ -158,8 +158,7 @@ async function writeProblems(snapshot: Snapshot, now: Instant): Promise<StatusPr
     orderBy: 'owedAt',
     limit: 1,
   });
-  const [last] = overdue ? await snapshot.records({ type: 'write-attempt', descending: true, limit: 1 }) : [];
-  if (overdue?.owedAt && !(last && elapsedMs(last.at, now) <= MAX_IDLE_MS)) {
+  if (overdue?.owedAt && !(await isAttempting(snapshot, 'generate', now))) {
     const gate = await snapshot.evaluate((view) => closedWriteGate(view, overdue, now));
     problems.push(
       stalled(`A write to ${describeObject(overdue.target)}`, elapsedMs(overdue.owedAt, now), gate),
@@ -170,7 +169,7 @@ async function writeProblems(snapshot: Snapshot, now: Instant): Promise<StatusPr
   const failing = await snapshot.select('writes', { where: { state: 'failing' }, orderBy: 'at', limit: 100 });
   const lasting = await snapshot.evaluate((view) =>
     failing.flatMap((row) => {
-      const attempt = writeAttemptIn(view, row.uid, row.slot);
+      const attempt = attemptIn(view, row.uid, row.slot);
       return attempt?.failure === 'invalid' || elapsedMs(row.at, now) > MAX_FAILING_MS
         ? { row, message: attempt?.message }
         : [];

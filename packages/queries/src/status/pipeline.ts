@@ -1,9 +1,10 @@
 import type { Snapshot } from '@sexton/engine';
-import { describeOffset, isSkewed } from '@sexton/guards';
+import { describeOffset } from '@sexton/guards';
 import {
   elapsedMs,
   formatDuration,
   GENERATE_RULE,
+  isSkewed,
   type LeaderRole,
   MAX_HEARTBEAT_AGE_MS,
   MAX_PASS_AGE_MS,

@@ -1,12 +1,22 @@
+import { gateOfDeletion } from '@sexton/controllers';
 import type { Snapshot } from '@sexton/engine';
-import { type ClosedGate, closedGate, opensWithRead } from '@sexton/guards';
-import { describeObject, elapsedMs, formatDuration, type Instant, plus } from '@sexton/model';
+import { type ClosedGate, opensWithRead } from '@sexton/guards';
+import { latestRecordsOfType } from '@sexton/log';
+import {
+  type ControllerName,
+  describeObject,
+  elapsedMs,
+  formatDuration,
+  type Instant,
+  plus,
+} from '@sexton/model';
 import type { Row } from '@sexton/state';
 import type { StatusProblem } from './report.ts';
 
 /** A backlog is fine for as long as it moves. */
 export const MAX_IDLE_MS = 20_000;
 export const MAX_FAILING_MS = 300_000;
+const ATTEMPTS_READ = 500;
 
 export async function waitingWork(
   snapshot: Snapshot,
@@ -42,13 +52,21 @@ async function stalledWork(
   oldest: Row<'deletions'>,
 ): Promise<StatusProblem[]> {
   const waitedMs = elapsedMs(oldest.owedAt ?? now, now);
-  const [attempt] = await snapshot.records({ type: 'attempt', descending: true, limit: 1 });
-  if (waitedMs <= MAX_IDLE_MS || (attempt && elapsedMs(attempt.at, now) <= MAX_IDLE_MS)) return [];
-  const gate = await snapshot.evaluate((view) => {
-    const verdict = view.rows('verdicts', oldest.uid).find(({ rule }) => rule === oldest.rule);
-    return verdict && closedGate(view, { ...verdict, target: oldest }, now);
-  });
+  if (waitedMs <= MAX_IDLE_MS || (await isAttempting(snapshot, 'cleanup', now))) return [];
+  const gate = await snapshot.evaluate((view) => gateOfDeletion(view, oldest, now));
   return [stalled(`Deleting ${describeObject(oldest)}`, waitedMs, gate)];
+}
+
+/** Whether a controller's backlog moves. */
+export async function isAttempting(
+  snapshot: Snapshot,
+  controller: ControllerName,
+  now: Instant,
+): Promise<boolean> {
+  const attempts = await latestRecordsOfType(snapshot, 'attempt', { limit: ATTEMPTS_READ });
+  return attempts.some(
+    ({ entry, at }) => entry.controller === controller && elapsedMs(at, now) <= MAX_IDLE_MS,
+  );
 }
 
 export function stalled(work: string, waitedMs: number, gate: ClosedGate | null | undefined): StatusProblem {

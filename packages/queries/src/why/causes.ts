@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
-import { decodeRecord, type EntryOf, type TriggerRef } from '@sexton/model';
-import { ownersOf, type Row, rowOf } from '@sexton/state';
+import { type DecisionOf, decodeRecord, isDecisionOf, type TriggerRef } from '@sexton/model';
+import { deleteAttemptOn, ownersOf, type Row, rowOf } from '@sexton/state';
 import { deleterOf, isSextons } from '../actors/deleter.ts';
 import { toRef } from '../generated.ts';
 import { cascadeOf } from './cascade.ts';
@@ -13,17 +13,17 @@ const MAX_CAUSES = 1000;
 export async function decisionAt(
   snapshot: Snapshot,
   position: number | null | undefined,
-): Promise<EntryOf<'decision'> | undefined> {
+): Promise<DecisionOf<'cleanup'> | undefined> {
   const [stored] = position ? await snapshot.records({ positions: [position], limit: 1 }) : [];
   const entry = stored && decodeRecord(stored).entry;
-  return entry?.type === 'decision' ? entry : undefined;
+  return entry && isDecisionOf(entry, 'cleanup') ? entry : undefined;
 }
 
 /** What led to an object's deletion, nearest first, as far back as the log shows. `decision` is the one that stands for it. */
 export async function causesOf(
   snapshot: Snapshot,
   object: Row<'objects'>,
-  decision: EntryOf<'decision'> | undefined,
+  decision: DecisionOf<'cleanup'> | undefined,
 ): Promise<Pick<Why, 'causes' | 'causesTruncated'>> {
   const { steps, isTruncated } = await stepsBackFrom(snapshot, object, decision);
   const causes: Cause[] = [];
@@ -49,7 +49,7 @@ export async function causesOf(
 export async function stepsBackFrom(
   snapshot: Snapshot,
   object: Row<'objects'>,
-  decision: EntryOf<'decision'> | undefined,
+  decision: DecisionOf<'cleanup'> | undefined,
   stepBefore = (uid: string): Promise<Step | undefined> => stepBeforeUid(snapshot, uid),
 ): Promise<{ steps: Step[]; isTruncated: boolean }> {
   const steps: Step[] = [];
@@ -81,7 +81,7 @@ export type Step = Pick<Cause, 'link' | 'certainty'> & { readonly name: TriggerR
 async function causeOf(
   snapshot: Snapshot,
   object: Row<'objects'>,
-  decision: EntryOf<'decision'> | undefined,
+  decision: DecisionOf<'cleanup'> | undefined,
 ): Promise<Step | undefined> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
   const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isSextons(deletion);
@@ -111,7 +111,7 @@ export async function suspectedOwnerOf(
     return owners.find((owner) => {
       const [deletion, attempt] = [
         rowOf(view, 'deletions', owner?.uid ?? ''),
-        rowOf(view, 'attempts', owner?.uid ?? ''),
+        deleteAttemptOn(view, owner?.uid ?? ''),
       ];
       const leftAt = object.leavingPosition ?? object.gonePosition ?? 0;
       return deletion && isSextons(deletion) && attempt && attempt.position < leftAt;

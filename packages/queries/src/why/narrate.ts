@@ -1,12 +1,15 @@
 import { describeOffset } from '@sexton/guards';
 import {
   type Action,
+  type Attempt,
+  type Decision,
   describeObject,
   type Entry,
   type EntryOf,
+  type Outcome,
   type OutcomeResult,
+  SLOTS,
   type Verb,
-  type WriteResult,
 } from '@sexton/model';
 import { listed } from '../caveats.ts';
 
@@ -21,10 +24,11 @@ const DECIDED: Readonly<Record<Action, string>> = {
 const ANSWERED: Readonly<Record<OutcomeResult, string>> = {
   deleted: 'The API server deleted it.',
   terminating: 'The API server accepted the request, and began to delete it.',
+  done: 'The API server carried it out.',
   absent: 'NotFound: it was already gone.',
   conflict: 'Conflict: it had changed, so nothing was deleted.',
   failed: 'Failed',
-  unrecorded: 'No reply is on record: the worker stopped, or lost the store.',
+  unrecorded: 'No reply is on record: its process stopped, or lost the store.',
 };
 
 const TO_WRITE: Readonly<Record<Verb, string>> = {
@@ -32,12 +36,6 @@ const TO_WRITE: Readonly<Record<Verb, string>> = {
   release: 'Take the finalizer off',
   create: 'Create it',
   update: 'Update it',
-};
-
-const WRITTEN: Readonly<Record<WriteResult, string>> = {
-  ...ANSWERED,
-  done: 'The API server carried it out.',
-  conflict: 'Conflict: it had changed, so nothing was written.',
 };
 
 /** One record, as a sentence in an object's story. */
@@ -73,29 +71,11 @@ export function narrate(entry: Entry, role?: string): string {
     case 'teardown':
       return `${entry.by.username} began a teardown of ${listed(entry.sources)}, with ${entry.plan.steps.filter(({ action }) => action === 'delete').length} to delete.`;
     case 'decision':
-    case 'teardown-decision':
-      return `${DECIDED[entry.action]} ${entry.detail}`;
+      return `${narrateAction(entry)} ${entry.detail}`.trim();
     case 'attempt':
-      return `DELETE, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;
-    case 'write-decision':
-      return `${narrateWrite(entry)} ${entry.detail}`.trim();
-    case 'write-attempt':
-      return entry.verb === 'create'
-        ? `POST ${describeObject(entry.target)}, from generate[${entry.template}] for ${describeObject(entry.trigger)}.`
-        : `PATCH, only if the uid is ${entry.target.uid} and the version is ${entry.target.resourceVersion}.`;
+      return narrateAttempt(entry);
     case 'outcome':
-    case 'write-outcome':
-      if (!entry.failure) return entry.type === 'outcome' ? ANSWERED[entry.result] : WRITTEN[entry.result];
-      return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message} The retry is due at ${entry.retryAt}.`;
-    case 'release':
-      return `${entry.by.username} ran release-finalizers on it, at version ${entry.target.resourceVersion}.`;
-    case 'restore-attempt':
-      return `${entry.by.username} set out to restore it, as it was at record ${entry.source}.`;
-    case 'restore-outcome':
-      if (entry.failure) return `${ANSWERED.failed} (${entry.failure.reason}): ${entry.failure.message}`;
-      return entry.createdUid
-        ? `It was created again, with the uid ${entry.createdUid}.`
-        : 'Its name was taken, so nothing was written.';
+      return narrateOutcome(entry);
     case 'rule-removed':
       return `${entry.name} was removed.`;
     default:
@@ -103,10 +83,37 @@ export function narrate(entry: Entry, role?: string): string {
   }
 }
 
-function narrateWrite({ action, verb }: EntryOf<'write-decision'>): string {
-  if (action === 'write' || action === 'dry-run')
-    return `${verb && TO_WRITE[verb]}${action === 'dry-run' ? ', were this not a dry run' : ''}.`;
-  return action === 'none' ? '' : action === 'hold' ? DECIDED.hold : DECIDED.wait;
+function narrateAction(decision: Decision): string {
+  if (decision.controller === 'cleanup' || decision.controller === 'teardown')
+    return DECIDED[decision.action];
+  const { action } = decision;
+  if (action === 'none') return '';
+  if (action !== 'write' && action !== 'dry-run') return action === 'hold' ? DECIDED.hold : DECIDED.wait;
+  const verb = 'verb' in decision ? decision.verb : decision.controller === 'restore' ? 'create' : 'release';
+  return `${verb && TO_WRITE[verb]}${action === 'dry-run' ? ', were this not a dry run' : ''}.`;
+}
+
+function narrateAttempt(attempt: Attempt): string {
+  const { target, effect } = attempt;
+  if (attempt.controller === 'restore')
+    return `${attempt.by.username} set out to restore it, as it was at record ${attempt.source}.`;
+  if (attempt.controller === 'release')
+    return `${attempt.by.username} ran release-finalizers on it, at version ${target.resourceVersion}.`;
+  return attempt.effect === 'create'
+    ? `POST ${describeObject(target)}, from generate[${attempt.template}] for ${describeObject(attempt.trigger)}.`
+    : `${effect.toUpperCase()}, only if the uid is ${target.uid} and the version is ${target.resourceVersion}.`;
+}
+
+function narrateOutcome({ slot, result, written, failure, retryAt }: Outcome): string {
+  if (slot === SLOTS.restore && written) return `It was created again, with the uid ${written.uid}.`;
+  if (slot === SLOTS.restore && (result === 'conflict' || failure?.reason === 'contended'))
+    return 'Its name was taken, so nothing was written.';
+  if (result === 'conflict' && slot !== SLOTS.delete)
+    return 'Conflict: it had changed, so nothing was written.';
+  if (!failure) return ANSWERED[result];
+  // A command may give up, and then there is no retry.
+  const retry = slot === SLOTS.restore || slot === SLOTS.release ? '' : ` The retry is due at ${retryAt}.`;
+  return `${ANSWERED.failed} (${failure.reason}): ${failure.message}${retry}`;
 }
 
 function narrateAbsence({ evidence, notBefore }: EntryOf<'gone'>): string {

@@ -1,32 +1,27 @@
 import type { Snapshot } from '@sexton/engine';
+import { latestRecordsOfType } from '@sexton/log';
 import {
+  type DecisionOf,
   decodeRecord,
-  type EntryType,
+  type Entry,
   FINALIZER_SLOT,
+  isDecisionOf,
+  isOfGeneration,
   isRecordOf,
   type LogRecord,
+  SLOTS,
   sameConclusion,
   sameJson,
 } from '@sexton/model';
 import type { GenerationFacts } from './generation.ts';
 import { narrate } from './narrate.ts';
+import { labelOf } from './record-label.ts';
 import type { EvidenceItem } from './report.ts';
 
 /** An object can fail to be deleted for weeks. Its story is told from this many records of each type. */
 const MAX_OF_EACH = 25;
-const OWN_TYPES: readonly EntryType[] = [
-  'decision',
-  'attempt',
-  'outcome',
-  'gone',
-  'release',
-  'restore-attempt',
-  'restore-outcome',
-  'teardown-decision',
-];
-const WRITE_TYPES: readonly EntryType[] = ['write-decision', 'write-attempt', 'write-outcome'];
 /** A trigger's records are of all its slots together, so more are read than are told. */
-const MAX_WRITES_READ = 500;
+const MAX_READ_OF_EACH = 500;
 
 export interface Story {
   readonly records: readonly LogRecord[];
@@ -41,17 +36,16 @@ export async function storyOf(
   lastSeen: number,
   origin: GenerationFacts['origin'],
 ): Promise<Story> {
-  const own = [
-    ...(await writesIn(snapshot, uid, FINALIZER_SLOT)),
-    ...(origin ? await writesOf(snapshot, uid, origin) : []),
-  ];
+  const latest = await latestAbout(snapshot, uid);
+  const own = [...inSlot(latest, FINALIZER_SLOT), ...(origin ? await writesOf(snapshot, uid, origin) : [])];
   let cut = 0;
-  for (const type of OWN_TYPES) {
-    const page = await snapshot.records({ subject: uid, type, descending: true, limit: MAX_OF_EACH + 1 });
+  for (const page of byLabel(latest.filter(({ entry }) => !isOfGeneration(entry)))) {
     cut = Math.max(cut, page[MAX_OF_EACH]?.position ?? 0);
-    own.push(...page.map(decodeRecord));
+    own.push(...page.slice(0, MAX_OF_EACH + 1));
   }
-  const decisions = own.filter((record) => isRecordOf(record, 'decision'));
+  const decisions = own.filter((record): record is LogRecord<DecisionOf<'cleanup'>> =>
+    isDecisionOf(record.entry, 'cleanup'),
+  );
   // The planner and a worker can both come to one conclusion before either sees the other's.
   const echoes = decisions.filter(({ entry }, index) => {
     const before = decisions[index + 1]?.entry;
@@ -63,8 +57,8 @@ export async function storyOf(
 
   const roles = new Map<number, string>();
   for (const { entry } of told) {
-    if (entry.type === 'teardown-decision') roles.set(entry.teardown, 'teardown');
-    if (entry.type === 'decision' || entry.type === 'write-decision')
+    if (isDecisionOf(entry, 'teardown')) roles.set(entry.teardown, 'teardown');
+    if (entry.type === 'decision' && 'evidence' in entry)
       for (const { position, role } of entry.evidence) roles.set(position, role);
   }
   if (origin) roles.set(origin.attempt, 'creation');
@@ -78,10 +72,8 @@ export async function storyOf(
   const evidence = records.map(({ position, at, entry, build, process }) => ({
     position,
     at,
-    type: entry.type,
-    role:
-      roles.get(position) ??
-      (entry.type === 'gone' ? 'object' : entry.type.replace(/^(write|teardown)-|(?<=^restore)-.*/, '')),
+    type: labelOf(entry) ?? entry.type,
+    role: roles.get(position) ?? roleOf(entry),
     summary: narrate(entry, roles.get(position)),
     build,
     process,
@@ -89,15 +81,28 @@ export async function storyOf(
   return { records, evidence, isTruncated: cut > 0 };
 }
 
-async function writesIn(snapshot: Snapshot, trigger: string, slot: string): Promise<LogRecord[]> {
+function roleOf(entry: Entry): string {
+  if (entry.type === 'gone') return 'object';
+  const slot = 'slot' in entry ? entry.slot : undefined;
+  return slot === SLOTS.restore ? 'restore' : slot === SLOTS.release ? 'release' : entry.type;
+}
+
+/** Each type's newest come first. */
+async function latestAbout(snapshot: Snapshot, subject: string): Promise<LogRecord[]> {
   const found: LogRecord[] = [];
-  for (const type of WRITE_TYPES) {
-    const page = (
-      await snapshot.records({ subject: trigger, type, descending: true, limit: MAX_WRITES_READ })
-    ).map(decodeRecord);
-    found.push(...page.filter(({ entry }) => 'slot' in entry && entry.slot === slot).slice(0, MAX_OF_EACH));
-  }
+  for (const type of ['decision', 'attempt', 'outcome', 'gone'] as const)
+    found.push(...(await latestRecordsOfType(snapshot, type, { subject, limit: MAX_READ_OF_EACH })));
   return found;
+}
+
+function byLabel(records: readonly LogRecord[]): LogRecord[][] {
+  const labels = new Set(records.flatMap(({ entry }) => labelOf(entry) ?? []));
+  return [...labels].map((label) => records.filter(({ entry }) => labelOf(entry) === label));
+}
+
+function inSlot(records: readonly LogRecord[], slot: string): LogRecord[] {
+  const own = records.filter(({ entry }) => 'slot' in entry && entry.slot === slot);
+  return byLabel(own).flatMap((page) => page.slice(0, MAX_OF_EACH));
 }
 
 /** A slot can have had several objects. These are the requests that made and changed one, with their decisions. */
@@ -106,12 +111,12 @@ async function writesOf(
   uid: string,
   origin: NonNullable<GenerationFacts['origin']>,
 ): Promise<LogRecord[]> {
-  const records = await writesIn(snapshot, origin.trigger, origin.slot);
+  const records = inSlot(await latestAbout(snapshot, origin.trigger), origin.slot);
   const attempts = records
-    .filter((record) => isRecordOf(record, 'write-attempt'))
+    .filter((record) => isRecordOf(record, 'attempt'))
     .filter(({ position, entry }) => position === origin.attempt || entry.target.uid === uid);
   const positions = new Set(attempts.flatMap(({ position, entry }) => [position, entry.decision]));
   return records.filter(({ position, entry }) =>
-    positions.has(entry.type === 'write-outcome' ? entry.attempt : position),
+    positions.has(entry.type === 'outcome' ? entry.attempt : position),
   );
 }

@@ -1,5 +1,5 @@
 import { person } from '@sexton/model';
-import { rowOf, teardownAt, type View } from '@sexton/state';
+import { deleteAttemptOn, teardownAt, type View } from '@sexton/state';
 import { z } from 'zod';
 import { listed } from '../caveats.ts';
 
@@ -21,7 +21,7 @@ type TeardownRef = z.infer<typeof teardownRef>;
 /** The teardown that deleted an object or, failing that, the last one to have it in its plan. */
 export function teardownOf(view: View, uid: string): TeardownRef | null {
   const steps = view.rows('teardown_steps', uid).toSorted((a, b) => b.teardown - a.teardown);
-  const step = steps.find(({ teardown }) => teardown === rowOf(view, 'attempts', uid)?.teardown) ?? steps[0];
+  const step = steps.find(({ teardown }) => teardown === deleteAttemptOn(view, uid)?.teardown) ?? steps[0];
   const teardown = step && teardownAt(view, step.teardown);
   if (!step || !teardown) return null;
   const { position, at, by, sources, endedAs } = teardown;

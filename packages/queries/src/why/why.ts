@@ -1,7 +1,7 @@
 import { decide } from '@sexton/controllers';
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { closedGate, opensWithRead } from '@sexton/guards';
-import { describeObject, type EntryOf, isRecordOf } from '@sexton/model';
+import { type DecisionOf, describeObject, isRecordOf } from '@sexton/model';
 import { ownersOf, type Row, type View } from '@sexton/state';
 import { deleterOf } from '../actors/deleter.ts';
 import { caveatsOf } from '../caveats.ts';
@@ -42,7 +42,7 @@ export async function explain(store: StoreReader, clock: Clock, query: WhyQuery)
 
 interface Standing {
   readonly object: Row<'objects'>;
-  readonly decision: EntryOf<'decision'> | undefined;
+  readonly decision: DecisionOf<'cleanup'> | undefined;
   readonly item: DeletionItem;
   readonly gist: Pick<Gist, 'cause' | 'isRehearsal' | 'detail'>;
   /** Sentences that follow the headline. */

@@ -1,4 +1,11 @@
-import { addressOf, isRetraction, type RecordOf, sameJson, type Verdict } from '@sexton/model';
+import {
+  addressOf,
+  type DecisionOf,
+  isRetraction,
+  type LogRecord,
+  sameJson,
+  type Verdict,
+} from '@sexton/model';
 import { triggerUidOf } from '../fights.ts';
 import type { Row } from '../tables/tables.ts';
 import { replaceRow, rowOf, type Tables } from '../tables/view.ts';
@@ -6,7 +13,7 @@ import { letGo } from './fold-generated.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdict } from './set-verdicts.ts';
 
-export function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
+export function foldCleanupDecision(tables: Tables, record: LogRecord<DecisionOf<'cleanup'>>): void {
   const verdict = record.entry;
   const { uid, namespace, resourceVersion } = verdict.target;
   const object = rowOf(tables, 'objects', uid);
@@ -99,7 +106,7 @@ function carriedOver(standing: Row<'verdicts'> | undefined, verdict: Verdict & {
 
 function trackDownstream(
   tables: Tables,
-  { entry: { target, rule, link, reason }, at }: RecordOf<'decision'>,
+  { entry: { target, rule, link, reason }, at }: LogRecord<DecisionOf<'cleanup'>>,
 ): void {
   const { uid } = target;
   const known = tables.rows('downstreams', uid).find((row) => row.rule === rule);

@@ -1,24 +1,30 @@
 import {
+  type AttemptOf,
   addressOf,
   digText,
   GENERATE_RULE,
+  keyOfAttempt,
   LANDS_WITHIN_MS,
+  type LogRecord,
   MARKS,
   nameOf,
   parseJson,
   plus,
   type RecordOf,
 } from '@sexton/model';
-import { isUnseen, lineageOf, tokenOf } from '../generated.ts';
+import { isUnseen, lineageOf } from '../generated.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, ruleNamed, type Tables, WHOLE } from '../tables/view.ts';
 
 type Identity = Row<'generated'>;
 
 /** From here on cleanup is owed, whatever becomes of the request, its sender or the trigger. */
-export function intendCreation(tables: Tables, { entry, position, at }: RecordOf<'write-attempt'>): void {
+export function intendCreation(
+  tables: Tables,
+  { entry, position, at }: LogRecord<AttemptOf<'generate'>>,
+): void {
   const { trigger, rule, target, template, manifest } = entry;
-  const uid = tokenOf(position, at);
+  const uid = keyOfAttempt(position, at);
   tables.set('generated', uid, [
     {
       uid,
@@ -29,7 +35,7 @@ export function intendCreation(tables: Tables, { entry, position, at }: RecordOf
       trigger,
       triggerUid: trigger.uid,
       triggerKind: trigger.kind,
-      tenure: ruleNamed(tables, rule)?.born ?? null,
+      ruleInstance: ruleNamed(tables, rule)?.instance ?? null,
       lineage: [...lineageOf(tables, trigger.uid), rule],
       attempt: position,
       at,
@@ -67,7 +73,7 @@ export function updateIdentity(
 }
 
 export function letGo(tables: Tables, uid: string): void {
-  updateIdentity(tables, uid, () => ({ tenure: null }));
+  updateIdentity(tables, uid, () => ({ ruleInstance: null }));
 }
 
 /** Closes the creates that a read shows to have left nothing. Should one land after all, its token still counts. */

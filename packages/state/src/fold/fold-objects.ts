@@ -6,8 +6,10 @@ import {
   parseJson,
   policyRulesOf,
   type RecordOf,
+  SLOTS,
   sameJson,
 } from '@sexton/model';
+import { deleteAttemptOn, setAttempt } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, inThisEpoch, rowOf, type Tables } from '../tables/view.ts';
 import { recogniseCreation, updateIdentity } from './fold-generated.ts';
@@ -108,7 +110,7 @@ function revive(tables: Tables, record: RecordOf<'observed'>): void {
     record,
   );
   setVerdicts(tables, uid, [], record);
-  tables.set('attempts', uid, []);
+  setAttempt(tables, uid, SLOTS.delete);
 }
 
 /** Returns whether they have changed. A reference that is dropped stays, so that its owner can be told. */
@@ -134,7 +136,7 @@ function formerImplicitOwners(earlier: Row<'objects'> | undefined, current: stri
 
 /** An object that moved on intact was not deleted by a request conditional on its old version. */
 function ruleOutUnansweredAttempt(tables: Tables, { uid, terminating, resourceVersion }: ObjectFacts): void {
-  const attempt = rowOf(tables, 'attempts', uid);
+  const attempt = deleteAttemptOn(tables, uid);
   if (!attempt?.unansweredVersion || terminating || attempt.unansweredVersion === resourceVersion) return;
-  tables.set('attempts', uid, [{ ...attempt, unansweredVersion: null }]);
+  setAttempt(tables, uid, SLOTS.delete, { ...attempt, unansweredVersion: null });
 }

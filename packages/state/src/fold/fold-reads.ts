@@ -1,4 +1,4 @@
-import { addressOf, type RecordOf, requestAddress, requestId } from '@sexton/model';
+import { addressOf, isSkewed, type RecordOf, requestAddress, requestId } from '@sexton/model';
 import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 import { settleCreations } from './fold-generated.ts';
 
@@ -28,7 +28,10 @@ export function foldClock(
   tables: Tables,
   { entry: { askedAt: at, offsetMs }, position }: RecordOf<'clock'>,
 ): void {
-  tables.set('clocks', WHOLE, [{ position, at, offsetMs }]);
+  const last = rowOf(tables, 'clocks', WHOLE);
+  const changedPosition =
+    last && isSkewed(last.offsetMs) === isSkewed(offsetMs) ? last.changedPosition : position;
+  tables.set('clocks', WHOLE, [{ position, at, offsetMs, changedPosition }]);
 }
 
 export function foldAudit(

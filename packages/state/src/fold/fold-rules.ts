@@ -6,8 +6,8 @@ import { replaceRow, rowOf, ruleNamed, type Tables, WHOLE } from '../tables/view
 export function foldRule(tables: Tables, record: RecordOf<'rule'>): void {
   const { type: _, ...rule } = record.entry;
   const known = ruleNamed(tables, rule.name);
-  const born = known?.ruleKind === rule.ruleKind ? known.born : record.position;
-  setVersion(tables, { born, removed: false, removalDoubt: null, ...rule }, record);
+  const instance = known?.ruleKind === rule.ruleKind ? known.instance : record.position;
+  setVersion(tables, { instance, removed: false, removalDoubt: null, ...rule }, record);
 }
 
 export function foldRuleRemoval(tables: Tables, record: RecordOf<'rule-removed'>): void {

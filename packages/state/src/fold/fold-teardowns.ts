@@ -1,4 +1,4 @@
-import { addressOf, DEAD_WEBHOOK, nameOf, type RecordOf } from '@sexton/model';
+import { addressOf, DEAD_WEBHOOK, type DecisionOf, nameOf, type RecordOf } from '@sexton/model';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, replaceRow, type Tables } from '../tables/view.ts';
 import { stepOf, teardownAt, usersIn } from '../teardowns.ts';
@@ -55,7 +55,7 @@ export function foldWave(
   for (const uid of deadWebhooks) updateStep(tables, teardown, uid, { wave, ...DEAD_WEBHOOK });
 }
 
-export function foldStepDecision(tables: Tables, { entry }: RecordOf<'teardown-decision'>): void {
+export function foldStepDecision(tables: Tables, entry: DecisionOf<'teardown'>): void {
   const { teardown, target, action, reason, detail } = entry;
   if (action === 'hold') updateStep(tables, teardown, target.uid, { hold: { reason, detail } });
 }

@@ -1,16 +1,20 @@
 import {
+  type AttemptOf,
   addressOf,
   bearsOn,
+  type DecisionOf,
   elapsedMs,
   FINALIZER,
   FINALIZER_SLOT,
   type Instant,
+  isGenerateSlot,
+  isUnanswered,
+  keyOfAttempt,
+  type LogRecord,
   latest,
-  mayHaveLanded,
   type RecordOf,
 } from '@sexton/model';
-import { tokenOf } from '../generated.ts';
-import { writeAttemptIn, writeIn } from '../slots.ts';
+import { attemptIn, setAttempt, writeIn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
 import { replaceRow, rowOf, type Tables, type View } from '../tables/view.ts';
 import { bind, intendCreation, updateIdentity } from './fold-generated.ts';
@@ -27,9 +31,12 @@ const STATES = {
   'dry-run': 'dry-run',
 } as const;
 
-export function foldWriteDecision(tables: Tables, { entry, position, at }: RecordOf<'write-decision'>): void {
-  const { type: _, decider: _decider, time: _time, ...verdict } = entry;
-  const { trigger, slot, rule, target, action, reason, tenure } = verdict;
+export function foldWriteDecision(
+  tables: Tables,
+  { entry, position, at }: LogRecord<DecisionOf<'generate'>>,
+): void {
+  const { type: _, controller: _controller, decider: _decider, time: _time, ...verdict } = entry;
+  const { trigger, slot, rule, target, action, reason, ruleInstance } = verdict;
   const { uid } = trigger;
   const standing = writeIn(tables, uid, slot);
   const object = rowOf(tables, 'objects', uid);
@@ -44,53 +51,42 @@ export function foldWriteDecision(tables: Tables, { entry, position, at }: Recor
   setWrite(tables, { decision: position, state, at: since, owedAt: null, ...indexed, ...verdict }, at);
   if (slot === FINALIZER_SLOT && action !== 'dry-run' && rowOf(tables, 'triggers', uid)?.rule !== rule)
     tables.set('triggers', uid, [{ uid, rule }]);
-  if (tenure !== null && target.uid !== null) updateIdentity(tables, target.uid, () => ({ tenure }));
+  if (ruleInstance !== null && target.uid !== null)
+    updateIdentity(tables, target.uid, () => ({ ruleInstance }));
 }
 
-export function foldWriteAttempt(tables: Tables, record: RecordOf<'write-attempt'>): void {
-  const { entry, position, process, at } = record;
-  const { trigger, slot, verb, aim, target, manifest } = entry;
-  const previous = writeAttemptIn(tables, trigger.uid, slot);
+export function foldWriteAttempt(
+  tables: Tables,
+  record: LogRecord<AttemptOf<'generate'>>,
+  opened: Row<'attempts'>,
+): void {
+  const { entry, at } = record;
+  const { uid, slot, verb, aim, change, manifest } = entry;
+  const previous = attemptIn(tables, uid, slot);
   const isInStreak =
     previous && bearsOn(previous, entry) && elapsedMs(previous.retryAt ?? previous.at, at) < STREAK_ENDS_MS;
-  const carried = isInStreak ? previous : undefined;
-  setAttempt(
+  const { count = 0, result, failure = null, message = null } = isInStreak ? previous : {};
+  const overtakenVersion = previous?.overtakenVersion ?? null;
+  const counted = result === 'conflict' ? count : count + 1;
+  setWriteAttempt(
     tables,
-    {
-      uid: trigger.uid,
-      slot,
-      rule: entry.rule,
-      position,
-      verb,
-      aim,
-      change: entry.change,
-      targetUid: target.uid,
-      resourceVersion: target.resourceVersion,
-      manifest,
-      process,
-      at,
-      streak: (carried?.streak ?? 0) + (carried?.result === 'conflict' ? 0 : 1),
-      result: null,
-      // The last failure stays in sight while its retry is in flight.
-      failure: carried?.failure ?? null,
-      message: carried?.message ?? null,
-      retryAt: null,
-      overtakenVersion: previous?.overtakenVersion ?? null,
-    },
+    { ...opened, verb, aim, change, manifest, count: counted, failure, message, overtakenVersion },
     at,
   );
   if (verb === 'create') intendCreation(tables, record);
 }
 
-export function foldWriteOutcome(tables: Tables, { entry, position, at }: RecordOf<'write-outcome'>): void {
-  const { uid, slot, result, written, failure, retryAt } = entry;
-  const attempt = writeAttemptIn(tables, uid, slot);
-  if (attempt?.position !== entry.attempt || attempt.result !== null) return;
+export function foldWriteOutcome(
+  tables: Tables,
+  { entry, position, at }: RecordOf<'outcome'>,
+  attempt: Row<'attempts'>,
+): void {
+  const { uid, written } = entry;
   const { verb, manifest, targetUid } = attempt;
-  const unanswered = result === 'unrecorded' || (failure !== null && mayHaveLanded(failure.reason));
+  const unanswered = isUnanswered(entry);
 
   const intent =
-    verb === 'create' ? rowOf(tables, 'generated', tokenOf(attempt.position, attempt.at)) : undefined;
+    verb === 'create' ? rowOf(tables, 'generated', keyOfAttempt(attempt.position, attempt.at)) : undefined;
   if (intent && written) bind(tables, intent, written.uid);
   else if (intent && !unanswered) tables.set('generated', intent.uid, []);
   if (manifest !== null && written) {
@@ -105,18 +101,13 @@ export function foldWriteOutcome(tables: Tables, { entry, position, at }: Record
   }
 
   const overtakenVersion = versionOvertaken(tables, attempt, written, unanswered);
-  const [reason = null, message = null] = [failure?.reason, failure?.message];
-  setAttempt(
-    tables,
-    { ...attempt, manifest: null, result, failure: reason, message, retryAt, overtakenVersion },
-    at,
-  );
+  setWriteAttempt(tables, { ...attempt, manifest: null, overtakenVersion }, at);
   if (rowOf(tables, 'objects', uid)?.goneAt) forgetTrigger(tables, uid);
 }
 
 function versionOvertaken(
   view: View,
-  attempt: Row<'write_attempts'>,
+  attempt: Row<'attempts'>,
   written: { resourceVersion: string } | null,
   unanswered: boolean,
 ): string | null {
@@ -134,12 +125,12 @@ function versionOvertaken(
 /** Nothing is written for a trigger that is gone. What it has left is in `generated`. */
 export function forgetTrigger(tables: Tables, uid: string): void {
   replaceRow(tables, 'writes', uid, () => true);
-  replaceRow(tables, 'write_attempts', uid, ({ result }) => result !== null);
+  replaceRow(tables, 'attempts', uid, ({ slot, result }) => isGenerateSlot(slot) && result !== null);
 }
 
-function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant): void {
+function setWriteAttempt(tables: Tables, attempt: Row<'attempts'>, at: Instant): void {
   const { uid, slot } = attempt;
-  replaceRow(tables, 'write_attempts', uid, (row) => row.slot === slot, attempt);
+  setAttempt(tables, uid, slot, attempt);
   const standing = writeIn(tables, uid, slot);
   if (standing) setWrite(tables, standing, at);
 }
@@ -147,7 +138,7 @@ function setAttempt(tables: Tables, attempt: Row<'write_attempts'>, at: Instant)
 /** Stores a slot's decision, with the state that it and the slot's last attempt come to. */
 function setWrite(tables: Tables, row: Row<'writes'>, at: Instant): void {
   const { uid, slot, action } = row;
-  const attempt = writeAttemptIn(tables, uid, slot);
+  const attempt = attemptIn(tables, uid, slot);
   const same = action === 'write' && attempt && bearsOn(attempt, row) ? attempt : undefined;
   const state = same?.failure ? 'failing' : STATES[action];
   const isOwed = action === 'look' || (action === 'write' && attempt?.result !== null);

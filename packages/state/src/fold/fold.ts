@@ -1,4 +1,4 @@
-import type { Entry, EntryOf, EntryType, LogRecord } from '@sexton/model';
+import type { Entry, EntryOf, EntryType, LogRecord, RecordOf } from '@sexton/model';
 import type { Tables } from '../tables/view.ts';
 import * as attempts from './fold-attempts.ts';
 import * as cluster from './fold-cluster.ts';
@@ -42,21 +42,21 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   approval: commands.foldApproval,
   rule: rules.foldRule,
   'rule-removed': rules.foldRuleRemoval,
-  decision: decisions.foldDecision,
+  decision: foldDecision,
   attempt: attempts.foldAttempt,
   outcome: attempts.foldOutcome,
-  'write-decision': writes.foldWriteDecision,
-  'write-attempt': writes.foldWriteAttempt,
-  'write-outcome': writes.foldWriteOutcome,
-  // What comes of these, the watch shows.
-  release: () => {},
-  'restore-attempt': () => {},
-  'restore-outcome': () => {},
   teardown: teardowns.foldTeardown,
   'teardown-wave': teardowns.foldWave,
-  'teardown-decision': teardowns.foldStepDecision,
   'teardown-ended': teardowns.foldTeardownEnd,
 };
+
+/** The decisions of a restore and a release leave nothing standing. */
+function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
+  const { entry } = record;
+  if (entry.controller === 'cleanup') decisions.foldCleanupDecision(tables, { ...record, entry });
+  else if (entry.controller === 'generate') writes.foldWriteDecision(tables, { ...record, entry });
+  else if (entry.controller === 'teardown') teardowns.foldStepDecision(tables, entry);
+}
 
 /** Applies one record to the projections. Running, rebuilding and replaying all come through here. */
 export function fold(tables: Tables, record: LogRecord): void {

@@ -1,4 +1,5 @@
-import { identityOf, type LogRecord, sameJson } from '@sexton/model';
+import { identityOf, isDecisionOf, type LogRecord, sameJson } from '@sexton/model';
+import { deleteAttemptOn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
 import { rowOf, type Tables } from '../tables/view.ts';
 import { countOutcome } from './count-outcome.ts';
@@ -10,7 +11,7 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
   const object = rowOf(tables, 'objects', uid);
   const previous = rowOf(tables, 'deletions', uid);
   const verdicts = tables.rows('verdicts', uid);
-  const attempt = rowOf(tables, 'attempts', uid);
+  const attempt = deleteAttemptOn(tables, uid);
   if (!object || (previous && isFinal(previous.state))) return;
 
   const standing = deletionStateOf({ object, verdicts, attempt }) ?? withdrawal(previous, record);
@@ -52,7 +53,7 @@ export function setDeletion(tables: Tables, row: Row<'deletions'>, { position }:
 }
 
 function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {
-  if (!previous || previous.state === 'withdrawn' || entry.type !== 'decision') return null;
+  if (!previous || previous.state === 'withdrawn' || !isDecisionOf(entry, 'cleanup')) return null;
   const { reason, detail, rule } = entry;
   // With its trigger being looked for, it is too early to say that it is off the list.
   return {

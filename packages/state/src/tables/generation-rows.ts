@@ -1,4 +1,4 @@
-import { failureReason, identity, instant, verb, writeResult, writeVerdict } from '@sexton/model';
+import { identity, instant, writeVerdict } from '@sexton/model';
 import { z } from 'zod';
 
 const position = z.int();
@@ -15,8 +15,8 @@ export const generatedRow = identity.extend({
   trigger: identity,
   triggerUid: text,
   triggerKind: text,
-  /** The `born` of the rule that answers for it; null once it has been let go. */
-  tenure: position.nullable(),
+  /** The `instance` of the rule that manages it; null once it has been let go. */
+  ruleInstance: position.nullable(),
   /** The rules through which it came to be, ending with its own. */
   lineage: z.array(text),
   attempt: position,
@@ -47,29 +47,4 @@ export const writeRow = writeVerdict.extend({
   at: instant,
   /** When a worker should next take it up; null if nothing is owed. */
   owedAt: instant.nullable(),
-});
-
-export const writeAttemptRow = z.object({
-  uid: text,
-  slot: text,
-  rule: text,
-  position,
-  verb,
-  aim: text,
-  change: text.nullable(),
-  targetUid: text.nullable(),
-  resourceVersion: text.nullable(),
-  /** While the attempt is open. */
-  manifest: text.nullable(),
-  process: text,
-  at: instant,
-  /** How many attempts in a row have had this aim. Many mean a fault, or a fight with another controller. */
-  streak: z.int(),
-  /** Null while the attempt is open. */
-  result: writeResult.nullable(),
-  failure: failureReason.nullable(),
-  message: text.nullable(),
-  retryAt: instant.nullable(),
-  /** A version of the target that one of these attempts has replaced, or may have. */
-  overtakenVersion: text.nullable(),
 });

@@ -49,8 +49,8 @@ export const clusterRow = z.object({
 /** There is a row while Sexton is paused. */
 export const pauseRow = z.object({ position, at: instant, by: person, note: text.nullable() });
 
-/** The planner's last look at the API server's clock. */
-export const clockRow = z.object({ position, at: instant, offsetMs: z.int() });
+/** The planner's last look at the API server's clock, and the record since which that has been skewed, or not. */
+export const clockRow = z.object({ position, at: instant, offsetMs: z.int(), changedPosition: position });
 
 /** The latest pruning. */
 export const pruningRow = z.object({ position, at: instant, cut });
@@ -112,8 +112,8 @@ export const ruleRow = ruleVersion.extend({
   at: instant,
   /** The record that took this version over its budget, until an approval resets it. */
   trip: position.nullable(),
-  /** Since when a rule of this kind has had the name. It answers for what was generated since. */
-  born: position,
+  /** The record that created the rule. One that is removed and created again is another instance. */
+  instance: position,
   /** It is gone, and stands only for the deletions that its `onRuleDelete` calls for. */
   removed: z.boolean(),
   /** If so, why those deletions wait for an approval. */

@@ -47,7 +47,7 @@ export const TABLES = {
   reads: table(rows.readRow, 'address'),
   lists: table(rows.listRow, 'namespace', 'kind'),
   fights: table(rows.fightRow, 'address'),
-  attempts: table(attemptRow, 'uid'),
+  attempts: table(attemptRow, 'uid', 'slot'),
   budgets: table(rows.budgetRow, 'rule'),
   outcomes: table(rows.outcomeRow, 'rule', 'outcome'),
   deletions: table(rows.deletionRow, 'uid'),
@@ -56,7 +56,6 @@ export const TABLES = {
   triggers: table(generation.triggerRow, 'uid'),
   generated: table(generation.generatedRow, 'uid'),
   writes: table(generation.writeRow, 'uid', 'slot'),
-  write_attempts: table(generation.writeAttemptRow, 'uid', 'slot'),
   teardowns: table(teardown.teardownRow, 'position'),
   teardown_steps: table(teardown.teardownStepRow, 'uid', 'teardown'),
 } as const;

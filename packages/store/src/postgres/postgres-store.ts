@@ -1,18 +1,18 @@
-import type {
-  Clock,
-  Continuity,
-  Lease,
-  LogChunk,
-  OnProgress,
-  Rebuild,
-  RecordQuery,
-  Snapshot,
-  Store,
-  Truncation,
+import {
+  Batcher,
+  type Clock,
+  type Continuity,
+  type Lease,
+  type LogChunk,
+  type OnProgress,
+  type Rebuild,
+  type RecordQuery,
+  type Snapshot,
+  type Store,
+  type Truncation,
 } from '@sexton/engine';
 import { type Head, type Instant, messageOf, type StoredRecord, type Writer } from '@sexton/model';
 import type { Work } from '../append-batch.ts';
-import { GroupCommit } from '../group-commit.ts';
 import { continuityOf } from '../rollback/continuity.ts';
 import { RollbackDetector } from '../rollback/rollback-detector.ts';
 import type { StoreIdentity } from '../rollback/store-identity.ts';
@@ -32,6 +32,8 @@ import { rebuildProjections } from './rebuild-projections.ts';
 import { lockKeyOf, Session } from './session.ts';
 import { inTransaction } from './statement.ts';
 import { WorkingSet } from './working-set.ts';
+
+const MAX_APPENDS_PER_COMMIT = 256;
 
 export interface PostgresStoreParts {
   readonly id: string;
@@ -57,7 +59,7 @@ export class PostgresStore implements Store {
   readonly #db: Database;
   readonly #session: Session;
   readonly #listeners = new Set<() => void>();
-  readonly #commits = new GroupCommit((works) =>
+  readonly #commits = new Batcher<Work, unknown>(MAX_APPENDS_PER_COMMIT, (works) =>
     this.#commit(works).catch((error: unknown) => {
       this.#lastFault = { message: messageOf(error), at: this.#parts.clock.now() };
       throw error;
@@ -85,7 +87,7 @@ export class PostgresStore implements Store {
   }
 
   append<T>(work: Work<T>): Promise<T> {
-    return this.#commits.submit(work);
+    return this.#commits.submit(work) as Promise<T>;
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {

@@ -36,7 +36,7 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
   deletions: {
     deletions_by_position: { on: ['position'] },
     deletions_by_state: { on: ['state', 'position'] },
-    deletions_owed: { on: ['position'], where: ['owedAt is not null'] },
+    deletions_owed: { on: ['decision'], where: ['owedAt is not null'] },
   },
   audits: { audits_by_address: { on: ['address', 'receivedAt'] } },
   generated: {
@@ -49,6 +49,5 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
     writes_by_wake: { on: ['wakeAt'], where: ['wakeAt is not null'] },
     writes_owed: { on: ['decision'], where: ['owedAt is not null'] },
   },
-  write_attempts: { write_attempts_open: { on: ['position'], where: ['result is null'] } },
   teardown_steps: { teardown_steps_by_teardown: { on: ['teardown'] } },
 };

@@ -1,11 +1,11 @@
 import { decide } from '@sexton/controllers';
 import type { StoreReader } from '@sexton/engine';
-import { listsFor, propagationOf, staleScope } from '@sexton/guards';
-import { addressOf, DECIDER_VERSION, type Instant, type ObjectName, type Verdict } from '@sexton/model';
+import { listsFor, staleScope } from '@sexton/guards';
+import { addressOf, type Instant, type ObjectName, type Verdict } from '@sexton/model';
 import { coverageOf, objectNamed, type Row, rowOf } from '@sexton/state';
 import type { BacktestState } from './backtest-state.ts';
 
-/** Plays the planner and the workers in a shadow, with no delay. The log answers what they would have asked the cluster. */
+/** Does the work of the planner and the workers on a backtest's state, with no delay. The log answers what they would have asked the cluster. */
 export class BacktestRun {
   /** The last verdict on each object under each rule, unless that is to leave it. */
   readonly standing = new Map<
@@ -38,7 +38,7 @@ export class BacktestRun {
   #decide(time: Instant): void {
     const shadow = this.#shadow;
     for (const decision of shadow.tables.allChanges(shadow.position, time)) {
-      if (decision.type !== 'decision') continue;
+      if (decision.controller !== 'cleanup') continue;
       shadow.add(decision, time);
       const { target, rule, action, needsRead, needsList } = decision;
       if (action === 'none') this.standing.delete(`${target.uid}/${rule}`);
@@ -132,8 +132,7 @@ export class BacktestRun {
     for (const uid of this.#owed) {
       const verdict = this.#due(uid, time).find(({ action }) => action === 'delete');
       const decision = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule)?.decision;
-      if (verdict && decision)
-        this.#shadow.delete(verdict, decision, propagationOf(tables, verdict, DECIDER_VERSION), time);
+      if (verdict && decision) this.#shadow.delete(verdict, decision, time);
     }
   }
 }

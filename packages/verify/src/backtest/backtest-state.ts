@@ -1,20 +1,20 @@
+import { cleanupController } from '@sexton/controllers';
+import { toAttempt } from '@sexton/engine';
+import { RELATIONS, RecordedInventory, takenVia } from '@sexton/guards';
 import { foldStretch, type Partition } from '@sexton/log';
 import {
-  CRD,
-  crdNameOf,
   DECIDER_VERSION,
   type Entry,
   type EntryType,
   type Identity,
   type Instant,
   identityOf,
-  implicitOwnerKeysOf,
   type LogRecord,
   NAMESPACE,
   POLICY_KINDS,
   type Verdict,
 } from '@sexton/model';
-import { fold, ownersOf, type Row, rowOf, type TableName, WHOLE } from '@sexton/state';
+import { fold, ownersOf, rowOf, type TableName } from '@sexton/state';
 import { TrackedTables } from '../tracked-tables.ts';
 import type { Reprieves } from './reprieves.ts';
 
@@ -117,19 +117,14 @@ export class BacktestState {
   }
 
   /** The request succeeds at once, and so does all that Kubernetes does about it. */
-  delete(
-    verdict: Verdict,
-    decision: number,
-    propagation: 'Background' | 'Foreground' | 'Orphan',
-    at: Instant,
-  ): void {
-    const { target, rule } = verdict;
-    const attempt = this.add(
-      { type: 'attempt', decider: DECIDER_VERSION, decision, rule, teardown: null, target, propagation },
-      at,
-    );
+  delete(verdict: Verdict, decision: number, at: Instant): void {
+    const { target } = verdict;
+    const request = cleanupController.requestFor(this.tables, verdict, DECIDER_VERSION);
+    if (!request) return;
+    const { uid, slot, propagation } = request;
+    const attempt = this.add(toAttempt(cleanupController, request, decision), at);
     this.add(
-      { type: 'outcome', attempt, uid: target.uid, result: 'deleted', failure: null, retryAt: null },
+      { type: 'outcome', attempt, uid, slot, result: 'deleted', written: null, failure: null, retryAt: null },
       at,
     );
     const victim = { verdict, at, position: this.realPosition, changesAfter: { count: 0, lastAt: null } };
@@ -145,22 +140,13 @@ export class BacktestState {
     }
   }
 
-  #takenWith(object: Identity, orphans: boolean): Row<'objects'>[] {
-    const { tables } = this;
-    const { uid, kind, name } = object;
-    const dependents = orphans
-      ? []
-      : tables
-          .lookUp('dependents', uid)
-          .flatMap((reference) => rowOf(tables, 'objects', reference.uid) ?? []);
-    const defined =
-      kind === CRD ? tables.rows('kinds', WHOLE).find((info) => crdNameOf(info) === name) : undefined;
-    return [
-      ...dependents.filter((dependent) => ownersOf(tables, dependent).every(({ state }) => state === 'gone')),
-      ...implicitOwnerKeysOf(object).flatMap((key) => tables.lookUp('implicitDependents', key)),
-      ...(kind === NAMESPACE ? tables.lookUp('residents', name) : []),
-      ...(defined ? tables.lookUp('instances', defined.kind) : []),
-    ];
+  /** With no time from which lists count, the inventory has only what is watched. */
+  #takenWith(object: Identity, orphans: boolean): Identity[] {
+    const inventory = new RecordedInventory(this.tables, null, DECIDER_VERSION);
+    const hasNoOwnerLeft = (dependent: Identity): boolean =>
+      !orphans && ownersOf(this.tables, dependent).every(({ state }) => state === 'gone');
+    const owner = { ...object, search: 'lenient' } as const;
+    return RELATIONS.flatMap((relation) => takenVia(inventory, relation, owner, hasNoOwnerLeft));
   }
 
   /** An object that only a victim could have made, or held, counts as a change to the victim. */

@@ -1,4 +1,4 @@
-import { type Entry, type Identity, identityOf, NAMESPACE } from '@sexton/model';
+import { type Entry, type Identity, identityOf, isAttemptOf, NAMESPACE } from '@sexton/model';
 import { objectNamed, ownersOf, rowOf, type View } from '@sexton/state';
 
 /**
@@ -19,9 +19,9 @@ export class Reprieves {
 
   /** Whether a real record tells of an end that the shadow is spared. */
   spares(view: View, entry: Entry): boolean {
-    if (entry.type === 'attempt' && this.#deleted.has(entry.target.uid)) {
-      const { uid } = entry.target;
-      if (this.#rules.includes(entry.rule ?? '') || view.rows('verdicts', uid).length > 0) this.uids.add(uid);
+    if (isAttemptOf(entry, 'cleanup') && this.#deleted.has(entry.uid)) {
+      const { uid } = entry;
+      if (this.#rules.includes(entry.rule) || view.rows('verdicts', uid).length > 0) this.uids.add(uid);
     }
     const isEnding = entry.type === 'gone' || (entry.type === 'observed' && entry.terminating);
     return isEnding && this.#isSpared(view, entry, new Set());

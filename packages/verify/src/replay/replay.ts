@@ -11,8 +11,10 @@ import {
   checkEnd,
   checkLink,
   checkPastHead,
+  DECIDER_VERSION,
   decodeRecord,
   EMPTY_HEAD,
+  FIRST_DECIDER_OF_FORMAT,
   type Head,
   isRecordOf,
   type LogRecord,
@@ -26,20 +28,12 @@ import {
 import { describeCut } from '@sexton/queries';
 import { fold } from '@sexton/state';
 import { TrackedTables } from '../tracked-tables.ts';
-import {
-  checkApproval,
-  checkAttempt,
-  checkDecision,
-  checkOutcome,
-  checkRestore,
-  checkWriteAttempt,
-  decidedAtHead,
-  requireKnownDecider,
-} from './checks.ts';
+import { checkAttempt, checkOutcome } from './check-attempt.ts';
+import { checkApproval, checkDecision, decidedAtHead } from './check-decision.ts';
 import { checkExpectedHead, parseHead } from './expected-head.ts';
 import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
 import { StepCheck } from './step-check.ts';
-import { checkPlan, checkStepAttempt, checkStepDecision, checkWave } from './teardown-checks.ts';
+import { checkPlan, checkWave } from './teardown-checks.ts';
 
 const MAX_MISMATCHES = 1000;
 
@@ -136,7 +130,7 @@ class Replay {
       !chainBreak && stored.version > RECORD_VERSION ? decodeRecord(stored) : tryDecodeRecord(stored);
     if (record) {
       try {
-        if (position >= this.#from) this.#note(this.#check(record));
+        if (position >= this.#from) this.#note(this.#check(record, stored));
       } catch (error) {
         this.#note(undecidable(position, error));
       }
@@ -161,26 +155,31 @@ class Replay {
     return { ...this.#report, position: this.last.position, headHash: this.last.hash };
   }
 
-  #check(record: LogRecord): Mismatch | null {
+  #check(record: LogRecord, { type, version }: StoredRecord): Mismatch | null {
     const tables = this.#tables;
     requireKnownDecider(record);
-    if (isRecordOf(record, 'outcome', 'write-outcome')) return checkOutcome(tables, record);
+    if (isRecordOf(record, 'attempt')) this.#report.attempts += 1;
+    if (isRecordOf(record, 'decision', 'teardown')) this.#report.decisions += 1;
+    const { entry, position } = record;
+    // An older decider has fewer gates, so a record must not claim one that had been replaced when it was written.
+    if ('decider' in entry && entry.decider < (FIRST_DECIDER_OF_FORMAT[version] ?? 0))
+      return {
+        type: 'unsupported-decision',
+        position,
+        message: `Record ${position} names a decider that is older than its format.`,
+      };
+
+    if (isRecordOf(record, 'decision')) {
+      const isInStep = this.#step && position > this.#step.step.position;
+      return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
+    }
+    if (isRecordOf(record, 'attempt')) return checkAttempt(tables, record, this.#previous);
+    // The fold does not track the restores of format 1.
+    if (isRecordOf(record, 'outcome'))
+      return type === 'restore-outcome' ? null : checkOutcome(tables, record);
     if (isRecordOf(record, 'approval')) return checkApproval(tables, record);
-    if (isRecordOf(record, 'attempt', 'write-attempt', 'restore-attempt')) this.#report.attempts += 1;
-    if (isRecordOf(record, 'restore-attempt')) return checkRestore(tables, record);
-    if (isRecordOf(record, 'attempt'))
-      return record.entry.teardown === null
-        ? checkAttempt(tables, record)
-        : checkStepAttempt(tables, record, this.#previous);
-    if (isRecordOf(record, 'write-attempt')) return checkWriteAttempt(tables, record);
     if (isRecordOf(record, 'teardown-wave')) return checkWave(tables, record);
-    if (!isRecordOf(record, 'decision', 'write-decision', 'teardown', 'teardown-decision')) return null;
-    this.#report.decisions += 1;
-    if (isRecordOf(record, 'teardown')) return checkPlan(record);
-    if (isRecordOf(record, 'teardown-decision')) return checkStepDecision(tables, record);
-    if (!isRecordOf(record, 'decision', 'write-decision')) return null;
-    const isInStep = this.#step && record.position > this.#step.step.position;
-    return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
+    return isRecordOf(record, 'teardown') ? checkPlan(record) : null;
   }
 
   noteBreak(mismatch: Mismatch | null): void {
@@ -204,6 +203,14 @@ async function* stepsOf(source: RecordSource, after: number, upTo: number): Asyn
     }
   }
   return null;
+}
+
+function requireKnownDecider({ entry, position }: LogRecord): void {
+  if (!('decider' in entry) || entry.decider <= DECIDER_VERSION) return;
+  throw new Problem(
+    'refused',
+    `Record ${position} was decided by a newer Sexton. Upgrade this one to replay it.`,
+  );
 }
 
 /** Damage to the log, such as a condition that is no longer CEL, can leave nothing to decide on. */

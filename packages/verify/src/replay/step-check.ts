@@ -1,8 +1,8 @@
-import { type Decision, decisionsDue } from '@sexton/controllers';
-import type { RecordSource } from '@sexton/engine';
-import { type RecordOf, subjectOf } from '@sexton/model';
+import { CONTROLLERS } from '@sexton/controllers';
+import { decisionsDue, type RecordSource } from '@sexton/engine';
+import { type Decision, keyOfDecision, type RecordOf } from '@sexton/model';
 import type { TrackedTables } from '../tracked-tables.ts';
-import { missingDecision } from './checks.ts';
+import { missingDecision } from './check-decision.ts';
 import type { Mismatch } from './report.ts';
 
 /**
@@ -36,14 +36,14 @@ export class StepCheck {
     const uids = [...new Set(own.flatMap(({ subject }) => subject ?? []))];
     const due = settled
       ? tables.allChanges(basis, time, decider)
-      : uids.flatMap((uid) => decisionsDue(tables, uid, basis, time, decider));
-    for (const decision of due) this.#expected.set(keyOf(decision), decision);
+      : uids.flatMap((uid) => decisionsDue(CONTROLLERS, tables, uid, { basis, time, decider }));
+    for (const decision of due) this.#expected.set(keyOfDecision(decision), decision);
   }
 
   /** What the evidence gives in a recorded decision's place. It can be taken only once. */
   take(recorded: Decision): Decision | undefined {
-    const expected = this.#expected.get(keyOf(recorded));
-    this.#expected.delete(keyOf(recorded));
+    const expected = this.#expected.get(keyOfDecision(recorded));
+    this.#expected.delete(keyOfDecision(recorded));
     return expected;
   }
 
@@ -51,8 +51,4 @@ export class StepCheck {
     const left = this.step.entry.settled ? [...this.#expected.values()] : [];
     return left.map((verdict) => missingDecision(this.step.position, verdict));
   }
-}
-
-function keyOf(decision: Decision): string {
-  return `${decision.type}/${subjectOf(decision)}/${decision.type === 'decision' ? decision.rule : decision.slot}`;
 }

@@ -1,15 +1,13 @@
 import {
-  decideStep,
   holdsOn,
   isWebhookConfiguration,
-  needsLookAround,
   objectsOfWave,
   planTeardown,
   remainingBefore,
 } from '@sexton/controllers';
 import { isContainer } from '@sexton/guards';
-import { describeObject, type LogRecord, type Plan, type RecordOf, sameJson } from '@sexton/model';
-import { rowOf, stepsOf, teardownAt, type View } from '@sexton/state';
+import { describeObject, type Plan, type RecordOf, sameJson } from '@sexton/model';
+import { stepsOf, teardownAt, type View } from '@sexton/state';
 import type { Mismatch } from './report.ts';
 
 /** The wording can improve. */
@@ -49,48 +47,4 @@ export function checkWave(
   return sameJson(withoutWords(holds), withoutWords(lookAround.holds))
     ? null
     : fault('What the teardown listed holds other objects back.');
-}
-
-export function checkStepDecision(
-  view: View,
-  { entry, position }: RecordOf<'teardown-decision'>,
-): Mismatch | null {
-  const { decider, teardown, target, action, reason } = entry;
-  const verdict = decideStep(view, teardown, target.uid, decider);
-  if (verdict && sameJson([verdict.action, verdict.reason, verdict.target], [action, reason, target]))
-    return null;
-  const found = verdict
-    ? `the evidence gives ${verdict.action} (${verdict.reason}) at version ${verdict.target.resourceVersion}`
-    : 'nothing in its plan calls for that now';
-  const message = `${describeObject(target)}: the teardown #${teardown} is recorded as saying ${action} (${reason}), but ${found}.`;
-  return { type: 'unsupported-decision', position, uid: target.uid, message };
-}
-
-/** A teardown commits its decision and the attempt together, so the decision is the record before. */
-export function checkStepAttempt(
-  view: View,
-  { entry, position, at }: RecordOf<'attempt'>,
-  before: LogRecord | undefined,
-): Mismatch | null {
-  const { target, teardown } = entry;
-  const fault = (type: Mismatch['type'], what: string): Mismatch => ({
-    type,
-    position,
-    uid: target.uid,
-    message: `${describeObject(target)}: ${what}`,
-  });
-  const decision =
-    before?.position === entry.decision && before.entry.type === 'teardown-decision'
-      ? before.entry
-      : undefined;
-  if (decision?.action !== 'delete' || decision.teardown !== teardown || !sameJson(decision.target, target))
-    return fault(
-      'attempt-without-decision',
-      `record ${entry.decision} is not this teardown's decision to delete this version.`,
-    );
-  const isEarly =
-    rowOf(view, 'attempts', target.uid)?.result === null || needsLookAround(view, decision.teardown, at);
-  return isEarly
-    ? fault('unsupported-attempt', 'this attempt should have waited, for another or for fresh lists.')
-    : null;
 }

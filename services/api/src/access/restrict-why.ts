@@ -1,5 +1,14 @@
 import type { RecordSource } from '@sexton/engine';
-import { decodeRecord, type Entry, isRecordOf, type LogRecord, type Reason, subjectOf } from '@sexton/model';
+import {
+  decodeRecord,
+  type Entry,
+  isDecisionOf,
+  isOfGeneration,
+  isRecordOf,
+  type LogRecord,
+  type Reason,
+  subjectOf,
+} from '@sexton/model';
 import { type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
 import { filterBy, type Named, type Rights } from './rights.ts';
 import { plainCaveats, plainDeletion, plainWrite, WITHHELD } from './withheld.ts';
@@ -42,12 +51,11 @@ function namedIn(entry: Entry, cited: readonly LogRecord[]): readonly Named[] | 
     case 'observed':
     case 'gone':
     case 'read':
-    case 'restore-attempt':
       return [entry];
     case 'attempt':
-    case 'release':
-      return [entry.target];
+      return [{ ...entry.target, uid: entry.uid }];
     case 'decision': {
+      if (entry.controller !== 'cleanup') return null;
       if (![entry.reason, ...entry.holds].every((reason) => PLAIN_REASONS.includes(reason))) return null;
       // A link by name does not say which object of that name the decision was about. Its evidence does.
       const triggers = cited
@@ -62,7 +70,6 @@ function namedIn(entry: Entry, cited: readonly LogRecord[]): readonly Named[] | 
       ];
     }
     case 'outcome':
-    case 'restore-outcome':
       return entry.failure ? null : [];
     case 'rule':
     case 'clock':
@@ -89,7 +96,7 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     const [item, named] = [why.evidence.find((each) => each.position === position), namedIn(entry, records)];
     const isPlain =
       named !== null && (await filterBy(named, (each) => sees({ ...each, at }))).length === named.length;
-    if (item && (isPlain || subjectOf(entry) === why.uid) && !entry.type.startsWith('write-'))
+    if (item && (isPlain || subjectOf(entry) === why.uid) && !isOfGeneration(entry))
       evidence.push(isPlain ? item : { ...item, summary: inBrief(entry) });
     isDetailPlain ||= isPlain && entry.type === 'decision' && entry.detail === why.detail;
   }
@@ -104,14 +111,15 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
   const actor = isRootsActor && causes.length < why.causes.length ? null : why.actor;
   const { detail } = isDetailPlain ? why : plainDeletion(why);
   const decision = records
-    .filter((record) => isRecordOf(record, 'decision'))
-    .findLast(({ entry }) => entry.target.uid === why.uid && entry.rule === why.rule);
+    .map(({ entry }) => entry)
+    .filter((entry) => isDecisionOf(entry, 'cleanup'))
+    .findLast(({ target, rule }) => target.uid === why.uid && rule === why.rule);
   const cause = why.rule
     ? `the rule ${why.rule}`
     : why.teardown && (why.state !== 'terminating' || why.actor?.source === 'teardown')
       ? 'a teardown'
       : null;
-  const isRehearsal = why.state === 'pending' && decision?.entry.mode === 'DryRun';
+  const isRehearsal = why.state === 'pending' && decision?.mode === 'DryRun';
   return {
     ...why,
     detail,

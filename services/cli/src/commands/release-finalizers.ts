@@ -1,18 +1,16 @@
-import { RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
-import { systemClock, thisUser } from '@sexton/host';
-import { describeObject, FINALIZER, Problem, resolveKind, type Target, targetOf } from '@sexton/model';
+import { requireSameCluster, type Store } from '@sexton/engine';
+import { BUILD, systemClock, thisUser } from '@sexton/host';
+import { describeObject, FINALIZER, Problem, resolveKind } from '@sexton/model';
 import { toRef } from '@sexton/queries';
-import { findFinalized, type ObjectWithFinalizer, release } from '@sexton/release';
+import { findFinalized, type ReleaseResult, releaseFinalizersOf } from '@sexton/release';
 import { isGenerating, rowOf, WHOLE } from '@sexton/state';
-import pLimit from 'p-limit';
+import { MemoryStore } from '@sexton/store';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { kindInFlag } from '../settings/kinds-in-flags.ts';
 import { confirm } from '../text/confirm.ts';
 import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
-import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
+import { commandPorts, type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { storeForRelease } from './release-store.ts';
-
-const CONCURRENT_REQUESTS = 16;
 
 interface ReleaseFlags extends StoreFlags, OutputFlags {
   readonly kinds?: string[];
@@ -21,12 +19,6 @@ interface ReleaseFlags extends StoreFlags, OutputFlags {
   readonly yes?: boolean;
   readonly dryRun?: boolean;
   readonly qps: number;
-}
-
-interface Result {
-  readonly object: ObjectWithFinalizer;
-  readonly outcome: string;
-  readonly message: string | null;
 }
 
 /** It acts with the caller's rights, by what the cluster shows. The store only takes the record. */
@@ -51,7 +43,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   const opened = await storeForRelease(flags);
   const store = opened instanceof Problem ? null : opened;
 
-  let results: Result[] = found.map((object) => ({ object, outcome: 'not-released', message: null }));
+  let results: ReleaseResult[] = found.map((object) => ({ object, outcome: 'not-released', message: null }));
   let notes: string[];
   try {
     notes = await notesOn(opened, reached).then((all) => (isWanted ? all : []));
@@ -64,19 +56,10 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
       isWanted &&
       (flags.yes || (await confirm(`Take ${FINALIZER} off ${counted(found.length, 'object')}?`)))
     ) {
-      const by = { username: thisUser(), via: 'store' } as const;
-      const record = async (target: Target): Promise<void> =>
-        void (await store?.append((log) => log.add({ type: 'release', by, target: targetOf(target) })));
-      const [ports, slots] = [
-        { cluster, rateLimiter: new RateLimiter(systemClock, flags.qps), record },
-        pLimit(CONCURRENT_REQUESTS),
-      ];
-      results = await Promise.all(
-        found.map(async (object) => {
-          const reply = await slots(() => release(ports, object, signal));
-          return { object, outcome: reply.type, message: reply.type === 'failed' ? reply.message : null };
-        }),
-      );
+      // With no store, the records last as long as the command does.
+      const log = store ?? new MemoryStore({ build: BUILD, process: 'unrecorded' }, systemClock);
+      const executor = reached.executorOn({ ...commandPorts(reached, flags.qps), store: log });
+      results = await releaseFinalizersOf(executor, found, { username: thisUser(), via: 'store' }, signal);
     }
   } finally {
     await store?.close();
@@ -119,7 +102,7 @@ async function notesOn(store: Store | Problem, { identity }: ReachedCluster): Pr
     : [];
 }
 
-function render(results: readonly Result[]): Lines {
+function render(results: readonly ReleaseResult[]): Lines {
   if (results.length === 0) return [`No object that could be listed has the finalizer ${FINALIZER}.`];
   const released = results.filter(({ outcome }) => outcome === 'released').length;
   return paragraphs(

@@ -1,4 +1,4 @@
-import { RateLimiter, requireSameCluster } from '@sexton/engine';
+import { requireSameCluster } from '@sexton/engine';
 import { stopSignal, systemClock, thisUser } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
@@ -54,7 +54,7 @@ export async function restore(flags: RestoreFlags, first: string, name?: string)
 
 async function apply(flags: RestoreFlags, query: RestoreQuery): Promise<number> {
   if (flags.server !== undefined) throw new Problem('input', NEEDS_A_LOG);
-  const [{ withStore }, { reachCluster }] = await Promise.all([
+  const [{ withStore }, { commandPorts, reachCluster }] = await Promise.all([
     import('../wiring/open-store.ts'),
     import('../wiring/open-cluster.ts'),
   ]);
@@ -62,15 +62,10 @@ async function apply(flags: RestoreFlags, query: RestoreQuery): Promise<number> 
     if (store.exportedAt) throw new Problem('input', NEEDS_A_LOG);
     const { items, unseen } = await queriesOn(store, systemClock).restore(query);
     const signal = stopSignal();
-    const { cluster, identity } = await reachCluster(flags, signal);
-    await store.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, identity)));
-    const ports = {
-      store,
-      cluster,
-      rateLimiter: new RateLimiter(systemClock, flags.qps),
-      clock: systemClock,
-    };
-    const results = await applyRestoration(ports, items, { username: thisUser(), via: 'store' }, signal);
+    const reached = await reachCluster(flags, signal);
+    await store.read((snapshot) => snapshot.evaluate((view) => requireSameCluster(view, reached.identity)));
+    const executor = reached.executorOn({ ...commandPorts(reached, flags.qps), store });
+    const results = await applyRestoration(executor, items, { username: thisUser(), via: 'store' }, signal);
     print(flags, { items: results, unseen }, () => renderRestored(results));
     return results.every(({ outcome }) => outcome !== 'failed' && outcome !== 'exists') ? 0 : 1;
   });

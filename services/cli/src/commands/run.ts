@@ -113,8 +113,9 @@ async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Prom
     if (!reached || !config || !hasEngine) return await monitorContinuity(store, runtime, signal);
     const tasks = new TaskGroup(signal);
     tasks.spawn((stop) => monitorContinuity(store, runtime, stop));
+    const { cluster, executorOn } = reached;
     tasks.spawn((stop) =>
-      runEngine({ roles, config, qps: flags.qps, cluster: reached.cluster, store, queue, runtime }, stop),
+      runEngine({ roles, config, qps: flags.qps, cluster, executorOn, store, queue, runtime }, stop),
     );
     // A standby reloads the files too, so that it has their last valid version when it becomes the leader.
     if (roles.includes('watcher'))

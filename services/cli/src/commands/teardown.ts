@@ -6,8 +6,8 @@ import {
   remedyFor,
   STAGES,
 } from '@sexton/controllers';
-import { isOutage, pinCluster, RateLimiter, requireSameCluster, type Store } from '@sexton/engine';
-import { stopSignal, systemClock, thisUser } from '@sexton/host';
+import { isOutage, pinCluster, requireSameCluster, type Store } from '@sexton/engine';
+import { stopSignal, thisUser } from '@sexton/host';
 import {
   describePause,
   INSTALLATION_TOOLS,
@@ -32,7 +32,7 @@ import { counted, type Lines, paragraphs, print, printLines } from '../text/outp
 import { renderRemedy } from '../text/render-remedy.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
-import { reachCluster } from '../wiring/open-cluster.ts';
+import { commandPorts, reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
 
 interface Conclusion {
@@ -66,14 +66,10 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   const location = await locateStore(flags);
   if (flags.store !== undefined && !isPostgresUrl(location)) refuseMisspeltStore(location);
   const { signal } = new AbortController();
-  const { context, cluster, identity, discovery } = await reachCluster(flags, signal);
+  const reached = await reachCluster(flags, signal);
+  const { context, cluster, executorOn, identity, discovery } = reached;
   const protection = resolveProtection(spelled, amongKinds(withBuiltInKinds(discovery.kinds)));
-  const ports = {
-    cluster,
-    rateLimiter: new RateLimiter(systemClock, flags.qps),
-    clock: systemClock,
-    random: Math.random,
-  };
+  const ports = commandPorts(reached, flags.qps);
 
   let store: Store | null = await openStore(location, 'visitor').catch((error: unknown) =>
     error instanceof NoStore ? null : Promise.reject(error),
@@ -118,7 +114,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     } as const;
     const options = { ...mandate, timeoutMs, onProgress: view.show.bind(view) };
     const { position, result, endings } = await runTeardown(
-      { ...ports, store },
+      { ...ports, store, executor: executorOn({ ...ports, store }) },
       preparation,
       options,
       stopSignal(),

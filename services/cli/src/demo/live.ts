@@ -11,7 +11,7 @@ import { type ControlPlane, findPrograms, startControllerManager } from '@sexton
 import { readAudit } from '../input/read-audit.ts';
 import { createLogger } from '../text/logger.ts';
 import type { Lines } from '../text/output.ts';
-import { runEngine } from '../wiring/engine.ts';
+import { type EngineParts, runEngine } from '../wiring/engine.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
 import { review } from './review.ts';
@@ -30,7 +30,7 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
     ...RULE.split('\n').map((line) => line && `  ${line}`),
   );
 
-  const { cluster } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
+  const { cluster, executorOn } = await reachCluster({ kubeconfig: plane.kubeconfig }, signal);
   const storeDir = join(plane.dir, 'store');
   const store = await openStore(storeDir, 'service', { writer: { build: BUILD, process: 'demo' } });
   const queries = queriesOn(store, systemClock);
@@ -38,8 +38,8 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
     rules: readRuleFiles([{ file: 'rules.yaml', text: `${RULE}---\n${MORE_RULES}` }]).rules,
     errors: [],
   };
-  const parts = {
-    roles: ['watcher', 'planner', 'worker'] as const,
+  const parts: EngineParts = {
+    roles: ['watcher', 'planner', 'worker'],
     config: {
       fileRules: () => fileRules,
       protection: DEFAULT_PROTECTION,
@@ -50,7 +50,8 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
       watchTimeoutMs: 30_000,
     },
     qps: 50,
-    cluster: withColleague(cluster, plane.request),
+    cluster,
+    executorOn: (ports) => executorOn({ ...ports, store: withColleague(store, plane.request) }),
     store,
     queue: new InProcessQueue(),
     runtime: { clock: systemClock, random: Math.random, logger: createLogger('warn', true) },

@@ -1,7 +1,8 @@
-import type { Cluster } from '@sexton/engine';
+import type { ExecutorPorts, Store } from '@sexton/engine';
 import { MARKS } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import type { AdminClient } from '@sexton/sandbox';
+import { deleteAttemptOn, objectNamed } from '@sexton/state';
 import { configMapsIn, linkTo, strictly, until } from './stage.ts';
 
 export const RULE = `apiVersion: sexton.dev/v1alpha1
@@ -24,16 +25,29 @@ export const PREMISE = [
   'and marks pr-42-results to be kept.',
 ];
 
-/** The same cluster, with a colleague who gets there a moment before Sexton's request does. */
-export function withColleague(cluster: Cluster, admin: AdminClient): Cluster {
+/** The same store, with a colleague who acts between an attempt's commit and its request. */
+export function withColleague(store: Store, admin: AdminClient): ExecutorPorts['store'] {
+  const isBeingDeleted = (name: string): Promise<boolean> =>
+    store.read((snapshot) =>
+      snapshot.evaluate((view) => {
+        const object = objectNamed(view, { kind: 'ConfigMap', namespace: NAMESPACE, name });
+        return object !== undefined && deleteAttemptOn(view, object.uid)?.result === null;
+      }),
+    );
+  const configMaps = configMapsIn(NAMESPACE);
   return {
-    ...cluster,
-    async delete(info, target, ...rest) {
-      const path = `${configMapsIn(NAMESPACE)}/${target.name}`;
-      if (target.name === DOWNSTREAMS.gone) await admin('DELETE', path);
-      if (target.name === DOWNSTREAMS.changed)
-        await admin('PATCH', path, { metadata: { annotations: { [MARKS.keep]: 'true' } } });
-      return cluster.delete(info, target, ...rest);
+    writer: store.writer,
+    read: (use) => store.read(use),
+    lease: (name) => store.lease(name),
+    isLeased: (name) => store.isLeased(name),
+    async append(work) {
+      const result = await store.append(work);
+      if (await isBeingDeleted(DOWNSTREAMS.gone)) await admin('DELETE', `${configMaps}/${DOWNSTREAMS.gone}`);
+      if (await isBeingDeleted(DOWNSTREAMS.changed))
+        await admin('PATCH', `${configMaps}/${DOWNSTREAMS.changed}`, {
+          metadata: { annotations: { [MARKS.keep]: 'true' } },
+        });
+      return result;
     },
   };
 }

@@ -1,5 +1,6 @@
 import {
   type Cluster,
+  type ExecutorFactory,
   type Queue,
   RateLimiter,
   type Runtime,
@@ -17,6 +18,7 @@ export interface EngineParts {
   readonly config: WatcherConfig;
   readonly qps: number;
   readonly cluster: Cluster;
+  readonly executorOn: ExecutorFactory;
   readonly store: Store;
   readonly queue: Queue;
   readonly runtime: Runtime;
@@ -24,11 +26,17 @@ export interface EngineParts {
 
 /** Runs the watcher, the planner and the worker, or some of them, until the signal aborts or one fails. */
 export async function runEngine(
-  { roles, config, qps, ...ports }: EngineParts,
+  { roles, config, qps, executorOn, ...given }: EngineParts,
   signal: AbortSignal,
 ): Promise<void> {
   const tasks = new TaskGroup(signal);
-  const paced = { ...ports, rateLimiter: new RateLimiter(ports.runtime.clock, qps) };
+  const { clock, random } = given.runtime;
+  const rateLimiter = new RateLimiter(clock, qps);
+  const ports = {
+    ...given,
+    rateLimiter,
+    executor: executorOn({ store: given.store, rateLimiter, clock, random }),
+  };
 
   // The log may still hold rules that were taken out of --rules while Sexton was down. Nothing in
   // this process acts until the watcher has replaced them.
@@ -39,7 +47,7 @@ export async function runEngine(
   await untilAborted(rulesCurrent.signal);
 
   if (roles.includes('watcher')) tasks.spawn((stop) => announceSync(ports.store, ports.runtime, stop));
-  if (roles.includes('planner') && !tasks.signal.aborted) tasks.spawn((stop) => runPlanner(paced, stop));
-  if (roles.includes('worker') && !tasks.signal.aborted) tasks.spawn((stop) => runWorker(paced, stop));
+  if (roles.includes('planner') && !tasks.signal.aborted) tasks.spawn((stop) => runPlanner(ports, stop));
+  if (roles.includes('worker') && !tasks.signal.aborted) tasks.spawn((stop) => runWorker(ports, stop));
   await tasks.join();
 }

@@ -1,13 +1,24 @@
 import { homedir } from 'node:os';
-import { type Cluster, type ClusterIdentity, type Discovery, identifyCluster } from '@sexton/engine';
-import { BUILD } from '@sexton/host';
-import { connectCluster, type KubeContext, loadKubeContext } from '@sexton/kube';
+import {
+  type Cluster,
+  type ClusterIdentity,
+  type Discovery,
+  Executor,
+  type ExecutorFactory,
+  type ExecutorPorts,
+  identifyCluster,
+  RateLimiter,
+} from '@sexton/engine';
+import { BUILD, systemClock } from '@sexton/host';
+import { type KubeContext, loadKubeContext } from '@sexton/kube';
+import { connectCluster } from '@sexton/kube/connect';
 import { type Failure, Problem } from '@sexton/model';
 import type { ClusterFlags } from '../flags.ts';
 
 export interface ReachedCluster {
   readonly context: KubeContext;
   readonly cluster: Cluster;
+  readonly executorOn: ExecutorFactory;
   readonly identity: ClusterIdentity;
   readonly discovery: Discovery;
 }
@@ -19,7 +30,7 @@ export function loadContext({ kubeconfig, context }: ClusterFlags): KubeContext 
 /** Connects, and proves that the connection works, so that a wrong kubeconfig fails at once. */
 export async function reachCluster(flags: ClusterFlags, signal: AbortSignal): Promise<ReachedCluster> {
   const context = loadContext(flags);
-  const cluster = connectCluster(context, `sexton/${BUILD}`);
+  const { cluster, writer } = connectCluster(context, `sexton/${BUILD}`);
   const unusable = ({ reason, message }: Failure): Problem => {
     const isAccess = reason === 'unauthorized' || reason === 'forbidden';
     const advice = isAccess
@@ -34,5 +45,11 @@ export async function reachCluster(flags: ClusterFlags, signal: AbortSignal): Pr
   if (discovery.type === 'failed') throw unusable(discovery);
   const identity = await identifyCluster(cluster, signal);
   if (identity.type === 'failed') throw unusable(identity);
-  return { context, cluster, identity, discovery };
+  const executorOn: ExecutorFactory = (ports) => new Executor({ ...ports, cluster }, writer);
+  return { context, cluster, executorOn, identity, discovery };
+}
+
+/** What a command needs to read and write with its caller's rights, at so many requests a second. */
+export function commandPorts({ cluster }: ReachedCluster, qps: number): Omit<ExecutorPorts, 'store'> {
+  return { cluster, rateLimiter: new RateLimiter(systemClock, qps), clock: systemClock, random: Math.random };
 }

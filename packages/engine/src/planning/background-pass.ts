@@ -1,7 +1,7 @@
-import type { Snapshot } from '@sexton/engine';
 import { type EntryOf, type Instant, PASS_INTERVAL_MS, plus } from '@sexton/model';
-import type { Row } from '@sexton/state';
-import { everything, Scans } from './scan.ts';
+import type { Scan } from '@sexton/state';
+import type { Snapshot } from '../ports/store.ts';
+import { Scans } from './scans.ts';
 
 /** About a thousand objects a second, so that it never crowds out real work. */
 const CHUNK = { objects: 250, intervalMs: 250 };
@@ -9,7 +9,7 @@ const FIRST_PASS_AFTER_MS = 10_000;
 
 /**
  * Slowly offers every object that a rule could match for deciding again, at moments when the
- * agenda says that nothing is left to decide. Any decision that comes of it is one that was missed.
+ * dirty set says that nothing is left to decide. Any decision that comes of it is one that was missed.
  */
 export class BackgroundPass {
   readonly #scans = new Scans();
@@ -21,11 +21,11 @@ export class BackgroundPass {
     this.dueAt = plus(now, FIRST_PASS_AFTER_MS);
   }
 
-  async take(snapshot: Snapshot, rules: readonly Row<'rules'>[], time: Instant): Promise<string[]> {
+  async take(snapshot: Snapshot, all: readonly Scan[], time: Instant): Promise<string[]> {
     if (time < this.dueAt) return [];
     if (!this.#tally) {
       this.#tally = { objects: 0, differences: 0 };
-      for (const scan of everything(rules)) this.#scans.add(scan);
+      for (const scan of all) this.#scans.add(scan);
     }
     this.dueAt = plus(time, CHUNK.intervalMs);
     if (this.#putOff.length > 0) return this.#putOff.splice(0);

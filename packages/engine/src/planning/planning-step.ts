@@ -1,30 +1,33 @@
-import { type Decision, decisionsWithinCost } from '@sexton/controllers';
-import type { Runtime, Snapshot, StoreReader, Term } from '@sexton/engine';
 import {
   DECIDER_VERSION,
+  type Decision,
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
   plus,
   subjectOf,
-  type Verdict,
+  totalCost,
 } from '@sexton/model';
-import { WHOLE } from '@sexton/state';
+import { type View, WHOLE } from '@sexton/state';
+import type { Controller, Planning } from '../controller.ts';
+import type { Runtime } from '../ports/runtime.ts';
+import type { Snapshot, StoreReader } from '../ports/store.ts';
+import type { Term } from '../runtime/leader-election.ts';
 import { BackgroundPass } from './background-pass.ts';
+import { decisionsDue } from './decisions-due.ts';
 import { DirtySet } from './dirty-set.ts';
+import { everything } from './scans.ts';
 
 const OBJECTS_PER_STEP = 500;
 /** A step holds a transaction and the event loop, so many costly objects take many steps. */
 const COST_PER_STEP = 1_000_000;
 /** News of an append can be lost. */
 const POLL_MS = 5000;
-const RUNG_POLL_MS = 1000;
+const DUE_TIMER_POLL_MS = 1000;
 
 export interface StepResult {
-  /** The positions of the decisions that a worker can take up at once: to delete, and to write. */
-  readonly deletions: readonly number[];
-  readonly writes: readonly number[];
-  readonly verdicts: readonly Verdict[];
+  /** The decisions that it recorded, by position. */
+  readonly decisions: ReadonlyMap<number, Decision>;
   /** When the next step is due if the log stays as it is; null if it is due now. */
   readonly idleUntil: Instant | null;
 }
@@ -43,6 +46,8 @@ interface Plan {
  * and its own time with its decisions, which is all that replay needs to make them again.
  */
 export class Stepper {
+  readonly #controllers: readonly Controller[];
+  readonly #plannings: readonly Planning[];
   readonly #store: StoreReader;
   readonly #term: Term;
   readonly #runtime: Runtime;
@@ -51,12 +56,20 @@ export class Stepper {
   #recordedAt: Instant;
   #hasSettled = false;
 
-  constructor(store: StoreReader, term: Term, runtime: Runtime, settledBasis: number) {
+  constructor(
+    controllers: readonly Controller[],
+    store: StoreReader,
+    term: Term,
+    runtime: Runtime,
+    settledBasis: number,
+  ) {
+    this.#controllers = controllers;
+    this.#plannings = controllers.flatMap(({ planning }) => planning ?? []);
     this.#store = store;
     this.#term = term;
     this.#runtime = runtime;
     this.#recordedAt = runtime.clock.now();
-    this.#dirtySet = new DirtySet(settledBasis);
+    this.#dirtySet = new DirtySet(this.#plannings, settledBasis);
     this.#pass = new BackgroundPass(this.#recordedAt);
   }
 
@@ -70,9 +83,9 @@ export class Stepper {
 
     // A step with no decisions is recorded only as a heartbeat, or to say that a backlog is cleared.
     const isHeartbeatDue = elapsedMs(this.#recordedAt, time) >= HEARTBEAT_MS;
-    let positions: number[] = [];
+    let recorded = new Map<number, Decision>();
     if (decisions.length > 0 || pass || isHeartbeatDue || (settled && !this.#hasSettled)) {
-      positions = await this.#term.append((log) => {
+      recorded = await this.#term.append((log) => {
         log.add({
           type: 'step',
           decider: DECIDER_VERSION,
@@ -81,42 +94,44 @@ export class Stepper {
           decisions: decisions.length,
           settled,
         });
-        const added = decisions.map((decision) => log.add(decision));
+        const added = new Map(decisions.map((decision) => [log.add(decision), decision]));
         if (pass) log.add(pass);
         return added;
       });
       this.#runtime.logger.debug({ basis, decisions: decisions.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
     }
-    // A timer that has rung is replaced by this step's decisions, and their append brings on the next.
-    const timer = nextWakeAt && nextWakeAt <= time ? plus(time, RUNG_POLL_MS) : nextWakeAt;
+    // A timer that is due is replaced by this step's decisions, and their append brings on the next.
+    const timer = nextWakeAt && nextWakeAt <= time ? plus(time, DUE_TIMER_POLL_MS) : nextWakeAt;
     const [idleUntil = null] = [...(timer ? [timer] : []), this.#pass.dueAt, plus(time, POLL_MS)].sort();
-    const where = (test: (decision: Decision) => boolean): number[] =>
-      decisions.flatMap((decision, index) => (test(decision) && positions[index]) || []);
-    return {
-      deletions: where(({ action, reason }) => action === 'delete' && reason !== 'expired'),
-      writes: where(({ action }) => action === 'write' || action === 'look'),
-      verdicts: decisions.filter((decision) => decision.type === 'decision'),
-      idleUntil: settled ? idleUntil : null,
-    };
+    return { decisions: recorded, idleUntil: settled ? idleUntil : null };
   }
 
   async #plan(snapshot: Snapshot): Promise<Plan> {
     const time = this.#runtime.clock.now();
     const rules = await snapshot.evaluate((view) => view.rows('rules', WHOLE));
     const { uids, settled, nextWakeAt } = await this.#dirtySet.take(snapshot, rules, time, OBJECTS_PER_STEP);
-    const audited = settled ? await this.#pass.take(snapshot, rules, time) : [];
+    const audited = settled ? await this.#pass.take(snapshot, everything(this.#plannings, rules), time) : [];
     const dirty = new Set(uids);
     const everyUid = [...new Set([...uids, ...audited])];
     const basis = snapshot.head.position;
-    const decided = await snapshot.evaluate((view) =>
-      decisionsWithinCost(view, everyUid, basis, time, COST_PER_STEP),
-    );
+    const decided = await snapshot.evaluate((view) => this.#decide(view, everyUid, basis, time));
     const [decisions, left] = [decided.flat(), everyUid.slice(decided.length)];
     const leftDirty = left.filter((uid) => dirty.has(uid));
     this.#dirtySet.putOff(leftDirty);
     this.#pass.putOff(left.filter((uid) => !dirty.has(uid)));
     const missed = decisions.filter((decision) => !dirty.has(subjectOf(decision) ?? '')).length;
     return { basis, time, settled: settled && leftDirty.length === 0, decisions, missed, nextWakeAt };
+  }
+
+  /** The decisions due for each object in turn, until their expressions have cost too much. The rest are left out. */
+  #decide(view: View, uids: readonly string[], basis: number, time: Instant): Decision[][] {
+    const limit = totalCost() + COST_PER_STEP;
+    const decided: Decision[][] = [];
+    for (const uid of uids) {
+      if (totalCost() >= limit) break;
+      decided.push(decisionsDue(this.#controllers, view, uid, { basis, time, decider: DECIDER_VERSION }));
+    }
+    return decided;
   }
 }

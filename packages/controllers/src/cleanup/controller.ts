@@ -1,0 +1,81 @@
+import type { Controller } from '@sexton/engine';
+import { type ClosedGate, closedGate, listsFor, propagationOf } from '@sexton/guards';
+import {
+  DECIDER_VERSION,
+  type Instant,
+  isRetraction,
+  SLOTS,
+  sameConclusion,
+  sameJson,
+  type Verdict,
+  WORKER_BACKOFF,
+} from '@sexton/model';
+import { type Row, rowOf, type View } from '@sexton/state';
+import { decide } from './decide.ts';
+import { CLEANUP_SOURCES, withVerdict } from './sources.ts';
+
+function standingOn(
+  view: View,
+  { target, rule }: Pick<Verdict, 'target' | 'rule'>,
+): Row<'verdicts'> | undefined {
+  return view.rows('verdicts', target.uid).find((row) => row.rule === rule);
+}
+
+/** The gate for the rule that is closest to deleting an object. */
+export function gateOfDeletion(view: View, deletion: Row<'deletions'>, time: Instant): ClosedGate | null {
+  const standing = view.rows('verdicts', deletion.uid).find(({ rule }) => rule === deletion.rule);
+  return standing ? closedGate(view, { ...standing, target: deletion }, time) : null;
+}
+
+/** Deletes what a CleanupRule calls for, and what a GenerateRule no longer wants. Its subject is an object's uid. */
+export const cleanupController: Controller<'cleanup', string> = {
+  name: 'cleanup',
+  version: DECIDER_VERSION,
+  backoff: WORKER_BACKOFF,
+  subjectOf: ({ target }) => target.uid,
+  decide,
+  gate: closedGate,
+
+  requestFor(view, verdict, version) {
+    const { target, rule } = verdict;
+    const propagation = propagationOf(view, verdict, version);
+    return { uid: target.uid, slot: SLOTS.delete, rule, effect: 'delete', target, propagation };
+  },
+
+  readFor(view, verdict, { reason }) {
+    if (reason === 'lists-stale') return { type: 'lists', scopes: listsFor(view, verdict) };
+    return reason === 'read-stale' && verdict.link
+      ? { type: 'object', name: verdict.link.trigger }
+      : undefined;
+  },
+
+  planning: {
+    tables: { standing: 'verdicts', owed: 'deletions' },
+    sources: CLEANUP_SOURCES,
+    remnants: [withVerdict({})],
+    subjectFor: (uid) => uid,
+    usesRule: () => true,
+    isOwed: (view, uid) => Boolean(rowOf(view, 'deletions', uid)?.owedAt),
+    gateOfOwed: gateOfDeletion,
+
+    isChanged(view, verdict) {
+      const standing = standingOn(view, verdict);
+      return !standing || isRetraction(verdict) || !sameConclusion(verdict, standing);
+    },
+
+    decisionFor(view, verdict) {
+      const standing = standingOn(view, verdict);
+      const isSame = sameJson([verdict.evidence, verdict.radius], [standing?.evidence, standing?.radius]);
+      return isSame ? standing?.decision : undefined;
+    },
+
+    standsBehind(view, attempt) {
+      const { decision, action, resourceVersion } = standingOn(view, attempt) ?? {};
+      return (
+        decision === attempt.decision &&
+        action === 'delete' &&
+        resourceVersion === attempt.target.resourceVersion
+      );
+    },
+  },
+};

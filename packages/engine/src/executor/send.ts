@@ -1,0 +1,26 @@
+import { annotate, elapsedMs, type JsonObject, keyOfAttempt, SEND_WITHIN_MS } from '@sexton/model';
+import type { Reply } from '../controller.ts';
+import type { ClusterWriter } from '../ports/cluster-writer.ts';
+import type { Clock } from '../ports/runtime.ts';
+import type { Admitted } from './admit.ts';
+
+/** Sends what the log says, and adds nothing but the attempt's key. */
+export function send(
+  writer: ClusterWriter,
+  clock: Clock,
+  { attempt, position, at, info }: Admitted,
+): Promise<Reply> {
+  // A process that stalled after its commit must not send late, so it gets only what is left of the deadline.
+  const withinMs = SEND_WITHIN_MS - elapsedMs(at, clock.now());
+  switch (attempt.effect) {
+    case 'delete':
+      return writer.delete(info, attempt.target, attempt.propagation, withinMs);
+    case 'patch':
+      return writer.patch(info, attempt.target, JSON.parse(attempt.patch), withinMs);
+    case 'create': {
+      const manifest: JsonObject = JSON.parse(attempt.manifest);
+      if (attempt.keyAnnotation) annotate(manifest, { [attempt.keyAnnotation]: keyOfAttempt(position, at) });
+      return writer.create(info, attempt.target, manifest, withinMs);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import type { ClosedGate } from '@sexton/guards';
+import { type Instant, instantOf } from '@sexton/model';
+import type { Controller, Planning } from '../controller.ts';
+import { closeAbandoned, openAttempts } from '../executor/open-attempts.ts';
+import type { Clock } from '../ports/runtime.ts';
+import type { Snapshot, StoreReader } from '../ports/store.ts';
+import { IdleBackoff } from '../runtime/idle-backoff.ts';
+import type { Term } from '../runtime/leader-election.ts';
+
+const ROWS_PER_SWEEP = 1000;
+
+/** A decision that is due an attempt, and what delays that. */
+export interface Owed {
+  readonly decision: number;
+  readonly gate: ClosedGate | null;
+}
+
+/**
+ * Finds what the log says is owed, whatever became of its job: retries that are due, jobs that
+ * Redis lost, and attempts whose worker died. A long backlog is read over several sweeps.
+ */
+export class Sweep {
+  readonly idleBackoff: IdleBackoff;
+  readonly #store: StoreReader;
+  readonly #term: Term;
+  readonly #clock: Clock;
+  /** For each controller, the decision after which the next sweep goes on. */
+  readonly #cursors: Map<Planning, number>;
+
+  constructor(controllers: readonly Controller[], store: StoreReader, term: Term, clock: Clock) {
+    this.idleBackoff = new IdleBackoff(clock);
+    this.#store = store;
+    this.#term = term;
+    this.#clock = clock;
+    this.#cursors = new Map(controllers.flatMap(({ planning }) => (planning ? [[planning, 0]] : [])));
+  }
+
+  async run(): Promise<Owed[]> {
+    if (!this.idleBackoff.isPollDue()) return [];
+    const now = this.#clock.now();
+    const [open, owed] = await this.#store.read(async (snapshot) => {
+      const open = await openAttempts(snapshot);
+      const owed: Owed[][] = [];
+      for (const planning of this.#cursors.keys()) {
+        const where = { owedAt: { above: instantOf(0) } };
+        const any = await snapshot.select(planning.tables.owed, { where, limit: 1 });
+        if (any.length > 0) owed.push(await this.#owed(snapshot, planning, now));
+      }
+      if (open.length + owed.length === 0) this.idleBackoff.foundNothing();
+      return [open, owed.flat()] as const;
+    });
+    await closeAbandoned(this.#store, this.#term, open, now);
+    return owed;
+  }
+
+  async #owed(snapshot: Snapshot, planning: Planning, now: Instant): Promise<Owed[]> {
+    const where = { owedAt: { atMost: now }, decision: { above: this.#cursors.get(planning) ?? 0 } };
+    const rows = await snapshot.select(planning.tables.owed, {
+      where,
+      orderBy: 'decision',
+      limit: ROWS_PER_SWEEP,
+    });
+    this.#cursors.set(planning, rows.length < ROWS_PER_SWEEP ? 0 : (rows.at(-1)?.decision ?? 0));
+    return snapshot.evaluate((view) =>
+      rows.flatMap((row) =>
+        row.decision ? { decision: row.decision, gate: planning.gateOfOwed(view, row, now) } : [],
+      ),
+    );
+  }
+}

@@ -1,0 +1,8 @@
+import { z } from 'zod';
+
+/** Who gave a command. Only under a `token` is that more than their own account. `self` is Sexton, pausing itself. */
+export const person = z.object({
+  username: z.string().min(1).max(300),
+  via: z.enum(['store', 'api', 'token', 'self']),
+});
+export type Person = z.infer<typeof person>;
