@@ -1,8 +1,9 @@
 import { elapsedMs, formatDuration } from '@sexton/model';
 import type { DeletionItem } from '@sexton/queries';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
+import { describeRef } from './describe.ts';
 import { counted, type Lines, paragraphs, table, toSeconds } from './output.ts';
-import { describeRef, renderCaveats } from './render-queries.ts';
+import { renderCaveats } from './render-queries.ts';
 
 export function renderBacktest(
   { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,

@@ -1,16 +1,9 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
-import { type BlastRadius, describeObject, describePause, joinKind } from '@sexton/model';
+import { describeObject, describePause, joinKind } from '@sexton/model';
+import { describeRadius, describeRef } from './describe.ts';
 import { counted, type Lines, listing, paragraphs, section } from './output.ts';
-import { describeRef } from './render-queries.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
-
-export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): string {
-  const kinds = Object.entries(radius?.kinds ?? {}).sort(
-    ([a, some], [b, more]) => more - some || (a < b ? -1 : 1),
-  );
-  return kinds.map(([kind, count]) => `${count} ${kind}`).join(', ');
-}
 
 /** Lists every item, however many, because the user is about to approve them. */
 export function renderProposal({ items, refused, resets, truncated, paused }: Proposal): Lines {

@@ -1,6 +1,7 @@
 import type { History, Tree, TreeNode } from '@sexton/queries';
+import { describeRef } from './describe.ts';
 import { type Lines, paragraphs, table } from './output.ts';
-import { describeRef, renderCaveats, renderOtherLives } from './render-queries.ts';
+import { renderCaveats, renderOtherLives } from './render-queries.ts';
 
 /** Prints the oldest version first, so that the latest stays on the screen. */
 export function renderHistory(history: History): Lines {

@@ -1,4 +1,4 @@
-import { describeTrigger, joinKind } from '@sexton/model';
+import { joinKind } from '@sexton/model';
 import type {
   Cause,
   Caveats,
@@ -6,13 +6,12 @@ import type {
   DeletionsPage,
   GeneratedPage,
   Life,
-  ObjectRef,
   Why,
   WriteItem,
 } from '@sexton/queries';
 import type { ReplayReport } from '@sexton/verify';
+import { describeRadius, describeRef } from './describe.ts';
 import { counted, type Lines, listing, paragraphs, section, table, toSeconds } from './output.ts';
-import { describeRadius } from './render-controls.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
@@ -54,10 +53,6 @@ function describeWrite(item: WriteItem): string {
 
 function explainWrite({ state, reason, detail }: WriteItem): string {
   return state === 'in-place' ? '' : `${reason}: ${detail}`;
-}
-
-export function describeRef(ref: ObjectRef): string {
-  return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
 }
 
 function describeActor({ actor, audited }: Why): string {

@@ -1,7 +1,7 @@
 import type { RestoreItem } from '@sexton/queries';
 import type { RestoreOutcome } from '@sexton/restore';
+import { describeRef } from './describe.ts';
 import { counted, type Lines, paragraphs, table } from './output.ts';
-import { describeRef } from './render-queries.ts';
 
 const MAX_REMADE_NAMED = 5;
 

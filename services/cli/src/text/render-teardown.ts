@@ -1,8 +1,8 @@
 import { remedyFor, STAGES, stageOf } from '@sexton/controllers';
 import { DEAD_WEBHOOK, describeObject, NAMED_ONLY, type TeardownResult } from '@sexton/model';
 import type { Ending, Preparation } from '@sexton/teardown';
+import { describeRadius } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';
-import { describeRadius } from './render-controls.ts';
 import { renderRemedy } from './render-remedy.ts';
 
 const ENDED: Readonly<Record<TeardownResult, string>> = {

@@ -1,0 +1,13 @@
+import { type BlastRadius, describeTrigger, joinKind } from '@sexton/model';
+import type { ObjectRef } from '@sexton/queries';
+
+export function describeRef(ref: ObjectRef): string {
+  return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
+}
+
+export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): string {
+  const kinds = Object.entries(radius?.kinds ?? {}).sort(
+    ([a, some], [b, more]) => more - some || (a < b ? -1 : 1),
+  );
+  return kinds.map(([kind, count]) => `${count} ${kind}`).join(', ');
+}
