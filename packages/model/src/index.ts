@@ -167,7 +167,7 @@ export {
   type RestoreRequest,
   type VerdictOf,
 } from './records/decision.ts';
-export { keyOfAttempt, toBeCreated } from './records/effect.ts';
+export { type Effect, keyOfAttempt, toBeCreated } from './records/effect.ts';
 export {
   type CoverageState,
   type Cut,

@@ -1,4 +1,11 @@
-import { annotate, elapsedMs, type JsonObject, keyOfAttempt, SEND_WITHIN_MS } from '@sexton/model';
+import {
+  annotate,
+  type Effect,
+  elapsedMs,
+  type JsonObject,
+  keyOfAttempt,
+  SEND_WITHIN_MS,
+} from '@sexton/model';
 import type { Reply } from '../controller.ts';
 import type { ClusterWriter } from '../ports/cluster-writer.ts';
 import type { Clock } from '../ports/runtime.ts';
@@ -12,15 +19,16 @@ export function send(
 ): Promise<Reply> {
   // A process that stalled after its commit must not send late, so it gets only what is left of the deadline.
   const withinMs = SEND_WITHIN_MS - elapsedMs(at, clock.now());
-  switch (attempt.effect) {
+  const effect: Effect = attempt;
+  switch (effect.effect) {
     case 'delete':
-      return writer.delete(info, attempt.target, attempt.propagation, withinMs);
+      return writer.delete(info, effect.target, effect.propagation, withinMs);
     case 'patch':
-      return writer.patch(info, attempt.target, JSON.parse(attempt.patch), withinMs);
+      return writer.patch(info, effect.target, JSON.parse(effect.patch), withinMs);
     case 'create': {
-      const manifest: JsonObject = JSON.parse(attempt.manifest);
-      if (attempt.keyAnnotation) annotate(manifest, { [attempt.keyAnnotation]: keyOfAttempt(position, at) });
-      return writer.create(info, attempt.target, manifest, withinMs);
+      const manifest: JsonObject = JSON.parse(effect.manifest);
+      if (effect.keyAnnotation) annotate(manifest, { [effect.keyAnnotation]: keyOfAttempt(position, at) });
+      return writer.create(info, effect.target, manifest, withinMs);
     }
   }
 }

@@ -6,6 +6,7 @@ import {
   describeObject,
   type Entry,
   type EntryOf,
+  isGenerateSlot,
   type Outcome,
   type OutcomeResult,
   SLOTS,
@@ -84,13 +85,13 @@ export function narrate(entry: Entry, role?: string): string {
 }
 
 function narrateAction(decision: Decision): string {
-  if (decision.controller === 'cleanup' || decision.controller === 'teardown')
-    return DECIDED[decision.action];
   const { action } = decision;
-  if (action === 'none') return '';
-  if (action !== 'write' && action !== 'dry-run') return action === 'hold' ? DECIDED.hold : DECIDED.wait;
-  const verb = 'verb' in decision ? decision.verb : decision.controller === 'restore' ? 'create' : 'release';
-  return `${verb && TO_WRITE[verb]}${action === 'dry-run' ? ', were this not a dry run' : ''}.`;
+  if (decision.controller !== 'generate')
+    return action === 'write' || action === 'look' ? '' : DECIDED[action];
+  const { verb } = decision;
+  if (action === 'write' || action === 'dry-run')
+    return `${verb && TO_WRITE[verb]}${action === 'dry-run' ? ', were this not a dry run' : ''}.`;
+  return action === 'none' ? '' : action === 'hold' ? DECIDED.hold : DECIDED.wait;
 }
 
 function narrateAttempt(attempt: Attempt): string {
@@ -112,7 +113,7 @@ function narrateOutcome({ slot, result, written, failure, retryAt }: Outcome): s
     return 'Conflict: it had changed, so nothing was written.';
   if (!failure) return ANSWERED[result];
   // A command may give up, and then there is no retry.
-  const retry = slot === SLOTS.restore || slot === SLOTS.release ? '' : ` The retry is due at ${retryAt}.`;
+  const retry = slot === SLOTS.delete || isGenerateSlot(slot) ? ` The retry is due at ${retryAt}.` : '';
   return `${ANSWERED.failed} (${failure.reason}): ${failure.message}${retry}`;
 }
 
