@@ -18,6 +18,7 @@ export function unfinishedBusiness(world): string[] {
   );
   return [
     ...world.story.owed(world),
+    ...world.processes.filter(({ roles }) => !roles).map(({ name }) => `${name} is still running`),
     ...[...new Set([...truth.keys(), ...view.keys()])]
       .filter((uid) => truth.get(uid) !== view.get(uid))
       .map((uid) => `the view of ${uid} is wrong`),
@@ -50,8 +51,8 @@ export async function checkLoudness(world): Promise<void> {
 export async function checkEnd(world): Promise<void> {
   for (const left of unfinishedBusiness(world)) world.violate('never-finished', left);
 
-  // After a restore, one uid can have been deleted twice, by different hands.
-  for (const { uid, state } of world.restores === 0 ? rowsOf(world, 'deletions') : []) {
+  // After a restore of etcd, one uid can have been deleted twice, by different hands.
+  for (const { uid, state } of world.etcdRestores === 0 ? rowsOf(world, 'deletions') : []) {
     const isSextons = world.deletedBySexton.has(uid);
     const isMisreported = isSextons
       ? !['deleted', 'presumed-deleted', 'terminating'].includes(state)

@@ -21,22 +21,25 @@ export function checkLog(world) {
     for (const { position, type, subject, process, data } of world.records.slice(checked)) {
       if (type === 'leader-elected') leaders[data.role] = process;
       const role = type === 'gone' && data.evidence !== 'not-found' ? 'watcher' : AUTHOR[type];
-      const isTeardownsOwn = process === 'teardown' && (type === 'gone' || type === 'kind-discovered');
+      const isTeardownsOwn =
+        process.startsWith('teardown') && (type === 'gone' || type === 'kind-discovered');
       if (role && leaders[role] !== process && !isTeardownsOwn)
         world.violate('deposed-leader', `${process} appended record ${position} after its term.`);
       if (type === 'pass' && data.differences > 0)
         world.violate('missed-decision', `The pass at ${position} found a difference.`);
       if (type === 'paused' || type === 'resumed') isPaused = type === 'paused';
-      const [isAttempt, slot] = [type.endsWith('attempt'), `${subject}/${data.slot}`];
-      if (isAttempt && isPaused) world.violate('write-while-paused', `Record ${position} is an attempt.`);
+      const [isAttempt, slot] = [type === 'attempt', `${subject}/${data.slot}`];
+      if (isAttempt && isPaused && data.controller !== 'release')
+        world.violate('write-while-paused', `Record ${position} is an attempt.`);
       if (isAttempt && openAttempts.has(slot))
         world.violate('overlapping-attempts', `Record ${position} is a second open attempt.`);
       if (isAttempt) openAttempts.add(slot);
-      if (type.endsWith('outcome')) openAttempts.delete(slot);
+      if (type === 'outcome' && !openAttempts.delete(slot))
+        world.violate('second-outcome', `Record ${position} closes no open attempt.`);
       if (type === 'epoch-started') {
         known = new Map();
         epochs += 1;
-        if (epochs > world.restores) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
+        if (epochs > world.etcdRestores) world.violate('false-epoch', `Record ${position}: ${data.detail}`);
       }
       if (type === 'forgotten') for (const uid of data.uids) known.delete(uid);
       if (type === 'observed' || type === 'gone') checkObject(position, subject);

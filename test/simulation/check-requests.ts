@@ -1,34 +1,63 @@
-/** Holds each request that could change the cluster, as it arrives, to having a record and hitting only its target. */
+import { elapsedMs, SEND_WITHIN_MS } from '@sexton/model';
+import { FAULT_IN_COMMAND } from './commands/check-commands.ts';
+
+const keyOf = ({ kind, namespace, name, uid, resourceVersion }) =>
+  [kind, namespace, name, uid, resourceVersion].join('/');
+
+/** Holds each request that could change the cluster to having an open attempt of its own, and hitting only its target. */
 export function checkRequests(world) {
   const unspent = new Map();
-  const keyOf = ({ kind, namespace, name, uid, resourceVersion }) =>
-    [kind, namespace, name, uid, resourceVersion].join('/');
   let checked = 0;
 
-  const check = (target, hit, fault) => {
-    for (const { type, data } of world.records.slice(checked)) {
-      if (type.endsWith('attempt'))
-        unspent.set(keyOf(data.target), (unspent.get(keyOf(data.target)) ?? 0) + 1);
-    }
-    checked = world.records.length;
-    if (!unspent.get(keyOf(target)))
-      world.violate('write-without-record', `A request for ${keyOf(target)} has no attempt of its own.`);
-    unspent.set(keyOf(target), unspent.get(keyOf(target)) - 1);
-    if (hit && hit.metadata.uid !== target.uid)
-      world.violate(fault, `${hit.metadata.uid} was hit in place of ${target.uid}.`);
-  };
-
   return {
-    onDelete(target, deleted, sentAtMs) {
-      check(target, deleted, 'wrong-deletion');
-      if (!deleted) return;
-      world.deletedBySexton.add(deleted.metadata.uid);
-      for (const listener of world.deletionListeners) listener(deleted, sentAtMs);
+    /** Is told of a request as it leaves its process. */
+    onSend(process, effect, target) {
+      for (const record of world.records.slice(checked)) {
+        if (record.type === 'attempt') unspent.set(record.position, record);
+        if (record.type === 'outcome') unspent.delete(record.data.attempt);
+      }
+      checked = world.records.length;
+      const attempt = [...unspent.values()].findLast(
+        ({ data, ...record }) =>
+          record.process === process && data.effect === effect && keyOf(data.target) === keyOf(target),
+      );
+      if (!attempt)
+        world.violate(
+          'write-without-record',
+          `A request for ${keyOf(target)} has no open attempt of its own.`,
+        );
+      else if (elapsedMs(attempt.at, world.timeline.now()) > SEND_WITHIN_MS)
+        world.violate('late-write', `Record ${attempt.position} was sent after its deadline.`);
+      unspent.delete(attempt?.position);
+      const request = {
+        controller: attempt?.data.controller,
+        effect,
+        target,
+        sentAtMs: world.timeline.nowMs,
+      };
+      world.requests.push(request);
+      if (effect !== 'delete') world.writes += 1;
+      return request;
     },
-    onWrite(target, before, after) {
-      check(target, after && before, 'wrong-write');
-      world.writes += 1;
-      if (after) for (const listener of world.writeListeners) listener(before, after);
+
+    /** Is told of a request that the API server has carried out. */
+    onChange(request, before, after?) {
+      const { controller, effect, target, sentAtMs } = request;
+      const fault = effect === 'delete' ? 'wrong-deletion' : 'wrong-write';
+      request.hasLanded = true;
+      if (before && before.metadata.uid !== target.uid)
+        world.violate(fault, `${before.metadata.uid} was hit in place of ${target.uid}.`);
+      if (effect === 'delete') world.deletedBySexton.add(before.metadata.uid);
+
+      // The stories judge what the rules do. To them, a command is one more user of the cluster.
+      if (controller in FAULT_IN_COMMAND) {
+        const what = FAULT_IN_COMMAND[controller]({ effect, before, after });
+        if (what) world.violate(fault, `A ${controller} ${what}: ${keyOf(target)}.`);
+      } else if (effect === 'delete') {
+        for (const listener of world.deletionListeners) listener(before, sentAtMs);
+      } else {
+        for (const listener of world.writeListeners) listener(before, after);
+      }
     },
   };
 }

@@ -82,7 +82,7 @@ const GUARDS = [
     violates: 'quietly-stale',
     mutations: [
       {
-        file: 'services/watcher/src/progress.ts',
+        file: 'services/watcher/src/sync-progress.ts',
         from: "? 'unwatched' : 'blind'",
         to: "? 'unwatched' : 'live'",
       },

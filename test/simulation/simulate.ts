@@ -1,5 +1,6 @@
 import { checkEnd, checkLoudness, unfinishedBusiness } from './check-end.ts';
 import { CLEANUP } from './cleanup/story.ts';
+import { runAnyCommand } from './commands/workload.ts';
 import { GENERATION } from './generation/story.ts';
 import { UPSETS } from './upsets.ts';
 import { World } from './world.ts';
@@ -17,6 +18,8 @@ const TOPOLOGIES = [
 ];
 
 export const isOfGeneration = (seed: number): boolean => seed % 5 >= 3;
+
+export const hasCommands = (seed: number): boolean => seed % 13 >= 9;
 
 const isPruned = (seed: number): boolean => seed % 7 === 6;
 
@@ -39,6 +42,7 @@ export async function simulate(seed: number): Promise<World> {
     if (weather.apiDown) continue;
     stormedMs += pauseMs;
     story.act(world);
+    if (hasCommands(seed) && random.chance(0.2)) runAnyCommand(world, isOfGeneration(seed));
     if (isPruned(seed) && random.chance(0.05)) await world.operator.prune(random.pick([0, 500, 10_000]));
     if (random.chance(0.06)) await strike(world, random.pick(upsets));
   }

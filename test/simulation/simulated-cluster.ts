@@ -5,7 +5,11 @@ const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
 const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
 
 /** One process's connection to the simulated API server, across a network that misbehaves. */
-export function simulatedCluster({ server, timeline, weather, random, onDelete, onWrite }, clock): Cluster {
+export function simulatedCluster(
+  { server, timeline, weather, random, onSend, onChange },
+  clock,
+  process?,
+): Cluster {
   /** Once sent, a request arrives whatever becomes of its sender. */
   const exchange = async (kind, handle) => {
     const reply = await new Promise((resolve) =>
@@ -20,6 +24,13 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
     );
     await clock.sleep(weather.delayMs('slowRequest', 3000));
     return reply;
+  };
+
+  const write = async (effect, kind, target, sendWithinMs, handle) => {
+    if (sendWithinMs <= 0) return failed('unreachable');
+    const request = onSend?.(process, effect, target);
+    const carryOut = () => handle((before, after) => onChange?.(request, before, after));
+    return exchange(kind, () => (weather.nextWrites.shift() ?? ((usual) => usual()))(carryOut, target));
   };
 
   const openWatch = (kind, { namespace, resourceVersion, timeoutMs }, signal) => {
@@ -81,33 +92,26 @@ export function simulatedCluster({ server, timeline, weather, random, onDelete, 
         const object = server.get(kind, namespace, name);
         return object ? { type: 'found', object: copyOf(object) } : { type: 'absent' };
       }),
-    async create({ kind }, name, { metadata, ...rest }, sendWithinMs) {
-      if (sendWithinMs <= 0) return failed('unreachable');
-      return exchange(kind, () => {
+    create: ({ kind }, name, { metadata, ...rest }, sendWithinMs) =>
+      write('create', kind, name, sendWithinMs, (changed) => {
         const object = server.create(kind, metadata, rest);
-        onWrite?.(name, undefined, object);
+        if (object) changed(undefined, object);
         return object ? { type: 'done', object: copyOf(object) } : { type: 'conflict' };
-      });
-    },
-    async patch({ kind }, target, operations, sendWithinMs) {
-      if (sendWithinMs <= 0) return failed('unreachable');
-      return exchange(kind, () => {
+      }),
+    patch: ({ kind }, target, operations, sendWithinMs) =>
+      write('patch', kind, target, sendWithinMs, (changed) => {
         const before = server.get(kind, target.namespace, target.name);
         const reply = server.patch(kind, target.namespace, target.name, operations, target);
-        onWrite?.(target, before, reply.object);
+        if (reply.object) changed(before, reply.object);
         return copyOf(reply);
-      });
-    },
-    async delete({ kind }, target, _propagation, sendWithinMs) {
-      if (sendWithinMs <= 0) return failed('unreachable');
-      const sentAtMs = timeline.nowMs;
-      return exchange(kind, () => {
+      }),
+    delete: ({ kind }, target, _propagation, sendWithinMs) =>
+      write('delete', kind, target, sendWithinMs, (changed) => {
         const before = server.get(kind, target.namespace, target.name);
         const preconditions = { uid: target.uid, resourceVersion: target.resourceVersion };
         const type = server.delete(kind, target.namespace, target.name, preconditions);
-        onDelete?.(target, type === 'deleted' || type === 'terminating' ? before : undefined, sentAtMs);
+        if (type === 'deleted' || type === 'terminating') changed(before);
         return { type };
-      });
-    },
+      }),
   };
 }

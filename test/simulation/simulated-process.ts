@@ -2,7 +2,6 @@ import { Executor, type Queue, type Store } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import { InProcessQueue } from '@sexton/queue';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
-import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { simulatedCluster } from './simulated-cluster.ts';
 import { ProcessClock } from './timeline.ts';
 
@@ -10,18 +9,24 @@ import { ProcessClock } from './timeline.ts';
 const SESSION_TIMEOUT_MS = 10_000;
 const ignore = () => {};
 
-/** One `sexton run`: the real engine, on ports that are slow, fail, and stop dead when it is killed. */
+/** One `sexton run` or one command: the real code, on ports that are slow, fail, and stop dead when it is killed. */
 export class SimulatedProcess {
   readonly clock: ProcessClock;
-  readonly roles: string[];
+  readonly name: string;
+  /** A command has none. */
+  readonly roles?: string[];
+  isOver = false;
+  /** What a command returned, or the problem that it reported. */
+  result;
   readonly #world;
   readonly #memory: MemoryStore;
   readonly #stop = new AbortController();
   readonly #undo = [];
 
-  constructor(world, name, roles, config) {
+  constructor(world, name, main, roles?) {
     const { timeline, database, random } = world;
     this.#world = world;
+    this.name = name;
     this.roles = roles;
     this.clock = new ProcessClock(timeline);
     this.#memory = new MemoryStore({ build: 'simulation', process: name }, this.clock, database);
@@ -30,7 +35,7 @@ export class SimulatedProcess {
       random: random.next,
       logger: { debug: ignore, info: ignore, warn: ignore },
     };
-    const cluster = simulatedCluster(world, this.clock);
+    const cluster = simulatedCluster(world, this.clock, name);
     const ports = {
       cluster,
       executorOn: (given) => new Executor({ ...given, cluster }, cluster),
@@ -38,9 +43,14 @@ export class SimulatedProcess {
       queue: this.#queue(),
       runtime,
     };
-    runEngine({ roles, config, qps: 50, ...ports }, this.#stop.signal).then(
-      () => this.kill(),
-      (error) => world.violate('crash', `${name} threw: ${error.stack}`),
+    const exit = (result) => {
+      this.result = result;
+      this.kill();
+    };
+    main(ports, this.#stop.signal).then(exit, (error) =>
+      !roles && error instanceof Problem
+        ? exit(error)
+        : world.violate('crash', `${name} threw: ${error.stack}`),
     );
   }
 
@@ -49,7 +59,8 @@ export class SimulatedProcess {
   }
 
   kill() {
-    this.clock.isDead = true;
+    [this.isOver, this.clock.isDead] = [true, true];
+    this.#world.processes = this.#world.processes.filter((each) => each !== this);
     for (const undo of this.#undo) undo();
     this.loseSession();
   }
@@ -81,6 +92,8 @@ export class SimulatedProcess {
       writer: memory.writer,
       append: (work) => across(() => memory.append(work), true),
       read: (use) => across(() => memory.read(use)),
+      readCommitted: (use) => across(() => memory.readCommitted(use)),
+      snapshotPart: (index) => across(() => memory.snapshotPart(index)),
       records: (query) => across(() => memory.records(query)),
       head: () => across(() => memory.head()),
       isLeased: (name) => across(() => memory.isLeased(name)),

@@ -1,13 +1,8 @@
-import { readManifests } from '@sexton/controllers';
-import { Executor, pinCluster, RateLimiter } from '@sexton/engine';
-import { DEFAULT_PROTECTION, MARKS } from '@sexton/model';
-import { prepare, runTeardown } from '@sexton/teardown';
+import { MARKS } from '@sexton/model';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
-import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
+import { teardownOf } from './commands/commands.ts';
 import { replayForged, storeOn } from './forgery.ts';
-import { simulatedCluster } from './simulated-cluster.ts';
-import { ProcessClock } from './timeline.ts';
 import { World } from './world.ts';
 
 const NO_STORY = { rulesFor: () => [], begin() {} };
@@ -25,53 +20,19 @@ function installed(seed = 1, isCalm = true, first = {}) {
     server.create('ConfigMap', { namespace: 'ops', name: 'second' }),
     server.create('ConfigMap', { namespace: 'ops', name: 'first', ...needing('second'), ...first }),
   ];
-  const order = [];
-  world.deletionListeners.add(({ metadata }) => order.push(metadata.name));
-  return { world, server, input, order };
+  return { world, server, input };
 }
 
-/** Runs the real teardown on the simulated clock. `meanwhile` is called each second. */
+/** Runs the real teardown on the simulated clock, and again if it could not report. `meanwhile` is called each second. */
 async function tearDown({ world, input }, meanwhile = () => {}) {
-  const clock = new ProcessClock(world.timeline);
-  const store = new MemoryStore({ build: 'simulation', process: 'teardown' }, clock, world.database);
-  const cluster = simulatedCluster(world, clock);
-  const ports = { cluster, clock, store, rateLimiter: new RateLimiter(clock, 50), random: world.random.next };
-  const executor = new Executor(ports, cluster);
-  const { signal } = new AbortController();
-  const run = async () => {
-    const discovery = await cluster.discover(signal);
-    if (discovery.type === 'failed') return run();
-    const { manifests } = readManifests([
-      { file: 'f', text: JSON.stringify({ kind: 'List', items: input }) },
-    ]);
-    const preparation = await prepare(
-      ports,
-      store,
-      { manifests, discovery, namespace: { name: 'ops' }, protection: DEFAULT_PROTECTION },
-      signal,
-    );
-    if (preparation.plan.steps.some(({ action }) => action === 'fail')) return run();
-    const uid = world.server.get('Namespace', '', 'kube-system').metadata.uid;
-    await store.append((log) =>
-      pinCluster(log, { uid, authority: cluster.authority, server: cluster.server }),
-    );
-    const mandate = { by: { username: 'someone', via: 'store' }, sources: ['f'], consent: 'shown' };
-    return runTeardown(
-      { ...ports, executor },
-      preparation,
-      { ...mandate, timeoutMs: 120_000, onProgress() {} },
-      signal,
-    );
-  };
-  let isOver = false;
-  const running = run().finally(() => {
-    isOver = true;
-  });
-  for (let second = 1; !isOver; second += 1) {
+  let process = world.run(teardownOf(world, input));
+  for (let second = 1; !process.result?.endings; second += 1) {
+    if (process.isOver) process = world.run(teardownOf(world, input));
     await world.timeline.advance(1000);
     await meanwhile(second);
+    expect(world.violations).toEqual([]);
   }
-  const { result, endings } = await running;
+  const { result, endings } = process.result;
   expect([world.violations, (await replay(storeOn(world.database))).mismatches]).toEqual([[], []]);
   return [
     result,
@@ -88,7 +49,8 @@ test('under refusals, lost replies and a watcher on the same store, it keeps its
     scene.world.start(['watcher', 'planner', 'worker']);
     let [result] = await tearDown(scene);
     while (result === 'failed') [result] = await tearDown(scene);
-    expect([result, scene.order], `seed ${seed}`).toEqual(['done', ['first', 'second', 'ops']]);
+    const order = scene.world.requests.filter(({ hasLanded }) => hasLanded).map(({ target }) => target.name);
+    expect([result, order], `seed ${seed}`).toEqual(['done', ['first', 'second', 'ops']]);
   }
 });
 

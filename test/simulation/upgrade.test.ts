@@ -34,7 +34,13 @@ function clusterOf(database, timeline, onDelete) {
   const random = new Random(1);
   const weather = new Weather(random, true);
   const cluster = simulatedCluster(
-    { server, timeline, weather, random, onDelete },
+    {
+      server,
+      timeline,
+      weather,
+      random,
+      onSend: (_process, effect, target) => effect === 'delete' && onDelete(target),
+    },
     new ProcessClock(timeline),
   );
   const kinds = database.tables.rows('kinds', WHOLE);

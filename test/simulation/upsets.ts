@@ -1,4 +1,4 @@
-/** A restore takes the API server away for longer than a confirming read stays fresh. */
+/** A restore of etcd takes the API server away for longer than a confirming read stays fresh. */
 const RESTORE_DOWNTIME_MS = 36_000;
 
 /** The faults that are events, as opposed to the steady bad weather. Each one ends by itself. */
@@ -53,7 +53,7 @@ export const UPSETS = {
     timeline.after(random.between(2000, 15_000), () => {
       weather.apiDown = true;
       server.restore(snapshot, random.chance(0.5) ? 10_000 : 0);
-      world.restores += 1;
+      world.etcdRestores += 1;
       timeline.after(RESTORE_DOWNTIME_MS, () => {
         [weather.apiDown, world.isRewinding] = [false, false];
       });

@@ -12,6 +12,8 @@ export class Weather {
   readonly forbidden = new Set<string>();
   /** Kinds for which the server answers every request with an error. */
   readonly failing = new Set<string>();
+  /** A test's own answers to the next writes. Each is given the server's usual handling, and the target. */
+  readonly nextWrites = [];
   readonly #random: Random;
   readonly #rates;
 

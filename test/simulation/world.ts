@@ -1,5 +1,6 @@
 import { DEFAULT_PROTECTION, plus } from '@sexton/model';
 import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
+import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { ApiServer } from './api-server.ts';
 import { checkLog } from './check-log.ts';
 import { checkRequests } from './check-requests.ts';
@@ -25,15 +26,17 @@ export class World {
   readonly violations = [];
   /** All that was ever appended, pruned or not. */
   readonly records = [];
+  /** Every write that has left a process. */
+  readonly requests = [];
   readonly deletedBySexton = new Set();
   readonly random: Random;
   readonly weather: Weather;
   rules;
-  /** Creates and patches that have reached the API server. */
+  /** Creates and patches that have been sent. */
   writes = 0;
   processes: SimulatedProcess[] = [];
   config;
-  restores = 0;
+  etcdRestores = 0;
   isRewinding = false;
   #started = 0;
 
@@ -68,18 +71,37 @@ export class World {
   }
 
   start(roles: string[]): SimulatedProcess {
+    const { config } = this;
+    const main = (ports, signal) => runEngine({ roles, config, qps: 50, ...ports }, signal);
+    return this.run({ name: 'process', main }, roles);
+  }
+
+  run({ name, main }, roles?: string[]): SimulatedProcess {
     this.#started += 1;
-    const process = new SimulatedProcess(this, `process-${this.#started}`, roles, this.config);
+    const process = new SimulatedProcess(this, `${name}-${this.#started}`, main, roles);
     this.processes.push(process);
     return process;
   }
 
-  /** Ends a process, and starts another in its place a little later, as a Deployment would. */
+  /** Calls back once, at the commit of an attempt and so before its request is sent. */
+  onNextAttempt(fits, then): void {
+    let checked = this.records.length;
+    const look = () => {
+      const attempt = this.records.slice(checked).find((each) => each.type === 'attempt' && fits(each));
+      checked = this.records.length;
+      if (!attempt) return;
+      this.database.listeners.delete(look);
+      then(attempt);
+    };
+    this.database.listeners.add(look);
+  }
+
+  /** Ends a process. Unless it is a command, another starts in its place a little later, as in a Deployment. */
   replace(process, end): void {
     if (!process) return;
     this.processes = this.processes.filter((each) => each !== process);
     end(process);
-    this.timeline.after(this.random.between(100, 6000), () => this.start(process.roles));
+    if (process.roles) this.timeline.after(this.random.between(100, 6000), () => this.start(process.roles));
   }
 
   violate(guarantee: string, message: string): void {

@@ -47,6 +47,7 @@ export function checkGuards(world) {
   database.listeners.add(() => {
     for (const record of world.records.slice(checked)) {
       const { type, subject, data } = record;
+      if (data.controller && data.controller !== 'cleanup') continue;
       if (type === 'attempt') checkAttempt(record);
       if (type === 'approval') {
         for (const { rule, uid } of data.holds) approved.add(`${rule}/${uid}`);
@@ -69,7 +70,7 @@ export function checkGuards(world) {
     if (world.rules.some(({ name }) => approved.has(`${name}/${uid}`))) return;
     const controller = server.get('ServiceAccount', 'apps', 'controller');
     if (
-      world.restores === 0 &&
+      world.etcdRestores === 0 &&
       ownerReferences.some((each) => each.controller && each.uid === controller?.metadata.uid)
     )
       world.violate('fight', `${uid} has a living controller.`);
@@ -78,7 +79,7 @@ export function checkGuards(world) {
     const lives =
       lastLife.get(story)?.stubborn === Number(labels.stubborn) + 1 ? lastLife.get(story).lives + 1 : 1;
     lastLife.set(story, { stubborn: Number(labels.stubborn), lives });
-    if (lives > 3 && !story.endsWith('undefined') && world.restores === 0)
+    if (lives > 3 && !story.endsWith('undefined') && world.etcdRestores === 0)
       world.violate('fight', `${uid} is life ${lives} to be deleted in a row.`);
   });
 }

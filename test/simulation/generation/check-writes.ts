@@ -25,7 +25,7 @@ export function checkWrites(world) {
 
   const checkCreate = ({ metadata: { uid }, data: { trigger } }) => {
     made.set(uid, trigger);
-    if (!finalized.has(trigger) || (released.has(trigger) && world.restores === 0))
+    if (!finalized.has(trigger) || (released.has(trigger) && world.etcdRestores === 0))
       world.violate('unfinalized', `${uid} was created for ${trigger}, which has no finalizer.`);
   };
 
@@ -36,7 +36,7 @@ export function checkWrites(world) {
     if (hasFinalizer(after)) finalized.add(uid);
     released[hasFinalizer(after) ? 'delete' : 'add'](uid);
     const left = madeFor(uid).find(({ metadata }) => !everKept.has(metadata.uid));
-    if (left && !hasFinalizer(after) && world.restores === 0 && !world.hasSuspendedRule)
+    if (left && !hasFinalizer(after) && world.etcdRestores === 0 && !world.hasSuspendedRule)
       world.violate('released-early', `${uid} was released, and ${left.metadata.uid} exists.`);
   };
 
@@ -55,7 +55,7 @@ export function checkWrites(world) {
       !triggerWith(trigger) || wishes.get(trigger).some((names) => names?.includes(name) === false);
     if (!trigger) world.violate('wrong-deletion', `${uid} is not Sexton's.`);
     else if (annotations[MARKS.keep]) world.violate('wrong-deletion', `${uid} was marked to be kept.`);
-    else if (!wasUnwanted && !world.hasSuspendedRule && world.restores === 0)
+    else if (!wasUnwanted && !world.hasSuspendedRule && world.etcdRestores === 0)
       world.violate('wrong-deletion', `${trigger} has always wanted ${uid}.`);
   });
 

@@ -1,3 +1,4 @@
+import { CONTROLLERS } from '@sexton/controllers';
 import { expect, test } from 'vitest';
 import { importMutated } from '../../support/bundle.ts';
 
@@ -8,13 +9,16 @@ export async function testSeeds(first: number) {
 
   test.each([first, first + 50])('the guarantees hold under the 50 seeds from %i', async (from) => {
     const totals = { deletions: 0, writes: 0 };
+    const senders = new Set();
     for (let seed = from; seed < from + 50; seed += 1) {
-      const { violations, deletedBySexton, writes } = await simulate(seed);
+      const { violations, deletedBySexton, writes, requests } = await simulate(seed);
       expect(violations, `npm run simulate -- --from ${seed} --seeds 1 --log`).toEqual([]);
       totals.deletions += deletedBySexton.size;
       totals.writes += writes;
+      for (const { controller } of requests) senders.add(controller);
     }
     expect(Math.min(totals.deletions, totals.writes)).toBeGreaterThan(100);
+    expect(senders).toEqual(new Set(CONTROLLERS.map(({ name }) => name)));
   });
 
   test('a seed gives the same log every time, and another seed gives another', async () => {
