@@ -1,9 +1,9 @@
 import type { Cluster } from '@sexton/engine';
-import { dig, digText, type Failure, instantOf, isCustomKind, isJsonObject } from '@sexton/model';
+import { dig, digText, instantOf, isCustomKind, isJsonObject } from '@sexton/model';
 import { discover } from './discover.ts';
 import { collectionPath, objectPath } from './paths.ts';
-import { failure, isSuccess, type Reply, readReply, saysNotFound, toFailure } from './reply.ts';
-import type { Request, Transport } from './transport.ts';
+import { failure, isSuccess, readReply, saysNotFound, toFailure } from './reply.ts';
+import type { Transport } from './transport.ts';
 import { toWatch } from './watch-stream.ts';
 
 const SILENCE_MS = { read: 10_000, list: 60_000 };
@@ -11,8 +11,6 @@ const SILENCE_MS = { read: 10_000, list: 60_000 };
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
 export function httpCluster(transport: Transport, server: string, authority: string): Cluster {
-  const send = async (request: Request): Promise<Reply | Failure> => readReply(await transport.open(request));
-
   return {
     server,
     authority,
@@ -40,7 +38,7 @@ export function httpCluster(transport: Transport, server: string, authority: str
         ...(continueToken && { continue: continueToken }),
       });
       const silenceMs = limit === 1 ? SILENCE_MS.read : SILENCE_MS.list;
-      const reply = await send({
+      const reply = await transport.send({
         method: 'GET',
         path: `${collectionPath(info, namespace)}?${query}`,
         ...(metadataOnly && { accept: METADATA_ONLY }),
@@ -84,7 +82,7 @@ export function httpCluster(transport: Transport, server: string, authority: str
     },
 
     async get(info, object, signal) {
-      const reply = await send({
+      const reply = await transport.send({
         method: 'GET',
         path: objectPath(info, object),
         silenceMs: SILENCE_MS.read,

@@ -1,13 +1,5 @@
 import type { ClusterWriter, WriteReply } from '@sexton/engine';
-import {
-  dig,
-  digText,
-  type Failure,
-  hasStandIn,
-  isJsonObject,
-  type ObjectName,
-  WRITE_TIMEOUT_MS,
-} from '@sexton/model';
+import { dig, digText, hasStandIn, isJsonObject, type ObjectName, WRITE_TIMEOUT_MS } from '@sexton/model';
 import { collectionPath, objectPath } from './paths.ts';
 import {
   failure,
@@ -15,11 +7,10 @@ import {
   isStatus,
   isSuccess,
   type Reply,
-  readReply,
   saysNotFound,
   toFailure,
 } from './reply.ts';
-import type { Request, Transport } from './transport.ts';
+import type { Transport } from './transport.ts';
 
 const SILENCE_MS = { status: 10_000, write: 30_000 };
 
@@ -32,12 +23,10 @@ const UNCONDITIONAL = failure(
 );
 
 export function httpWriter(transport: Transport): ClusterWriter {
-  const send = async (request: Request): Promise<Reply | Failure> => readReply(await transport.open(request));
-
   return {
     async patchStatus(info, target, status, signal) {
       const { uid, resourceVersion } = target;
-      const reply = await send({
+      const reply = await transport.send({
         method: 'PATCH',
         path: `${objectPath(info, target)}/status`,
         body: { metadata: { uid, resourceVersion }, status },
@@ -52,7 +41,7 @@ export function httpWriter(transport: Transport): ClusterWriter {
 
     async create(info, name, manifest, sendWithinMs) {
       const path = `${collectionPath(info, name.namespace)}?${WRITE_OPTIONS}`;
-      const reply = await send({
+      const reply = await transport.send({
         method: 'POST',
         path,
         body: manifest,
@@ -73,7 +62,13 @@ export function httpWriter(transport: Transport): ClusterWriter {
       ];
       const path = `${objectPath(info, target)}?${WRITE_OPTIONS}`;
       const body = [...preconditions, ...operations];
-      const reply = await send({ method: 'PATCH', path, body, sendWithinMs, silenceMs: SILENCE_MS.write });
+      const reply = await transport.send({
+        method: 'PATCH',
+        path,
+        body,
+        sendWithinMs,
+        silenceMs: SILENCE_MS.write,
+      });
       if (reply.type === 'failed') return reply;
       if (saysNotFound(reply, info, target)) return { type: 'absent' };
       // The patch is applied before the version is compared, so on a changed object it may not apply at all.
@@ -96,7 +91,7 @@ export function httpWriter(transport: Transport): ClusterWriter {
         preconditions: { uid, resourceVersion },
         propagationPolicy,
       };
-      const reply = await send({
+      const reply = await transport.send({
         method: 'DELETE',
         path: objectPath(info, target),
         body,

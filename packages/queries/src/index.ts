@@ -1,5 +1,5 @@
 export { requestAddressesOf } from './actors/find-request.ts';
-export { sift } from './actors/to-request.ts';
+export { extractDeletes } from './actors/to-request.ts';
 export { type Caveats, caveatsOf, describeCut, listed, unseen } from './caveats.ts';
 export { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
 export { type DeletionsPage, type DeletionsQuery, deletionsPage, listDeletions } from './deletions.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { auditEvent } from '../../../test/support/audit-events.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
-import { sift } from '../src/actors/to-request.ts';
+import { extractDeletes } from '../src/actors/to-request.ts';
 import { listDeletions } from '../src/deletions.ts';
 
 async function list(given: GivenStore, query = {}) {
@@ -64,7 +64,7 @@ test('the filter by actor keeps what a matching user deleted', async () => {
     ['alice@example.com', 'a'],
     ['bob@example.com', 'b'],
   ])
-    given.record({ type: 'audit', ...sift(auditEvent(given.now, username, { name })).requests[0] });
+    given.record({ type: 'audit', ...extractDeletes(auditEvent(given.now, username, { name })).requests[0] });
 
   expect(namesIn(await list(given, { actor: 'ALICE' }))).toEqual(['a']);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { auditEvent } from '../../../test/support/audit-events.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
-import { sift } from '../src/actors/to-request.ts';
+import { extractDeletes } from '../src/actors/to-request.ts';
 import { followTransitions, listTransitions } from '../src/transitions.ts';
 
 async function list(given: GivenStore, query = {}) {
@@ -34,7 +34,10 @@ test('a deletion whose audit event comes late is listed once, on the page that h
   const given = new GivenStore().after(10).deleted('a');
   const before = await list(given, { after: 0, actor: 'alice' });
 
-  given.record({ type: 'audit', ...sift(auditEvent(given.now, 'alice', { name: 'a' })).requests[0] });
+  given.record({
+    type: 'audit',
+    ...extractDeletes(auditEvent(given.now, 'alice', { name: 'a' })).requests[0],
+  });
   const withEvent = await list(given, { after: before.position, actor: 'alice' });
   const later = await list(given.deleted('b'), { after: withEvent.position, actor: 'alice' });
 

@@ -10,7 +10,7 @@ import type { Log } from './types/index.d.ts';
  */
 export async function openLog(location: string): Promise<Log> {
   // The process belongs to the caller, so it does not exit if the engine dies. Each later query fails instead.
-  const store = await openStoreAt(parseStoreLocation(String(location)), 'visitor', { onCrash: () => {} });
+  const store = await openStoreAt(parseStoreLocation(String(location)), 'existing', { onCrash: () => {} });
   const queries = queriesOn(store, systemClock);
   return {
     async *records({ after = 0, subject } = {}) {

@@ -7,8 +7,8 @@ import { type EmbeddedOptions, openEmbeddedStore } from './embedded/open-embedde
 import { openExportedStore } from './exported/open-exported.ts';
 import { openPostgresStore } from './postgres/open-postgres.ts';
 
-/** A `service` and a `founder` set up a store where there is none. A `visitor` needs one that exists. */
-export type StoreRole = 'service' | 'founder' | 'visitor';
+/** A `service` keeps the store open, and creates it if need be. A command opens an `existing` one, or may `create` it. */
+export type OpenMode = 'service' | 'create' | 'existing';
 
 export type OpenOptions = Pick<EmbeddedOptions, 'onCrash' | 'onProgress' | 'poolSize'> & { writer?: Writer };
 
@@ -30,18 +30,18 @@ export function parseStoreLocation(text: string): string {
 /** Opens a PostgreSQL database, an exported file or a folder, whichever the location names. */
 export async function openStoreAt(
   location: string,
-  role: StoreRole,
+  mode: OpenMode,
   { writer = thisProcess(), ...given }: OpenOptions,
 ): Promise<Store> {
   const options = {
     ...given,
     writer,
     clock: systemClock,
-    create: role !== 'visitor',
-    isService: role === 'service',
+    create: mode !== 'existing',
+    isService: mode === 'service',
   };
   if (isPostgresUrl(location)) return openPostgresStore(location, options);
-  if (role === 'visitor' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false) {
+  if (mode === 'existing' && statSync(location, { throwIfNoEntry: false })?.isDirectory() === false) {
     const file = await openExportFile(location, location, 'Reading the file', given.onProgress);
     return openExportedStore(file, writer, given.onProgress);
   }

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { type Controls, MAX_INGESTED } from '@sexton/controls';
 import { batchesOf, dig, type Json, Problem, parseJson } from '@sexton/model';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import type { FastifyPluginAsync } from 'fastify';
 
 /** A batch has up to 400 events, each of which can hold an object. */
@@ -29,7 +29,7 @@ export function auditWebhook(controls: Controls, token: () => string): FastifyPl
     app.post<{ Body: Json }>('/audit', { bodyLimit: MAX_BATCH_BYTES }, async ({ body }) => {
       if (dig(body, 'kind') !== 'EventList')
         throw new Problem('input', 'Expected an EventList of audit.k8s.io/v1.');
-      const { requests, ignored, unreadable } = sift(dig(body, 'items') ?? []);
+      const { requests, ignored, unreadable } = extractDeletes(dig(body, 'items') ?? []);
       let recorded = 0;
       for (const batch of batchesOf(requests, MAX_INGESTED))
         recorded += (await controls.ingest(batch)).recorded;

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import { expect, onTestFinished, test } from 'vitest';
 import { auditEvent } from '../../../test/support/audit-events.ts';
 import { JsonSplitter } from '../src/input/json-splitter.ts';
@@ -43,7 +43,7 @@ async function read(content) {
   writeFileSync(join(dir, 'audit'), content);
   const found = [];
   for await (const { line, value } of readAudit(join(dir, 'audit'))) {
-    const { requests, unreadable } = sift(value);
+    const { requests, unreadable } = extractDeletes(value);
     found.push(
       ...requests.map(
         ({ username, verb, resource, namespace, name }) =>
@@ -152,7 +152,7 @@ test('a compressed file that is cut short is refused', async () => {
 });
 
 test('no body is kept', () => {
-  const { requests } = sift({
+  const { requests } = extractDeletes({
     ...EVENT,
     responseObject: { metadata: { uid: 'u' }, data: { key: 'canary' } },
   });

@@ -2,8 +2,8 @@ import type { Appender, IdleBackoff } from '@sexton/engine';
 import { elapsedMs, HEARTBEAT_MS, type Instant, type Kind, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
 import { rowOf } from '@sexton/state';
 import { findLaggard } from './find-laggard.ts';
-import type { Recording } from './recording.ts';
 import { NO_WORK, readUpcomingWork } from './upcoming-work.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 const TICK_MS = 1000;
 /** The tick while a worker is waiting for the view to catch up. */
@@ -26,23 +26,23 @@ export interface HeartbeatSources {
  * recent heartbeat, so heartbeats are frequent while there is work, and rare otherwise.
  */
 export class Heartbeat {
-  readonly #recording: Recording;
+  readonly #context: WatcherContext;
   readonly #sources: HeartbeatSources;
   #upcoming = NO_WORK;
   #shortWatchesUntil: Instant;
   #tickAt: Instant;
   #hasStalled = false;
 
-  constructor(recording: Recording, sources: HeartbeatSources) {
-    this.#recording = recording;
+  constructor(context: WatcherContext, sources: HeartbeatSources) {
+    this.#context = context;
     this.#sources = sources;
-    this.#tickAt = recording.runtime.clock.now();
+    this.#tickAt = context.runtime.clock.now();
     this.#shortWatchesUntil = this.#tickAt;
   }
 
   /** These appends also tell an idle watcher that it has been deposed, or that the epoch has ended. */
   async run(idleBackoff: IdleBackoff, signal: AbortSignal): Promise<void> {
-    const { store, runtime, shortWatchMode } = this.#recording;
+    const { store, runtime, shortWatchMode } = this.#context;
     const { clock } = runtime;
     let last = { beatAt: clock.now(), isCaughtUp: false };
     while (!signal.aborted) {
@@ -57,7 +57,7 @@ export class Heartbeat {
       const spacingMs = deletes || writes ? SPACING_MS.due : HEARTBEAT_MS;
       if (isPollDue || this.#hasStalled || elapsedMs(last.beatAt, now) >= spacingMs) {
         this.#tick();
-        const { stalled, ...beat } = await this.#recording.append((log) => this.#beat(log, spacingMs));
+        const { stalled, ...beat } = await this.#context.append((log) => this.#beat(log, spacingMs));
         last = beat;
         if (stalled) this.#hasStalled = false;
         idleBackoff.foundNothing();
@@ -93,7 +93,7 @@ export class Heartbeat {
   }
 
   #tick(): Instant {
-    const now = this.#recording.runtime.clock.now();
+    const now = this.#context.runtime.clock.now();
     [this.#hasStalled, this.#tickAt] = [this.#isStalledAt(now), now];
     this.#sources.onTick();
     return now;

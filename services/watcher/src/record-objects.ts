@@ -9,15 +9,15 @@ import {
   RULE_KINDS,
 } from '@sexton/model';
 import { inThisEpoch, type Row, rowOf } from '@sexton/state';
-import type { Recording } from './recording.ts';
 import { syncRule } from './sync-rules.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 const PAGE_SIZE = 1000;
 
 /** Records a rule's version in the same commit as its object, so that the two never disagree. */
 export function syncChangedRules(
   log: Appender,
-  { config }: Recording,
+  { config }: WatcherContext,
   changed: readonly Identity[],
   doubt: RemovalDoubt | null = 'unseen',
 ): void {
@@ -28,7 +28,7 @@ export function syncChangedRules(
 
 /** The objects of a scope that still exist according to the log, a page at a time. */
 export async function* livingObjects(
-  { store }: Recording,
+  { store }: WatcherContext,
   kind: Kind,
   namespace: string,
 ): AsyncGenerator<Row<'objects'>[]> {
@@ -47,12 +47,12 @@ export async function* livingObjects(
 
 /** Records that objects were deleted while Sexton was not watching, some time after `gapStart`. */
 export function recordAbsences(
-  recording: Recording,
+  context: WatcherContext,
   objects: readonly Identity[],
   evidence: EntryOf<'gone'>['evidence'],
   gapStart: Instant | null,
 ): Promise<void> {
-  return recording.append((log) => {
+  return context.append((log) => {
     for (const { uid } of objects) {
       const object = rowOf(log.view, 'objects', uid);
       if (!object || object.goneAt) continue;
@@ -64,6 +64,6 @@ export function recordAbsences(
         notBefore: gapStart ?? object.changedAt,
       });
     }
-    syncChangedRules(log, recording, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
+    syncChangedRules(log, context, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
   });
 }

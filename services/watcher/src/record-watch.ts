@@ -16,10 +16,10 @@ import {
   toObservationOfAny,
 } from '@sexton/model';
 import { syncChangedRules } from './record-objects.ts';
-import type { Recording } from './recording.ts';
 import { removalDoubtOfEvents } from './rule-removals.ts';
 import type { Scope } from './scopes.ts';
 import type { SyncProgress } from './sync-progress.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 /** A watch that ends sooner than this has not timed out. */
 const MIN_WATCH_MS = 900;
@@ -49,13 +49,13 @@ export type WatchEnd = { readonly type: 'ended' | 'unproven' } | Expired | Failu
  * only when the last has been committed, so a slow store slows the watch and fills no buffer.
  */
 export async function recordWatch(
-  recording: Recording,
+  context: WatcherContext,
   scope: Scope,
   progress: SyncProgress,
   { watch, requestedAt, timeoutMs }: TimedWatch,
   signal: AbortSignal,
 ): Promise<WatchEnd> {
-  const { clock } = recording.runtime;
+  const { clock } = context.runtime;
   const openedAt = clock.now();
   let busyAt: Instant | null = null;
   let arriving = watch.next();
@@ -70,7 +70,7 @@ export async function recordWatch(
     if (arrived.type === 'events') {
       const batch = toBatch(scope, arrived.events);
       if (!batch) return MALFORMED;
-      await recordBatch(recording, scope, progress, batch, signal);
+      await recordBatch(context, scope, progress, batch, signal);
       if (batch.changes.length > 0) busyAt = clock.now();
       progress.clearFailures();
       await progress.confirmIfCaughtUp();
@@ -116,7 +116,7 @@ function toBatch({ info, redactedFields }: Scope, events: Iterable<WatchEvent>):
 }
 
 async function recordBatch(
-  recording: Recording,
+  context: WatcherContext,
   { info }: Scope,
   progress: SyncProgress,
   { changes, resourceVersion }: Batch,
@@ -125,13 +125,13 @@ async function recordBatch(
   const leaving = changes.flatMap(({ record, observation: { facts } }) =>
     record === observeDeletion || facts.terminating ? facts : [],
   );
-  const doubt = await removalDoubtOfEvents(recording, info, leaving, signal);
+  const doubt = await removalDoubtOfEvents(context, info, leaving, signal);
   await progress.advance(resourceVersion, (log) => {
     for (const { record, observation } of changes) {
       if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
       record(log, observation);
-      syncChangedRules(log, recording, [observation.facts], doubt);
+      syncChangedRules(log, context, [observation.facts], doubt);
     }
   });
-  if (changes.length > 0) recording.notifyChange(info.kind);
+  if (changes.length > 0) context.notifyChange(info.kind);
 }

@@ -10,10 +10,10 @@ import {
   RULE_KINDS,
 } from '@sexton/model';
 import { recordWatch, type WatchEnd } from './record-watch.ts';
-import type { Recording } from './recording.ts';
 import { relist } from './relist.ts';
 import type { Scope } from './scopes.ts';
 import { SyncProgress } from './sync-progress.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 /** With this cap, a blind kind recovers within 30 seconds of a new RBAC grant. */
 const RECONNECT: BackoffPolicy = { firstMs: 250, capMs: 15_000 };
@@ -46,19 +46,19 @@ type State =
 
 /** Lists and watches one scope into the log, like client-go's Reflector. It records failures, and retries for ever. */
 export class Reflector {
-  readonly #recording: Recording;
+  readonly #context: WatcherContext;
   readonly #scope: Scope;
   readonly #progress: SyncProgress;
   readonly #signal: AbortSignal;
   #pageSize = PAGE_SIZE;
   #probedAt: Instant;
 
-  constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined, signal: AbortSignal) {
-    this.#recording = recording;
+  constructor(context: WatcherContext, scope: Scope, cursor: Cursor | undefined, signal: AbortSignal) {
+    this.#context = context;
     this.#scope = scope;
-    this.#progress = new SyncProgress(recording, scope, cursor);
+    this.#progress = new SyncProgress(context, scope, cursor);
     this.#signal = signal;
-    this.#probedAt = recording.runtime.clock.now();
+    this.#probedAt = context.runtime.clock.now();
   }
 
   get currentAt(): Instant | null {
@@ -72,7 +72,7 @@ export class Reflector {
   #step(state: State): Promise<State> {
     switch (state.type) {
       case 'listing':
-        return this.#recording.lists(() => this.#list());
+        return this.#context.lists(() => this.#list());
       case 'probing':
         return this.#probe(state.resourceVersion);
       case 'watching':
@@ -95,8 +95,8 @@ export class Reflector {
     if (this.#signal.aborted) return { type: 'listing' };
     const options = { pageSize: this.#pageSize, gapStart: this.#progress.currentAt };
     const result =
-      (await this.#recording.verifyCluster()) ??
-      (await relist(this.#recording, this.#scope, options, this.#signal));
+      (await this.#context.verifyCluster()) ??
+      (await relist(this.#context, this.#scope, options, this.#signal));
     if (result.type === 'expired') return result;
     if (result.type === 'failed') {
       // A page that is too large, or too slow, may pass at a quarter of the size.
@@ -106,13 +106,13 @@ export class Reflector {
     }
     this.#pageSize = PAGE_SIZE;
     await this.#progress.finishList(result);
-    this.#recording.notifyChange(this.#scope.info.kind);
+    this.#context.notifyChange(this.#scope.info.kind);
     const { resourceVersion } = result;
     return resourceVersion === '' ? { type: 'polling' } : { type: 'watching', resourceVersion };
   }
 
   async #poll(): Promise<State> {
-    const { config, runtime, shortWatchMode } = this.#recording;
+    const { config, runtime, shortWatchMode } = this.#context;
     this.#progress.clearFailures();
     if (!this.#progress.isLive) await this.#progress.becomeLive();
     await runtime.clock.sleep(POLL_MS.due, this.#signal);
@@ -125,22 +125,22 @@ export class Reflector {
   /** A watch from a version that the server has not reached stays silent for ever, so this checks with a list first. */
   async #probe(resourceVersion: string): Promise<State> {
     const { info, namespace } = this.#scope;
-    this.#probedAt = this.#recording.runtime.clock.now();
-    const page = await this.#recording.cluster.list(info, { namespace, limit: 1 }, this.#signal);
+    this.#probedAt = this.#context.runtime.clock.now();
+    const page = await this.#context.cluster.list(info, { namespace, limit: 1 }, this.#signal);
     if (page.type === 'expired') return page;
     if (page.type === 'failed') return { type: 'failed', failure: page, verb: 'list' };
-    const failure = await this.#recording.verifyCluster();
+    const failure = await this.#context.verifyCluster();
     if (failure) return { type: 'failed', failure: failure, verb: 'list' };
     if (compareVersions(page.resourceVersion, resourceVersion) === 'older') {
       const detail = `${info.kind} went back from version ${resourceVersion} to ${page.resourceVersion}.`;
-      await this.#recording.append((log) => log.add({ type: 'epoch-started', detail }));
+      await this.#context.append((log) => log.add({ type: 'epoch-started', detail }));
     }
     this.#progress.setTarget({ resourceVersion: page.resourceVersion, startedAt: this.#probedAt });
     return { type: 'watching', resourceVersion };
   }
 
   async #watch(from: string): Promise<State> {
-    const { config, runtime } = this.#recording;
+    const { config, runtime } = this.#context;
     const progress = this.#progress;
     const end = await this.#watchOnce(from);
     if (end.type === 'expired') return end;
@@ -159,13 +159,13 @@ export class Reflector {
   }
 
   async #watchOnce(resourceVersion: string): Promise<WatchEnd> {
-    const { cluster, runtime, shortWatchMode } = this.#recording;
+    const { cluster, runtime, shortWatchMode } = this.#context;
     const { info, namespace } = this.#scope;
     const requestedAt = runtime.clock.now();
     const shortMs = this.#shortTimeoutMs(requestedAt);
     // Spread out, so that the watches of all kinds do not end together. The server takes whole seconds.
     const longMs =
-      Math.ceil((this.#recording.config.watchTimeoutMs * (0.75 + runtime.random() / 2)) / 1000) * 1000;
+      Math.ceil((this.#context.config.watchTimeoutMs * (0.75 + runtime.random() / 2)) / 1000) * 1000;
     const timeoutMs = shortMs ?? longMs;
     const { signal, stop } = new TaskGroup(
       this.#signal,
@@ -177,7 +177,7 @@ export class Reflector {
       if (reply.type !== 'open') return signal.aborted ? { type: 'unproven' } : reply;
       watch = reply;
       return await recordWatch(
-        this.#recording,
+        this.#context,
         this.#scope,
         this.#progress,
         { watch, requestedAt, timeoutMs },
@@ -193,7 +193,7 @@ export class Reflector {
   #shortTimeoutMs(now: Instant): number | null {
     const { isLive, isFreshlyListed, failures, currentAt } = this.#progress;
     if (!isLive && !(isFreshlyListed && failures === 0)) return SHORT_WATCH_MS.behind;
-    if (!this.#recording.shortWatchMode.longWatchSignal.aborted) return null;
+    if (!this.#context.shortWatchMode.longWatchSignal.aborted) return null;
     return currentAt && elapsedMs(currentAt, now) < SHORT_WATCH_MS.behind
       ? SHORT_WATCH_MS.current
       : SHORT_WATCH_MS.behind;
@@ -212,7 +212,7 @@ export class Reflector {
     const progress = this.#progress;
     progress.failures += 1;
     if (failure.reason === 'not-served' && progress.failures === 1)
-      this.#recording.notifyChange(this.#scope.info.kind, true);
+      this.#context.notifyChange(this.#scope.info.kind, true);
     // One dropped connection is routine, and the watch resumes from its cursor.
     if (failure.reason === 'forbidden') await progress.becomeBlind(failure, await this.#missingVerbs(verb));
     else if (progress.failures > 1) await progress.becomeBlind(failure, []);
@@ -227,7 +227,7 @@ export class Reflector {
 
   /** Tries the other verb too, so that the operator hears of both at once. */
   async #missingVerbs(refused: 'list' | 'watch'): Promise<string[]> {
-    const { cluster } = this.#recording;
+    const { cluster } = this.#context;
     const { info, namespace } = this.#scope;
     const other =
       refused === 'watch'
@@ -238,7 +238,7 @@ export class Reflector {
   }
 
   #backOff(retryAfterMs?: number): Promise<void> {
-    const { clock, random } = this.#recording.runtime;
+    const { clock, random } = this.#context.runtime;
     return clock.sleep(backoffMs(RECONNECT, this.#progress.failures, random(), retryAfterMs), this.#signal);
   }
 }

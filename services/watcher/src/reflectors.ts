@@ -1,8 +1,8 @@
 import { TaskGroup } from '@sexton/engine';
 import { canonicalJson, type Instant, type Kind } from '@sexton/model';
-import type { Recording } from './recording.ts';
 import { Reflector } from './reflector.ts';
 import type { Scope } from './scopes.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 interface Running {
   readonly scope: Scope;
@@ -12,12 +12,12 @@ interface Running {
 
 /** The reflectors that are running. A scope that changes, as when its version does, gets a new reflector. */
 export class Reflectors {
-  readonly #recording: Recording;
+  readonly #context: WatcherContext;
   readonly #tasks: TaskGroup;
   readonly #running = new Map<string, Running>();
 
-  constructor(recording: Recording, tasks: TaskGroup) {
-    this.#recording = recording;
+  constructor(context: WatcherContext, tasks: TaskGroup) {
+    this.#context = context;
     this.#tasks = tasks;
   }
 
@@ -43,13 +43,13 @@ export class Reflectors {
   async start(scopes: readonly Scope[]): Promise<void> {
     const starting = scopes.filter((scope) => !this.has(scope));
     if (starting.length === 0) return;
-    const cursors = await this.#recording.store.read((snapshot) => snapshot.cursors());
+    const cursors = await this.#context.store.read((snapshot) => snapshot.cursors());
     for (const scope of starting) {
       const cursor = cursors.find(
         ({ kind, namespace }) => kind === scope.info.kind && namespace === scope.namespace,
       );
       const own = new TaskGroup(this.#tasks.signal);
-      const reflector = new Reflector(this.#recording, scope, cursor, own.signal);
+      const reflector = new Reflector(this.#context, scope, cursor, own.signal);
       own.spawn(() => reflector.run());
       const finished = own.join();
       this.#tasks.spawn(() => finished);

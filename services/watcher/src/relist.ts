@@ -9,8 +9,8 @@ import {
 } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { livingObjects, recordAbsences, syncChangedRules } from './record-objects.ts';
-import type { Recording } from './recording.ts';
 import type { Scope } from './scopes.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 export interface Listed {
   readonly type: 'listed';
@@ -30,12 +30,12 @@ export interface RelistOptions {
  * asked for. Absence is inferred only at the end, when every page of one list has been read.
  */
 export async function relist(
-  recording: Recording,
+  context: WatcherContext,
   { info, namespace, redactedFields }: Scope,
   { pageSize, gapStart }: RelistOptions,
   signal: AbortSignal,
 ): Promise<Listed | Expired | Failure> {
-  const { cluster, store, runtime } = recording;
+  const { cluster, store, runtime } = context;
   const { position: basis } = await store.head();
   const startedAt = runtime.clock.now();
   const seen = new Set<string>();
@@ -56,23 +56,23 @@ export async function relist(
     const facts = observations.map((observation) => observation.facts);
     for (const { uid } of facts) seen.add(uid);
     const readBasis = resourceVersion === '' ? NOT_A_READ : basis;
-    await recording.append((log) => {
+    await context.append((log) => {
       if (facts.some((each) => startEpochIfContradicted(log, each, readBasis))) return;
       for (const observation of observations) observe(log, observation);
-      syncChangedRules(log, recording, facts);
+      syncChangedRules(log, context, facts);
     });
   } while (continueToken !== undefined);
 
-  for await (const living of livingObjects(recording, info.kind, namespace)) {
+  for await (const living of livingObjects(context, info.kind, namespace)) {
     // A teardown can have recorded an object that was created after this list's moment.
     const isLater = (object: Row<'objects'>): boolean =>
       object.position > basis && compareVersions(object.resourceVersion, resourceVersion) === 'newer';
     const unlisted = living.filter((object) => !seen.has(uidAsListed(object.uid)) && !isLater(object));
     const missing = resourceVersion === '' ? await confirmedGone(cluster, info, unlisted, signal) : unlisted;
     if (missing.length === 0) continue;
-    const failure = await recording.verifyCluster();
+    const failure = await context.verifyCluster();
     if (failure) return failure;
-    await recordAbsences(recording, missing, 'list', gapStart);
+    await recordAbsences(context, missing, 'list', gapStart);
   }
   runtime.logger.debug({ kind: info.kind, namespace, objects: seen.size, resourceVersion }, 'Listed a kind.');
   return { type: 'listed', resourceVersion, startedAt };

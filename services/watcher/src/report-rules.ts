@@ -13,8 +13,8 @@ import {
   targetOf,
 } from '@sexton/model';
 import { bodyOf, coverageOf, kindNamed, OPEN_STATES, rowOf, ruleNamed, WHOLE } from '@sexton/state';
-import type { Recording } from './recording.ts';
 import { statusOf } from './rule-status.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 const INTERVAL_MS = 2000;
 const RETRY_MS = 30_000;
@@ -27,7 +27,7 @@ interface Report {
 
 /** Keeps the status of each rule in the cluster true. What it writes comes back to the log through the watch. */
 export async function reportRules(
-  { store, runtime }: Recording,
+  { store, runtime }: WatcherContext,
   executor: Pick<Executor, 'writeRuleStatus'>,
   idleBackoff: IdleBackoff,
   signal: AbortSignal,

@@ -9,7 +9,7 @@ import {
 } from '@sexton/model';
 import { kindNamed } from '@sexton/state';
 import type { FileRules } from './config.ts';
-import type { Recording } from './recording.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 /** Why a rule's removal from the files may be unintended. `before` is what this watcher last applied, if anything. */
 export function removalDoubtOfFile(
@@ -26,7 +26,7 @@ export function removalDoubtOfFile(
  * user would, and the CRD's own event may come later. So this reads the CRD, which is terminating by then.
  */
 export async function removalDoubtOfEvents(
-  { cluster, store }: Recording,
+  { cluster, store }: WatcherContext,
   info: KindInfo,
   leaving: readonly ObjectFacts[],
   signal: AbortSignal,

@@ -21,11 +21,11 @@ import { type DiscoveredKinds, discoverKinds, type Removal } from './discover-ki
 import { Heartbeat } from './heartbeat.ts';
 import { reconcile } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
-import { EpochEnded, type Recording } from './recording.ts';
 import { Reflectors } from './reflectors.ts';
 import { reportRules } from './report-rules.ts';
 import { owedKinds } from './scopes.ts';
 import { ShortWatchMode } from './short-watch-mode.ts';
+import { EpochEnded, type WatcherContext } from './watcher-context.ts';
 
 const CONCURRENT_LISTS = 4;
 /** Discovery lags behind a CRD, so after a change it is repeated quickly and then ever more slowly. */
@@ -44,7 +44,7 @@ export interface SupervisorParts {
 }
 
 /** Starts and stops the reflectors for one term and one epoch, and provides what they share. */
-export class Supervisor implements Recording {
+export class Supervisor implements WatcherContext {
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
   readonly store: Store;

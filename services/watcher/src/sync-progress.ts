@@ -10,9 +10,9 @@ import {
 } from '@sexton/model';
 import { coveragesOf } from '@sexton/state';
 import { markSyncing, setCoverage } from './coverage.ts';
-import type { Recording } from './recording.ts';
 import type { Listed } from './relist.ts';
 import type { Scope } from './scopes.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 /** Restarts are common and restores are rare, so the resync waits until the load of starting is over. */
 const RESYNC_AFTER_RESTART_MS = 300_000;
@@ -23,7 +23,7 @@ type ListPoint = Pick<Listed, 'resourceVersion' | 'startedAt'>;
 
 /** The cursor and the state of one scope. Each change is committed to the store before it is applied here. */
 export class SyncProgress {
-  readonly #recording: Recording;
+  readonly #context: WatcherContext;
   readonly #scope: Scope;
   /** Null while the scope has to be listed. */
   resourceVersion: string | null;
@@ -43,14 +43,14 @@ export class SyncProgress {
   #target: ListPoint | null = null;
   #savedAt: Instant | null = null;
 
-  constructor(recording: Recording, scope: Scope, cursor: Cursor | undefined) {
-    this.#recording = recording;
+  constructor(context: WatcherContext, scope: Scope, cursor: Cursor | undefined) {
+    this.#context = context;
     this.#scope = scope;
     // Rules are always listed, so that none acts on a version that has since been replaced.
-    const canResume = cursor?.epoch === recording.epoch && !RULE_KINDS.includes(scope.info.kind);
+    const canResume = cursor?.epoch === context.epoch && !RULE_KINDS.includes(scope.info.kind);
     this.resourceVersion = canResume ? cursor.resourceVersion : null;
     this.currentAt = cursor?.at ?? null;
-    const { clock, random } = recording.runtime;
+    const { clock, random } = context.runtime;
     this.#resyncDueAt = plus(clock.now(), RESYNC_AFTER_RESTART_MS * (1 + random() / 5));
   }
 
@@ -75,7 +75,7 @@ export class SyncProgress {
   /** Notes that the watch has delivered everything up to this time. It is saved only now and then. */
   async confirmCurrent(at: Instant): Promise<void> {
     const currentAt = latest(at, this.currentAt);
-    const isSaved = this.#savedAt && elapsedMs(this.#savedAt, at) < this.#recording.config.watchTimeoutMs / 2;
+    const isSaved = this.#savedAt && elapsedMs(this.#savedAt, at) < this.#context.config.watchTimeoutMs / 2;
     if (isSaved) this.currentAt = currentAt;
     else await this.#commit(this.resourceVersion, currentAt);
     if (!this.isLive) await this.becomeLive();
@@ -101,7 +101,7 @@ export class SyncProgress {
 
   async becomeLive(): Promise<void> {
     const { info, namespace } = this.#scope;
-    const wasBlind = await this.#recording.append((log) => {
+    const wasBlind = await this.#context.append((log) => {
       const before = coveragesOf(log.view, info.kind).find((row) => row.namespace === namespace);
 
       setCoverage(log, info.kind, namespace, { state: 'live', by: this.isFreshlyListed ? 'list' : 'cursor' });
@@ -109,8 +109,8 @@ export class SyncProgress {
     });
     [this.isLive, this.isFreshlyListed] = [true, false];
     if (!wasBlind) return;
-    this.#recording.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
-    this.#recording.notifyChange(info.kind, true);
+    this.#context.runtime.logger.info({ kind: info.kind, namespace }, 'A kind is in sight again.');
+    this.#context.notifyChange(info.kind, true);
   }
 
   async becomeBlind(failure: Failure, missingVerbs: readonly string[]): Promise<void> {
@@ -119,13 +119,13 @@ export class SyncProgress {
     const isNeeded = !optional || (RULE_KINDS.includes(info.kind) && this.currentAt !== null);
     const state = failure.reason === 'forbidden' && !isNeeded ? 'unwatched' : 'blind';
     [this.isLive, this.isFreshlyListed] = [false, false];
-    this.#resyncDueAt = this.#recording.runtime.clock.now();
-    const hasChanged = await this.#recording.append((log) =>
+    this.#resyncDueAt = this.#context.runtime.clock.now();
+    const hasChanged = await this.#context.append((log) =>
       setCoverage(log, info.kind, namespace, { state, failure, missingVerbs }),
     );
     if (!hasChanged || state !== 'blind') return;
     const fields = { kind: info.kind, namespace, reason: failure.reason, cause: failure.message };
-    this.#recording.runtime.logger.warn(fields, 'A kind is blind.');
+    this.#context.runtime.logger.warn(fields, 'A kind is blind.');
   }
 
   /** The watch has shown that it works, though it may not have caught up yet. */
@@ -147,8 +147,8 @@ export class SyncProgress {
     work?: (log: Appender) => void,
   ): Promise<void> {
     const { info, namespace } = this.#scope;
-    const { epoch } = this.#recording;
-    await this.#recording.append((log) => {
+    const { epoch } = this.#context;
+    await this.#context.append((log) => {
       work?.(log);
       if (at !== null) log.setCursor({ kind: info.kind, namespace, epoch, resourceVersion, at });
     });

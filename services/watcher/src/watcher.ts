@@ -9,8 +9,8 @@ import {
 } from '@sexton/engine';
 import { epochOf } from '@sexton/state';
 import type { WatcherConfig } from './config.ts';
-import { EpochEnded } from './recording.ts';
 import { Supervisor } from './supervisor.ts';
+import { EpochEnded } from './watcher-context.ts';
 
 /** Each epoch lists everything again, so a server that keeps contradicting itself is given a rest. */
 const PAUSE_BETWEEN_EPOCHS_MS = 1000;

@@ -9,21 +9,21 @@ import { watching } from './watching.ts';
 /** A running heartbeat, in a log whose one kind is live. By default that kind's view is one second old. */
 async function beating(sources = {}) {
   const given = await watching();
-  const { recording, timeline, signal } = given;
-  const idleBackoff = new IdleBackoff(recording.runtime.clock);
-  recording.store.onAppend(idleBackoff.reset);
-  await recording.append((log) => setCoverage(log, 'ConfigMap', '', { state: 'live' }));
+  const { context, timeline, signal } = given;
+  const idleBackoff = new IdleBackoff(context.runtime.clock);
+  context.store.onAppend(idleBackoff.reset);
+  await context.append((log) => setCoverage(log, 'ConfigMap', '', { state: 'live' }));
   const defaults = {
     currentAt: () => plus(timeline.now(), -1000),
     isDiscoveryPending: () => false,
     onTick() {},
   };
-  const heartbeat = new Heartbeat(recording, { ...defaults, ...sources });
+  const heartbeat = new Heartbeat(context, { ...defaults, ...sources });
   heartbeat.run(idleBackoff, signal);
   return { ...given, heartbeat, beats: () => given.entries('heartbeat') };
 }
 
-function addRule({ recording }, grace: string) {
+function addRule({ context }, grace: string) {
   const spec = ruleSpec.parse({
     mode: 'Enforce',
     match: { kinds: ['ConfigMap'] },
@@ -38,7 +38,7 @@ function addRule({ recording }, grace: string) {
     kinds: ['ConfigMap'],
     problem: null,
   };
-  return recording.append((log) => log.add({ type: 'rule', ...rule, spec }));
+  return context.append((log) => log.add({ type: 'rule', ...rule, spec }));
 }
 
 test('an idle watcher beats every 30 seconds, with the time up to which its slowest kind is current', async () => {
@@ -64,10 +64,10 @@ test.each([
 });
 
 test('a process that was frozen says so at once, and does not claim a current view', async () => {
-  const { timeline, beats, recording } = await beating();
+  const { timeline, beats, context } = await beating();
   await timeline.advance(500);
 
-  recording.runtime.clock.frozenUntilMs = 10_000;
+  context.runtime.clock.frozenUntilMs = 10_000;
   await timeline.advance(10_000);
 
   expect(await beats()).toMatchObject([{ stalled: true, currentAt: null }]);
@@ -83,9 +83,9 @@ test.each([
     await addRule(given, grace);
     await given.timeline.advance(3000);
 
-    await given.recording.append((log) => given.heartbeat.addToCommit(log));
+    await given.context.append((log) => given.heartbeat.addToCommit(log));
 
-    expect(given.recording.shortWatchMode.longWatchSignal.aborted).toBe(isOn);
+    expect(given.context.shortWatchMode.longWatchSignal.aborted).toBe(isOn);
     expect(await given.beats()).toHaveLength(isOn ? 1 : 0);
   },
 );

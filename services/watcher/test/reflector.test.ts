@@ -3,15 +3,15 @@ import { Reflector } from '../src/reflector.ts';
 import { configMap, failed, page, SCOPE, watching } from './watching.ts';
 
 /** Starts a reflector, with a cursor at this version if one is given, and lets it run for a while. */
-async function runFor(seconds: number, { recording, signal, timeline }, resourceVersion?: string) {
+async function runFor(seconds: number, { context, signal, timeline }, resourceVersion?: string) {
   const cursor = resourceVersion && {
     kind: 'ConfigMap',
     namespace: '',
-    epoch: recording.epoch,
+    epoch: context.epoch,
     resourceVersion,
     at: timeline.now(),
   };
-  new Reflector(recording, SCOPE, cursor || undefined, signal).run();
+  new Reflector(context, SCOPE, cursor || undefined, signal).run();
   await timeline.advance(seconds * 1000);
 }
 const requestsOf = (mock, field) => mock.mock.calls.map(([, request]) => request[field]);
@@ -118,7 +118,7 @@ test('short watch mode ends a long watch, and starts short ones', async () => {
   const given = await watching();
   await runFor(5, given);
 
-  given.recording.shortWatchMode.set(true);
+  given.context.shortWatchMode.set(true);
   await given.timeline.advance(1500);
 
   expect(requestsOf(given.cluster.watch, 'timeoutMs')).toEqual([30_000, 1000, 2000]);

@@ -10,7 +10,7 @@ async function withTwoObjects() {
   const list = (...replies) => {
     for (const reply of replies) given.cluster.list.mockResolvedValueOnce(reply);
     return relist(
-      given.recording,
+      given.context,
       SCOPE,
       { pageSize: 500, gapStart: '2029-12-31T00:00:00.000Z' },
       given.signal,
@@ -45,8 +45,8 @@ test.each([
 });
 
 test("nothing counts as deleted while the cluster's identity cannot be checked", async () => {
-  const { list, existing, recording } = await withTwoObjects();
-  recording.verifyCluster.mockResolvedValueOnce(failed('unreachable'));
+  const { list, existing, context } = await withTwoObjects();
+  context.verifyCluster.mockResolvedValueOnce(failed('unreachable'));
 
   expect(await list(page(20))).toMatchObject({ reason: 'unreachable' });
   expect(await existing()).toEqual(['a', 'b']);

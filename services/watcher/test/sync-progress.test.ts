@@ -7,8 +7,8 @@ const START = '2030-01-01T00:00:00.000Z';
 
 async function resumed({ scope = SCOPE, epochsAgo = 0 } = {}) {
   const given = await watching();
-  const cursor = { epoch: given.recording.epoch - epochsAgo, resourceVersion: '8', at: START };
-  return { ...given, progress: new SyncProgress(given.recording, scope, cursor) };
+  const cursor = { epoch: given.context.epoch - epochsAgo, resourceVersion: '8', at: START };
+  return { ...given, progress: new SyncProgress(given.context, scope, cursor) };
 }
 const RULES = { ...SCOPE, info: { ...SCOPE.info, kind: CLEANUP_RULE } };
 
@@ -58,13 +58,13 @@ test('a resumed scope is listed again some minutes after a restart, and only onc
 });
 
 test('the same failure is recorded and logged once', async () => {
-  const { progress, entries, recording } = await resumed();
+  const { progress, entries, context } = await resumed();
 
   for (const message of ['First.', 'Second.'])
     await progress.becomeBlind({ ...failed('unreachable'), message }, []);
 
   expect(await entries('coverage')).toMatchObject([{ state: 'blind' }]);
-  expect(recording.runtime.logger.warn).toHaveBeenCalledTimes(1);
+  expect(context.runtime.logger.warn).toHaveBeenCalledTimes(1);
 });
 
 test.each([

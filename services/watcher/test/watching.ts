@@ -60,7 +60,7 @@ export async function watching() {
     });
   const cluster = { list: vi.fn(async () => page(10)), watch: vi.fn(watchOf()), get: vi.fn() };
   const select = (table) => store.read((snapshot) => snapshot.select(table));
-  const recording = {
+  const context = {
     cluster,
     store,
     config: { watchTimeoutMs: 30_000, fileRules: () => ({ rules: [], errors: [] }) },
@@ -74,7 +74,7 @@ export async function watching() {
   };
 
   return {
-    recording,
+    context,
     cluster,
     timeline,
     signal: stop.signal,

@@ -7,14 +7,14 @@ import { findRequest, requestAddressesOf } from './find-request.ts';
 const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
 const FEW = 50;
 
-export function isSextons(deletion: Row<'deletions'>): boolean {
+export function isBySexton(deletion: Row<'deletions'>): boolean {
   return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
 }
 
 /** The user who deleted this object directly. It is null if a rule or a cascade deleted it, or if nobody is known. */
 export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Actor | null> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
-  if (deletion && isSextons(deletion)) {
+  if (deletion && isBySexton(deletion)) {
     const teardown =
       deletion.rule === null && (await snapshot.evaluate((view) => teardownOf(view, object.uid)));
     return teardown ? actorOfTeardown(teardown) : null;
@@ -49,7 +49,7 @@ export async function filterByActor(
 
   const found: Row<'deletions'>[] = [];
   for (const [index, row] of rows.entries()) {
-    const mayBe = isSextons(row)
+    const mayBe = isBySexton(row)
       ? row.rule === null
       : addresses[index]?.some((address) => touched.has(address));
     const [object] = mayBe ? await snapshot.select('objects', { where: { uid: row.uid } }) : [];

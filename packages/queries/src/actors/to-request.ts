@@ -22,7 +22,7 @@ export interface AuditBatch {
 }
 
 /** Picks the deletions out of one JSON value from an audit source. */
-export function sift(value: Json | undefined): AuditBatch {
+export function extractDeletes(value: Json | undefined): AuditBatch {
   const found = eventsIn(value).map((event) => (event ? toRequest(event) : 'unreadable'));
   const count = (wanted: string): number => found.filter((each) => each === wanted).length;
   return {

@@ -1,7 +1,7 @@
 import type { Snapshot } from '@sexton/engine';
 import { type DecisionOf, decodeRecord, isDecisionOf, type TriggerRef } from '@sexton/model';
 import { deleteAttemptOn, ownersOf, type Row, rowOf } from '@sexton/state';
-import { deleterOf, isSextons } from '../actors/deleter.ts';
+import { deleterOf, isBySexton } from '../actors/deleter.ts';
 import { toRef } from '../generated.ts';
 import { cascadeOf } from './cascade.ts';
 import type { Cause, Why } from './report.ts';
@@ -30,7 +30,7 @@ export async function causesOf(
   for (const { name, link, certainty } of steps) {
     const where = { uid: name.uid ?? '' };
     const [deletion] = await snapshot.select('deletions', { where });
-    const own = deletion && isSextons(deletion) ? deletion : undefined;
+    const own = deletion && isBySexton(deletion) ? deletion : undefined;
     const [cause] = await snapshot.select('objects', { where });
     causes.push({
       ...toRef(name),
@@ -72,7 +72,7 @@ export async function stepBeforeUid(snapshot: Snapshot, uid: string): Promise<St
 /** What took an object with it, or was the trigger for which Sexton deleted it. */
 export async function nearestStepOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Step | undefined> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
-  const decision = await decisionAt(snapshot, deletion && isSextons(deletion) ? deletion.decision : null);
+  const decision = await decisionAt(snapshot, deletion && isBySexton(deletion) ? deletion.decision : null);
   return causeOf(snapshot, object, decision);
 }
 
@@ -84,7 +84,7 @@ async function causeOf(
   decision: DecisionOf<'cleanup'> | undefined,
 ): Promise<Step | undefined> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
-  const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isSextons(deletion);
+  const isOthers = deletion && (object.goneAt !== null || object.terminating) && !isBySexton(deletion);
   const cascade = isOthers ? await cascadeOf(snapshot, object) : undefined;
   // Whoever asked for this very object to go was no cascade, whatever went before it.
   if (isOthers && (cascade || decision?.link) && (await deleterOf(snapshot, object))) return undefined;
@@ -114,7 +114,7 @@ export async function suspectedOwnerOf(
         deleteAttemptOn(view, owner?.uid ?? ''),
       ];
       const leftAt = object.leavingPosition ?? object.gonePosition ?? 0;
-      return deletion && isSextons(deletion) && attempt && attempt.position < leftAt;
+      return deletion && isBySexton(deletion) && attempt && attempt.position < leftAt;
     });
   });
 }

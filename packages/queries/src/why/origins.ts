@@ -1,7 +1,7 @@
 import type { Snapshot } from '@sexton/engine';
 import type { Row } from '@sexton/state';
 import { z } from 'zod';
-import { isSextons } from '../actors/deleter.ts';
+import { isBySexton } from '../actors/deleter.ts';
 import { objectRef, toRef } from '../generated.ts';
 import { batched } from './batched.ts';
 import { decisionAt, type Step, stepBeforeUid, stepsBackFrom } from './causes.ts';
@@ -36,7 +36,7 @@ export function originsOf(store: Snapshot, rows: readonly Row<'deletions'>[]): P
         : { steps: [], isTruncated: false };
       const [first] = await snapshot.select('deletions', { where: { uid: steps.at(-1)?.name.uid ?? uid } });
       const teardown =
-        first?.rule === null && isSextons(first)
+        first?.rule === null && isBySexton(first)
           ? await snapshot.evaluate((view) => teardownOf(view, first.uid))
           : null;
       const listed = steps.toSpliced(MAX_LISTED - 1, steps.length - MAX_LISTED);

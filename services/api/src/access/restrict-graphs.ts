@@ -1,6 +1,6 @@
 import type { Family, Tree } from '@sexton/queries';
 import { filterBy, type Named } from './rights.ts';
-import { plainCaveats, WITHHELD } from './withheld.ts';
+import { redactCaveats, WITHHELD } from './withheld.ts';
 
 type Sees = (object: Named) => Promise<boolean>;
 
@@ -8,7 +8,7 @@ type Sees = (object: Named) => Promise<boolean>;
 const PLAIN_TYPES = ['observed', 'gone', 'attempt'];
 
 export async function restrictTree(tree: Tree, sees: Sees): Promise<Tree> {
-  return { ...tree, ...(await visiblePart(tree, sees)), unseen: plainCaveats(tree.unseen) };
+  return { ...tree, ...(await visiblePart(tree, sees)), unseen: redactCaveats(tree.unseen) };
 }
 
 export async function restrictFamily(family: Family, sees: Sees): Promise<Family> {
@@ -18,7 +18,7 @@ export async function restrictFamily(family: Family, sees: Sees): Promise<Family
   const frames = family.frames
     .filter(({ uid, type }) => visible.has(uid) && !type.startsWith('write-'))
     .map((frame) => (PLAIN_TYPES.includes(frame.type) ? frame : { ...frame, summary: WITHHELD }));
-  return { ...family, nodes, edges, frames, unseen: plainCaveats(family.unseen) };
+  return { ...family, nodes, edges, frames, unseen: redactCaveats(family.unseen) };
 }
 
 /** What hangs on the root only through a hidden object is hidden with it. */

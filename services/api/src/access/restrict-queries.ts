@@ -6,7 +6,7 @@ import { restrictFamily, restrictTree } from './restrict-graphs.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
-import { plainCaveats, plainDeletion, plainWrite } from './withheld.ts';
+import { redactCaveats, redactDeletion, redactWrite } from './withheld.ts';
 
 /** Restricts the queries to what one caller may see. No access review is made while a snapshot is open. */
 export async function queriesFor(
@@ -39,22 +39,22 @@ export async function queriesFor(
             causesTruncated: false,
             teardown: null,
           };
-          return { ...plainDeletion(item), ...cut };
+          return { ...redactDeletion(item), ...cut };
         }),
       );
-      return { ...page, items, unseen: plainCaveats(page.unseen) };
+      return { ...page, items, unseen: redactCaveats(page.unseen) };
     },
     async transitions(query) {
       const page = await queries.transitions(query);
       return {
         ...page,
-        items: (await filterBy(page.items, (item) => rights.mayList(item))).map(plainDeletion),
+        items: (await filterBy(page.items, (item) => rights.mayList(item))).map(redactDeletion),
       };
     },
     async timeline(query) {
       const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
       const timeline = await readTimeline(store, clock, query, await rights.visibleScopes(scopes));
-      return { ...timeline, unseen: plainCaveats(timeline.unseen) };
+      return { ...timeline, unseen: redactCaveats(timeline.unseen) };
     },
     rules: async () => ({ items: await rights.visibleRules((await queries.rules()).items) }),
     family: async (query) =>
@@ -65,11 +65,11 @@ export async function queriesFor(
         queries.generated,
         async (item) => (await rights.mayList(item)) && rights.mayList(item.trigger),
       );
-      return { ...page, items: page.items.map(plainWrite), unseen: plainCaveats(page.unseen) };
+      return { ...page, items: page.items.map(redactWrite), unseen: redactCaveats(page.unseen) };
     },
     async history(query) {
       const history = await queries.history(await found(query));
-      return { ...history, unseen: plainCaveats(history.unseen) };
+      return { ...history, unseen: redactCaveats(history.unseen) };
     },
     async restore(query) {
       const { items, unseen } = await queries.restore(await found(query));
@@ -85,7 +85,7 @@ export async function queriesFor(
           message: code === 'rule' ? 'A rule may delete it again.' : message,
         })),
       }));
-      return { items: visible, unseen: plainCaveats(unseen) };
+      return { items: visible, unseen: redactCaveats(unseen) };
     },
   };
 }

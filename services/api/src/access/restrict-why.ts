@@ -11,7 +11,7 @@ import {
 } from '@sexton/model';
 import { type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
 import { filterBy, type Named, type Rights } from './rights.ts';
-import { plainCaveats, plainDeletion, plainWrite, WITHHELD } from './withheld.ts';
+import { redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
 
 /** The details of these name no object but the target and what it is linked to. */
 const PLAIN_REASONS: readonly Reason[] = [
@@ -109,7 +109,7 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     .map((cause) => ({ ...cause, teardown: anonymous(cause.teardown) }));
   const isRootsActor = why.actor?.position === why.causes.at(-1)?.actor?.position;
   const actor = isRootsActor && causes.length < why.causes.length ? null : why.actor;
-  const { detail } = isDetailPlain ? why : plainDeletion(why);
+  const { detail } = isDetailPlain ? why : redactDeletion(why);
   const decision = records
     .map(({ entry }) => entry)
     .filter((entry) => isDecisionOf(entry, 'cleanup'))
@@ -138,11 +138,11 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     causesTruncated: why.causesTruncated && causes.length === why.causes.length,
     generatedBy: why.generatedBy && (await sees(why.generatedBy.trigger)) ? why.generatedBy : null,
     writes: (await filterBy(why.writes, async (item) => (await sees(item)) && sees(item.trigger))).map(
-      plainWrite,
+      redactWrite,
     ),
     teardown: anonymous(why.teardown),
     actor,
     evidence,
-    unseen: plainCaveats(why.unseen),
+    unseen: redactCaveats(why.unseen),
   };
 }

@@ -8,17 +8,17 @@ export const RESTRICTED = { code: 'restricted', message: 'This shows only object
 /** The details of these states are fixed text, and name no object. */
 const PLAIN_STATES = ['observed', 'already-absent', 'presumed-deleted', 'terminating'];
 
-export function plainDeletion<Item extends DeletionItem>(item: Item): Item {
+export function redactDeletion<Item extends DeletionItem>(item: Item): Item {
   return PLAIN_STATES.includes(item.state) || item.reason === 'no-rule'
     ? item
     : { ...item, detail: WITHHELD };
 }
 
-export function plainWrite(item: WriteItem): WriteItem {
+export function redactWrite(item: WriteItem): WriteItem {
   return { ...item, detail: WITHHELD };
 }
 
-export function plainCaveats(unseen: Caveats): Caveats {
+export function redactCaveats(unseen: Caveats): Caveats {
   return [
     ...unseen.map((note) =>
       note.code === 'namespaces' ? { ...note, message: 'Only some namespaces are watched.' } : note,

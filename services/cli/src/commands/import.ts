@@ -22,7 +22,7 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
     header: { head },
     chunks,
   } = await openExportFile(file, name, 'Importing', progressLine.show);
-  const store = await openStore(location, 'founder');
+  const store = await openStore(location, 'create');
   try {
     const changed = !sameJson(await store.head(), head);
     if (changed) {

@@ -2,7 +2,7 @@ import { type Controls, MAX_INGESTED } from '@sexton/controls';
 import { TaskGroup, untilAborted } from '@sexton/engine';
 import { stopSignal, systemClock } from '@sexton/host';
 import { type DeleteRequest, Problem } from '@sexton/model';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import pLimit from 'p-limit';
 import type { SourceFlags } from '../flags.ts';
 import { readAudit } from '../input/read-audit.ts';
@@ -55,7 +55,7 @@ async function ingestAll(controls: Controls, paths: readonly string[], totals: T
     try {
       for await (const { line, value } of readAudit(path)) {
         if (signal.aborted) return;
-        const { requests, ignored, unreadable } = sift(value);
+        const { requests, ignored, unreadable } = extractDeletes(value);
         for (const request of requests) waiting.push(request);
         totals.ignored += ignored;
         totals.unreadable += unreadable;

@@ -31,12 +31,16 @@ interface ObjectFlags extends SourceFlags {
 }
 
 /** kubectl takes both `cm/web` and `cm web`. */
-export function objectIn({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
+export function objectQueryOf({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
   return { object: name === undefined ? first.trim() : `${first}/${name}`, namespace };
 }
 
 export async function why(flags: ObjectFlags, first: string, name?: string): Promise<number> {
-  print(flags, await withQueries(flags, (queries) => queries.why(objectIn(flags, first, name))), renderWhy);
+  print(
+    flags,
+    await withQueries(flags, (queries) => queries.why(objectQueryOf(flags, first, name))),
+    renderWhy,
+  );
   return 0;
 }
 
@@ -45,7 +49,7 @@ export async function history(
   first: string,
   name?: string,
 ): Promise<number> {
-  const query = { ...objectIn(flags, first, name), limit: flags.limit, cursor: flags.cursor };
+  const query = { ...objectQueryOf(flags, first, name), limit: flags.limit, cursor: flags.cursor };
   print(flags, await withQueries(flags, (queries) => queries.history(query)), renderHistory);
   return 0;
 }
@@ -55,7 +59,7 @@ export async function tree(
   first: string,
   name?: string,
 ): Promise<number> {
-  const query = { ...objectIn(flags, first, name), at: flags.at };
+  const query = { ...objectQueryOf(flags, first, name), at: flags.at };
   print(flags, await withQueries(flags, (queries) => queries.tree(query)), renderTree);
   return 0;
 }

@@ -23,7 +23,7 @@ import {
 } from '@sexton/model';
 import type { ClusterFlags, OutputFlags, SelectionFlags } from '../flags.ts';
 import { readRulePaths } from '../input/read-paths.ts';
-import { amongKinds } from '../settings/kinds-in-flags.ts';
+import { strictKindFinder } from '../settings/kinds-in-flags.ts';
 import { requireValidRules } from '../settings/run-settings.ts';
 import { readSelection, resolveSelection } from '../settings/selection-flags.ts';
 import { notesOnRoles } from '../text/notes-on-roles.ts';
@@ -63,7 +63,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
   ];
   const catalog = [...new Map(known.map((info) => [info.kind, info])).values()];
   const rules = resolveRules(fileRules, discovery ? catalog : BUILT_IN_KINDS);
-  const chosen = resolveSelection(spelled, amongKinds(catalog));
+  const chosen = resolveSelection(spelled, strictKindFinder(catalog));
   const selection = flags.readSecrets ? chosen : withoutSecrets(chosen, rules);
 
   const named = (suffix: string) => (): { name: string; labels: object } => ({

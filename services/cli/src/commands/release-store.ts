@@ -25,7 +25,7 @@ export async function storeForRelease(
 }
 
 async function openWritable(location: string): Promise<Store> {
-  const store = await openStore(location, 'visitor');
+  const store = await openStore(location, 'existing');
   try {
     if (store.exportedAt)
       throw new Problem('input', `${location} is an exported file, which takes no records.`);

@@ -11,7 +11,7 @@ import { renderManifests } from '../text/render-manifests.ts';
 import { renderCaveats } from '../text/render-queries.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
 import { withQueries } from '../wiring/with-queries.ts';
-import { objectIn } from './queries.ts';
+import { objectQueryOf } from './queries.ts';
 
 interface RestoreFlags extends SourceFlags {
   readonly namespace?: string;
@@ -25,7 +25,7 @@ const NEEDS_A_LOG =
 
 /** Standard output is only ever manifests, as YAML or as a List. */
 export async function restore(flags: RestoreFlags, first: string, name?: string): Promise<number> {
-  const query = { ...objectIn(flags, first, name), cascade: flags.cascade };
+  const query = { ...objectQueryOf(flags, first, name), cascade: flags.cascade };
   if (flags.apply) return apply(flags, query);
   const { items, unseen } = await withQueries(flags, (queries) => queries.restore(query));
   // What lacks secret values must not slip through a pipe among others. Asked for by itself, it is printed to be filled in.

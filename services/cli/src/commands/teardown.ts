@@ -23,7 +23,7 @@ import { isPostgresUrl, NoStore } from '@sexton/store';
 import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
 import { readManifestPaths } from '../input/read-paths.ts';
-import { amongKinds } from '../settings/kinds-in-flags.ts';
+import { strictKindFinder } from '../settings/kinds-in-flags.ts';
 import { refuseMisspeltStore } from '../settings/misspelt-store.ts';
 import { readProtection, resolveProtection } from '../settings/protection-flags.ts';
 import { locateStore } from '../settings/store-location.ts';
@@ -68,10 +68,10 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   const { signal } = new AbortController();
   const reached = await reachCluster(flags, signal);
   const { context, cluster, executorOn, identity, discovery } = reached;
-  const protection = resolveProtection(spelled, amongKinds(withBuiltInKinds(discovery.kinds)));
+  const protection = resolveProtection(spelled, strictKindFinder(withBuiltInKinds(discovery.kinds)));
   const ports = commandPorts(reached, flags.qps);
 
-  let store: Store | null = await openStore(location, 'visitor').catch((error: unknown) =>
+  let store: Store | null = await openStore(location, 'existing').catch((error: unknown) =>
     error instanceof NoStore ? null : Promise.reject(error),
   );
   if (!store && flags.store !== undefined) printLines([NEW_STORE], process.stderr);
@@ -104,7 +104,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       : await prepare(ports, store, { ...request, shown: shown.survey }, signal);
     if (!isCoveredBy(shown.plan, preparation.plan)) return conclude(flags, preparation, OVERTAKEN);
 
-    store ??= await openStore(location, 'founder');
+    store ??= await openStore(location, 'create');
     await store.append((log) => pinCluster(log, identity));
     const view = new ProgressView(process.stderr);
     const mandate = {

@@ -50,7 +50,7 @@ async function playRecording(obstacle: Problem, show: Show): Promise<boolean> {
     ...PREMISE,
     '',
   );
-  const store = await openStore(example('demo.sexton'), 'visitor');
+  const store = await openStore(example('demo.sexton'), 'existing');
   const replays = await review(show.flags, queriesOn(store, systemClock), false);
   if (show.stays) await withConsole(store, show, [], () => untilAborted(show.signal));
   return replays;

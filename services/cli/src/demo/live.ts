@@ -5,7 +5,7 @@ import { type Store, TaskGroup } from '@sexton/engine';
 import { BUILD, systemClock } from '@sexton/host';
 import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import { InProcessQueue } from '@sexton/queue';
 import { type ControlPlane, findPrograms, startControllerManager } from '@sexton/sandbox';
 import { readAudit } from '../input/read-audit.ts';
@@ -95,7 +95,7 @@ export async function playLive(plane: ControlPlane, show: Show): Promise<boolean
 /** It is short, and the store leaves out what it has already. */
 async function ingestAuditLog({ auditLog }: ControlPlane, store: Store): Promise<void> {
   const requests = [];
-  for await (const { value } of readAudit(auditLog)) requests.push(...sift(value).requests);
+  for await (const { value } of readAudit(auditLog)) requests.push(...extractDeletes(value).requests);
   await controlsFrom(store, systemClock, 'store').ingest(requests);
 }
 

@@ -29,7 +29,7 @@ export function kindInFlag<Known extends Spellable>(
 }
 
 /** For a command that runs once. Every kind must exist now. */
-export function amongKinds(catalog: readonly (Spellable | KindInfo)[]): FindKind {
+export function strictKindFinder(catalog: readonly (Spellable | KindInfo)[]): FindKind {
   return (flag, spelling) => {
     const info = kindInFlag(flag, spelling, catalog);
     if (NEEDS_WATCH.includes(flag) && 'verbs' in info && !isWatchable(info))
@@ -49,7 +49,7 @@ export function lenientKindFinder(
 ): FindKind {
   return (flag, spelling) => {
     const catalog = [served, remembered].find((each) => resolveKind(spelling, each).type !== 'unknown');
-    if (catalog) return amongKinds(catalog)(flag, spelling);
+    if (catalog) return strictKindFinder(catalog)(flag, spelling);
     const typed = spelling.trim();
     const unknown = resolveKind(typed, served);
     const refuse = (advice = ''): never => {

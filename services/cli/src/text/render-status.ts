@@ -40,7 +40,7 @@ export function renderStatus(status: Status): Lines {
     ]),
     table(overview(status)),
     listing(['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ruleRows),
-    waitingRows.length > 1 ? table([['WAITING TRIGGER', 'SINCE', 'CAUSE'], ...waitingRows]) : [],
+    listing(['WAITING TRIGGER', 'SINCE', 'CAUSE'], waitingRows),
     listing(['KIND', 'STATE', 'AGE', 'REASON'], kindRows),
     rbac.length > 0 ? ['# This grants what Sexton lacks:', ...renderManifests(rbac)] : [],
   );

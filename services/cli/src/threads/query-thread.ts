@@ -22,7 +22,7 @@ let store: Store | undefined;
 
 async function reply(name: QueryName, query: never): Promise<ThreadReply> {
   try {
-    store ??= await openStore(location, 'visitor', { writer, poolSize: 2, onProgress: () => {} });
+    store ??= await openStore(location, 'existing', { writer, poolSize: 2, onProgress: () => {} });
     return { answer: await operationsOn(store, systemClock, 'api')[name](query) };
   } catch (error) {
     if (error instanceof Problem) return { problem: { kind: error.kind, message: error.message } };

@@ -1,18 +1,18 @@
 import type { Store } from '@sexton/engine';
 import type { Problem } from '@sexton/model';
-import { type OpenOptions, openStoreAt, type StoreRole } from '@sexton/store';
+import { type OpenMode, type OpenOptions, openStoreAt } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
 import { locateStore } from '../settings/store-location.ts';
 import { printable } from '../text/printable.ts';
 import { progressLine } from '../text/progress-line.ts';
 
 /** Opens a store for a command. It shows progress on the terminal, and exits if the embedded engine dies. */
-export function openStore(location: string, role: StoreRole, options?: Partial<OpenOptions>): Promise<Store> {
-  return openStoreAt(location, role, { onProgress: progressLine.show, onCrash: exitWith, ...options });
+export function openStore(location: string, mode: OpenMode, options?: Partial<OpenOptions>): Promise<Store> {
+  return openStoreAt(location, mode, { onProgress: progressLine.show, onCrash: exitWith, ...options });
 }
 
 export async function withStore<T>(flags: StoreFlags, use: (store: Store) => Promise<T>): Promise<T> {
-  const store = await openStore(await locateStore(flags), 'visitor');
+  const store = await openStore(await locateStore(flags), 'existing');
   return use(store).finally(() => store.close());
 }
 

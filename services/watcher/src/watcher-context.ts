@@ -8,7 +8,7 @@ import type { ShortWatchMode } from './short-watch-mode.ts';
 export class EpochEnded extends Error {}
 
 /** What the reflectors of one term and one epoch share. */
-export interface Recording {
+export interface WatcherContext {
   readonly config: WatcherConfig;
   readonly cluster: Cluster;
   readonly store: StoreReader;
