@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openBullQueue } from '@sexton/queue';
-import { startValkey } from '@sexton/sandbox';
 import { Redis } from 'ioredis';
 import { expect, onTestFinished, test } from 'vitest';
 import { reloadingCaFile } from '../../services/cli/src/input/read-flag-file.ts';
 import { selfSigned } from '../support/certificate.ts';
+import { startValkey } from '../support/datastore-servers.ts';
 import { programsOf } from '../support/programs.ts';
 import { temporaryFolder } from '../support/scene.ts';
 

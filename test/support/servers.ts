@@ -1,12 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import {
-  findPrograms,
-  startControllerManager,
-  startControlPlane,
-  startPostgres,
-  startValkey,
-} from '@sexton/sandbox';
+import { findPrograms, startControllerManager, startControlPlane } from '@sexton/sandbox';
 import pg from 'pg';
+import { startPostgres, startValkey } from './datastore-servers.ts';
 
 export async function query(url, text, values = []) {
   const client = new pg.Client(url);

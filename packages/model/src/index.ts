@@ -1,7 +1,7 @@
-export { batchesOf } from './batches.ts';
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
 export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.ts';
 export { unanswered } from './cel/unanswered.ts';
+export { batchesOf, memoized } from './collections.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,
@@ -38,9 +38,10 @@ export {
   type Json,
   type JsonObject,
   nestsDeeperThan,
+  type Operation,
+  parsePointer,
   pointerTo,
 } from './json/json.ts';
-export type { Operation } from './json/json-patch.ts';
 export { parseJson } from './json/parse-json.ts';
 export { stringifyJson } from './json/stringify-json.ts';
 export { toYaml } from './json/to-yaml.ts';
@@ -54,12 +55,13 @@ export {
   isWatchable,
   joinKind,
   type Kind,
+  type KindInfo,
+  kindInfo,
   kindOf,
   NAMESPACE,
   RULE_KINDS,
   splitKind,
 } from './kinds/kind.ts';
-export { type KindInfo, kindInfo } from './kinds/kind-info.ts';
 export {
   isMistypedKind,
   kindsMeantBy,
@@ -69,11 +71,13 @@ export {
 } from './kinds/resolve-kind.ts';
 export { ALWAYS_WATCHED, howToWatch, isWatched, isWorthListing, type Selection } from './kinds/watched.ts';
 export { type DeleteRequest, deleteRequest, requestAddress, requestId } from './objects/delete-request.ts';
-export { describeObject, describeTrigger } from './objects/describe.ts';
 export { FINALIZER, finalizerPatch } from './objects/finalizer.ts';
 export {
   addressOf,
   boundedKey,
+  compareVersions,
+  describeObject,
+  describeTrigger,
   hasStandIn,
   type Identity,
   identity,
@@ -96,7 +100,13 @@ export {
   needsSpec,
 } from './objects/implicit-owners.ts';
 export { annotate, MARKS } from './objects/marks.ts';
-export { type ObjectFacts, type Observation, objectFacts, toObservation } from './objects/observation.ts';
+export {
+  type ObjectFacts,
+  type Observation,
+  objectFacts,
+  toObservation,
+  toObservationOfAny,
+} from './objects/observation.ts';
 export {
   DEFAULT_PROTECTION,
   NAMED_ONLY,
@@ -111,8 +121,6 @@ export {
 } from './objects/protection.ts';
 export { redact } from './objects/redact.ts';
 export { parseRedactedField, pathsFor, type RedactedField, redactedField } from './objects/redacted-field.ts';
-export { compareVersions } from './objects/resource-version.ts';
-export { toObservationOfAny } from './objects/stand-ins.ts';
 export { messageOf, Problem } from './problem.ts';
 export { grantsOn, OWN_RIGHTS, READ_VERBS, readingNeeds, writingNeeds, writingScopes } from './rbac/needs.ts';
 export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subject } from './rbac/roles.ts';
@@ -217,6 +225,7 @@ export {
   RECORD_VERSION,
   type RecordOf,
   type StoredRecord,
+  storedRecord,
   tryDecodeRecord,
   type Writer,
 } from './records/record.ts';
@@ -246,7 +255,6 @@ export { checkRule } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
 export { GUARDS, isApprovable } from './rules/guard-table.ts';
-export { kindsNeededBy, type ResolvedRule } from './rules/kinds-needed.ts';
 export { matchesScope, matchesSelector } from './rules/match.ts';
 export { piecesOf } from './rules/placeholders.ts';
 export { REMOVAL_DOUBTS, type RemovalDoubt, removalDoubt } from './rules/removal-doubt.ts';
@@ -254,7 +262,9 @@ export { ruleCrds } from './rules/rule-crd.ts';
 export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
 export {
   generatedKindsOf,
+  kindsNeededBy,
   misspelling,
+  type ResolvedRule,
   resolveRuleKinds,
   spellingsOf,
   templatesOf,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { PROJECT } from '../src/kinds/kind.ts';
 import { isWatched } from '../src/kinds/watched.ts';
 import { hasStandIn } from '../src/objects/identity.ts';
-import { toObservationOfAny } from '../src/objects/stand-ins.ts';
+import { toObservationOfAny } from '../src/objects/observation.ts';
 
 const info = { kind: 'Profile.example.com', version: 'v1', namespaced: false, verbs: ['list', 'watch'] };
 const factsOf = (metadata, spec = {}) => toObservationOfAny(info, { metadata, spec }, [])?.facts;

@@ -2,9 +2,8 @@ export { type AdminClient, adminClient } from './admin-client.ts';
 export {
   type ControlPlane,
   kubeconfigFor,
+  startControllerManager,
   startControlPlane,
 } from './control-plane.ts';
-export { startControllerManager } from './controllers.ts';
-export { startPostgres, startValkey } from './datastores.ts';
-export { cacheDir, executableIn, findPrograms } from './programs.ts';
-export { freePort, startServer } from './server-process.ts';
+export { cacheDir, executableIn, findPrograms, type Programs } from './programs.ts';
+export { freePort, type Server, type ServerSpec, startServer } from './server-process.ts';

@@ -10,6 +10,7 @@ import {
   type Kind,
   MARKS,
   NAMESPACE,
+  parsePointer,
 } from '@sexton/model';
 
 type Path = readonly string[];
@@ -68,7 +69,7 @@ const SPENT_FINALIZERS = ['foregroundDeletion', 'orphan', FINALIZER];
 
 /** Whether an object is incomplete without a redacted value. Its status is not restored, and a tool's copy of it is made again. */
 export function isNeededBack(pointer: string): boolean {
-  const [field, section, key = ''] = pathOf(pointer);
+  const [field, section, key = ''] = parsePointer(pointer);
   return (
     field !== 'status' && !(field === 'metadata' && section === 'annotations' && isCopyingAnnotation(key))
   );
@@ -76,7 +77,7 @@ export function isNeededBack(pointer: string): boolean {
 
 /** Makes a recorded body into a manifest, in place. What was redacted is left out: no placeholder goes back. */
 export function toManifest(kind: Kind, body: JsonObject, redacted: readonly string[]): JsonObject {
-  const hidden = [...new Set(redacted.flatMap((pointer) => withItsFlag(body, pointer)))].map(pathOf);
+  const hidden = [...new Set(redacted.flatMap((pointer) => withItsFlag(body, pointer)))].map(parsePointer);
   // From the back, so that taking an item out of a list moves none that is yet to go.
   hidden.sort((a, b) => b.join('/').localeCompare(a.join('/'), 'en', { numeric: true }));
   for (const path of [
@@ -101,16 +102,9 @@ export function relinkOwners(manifest: JsonObject, uidFor: (ownerUid: string) =>
   });
 }
 
-function pathOf(pointer: string): Path {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
 /** A flag that stayed without its value would take the next argument for one. */
 function withItsFlag(body: JsonObject, pointer: string): string[] {
-  const path = pathOf(pointer);
+  const path = parsePointer(pointer);
   const list = path
     .slice(0, -1)
     .reduce<Json | undefined>((node, key) => (node as JsonObject | undefined)?.[key], body);

@@ -18,20 +18,6 @@ export type ExportHeader = z.infer<typeof exportHeader>;
 
 export const partLine = z.object({ part: z.string() });
 
-/** It takes whatever a damaged store may hold. It is the chain that judges a record. */
-export const recordLine = z.object({
-  position: z.int(),
-  at: z.string(),
-  version: z.int(),
-  type: z.string(),
-  subject: z.string().nullable(),
-  build: z.string(),
-  process: z.string(),
-  data: z.unknown(),
-  body: z.string().nullable(),
-  hash: z.string(),
-});
-
 export const lastLine = z.object({
   sha256: z.string(),
   /** The first break that the export found in the log. Its absence proves nothing. */

@@ -1,6 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { LogChunk } from '@sexton/engine';
-import { dig, MAX_RECORD_DEPTH, nestsDeeperThan, Problem, parseJson, type StoredRecord } from '@sexton/model';
+import {
+  dig,
+  MAX_RECORD_DEPTH,
+  nestsDeeperThan,
+  Problem,
+  parseJson,
+  type StoredRecord,
+  storedRecord,
+} from '@sexton/model';
 import {
   EXPORT_FORMAT,
   EXPORT_VERSION,
@@ -8,7 +16,6 @@ import {
   exportHeader,
   lastLine,
   partLine,
-  recordLine,
 } from './format.ts';
 
 const SHIPMENT = { lines: 1000, length: 8 * 1024 * 1024 };
@@ -54,7 +61,7 @@ async function* shipmentsOf(name: string, first: string, lines: AsyncIterable<st
     if (line.trim() === '') continue;
     if (ending) throw damagedExport(name, `Line ${number} follows its end.`);
     const json = parseJson(line);
-    const record = recordLine.safeParse(json).data;
+    const record = storedRecord.safeParse(json).data;
     if (nestsDeeperThan(record?.data, MAX_RECORD_DEPTH))
       throw damagedExport(name, `Line ${number} is nested over ${MAX_RECORD_DEPTH} levels deep.`);
     const part = record ? undefined : partLine.safeParse(json).data?.part;

@@ -1,4 +1,5 @@
 import { type CelValue, celError, isCelError, isCelUint, parse, plan } from '@bufbuild/cel';
+import { memoized } from '../collections.ts';
 import type { JsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
 import { type Budget, spendingFrom, spendOnWork } from './budget.ts';
@@ -18,52 +19,35 @@ type Program = (bindings: Record<string, CelInput>) => unknown;
 /** What an expression costs before it does anything, so that a template cannot hold them without end. */
 const [STEPS_TO_START, STEPS_PER_CHARACTER] = [100, 5];
 const MAX_CACHED_PROGRAMS = 1000;
-const programs = new Map<string, Program>();
 
-export function evaluateCondition(
-  source: string,
-  object: JsonObject,
-  redacted: readonly string[],
-  budget: Budget,
-): Evaluation<boolean> {
-  const result = evaluate(source, object, redacted, budget);
-  if (result.type !== 'value') return result;
-  if (typeof result.value === 'boolean') return { type: 'value', value: result.value };
-  return { type: 'error', message: 'it is neither true nor false' };
+const currentProgram = memoized((source) => compile(source, true), MAX_CACHED_PROGRAMS);
+const firstProgram = memoized((source) => compile(source, false), MAX_CACHED_PROGRAMS);
+
+/** Makes an `evaluate` for one type of result. `convert` gives undefined for a value of another type. */
+function expecting<T>(message: string, convert: (value: CelValue) => T | undefined) {
+  return (...args: Parameters<typeof evaluate>): Evaluation<T> => {
+    const result = evaluate(...args);
+    if (result.type !== 'value') return result;
+    const value = convert(result.value);
+    return value === undefined ? { type: 'error', message } : { type: 'value', value };
+  };
 }
 
-export function evaluateText(
-  source: string,
-  object: JsonObject,
-  redacted: readonly string[],
-  budget: Budget,
-): Evaluation<string | null> {
-  const result = evaluate(source, object, redacted, budget);
-  if (result.type !== 'value') return result;
-  if (typeof result.value === 'string' || result.value === null)
-    return { type: 'value', value: result.value };
-  return { type: 'error', message: 'it is neither text nor null' };
-}
+export const evaluateCondition = expecting('it is neither true nor false', (value) =>
+  typeof value === 'boolean' ? value : undefined,
+);
+
+export const evaluateText = expecting('it is neither text nor null', (value) =>
+  typeof value === 'string' || value === null ? value : undefined,
+);
 
 /** For a placeholder. A list or a map would let a trigger add fields of its own choosing. */
-export function evaluateScalar(
-  source: string,
-  trigger: JsonObject,
-  redacted: readonly string[],
-  budget: Budget,
-): Evaluation<string | number | boolean> {
-  const result = evaluate(source, trigger, redacted, budget);
-  if (result.type !== 'value') return result;
-  const given = isCelUint(result.value) ? result.value.value : result.value;
-  const value = typeof given === 'bigint' && Number.isSafeInteger(Number(given)) ? Number(given) : given;
-  if (
-    typeof value === 'string' ||
-    typeof value === 'boolean' ||
-    (typeof value === 'number' && Number.isFinite(value))
-  )
-    return { type: 'value', value };
-  return { type: 'error', message: 'it is not text, a number, true or false' };
-}
+export const evaluateScalar = expecting('it is not text, a number, true or false', (given) => {
+  const value = isCelUint(given) ? given.value : given;
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : undefined;
+  if (typeof value === 'number') return Number.isFinite(value) ? value : undefined;
+  return typeof value === 'string' || typeof value === 'boolean' ? value : undefined;
+});
 
 /** If an expression looked at a redacted value, its answer means nothing. */
 export function evaluate(
@@ -73,7 +57,7 @@ export function evaluate(
   budget: Budget,
 ): Evaluation<CelValue> {
   let pointer: string | undefined;
-  const program = programOf(source, budget.coversWork);
+  const program = budget.coversWork ? currentProgram(source) : firstProgram(source);
   const result = run(budget, () => {
     spendOnWork(STEPS_TO_START + source.length * STEPS_PER_CHARACTER);
     const watched = toWatchedValue(object, redacted, (read) => {
@@ -103,13 +87,6 @@ function run(budget: Budget, program: () => unknown): unknown {
   }
 }
 
-function programOf(source: string, coversWork: boolean): Program {
-  const key = `${coversWork} ${source}`;
-  const known = programs.get(key);
-  if (known) return known;
-  if (programs.size >= MAX_CACHED_PROGRAMS) programs.clear();
-  const metered = meter(parse(source).expr, coversWork);
-  const program = plan(coversWork ? environment : firstEnvironment, metered) as Program;
-  programs.set(key, program);
-  return program;
+function compile(source: string, coversWork: boolean): Program {
+  return plan(coversWork ? environment : firstEnvironment, meter(parse(source).expr, coversWork)) as Program;
 }

@@ -19,12 +19,8 @@ export function ownExpiryOf(body: JsonObject, createdAt: Instant): OwnExpiry | n
     for (const value of markValues(body, key)) {
       const mark = `${key}: ${clip(JSON.stringify(value), 60)}`;
       const at = formats.map((read) => read(value.trim(), createdAt)).find((each) => each !== null);
-      if (!at)
-        return {
-          type: 'unreadable',
-          mark,
-          expected: value.trim() === '0' ? '0s for at once, or "forever"' : expected,
-        };
+      const advice = value.trim() === '0' ? '0s for at once, or "forever"' : expected;
+      if (!at) return { type: 'unreadable', mark, expected: advice };
       if (!latest || at > latest.at) latest = { at, mark };
     }
   }

@@ -35,8 +35,22 @@ export function pointerTo(parent: string, key: string | number): string {
   return `${parent}/${String(key).replaceAll('~', '~0').replaceAll('/', '~1')}`;
 }
 
+/** The keys of a JSON Pointer. */
+export function parsePointer(pointer: string): string[] {
+  const [, ...keys] = pointer.split('/');
+  return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 /** It looks no further down than `levels`, so it is safe on a value of any depth. */
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return levels === 0 || Object.values(value).some((item) => nestsDeeperThan(item, levels - 1));
+}
+
+/** One step of a JSON Patch (RFC 6902). */
+export interface Operation {
+  readonly op: 'add' | 'replace' | 'remove' | 'move' | 'test';
+  readonly path: string;
+  readonly from?: string;
+  readonly value?: Json;
 }

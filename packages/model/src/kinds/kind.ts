@@ -1,4 +1,5 @@
-import type { KindInfo } from './kind-info.ts';
+import { z } from 'zod';
+import { digText, type Json } from '../json/json.ts';
 
 /** A kind with its group, as kubectl prints it: `ConfigMap`, `Deployment.apps`. */
 export type Kind = string;
@@ -10,6 +11,17 @@ export const PROJECT: Kind = 'Project.project.openshift.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
 export const GENERATE_RULE: Kind = 'GenerateRule.sexton.dev';
 export const RULE_KINDS: readonly Kind[] = [CLEANUP_RULE, GENERATE_RULE];
+
+/** What discovery says about a kind, in the version that the server prefers. */
+export const kindInfo = z.object({
+  kind: z.string(),
+  version: z.string(),
+  plural: z.string(),
+  namespaced: z.boolean(),
+  shortNames: z.array(z.string()),
+  verbs: z.array(z.string()),
+});
+export type KindInfo = z.infer<typeof kindInfo>;
 
 export function joinKind(name: string, group: string): Kind {
   return group === '' ? name : `${name}.${group}`;
@@ -36,9 +48,14 @@ export function crdNameOf(info: Pick<KindInfo, 'kind' | 'plural'>): string {
   return `${info.plural}.${splitKind(info.kind).group}`;
 }
 
+/** The kind that a CRD's manifest defines. */
+export function kindDefinedIn(crd: Json | undefined): Kind {
+  return joinKind(digText(crd, 'spec', 'names', 'kind') ?? '', digText(crd, 'spec', 'group') ?? '');
+}
+
 export function isWatchable(info: KindInfo): boolean {
   return info.verbs.includes('list') && info.verbs.includes('watch');
 }
 
-/** Most of a cluster's writes, and next to nothing of its story. */
+/** These make up most of a cluster's writes, and say little about its history. */
 export const EPHEMERAL_KINDS: readonly Kind[] = ['Event', 'Event.events.k8s.io', 'Lease.coordination.k8s.io'];

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
+import { addTo } from '../collections.ts';
 import { closest } from '../text/suggest.ts';
-import { type Kind, splitKind } from './kind.ts';
-import type { KindInfo } from './kind-info.ts';
+import { type Kind, type KindInfo, splitKind } from './kind.ts';
 
 export type Spellable = Pick<KindInfo, 'kind' | 'plural' | 'shortNames'>;
 
@@ -77,7 +77,7 @@ function indexOf<K extends Spellable>(catalog: readonly K[]): Map<string, K[]> {
     const { name, group } = splitKind(info.kind);
     const names = [name.toLowerCase(), info.plural, ...info.shortNames];
     const spellings = group === '' ? names : [...names, ...names.map((each) => `${each}.${group}`)];
-    for (const each of new Set(spellings)) index.set(each, [...(index.get(each) ?? []), info]);
+    for (const each of new Set(spellings)) addTo(index, each, info);
   }
   indexes.set(catalog, index);
   return index;

@@ -1,5 +1,13 @@
-import { CRD, EPHEMERAL_KINDS, isWatchable, type Kind, NAMESPACE, PROJECT, RULE_KINDS } from './kind.ts';
-import type { KindInfo } from './kind-info.ts';
+import {
+  CRD,
+  EPHEMERAL_KINDS,
+  isWatchable,
+  type Kind,
+  type KindInfo,
+  NAMESPACE,
+  PROJECT,
+  RULE_KINDS,
+} from './kind.ts';
 
 /** Sexton cannot tell what is in view, or what its rules are, without these. */
 export const ALWAYS_WATCHED: readonly Kind[] = [NAMESPACE, CRD, ...RULE_KINDS];

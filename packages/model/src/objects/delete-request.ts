@@ -29,12 +29,8 @@ export const deleteRequest = z.object({
 });
 export type DeleteRequest = z.infer<typeof deleteRequest>;
 
-export function requestAddress({
-  resource,
-  namespace,
-  name,
-}: Pick<DeleteRequest, 'resource' | 'namespace' | 'name'>): string {
-  return addressOf({ kind: resource, namespace, name });
+export function requestAddress(request: Pick<DeleteRequest, 'resource' | 'namespace' | 'name'>): string {
+  return addressOf({ kind: request.resource, namespace: request.namespace, name: request.name });
 }
 
 /** The same for one request from any source: a webhook, a file, or both. */

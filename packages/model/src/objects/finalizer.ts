@@ -1,4 +1,4 @@
-import type { Operation } from '../json/json-patch.ts';
+import type { Operation } from '../json/json.ts';
 
 /** It names no entry but Sexton's own. With nothing to change it is empty, and only tests the version. */
 export function finalizerPatch(finalizers: readonly string[], isWanted: boolean): Operation[] {

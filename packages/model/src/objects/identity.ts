@@ -10,7 +10,7 @@ export const OBJECT_NAME = /^(?!\.\.?$)[^/%\p{Cc}]{1,253}$/u;
 export const objectName = z.object({ kind: z.string(), namespace: z.string(), name: z.string() });
 export type ObjectName = z.infer<typeof objectName>;
 
-/** One life of a name. */
+/** One object. Another that is later created under the same name has another uid. */
 export const identity = objectName.extend({ uid: z.string() });
 export type Identity = z.infer<typeof identity>;
 
@@ -33,9 +33,21 @@ export function hasStandIn({ uid, resourceVersion }: Pick<Target, 'uid' | 'resou
   return uid.startsWith(STAND_IN) || resourceVersion.startsWith(STAND_IN);
 }
 
-/** The log adds to a stand-in uid the position at which that life of the name began. This gives it as a list shows it. */
+/** The log adds to a stand-in uid the position at which the object first appeared. This gives it as a list shows it. */
 export function uidAsListed(uid: string): string {
   return uid.startsWith(STAND_IN) ? uid.replace(/\.\d+$/, '') : uid;
+}
+
+const NUMERIC = /^\d+$/;
+
+/**
+ * Orders two versions of one resource type. They can be 128 bits wide, and an extension server
+ * may use text that has no order at all.
+ */
+export function compareVersions(candidate: string, known: string): 'older' | 'same' | 'newer' | 'unordered' {
+  if (candidate === known) return 'same';
+  if (!NUMERIC.test(candidate) || !NUMERIC.test(known)) return 'unordered';
+  return BigInt(candidate) > BigInt(known) ? 'newer' : 'older';
 }
 
 /** Keys are indexed, and an index entry must fit in a third of a Postgres page. */
@@ -62,4 +74,14 @@ export function targetOf({ kind, namespace, name, uid, resourceVersion }: Target
 
 export function nameOf({ kind, namespace, name }: ObjectName): ObjectName {
   return { kind, namespace, name };
+}
+
+/** `ConfigMap shop/web`, for messages. */
+export function describeObject({ kind, namespace, name }: ObjectName): string {
+  if (name === '') return namespace === '' ? kind : `${kind} in ${namespace}`;
+  return `${kind} ${namespace === '' ? name : `${namespace}/${name}`}`;
+}
+
+export function describeTrigger(trigger: TriggerRef): string {
+  return describeObject(trigger) + (trigger.name === '' ? ` with the uid ${trigger.uid}` : '');
 }

@@ -1,4 +1,4 @@
-import { dig, digText, type Json } from '../json/json.ts';
+import { digText, type Json } from '../json/json.ts';
 import type { Kind } from '../kinds/kind.ts';
 import { addressOf, boundedKey, type Identity } from './identity.ts';
 
@@ -87,9 +87,7 @@ const BY_OWNER = new Map(IMPLICIT_OWNERSHIP.map((each) => [each.owner, each]));
 const BY_DEPENDENT = new Map(IMPLICIT_OWNERSHIP.map((each) => [each.dependent, each]));
 
 function referenceAt(object: Json, ...path: readonly string[]): Reference {
-  const [namespace, name, uid] = ['namespace', 'name', 'uid'].map((key) =>
-    digText(dig(object, ...path), key),
-  );
+  const [namespace, name, uid] = ['namespace', 'name', 'uid'].map((key) => digText(object, ...path, key));
   return { namespace, name, uid };
 }
 

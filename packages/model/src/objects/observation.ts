@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { canonicalJson } from '../json/canonical-json.ts';
-import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
-import { apiVersionOf, kindOf, splitKind } from '../kinds/kind.ts';
-import type { KindInfo } from '../kinds/kind-info.ts';
+import { digestOf } from '../json/digest.ts';
+import { dig, digList, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { apiVersionOf, type KindInfo, kindOf, splitKind } from '../kinds/kind.ts';
 import { instant, parseInstant } from '../time/instant.ts';
-import { boundedKey, target } from './identity.ts';
+import { addressOf, boundedKey, STAND_IN, target } from './identity.ts';
 import { implicitOwnerOf } from './implicit-owners.ts';
 import { protectionMarks, protectionMarksOf } from './protection.ts';
 import { redact } from './redact.ts';
@@ -53,7 +53,7 @@ export function toObservation(
   // The items of a built-in list have neither of these.
   object.apiVersion = apiVersionOf(info);
   object.kind = splitKind(info.kind).name;
-  for (const entry of listAt(metadata, 'managedFields')) if (isJsonObject(entry)) delete entry.fieldsV1;
+  for (const entry of digList(metadata, 'managedFields')) if (isJsonObject(entry)) delete entry.fieldsV1;
 
   const facts: ObjectFacts = {
     kind: info.kind,
@@ -63,8 +63,8 @@ export function toObservation(
     resourceVersion,
     createdAt: parseInstant(digText(metadata, 'creationTimestamp')),
     terminating: digText(metadata, 'deletionTimestamp') !== undefined,
-    finalizers: listAt(metadata, 'finalizers').map(String),
-    owners: listAt(metadata, 'ownerReferences').map(toOwnerRef),
+    finalizers: digList(metadata, 'finalizers').map(String),
+    owners: digList(metadata, 'ownerReferences').map(toOwnerRef),
     implicitOwner: implicitOwnerOf(info.kind, object),
     ...protectionMarksOf(info.kind, object),
     redacted: redact(object, pathsFor(info.kind, redactedFields)),
@@ -72,9 +72,28 @@ export function toObservation(
   return { facts, body: canonicalJson(object) };
 }
 
-function listAt(parent: Json | undefined, key: string): Json[] {
-  const list = dig(parent, key);
-  return Array.isArray(list) ? list : [];
+/**
+ * Like `toObservation`, for whoever has to know all that exists. An aggregated API can serve an object
+ * with no uid or no version. Its facts then get stand-ins, and its body stays as it came. Null if it has no name.
+ */
+export function toObservationOfAny(
+  info: KindInfo,
+  object: JsonObject,
+  redactedFields: readonly RedactedField[],
+): Observation | null {
+  const { metadata } = object;
+  const missing = ['uid', 'resourceVersion'].filter((field) => !digText(metadata, field));
+  if (missing.length === 0 || !isJsonObject(metadata)) return toObservation(info, object, redactedFields);
+
+  for (const field of missing) metadata[field] = STAND_IN;
+  const facts = toObservation(info, object, redactedFields)?.facts;
+  for (const field of missing) delete metadata[field];
+  if (!facts) return null;
+  const body = canonicalJson(object);
+  const standIn = (field: 'uid' | 'resourceVersion', from: string): string =>
+    missing.includes(field) ? STAND_IN + digestOf(from) : facts[field];
+  const uid = standIn('uid', `${addressOf(facts)} ${facts.createdAt}`);
+  return { facts: { ...facts, uid, resourceVersion: standIn('resourceVersion', body) }, body };
 }
 
 function toOwnerRef(reference: Json): z.infer<typeof ownerRef> {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { labelOf } from '../conventions/metadata.ts';
 import { keepMarkOf } from '../conventions/read-marks.ts';
-import { digText, type Json } from '../json/json.ts';
+import type { Json } from '../json/json.ts';
 import { CRD, type Kind, NAMESPACE, splitKind } from '../kinds/kind.ts';
 import { Problem } from '../problem.ts';
 import { matchesPattern } from '../text/pattern.ts';
@@ -39,28 +40,20 @@ export const DEFAULT_PROTECTION: Protection = { protect: [], unprotect: [], home
 export const NAMED_ONLY: readonly Kind[] = [NAMESPACE, CRD, 'PersistentVolume', 'PersistentVolumeClaim'];
 
 export function protectionMarksOf(kind: Kind, body: Json | undefined, decider?: number): ProtectionMarks {
-  const label = (key: string): string | undefined => digText(body, 'metadata', 'labels', key);
   const isBootstrap =
     splitKind(kind).group === 'rbac.authorization.k8s.io' &&
-    label('kubernetes.io/bootstrapping') === 'rbac-defaults';
-  const isSextons = ['name', 'part-of'].some((key) => label(`app.kubernetes.io/${key}`) === 'sexton');
+    labelOf(body, 'kubernetes.io/bootstrapping') === 'rbac-defaults';
+  const isSextons = ['name', 'part-of'].some((key) => labelOf(body, `app.kubernetes.io/${key}`) === 'sexton');
   return {
     keptBy: keepMarkOf(body, decider),
     partOf: isBootstrap ? 'bootstrap-rbac' : isSextons ? 'sexton' : null,
   };
 }
 
+type BuiltInCause = 'system-namespace' | 'default-namespace' | 'node' | 'bootstrap-rbac' | 'sexton';
+
 export type ProtectionCause =
-  | {
-      readonly type:
-        | 'protect-flag'
-        | 'system-namespace'
-        | 'default-namespace'
-        | 'node'
-        | 'bootstrap-rbac'
-        | 'sexton';
-    }
-  | { readonly type: 'named-only'; readonly kind: Kind };
+  { readonly type: 'protect-flag' | BuiltInCause } | { readonly type: 'named-only'; readonly kind: Kind };
 
 /** Why an object is protected; null if it is not. */
 export function whyProtected(

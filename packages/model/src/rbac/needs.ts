@@ -1,9 +1,7 @@
-import { type Kind, RULE_KINDS, splitKind } from '../kinds/kind.ts';
-import type { KindInfo } from '../kinds/kind-info.ts';
+import { type Kind, type KindInfo, RULE_KINDS, splitKind } from '../kinds/kind.ts';
 import { isWatched, isWorthListing, type Selection } from '../kinds/watched.ts';
 import { implicitOwnershipBy } from '../objects/implicit-owners.ts';
-import { kindsNeededBy, type ResolvedRule } from '../rules/kinds-needed.ts';
-import { generatedKindsOf } from '../rules/rule-kinds.ts';
+import { generatedKindsOf, kindsNeededBy, type ResolvedRule } from '../rules/rule-kinds.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import type { Grant } from './roles.ts';
 

@@ -25,20 +25,11 @@ export function hashRecord(previousHash: string, record: Omit<StoredRecord, 'has
 /** Chains records onto a head. */
 export function sealRecords(head: Head, records: readonly LogRecord[]): StoredRecord[] {
   let { hash } = head;
+  const version = RECORD_VERSION;
   return records.map(({ position, at, build, process, entry, body }) => {
     const { type, ...data } = entry;
-    const record = {
-      position,
-      at,
-      version: RECORD_VERSION,
-      type,
-      subject: subjectOf(entry),
-      build,
-      process,
-      data,
-      body,
-      hash,
-    };
+    const subject = subjectOf(entry);
+    const record = { position, at, version, type, subject, build, process, data, body, hash };
     hash = hashRecord(hash, record);
     record.hash = hash;
     return record;
@@ -56,25 +47,28 @@ export function checkLink(previous: Head, record: StoredRecord): ChainBreak | nu
   const { position } = record;
   if (position !== previous.position + 1) return missingRecords(previous.position + 1, position - 1);
   if (hashRecord(previous.hash, record) === record.hash) return null;
-  return { type: 'altered-record', position, message: `Record ${position} does not match its hash.` };
+  return alteredRecord(position, `Record ${position} does not match its hash.`);
 }
 
 /** Checks that the last record is the one that the store names as its head. */
 export function checkEnd(last: Head, head: Head): ChainBreak | null {
   if (last.position < head.position) return missingRecords(last.position + 1, head.position);
   if (last.hash === head.hash) return null;
-  const message = `Record ${last.position} does not have the head's hash.`;
-  return { type: 'altered-record', position: last.position, message };
+  return alteredRecord(last.position, `Record ${last.position} does not have the head's hash.`);
 }
 
 /** Checks that the head has not been set back, which would hide the records after it. */
 export function checkPastHead(lastPosition: number, head: Head): ChainBreak | null {
   if (lastPosition <= head.position) return null;
   const message = `The head names record ${head.position}, but the log goes on to ${lastPosition}.`;
-  return { type: 'altered-record', position: head.position, message };
+  return alteredRecord(head.position, message);
 }
 
-function missingRecords(first: number, last: number): ChainBreak {
+export function alteredRecord(position: number, message: string): ChainBreak {
+  return { type: 'altered-record', position, message };
+}
+
+export function missingRecords(first: number, last: number): ChainBreak {
   const message = first === last ? `Record ${first} is missing.` : `Records ${first} to ${last} are missing.`;
   return { type: 'missing-record', position: first, message };
 }

@@ -161,7 +161,7 @@ export function sameConclusion(a: Conclusion, b: Conclusion): boolean {
   return CONCLUSION.every((field) => sameJson(a[field], b[field]));
 }
 
-/** A verdict that only ends an earlier one, and leaves nothing standing. */
+/** A verdict that only ends an earlier one, and leaves no verdict in its place. */
 export function isRetraction({ reason }: Pick<Verdict, 'reason'>): boolean {
   return ['no-longer-matches', 'wanted-again', 'let-go', 'rule-removed', 'out-of-view', 'new-epoch'].includes(
     reason,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { kindInfo } from '../kinds/kind-info.ts';
+import { kindInfo } from '../kinds/kind.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName } from '../objects/identity.ts';
 import { objectFacts } from '../objects/observation.ts';
@@ -12,7 +12,15 @@ import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
 import { decisionEntry } from './decision.ts';
 import { recordedFailure } from './failure.ts';
 import { person } from './person.ts';
-import { consent, plan, stepOutcome, stepReason, surroundings, survey, teardownResult } from './teardown.ts';
+import {
+  affectedObjects,
+  consent,
+  plan,
+  planInput,
+  stepOutcome,
+  stepReason,
+  teardownResult,
+} from './teardown.ts';
 
 export const role = z.enum(['watcher', 'planner']);
 export type LeaderRole = z.infer<typeof role>;
@@ -192,7 +200,7 @@ export const logEntry = z.discriminatedUnion('type', [
     resumes: z.int().nullable(),
     consent,
     listedAt: instant,
-    survey,
+    survey: planInput,
     plan,
   }),
   entry('teardown-wave', {
@@ -201,7 +209,11 @@ export const logEntry = z.discriminatedUnion('type', [
     wave: z.int(),
     /** Fresh lists, if it needed them, and what they hold back. */
     lookAround: z
-      .object({ listedAt: instant, surroundings, holds: z.array(stepReason.extend({ uid: z.string() })) })
+      .object({
+        listedAt: instant,
+        surroundings: affectedObjects,
+        holds: z.array(stepReason.extend({ uid: z.string() })),
+      })
       .nullable(),
     /** The uids of later waves' webhook configurations that hold this one up, and now go with it. */
     deadWebhooks: z.array(z.string()),

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { Problem } from '../problem.ts';
 import type { Instant } from '../time/instant.ts';
 import { type Entry, type EntryOf, type EntryType, logEntry } from './entries.ts';
@@ -25,17 +26,20 @@ export interface LogRecord<E extends Entry = Entry> extends Writer {
 
 export type RecordOf<Type extends EntryType> = LogRecord<EntryOf<Type>>;
 
-/** A record as it lies in a store: hashed, and not yet trusted. */
-export interface StoredRecord extends Writer {
-  readonly position: number;
-  readonly at: Instant;
-  readonly version: number;
-  readonly type: string;
-  readonly subject: string | null;
-  readonly data: unknown;
-  readonly body: string | null;
-  readonly hash: string;
-}
+/** A record as it lies in a store: hashed, and not yet trusted. The schema takes whatever a damaged store may hold. */
+export const storedRecord = z.object({
+  position: z.int(),
+  at: z.string(),
+  version: z.int(),
+  type: z.string(),
+  subject: z.string().nullable(),
+  build: z.string(),
+  process: z.string(),
+  data: z.unknown(),
+  body: z.string().nullable(),
+  hash: z.string(),
+});
+export type StoredRecord = Readonly<z.infer<typeof storedRecord>>;
 
 export function isRecordOf<Type extends EntryType>(
   record: LogRecord,

@@ -18,23 +18,23 @@ export const named = objectName.extend({
 export type Named = z.infer<typeof named>;
 
 /** An object as a plan needs it. */
-export const occupant = identity.extend({
+export const liveObject = identity.extend({
   ...protectionMarks.shape,
   ownerUids: z.array(text),
   implicitOwner: text.nullable(),
   finalizers: z.array(text),
   terminating: z.boolean(),
 });
-export type LiveObject = z.infer<typeof occupant>;
+export type LiveObject = z.infer<typeof liveObject>;
 
 export const lookup = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('present'), occupant }),
+  z.object({ type: z.literal('present'), occupant: liveObject }),
   z.object({ type: z.literal('absent'), reason: z.enum(['not-found', 'crd-gone', 'kind-removed']) }),
   z.object({ type: z.literal('failed'), reason: text, message: text }),
 ]);
 export type Lookup = z.infer<typeof lookup>;
 
-export const wanted = named.extend({
+export const inputObject = named.extend({
   found: lookup,
   /** In a run that carries on another: the uid that the first one found, or empty if it found none. */
   pinned: text.nullable(),
@@ -45,19 +45,19 @@ export const wanted = named.extend({
   /** The installations that its live metadata names. */
   belongsTo: z.array(text),
 });
-export type InputObject = z.infer<typeof wanted>;
+export type InputObject = z.infer<typeof inputObject>;
 
 /** What live lists show around the objects that are to go. */
-export const surroundings = z.object({
+export const affectedObjects = z.object({
   /** All that any of them would take with it. */
-  occupants: z.array(occupant),
+  occupants: z.array(liveObject),
   /** The kind that each CRD among them all defines. One that serves no version is missing. */
   definitions: z.record(text, text),
   /** The namespace is empty for a list across the cluster. */
   failures: z.array(z.object({ kind: text, namespace: text, reason: failureReason, message: text })),
   undiscoveredGroups: z.array(text),
 });
-export type AffectedObjects = z.infer<typeof surroundings>;
+export type AffectedObjects = z.infer<typeof affectedObjects>;
 
 const finalized = identity.extend({ finalizers: z.array(text) });
 
@@ -72,9 +72,9 @@ const finalization = z.object({
 export type Finalization = z.infer<typeof finalization>;
 
 /** All that a plan is made from. */
-export const survey = z.object({
-  wanted: z.array(wanted),
-  surroundings,
+export const planInput = z.object({
+  wanted: z.array(inputObject),
+  surroundings: affectedObjects,
   protection,
   /** The installations that the input stands for. */
   installations: z.array(text),
@@ -82,7 +82,7 @@ export const survey = z.object({
   /** Whether a controller may go though objects that stay have its finalizers. */
   mayStrand: z.boolean(),
 });
-export type PlanInput = z.infer<typeof survey>;
+export type PlanInput = z.infer<typeof planInput>;
 
 export const stepReason = z.object({ reason: text, detail: text });
 export type StepReason = z.infer<typeof stepReason>;

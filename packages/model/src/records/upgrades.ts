@@ -32,18 +32,6 @@ function inTurn(...steps: readonly Upgrade[]): Upgrade {
   return (fields) => steps.reduce((upgraded, step) => step(upgraded), fields);
 }
 
-function upgradeTeardown(fields: Fields): Fields {
-  const { survey, plan } = fields as { survey?: Fields; plan?: Fields };
-  const wanted = Array.isArray(survey?.wanted)
-    ? survey.wanted.map(adding({ needs: [], belongsTo: [] }))
-    : null;
-  return {
-    ...fields,
-    survey: { ...survey, wanted, installations: [], finalizations: [], mayStrand: false },
-    plan: { ...plan, leftWithFinalizers: [] },
-  };
-}
-
 function toAttempt(fields: Fields, controller: ControllerName, subject?: string): Fields {
   const { uid } = ((subject === undefined ? fields : fields[subject]) ?? {}) as Fields;
   return { decision: null, ...fields, type: 'attempt', controller, decider: 1, uid };
@@ -106,7 +94,9 @@ const ENTRIES: Upgrades = {
     observed: NO_IMPLICIT_OWNER,
     listed: within(['lists', 'members'], NO_IMPLICIT_OWNER),
     teardown: inTurn(
-      upgradeTeardown,
+      within(['survey'], adding({ installations: [], finalizations: [], mayStrand: false })),
+      within(['survey', 'wanted'], adding({ needs: [], belongsTo: [] })),
+      within(['plan'], adding({ leftWithFinalizers: [] })),
       within(['survey', 'wanted', 'found', 'occupant'], NO_IMPLICIT_OWNER),
       within(['survey', 'surroundings', 'occupants'], NO_IMPLICIT_OWNER),
     ),
@@ -154,15 +144,10 @@ export function storedTypesOf(type: EntryType): StoredType[] {
 }
 
 export function upgradeEntry(
-  {
-    version,
-    type,
-    position,
-    at,
-    body,
-  }: { version: number; type: string; position: number; at: string; body: string | null },
+  stored: { version: number; type: string; position: number; at: string; body: string | null },
   fields: Fields,
 ): Fields {
+  const { version, type, position, at, body } = stored;
   if (!ENTRIES[version]) return fields;
   return upgrade(ENTRIES, version, type, { ...fields, $position: position, $at: at, $body: body });
 }

@@ -3,7 +3,7 @@ import { checkExpression, readsValueOf } from '../cel/check.ts';
 import { MAX_EXPRESSION_LENGTH } from '../cel/environment.ts';
 import { METADATA_FIELDS } from '../cel/shapes.ts';
 import { canonicalJson } from '../json/canonical-json.ts';
-import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { dig, isJsonObject, type Json, type JsonObject, parsePointer } from '../json/json.ts';
 import { kindOf } from '../kinds/kind.ts';
 import { NAMESPACE_NAME, OBJECT_NAME } from '../objects/identity.ts';
 import { redact } from '../objects/redact.ts';
@@ -114,12 +114,9 @@ export function* secretErrors(
   for (const [index, template] of templates.entries()) {
     const pointer = secretIn(template as JsonObject, redactedFields);
     if (pointer === undefined) continue;
-    const steps = pointer
-      .split('/')
-      .slice(1)
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const steps = parsePointer(pointer).map((step) => (/^\d+$/.test(step) ? Number(step) : step));
     yield {
-      path: ['spec', 'generate', index, ...steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step))],
+      path: ['spec', 'generate', index, ...steps],
       message:
         'This is a secret value, and a rule is stored in the log as it is. Refer to a Secret, or generate an object that fetches one, such as an ExternalSecret.',
     };

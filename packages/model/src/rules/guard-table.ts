@@ -1,16 +1,20 @@
 import type { Reason } from '../records/cleanup-verdict.ts';
 
 export type DeletionPath = 'cleanup' | 'generate' | 'teardown';
-export type Effect = 'blocks' | 'approvable' | 'n/a';
+export type GuardEffect = 'blocks' | 'approvable' | 'n/a';
 
-const effects = (cleanup: Effect, generate: Effect, teardown: Effect): Record<DeletionPath, Effect> => ({
+const effects = (
+  cleanup: GuardEffect,
+  generate: GuardEffect,
+  teardown: GuardEffect,
+): Record<DeletionPath, GuardEffect> => ({
   cleanup,
   generate,
   teardown,
 });
 
 /** What each guard does on each path that deletes. A test holds docs/guards.md to this. */
-export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath, Effect>> } = {
+export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath, GuardEffect>> } = {
   keep: effects('blocks', 'blocks', 'blocks'),
   paused: effects('blocks', 'blocks', 'blocks'),
   protected: effects('blocks', 'blocks', 'blocks'),

@@ -1,8 +1,9 @@
+import { linkSourceNamed } from '../conventions/policies.ts';
 import { apiVersionOf, type Kind, kindOf, NAMESPACE, PROJECT } from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { secretReads } from './check-template.ts';
-import type { RuleSpec, Template } from './rule-schema.ts';
+import { type RuleSpec, type Template, whenOf } from './rule-schema.ts';
 
 export interface RuleKinds {
   readonly kinds: Kind[];
@@ -20,22 +21,14 @@ type Known = Spellable & {
 export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): RuleKinds {
   const errors: RuleKinds['errors'] = [];
   const find = (path: FieldPath, spelling: string, needed: readonly string[]): Known | undefined => {
+    const refuse = (message: string): undefined => void errors.push({ path, spelling, message });
     const resolved = resolveKind(spelling, catalog);
-    if (resolved.type !== 'found') return void errors.push({ path, spelling, message: resolved.message });
+    if (resolved.type !== 'found') return refuse(resolved.message);
     const { kind, verbs } = resolved.info;
-    if (kind === PROJECT)
-      return void errors.push({
-        path,
-        spelling,
-        message: 'Sexton knows a Project as its Namespace. Write Namespace.',
-      });
+    if (kind === PROJECT) return refuse('Sexton knows a Project as its Namespace. Write Namespace.');
     const lacking = ['list', 'watch', ...needed].filter((verb) => verbs && !verbs.includes(verb));
-    if (lacking.length === 0) return resolved.info;
-    return void errors.push({
-      path,
-      spelling,
-      message: `The API server cannot ${lacking.join(' or ')} ${kind}.`,
-    });
+    if (lacking.length > 0) return refuse(`The API server cannot ${lacking.join(' or ')} ${kind}.`);
+    return resolved.info;
   };
 
   const kinds = spec.match.kinds.flatMap(
@@ -44,10 +37,8 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
   );
   const triggers = errors.length === 0 ? catalog.filter(({ kind }) => kinds.includes(kind)) : [];
   for (const [index, template] of templatesOf(spec).entries()) {
-    const [path, spelling] = [
-      ['spec', 'generate', index, 'kind'],
-      kindOf(template.apiVersion, template.kind),
-    ];
+    const path = ['spec', 'generate', index, 'kind'];
+    const spelling = kindOf(template.apiVersion, template.kind);
     const info = find(path, spelling, ['create', 'patch', 'delete']);
     const message = info && misspelling(template, info);
     if (message) errors.push({ path, spelling, message });
@@ -65,8 +56,9 @@ function* neverRendered(
   info: Known,
   triggers: readonly Known[],
 ): Generator<FieldError> {
-  const isHomeless = ({ kind, namespaced }: Known): boolean => kind !== NAMESPACE && namespaced === false;
-  if (info.namespaced && template.metadata.namespace === undefined && triggers.every(isHomeless)) {
+  const isClusterScoped = ({ kind, namespaced }: Known): boolean =>
+    kind !== NAMESPACE && namespaced === false;
+  if (info.namespaced && template.metadata.namespace === undefined && triggers.every(isClusterScoped)) {
     const kinds = triggers.map(({ kind }) => kind).join(' or ');
     yield {
       path: [...path, 'metadata', 'namespace'],
@@ -108,4 +100,16 @@ export function spellingsOf(spec: RuleSpec): unknown {
       metadata.namespace === undefined,
     ]),
   ];
+}
+
+export interface ResolvedRule {
+  readonly spec: RuleSpec;
+  /** What `match.kinds` came to. */
+  readonly kinds: readonly Kind[];
+}
+
+/** The kinds that have to be watched for a rule, as far as the rule itself says. Its objects name their triggers'. */
+export function kindsNeededBy({ spec, kinds }: ResolvedRule): Kind[] {
+  const policies = linkSourceNamed(whenOf(spec).triggerGone?.from)?.policyKinds ?? [];
+  return [...kinds, ...generatedKindsOf(spec), ...policies];
 }

@@ -1,3 +1,5 @@
+import { memoized } from '../collections.ts';
+
 /**
  * What a name says of the value under it. A `likely` secret is redacted unless the value is plainly
  * none. A `possible` one is redacted only if the value looks generated.
@@ -67,18 +69,11 @@ const NEVER_SECRET =
 const SSH_KEY_FILE = /^id_(?:rsa|ecdsa|ed25519)$/;
 
 /** Every version of every Pod has the same few names. */
-const known = new Map<string, Secrecy>();
-const MAX_KNOWN = 5000;
+const judgeOnce = memoized((name) => (NAME_HINT.test(name) ? judge(name) : 'none'));
 
 /** Judges a key, a variable, a flag or a header, in any letter case and with any separators. */
 export function secrecyOf(name: string): Secrecy {
-  if (name.length > MAX_NAME_LENGTH) return 'none';
-  const remembered = known.get(name);
-  if (remembered) return remembered;
-  const secrecy = NAME_HINT.test(name) ? judge(name) : 'none';
-  if (known.size >= MAX_KNOWN) known.clear();
-  known.set(name, secrecy);
-  return secrecy;
+  return name.length > MAX_NAME_LENGTH ? 'none' : judgeOnce(name);
 }
 
 /** What the name of a map says of one of its values, as in `password: {value: …}` and `tokens: {ci: …}`. */

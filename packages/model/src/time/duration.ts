@@ -1,3 +1,5 @@
+import { memoized } from '../collections.ts';
+
 const UNIT_MS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 } as const;
 
 /**
@@ -19,15 +21,12 @@ export function parseDuration(text: string): number | null {
   return totalMs <= MAX_DURATION_MS ? Math.round(totalMs) : null;
 }
 
-const checked = new Map<string, number>();
-
 /** For a duration that a schema has already checked. Rules have few, and every decision asks. */
-export function durationMs(text: string): number {
-  const parsed = checked.get(text) ?? parseDuration(text);
+export const durationMs = memoized((text) => {
+  const parsed = parseDuration(text);
   if (parsed === null) throw new Error(`Not a duration: ${text}`);
-  checked.set(text, parsed);
   return parsed;
-}
+});
 
 /** A duration for people, in its two largest units: `3m20s`. */
 export function formatDuration(totalMs: number): string {

@@ -1,22 +1,13 @@
-import { Problem } from '@sexton/model';
+import { memoized, Problem } from '@sexton/model';
 import { type Row, TABLES, type TableName } from '@sexton/state';
 import { unescapeText } from './text-codec.ts';
 
 export type SqlRow = Record<string, unknown>;
 
-function memoised(convert: (name: string) => string): (name: string) => string {
-  const known = new Map<string, string>();
-  return (name) => {
-    const converted = known.get(name) ?? convert(name);
-    known.set(name, converted);
-    return converted;
-  };
-}
-
-export const columnOf = memoised((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+export const columnOf = memoized((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
 /** Fields are named by the code, and never by a user. */
-export const quotedColumnOf = memoised((field) => `"${columnOf(field)}"`);
-const fieldOf = memoised((column) =>
+export const quotedColumnOf = memoized((field) => `"${columnOf(field)}"`);
+const fieldOf = memoized((column) =>
   column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
 );
 

@@ -1,4 +1,4 @@
-import { describeObject } from '../../../objects/describe.ts';
+import { describeObject } from '../../../objects/identity.ts';
 import { hasChange } from '../../../records/decider-version.ts';
 import type { LinkContext, PolicyIntent, RecordedObject } from '../../link-source.ts';
 import type { KyvernoLabels, PolicyRef } from './labels.ts';

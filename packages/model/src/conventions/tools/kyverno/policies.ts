@@ -1,4 +1,4 @@
-import { dig, digText, isJsonObject, type Json } from '../../../json/json.ts';
+import { dig, digList, digText, isJsonObject, type Json } from '../../../json/json.ts';
 import type { Kind } from '../../../kinds/kind.ts';
 import type { DownstreamPolicy } from '../../link-source.ts';
 
@@ -19,8 +19,7 @@ export function generateRulesOf(kind: Kind, policy: Json | undefined): Downstrea
     const outlivesPolicy = isSet(enabled('orphanDownstreamOnPolicyDelete'));
     return [{ name: '', synchronize: enabled('synchronize') === true, outlivesPolicy }];
   }
-  const rules = dig(policy, 'spec', 'rules');
-  return (Array.isArray(rules) ? rules : [])
+  return digList(policy, 'spec', 'rules')
     .filter((rule) => isSet(dig(rule, 'generate')))
     .map((rule) => ({
       name: digText(rule, 'name') ?? '',
@@ -37,8 +36,7 @@ export function generatesOnDelete(kind: Kind, policy: Json | undefined, ruleName
   if (!isJsonObject(policy)) return true;
   if (hasNoRules(kind))
     return mayListDelete(policy, ['spec', 'matchConstraints', 'resourceRules', 'operations']);
-  const rules = dig(policy, 'spec', 'rules');
-  const rule = Array.isArray(rules) ? rules.find((each) => digText(each, 'name') === ruleName) : undefined;
+  const rule = digList(policy, 'spec', 'rules').find((each) => digText(each, 'name') === ruleName);
   return [[], ['any'], ['all']].some((filters) =>
     mayListDelete(rule, ['match', ...filters, 'resources', 'operations']),
   );

@@ -6,8 +6,7 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { Programs } from './programs.ts';
-import { freePort, type Server, type ServerSpec, startServer } from './server-process.ts';
+import { freePort, type Programs, type Server, type ServerSpec, startServer } from '@sexton/sandbox';
 
 const NOBODY = 65_534;
 
