@@ -1,14 +1,19 @@
 import { type Evidence, type Finding, isApprovable } from '@sexton/model';
 import { type Candidate, isWaived, previousVerdict } from './candidate.ts';
-import { clockSkew } from './clock-skew.ts';
+import {
+  clockSkew,
+  keepMark,
+  liveController,
+  overBudget,
+  paused,
+  protectedObject,
+  recreated,
+  staleView,
+  takesProtected,
+  unknownRadius,
+} from './checks.ts';
 import { toHold } from './describe-objection.ts';
-import { liveController, recreated } from './fights.ts';
-import { overBudget } from './over-budget.ts';
-import { paused } from './paused.ts';
-import { keepMark, protectedObject } from './protected.ts';
 import { type MeasuredRadius, measureBlastRadius } from './radius/blast-radius.ts';
-import { takesProtected, unknownRadius } from './radius/objections.ts';
-import { staleView } from './stale-view.ts';
 
 type Hold = ReturnType<typeof toHold>;
 

@@ -1,5 +1,6 @@
 export { applyGuards } from './apply-guards.ts';
 export { type Candidate, isWaived, previousVerdict } from './candidate.ts';
+export { blindAmong, blindTo, pauseIn, scopeOfRule } from './checks.ts';
 export {
   describeKeepCause,
   describeObjection,
@@ -14,16 +15,15 @@ export {
   type ClosedGate,
   closedGate,
   doubtAbout,
+  LISTS_STALE,
   opensWithRead,
   staleScope,
 } from './gates/deletion-gate.ts';
 export type { KeepCause, Objection, TeardownObjection } from './objection.ts';
-export { pauseIn } from './paused.ts';
 export { propagationOf } from './propagation.ts';
+export { listsFor } from './radius/blast-radius.ts';
 export { containersOf } from './radius/containers.ts';
-export { listsFor } from './radius/lists-for.ts';
 export { kindsSoughtFor, LiveInventory } from './radius/live-inventory.ts';
 export { whyKept, whyKeptAmong } from './radius/must-stay.ts';
 export { CLUSTER_OWNED, EVERYWHERE, type ListScope, RecordedInventory } from './radius/recorded-inventory.ts';
 export { isContainer, isGroupWorthListing, RELATIONS, takenVia } from './radius/relations.ts';
-export { blindAmong, blindTo, scopeOfRule } from './stale-view.ts';

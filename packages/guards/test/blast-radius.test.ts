@@ -5,8 +5,8 @@ import { Given } from '../../../test/support/given.ts';
 import { testVerdicts } from '../../../test/support/verdict-table.ts';
 import { closedGate } from '../src/gates/deletion-gate.ts';
 import { propagationOf } from '../src/propagation.ts';
+import { listsFor } from '../src/radius/blast-radius.ts';
 import { containersOf } from '../src/radius/containers.ts';
-import { listsFor } from '../src/radius/lists-for.ts';
 
 const [DELETE, HELD, UNKNOWN, LISTING] = [
   'delete expired',

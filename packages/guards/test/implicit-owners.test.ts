@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { Given } from '../../../test/support/given.ts';
 import { GivenGeneration, template } from '../../../test/support/given-generation.ts';
 import { testVerdicts } from '../../../test/support/verdict-table.ts';
+import { listsFor } from '../src/radius/blast-radius.ts';
 import { containersOf } from '../src/radius/containers.ts';
-import { listsFor } from '../src/radius/lists-for.ts';
 import { EVERYWHERE } from '../src/radius/recorded-inventory.ts';
 
 const [DELETE, HELD, UNKNOWN, LISTING] = [

@@ -1,7 +1,7 @@
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
 export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.ts';
 export { unanswered } from './cel/unanswered.ts';
-export { batchesOf, memoized } from './collections.ts';
+export { addTo, batchesOf, memoized, sortedBy, uniqueBy } from './collections.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,

@@ -4,7 +4,7 @@ import type { Row } from './tables/tables.ts';
 import { rowOf, type View } from './tables/view.ts';
 
 /** The window slides in steps of this share of its length, and errs towards counting for longer. */
-const STRETCHES_PER_WINDOW = 60;
+const BUCKETS_PER_WINDOW = 60;
 
 /** A rule's budget at a time, without the deletions that have left its window. */
 export function budgetOf(view: View, { name, spec }: ActiveRule, time: Instant): Row<'budgets'> {
@@ -21,8 +21,7 @@ export function committed({ spent, due }: Row<'budgets'>): number {
 export function spendOne(view: View, rule: ActiveRule, time: Instant): Row<'budgets'> {
   const budget = budgetOf(view, rule, time);
   const last = budget.spent.at(-1);
-  const isRecent =
-    last && elapsedMs(last.from, time) < durationMs(rule.spec.budget.per) / STRETCHES_PER_WINDOW;
+  const isRecent = last && elapsedMs(last.from, time) < durationMs(rule.spec.budget.per) / BUCKETS_PER_WINDOW;
   const spent = isRecent
     ? budget.spent.with(-1, { ...last, to: time, count: last.count + 1 })
     : [...budget.spent, { from: time, to: time, count: 1 }];

@@ -1,7 +1,7 @@
 import type { Row } from './tables/tables.ts';
 import { rowOf, ruleNamed, type View } from './tables/view.ts';
 
-/** Whether its rule answers for it. One that was let go, or orphaned by the rule's removal, it does not. */
+/** Whether its rule manages it. A rule does not manage what it has let go, or what was orphaned when it was removed. */
 export function isManaged(
   view: View,
   { rule, ruleInstance }: Pick<Row<'generated'>, 'rule' | 'ruleInstance'>,
@@ -14,7 +14,7 @@ export function isUnseen(view: View, { uid }: Row<'generated'>): boolean {
   return rowOf(view, 'objects', uid) === undefined;
 }
 
-/** A trigger's downstreams that exist or may, and that a rule answers for, the oldest first. */
+/** A trigger's downstreams that exist or may, and that a rule manages, the oldest first. */
 export function downstreamsOf(view: View, triggerUid: string): Row<'generated'>[] {
   return view
     .lookUp('generatedFor', triggerUid)

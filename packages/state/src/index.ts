@@ -1,8 +1,8 @@
 export { budgetOf, committed } from './budget.ts';
-export { livesDeletedBefore } from './fights.ts';
+export { earlierDeletionsOf } from './fights.ts';
 export { isFinal, OPEN_STATES } from './fold/deletion-state.ts';
 export { fold } from './fold/fold.ts';
-export { awaitsApproval, standingHold } from './fold/fold-commands.ts';
+export { awaitsApproval, standingHold } from './fold/fold-approvals.ts';
 export { isGap } from './fold/fold-gaps.ts';
 export { downstreamsOf, isManaged, isUnseen, lineageOf } from './generated.ts';
 export { canOwn, ownersOf } from './owners.ts';
@@ -14,10 +14,17 @@ export { type WriteState, writeState } from './tables/generation-rows.ts';
 export { INDEXES, type IndexedRow, type IndexName, placesOf } from './tables/indexes.ts';
 export { MemoryTables } from './tables/memory-tables.ts';
 export { Overlay } from './tables/overlay.ts';
-export type { Column, Filter, Query, Tally, Where } from './tables/query.ts';
+export {
+  type Column,
+  type Filter,
+  livingOf,
+  type Query,
+  type Scan,
+  type Tally,
+  type Where,
+} from './tables/query.ts';
 export { queryRows, tallyRows } from './tables/query-rows.ts';
 export { type DeletionState, deletionState } from './tables/rows.ts';
-export { livingOf, type Scan } from './tables/scan.ts';
 export { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName } from './tables/tables.ts';
 export {
   bodyOf,
@@ -34,6 +41,7 @@ export {
   type Tables,
   uidAt,
   type View,
+  verdictOn,
   WHOLE,
 } from './tables/view.ts';
 export { stepOf, stepsOf, teardownAt } from './teardowns.ts';

@@ -22,10 +22,7 @@ export function ownersOf(view: View, dependent: Identity): Owner[] {
     .map((reference) => {
       const object = inThisEpoch(view, rowOf(view, 'objects', reference.ownerUid));
       if (!object) return { reference, object, state: 'unseen' };
-      return {
-        reference,
-        object,
-        state: object.goneAt ? 'gone' : canOwn(object, dependent) ? 'alive' : 'invalid',
-      };
+      if (object.goneAt) return { reference, object, state: 'gone' };
+      return { reference, object, state: canOwn(object, dependent) ? 'alive' : 'invalid' };
     });
 }

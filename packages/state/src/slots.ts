@@ -20,9 +20,8 @@ export function deleteAttemptOn(view: View, uid: string): Row<'attempts'> | unde
   return attemptIn(view, uid, SLOTS.delete);
 }
 
-/** With no row, it empties the slot. */
-export function setAttempt(tables: Tables, uid: string, slot: string, row?: Row<'attempts'>): void {
-  replaceRow(tables, 'attempts', uid, (each) => each.slot === slot, row);
+export function clearAttempt(tables: Tables, uid: string, slot: string): void {
+  replaceRow(tables, 'attempts', uid, (each) => each.slot === slot);
 }
 
 /** The attempt that an outcome is for, unless it has one already. */

@@ -1,4 +1,4 @@
-import type { PlanInput } from '@sexton/model';
+import { addTo, type PlanInput, sortedBy } from '@sexton/model';
 import type { Row } from './tables/tables.ts';
 import { rowOf, type View } from './tables/view.ts';
 
@@ -7,7 +7,7 @@ export function teardownAt(view: View, position: number): Row<'teardowns'> | und
 }
 
 export function stepsOf(view: View, teardown: number): Row<'teardown_steps'>[] {
-  return view.lookUp('openSteps', String(teardown)).toSorted((a, b) => (a.uid < b.uid ? -1 : 1));
+  return sortedBy(view.lookUp('openSteps', String(teardown)), ({ uid }) => uid);
 }
 
 export function stepOf(view: View, teardown: number, uid: string): Row<'teardown_steps'> | undefined {
@@ -18,7 +18,7 @@ export function stepOf(view: View, teardown: number, uid: string): Row<'teardown
 export function usersIn({ wanted, finalizations, mayStrand }: PlanInput): Map<string, string[]> {
   const users = new Map<string, string[]>();
   const note = (uid: string, needed: readonly string[]): void => {
-    for (const address of needed) if (!users.get(address)?.push(uid)) users.set(address, [uid]);
+    for (const address of needed) addTo(users, address, uid);
   };
   const present = new Map(
     wanted.flatMap((each) =>

@@ -1,12 +1,7 @@
 import type { Controller } from '@sexton/engine';
-import type { ClosedGate } from '@sexton/guards';
+import { LISTS_STALE } from '@sexton/guards';
 import { COMMAND_BACKOFF, DECIDER_VERSION, SLOTS } from '@sexton/model';
 import { decideStep, needsLookAround } from './decide-step.ts';
-
-const LISTS_STALE: ClosedGate = {
-  reason: 'lists-stale',
-  detail: 'What would go with it must be listed again.',
-};
 
 /** One object in the plan of the teardown at a position. */
 export interface TeardownStep {

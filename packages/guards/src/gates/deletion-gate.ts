@@ -24,9 +24,10 @@ import {
   rowOf,
   ruleNamed,
   type View,
+  verdictOn,
   WHOLE,
 } from '@sexton/state';
-import { type Scope, scopeOfRule } from '../stale-view.ts';
+import { type Scope, scopeOfRule } from '../checks.ts';
 import { steadySince, viewTooOld, watcherBehind } from './current-view.ts';
 
 const REREAD_AFTER_MS = 10_000;
@@ -48,6 +49,11 @@ export interface ClosedGate {
 }
 
 export const ATTEMPT_OPEN: ClosedGate = { reason: 'attempt-open', detail: 'Another attempt is open.' };
+
+export const LISTS_STALE: ClosedGate = {
+  reason: 'lists-stale',
+  detail: 'What would go with it must be listed again.',
+};
 
 type Gated = Pick<Verdict, 'rule' | 'reason' | 'link' | 'since' | 'radius'> & { readonly target: Identity };
 
@@ -75,12 +81,8 @@ export function closedGate(
     doubtAboutTrigger(view, verdict, time);
   if (doubt) return doubt;
   const listedAt = radius?.listedAt;
-  if (
-    listedAt &&
-    (elapsedMs(listedAt, time) > MAX_READ_AGE_MS || (needsCurrentView && listedAt <= steadySince(view)))
-  ) {
-    return { reason: 'lists-stale', detail: 'What would go with it must be listed again.' };
-  }
+  const isFromBeforeStall = listedAt && needsCurrentView && listedAt <= steadySince(view);
+  if (isFromBeforeStall || (listedAt && elapsedMs(listedAt, time) > MAX_READ_AGE_MS)) return LISTS_STALE;
   // Last, so that reads and lists are renewed while the watcher catches up.
   return needsCurrentView ? (watcherBehind(view, time) ?? viewTooOld(view, time)) : null;
 }
@@ -113,9 +115,9 @@ export function opensWithRead({ reason }: ClosedGate): boolean {
   return reason === 'read-stale' || reason === 'target-unverified' || reason === 'lists-stale';
 }
 
-/** A wave that will trip its rule must do so before the first deletion, and not after the hundredth. */
+/** Deletions that together would exceed a rule's budget must be held before the first one is sent. */
 function uncounted(view: View, rule: ActiveRule, { uid }: Identity, time: Instant): ClosedGate | null {
-  const standing = view.rows('verdicts', uid).find((row) => row.rule === rule.name);
+  const standing = verdictOn(view, uid, rule.name);
   if (!standing?.claim) return null;
   const planner = rowOf(view, 'leaders', 'planner');
   const budget = budgetOf(view, rule, time);
@@ -125,21 +127,20 @@ function uncounted(view: View, rule: ActiveRule, { uid }: Identity, time: Instan
     : null;
 }
 
-/** A clock can jump at any moment, so each expiry takes a look at the API server's after it fell due. */
+/** A clock can jump at any moment, so it must have been compared with the API server's since the expiry fell due. */
 function uncheckedClock(view: View, { spec }: ActiveRule, since: Instant | null): ClosedGate | null {
   if (!whenOf(spec).expired || !since) return null;
   const checkedAt = rowOf(view, 'clocks', WHOLE)?.at ?? '';
-  return checkedAt >= plus(since, durationMs(spec.grace))
-    ? null
-    : {
-        reason: 'clock-unchecked',
-        detail: "The planner has yet to compare its clock with the API server's.",
-      };
+  if (checkedAt >= plus(since, durationMs(spec.grace))) return null;
+  return {
+    reason: 'clock-unchecked',
+    detail: "The planner has yet to compare its clock with the API server's.",
+  };
 }
 
 /**
  * A restored cluster issues its versions a second time, so across a break in the watch even a
- * precondition can pass on an object that has changed. Until a list vouches for it, a read must.
+ * precondition can pass on an object that has changed. So until the kind has been listed again, the object must be read.
  */
 export function doubtAbout(
   view: View,

@@ -1,12 +1,16 @@
 import {
   type BlastRadius,
+  DECIDER_VERSION,
   durationMs,
   type Instant,
   identityOf,
   implicitOwnershipBy,
   plus,
+  sortedBy,
+  uniqueBy,
+  type Verdict,
 } from '@sexton/model';
-import { protectionOf, type Row } from '@sexton/state';
+import { isActive, protectionOf, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
 import { type Candidate, kindsNamedBy } from '../candidate.ts';
 import type { KeepCause, RadiusGap } from '../objection.ts';
 import { propagationOf } from '../propagation.ts';
@@ -62,7 +66,7 @@ export function measureBlastRadius(
   const { inventory, found, gap } = lenient && !lenient.hasDependents ? lenient : searchWith('strict');
 
   const kinds: Record<string, number> = {};
-  const members = [...new Map(found.map((item) => [item.uid, item])).values()];
+  const members = uniqueBy(found, ({ uid }) => uid);
   for (const { kind } of members) kinds[kind] = (kinds[kind] ?? 0) + 1;
   const causeFor = whyKeptAmong([object, ...members], protectionOf(view), kindsNamedBy(rule, object));
   const [kept] = found
@@ -71,9 +75,7 @@ export function measureBlastRadius(
       return cause ? { item, cause } : [];
     })
     .sort((a, b) => watchedFirst(a.item, b.item));
-  const relied = [...inventory.relied].sort((a, b) =>
-    `${a.kind}/${a.namespace}` < `${b.kind}/${b.namespace}` ? -1 : 1,
-  );
+  const relied = sortedBy(inventory.relied, ({ kind, namespace }) => `${kind}/${namespace}`);
   return {
     radius: { count: members.length, kinds, listedAt: relied.map(({ at }) => at).sort()[0] ?? null },
     kept,
@@ -82,6 +84,17 @@ export function measureBlastRadius(
     failed: relied.filter((list) => inventory.failed.has(list)),
     gap,
   };
+}
+
+/** The lists to make for a verdict: those that it waits for, that hold it, or that its deletion rests on. */
+export function listsFor(view: View, { target, rule: name, action, since }: Verdict): ListScope[] {
+  const [object, rule] = [rowOf(view, 'objects', target.uid), ruleNamed(view, name)];
+  if (!object || !rule || !isActive(rule)) return [];
+  const candidate = { view, object, rule, decider: DECIDER_VERSION };
+  const { missing, relied, failed, kept } = measureBlastRadius(candidate, since);
+  const holding = kept?.item.list ? [kept.item.list] : failed;
+  const lists = { wait: missing, hold: holding, 'dry-run': relied, delete: relied, none: [] }[action];
+  return lists.map(({ kind, namespace }) => ({ kind, namespace }));
 }
 
 /** A hold that rests on a watched object needs no list to be repeated. The other keys only make the order stable. */
@@ -116,10 +129,6 @@ function searchFrom(root: SearchedOwner, inventory: RecordedInventory, orphans: 
     return relations.flatMap((relation) => follow(relation, owner));
   };
   const { isCutOff } = walk([root], visit, { maxDepth: MAX_OWNER_DEPTH, inUidOrder: true });
-  return {
-    inventory,
-    found,
-    hasDependents,
-    gap: isCutOff ? { type: 'too-deep', levels: MAX_OWNER_DEPTH } : gap,
-  };
+  if (isCutOff) gap = { type: 'too-deep', levels: MAX_OWNER_DEPTH };
+  return { inventory, found, hasDependents, gap };
 }

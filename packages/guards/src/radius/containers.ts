@@ -1,4 +1,4 @@
-import { implicitOwnerKeysOf, type Member, NAMESPACE } from '@sexton/model';
+import { addTo, implicitOwnerKeysOf, type Member, NAMESPACE } from '@sexton/model';
 import { definitionOf, kindNamed, objectNamed, rowOf, uidAt, type View } from '@sexton/state';
 import { MAX_OWNER_DEPTH } from './blast-radius.ts';
 import { CLUSTER_OWNED, EVERYWHERE } from './recorded-inventory.ts';
@@ -15,7 +15,7 @@ export function containersOf(view: View, uids: readonly string[]): Set<string> {
     if (indexed.has(namespace)) return;
     indexed.add(namespace);
     for (const member of view.rows('lists', namespace).flatMap(({ members }) => members)) {
-      listed.set(member.uid, [...(listed.get(member.uid) ?? []), member]);
+      addTo(listed, member.uid, member);
       for (const key of implicitOwnerKeysOf(member)) listedOwners.set(key, member.uid);
     }
   };
@@ -38,13 +38,9 @@ export function containersOf(view: View, uids: readonly string[]): Set<string> {
     indexLists(object.namespace);
     const { kind, namespace } = object;
     const ownerUids = view.rows('ownership', uid).map(({ ownerUid }) => ownerUid);
+    const implicitOwners = [object.implicitOwner, ...(row?.formerImplicitOwners ?? [])];
     const versions: Dependent[] = [
-      ...[object.implicitOwner, ...(row?.formerImplicitOwners ?? [])].map((implicitOwner) => ({
-        kind,
-        namespace,
-        ownerUids,
-        implicitOwner,
-      })),
+      ...implicitOwners.map((implicitOwner) => ({ kind, namespace, ownerUids, implicitOwner })),
       ...(listed.get(uid) ?? []),
     ];
     return RELATIONS.flatMap((relation) =>

@@ -1,5 +1,12 @@
-import type { Identity } from '@sexton/model';
-import { type AffectedObjects, CRD, implicitOwnershipBy, type Kind, type LiveObject } from '@sexton/model';
+import {
+  type AffectedObjects,
+  addTo,
+  CRD,
+  type Identity,
+  implicitOwnershipBy,
+  type Kind,
+  type LiveObject,
+} from '@sexton/model';
 import type { RadiusGap } from '../objection.ts';
 import { EVERYWHERE } from './recorded-inventory.ts';
 import {
@@ -36,8 +43,7 @@ export class LiveInventory implements Inventory<LiveObject> {
     for (const object of this.#byUid.values())
       for (const relation of RELATIONS)
         for (const key of RELATION_KEYS[relation].ofDependent(object))
-          if (!this.#byKey.get(`${relation} ${key}`)?.push(object))
-            this.#byKey.set(`${relation} ${key}`, [object]);
+          addTo(this.#byKey, `${relation} ${key}`, object);
   }
 
   find(relation: Relation, keys: readonly string[]): LiveObject[] {
@@ -68,7 +74,7 @@ export class LiveInventory implements Inventory<LiveObject> {
     const roots = owners.map(
       (uid): Identity => this.#byUid.get(uid) ?? { uid, kind: '', namespace: '', name: '' },
     );
-    const { reached } = walk(roots, (owner, _depth, going) => [
+    const { reached } = walk(roots, (owner, going) => [
       ...takenVia<LiveObject, Identity>(this, 'owner', owner, ({ ownerUids }) =>
         ownerUids.every((uid) => going.has(uid)),
       ),
@@ -113,13 +119,8 @@ export class LiveInventory implements Inventory<LiveObject> {
             : each.name === namespace,
         ),
     );
-    if (failure)
-      return {
-        type: 'list-failed',
-        ...failure,
-        namespace: failure.namespace.replace(EVERYWHERE, ''),
-        others: 0,
-      };
+    const namespace = failure?.namespace.replace(EVERYWHERE, '') ?? '';
+    if (failure) return { type: 'list-failed', ...failure, namespace, others: 0 };
     const gaps = containers.flatMap((each) => gapIn(this, each) ?? []);
     return gaps.find(({ type }) => type === 'unserved-crd') ?? gaps[0];
   }

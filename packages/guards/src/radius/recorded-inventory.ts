@@ -77,12 +77,9 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
         const ownership = implicitOwnershipBy(owner.kind);
         if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
         const scope = ownership.isClusterWide ? EVERYWHERE : owner.namespace;
-        return [
-          ...this.#watched(keys.flatMap((each) => view.lookUp('implicitDependents', each))),
-          ...this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', ownership.dependent).filter(
-            hasKey,
-          ),
-        ];
+        const watched = this.#watched(keys.flatMap((each) => view.lookUp('implicitDependents', each)));
+        const listed = this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', ownership.dependent);
+        return [...watched, ...listed.filter(hasKey)];
       }
       case 'namespace':
         return [...this.#watched(view.lookUp('residents', key)), ...this.#list(key, 'strict')];
@@ -116,12 +113,8 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     const found = this.#kindsToList(namespace, search, only).flatMap((kind) => {
       const scope = { kind, namespace };
       const list = this.#view.rows('lists', namespace).find((row) => row.kind === kind);
-      if (
-        !list ||
-        this.#notBefore === null ||
-        list.startedAt < this.#notBefore ||
-        list.epoch !== epochOf(this.#view)
-      ) {
+      const isFresh = list && this.#notBefore !== null && list.startedAt >= this.#notBefore;
+      if (!isFresh || list.epoch !== epochOf(this.#view)) {
         this.missing.push(scope);
         return [];
       }

@@ -1,3 +1,5 @@
+import { sortedBy } from '@sexton/model';
+
 export interface WalkOptions {
   /** The deepest level to visit. The roots are level 0. */
   readonly maxDepth?: number;
@@ -15,7 +17,7 @@ export interface Walked<Node> {
 /** A breadth-first walk that visits each uid once. `seen` has the roots and all that was reached before this visit. */
 export function walk<Node extends { readonly uid: string }>(
   roots: readonly Node[],
-  next: (node: Node, depth: number, seen: ReadonlySet<string>) => readonly Node[],
+  next: (node: Node, seen: ReadonlySet<string>) => readonly Node[],
   { maxDepth = Number.POSITIVE_INFINITY, inUidOrder = false }: WalkOptions = {},
 ): Walked<Node> {
   const seen = new Set<string>();
@@ -24,8 +26,8 @@ export function walk<Node extends { readonly uid: string }>(
   const levels: Node[][] = [];
   let level = unseen(roots);
   for (let depth = 0; level.length > 0 && depth <= maxDepth; depth += 1) {
-    const ordered = inUidOrder ? level.toSorted((a, b) => (a.uid < b.uid ? -1 : 1)) : level;
-    level = ordered.flatMap((node) => unseen(next(node, depth, seen)));
+    const ordered = inUidOrder ? sortedBy(level, ({ uid }) => uid) : level;
+    level = ordered.flatMap((node) => unseen(next(node, seen)));
     levels.push(level);
   }
   return { reached: levels.flat(), isCutOff: level.length > 0 };

@@ -2,7 +2,10 @@ import { latest } from '@sexton/model';
 import type { DeletionState } from '../tables/rows.ts';
 import type { Row } from '../tables/tables.ts';
 
-export type Standing = Pick<Row<'deletions'>, 'state' | 'reason' | 'detail' | 'rule' | 'decision' | 'owedAt'>;
+export type DeletionStatus = Pick<
+  Row<'deletions'>,
+  'state' | 'reason' | 'detail' | 'rule' | 'decision' | 'owedAt'
+>;
 
 interface Facts {
   readonly object: Row<'objects'>;
@@ -30,14 +33,15 @@ const IN_FLIGHT = {
   reason: 'withdrawn-in-flight',
   detail: 'The request was on its way when the decision was withdrawn.',
 };
+const SHUTTING_DOWN = 'Kubernetes has accepted its deletion, and is not done yet.';
 const TORN_DOWN = { reason: 'teardown', detail: 'A teardown had it in its plan.' };
 
 /** The one state of an object in `deletions`, whatever the number of rules; null if it has none. */
-export function deletionStateOf(facts: Facts): Standing | null {
+export function deletionStateOf(facts: Facts): DeletionStatus | null {
   return endingOf(facts) ?? plannedFor(facts);
 }
 
-/** When rules disagree, the one nearest to deleting speaks for the object. */
+/** If several rules match, the verdict shown is the one closest to deletion. */
 export function leadingVerdict(verdicts: readonly Row<'verdicts'>[]): Row<'verdicts'> | undefined {
   const rank = ({ action, mode }: Row<'verdicts'>): number =>
     ['delete', 'wait Enforce', 'hold', 'dry-run', 'wait DryRun'].indexOf(
@@ -48,7 +52,7 @@ export function leadingVerdict(verdicts: readonly Row<'verdicts'>[]): Row<'verdi
     .sort((a, b) => rank(a) - rank(b) || (a.rule < b.rule ? -1 : 1))[0];
 }
 
-function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
+function endingOf({ object, verdicts, attempt }: Facts): DeletionStatus | null {
   if (!object.goneAt && !object.terminating) return null;
   const leading = leadingVerdict(verdicts);
   const intended = leading?.mode === 'Enforce' && leading.action !== 'hold' ? leading : undefined;
@@ -57,7 +61,7 @@ function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
     accepted || attempt?.result === null || attempt?.result === 'absent' || attempt?.unansweredVersion;
   // A rule that only meant to delete it has no part in a deletion that is under way.
   const cause = involved ? attempt : object.goneAt ? intended : undefined;
-  const standing = (state: DeletionState, reason: string, detail: string): Standing => ({
+  const status = (state: DeletionState, reason: string, detail: string): DeletionStatus => ({
     state,
     reason,
     detail,
@@ -69,35 +73,22 @@ function endingOf({ object, verdicts, attempt }: Facts): Standing | null {
     verdicts.find(({ rule, action }) => rule === cause?.rule && action === 'delete') ??
     (attempt?.teardown ? TORN_DOWN : IN_FLIGHT);
 
-  if (attempt?.result === 'deleted' || (accepted && object.goneAt))
-    return standing('deleted', reason, detail);
-  if (attempt?.result === null) return standing('pending', 'awaiting-outcome', 'A request is on its way.');
+  if (attempt?.result === 'deleted' || (accepted && object.goneAt)) return status('deleted', reason, detail);
+  if (attempt?.result === null) return status('pending', 'awaiting-outcome', 'A request is on its way.');
   if (!object.goneEvidence) {
     return object.finalizers.length > 0
-      ? standing('terminating', 'finalizers', `It waits for the finalizers ${object.finalizers.join(', ')}.`)
-      : standing(
-          'terminating',
-          'shutting-down',
-          'Kubernetes has accepted its deletion, and is not done yet.',
-        );
+      ? status('terminating', 'finalizers', `It waits for the finalizers ${object.finalizers.join(', ')}.`)
+      : status('terminating', 'shutting-down', SHUTTING_DOWN);
   }
-  if (attempt?.unansweredVersion) {
-    return standing(
-      'presumed-deleted',
-      'no-reply',
-      "It is gone, and Sexton's request has no recorded reply.",
-    );
-  }
-  if (attempt?.result === 'absent') return standing('already-absent', 'not-found', GONE_BY['not-found']);
-  if (intended) return standing('already-absent', 'gone-before-request', GONE_BY[object.goneEvidence]);
-  return standing(
-    'observed',
-    object.goneEvidence === 'event' ? 'watched' : 'inferred',
-    GONE_BY[object.goneEvidence],
-  );
+  if (attempt?.unansweredVersion)
+    return status('presumed-deleted', 'no-reply', "It is gone, and Sexton's request has no recorded reply.");
+  if (attempt?.result === 'absent') return status('already-absent', 'not-found', GONE_BY['not-found']);
+  if (intended) return status('already-absent', 'gone-before-request', GONE_BY[object.goneEvidence]);
+  const evidence = object.goneEvidence;
+  return status('observed', evidence === 'event' ? 'watched' : 'inferred', GONE_BY[evidence]);
 }
 
-function plannedFor({ verdicts, attempt }: Facts): Standing | null {
+function plannedFor({ verdicts, attempt }: Facts): DeletionStatus | null {
   const leading = leadingVerdict(verdicts);
   if (!leading) return null;
   const { action, reason, detail, rule, decision } = leading;

@@ -1,6 +1,6 @@
 import { isGenerateSlot, type RecordOf, SLOTS } from '@sexton/model';
-import { openAttemptFor, setAttempt } from '../slots.ts';
-import { epochOf, type Tables } from '../tables/view.ts';
+import { clearAttempt, openAttemptFor } from '../slots.ts';
+import { epochOf, putRow, type Tables } from '../tables/view.ts';
 import { foldDeleteAttempt, foldDeleteOutcome } from './fold-deletion-attempts.ts';
 import { foldWriteAttempt, foldWriteOutcome } from './fold-writes.ts';
 
@@ -34,7 +34,7 @@ export function foldAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
   };
   if (entry.controller === 'generate') foldWriteAttempt(tables, { ...record, entry }, opened);
   else if (entry.effect === 'delete') foldDeleteAttempt(tables, { ...record, entry }, opened);
-  else setAttempt(tables, entry.uid, entry.slot, opened);
+  else putRow(tables, 'attempts', opened);
 }
 
 export function foldOutcome(tables: Tables, record: RecordOf<'outcome'>): void {
@@ -50,6 +50,6 @@ export function foldOutcome(tables: Tables, record: RecordOf<'outcome'>): void {
   };
   if (slot === SLOTS.delete) foldDeleteOutcome(tables, record, closed);
   else if (isGenerateSlot(slot)) foldWriteOutcome(tables, record, closed);
-  // What comes of a restore or a release, the watch shows.
-  else setAttempt(tables, uid, slot);
+  // The watch shows the result of a restore or a release, so their attempts are not kept.
+  else clearAttempt(tables, uid, slot);
 }

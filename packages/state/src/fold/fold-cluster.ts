@@ -1,13 +1,19 @@
 import { DEFAULT_PROTECTION, type RecordOf } from '@sexton/model';
-import type { Row } from '../tables/tables.ts';
-import { coveragesOf, epochOf, kindNamed, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import {
+  coveragesOf,
+  epochOf,
+  kindNamed,
+  putRow,
+  rowOf,
+  type Tables,
+  updateRow,
+  WHOLE,
+} from '../tables/view.ts';
 import { closeGap } from './fold-gaps.ts';
 import { withdrawCurrentView } from './fold-leaders.ts';
 
-export function foldPin(
-  tables: Tables,
-  { entry: { type: _, ...pin }, at }: RecordOf<'cluster-pinned'>,
-): void {
+export function foldPin(tables: Tables, { entry, at }: RecordOf<'cluster-pinned'>): void {
+  const { type: _, ...pin } = entry;
   const first = {
     epoch: 1,
     epochAt: at,
@@ -24,38 +30,14 @@ export function foldPin(
 
 /** Every row carries its epoch, so this one change voids them all as evidence. */
 export function foldEpoch(tables: Tables, record: RecordOf<'epoch-started'>): void {
-  updateCluster(tables, { epoch: epochOf(tables) + 1, epochAt: record.at });
+  updateRow(tables, 'cluster', WHOLE, { epoch: epochOf(tables) + 1, epochAt: record.at });
   closeGap(tables, record, { code: 'restored', kind: null, since: record.at });
-}
-
-export function foldSettings(
-  tables: Tables,
-  { entry: { type: _, ...settings } }: RecordOf<'settings'>,
-): void {
-  updateCluster(tables, settings);
-}
-
-export function foldDiscovery(tables: Tables, { entry }: RecordOf<'discovery'>): void {
-  updateCluster(tables, { discoveryFailures: entry.failures });
-}
-
-export function foldRuleFiles(tables: Tables, { entry }: RecordOf<'rule-files'>): void {
-  updateCluster(tables, { ruleFileErrors: entry.errors });
-}
-
-function updateCluster(tables: Tables, change: Partial<Row<'cluster'>>): void {
-  const cluster = rowOf(tables, 'cluster', WHOLE);
-  if (cluster) tables.set('cluster', WHOLE, [{ ...cluster, ...change }]);
-}
-
-export function foldKind(tables: Tables, { entry: { type: _, ...info } }: RecordOf<'kind-discovered'>): void {
-  replaceRow(tables, 'kinds', WHOLE, ({ kind }) => kind === info.kind, { ...info, served: true });
 }
 
 /** The row stays, so that the kind's history can still be asked about by any of its names. */
 export function foldKindRemoval(tables: Tables, { entry }: RecordOf<'kind-removed'>): void {
   const known = kindNamed(tables, entry.kind);
-  if (known) replaceRow(tables, 'kinds', WHOLE, (row) => row === known, { ...known, served: false });
+  if (known) putRow(tables, 'kinds', { ...known, served: false });
 }
 
 export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void {
@@ -68,7 +50,7 @@ export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void
   const lost = known?.lost ?? null;
   if (lost && isComplete) closeGap(tables, record, { code: lost.as, kind, since: lost.at });
   if (state === 'live' && known?.state !== 'live') withdrawCurrentView(tables);
-  replaceRow(tables, 'coverage', kind, (row) => row.namespace === namespace, {
+  putRow(tables, 'coverage', {
     kind,
     namespace,
     state,

@@ -8,8 +8,7 @@ import {
 } from '@sexton/model';
 import { triggerUidOf } from '../fights.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, rowOf, type Tables } from '../tables/view.ts';
-import { letGo } from './fold-generated.ts';
+import { putRow, rowOf, type Tables, updateRow, verdictOn } from '../tables/view.ts';
 import { refreshDeletion } from './refresh-deletion.ts';
 import { setVerdict } from './set-verdicts.ts';
 
@@ -17,48 +16,30 @@ export function foldCleanupDecision(tables: Tables, record: LogRecord<DecisionOf
   const verdict = record.entry;
   const { uid, namespace, resourceVersion } = verdict.target;
   const object = rowOf(tables, 'objects', uid);
-  const standing = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict.rule);
+  const previous = verdictOn(tables, uid, verdict.rule);
   // The planner works behind the head, so its decision can land after it was overtaken.
-  if (!object || object.goneAt || object.terminating || verdict.basis < (standing?.basis ?? 0)) return;
+  if (!object || object.goneAt || object.terminating || verdict.basis < (previous?.basis ?? 0)) return;
 
   const trigger = verdict.link?.trigger;
-  const {
-    epoch,
-    rule,
-    ruleVersion,
-    mode,
-    action,
-    reason,
-    detail,
-    holds,
-    link,
-    since,
-    wakeAt,
-    needsRead,
-    needsList,
-    radius,
-    evidence,
-    basis,
-  } = verdict;
-  const { claim, claimBasis, trip, approval, waived, attempted } = carriedOver(standing, verdict);
+  const { claim, claimBasis, trip, approval, waived, attempted } = carriedOver(previous, verdict);
   // Spreading these would take ten times as long.
   const row = {
-    epoch,
-    rule,
-    ruleVersion,
-    mode,
-    action,
-    reason,
-    detail,
-    holds,
-    link,
-    since,
-    wakeAt,
-    needsRead,
-    needsList,
-    radius,
-    evidence,
-    basis,
+    epoch: verdict.epoch,
+    rule: verdict.rule,
+    ruleVersion: verdict.ruleVersion,
+    mode: verdict.mode,
+    action: verdict.action,
+    reason: verdict.reason,
+    detail: verdict.detail,
+    holds: verdict.holds,
+    link: verdict.link,
+    since: verdict.since,
+    wakeAt: verdict.wakeAt,
+    needsRead: verdict.needsRead,
+    needsList: verdict.needsList,
+    radius: verdict.radius,
+    evidence: verdict.evidence,
+    basis: verdict.basis,
     claim,
     claimBasis,
     trip,
@@ -75,22 +56,22 @@ export function foldCleanupDecision(tables: Tables, record: LogRecord<DecisionOf
     triggerUid: trigger?.uid ?? null,
   };
   setVerdict(tables, uid, verdict.rule, isRetraction(verdict) ? undefined : row, record);
-  if (verdict.reason === 'let-go') letGo(tables, uid);
+  if (verdict.reason === 'let-go') updateRow(tables, 'generated', uid, { ruleInstance: null });
   trackDownstream(tables, record);
   refreshDeletion(tables, uid, record);
 }
 
 type Carried = Pick<Row<'verdicts'>, 'claim' | 'claimBasis' | 'trip' | 'approval' | 'waived' | 'attempted'>;
 
-/** An approval, a trip and an attempt concern one rule's wish to delete the object for one cause. */
-function carriedOver(standing: Row<'verdicts'> | undefined, verdict: Verdict & { basis: number }): Carried {
+/** An approval, a trip and an attempt carry over only while the same rule version would delete the object for the same cause. */
+function carriedOver(previous: Row<'verdicts'> | undefined, verdict: Verdict & { basis: number }): Carried {
   const { action, reason, mode, basis, evidence } = verdict;
   const isSameCause =
     action !== 'none' &&
-    standing?.ruleVersion === verdict.ruleVersion &&
-    standing.epoch === verdict.epoch &&
-    sameJson(standing.link, verdict.link);
-  const past = isSameCause ? standing : undefined;
+    previous?.ruleVersion === verdict.ruleVersion &&
+    previous.epoch === verdict.epoch &&
+    sameJson(previous.link, verdict.link);
+  const past = isSameCause ? previous : undefined;
   const { approval = null, waived = [], attempted = false } = past ?? {};
   const counts =
     mode === 'Enforce' && (action === 'wait' || action === 'delete') && approval === null && !attempted;
@@ -104,13 +85,10 @@ function carriedOver(standing: Row<'verdicts'> | undefined, verdict: Verdict & {
   };
 }
 
-function trackDownstream(
-  tables: Tables,
-  { entry: { target, rule, link, reason }, at }: LogRecord<DecisionOf<'cleanup'>>,
-): void {
+function trackDownstream(tables: Tables, { entry, at }: LogRecord<DecisionOf<'cleanup'>>): void {
+  const { target, rule, link, reason } = entry;
   const { uid } = target;
   const known = tables.rows('downstreams', uid).find((row) => row.rule === rule);
-  const isKnown = (row: unknown): boolean => row === known;
   if (link && reason !== 'let-go') {
     const row = {
       uid,
@@ -122,8 +100,8 @@ function trackDownstream(
       closedAs: null,
       closedAt: null,
     };
-    if (!sameJson(row, known)) replaceRow(tables, 'downstreams', uid, isKnown, row);
+    if (!sameJson(row, known)) putRow(tables, 'downstreams', row);
   } else if (known && known.closedAs === null) {
-    replaceRow(tables, 'downstreams', uid, isKnown, { ...known, closedAs: 'unlinked', closedAt: at });
+    putRow(tables, 'downstreams', { ...known, closedAs: 'unlinked', closedAt: at });
   }
 }

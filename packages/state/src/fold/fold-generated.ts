@@ -14,15 +14,11 @@ import {
 } from '@sexton/model';
 import { isUnseen, lineageOf } from '../generated.ts';
 import type { Row } from '../tables/tables.ts';
-import { rowOf, ruleNamed, type Tables, WHOLE } from '../tables/view.ts';
-
-type Identity = Row<'generated'>;
+import { rowOf, ruleNamed, type Tables, updateRow, WHOLE } from '../tables/view.ts';
 
 /** From here on cleanup is owed, whatever becomes of the request, its sender or the trigger. */
-export function intendCreation(
-  tables: Tables,
-  { entry, position, at }: LogRecord<AttemptOf<'generate'>>,
-): void {
+export function intendCreation(tables: Tables, record: LogRecord<AttemptOf<'generate'>>): void {
+  const { entry, position, at } = record;
   const { trigger, rule, target, template, manifest } = entry;
   const uid = keyOfAttempt(position, at);
   tables.set('generated', uid, [
@@ -47,7 +43,7 @@ export function intendCreation(
   ]);
 }
 
-/** A token is spent on the first object that bears it under the right name. A later copy is nobody's. */
+/** The first object that has a create's token and the right name is the one that it made. A later copy is not Sexton's. */
 export function recogniseCreation(tables: Tables, { entry, body }: RecordOf<'observed'>): void {
   if (!body?.includes(MARKS.creation)) return;
   const token = digText(parseJson(body), 'metadata', 'annotations', MARKS.creation) ?? '';
@@ -56,24 +52,11 @@ export function recogniseCreation(tables: Tables, { entry, body }: RecordOf<'obs
 }
 
 /** An object that has come and gone already stays gone. */
-export function bind(tables: Tables, intent: Identity, uid: string): void {
+export function bind(tables: Tables, intent: Row<'generated'>, uid: string): void {
   tables.set('generated', intent.uid, []);
   tables.set('generated', uid, [
     { ...intent, uid, closedAs: rowOf(tables, 'objects', uid)?.goneAt ? 'gone' : null },
   ]);
-}
-
-export function updateIdentity(
-  tables: Tables,
-  uid: string,
-  change: (known: Identity) => Partial<Identity>,
-): void {
-  const known = rowOf(tables, 'generated', uid);
-  if (known) tables.set('generated', uid, [{ ...known, ...change(known) }]);
-}
-
-export function letGo(tables: Tables, uid: string): void {
-  updateIdentity(tables, uid, () => ({ ruleInstance: null }));
 }
 
 /** Closes the creates that a read shows to have left nothing. Should one land after all, its token still counts. */
@@ -89,6 +72,6 @@ export function settleCreations(tables: Tables, { entry }: RecordOf<'read'>): vo
         ? isAnother && startedAt >= plus(identity.at, LANDS_WITHIN_MS)
         : foundUid !== identity.uid && basis >= identity.answered;
     if (isAbsent && isUnseen(tables, identity))
-      updateIdentity(tables, identity.uid, () => ({ closedAs: 'absent' }));
+      updateRow(tables, 'generated', identity.uid, { closedAs: 'absent' });
   }
 }

@@ -9,10 +9,10 @@ import {
   SLOTS,
   sameJson,
 } from '@sexton/model';
-import { deleteAttemptOn, setAttempt } from '../slots.ts';
+import { clearAttempt, deleteAttemptOn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
-import { epochOf, inThisEpoch, rowOf, type Tables } from '../tables/view.ts';
-import { recogniseCreation, updateIdentity } from './fold-generated.ts';
+import { epochOf, inThisEpoch, putRow, rowOf, type Tables, updateRow } from '../tables/view.ts';
+import { recogniseCreation } from './fold-generated.ts';
 import { forgetTrigger } from './fold-writes.ts';
 import { refreshDeletion, setDeletion } from './refresh-deletion.ts';
 import { setVerdicts } from './set-verdicts.ts';
@@ -23,7 +23,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     facts;
   const earlier = rowOf(tables, 'objects', uid);
   const known = inThisEpoch(tables, earlier);
-  // The dead stay dead, and no object moves back, whatever arrives late.
+  // A late event must not bring back a deleted object, or replace a newer version with an older one.
   if (known && (known.goneAt || compareVersions(facts.resourceVersion, known.resourceVersion) === 'older'))
     return;
 
@@ -69,7 +69,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     tables.set('policies', uid, [{ uid, rules: policyRulesOf(facts.kind, parseJson(record.body ?? '')) }]);
   if (!known) {
     recogniseCreation(tables, record);
-    updateIdentity(tables, uid, () => ({ closedAs: null }));
+    updateRow(tables, 'generated', uid, { closedAs: null });
   }
   if (known) ruleOutUnansweredAttempt(tables, record.entry);
   if (!known && (earlier?.goneAt || earlier?.terminating)) revive(tables, record);
@@ -85,14 +85,10 @@ export function foldGone(tables: Tables, record: RecordOf<'gone'>): void {
     { ...known, gonePosition, goneAt, goneEvidence: evidence, shapePosition: gonePosition },
   ]);
   const references = tables.rows('ownership', uid);
-  if (references.some(({ endedAs }) => endedAs === null))
-    tables.set(
-      'ownership',
-      uid,
-      references.map((row) => ({ ...row, endedAs: row.endedAs ?? 'gone' })),
-    );
+  const ended = references.map((row) => ({ ...row, endedAs: row.endedAs ?? ('gone' as const) }));
+  if (references.some(({ endedAs }) => endedAs === null)) tables.set('ownership', uid, ended);
   tables.set('bodies', uid, []);
-  updateIdentity(tables, uid, () => ({ closedAs: 'gone' }));
+  updateRow(tables, 'generated', uid, { closedAs: 'gone' });
   forgetTrigger(tables, uid);
   refreshDeletion(tables, uid, record);
 }
@@ -104,13 +100,10 @@ function revive(tables: Tables, record: RecordOf<'observed'>): void {
   const deletion = rowOf(tables, 'deletions', uid);
   if (!deletion) return;
   const detail = 'It exists again, because the cluster was restored to an earlier time.';
-  setDeletion(
-    tables,
-    { ...deletion, state: 'withdrawn', reason: 'revived', detail, position, at, owedAt: null },
-    record,
-  );
+  const withdrawal = { state: 'withdrawn', reason: 'revived', detail, position, at, owedAt: null } as const;
+  setDeletion(tables, { ...deletion, ...withdrawal }, record);
   setVerdicts(tables, uid, [], record);
-  setAttempt(tables, uid, SLOTS.delete);
+  clearAttempt(tables, uid, SLOTS.delete);
 }
 
 /** Returns whether they have changed. A reference that is dropped stays, so that its owner can be told. */
@@ -138,5 +131,5 @@ function formerImplicitOwners(earlier: Row<'objects'> | undefined, current: stri
 function ruleOutUnansweredAttempt(tables: Tables, { uid, terminating, resourceVersion }: ObjectFacts): void {
   const attempt = deleteAttemptOn(tables, uid);
   if (!attempt?.unansweredVersion || terminating || attempt.unansweredVersion === resourceVersion) return;
-  setAttempt(tables, uid, SLOTS.delete, { ...attempt, unansweredVersion: null });
+  putRow(tables, 'attempts', { ...attempt, unansweredVersion: null });
 }

@@ -1,5 +1,5 @@
 import { addressOf, isSkewed, type RecordOf, requestAddress, requestId } from '@sexton/model';
-import { epochOf, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { epochOf, putRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 import { settleCreations } from './fold-generated.ts';
 
 export function foldRead(tables: Tables, record: RecordOf<'read'>): void {
@@ -19,25 +19,20 @@ export function foldLists(tables: Tables, { entry, position, at }: RecordOf<'lis
   for (const list of entry.lists) {
     const known = tables.rows('lists', namespace).find(({ kind }) => kind === list.kind);
     if (known && known.startedAt > startedAt) continue;
-    const row = { ...list, namespace, epoch: epochOf(tables), position, startedAt, at };
-    replaceRow(tables, 'lists', namespace, (each) => each === known, row);
+    putRow(tables, 'lists', { ...list, namespace, epoch: epochOf(tables), position, startedAt, at });
   }
 }
 
-export function foldClock(
-  tables: Tables,
-  { entry: { askedAt: at, offsetMs }, position }: RecordOf<'clock'>,
-): void {
+export function foldClock(tables: Tables, { entry, position }: RecordOf<'clock'>): void {
+  const { askedAt: at, offsetMs } = entry;
   const last = rowOf(tables, 'clocks', WHOLE);
   const changedPosition =
     last && isSkewed(last.offsetMs) === isSkewed(offsetMs) ? last.changedPosition : position;
   tables.set('clocks', WHOLE, [{ position, at, offsetMs, changedPosition }]);
 }
 
-export function foldAudit(
-  tables: Tables,
-  { entry: { type: _, ...request }, position }: RecordOf<'audit'>,
-): void {
+export function foldAudit(tables: Tables, { entry, position }: RecordOf<'audit'>): void {
+  const { type: _, ...request } = entry;
   const id = requestId(request);
   tables.set('audits', id, [{ id, address: requestAddress(request), position, ...request }]);
 }

@@ -1,5 +1,5 @@
 import { addressOf, type RecordOf } from '@sexton/model';
-import { replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
+import { replaceRow, rowOf, type Tables } from '../tables/view.ts';
 
 /** Those in which an object that is gone can still have rows. */
 const BY_UID = [
@@ -13,10 +13,6 @@ const BY_UID = [
   'generated',
   'teardown_steps',
 ] as const;
-
-export function foldPruning(tables: Tables, { entry: { cut }, position, at }: RecordOf<'pruned'>): void {
-  tables.set('prunings', WHOLE, [{ position, at, cut }]);
-}
 
 /** From here on it is as if the log had never seen them. */
 export function foldForgetting(tables: Tables, { entry }: RecordOf<'forgotten'>): void {

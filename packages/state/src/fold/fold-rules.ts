@@ -1,7 +1,7 @@
 import type { LogRecord, RecordOf } from '@sexton/model';
 import { isGenerating } from '../rules.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, rowOf, ruleNamed, type Tables, WHOLE } from '../tables/view.ts';
+import { putRow, replaceRow, ruleNamed, type Tables, updateRow, WHOLE } from '../tables/view.ts';
 
 export function foldRule(tables: Tables, record: RecordOf<'rule'>): void {
   const { type: _, ...rule } = record.entry;
@@ -24,13 +24,7 @@ function setVersion(
   rule: Omit<Row<'rules'>, 'version' | 'at' | 'trip'>,
   { position, at }: LogRecord,
 ): void {
-  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, {
-    ...rule,
-    version: position,
-    at,
-    trip: null,
-  });
+  putRow(tables, 'rules', { ...rule, version: position, at, trip: null });
   // A new version decides everything again, and so counts it again. What was spent stays spent.
-  const budget = rowOf(tables, 'budgets', rule.name);
-  if (budget) tables.set('budgets', rule.name, [{ ...budget, due: 0, unsure: 0 }]);
+  updateRow(tables, 'budgets', rule.name, { due: 0, unsure: 0 });
 }

@@ -14,10 +14,10 @@ import {
   latest,
   type RecordOf,
 } from '@sexton/model';
-import { attemptIn, setAttempt, writeIn } from '../slots.ts';
+import { attemptIn, writeIn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, rowOf, type Tables, type View } from '../tables/view.ts';
-import { bind, intendCreation, updateIdentity } from './fold-generated.ts';
+import { putRow, replaceRow, rowOf, type Tables, updateRow, type View } from '../tables/view.ts';
+import { bind, intendCreation } from './fold-generated.ts';
 
 /** An aim that has needed no write for this long starts afresh. */
 const STREAK_ENDS_MS = 600_000;
@@ -31,28 +31,26 @@ const STATES = {
   'dry-run': 'dry-run',
 } as const;
 
-export function foldWriteDecision(
-  tables: Tables,
-  { entry, position, at }: LogRecord<DecisionOf<'generate'>>,
-): void {
+export function foldWriteDecision(tables: Tables, record: LogRecord<DecisionOf<'generate'>>): void {
+  const { entry, position, at } = record;
   const { type: _, controller: _controller, decider: _decider, time: _time, ...verdict } = entry;
   const { trigger, slot, rule, target, action, reason, ruleInstance } = verdict;
   const { uid } = trigger;
-  const standing = writeIn(tables, uid, slot);
+  const current = writeIn(tables, uid, slot);
   const object = rowOf(tables, 'objects', uid);
-  if (!object || object.goneAt || verdict.basis < (standing?.basis ?? 0)) return;
+  if (!object || object.goneAt || verdict.basis < (current?.basis ?? 0)) return;
   if (reason === 'not-wanted') {
-    replaceRow(tables, 'writes', uid, (row) => row === standing);
+    replaceRow(tables, 'writes', uid, (row) => row === current);
     return;
   }
 
-  const { state = STATES[action], at: since = at } = standing ?? {};
+  const { state = STATES[action], at: since = at } = current ?? {};
   const indexed = { uid, triggerKind: trigger.kind, address: addressOf(target), namespace: target.namespace };
   setWrite(tables, { decision: position, state, at: since, owedAt: null, ...indexed, ...verdict }, at);
   if (slot === FINALIZER_SLOT && action !== 'dry-run' && rowOf(tables, 'triggers', uid)?.rule !== rule)
     tables.set('triggers', uid, [{ uid, rule }]);
   if (ruleInstance !== null && target.uid !== null)
-    updateIdentity(tables, target.uid, () => ({ ruleInstance }));
+    updateRow(tables, 'generated', target.uid, { ruleInstance });
 }
 
 export function foldWriteAttempt(
@@ -68,11 +66,8 @@ export function foldWriteAttempt(
   const { count = 0, result, failure = null, message = null } = isInStreak ? previous : {};
   const overtakenVersion = previous?.overtakenVersion ?? null;
   const counted = result === 'conflict' ? count : count + 1;
-  setWriteAttempt(
-    tables,
-    { ...opened, verb, aim, change, manifest, count: counted, failure, message, overtakenVersion },
-    at,
-  );
+  const row = { ...opened, verb, aim, change, manifest, count: counted, failure, message, overtakenVersion };
+  setWriteAttempt(tables, row, at);
   if (verb === 'create') intendCreation(tables, record);
 }
 
@@ -91,13 +86,14 @@ export function foldWriteOutcome(
   else if (intent && !unanswered) tables.set('generated', intent.uid, []);
   if (manifest !== null && written) {
     const answered = verb === 'create' && { answered: position };
-    updateIdentity(tables, written.uid, () => ({
+    updateRow(tables, 'generated', written.uid, {
       applied: [manifest],
       accepted: written.accepted,
       ...answered,
-    }));
+    });
   } else if (manifest !== null && unanswered && targetUid !== null) {
-    updateIdentity(tables, targetUid, ({ applied }) => ({ applied: [...new Set([...applied, manifest])] }));
+    const applied = rowOf(tables, 'generated', targetUid)?.applied ?? [];
+    updateRow(tables, 'generated', targetUid, { applied: [...new Set([...applied, manifest])] });
   }
 
   const overtakenVersion = versionOvertaken(tables, attempt, written, unanswered);
@@ -129,10 +125,9 @@ export function forgetTrigger(tables: Tables, uid: string): void {
 }
 
 function setWriteAttempt(tables: Tables, attempt: Row<'attempts'>, at: Instant): void {
-  const { uid, slot } = attempt;
-  setAttempt(tables, uid, slot, attempt);
-  const standing = writeIn(tables, uid, slot);
-  if (standing) setWrite(tables, standing, at);
+  putRow(tables, 'attempts', attempt);
+  const current = writeIn(tables, attempt.uid, attempt.slot);
+  if (current) setWrite(tables, current, at);
 }
 
 /** Stores a slot's decision, with the state that it and the slot's last attempt come to. */
@@ -142,10 +137,6 @@ function setWrite(tables: Tables, row: Row<'writes'>, at: Instant): void {
   const same = action === 'write' && attempt && bearsOn(attempt, row) ? attempt : undefined;
   const state = same?.failure ? 'failing' : STATES[action];
   const isOwed = action === 'look' || (action === 'write' && attempt?.result !== null);
-  replaceRow(tables, 'writes', uid, (each) => each.slot === slot, {
-    ...row,
-    state,
-    at: state === row.state ? row.at : at,
-    owedAt: isOwed ? latest(at, same?.retryAt) : null,
-  });
+  const owedAt = isOwed ? latest(at, same?.retryAt) : null;
+  putRow(tables, 'writes', { ...row, state, at: state === row.state ? row.at : at, owedAt });
 }

@@ -1,13 +1,13 @@
 import type { Entry, EntryOf, EntryType, LogRecord, RecordOf } from '@sexton/model';
-import type { Tables } from '../tables/view.ts';
+import { putRow, type Tables, updateRow, WHOLE } from '../tables/view.ts';
+import { foldApproval } from './fold-approvals.ts';
 import * as attempts from './fold-attempts.ts';
 import * as cluster from './fold-cluster.ts';
-import * as commands from './fold-commands.ts';
 import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
-import * as retention from './fold-retention.ts';
+import { foldForgetting } from './fold-retention.ts';
 import * as rules from './fold-rules.ts';
 import * as teardowns from './fold-teardowns.ts';
 import * as writes from './fold-writes.ts';
@@ -17,29 +17,35 @@ type Fold<E extends Entry> = (tables: Tables, record: LogRecord<E>) => void;
 const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'cluster-pinned': cluster.foldPin,
   'epoch-started': cluster.foldEpoch,
-  settings: cluster.foldSettings,
-  'rule-files': cluster.foldRuleFiles,
-  discovery: cluster.foldDiscovery,
-  'kind-discovered': cluster.foldKind,
+  settings: (tables, { entry: { type: _, ...settings } }) => updateRow(tables, 'cluster', WHOLE, settings),
+  'rule-files': (tables, { entry }) => updateRow(tables, 'cluster', WHOLE, { ruleFileErrors: entry.errors }),
+  discovery: (tables, { entry }) =>
+    updateRow(tables, 'cluster', WHOLE, { discoveryFailures: entry.failures }),
+  'kind-discovered': (tables, { entry: { type: _, ...info } }) =>
+    putRow(tables, 'kinds', { ...info, served: true }),
   'kind-removed': cluster.foldKindRemoval,
   coverage: cluster.foldCoverage,
   'leader-elected': leaders.foldElection,
-  'leader-resigned': leaders.foldResignation,
-  'leader-lost': leaders.foldLoss,
+  'leader-resigned': (tables, { entry, at }) =>
+    updateRow(tables, 'leaders', entry.role, { active: false, heartbeatAt: at }),
+  'leader-lost': (tables, { entry }) => updateRow(tables, 'leaders', entry.role, { active: false }),
   heartbeat: leaders.foldHeartbeat,
   step: leaders.foldStep,
-  pass: leaders.foldPass,
+  pass: (tables, { entry, at }) =>
+    updateRow(tables, 'leaders', 'planner', { passAt: at, passDifferences: entry.differences }),
   observed: objects.foldObserved,
   gone: objects.foldGone,
   read: reads.foldRead,
   listed: reads.foldLists,
   clock: reads.foldClock,
   audit: reads.foldAudit,
-  pruned: retention.foldPruning,
-  forgotten: retention.foldForgetting,
-  paused: commands.foldPause,
-  resumed: commands.foldResumption,
-  approval: commands.foldApproval,
+  pruned: (tables, { entry: { cut }, position, at }) =>
+    tables.set('prunings', WHOLE, [{ position, at, cut }]),
+  forgotten: foldForgetting,
+  paused: (tables, { entry: { by, note }, position, at }) =>
+    tables.set('pauses', WHOLE, [{ position, at, by, note }]),
+  resumed: (tables) => tables.set('pauses', WHOLE, []),
+  approval: foldApproval,
   rule: rules.foldRule,
   'rule-removed': rules.foldRuleRemoval,
   decision: foldDecision,
@@ -50,7 +56,7 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'teardown-ended': teardowns.foldTeardownEnd,
 };
 
-/** The decisions of a restore and a release leave nothing standing. */
+/** The decisions of a restore and a release change no projection. */
 function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
   const { entry } = record;
   if (entry.controller === 'cleanup') decisions.foldCleanupDecision(tables, { ...record, entry });

@@ -1,9 +1,8 @@
 import { identityOf, isDecisionOf, type LogRecord, sameJson } from '@sexton/model';
 import { deleteAttemptOn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
-import { rowOf, type Tables } from '../tables/view.ts';
-import { countOutcome } from './count-outcome.ts';
-import { deletionStateOf, isFinal, type Standing } from './deletion-state.ts';
+import { putRow, rowOf, type Tables } from '../tables/view.ts';
+import { type DeletionStatus, deletionStateOf, isFinal } from './deletion-state.ts';
 import { setVerdicts } from './set-verdicts.ts';
 
 /** Brings an object's row in `deletions` up to date after a record about it. A final state stays. */
@@ -14,19 +13,18 @@ export function refreshDeletion(tables: Tables, uid: string, record: LogRecord):
   const attempt = deleteAttemptOn(tables, uid);
   if (!object || (previous && isFinal(previous.state))) return;
 
-  const standing = deletionStateOf({ object, verdicts, attempt }) ?? withdrawal(previous, record);
-  if (standing) {
+  const status = deletionStateOf({ object, verdicts, attempt }) ?? withdrawal(previous, record);
+  if (status) {
     // It has been failing since its first failure, whatever the reason of the last.
     const isSame =
-      previous?.state === standing.state &&
-      (previous.reason === standing.reason || standing.state === 'failing');
+      previous?.state === status.state && (previous.reason === status.reason || status.state === 'failing');
     const { position, at } = isSame ? previous : record;
-    const row = Object.assign(identityOf(object), standing, { position, at });
+    const row = Object.assign(identityOf(object), status, { position, at });
     if (!sameJson(row, previous)) setDeletion(tables, row, record);
     const isOutcome = isFinal(row.state) || (row.state === 'withdrawn' && previous?.state !== 'withdrawn');
     if (isOutcome) countOutcome(tables, row.rule ?? '', row.state);
     if (isFinal(row.state)) {
-      close(tables, row, record);
+      finish(tables, row, record);
       return;
     }
   }
@@ -52,28 +50,25 @@ export function setDeletion(tables: Tables, row: Row<'deletions'>, { position }:
   if (row.position === position) tables.set('transitions', String(position), rows);
 }
 
-function withdrawal(previous: Row<'deletions'> | undefined, { entry, position }: LogRecord): Standing | null {
-  if (!previous || previous.state === 'withdrawn' || !isDecisionOf(entry, 'cleanup')) return null;
-  const { reason, detail, rule } = entry;
-  // With its trigger being looked for, it is too early to say that it is off the list.
-  return {
-    state: reason === 'trigger-unseen' ? 'pending' : 'withdrawn',
-    reason,
-    detail,
-    rule,
-    decision: position,
-    owedAt: null,
-  };
+export function countOutcome(tables: Tables, rule: string, outcome: string): void {
+  const count = tables.rows('outcomes', rule).find((row) => row.outcome === outcome)?.count ?? 0;
+  putRow(tables, 'outcomes', { rule, outcome, count: count + 1 });
 }
 
-/** Closes this object's identities, and no others. */
-function close(tables: Tables, { uid, state, at }: Row<'deletions'>, record: LogRecord): void {
+function withdrawal(
+  previous: Row<'deletions'> | undefined,
+  { entry, position }: LogRecord,
+): DeletionStatus | null {
+  if (!previous || previous.state === 'withdrawn' || !isDecisionOf(entry, 'cleanup')) return null;
+  const { reason, detail, rule } = entry;
+  // While its trigger is being looked for, it is too early to say that the deletion is withdrawn.
+  const state = reason === 'trigger-unseen' ? 'pending' : 'withdrawn';
+  return { state, reason, detail, rule, decision: position, owedAt: null };
+}
+
+/** Drops the object's verdicts, and closes its rows in `downstreams`. */
+function finish(tables: Tables, { uid, state, at }: Row<'deletions'>, record: LogRecord): void {
   setVerdicts(tables, uid, [], record);
-  tables.set(
-    'downstreams',
-    uid,
-    tables
-      .rows('downstreams', uid)
-      .map((row) => (row.closedAs ? row : { ...row, closedAs: state, closedAt: at })),
-  );
+  const close = (row: Row<'downstreams'>) => (row.closedAs ? row : { ...row, closedAs: state, closedAt: at });
+  tables.set('downstreams', uid, tables.rows('downstreams', uid).map(close));
 }

@@ -1,8 +1,8 @@
 import type { LogRecord } from '@sexton/model';
 import { budgetOf, committed } from '../budget.ts';
-import { type ActiveRule, isActive } from '../rules.ts';
+import { isActive } from '../rules.ts';
 import type { Row } from '../tables/tables.ts';
-import { replaceRow, ruleNamed, type Tables, WHOLE } from '../tables/view.ts';
+import { putRow, ruleNamed, type Tables } from '../tables/view.ts';
 
 /** The only way to change an object's verdicts, so that the budgets count exactly their claims. */
 export function setVerdicts(
@@ -25,7 +25,7 @@ export function setVerdicts(
     const budget = { ...known, due: known.due + due, unsure: known.unsure + unsure };
     tables.set('budgets', name, [budget]);
     if (due > 0 && rule.trip === null && committed(budget) > rule.spec.budget.max)
-      setTrip(tables, rule, record.position);
+      putRow(tables, 'rules', { ...rule, trip: record.position });
   }
 }
 
@@ -39,8 +39,4 @@ export function setVerdict(
 ): void {
   const others = tables.rows('verdicts', uid).filter((each) => each.rule !== rule);
   setVerdicts(tables, uid, row ? [...others, row] : others, record);
-}
-
-export function setTrip(tables: Tables, rule: ActiveRule, trip: number | null): void {
-  replaceRow(tables, 'rules', WHOLE, ({ name }) => name === rule.name, { ...rule, trip });
 }

@@ -30,3 +30,14 @@ export interface Query<Name extends TableName> {
 export type Tally<Name extends TableName, Key extends Column<Name>> = Pick<Row<Name>, Key> & {
   readonly count: number;
 };
+
+type ScannedTable = 'objects' | 'verdicts' | 'writes' | 'triggers' | 'generated';
+
+/** A set of objects that may be too large to hold, and is read in order of uid. */
+export type Scan = {
+  [Table in ScannedTable]: { readonly table: Table; readonly where: Where<Table> };
+}[ScannedTable];
+
+export function livingOf(kind: string): Scan {
+  return { table: 'objects', where: { kind, goneAt: null } };
+}

@@ -128,7 +128,7 @@ export const objectRow = objectFacts.omit({ owners: true }).extend({
   /** The record of the latest version. */
   position,
   changedAt: instant,
-  /** The last record to change what a blast radius sees of it: that it exists, its owners, its shields. */
+  /** The last record to change what a blast radius sees of it: that it exists, its owners, its protection. */
   shapePosition: position,
   /** The other values that `implicitOwner` has had. */
   formerImplicitOwners: z.array(text),
@@ -209,14 +209,14 @@ export const listRow = liveList.extend({
 
 export const budgetRow = z.object({
   rule: text,
-  /** The deletions that the rule has begun, in short stretches of time, the oldest first. */
+  /** The deletions that the rule has begun, in short buckets of time, the oldest first. */
   spent: z.array(z.object({ from: instant, to: instant, count: z.int() })),
   /** How many of its verdicts have each claim. */
   due: z.int(),
   unsure: z.int(),
 });
 
-/** The last life of a name that Sexton set out to delete, and how many in a row came before it. */
+/** The last object of a name that Sexton set out to delete, and how many in a row came before it. */
 export const fightRow = z.object({
   address: text,
   uid: text,

@@ -10,7 +10,7 @@ import {
   parseJson,
 } from '@sexton/model';
 import type { IndexedRow, IndexName } from './indexes.ts';
-import type { Row, TableName } from './tables.ts';
+import { type Row, TABLES, type TableName } from './tables.ts';
 
 /** The partition of a table that is read whole. */
 export const WHOLE = '';
@@ -51,6 +51,36 @@ export function replaceRow<Name extends TableName>(
   else if (others.length < before.length) tables.set(table, partition, others);
 }
 
+/** Puts a row in place of the one that has its primary key. The partition's other rows stay. */
+export function putRow<Name extends TableName>(tables: Tables, table: Name, row: Row<Name>): void {
+  const { partition, key } = TABLES[table];
+  const hasSameKey = (other: Row<Name>): boolean =>
+    key.every((field) => Reflect.get(other, field) === Reflect.get(row, field));
+  replaceRow(
+    tables,
+    table,
+    partition === null ? WHOLE : String(Reflect.get(row, partition)),
+    hasSameKey,
+    row,
+  );
+}
+
+/** Changes the only row of a partition, if there is one. */
+export function updateRow<Name extends TableName>(
+  tables: Tables,
+  table: Name,
+  partition: string,
+  change: Partial<Row<Name>>,
+): void {
+  const row = rowOf(tables, table, partition);
+  if (row) tables.set(table, partition, [{ ...row, ...change }]);
+}
+
+/** What one rule last said about an object. */
+export function verdictOn(view: View, uid: string, rule: string): Row<'verdicts'> | undefined {
+  return view.rows('verdicts', uid).find((row) => row.rule === rule);
+}
+
 /** The latest object to have had a name, alive or not. */
 export function objectNamed(view: View, name: ObjectName): Row<'objects'> | undefined {
   const holder = rowOf(view, 'names', addressOf(name));
@@ -75,7 +105,7 @@ export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row
   return object?.epoch === epochOf(view) ? object : undefined;
 }
 
-/** A kind's coverage. A view of an earlier epoch is no view: the kind must be listed again. */
+/** A kind's coverage. Coverage from an earlier epoch does not count: the kind must be listed again. */
 export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
   const epoch = epochOf(view);
   return view.rows('coverage', kind).map((row) => asOfEpoch(row, epoch));

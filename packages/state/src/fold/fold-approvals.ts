@@ -1,18 +1,10 @@
 import { type EntryOf, isApprovable, type RecordOf } from '@sexton/model';
 import { isActive } from '../rules.ts';
 import type { Row } from '../tables/tables.ts';
-import { rowOf, ruleNamed, type Tables, type View, WHOLE } from '../tables/view.ts';
-import { setTrip, setVerdict } from './set-verdicts.ts';
+import { putRow, rowOf, ruleNamed, type Tables, updateRow, type View } from '../tables/view.ts';
+import { setVerdict } from './set-verdicts.ts';
 
 export type ShownHold = EntryOf<'approval'>['holds'][number];
-
-export function foldPause(tables: Tables, { entry: { by, note }, position, at }: RecordOf<'paused'>): void {
-  tables.set('pauses', WHOLE, [{ position, at, by, note }]);
-}
-
-export function foldResumption(tables: Tables): void {
-  tables.set('pauses', WHOLE, []);
-}
 
 /** Whether an approval would lift anything from this verdict. */
 export function awaitsApproval(
@@ -40,8 +32,8 @@ export function foldApproval(tables: Tables, record: RecordOf<'approval'>): void
     setVerdict(tables, row.uid, row.rule, { ...row, approval: record.position, waived }, record);
   }
   for (const name of record.entry.resets) {
-    const [rule, budget] = [ruleNamed(tables, name), rowOf(tables, 'budgets', name)];
-    if (rule && isActive(rule)) setTrip(tables, rule, null);
-    if (budget) tables.set('budgets', name, [{ ...budget, spent: [] }]);
+    const rule = ruleNamed(tables, name);
+    if (rule && isActive(rule)) putRow(tables, 'rules', { ...rule, trip: null });
+    updateRow(tables, 'budgets', name, { spent: [] });
   }
 }
