@@ -30,6 +30,7 @@ export function checkRequests(world) {
         world.violate('late-write', `Record ${attempt.position} was sent after its deadline.`);
       unspent.delete(attempt?.position);
       const request = {
+        attempt: attempt?.position,
         controller: attempt?.data.controller,
         effect,
         target,

@@ -2,10 +2,10 @@ import { MARKS } from '@sexton/model';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { teardownOf } from './commands/commands.ts';
+import { NO_STORY } from './controller-scenes.ts';
 import { replayForged, storeOn } from './forgery.ts';
 import { World } from './world.ts';
 
-const NO_STORY = { rulesFor: () => [], begin() {} };
 const SLOW = ['example.com/slow'];
 const needing = (name) => ({
   annotations: { 'config.kubernetes.io/depends-on': `/namespaces/ops/ConfigMap/${name}` },
