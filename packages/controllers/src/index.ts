@@ -7,7 +7,7 @@ export { releaseController } from './release/controller.ts';
 export { restoreController } from './restore/controller.ts';
 export { isNeededBack, relinkOwners, toManifest } from './restore/manifest.ts';
 export { type TeardownStep, teardownController } from './teardown/controller.ts';
-export { holdsOn, needsLookAround, objectsOfWave, remainingBefore } from './teardown/decide-step.ts';
+export { areListsStale, holdsOn, objectsOfWave, remainingBefore } from './teardown/decide-step.ts';
 export {
   MAX_INPUT_BYTES,
   MAX_MANIFESTS,
@@ -17,13 +17,13 @@ export {
 } from './teardown/manifests.ts';
 export { needsAmong } from './teardown/needs.ts';
 export { isClusterMade, isReasonToKeep } from './teardown/objections.ts';
-export { Controllers, controllerFinalizers } from './teardown/operators.ts';
+export { controllerFinalizers, FinalizerControllers } from './teardown/operators.ts';
 export { isLongRunning, type Outline, outlineOf } from './teardown/outline.ts';
 export { ownInstallations } from './teardown/own-installations.ts';
-export { planTeardown, requireOrder } from './teardown/plan.ts';
-export { liveObjectOf } from './teardown/plan-actions.ts';
+export { planTeardown } from './teardown/plan.ts';
+export { liveObjectOf, liveObjectsOf } from './teardown/plan-actions.ts';
 export { type Remedy, remedyFor } from './teardown/remedy.ts';
 export { type DefaultNamespace, resolveManifests } from './teardown/resolve.ts';
 export { allows } from './teardown/rights.ts';
-export { isWebhookConfiguration, STAGES, stageOf } from './teardown/stages.ts';
+export { isWebhookConfiguration, placesInOrder, STAGES, stageOf } from './teardown/stages.ts';
 export { isRemovedKind, kindMeantBy } from './teardown/unserved-kinds.ts';

@@ -1,7 +1,7 @@
 import { addressOf, CRD } from '@sexton/model';
 import { expect, test } from 'vitest';
 import { needsAmong } from '../src/teardown/needs.ts';
-import { Controllers } from '../src/teardown/operators.ts';
+import { FinalizerControllers } from '../src/teardown/operators.ts';
 import { outlineOf } from '../src/teardown/outline.ts';
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -222,7 +222,7 @@ test.each([
     binding('b', account('robot'), 'r'),
     ...more,
   ];
-  const found = new Controllers(input).of(WIDGETS, { namespace: 'shop', finalizers: [finalizer] });
+  const found = new FinalizerControllers(input).of(WIDGETS, { namespace: 'shop', finalizers: [finalizer] });
   expect(found.map((address) => address.split('/').at(-1)).join(' ')).toBe(expected);
 });
 
@@ -231,7 +231,7 @@ test.each([
   [['services'], 0],
   [['*'], 0],
 ])('with rights to %j, %i workloads control the finalizers of Services', (resources, count) => {
-  const controllers = new Controllers([
+  const controllers = new FinalizerControllers([
     APP,
     role('r', [may('patch', '', ...resources)]),
     binding('b', account('default'), 'r'),
@@ -242,7 +242,7 @@ test.each([
 });
 
 test('a controller with rights in one namespace is only looked for there', () => {
-  const controllers = new Controllers([
+  const controllers = new FinalizerControllers([
     APP,
     role('r', [may('*', 'a.io', '*')]),
     binding('b', account('default'), 'r', 'shop'),

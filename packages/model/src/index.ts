@@ -1,6 +1,5 @@
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
-export { evaluateCondition, evaluateScalar, evaluateText } from './cel/evaluate.ts';
-export { unanswered } from './cel/unanswered.ts';
+export { evaluateCondition, evaluateScalar, evaluateText, type Unanswered } from './cel/evaluate.ts';
 export { addTo, batchesOf, memoized, sortedBy, uniqueBy } from './collections.ts';
 export {
   describeInstallation,
@@ -20,6 +19,7 @@ export {
   policyRule,
   type SpelledLink,
 } from './conventions/link-source.ts';
+export { annotationOf } from './conventions/metadata.ts';
 export { ownExpiryOf } from './conventions/own-expiry.ts';
 export { canChangeLinks, linkSourceNamed, POLICY_KINDS, policyRulesOf } from './conventions/policies.ts';
 export {
@@ -47,6 +47,7 @@ export { stringifyJson } from './json/stringify-json.ts';
 export { toYaml } from './json/to-yaml.ts';
 export { BUILT_IN_KINDS, isBuiltInGroup, isCustomKind, withBuiltInKinds } from './kinds/built-in-kinds.ts';
 export {
+  API_SERVICE,
   apiVersionOf,
   CLEANUP_RULE,
   CRD,
@@ -56,6 +57,7 @@ export {
   joinKind,
   type Kind,
   type KindInfo,
+  kindDefinedIn,
   kindInfo,
   kindOf,
   NAMESPACE,

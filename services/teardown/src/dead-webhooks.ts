@@ -1,6 +1,6 @@
 import { allows, isWebhookConfiguration } from '@sexton/controllers';
-import { addressOf, dig, digList, digText, type Json, parseJson, type Step, splitKind } from '@sexton/model';
-import type { Probe, ProbeResult } from './probe.ts';
+import { addressOf, dig, digList, digText, type Json, type Step, splitKind } from '@sexton/model';
+import { contentOf, type Probe, type ProbeResult } from './probe.ts';
 import type { Tracked } from './tracked.ts';
 
 /** Once could be a restart. */
@@ -82,8 +82,4 @@ export class DeadWebhooks {
       digList(contentOf(endpoints), 'subsets').every((subset) => digList(subset, 'addresses').length === 0)
     );
   }
-}
-
-function contentOf(probed: ProbeResult | undefined): Json | undefined {
-  return probed?.type === 'present' ? parseJson(probed.observation.body) : undefined;
 }

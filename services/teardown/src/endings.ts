@@ -36,7 +36,7 @@ export function endingsOfRun(view: View, plan: Plan, tracked: readonly Tracked[]
     if (!each) return ending;
     // A dead webhook's step has changed since the plan.
     const { stage, wave, reason, detail } = each.step;
-    return { ...ending, stage, wave, reason, detail, ...fateOf(view, each) };
+    return { ...ending, stage, wave, reason, detail, ...resultOf(view, each) };
   });
   const planned = new Set(plan.steps.map(({ uid }) => uid));
   const stuck = tracked.filter(
@@ -55,23 +55,23 @@ export function endingsOfRun(view: View, plan: Plan, tracked: readonly Tracked[]
   ];
 }
 
-type Fate = Pick<Ending, 'outcome' | 'reason' | 'detail' | 'finalizers'>;
+type Result = Pick<Ending, 'outcome' | 'reason' | 'detail' | 'finalizers'>;
 
-function fateOf(view: View, each: Tracked): Partial<Fate> {
-  const { state, trouble, object, hasSuccessor } = each;
+function resultOf(view: View, each: Tracked): Partial<Result> {
+  const { state, problem, object, hasSuccessor } = each;
   if (state === 'going') return waiting(each);
-  if (state === 'held') return { outcome: trouble && isReasonToKeep(trouble) ? 'kept' : 'held', ...trouble };
-  if (state !== 'gone') return trouble ? { outcome: 'failed', ...trouble } : {};
+  if (state === 'held') return { outcome: problem && isReasonToKeep(problem) ? 'kept' : 'held', ...problem };
+  if (state !== 'gone') return problem ? { outcome: 'failed', ...problem } : {};
   if (hasSuccessor)
     return {
       outcome: 'replaced',
       reason: 'new-uid',
       detail: 'The object of the plan is gone. Another has been created under its name, and stays.',
     };
-  return departureOf(view, object);
+  return resultOfGone(view, object);
 }
 
-function departureOf(view: View, { uid }: Identity): Partial<Fate> {
+function resultOfGone(view: View, { uid }: Identity): Partial<Result> {
   const [deletion, attempt] = [rowOf(view, 'deletions', uid), deleteAttemptOn(view, uid)];
   if (attempt?.teardown && deletion?.state === 'deleted') return { outcome: 'deleted' };
   if (attempt?.teardown && (deletion?.state === 'presumed-deleted' || attempt.result === null))
@@ -87,7 +87,7 @@ function departureOf(view: View, { uid }: Identity): Partial<Fate> {
   };
 }
 
-function waiting(each: Tracked): Fate {
+function waiting(each: Tracked): Result {
   const { finalizers } = each;
   return {
     outcome: 'terminating',

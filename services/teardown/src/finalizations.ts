@@ -1,4 +1,4 @@
-import { type Controllers, controllerFinalizers } from '@sexton/controllers';
+import { controllerFinalizers, type FinalizerControllers } from '@sexton/controllers';
 import { type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import {
   describeObject,
@@ -7,14 +7,14 @@ import {
   isWorthListing,
   type KindInfo,
   type LiveObject,
+  uniqueBy,
 } from '@sexton/model';
 import pLimit from 'p-limit';
-import type { ClusterPorts } from './ports.ts';
-
-const CONCURRENT_LISTS = 8;
+import { CONCURRENT_LISTS } from './list-affected.ts';
+import type { ClusterPorts } from './probe.ts';
 
 export interface Search {
-  readonly controllers: Controllers;
+  readonly controllers: FinalizerControllers;
   readonly kinds: readonly KindInfo[];
   readonly skipLists: readonly string[];
   /** The input's own objects, which were read one by one. */
@@ -51,9 +51,7 @@ export async function findFinalizations(
   const listed = lists.flatMap(({ reply }) => (reply.type === 'failed' ? [] : reply.facts));
   const infos = new Map(kinds.map((info) => [info.kind, info]));
   const groups = new Map<string, Finalization>();
-  for (const object of new Map(
-    [...listed, ...known.filter(hasFinalizers)].map((each) => [each.uid, each]),
-  ).values()) {
+  for (const object of uniqueBy([...listed, ...known.filter(hasFinalizers)], ({ uid }) => uid)) {
     const info = infos.get(object.kind);
     const needed = info ? controllers.of(info, object) : [];
     if (needed.length === 0) continue;

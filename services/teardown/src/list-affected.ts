@@ -12,25 +12,19 @@ import {
   type LiveObject,
   NAMESPACE,
   type ObjectFacts,
+  sortedBy,
 } from '@sexton/model';
 import pLimit from 'p-limit';
-import type { ClusterPorts } from './ports.ts';
+import type { ClusterPorts } from './probe.ts';
 
-const CONCURRENT_LISTS = 8;
+export const CONCURRENT_LISTS = 8;
 /** Kubernetes supports 150,000 Pods. */
 const MAX_OF_A_KIND = 200_000;
 
 export function toLiveObject(facts: ObjectFacts): LiveObject {
   const { keptBy, partOf, owners, implicitOwner, finalizers, terminating } = facts;
-  return {
-    ...identityOf(facts),
-    keptBy,
-    partOf,
-    ownerUids: owners.map(({ uid }) => uid),
-    implicitOwner,
-    finalizers,
-    terminating,
-  };
+  const ownerUids = owners.map(({ uid }) => uid);
+  return { ...identityOf(facts), keptBy, partOf, ownerUids, implicitOwner, finalizers, terminating };
 }
 
 export interface ListingOptions {
@@ -87,12 +81,8 @@ export async function listAffected(
     discovery.kinds.filter((info) => !unserved.has(info)).map((info) => [crdNameOf(info), info.kind]),
   );
   const takenSoFar = (): LiveObject[] => {
-    const inventory = new LiveInventory({
-      occupants: [...objects.values()],
-      definitions,
-      failures,
-      undiscoveredGroups,
-    });
+    const occupants = [...objects.values()];
+    const inventory = new LiveInventory({ occupants, definitions, failures, undiscoveredGroups });
     // One that another root takes is kept too: it may be what holds that root back.
     return [...new Set(roots.flatMap((root) => inventory.takenBy(root)))];
   };
@@ -115,9 +105,9 @@ export async function listAffected(
     ({ kind, name }) => kind === CRD && Object.hasOwn(definitions, name),
   );
   return {
-    occupants: taken.sort((a, b) => (addressOf(a) < addressOf(b) ? -1 : 1)),
+    occupants: sortedBy(taken, addressOf),
     definitions: Object.fromEntries(crds.map(({ name }) => [name, definitions[name] ?? ''])),
-    failures: failures.sort((a, b) => (`${a.kind}/${a.namespace}` < `${b.kind}/${b.namespace}` ? -1 : 1)),
+    failures: sortedBy(failures, ({ kind, namespace }) => `${kind}/${namespace}`),
     undiscoveredGroups,
   };
 }

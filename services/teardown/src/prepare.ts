@@ -1,14 +1,14 @@
 import {
-  Controllers,
   type DefaultNamespace,
-  liveObjectOf,
+  FinalizerControllers,
+  liveObjectsOf,
   type Manifest,
   needsAmong,
   type Outline,
   outlineOf,
   ownInstallations,
+  placesInOrder,
   planTeardown,
-  requireOrder,
   resolveManifests,
 } from '@sexton/controllers';
 import type { Discovery, StoreReader } from '@sexton/engine';
@@ -26,7 +26,6 @@ import {
   type PlanInput,
   Problem,
   type Protection,
-  parseJson,
   type RedactedField,
   withKindsMeant,
 } from '@sexton/model';
@@ -34,8 +33,7 @@ import { protectionOf, type Row, rowOf, WHOLE } from '@sexton/state';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
 import { listAffected, toLiveObject } from './list-affected.ts';
-import type { ClusterPorts } from './ports.ts';
-import { Probe, type ProbeResult } from './probe.ts';
+import { type ClusterPorts, contentOf, Probe, type ProbeResult } from './probe.ts';
 import { lookUpUnserved } from './unserved.ts';
 
 export interface Request {
@@ -47,13 +45,13 @@ export interface Request {
   /** Installations that count as the input's, beside those that Sexton can tell. */
   readonly installations?: readonly string[];
   readonly mayStrand?: boolean;
-  /** The survey behind a plan that someone has been reading. This one keeps to its uids. */
+  /** The input of a plan that someone has already been shown. The new plan keeps to its uids. */
   readonly shown?: PlanInput;
 }
 
 /** A plan, and all that it was made from. Making it wrote nothing, to the cluster or the log. */
 export interface Preparation {
-  readonly survey: PlanInput;
+  readonly planInput: PlanInput;
   readonly plan: Plan;
   readonly inputDigest: string;
   readonly resumes: EarlierRun['resumes'];
@@ -74,14 +72,10 @@ export async function prepare(
   const { cluster, clock } = ports;
   const { discovery } = request;
   const named = resolveManifests(request.manifests, discovery.kinds, request.namespace);
-  requireOrder(named);
-  const inputDigest = digestOf(
-    named
-      .map(({ key }) => key)
-      .sort()
-      .join('\n'),
-  );
-  const { knownKinds, redactedFields, recorded, ...past } = await recall(store);
+  placesInOrder(named);
+  const keys = named.map(({ key }) => key).sort();
+  const inputDigest = digestOf(keys.join('\n'));
+  const { knownKinds, redactedFields, recorded, ...past } = await readStoredSettings(store);
   const { resumes, awaited, ...earlier } = await earlierRun(store, inputDigest, clock.now());
   const pins = request.shown ? pinsOf(request.shown) : earlier.pins;
   const protection: Protection = {
@@ -104,39 +98,28 @@ export async function prepare(
   const outlines = named.flatMap((each) => seen.get(addressOf(each)) ?? []);
   const unserved = new Map<string, Lookup>();
   for (const { kind, crd } of named.filter((each) => !probe.infoOf(each.kind))) {
-    const once = knownKinds.find((info) => info.kind === kind && isCustomKind(kind));
-    if (!unserved.has(kind))
-      unserved.set(
-        kind,
-        await lookUpUnserved(
-          cluster,
-          probe,
-          discovery,
-          { kind, crd: crd ?? (once ? crdNameOf(once) : null) },
-          signal,
-        ),
-      );
+    if (unserved.has(kind)) continue;
+    const recordedKind = knownKinds.find((info) => info.kind === kind && isCustomKind(kind));
+    const sought = { kind, crd: crd ?? (recordedKind ? crdNameOf(recordedKind) : null) };
+    unserved.set(kind, await lookUpUnserved(cluster, probe, discovery, sought, signal));
   }
   const found = named.map(({ installations, isFromChart, handsOffMark, ...each }) => ({
     ...each,
-    belongsTo: liveInstallations(probeResults.get(addressOf(each))),
+    // These are read from the body as it is recorded, with which later versions are compared.
+    belongsTo: installationsOf(contentOf(probeResults.get(addressOf(each)))),
     found: unserved.get(each.kind) ?? toLookup(probeResults.get(addressOf(each)), handsOffMark),
     pinned: pins?.get(each.key) ?? null,
     awaited: awaited.get(addressOf(each))?.filter(({ kind }) => probe.infoOf(kind)) ?? [],
   }));
 
-  const roots = found.flatMap((each) => liveObjectOf(each) ?? []);
+  const roots = liveObjectsOf(found);
   const departingGroups = roots.flatMap(({ kind, name }) =>
     kind.startsWith('APIService.') ? name.replace(/^[^.]*\./, '') : [],
   );
-  const surroundings = await listAffected(
-    ports,
-    roots,
-    { discovery, skipLists: protection.skipLists, departingGroups },
-    signal,
-  );
-  const controllers = new Controllers(outlines);
-  const search = { controllers, kinds: discovery.kinds, skipLists: protection.skipLists, known: roots };
+  const { skipLists } = protection;
+  const affected = await listAffected(ports, roots, { discovery, skipLists, departingGroups }, signal);
+  const controllers = new FinalizerControllers(outlines);
+  const search = { controllers, kinds: discovery.kinds, skipLists, known: roots };
   const finalizations = await findFinalizations(ports, search, signal);
   const finalizing = new Set(finalizations.flatMap((each) => each.controllers));
   const needs = needsAmong(outlines);
@@ -151,27 +134,16 @@ export async function prepare(
     isFromChart,
     belongsTo: found[index]?.belongsTo ?? [],
   }));
+  const inferred = ownInstallations(members, request.namespace);
   const installations = [
-    ...new Set([
-      ...ownInstallations(members, request.namespace),
-      ...earlier.installations,
-      ...(request.installations ?? []),
-    ]),
+    ...new Set([...inferred, ...earlier.installations, ...(request.installations ?? [])]),
   ];
-  const survey = {
-    wanted,
-    surroundings,
-    protection,
-    installations,
-    finalizations,
-    mayStrand: request.mayStrand ?? false,
-  };
-  const plan = planTeardown(survey);
+  const { mayStrand = false } = request;
+  const planInput = { wanted, surroundings: affected, protection, installations, finalizations, mayStrand };
+  const plan = planTeardown(planInput);
   const listedAt = clock.now();
-  for (const [address, probed] of await probe.findAll(
-    plan.steps.filter(({ source }) => source === null),
-    signal,
-  )) {
+  const extras = plan.steps.filter(({ source }) => source === null);
+  for (const [address, probed] of await probe.findAll(extras, signal)) {
     if (probed.type === 'failed')
       throw new Problem(
         'unavailable',
@@ -179,36 +151,28 @@ export async function prepare(
       );
     probeResults.set(address, probed);
   }
-  return { survey, plan, inputDigest, resumes, listedAt, probeResults, probe, ...past };
-}
-
-/** They are read from the body as it is recorded, with which later versions are compared. */
-function liveInstallations(probed: ProbeResult | undefined): string[] {
-  return probed?.type === 'present' ? installationsOf(parseJson(probed.observation.body)) : [];
+  return { planInput, plan, inputDigest, resumes, listedAt, probeResults, probe, ...past };
 }
 
 function toLookup(probed: ProbeResult | undefined, handsOffMark: string | null): Lookup {
   if (probed?.type === 'present') {
-    const occupant = toLiveObject(probed.observation.facts);
-    const keptBy = occupant.keptBy ?? (handsOffMark && `${handsOffMark} in the input`);
-    return { type: 'present', occupant: { ...occupant, keptBy } };
+    const live = toLiveObject(probed.observation.facts);
+    const keptBy = live.keptBy ?? (handsOffMark && `${handsOffMark} in the input`);
+    return { type: 'present', occupant: { ...live, keptBy } };
   }
   if (probed?.type === 'absent')
     return { type: 'absent', reason: probed.evidence === 'crd-removed' ? 'crd-gone' : 'not-found' };
-  return {
-    type: 'failed',
-    reason: probed?.reason ?? 'malformed',
-    message: probed?.message ?? 'It was not looked for.',
-  };
+  const { reason = 'malformed', message = 'It was not looked for.' } = probed ?? {};
+  return { type: 'failed', reason, message };
 }
 
-interface Recalled extends Pick<Preparation, 'basis' | 'pause'> {
+interface StoredSettings extends Pick<Preparation, 'basis' | 'pause'> {
   readonly recorded: Protection;
   readonly redactedFields: readonly RedactedField[];
   readonly knownKinds: readonly KindInfo[];
 }
 
-async function recall(store: StoreReader | null): Promise<Recalled> {
+async function readStoredSettings(store: StoreReader | null): Promise<StoredSettings> {
   if (!store)
     return { basis: 0, pause: null, recorded: DEFAULT_PROTECTION, redactedFields: [], knownKinds: [] };
   return store.read((snapshot) =>

@@ -1,12 +1,15 @@
-import { listFacts, listWhole, retryRead } from '@sexton/engine';
+import { type Clock, type Cluster, listFacts, listWhole, type RateLimiter, retryRead } from '@sexton/engine';
 import {
+  API_SERVICE,
   addressOf,
+  addTo,
   CRD,
   crdNameOf,
   dig,
   digText,
   type Failure,
   isCustomKind,
+  type Json,
   type JsonObject,
   type Kind,
   type KindInfo,
@@ -19,7 +22,6 @@ import {
   toObservation,
 } from '@sexton/model';
 import pLimit from 'p-limit';
-import type { ClusterPorts } from './ports.ts';
 
 /** From this many names of one kind in one namespace, a list is quicker than a read of each. */
 const LIST_FROM = 10;
@@ -30,12 +32,24 @@ export type ProbeResult =
   | { readonly type: 'absent'; readonly evidence: 'not-found' | 'list' | 'crd-removed' }
   | Failure;
 
+/** The cluster is reached with the caller's own credentials. */
+export interface ClusterPorts {
+  readonly cluster: Cluster;
+  readonly rateLimiter: RateLimiter;
+  readonly clock: Clock;
+}
+
 /** Is shown each object that is found, before it is redacted. */
 type Inspect = (kind: Kind, object: JsonObject) => void;
 
 const NO_IDENTITY: Failure = { type: 'failed', reason: 'malformed', message: 'The reply has no uid.' };
 
-/** Asks the cluster what has some names right now. */
+/** The body of an object that was found, as it is recorded. */
+export function contentOf(probed: ProbeResult | undefined): Json | undefined {
+  return probed?.type === 'present' ? parseJson(probed.observation.body) : undefined;
+}
+
+/** Reads objects from the cluster by name. */
 export class Probe {
   readonly #ports: ClusterPorts;
   readonly #kinds: Map<Kind, KindInfo>;
@@ -59,10 +73,7 @@ export class Probe {
     inspect?: Inspect,
   ): Promise<Map<string, ProbeResult>> {
     const groups = new Map<string, ObjectName[]>();
-    for (const name of names) {
-      const scope = addressOf({ ...name, name: '' });
-      if (!groups.get(scope)?.push(name)) groups.set(scope, [name]);
-    }
+    for (const name of names) addTo(groups, addressOf({ ...name, name: '' }), name);
     const found = await Promise.all(
       [...groups.values()].map(async (group) => {
         // Someone who may read an object need not be allowed to list its kind.
@@ -82,11 +93,9 @@ export class Probe {
     const info = this.infoOf(name.kind);
     if (!info)
       return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
-    const reply = await retryRead(
-      this.#ports.clock,
-      () => this.#paced(signal, () => this.#ports.cluster.get(info, name, signal)),
-      signal,
-    );
+    const { cluster, clock } = this.#ports;
+    const get = () => this.#paced(signal, () => cluster.get(info, name, signal));
+    const reply = await retryRead(clock, get, signal);
     if (reply.type === 'found') return this.#probed(info, reply.object, inspect);
     if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
     this.#ports.rateLimiter.slowDownAfter(reply);
@@ -112,12 +121,9 @@ export class Probe {
   /** An aggregated API has no CRD to begin with. */
   async #isUnaggregated({ kind, version }: KindInfo, signal: AbortSignal): Promise<boolean> {
     const name = `${version}.${splitKind(kind).group}`;
-    const service = await this.find(
-      { kind: 'APIService.apiregistration.k8s.io', namespace: '', name },
-      signal,
-    );
+    const service = await this.find({ kind: API_SERVICE, namespace: '', name }, signal);
     if (service.type !== 'present') return service.type === 'absent';
-    return !dig(parseJson(service.observation.body), 'spec', 'service');
+    return !dig(contentOf(service), 'spec', 'service');
   }
 
   async #list(
@@ -135,11 +141,9 @@ export class Probe {
       const name = digText(object, 'metadata', 'name') ?? '';
       if (found.has(name)) found.set(name, this.#probed(info, object, inspect));
     };
-    return (await this.#paced(signal, () =>
-      listWhole(this.#ports.cluster, info, { namespace }, take, signal),
-    ))
-      ? null
-      : found;
+    const list = () => listWhole(this.#ports.cluster, info, { namespace }, take, signal);
+    const failure = await this.#paced(signal, list);
+    return failure ? null : found;
   }
 
   #paced<T>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {

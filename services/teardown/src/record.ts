@@ -11,11 +11,11 @@ import { kindNamed, objectNamed, rowOf } from '@sexton/state';
 import type { Preparation } from './prepare.ts';
 import type { Probe, ProbeResult } from './probe.ts';
 
-export type Mandate = Pick<EntryOf<'teardown'>, 'by' | 'sources' | 'consent'>;
+export type Invocation = Pick<EntryOf<'teardown'>, 'by' | 'sources' | 'consent'>;
 
 /** Records the objects as they were found, and the plan. No cursor and no coverage moves. Returns the teardown's position. */
-export function recordPlan(log: Appender, preparation: Preparation, mandate: Mandate): number {
-  const { survey, plan, inputDigest, resumes, basis, listedAt, probeResults, probe } = preparation;
+export function recordPlan(log: Appender, preparation: Preparation, invocation: Invocation): number {
+  const { planInput, plan, inputDigest, resumes, basis, listedAt, probeResults, probe } = preparation;
   for (const info of [...new Set(plan.steps.map(({ kind }) => kind))].flatMap(
     (kind) => probe.infoOf(kind) ?? [],
   )) {
@@ -38,11 +38,11 @@ export function recordPlan(log: Appender, preparation: Preparation, mandate: Man
   return log.add({
     type: 'teardown',
     decider: DECIDER_VERSION,
-    ...mandate,
+    ...invocation,
     inputDigest,
     resumes: resumes?.position ?? null,
     listedAt,
-    survey,
+    survey: planInput,
     plan,
   });
 }

@@ -3,7 +3,7 @@ import type { TeardownResult } from '@sexton/model';
 import { DeadWebhooks } from './dead-webhooks.ts';
 import { type Ending, endingsOfRun } from './endings.ts';
 import type { Preparation } from './prepare.ts';
-import { type Mandate, recordPlan } from './record.ts';
+import { type Invocation, recordPlan } from './record.ts';
 import { isInTheWay, type Tracked } from './tracked.ts';
 import { type Progress, type RunPorts, Wave } from './wave.ts';
 
@@ -17,7 +17,7 @@ export interface Report {
   readonly endings: readonly Ending[];
 }
 
-export interface RunOptions extends Mandate {
+export interface RunOptions extends Invocation {
   readonly timeoutMs: number;
   onProgress(progress: Progress): void;
 }
@@ -26,19 +26,19 @@ export interface RunOptions extends Mandate {
 export function runTeardown(
   given: Omit<RunPorts, 'probe'>,
   preparation: Preparation,
-  { timeoutMs, onProgress, ...mandate }: RunOptions,
+  { timeoutMs, onProgress, ...invocation }: RunOptions,
   interruption: AbortSignal,
 ): Promise<Report> {
   const ports = { ...given, probe: preparation.probe };
   const { store } = ports;
-  const { plan, survey, listedAt, probeResults, probe } = preparation;
+  const { plan, planInput, listedAt, probeResults, probe } = preparation;
   const deadline = abortingAfter(ports, timeoutMs, interruption);
   return runCommand(ports.executor, deadline.signal, async () => {
-    const position = await store.append((log) => recordPlan(log, preparation, mandate));
+    const position = await store.append((log) => recordPlan(log, preparation, invocation));
     const parts = {
       ports,
       teardown: position,
-      skipLists: survey.protection.skipLists,
+      skipLists: planInput.protection.skipLists,
       listedAt,
       deadWebhooks: new DeadWebhooks(plan.steps, probeResults, probe),
       onProgress,

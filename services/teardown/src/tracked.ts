@@ -6,8 +6,9 @@ import {
   digText,
   type Identity,
   type Instant,
-  joinKind,
+  kindDefinedIn,
   NAMESPACE,
+  nameOf,
   type Observation,
   parseJson,
   type Step,
@@ -26,7 +27,7 @@ export interface Tracked {
   readonly isDependent: boolean;
   state: 'due' | 'going' | 'gone' | 'held' | 'refused';
   /** What it was held for, or what last went wrong. */
-  trouble: StepReason | undefined;
+  problem: StepReason | undefined;
   finalizers: readonly string[];
   /** For a Namespace or a CRD, what is left of its contents. */
   remarks: string;
@@ -37,36 +38,25 @@ export interface Tracked {
   retryAt: Instant;
 }
 
+/** A step's own object, if it is to be deleted, and the dependents that it waits for. */
 export function track(step: Step): Tracked[] {
-  const { kind, namespace, name, uid, action, awaits } = step;
-  const fresh = {
+  const start = (object: Identity, isDependent: boolean, owner?: Tracked): Tracked => ({
+    object,
     step,
-    trouble: undefined,
+    owner,
+    isDependent,
+    state: isDependent ? 'going' : 'due',
+    problem: undefined,
     finalizers: [],
     remarks: '',
     hasSuccessor: false,
     failures: 0,
     failedCalls: [],
     retryAt: '',
-  };
-  const own: Tracked[] =
-    uid !== null && action === 'delete'
-      ? [
-          {
-            ...fresh,
-            object: { kind, namespace, name, uid },
-            owner: undefined,
-            isDependent: false,
-            state: 'due',
-          },
-        ]
-      : [];
-  return [
-    ...own,
-    ...awaits.map(
-      (object): Tracked => ({ ...fresh, object, owner: own[0], isDependent: true, state: 'going' }),
-    ),
-  ];
+  });
+  const { uid, action, awaits } = step;
+  const own = uid !== null && action === 'delete' ? [start({ ...nameOf(step), uid }, false)] : [];
+  return [...own, ...awaits.map((object) => start(object, true, own[0]))];
 }
 
 /** The dependent of an object that stays, stays. */
@@ -76,18 +66,18 @@ export function isAwaited({ state, owner }: Tracked): boolean {
 
 /** Whether it keeps the next wave from beginning. */
 export function isInTheWay(each: Tracked): boolean {
-  const { state, trouble } = each;
+  const { state, problem } = each;
   return (
-    isAwaited(each) || state === 'refused' || (state === 'held' && !(trouble && isReasonToKeep(trouble)))
+    isAwaited(each) || state === 'refused' || (state === 'held' && !(problem && isReasonToKeep(problem)))
   );
 }
 
-export function describeWait({ finalizers, remarks, trouble }: Tracked): string {
+export function describeWait({ finalizers, remarks, problem }: Tracked): string {
   const cause =
     finalizers.length > 0
       ? `It waits for the ${finalizers.length > 1 ? 'finalizers' : 'finalizer'} ${finalizers.join(', ')}.`
       : 'It has not been seen to go.';
-  return [cause, remarks, trouble?.detail].filter(Boolean).join(' ');
+  return [cause, remarks, problem?.detail].filter(Boolean).join(' ');
 }
 
 /** What holds an object. A Namespace has a second list of finalizers, and a container waits for its contents. */
@@ -100,21 +90,12 @@ export async function obstaclesIn(
   if (!terminating || (kind !== NAMESPACE && kind !== CRD)) return { finalizers, remarks: '' };
   const container = parseJson(body);
   if (kind === CRD) {
-    const defined = joinKind(
-      digText(container, 'spec', 'names', 'kind') ?? '',
-      digText(container, 'spec', 'group') ?? '',
-    );
-    const left = await probe.withFinalizers(defined, signal);
+    const left = await probe.withFinalizers(kindDefinedIn(container), signal);
     const named = left
       .slice(0, MAX_NAMED)
       .map((each) => `${describeObject(each)} waits for ${each.finalizers.join(', ')}.`);
-    return {
-      finalizers,
-      remarks: [
-        ...named,
-        ...(left.length > MAX_NAMED ? [`So do ${left.length - MAX_NAMED} more.`] : []),
-      ].join(' '),
-    };
+    if (left.length > MAX_NAMED) named.push(`So do ${left.length - MAX_NAMED} more.`);
+    return { finalizers, remarks: named.join(' ') };
   }
   const remarks = digList(container, 'status', 'conditions').flatMap((each) =>
     digText(each, 'status') === 'True' ? `${digText(each, 'message')}.` : [],

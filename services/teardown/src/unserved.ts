@@ -6,8 +6,8 @@ import {
   digText,
   isCustomKind,
   type JsonObject,
-  joinKind,
   type Kind,
+  kindDefinedIn,
   type Lookup,
   type Named,
   splitKind,
@@ -56,7 +56,7 @@ export async function lookUpUnserved(
     if (probed.type === 'absent') return { type: 'absent', reason: 'crd-gone' };
     return probed.type === 'present' ? notServed(crd) : unconfirmed(probed.message);
   }
-  // Nothing says that the kind ever existed. Beside one that is spelled much like it, it is a slip.
+  // Nothing says that the kind ever existed. Beside one that is spelled much like it, it is taken for a typo.
   const definition = await definitionAmongAll(cluster, probe, kind, signal);
   if (typeof definition === 'string') return notServed(definition);
   if (definition) return unconfirmed(definition.message);
@@ -73,11 +73,8 @@ async function definitionAmongAll(
   if (!info) return { message: 'It does not serve CRDs either.' };
   let definition: string | undefined;
   const take = (crd: JsonObject): undefined => {
-    const defined = joinKind(
-      digText(crd, 'spec', 'names', 'kind') ?? '',
-      digText(crd, 'spec', 'group') ?? '',
-    );
-    if (defined.toLowerCase() === kind.toLowerCase()) definition = digText(crd, 'metadata', 'name');
+    if (kindDefinedIn(crd).toLowerCase() === kind.toLowerCase())
+      definition = digText(crd, 'metadata', 'name');
   };
   const failure = await listWhole(cluster, info, { namespace: '' }, take, signal);
   return definition ?? failure;

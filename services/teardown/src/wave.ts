@@ -1,11 +1,17 @@
 import {
+  areListsStale,
   holdsOn,
-  needsLookAround,
   objectsOfWave,
   remainingBefore,
   teardownController,
 } from '@sexton/controllers';
-import { closeAttemptsInTheWay, type Execution, type Executor, type Store } from '@sexton/engine';
+import {
+  type Appender,
+  closeAttemptsInTheWay,
+  type Execution,
+  type Executor,
+  type Store,
+} from '@sexton/engine';
 import { isContainer } from '@sexton/guards';
 import {
   addressOf,
@@ -16,6 +22,7 @@ import {
   DEAD_WEBHOOK,
   DECIDER_VERSION,
   describeObject,
+  type EntryOf,
   elapsedMs,
   type Failure,
   type Instant,
@@ -28,8 +35,7 @@ import {
 import pLimit from 'p-limit';
 import { type DeadWebhooks, uncallableWebhookIn } from './dead-webhooks.ts';
 import { listAffected } from './list-affected.ts';
-import type { ClusterPorts } from './ports.ts';
-import { CONCURRENT_REQUESTS, type Probe } from './probe.ts';
+import { type ClusterPorts, CONCURRENT_REQUESTS, type Probe } from './probe.ts';
 import { readerOf, recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
@@ -78,7 +84,7 @@ export class Wave {
   }
 
   get isPaused(): boolean {
-    return this.tracked.some(({ trouble }) => trouble?.reason === 'paused');
+    return this.tracked.some(({ problem }) => problem?.reason === 'paused');
   }
 
   async run(signal: AbortSignal): Promise<void> {
@@ -87,16 +93,16 @@ export class Wave {
     for (let polls = 1; !signal.aborted; polls += 1) {
       this.#report();
       const due = this.tracked.filter(({ state, retryAt }) => state === 'due' && retryAt <= clock.now());
-      if (due.length > 0 && (await this.#lookAroundIfDue(signal))) await this.#delete(due, signal);
+      if (due.length > 0 && (await this.#beginOrRelist(signal))) await this.#delete(due, signal);
       await this.poll(signal);
       if (this.isPaused || !this.tracked.some(isAwaited)) break;
-      await this.#takeOnDeadWebhooks(elapsedMs(begunAt, clock.now()) >= SLOW_FINALIZER_MS, signal);
+      await this.#pullInDeadWebhooks(elapsedMs(begunAt, clock.now()) >= SLOW_FINALIZER_MS, signal);
       await clock.sleep(backoffMs(POLL, polls, random()), signal);
     }
     this.#report();
   }
 
-  /** A reply that says "deleted" is not taken for it: only a read is. */
+  /** An object counts as gone only once a read shows it, whatever the reply to its deletion said. */
   async poll(signal: AbortSignal): Promise<void> {
     const { store, probe } = this.#parts.ports;
     const awaited = this.tracked.filter((each) => isAwaited(each) && each.owner?.state !== 'due');
@@ -114,15 +120,12 @@ export class Wave {
     for (const { each, probed } of seen) {
       if (probed.type === 'failed') {
         if (each.state === 'going')
-          each.trouble = { reason: probed.reason, detail: `Reading it fails: ${probed.message}` };
+          each.problem = { reason: probed.reason, detail: `Reading it fails: ${probed.message}` };
       } else if (probed.type === 'present' && probed.observation.facts.uid === each.object.uid) {
         const { owners, terminating } = probed.observation.facts;
-        Object.assign(
-          each,
-          await obstaclesIn(probed.observation, probe, signal),
-          each.state === 'going' && { trouble: undefined },
-        );
-        // Someone has cut it loose, so it will not go.
+        Object.assign(each, await obstaclesIn(probed.observation, probe, signal));
+        if (each.state === 'going') each.problem = undefined;
+        // Someone has removed its owners, so it will not go.
         if (each.isDependent && !terminating && owners.length === 0) each.state = 'gone';
       } else {
         [each.state, each.hasSuccessor] = ['gone', probed.type === 'present'];
@@ -131,10 +134,8 @@ export class Wave {
   }
 
   async #delete(due: readonly Tracked[], signal: AbortSignal): Promise<void> {
-    const {
-      ports: { executor, probe },
-      teardown,
-    } = this.#parts;
+    const { teardown } = this.#parts;
+    const { executor, probe } = this.#parts.ports;
     const options = { signal, reader: readerOf(probe) };
     const types = await pLimit(CONCURRENT_REQUESTS / BATCH_SIZE).map(batchesOf(due, BATCH_SIZE), (batch) => {
       const steps = batch.map(({ object: { uid } }) => ({ teardown, uid }));
@@ -147,7 +148,7 @@ export class Wave {
   #note(each: Tracked, execution: Execution = { type: 'later' }): Execution['type'] {
     if (execution.type === 'held') {
       const { reason, detail } = execution.verdict;
-      [each.state, each.trouble] = ['held', { reason, detail }];
+      [each.state, each.problem] = ['held', { reason, detail }];
     } else if (execution.type === 'unreadable') {
       this.#noteFailure(each, execution.failure);
     } else if (execution.type === 'sent' && isFailure(execution.reply)) {
@@ -156,15 +157,15 @@ export class Wave {
       this.#noteFailure(each, { ...reply, ...outcome.failure }, outcome.retryAt);
       each.failedCalls = [...each.failedCalls, uncallableWebhookIn(reply.message) ?? []].flat();
     } else if (execution.type !== 'later') {
-      [each.state, each.trouble] = ['going', undefined];
+      [each.state, each.problem] = ['going', undefined];
     }
     this.#report();
     return execution.type;
   }
 
   /** Moves the webhook configurations that hold this wave up into it. */
-  async #takeOnDeadWebhooks(isSlow: boolean, signal: AbortSignal): Promise<void> {
-    const { ports, teardown, deadWebhooks } = this.#parts;
+  async #pullInDeadWebhooks(isSlow: boolean, signal: AbortSignal): Promise<void> {
+    const { ports, deadWebhooks } = this.#parts;
     const { wave } = this.#place;
     if (!this.#isBegun || signal.aborted) return;
     const slow = this.tracked.filter(
@@ -172,23 +173,14 @@ export class Wave {
     );
     const steps = await deadWebhooks.blocking(wave, this.tracked, slow, signal);
     if (steps.length === 0) return;
-    await ports.store.append((log) => {
-      const uids = steps.flatMap(({ uid }) => uid ?? []);
-      log.add({
-        type: 'teardown-wave',
-        decider: DECIDER_VERSION,
-        teardown,
-        wave,
-        lookAround: null,
-        deadWebhooks: uids,
-      });
-    });
+    const uids = steps.flatMap(({ uid }) => uid ?? []);
+    await ports.store.append((log) => this.#record(log, { lookAround: null, deadWebhooks: uids }));
     this.tracked.push(...steps.flatMap((step) => track({ ...step, ...this.#place, ...DEAD_WEBHOOK })));
   }
 
   #noteFailure(each: Tracked, { reason, message, retryAfterMs }: Failure, retryAt?: Instant | null): void {
     const { clock, random } = this.#parts.ports;
-    each.trouble = { reason, detail: message };
+    each.problem = { reason, detail: message };
     each.failures += 1;
     each.retryAt =
       retryAt ?? plus(clock.now(), backoffMs(COMMAND_BACKOFF, each.failures, random(), retryAfterMs));
@@ -200,18 +192,14 @@ export class Wave {
    * Begins the wave in the log. A Namespace or a CRD takes whatever is in it by now, so it gets
    * fresh lists, as does any wave whose lists have aged. False if they cannot be had yet.
    */
-  async #lookAroundIfDue(signal: AbortSignal): Promise<boolean> {
-    const {
-      ports: { store, cluster, clock },
-      teardown,
-      skipLists,
-      listedAt,
-    } = this.#parts;
+  async #beginOrRelist(signal: AbortSignal): Promise<boolean> {
+    const { teardown, skipLists, listedAt } = this.#parts;
+    const { store, cluster, clock } = this.#parts.ports;
     const { wave } = this.#place;
     const { isStale, roots } = await store.read((snapshot) =>
       snapshot.evaluate((view) => ({
         isStale:
-          needsLookAround(view, teardown, clock.now()) ||
+          areListsStale(view, teardown, clock.now()) ||
           (!this.#isBegun && elapsedMs(listedAt, clock.now()) > MAX_READ_AGE_MS),
         roots: objectsOfWave(view, teardown, wave),
       })),
@@ -223,7 +211,7 @@ export class Wave {
         this.#noteFailure(each, discovery);
       return false;
     }
-    const surroundings =
+    const affected =
       discovery &&
       (await listAffected(this.#parts.ports, roots, { discovery, skipLists, departingGroups: [] }, signal));
     if (signal.aborted) return false;
@@ -234,22 +222,17 @@ export class Wave {
           'refused',
           `${describeObject(remaining)} exists again, so the teardown has stopped. Run it again.`,
         );
-      const lookAround = surroundings && {
-        listedAt: log.now,
-        surroundings,
-        holds: holdsOn(log.view, teardown, wave, surroundings),
-      };
-      log.add({
-        type: 'teardown-wave',
-        decider: DECIDER_VERSION,
-        teardown,
-        wave,
-        lookAround,
-        deadWebhooks: [],
-      });
+      const holds = affected ? holdsOn(log.view, teardown, wave, affected) : [];
+      const lookAround = affected && { listedAt: log.now, surroundings: affected, holds };
+      this.#record(log, { lookAround, deadWebhooks: [] });
     });
     this.#isBegun = true;
     return true;
+  }
+
+  #record(log: Appender, found: Pick<EntryOf<'teardown-wave'>, 'lookAround' | 'deadWebhooks'>): void {
+    const { teardown } = this.#parts;
+    log.add({ type: 'teardown-wave', decider: DECIDER_VERSION, teardown, wave: this.#place.wave, ...found });
   }
 
   #report(): void {

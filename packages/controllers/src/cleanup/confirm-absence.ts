@@ -48,22 +48,14 @@ export function confirmAbsence(
     const detail = `${its} now has another uid, ${read?.foundUid}.`;
     return { action: 'hold', reason: 'trigger-replaced', detail, evidence };
   }
-  const unconfirmed = (reason: 'trigger-unseen' | 'confirming'): Finding =>
-    read?.result === 'failed'
-      ? {
-          action: 'hold',
-          reason: 'trigger-unreadable',
-          detail: `Sexton cannot confirm that ${name} is gone, and keeps trying: ${read.message}`,
-          needsRead: true,
-          evidence,
-        }
-      : {
-          action: 'wait',
-          reason,
-          detail: `Sexton is confirming that ${name} is gone.`,
-          needsRead: true,
-          evidence: deletions,
-        };
+  const unconfirmed = (reason: 'trigger-unseen' | 'confirming'): Finding => {
+    if (read?.result === 'failed') {
+      const detail = `Sexton cannot confirm that ${name} is gone, and keeps trying: ${read.message}`;
+      return { action: 'hold', reason: 'trigger-unreadable', detail, needsRead: true, evidence };
+    }
+    const detail = `Sexton is confirming that ${name} is gone.`;
+    return { action: 'wait', reason, detail, needsRead: true, evidence: deletions };
+  };
 
   const earlierSince = standing?.link === link ? standing.since : null;
   const goneBy = tombstone?.goneAt ?? earlierSince ?? (read && answer === 'absent' ? read.at : null);

@@ -2,15 +2,12 @@ import { applyGuards, type Candidate, describeObjection } from '@sexton/guards';
 import {
   budgetFor,
   DECIDER_VERSION,
-  evaluateCondition,
   type Finding,
   hasStandIn,
   type Instant,
   isJsonObject,
-  matchesScope,
-  type Reason,
+  sortedBy,
   targetOf,
-  unanswered,
   type Verdict,
   whenOf,
 } from '@sexton/model';
@@ -28,22 +25,19 @@ import {
   type View,
   WHOLE,
 } from '@sexton/state';
+import { hold, none } from '../findings.ts';
+import { matchesRule } from '../match.ts';
 import { findExpired } from './expired.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { findUnwanted } from './unwanted.ts';
 
 /** Treating the body as empty would hide a keep mark. */
-const NO_BODY: Finding = {
-  action: 'hold',
-  reason: 'body-unreadable',
-  detail: 'The log has no readable body for it. Run "sexton replay".',
-};
+const NO_BODY = hold('body-unreadable', 'The log has no readable body for it. Run "sexton replay".');
 
-const NO_UID: Finding = {
-  action: 'hold',
-  reason: 'no-uid',
-  detail: 'Its API server gives it no uid or no version, so a DELETE could hit another object of its name.',
-};
+const NO_UID = hold(
+  'no-uid',
+  'Its API server gives it no uid or no version, so a DELETE could hit another object of its name.',
+);
 
 /**
  * What every rule says about one object, in order of rule name. It depends on the log, the
@@ -51,7 +45,7 @@ const NO_UID: Finding = {
  */
 export function decide(view: View, uid: string, time: Instant, decider: number = DECIDER_VERSION): Verdict[] {
   const object = rowOf(view, 'objects', uid);
-  const standings = view.rows('verdicts', uid);
+  const previous = view.rows('verdicts', uid);
   if (!object || object.goneAt || object.terminating) return [];
 
   const epoch = epochOf(view);
@@ -63,19 +57,19 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
   const body = rules.length > 0 ? bodyOf(view, uid) : null;
 
   const verdicts = rules.flatMap((rule) => {
-    const standing = standings.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
+    const standing = previous.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
     const finding = isJsonObject(body)
       ? applyRule({ view, time, decider, object, body, rule, standing })
       : NO_BODY;
     const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
     return finding ? [toVerdict(object, author, finding)] : [];
   });
-  const retractions = standings
+  const retractions = previous
     .filter(({ rule }) => !verdicts.some((verdict) => verdict.rule === rule))
     .map(({ rule, ruleVersion, mode }) =>
       toVerdict(object, { epoch, rule, ruleVersion, mode }, retract(view, object, rule)),
     );
-  return [...verdicts, ...retractions].sort((a, b) => (a.rule < b.rule ? -1 : 1));
+  return sortedBy([...verdicts, ...retractions], ({ rule }) => rule);
 }
 
 /** A GenerateRule deletes only objects whose uids it is recorded as having created. */
@@ -94,54 +88,36 @@ function applyRule(subject: Candidate): Finding | null {
 }
 
 function applyCleanupRule(subject: Candidate): Finding | null {
-  const [{ match }, when] = [subject.rule.spec, whenOf(subject.rule.spec)];
-  if (!matchesScope(match, subject.body)) return null;
-  const condition = match.condition
-    ? evaluateCondition(match.condition, subject.body, subject.object.redacted, budgetFor(subject.decider))
-    : null;
-  if (condition?.type === 'value' && !condition.value) return null;
+  const matches = matchesRule(subject.rule.spec.match, subject, budgetFor(subject.decider));
+  if (!matches) return null;
+  const when = whenOf(subject.rule.spec);
   const finding = when.triggerGone
     ? findTriggerGone(subject, when.triggerGone)
     : when.expired && findExpired(subject, when.expired);
   if (!finding) return null;
   if (hasStandIn(subject.object) && finding.action !== 'none') return NO_UID;
   // Until the condition has an answer the object is not under the rule, and no grace period runs.
-  return condition && condition.type !== 'value'
-    ? unanswered('condition', condition)
-    : applyGuards(subject, finding);
+  return matches === true ? applyGuards(subject, finding) : matches;
 }
 
 function retract(view: View, object: Row<'objects'>, name: string): Finding {
-  const because = (reason: Reason, detail: string): Finding => ({ action: 'none', reason, detail });
   const rule = ruleNamed(view, name);
-  if (!rule) return because('rule-removed', 'The rule was removed.');
-  if (!isActive(rule)) return because('rule-removed', 'The rule is no longer valid.');
-  if (object.epoch !== epochOf(view)) return because('new-epoch', describeObjection({ reason: 'new-epoch' }));
-  if (concerns(view, rule, object) && !coverageOf(view, object)) {
-    return because('out-of-view', 'Sexton no longer watches its namespace.');
-  }
+  if (!rule) return none('rule-removed', 'The rule was removed.');
+  if (!isActive(rule)) return none('rule-removed', 'The rule is no longer valid.');
+  if (object.epoch !== epochOf(view)) return none('new-epoch', describeObjection({ reason: 'new-epoch' }));
+  if (concerns(view, rule, object) && !coverageOf(view, object))
+    return none('out-of-view', 'Sexton no longer watches its namespace.');
   if (isGenerating(rule) && concerns(view, rule, object))
-    return because('wanted-again', 'Its trigger calls for it again.');
-  return because('no-longer-matches', 'The rule no longer matches it.');
+    return none('wanted-again', 'Its trigger calls for it again.');
+  return none('no-longer-matches', 'The rule no longer matches it.');
 }
 
 function toVerdict(
   object: Row<'objects'>,
   author: Pick<Verdict, 'epoch' | 'rule' | 'ruleVersion' | 'mode'>,
-  {
-    action,
-    reason,
-    detail,
-    holds,
-    link,
-    since,
-    wakeAt,
-    needsRead,
-    needsList,
-    radius,
-    evidence = [],
-  }: Finding,
+  finding: Finding,
 ): Verdict {
+  const { action, reason, detail, holds, link, since, wakeAt, needsRead, needsList, radius } = finding;
   return {
     epoch: author.epoch,
     rule: author.rule,
@@ -161,7 +137,7 @@ function toVerdict(
     evidence: [
       { role: 'rule', position: author.ruleVersion },
       { role: 'object', position: object.position },
-      ...evidence,
+      ...(finding.evidence ?? []),
     ],
   };
 }

@@ -8,41 +8,28 @@ import {
   ownExpiryOf,
   plus,
 } from '@sexton/model';
+import { hold, none } from '../findings.ts';
 
 /** `when.expired`: the object has reached the rule's age, or the end of the life that it asks for. */
 export function findExpired(subject: Candidate, { after }: ExpirySource): Finding | null {
   const { createdAt } = subject.object;
-  if (createdAt === null) {
-    return { action: 'hold', reason: 'age-unknown', detail: 'It has no readable creationTimestamp.' };
-  }
+  if (createdAt === null) return hold('age-unknown', 'It has no readable creationTimestamp.');
   if (after !== undefined)
     return findAt(subject, plus(createdAt, durationMs(after)), `It is older than ${after}.`);
 
   const own = ownExpiryOf(subject.body, createdAt);
-  switch (own?.type) {
-    case 'at':
-      return findAt(subject, own.at, `It expired at ${own.at} (${own.mark}).`);
-    case 'never':
-      return { action: 'none', reason: 'not-expired', detail: `It never expires (${own.mark}).` };
-    case 'unreadable':
-      return {
-        action: 'hold',
-        reason: 'ttl-invalid',
-        detail: `Sexton cannot read ${own.mark}. Write ${own.expected}.`,
-      };
-    default:
-      return null;
-  }
+  if (!own) return null;
+  if (own.type === 'at') return findAt(subject, own.at, `It expired at ${own.at} (${own.mark}).`);
+  return own.type === 'never'
+    ? none('not-expired', `It never expires (${own.mark}).`)
+    : hold('ttl-invalid', `Sexton cannot read ${own.mark}. Write ${own.expected}.`);
 }
 
 function findAt({ object, rule, standing, time }: Candidate, expiresAt: Instant, fact: string): Finding {
-  if (time < expiresAt)
-    return {
-      action: 'none',
-      reason: 'not-expired',
-      detail: `It expires at ${expiresAt}.`,
-      wakeAt: expiresAt,
-    };
+  if (time < expiresAt) {
+    const detail = `It expires at ${expiresAt}.`;
+    return { action: 'none', reason: 'not-expired', detail, wakeAt: expiresAt };
+  }
 
   // An object that a rule, a label or a shortened TTL makes overdue still gets the whole grace period.
   const noticedAt = standing?.since ?? (standing?.wakeAt === expiresAt ? null : object.changedAt);

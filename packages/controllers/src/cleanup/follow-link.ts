@@ -14,16 +14,14 @@ import {
   type TriggerRef,
 } from '@sexton/model';
 import { coverageOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
+import { hold, none, wait } from '../findings.ts';
 import { confirmAbsence } from './confirm-absence.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
 export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
   const link = linkTo(subject, trigger);
-  return Object.assign(
-    {},
-    findInLog(subject, link, lookalikes, `Its ${noun}, ${describeTrigger(trigger)},`),
-    { link },
-  );
+  const its = `Its ${noun}, ${describeTrigger(trigger)},`;
+  return Object.assign({}, findInLog(subject, link, lookalikes, its), { link });
 }
 
 /** A link dates from when the log first showed it. */
@@ -43,10 +41,8 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
 
   if (!known && lookalikes.length > 0) {
     const choices = [`${trigger.kind}.v1`, ...lookalikes].join(' or ');
-    return hold(
-      'trigger-kind-unknown',
-      `Sexton never saw its trigger, whose kind is ambiguous. Write ${choices}.`,
-    );
+    const detail = `Sexton never saw its trigger, whose kind is ambiguous. Write ${choices}.`;
+    return hold('trigger-kind-unknown', detail);
   }
   const coverage = coverageOf(view, trigger);
   if (!coverage) {
@@ -57,22 +53,17 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
     return hold('trigger-kind-unwatched', `${its} is ${watchedElsewhere ? 'in' : 'of'} ${advice}`);
   }
   if (known && addressOf(known) !== addressOf(trigger))
-    return hold('link-invalid', `${its} is given the uid of ${describeObject(known)}.`, known);
-  if (known && !known.goneAt)
-    return { action: 'none', reason: 'trigger-alive', detail: `${its} exists.`, ...citing(known) };
+    return citing(known, hold('link-invalid', `${its} is given the uid of ${describeObject(known)}.`));
+  if (known && !known.goneAt) return citing(known, none('trigger-alive', `${its} exists.`));
   const successor = holder === known ? undefined : holder;
   const confirmation = confirmAbsence(subject, link, { tombstone: known, successor, coverage, its });
   // A read that found it knows more than the watch.
   if (confirmation.action === 'none') return confirmation;
   if (holder && !holder.goneAt && applies('trigger-replaced'))
-    return hold('trigger-replaced', `${its} now has another uid, ${holder.uid}.`, holder);
+    return citing(holder, hold('trigger-replaced', `${its} now has another uid, ${holder.uid}.`));
   if (coverage.state === 'blind') return { action: 'hold', ...toHold(blindTo(coverage)) };
   if (!known && coverage.livePosition === null)
-    return {
-      action: 'wait',
-      reason: 'trigger-unseen',
-      detail: `The first list of ${trigger.kind} is not complete.`,
-    };
+    return wait('trigger-unseen', `The first list of ${trigger.kind} is not complete.`);
 
   // An object of that name that was deleted before the downstream was made was not its trigger.
   const isEarlierLife = known?.goneAt && object.createdAt && known.goneAt < object.createdAt;
@@ -80,25 +71,14 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
     return hold('trigger-never-seen', `${its} is named without a uid, and Sexton never saw it.`);
   // A restore gives every object a new uid, so a trigger that went before it may be next in the backup.
   const mayBeNext = !known || (isEarlierLife && hasChange(subject.decider, 'restored-after-trigger'));
-  if (
-    mayBeNext &&
-    isRestoredFromBackup(body) &&
-    trigger.uid !== null &&
-    applies('restored-from-backup') &&
-    applies('trigger-replaced')
-  )
-    return hold(
-      'restored-from-backup',
-      `It was restored from a backup. ${its} is not there, and may be restored next.`,
-    );
-
+  const isRestored = mayBeNext && trigger.uid !== null && isRestoredFromBackup(body);
+  if (isRestored && applies('restored-from-backup') && applies('trigger-replaced')) {
+    const detail = `It was restored from a backup. ${its} is not there, and may be restored next.`;
+    return hold('restored-from-backup', detail);
+  }
   return confirmation;
 }
 
-function hold(reason: Reason, detail: string, trigger?: Row<'objects'>): Finding {
-  return { action: 'hold', reason, detail, ...(trigger && citing(trigger)) };
-}
-
-function citing({ position }: Row<'objects'>): Pick<Finding, 'evidence'> {
-  return { evidence: [{ role: 'trigger', position }] };
+function citing({ position }: Row<'objects'>, { action, reason, detail }: Finding): Finding {
+  return { action, reason, detail, evidence: [{ role: 'trigger', position }] };
 }

@@ -9,8 +9,9 @@ import {
   nameOf,
 } from '@sexton/model';
 import { bodyOf, coverageOf, definitionOf, inThisEpoch, kindNamed, objectNamed, rowOf } from '@sexton/state';
+import { none } from '../findings.ts';
 import { followLink } from './follow-link.ts';
-import { resolveLink } from './links/resolve-link.ts';
+import { resolveLink } from './resolve-link.ts';
 
 /** For a `from` that names another tool: what that tool's own policy should have deleted. */
 export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Finding | null {
@@ -25,11 +26,9 @@ export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Findin
   });
 
   if (intent.type === 'stays')
-    return citing({
-      action: 'none',
-      reason: 'orphan-intended',
-      detail: `Its policy, ${describeObject(intent.policy)}, ${intent.because}.`,
-    });
+    return citing(
+      none('orphan-intended', `Its policy, ${describeObject(intent.policy)}, ${intent.because}.`),
+    );
   if (intent.type === 'goes-with-policy') {
     const trigger = { ...nameOf(intent.policy), uid: null };
     const finding = followLink(subject, { trigger, lookalikes: [] }, 'policy');

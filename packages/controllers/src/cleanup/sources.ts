@@ -7,7 +7,7 @@ export function withVerdict(where: Where<'verdicts'>): Scan {
   return { table: 'verdicts', where };
 }
 
-/** The objects with a verdict that the guards have a say in. */
+/** The objects with a verdict to which the guards apply. */
 function underWay(where: Where<'verdicts'> = {}): Scan {
   return withVerdict({ ...where, action: { in: ['wait', 'hold', 'dry-run', 'delete'] } });
 }
@@ -15,7 +15,7 @@ function underWay(where: Where<'verdicts'> = {}): Scan {
 /** Which verdicts a record can change. Whatever `decide` comes to read needs an entry here. */
 export const CLEANUP_SOURCES: readonly Source[] = [
   { affectedBy: relativesOf, onlyWhile: underWay() },
-  { affectedBy: (changes, view) => [...namedIn(changes), ...turningPoints(changes, view)] },
+  { affectedBy: (changes, view) => [...namedIn(changes), ...flippedStates(changes, view)] },
   { affectedBy: (changes) => [...policyScans(changes), ...triggerScans(changes)] },
 ];
 
@@ -25,7 +25,7 @@ function namedIn({ entries, rules }: Changes): (string | Scan)[] {
     switch (entry.type) {
       case 'observed':
         return matched.has(entry.kind) ? [entry.uid] : [];
-      // One rule's attempt changes what another knows of a fight.
+      // One rule's attempt changes another's count for the `recreated` guard.
       case 'attempt':
         return entry.effect === 'delete' && rules.length > 1 ? [entry.uid] : [];
       case 'rule':
@@ -62,7 +62,7 @@ function namedIn({ entries, rules }: Changes): (string | Scan)[] {
 }
 
 /** What matters only when it flips: whether a kind is watched at all, the clocks agree, or a rule is over budget. */
-function turningPoints({ entries, rules, after }: Changes, view: View): Scan[] {
+function flippedStates({ entries, rules, after }: Changes, view: View): Scan[] {
   const matched = new Set(rules.flatMap(({ kinds }) => kinds));
   const kinds = entries.flatMap((entry) =>
     entry.type === 'coverage' && matched.has(entry.kind) ? entry.kind : [],

@@ -3,15 +3,15 @@ import {
   addressOf,
   describeObject,
   durationMs,
+  type Evidence,
   type Finding,
   hasChange,
   identityOf,
-  isJsonObject,
   latest,
   plus,
   type Reason,
 } from '@sexton/model';
-import { bodyOf, type GenerateRule, inThisEpoch, type Row, rowOf } from '@sexton/state';
+import { type GenerateRule, inThisEpoch, type Row, rowOf } from '@sexton/state';
 import { desiredStateOf } from '../desired-state/desired-state.ts';
 import { followLink, linkTo } from './follow-link.ts';
 
@@ -36,11 +36,8 @@ export function findUnwanted(
 function findCause(subject: Candidate, rule: GenerateRule, identity: Row<'generated'>): Finding | null {
   const { view, object } = subject;
   if (rule.removed) {
-    const finding = afterGrace(
-      subject,
-      'rule-deleted',
-      'Its rule was removed, and has onRuleDelete: Delete.',
-    );
+    const fact = 'Its rule was removed, and has onRuleDelete: Delete.';
+    const finding = afterGrace(subject, 'rule-deleted', fact);
     if (!rule.removalDoubt || !hasChange(subject.decider, 'rule-missing')) return finding;
     return { ...finding, doubt: { reason: 'rule-missing', removal: rule.removalDoubt } };
   }
@@ -51,10 +48,7 @@ function findCause(subject: Candidate, rule: GenerateRule, identity: Row<'genera
   const its = `Its trigger, ${describeObject(trigger)},`;
   if (trigger.terminating)
     return afterGrace(subject, 'trigger-terminating', `${its} is being deleted.`, trigger);
-  const body = bodyOf(view, trigger.uid);
-  const desired = isJsonObject(body)
-    ? desiredStateOf(view, rule, { object: trigger, body }, subject.decider)
-    : null;
+  const desired = desiredStateOf(subject, rule, trigger);
   if (desired?.type === 'unmatched')
     return afterGrace(subject, 'trigger-unmatched', `${its} no longer matches the rule.`, trigger);
   if (desired?.type !== 'objects' || desired.objects.some((each) => addressOf(each) === addressOf(object)))
@@ -68,12 +62,8 @@ function afterGrace(subject: Candidate, reason: Reason, fact: string, trigger?: 
   const since = previousVerdict(subject, link)?.since ?? latest(rule.at, trigger?.changedAt);
   const graceMs = durationMs(rule.spec.grace);
   const dueAt = plus(since, graceMs);
-  const known = {
-    link,
-    since,
-    evidence: trigger ? [{ role: 'trigger' as const, position: trigger.position }] : [],
-  };
+  const evidence: Evidence[] = trigger ? [{ role: 'trigger', position: trigger.position }] : [];
   return graceMs > 0 && time < dueAt
-    ? { action: 'wait', reason: 'grace', detail: fact, wakeAt: dueAt, ...known }
-    : { action: 'delete', reason, detail: fact, ...known };
+    ? { action: 'wait', reason: 'grace', detail: fact, wakeAt: dueAt, link, since, evidence }
+    : { action: 'delete', reason, detail: fact, link, since, evidence };
 }

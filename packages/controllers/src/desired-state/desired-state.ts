@@ -1,13 +1,8 @@
-import {
-  addressOf,
-  budgetFor,
-  describeObject,
-  evaluateCondition,
-  matchesScope,
-  unanswered,
-} from '@sexton/model';
-import { type GenerateRule, lineageOf, type View } from '@sexton/state';
-import { RenderError, type Rendered, render, type Trigger } from './render.ts';
+import type { Candidate } from '@sexton/guards';
+import { addressOf, budgetFor, describeObject, isJsonObject } from '@sexton/model';
+import { bodyOf, type GenerateRule, lineageOf, type Row } from '@sexton/state';
+import { matchesRule } from '../match.ts';
+import { RenderError, type Rendered, render } from './render.ts';
 
 /** What a rule wants for a trigger. While it is `stopped`, nothing of theirs is created, changed or deleted. */
 export type DesiredState =
@@ -15,21 +10,18 @@ export type DesiredState =
   | { readonly type: 'stopped'; readonly reason: 'template-failed' | 'loop'; readonly detail: string }
   | { readonly type: 'objects'; readonly objects: readonly Rendered[] };
 
+/** Null if the log has no readable body for the trigger. */
 export function desiredStateOf(
-  view: View,
+  { view, decider }: Pick<Candidate, 'view' | 'decider'>,
   { name, kinds, spec, removed }: GenerateRule,
-  trigger: Trigger,
-  decider: number,
-): DesiredState {
-  const { object, body } = trigger;
-  if (removed || !kinds.includes(object.kind) || !matchesScope(spec.match, body))
-    return { type: 'unmatched' };
-  const budget = budgetFor(decider);
-  const condition = spec.match.condition
-    ? evaluateCondition(spec.match.condition, body, object.redacted, budget)
-    : null;
-  if (condition?.type === 'value' && !condition.value) return { type: 'unmatched' };
-  if (condition && condition.type !== 'value') return failed(unanswered('condition', condition).detail);
+  object: Row<'objects'>,
+): DesiredState | null {
+  const body = bodyOf(view, object.uid);
+  if (!isJsonObject(body)) return null;
+  const context = { rule: name, object, body, budget: budgetFor(decider), decider };
+  const matches = !removed && kinds.includes(object.kind) && matchesRule(spec.match, context, context.budget);
+  if (!matches) return { type: 'unmatched' };
+  if (matches !== true) return failed(matches.detail);
 
   const lineage = lineageOf(view, object.uid);
   if (lineage.includes(name)) {
@@ -40,12 +32,10 @@ export function desiredStateOf(
 
   const objects: Rendered[] = [];
   for (const [index, template] of spec.generate.entries()) {
-    try {
-      objects.push(render(view, name, template, index, trigger, budget, decider));
-    } catch (error) {
-      if (!(error instanceof RenderError)) throw error;
-      return failed(`generate[${index}] cannot be rendered. ${error.message}`);
-    }
+    const result = render(view, template, index, context);
+    if (result instanceof RenderError)
+      return failed(`generate[${index}] cannot be rendered. ${result.message}`);
+    objects.push(result);
   }
   const addresses = objects.map(addressOf);
   const twin = objects.find((each, index) => addresses.indexOf(addressOf(each)) < index);

@@ -1,3 +1,4 @@
+import type { Candidate } from '@sexton/guards';
 import {
   annotate,
   type Budget,
@@ -27,7 +28,7 @@ import {
   secretsByFirstCheck,
   type Template,
 } from '@sexton/model';
-import { kindNamed, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import { kindNamed, rowOf, type View, WHOLE } from '@sexton/state';
 
 /** What a template comes to for one trigger. */
 export interface Rendered extends ObjectName {
@@ -37,13 +38,16 @@ export interface Rendered extends ObjectName {
   readonly digest: string;
 }
 
-export interface Trigger {
-  readonly object: Row<'objects'>;
-  readonly body: JsonObject;
+/** One rule, applied to one trigger. All of the rule's expressions share the budget. */
+interface RenderContext extends Pick<Candidate, 'object' | 'body' | 'decider'> {
+  readonly rule: string;
+  readonly budget: Budget;
 }
 
 /** Its message can follow "it cannot be rendered:". */
 export class RenderError extends Error {}
+
+type Manifest = JsonObject & { metadata: JsonObject };
 
 interface Result {
   readonly from: readonly unknown[];
@@ -56,72 +60,57 @@ const results = new WeakMap<JsonObject, WeakMap<Template, Result>>();
 
 export function render(
   view: View,
-  rule: string,
   template: Template,
   index: number,
-  trigger: Trigger,
-  budget: Budget,
-  decider: number,
-): Rendered {
+  context: RenderContext,
+): Result['outcome'] {
+  const { rule, body, budget, decider } = context;
   const info = kindNamed(view, kindOf(template.apiVersion, template.kind));
   const redactedFields = rowOf(view, 'cluster', WHOLE)?.redactedFields;
   const from = [info, redactedFields, rule, index, decider, budget.spent];
-  let result = results.get(trigger.body)?.get(template);
+  let result = results.get(body)?.get(template);
   if (!result?.from.every((each, place) => each === from[place])) {
-    const outcome = orRenderError(() => ({
-      template: index,
-      ...renderAfresh(rule, template, trigger, info, redactedFields ?? [], budget, decider),
-    }));
+    let outcome: Result['outcome'];
+    try {
+      outcome = { template: index, ...renderAfresh(template, info, redactedFields ?? [], context) };
+    } catch (error) {
+      if (!(error instanceof RenderError)) throw error;
+      outcome = error;
+    }
     result = { from, outcome, spent: budget.spent };
-    results.set(trigger.body, (results.get(trigger.body) ?? new WeakMap()).set(template, result));
+    results.set(body, (results.get(body) ?? new WeakMap()).set(template, result));
   }
   budget.spent = result.spent;
-  if (result.outcome instanceof RenderError) throw result.outcome;
   return result.outcome;
-}
-
-function orRenderError(run: () => Rendered): Rendered | RenderError {
-  try {
-    return run();
-  } catch (error) {
-    if (error instanceof RenderError) return error;
-    throw error;
-  }
 }
 
 /** Placeholders are filled in within the parsed template, a value at a time, so none can change its shape. */
 function renderAfresh(
-  rule: string,
   template: Template,
-  trigger: Trigger,
   info: KindInfo | undefined,
   redactedFields: readonly RedactedField[],
-  budget: Budget,
-  decider: number,
+  context: RenderContext,
 ): Omit<Rendered, 'template'> {
+  const { rule, object: trigger, decider } = context;
   const kind = kindOf(template.apiVersion, template.kind);
   const fault = info ? misspelling(template, info) : `The cluster has no ${kind}.`;
   if (fault) throw new RenderError(fault);
 
   const { status: _, metadata: given, ...rest } = template;
   const metadata = Object.fromEntries(Object.entries(given).filter(([key]) => OWN_METADATA.includes(key)));
-  const manifest = fill({ ...rest, metadata } as JsonObject, trigger, budget) as JsonObject & {
-    metadata: JsonObject;
-  };
-  const home = trigger.object.kind === NAMESPACE ? trigger.object.name : trigger.object.namespace;
+  const manifest = fill({ ...rest, metadata } as JsonObject, context) as Manifest;
+  const home = trigger.kind === NAMESPACE ? trigger.name : trigger.namespace;
   const name = String(manifest.metadata.name);
   const namespace = info?.namespaced ? String(manifest.metadata.namespace ?? home) : '';
   if (!OBJECT_NAME.test(name)) throw new RenderError(`"${clip(name, 80)}" cannot be an object's name.`);
+  if (info?.namespaced && namespace === '')
+    throw new RenderError('It has no namespace, and nor has its trigger.');
   if (info?.namespaced && !NAMESPACE_NAME.test(namespace))
-    throw new RenderError(
-      namespace === ''
-        ? 'It has no namespace, and nor has its trigger.'
-        : `"${clip(namespace, 80)}" cannot be a namespace.`,
-    );
+    throw new RenderError(`"${clip(namespace, 80)}" cannot be a namespace.`);
 
   const { namespace: _given, ...others } = manifest.metadata;
   manifest.metadata = { ...others, name, ...(namespace !== '' && { namespace }) };
-  annotate(manifest, { [MARKS.generatedBy]: rule, [MARKS.generatedFor]: describeObject(trigger.object) });
+  annotate(manifest, { [MARKS.generatedBy]: rule, [MARKS.generatedFor]: describeObject(trigger) });
   const text = canonicalJson(manifest);
   if (text.length > MAX_MANIFEST_LENGTH) throw new RenderError('It comes to over 256 KB.');
   // Drift could not be seen in a value that is redacted. So what counts as a secret is part of this verdict.
@@ -133,19 +122,17 @@ function renderAfresh(
 }
 
 /** As in a manifest that kubectl sends, a field that is null is one that is not set. */
-function fill(value: Json, trigger: Trigger, budget: Budget): Json {
-  if (typeof value === 'string') return value.includes('${') ? fillText(value, trigger, budget) : value;
-  if (Array.isArray(value)) return value.map((item) => fill(item, trigger, budget));
+function fill(value: Json, context: RenderContext): Json {
+  if (typeof value === 'string') return value.includes('${') ? fillText(value, context) : value;
+  if (Array.isArray(value)) return value.map((item) => fill(item, context));
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).flatMap(([key, item]) =>
-      item === null ? [] : [[key, fill(item, trigger, budget)]],
-    ),
+    Object.entries(value).flatMap(([key, item]) => (item === null ? [] : [[key, fill(item, context)]])),
   );
 }
 
 /** A value that is one placeholder and nothing else keeps the placeholder's type. */
-function fillText(value: string, { object, body }: Trigger, budget: Budget): Json {
+function fillText(value: string, { object, body, budget }: RenderContext): Json {
   let length = 0;
   const parts = (piecesOf(value) ?? []).map((piece) => {
     if ('text' in piece) return piece.text;

@@ -1,4 +1,4 @@
-import { blindTo, describeKeepCause, toHold } from '@sexton/guards';
+import { blindTo, type Candidate, describeKeepCause, toHold } from '@sexton/guards';
 import {
   addressOf,
   canonicalJson,
@@ -29,16 +29,24 @@ import {
   type View,
 } from '@sexton/state';
 import type { Rendered } from '../desired-state/render.ts';
+import { hold, wait } from '../findings.ts';
 import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 
 const MAX_FIELDS_NAMED = 5;
+const CREATE: WriteFinding = {
+  action: 'write',
+  verb: 'create',
+  reason: 'missing',
+  detail: 'It does not exist.',
+};
 
-/** One object that one rule wants for one trigger. */
-export interface DesiredObject {
-  readonly view: View;
-  readonly time: Instant;
-  readonly decider: number;
+/** One trigger, at one position in the log and one time. */
+export interface TriggerContext extends Pick<Candidate, 'view' | 'time' | 'decider'> {
   readonly trigger: Row<'objects'>;
+}
+
+/** One object that one rule wants for the trigger. */
+interface DesiredObject extends TriggerContext {
   readonly rule: Row<'rules'>;
   readonly wanted: Rendered;
   /** The creates for this name whose object the watch has not shown. */
@@ -55,27 +63,19 @@ export function decideDownstream(desired: DesiredObject): WriteFinding {
     return { action: 'hold', reason: 'kind-blind', detail, evidence };
   }
   if (coverage.livePosition === null)
-    return { action: 'wait', reason: 'syncing', detail: `The first list of ${wanted.kind} is not complete.` };
+    return wait('syncing', `The first list of ${wanted.kind} is not complete.`);
 
   const existing = inThisEpoch(view, objectNamed(view, wanted));
   if (existing && !existing.goneAt) return decideExisting(desired, existing);
   // A create that got no reply does not block the next one, since only one can take the name.
   const made = unseen.find(({ answered }) => answered);
   if (made) return lookFor(view, made, time);
-  return (
-    undeletable(desired) ??
-    missingNamespace(view, wanted) ?? {
-      action: 'write',
-      verb: 'create',
-      reason: 'missing',
-      detail: 'It does not exist.',
-    }
-  );
+  return undeletable(desired) ?? missingNamespace(view, wanted) ?? CREATE;
 }
 
 export function outOfView({ kind, namespace }: ObjectName): WriteFinding {
   const detail = `Sexton does not watch ${kind}${namespace && ` in ${namespace}`}. Add it to --namespaces or --watch.`;
-  return { action: 'hold', reason: 'out-of-view', detail };
+  return hold('out-of-view', detail);
 }
 
 /** An object can come and go in a gap of the watch. Once the request can no longer land, a read settles it. */
@@ -105,12 +105,7 @@ function decideExisting(
   const isLeaving =
     identity && !isOwn && isManaged(view, identity) && isGoingOrGone(view, identity.triggerUid);
   if (existing.terminating || isLeaving)
-    return {
-      action: 'wait',
-      reason: 'predecessor',
-      detail: 'An earlier object of this name has yet to go.',
-      evidence,
-    };
+    return { ...wait('predecessor', 'An earlier object of this name has yet to go.'), evidence };
   if (!isOwn) {
     const whose = identity
       ? `The rule ${identity.rule} made it, for ${describeObject(identity.trigger)}.`
@@ -132,14 +127,8 @@ function decideExisting(
     .map(({ path }) => path)
     .join(', ');
   const detail = `It differs from its template in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
-  return {
-    action: 'write',
-    verb: 'update',
-    reason: 'drifted',
-    detail,
-    change: digestOf(canonicalJson(patchFor(differences))),
-    ...own,
-  };
+  const change = digestOf(canonicalJson(patchFor(differences)));
+  return { action: 'write', verb: 'update', reason: 'drifted', detail, change, ...own };
 }
 
 function isGoingOrGone(view: View, uid: string): boolean {
@@ -155,7 +144,7 @@ function undeletable({ view, wanted, decider }: DesiredObject): WriteFinding | n
     whyProtected({ ...wanted, ...protectionMarks }, protectionOf(view), [wanted.kind]);
   if (!why) return null;
   const detail = `Sexton could never delete it again, as it ${describeKeepCause(why)}. Narrow the rule, give the template a keep mark, or change --protect and --unprotect.`;
-  return { action: 'hold', reason: 'protected', detail };
+  return hold('protected', detail);
 }
 
 function missingNamespace(view: View, { namespace: name }: ObjectName): WriteFinding | null {
@@ -164,5 +153,5 @@ function missingNamespace(view: View, { namespace: name }: ObjectName): WriteFin
   const namespace = inThisEpoch(view, objectNamed(view, address));
   if (namespace && !namespace.goneAt && !namespace.terminating) return null;
   const detail = `The namespace ${name} ${namespace && !namespace.goneAt ? 'is being deleted' : 'does not exist'}.`;
-  return { action: 'wait', reason: 'namespace-missing', detail };
+  return wait('namespace-missing', detail);
 }

@@ -1,7 +1,8 @@
 import { describeObject, FINALIZER, FINALIZER_SLOT, type WriteFinding } from '@sexton/model';
 import { attemptIn, downstreamsOf, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
+import { none } from '../findings.ts';
 
-/** The log's word, unless a request of Sexton's own may have replaced that very version. */
+/** Whether the log shows the finalizer. It is `unsure` if a request of Sexton's own may have replaced that version. */
 export function finalizerOn(
   view: View,
   { uid, finalizers, resourceVersion }: Row<'objects'>,
@@ -14,7 +15,7 @@ export function finalizerOn(
 
 /**
  * A trigger's downstreams that keep its finalizer on: all that exist or may, but for those that
- * will be let go. A rule that only rehearses holds nothing up. One that is invalid may be corrected.
+ * will be let go. A rule in DryRun mode keeps none on. An invalid rule does, as it may be corrected.
  */
 export function awaitedBy(view: View, triggerUid: string): Row<'generated'>[] {
   return downstreamsOf(view, triggerUid).filter(({ uid, rule: name }) => {
@@ -26,21 +27,13 @@ export function awaitedBy(view: View, triggerUid: string): Row<'generated'>[] {
 /** Null if there is no finalizer, and no call for one. */
 export function decideFinalizer(view: View, trigger: Row<'objects'>, isWanted: boolean): WriteFinding | null {
   const state = finalizerOn(view, trigger);
-  if (isWanted) {
-    return state === 'on'
-      ? { action: 'none', reason: 'in-place', detail: 'It has the finalizer.' }
-      : FINALIZE;
-  }
+  if (isWanted) return state === 'on' ? none('in-place', 'It has the finalizer.') : FINALIZE;
   if (state === 'off') return null;
   const [first] = awaitedBy(view, trigger.uid);
-  if (!first)
-    return {
-      action: 'write',
-      verb: 'release',
-      aim: 'release',
-      reason: 'nothing-owed',
-      detail: 'It has no downstream left to wait for.',
-    };
+  if (!first) {
+    const detail = 'It has no downstream left to wait for.';
+    return { action: 'write', verb: 'release', aim: 'release', reason: 'nothing-owed', detail };
+  }
   return {
     action: 'wait',
     reason: 'downstreams-remain',

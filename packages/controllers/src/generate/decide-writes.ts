@@ -4,14 +4,13 @@ import {
   FINALIZER_SLOT,
   type Instant,
   identityOf,
-  isJsonObject,
+  sortedBy,
   targetOf,
   toBeCreated,
   type WriteFinding,
   type WriteVerdict,
 } from '@sexton/model';
 import {
-  bodyOf,
   coverageOf,
   downstreamsOf,
   epochOf,
@@ -26,7 +25,8 @@ import {
   WHOLE,
 } from '@sexton/state';
 import { type DesiredState, desiredStateOf } from '../desired-state/desired-state.ts';
-import { decideDownstream, lookFor, outOfView } from './decide-downstream.ts';
+import { hold, none, wait } from '../findings.ts';
+import { decideDownstream, lookFor, outOfView, type TriggerContext } from './decide-downstream.ts';
 import { decideFinalizer, FINALIZE, finalizerOn } from './decide-finalizer.ts';
 
 interface Slot {
@@ -37,14 +37,10 @@ interface Slot {
 
 interface RuleMatch {
   readonly rule: GenerateRule;
-  readonly desired: DesiredState;
+  readonly desired: Exclude<DesiredState, { type: 'unmatched' }>;
 }
 
-const NOT_WANTED: WriteFinding = {
-  action: 'none',
-  reason: 'not-wanted',
-  detail: 'No rule calls for it any more.',
-};
+const NOT_WANTED = none('not-wanted', 'No rule calls for it any more.');
 const FINALIZER_FIRST: WriteFinding = {
   action: 'wait',
   verb: 'create',
@@ -61,109 +57,74 @@ export function decideWrites(
 ): WriteVerdict[] {
   const trigger = rowOf(view, 'objects', uid);
   if (!trigger || trigger.goneAt) return [];
-  const rules = view
-    .rows('rules', WHOLE)
-    .filter(isGenerating)
-    .filter(({ kinds }) => kinds.includes(trigger.kind))
-    .sort((a, b) => (a.name < b.name ? -1 : 1));
-  const standings = view.rows('writes', uid);
+  const generating = view.rows('rules', WHOLE).filter(isGenerating);
+  const rules = sortedBy(generating, ({ name }) => name).filter(({ kinds }) => kinds.includes(trigger.kind));
+  const previous = view.rows('writes', uid);
   const claimant = rowOf(view, 'triggers', uid)?.rule;
-  if (rules.length === 0 && standings.length === 0 && claimant === undefined) return [];
+  if (rules.length === 0 && previous.length === 0 && claimant === undefined) return [];
 
   const isInView = trigger.epoch === epochOf(view) && coverageOf(view, trigger);
-  const slots = isInView
-    ? slotsOf(view, time, trigger, rules, claimant, decider)
-    : unseenSlots(view, trigger, claimant);
-  const retractions = standings
+  const context = { view, time, decider, trigger };
+  const slots = isInView ? slotsOf(context, rules, claimant) : unseenSlots(context, claimant);
+  const retractions = previous
     .filter((standing) => !slots.some(({ slot }) => slot === standing.slot))
     .map(({ slot, rule, target }) => ({ slot, rule, finding: { ...NOT_WANTED, target } }));
-  return [...slots, ...retractions]
-    .map((slot) => toVerdict(view, trigger, slot))
-    .sort((a, b) => (a.slot < b.slot ? -1 : 1));
+  return sortedBy([...slots, ...retractions], ({ slot }) => slot).map((slot) => toVerdict(context, slot));
 }
 
-function slotsOf(
-  view: View,
-  time: Instant,
-  trigger: Row<'objects'>,
-  rules: readonly GenerateRule[],
-  claimant: string | undefined,
-  decider: number,
-): Slot[] {
-  const body = bodyOf(view, trigger.uid);
-  const matched = (
-    isJsonObject(body)
-      ? rules.map((rule) => ({
-          rule,
-          desired: desiredStateOf(view, rule, { object: trigger, body }, decider),
-        }))
-      : []
-  ).filter(({ desired }) => desired.type !== 'unmatched');
-  const wished = trigger.terminating ? [] : matched;
+/** `claimant` is the rule for which Sexton last decided on the trigger's finalizer. */
+function slotsOf(context: TriggerContext, rules: readonly GenerateRule[], claimant?: string): Slot[] {
+  const { view, time, trigger } = context;
+  const matched = rules.flatMap((rule) => {
+    const desired = desiredStateOf(context, rule, trigger);
+    return desired && desired.type !== 'unmatched' ? { rule, desired } : [];
+  });
   const unseen = downstreamsOf(view, trigger.uid).filter((identity) => isUnseen(view, identity));
-  const slots = wished.flatMap((each) => ruleSlots(view, time, trigger, each, unseen, decider));
+  const slots = trigger.terminating ? [] : matched.flatMap((each) => ruleSlots(context, each, unseen));
   // A create that is no longer wanted must still be settled before the finalizer can come off.
   for (const identity of unseen) {
     const slot = slotOf(identity.rule, identity);
     if (slots.some((each) => each.slot === slot)) continue;
-    slots.push({
-      slot,
-      rule: identity.rule,
-      finding: { ...lookFor(view, identity, time), target: toBeCreated(identity) },
-    });
+    const finding = { ...lookFor(view, identity, time), target: toBeCreated(identity) };
+    slots.push({ slot, rule: identity.rule, finding });
   }
-  return [...finalizerSlot(view, trigger, matched, claimant), ...slots];
+  return [...finalizerSlot(context, matched, claimant), ...slots];
 }
 
 /** A finalizer is Sexton's to remove only if one of its rules has matched the trigger. Another store's stays. */
-function finalizerSlot(
-  view: View,
-  trigger: Row<'objects'>,
-  matched: readonly RuleMatch[],
-  claimant: string | undefined,
-): Slot[] {
+function finalizerSlot(context: TriggerContext, matched: readonly RuleMatch[], claimant?: string): Slot[] {
+  const { view, trigger } = context;
   const wanting = trigger.terminating ? [] : matched.filter(({ desired }) => desired.type === 'objects');
   const isEnforced = ({ rule }: RuleMatch): boolean => rule.spec.mode === 'Enforce';
-  const wanter = wanting.find(isEnforced)?.rule.name;
-  const rule = wanter ?? claimant ?? matched.find(isEnforced)?.rule.name;
-  const finding = rule !== undefined && decideFinalizer(view, trigger, wanter !== undefined);
-  if (finding) return [{ slot: FINALIZER_SLOT, rule, finding: guarded(view, trigger, rule, finding) }];
-  const rehearser = wanting[0]?.rule.name;
-  return rehearser
-    ? [{ slot: FINALIZER_SLOT, rule: rehearser, finding: { ...FINALIZE, action: 'dry-run' } }]
+  const enforcedRule = wanting.find(isEnforced)?.rule.name;
+  const rule = enforcedRule ?? claimant ?? matched.find(isEnforced)?.rule.name;
+  const finding = rule !== undefined && decideFinalizer(view, trigger, enforcedRule !== undefined);
+  if (finding) return [{ slot: FINALIZER_SLOT, rule, finding: guarded(context, rule, finding) }];
+  const dryRunRule = wanting[0]?.rule.name;
+  return dryRunRule
+    ? [{ slot: FINALIZER_SLOT, rule: dryRunRule, finding: { ...FINALIZE, action: 'dry-run' } }]
     : [];
 }
 
 function ruleSlots(
-  view: View,
-  time: Instant,
-  trigger: Row<'objects'>,
+  context: TriggerContext,
   { rule, desired }: RuleMatch,
-  unseen: readonly Row<'generated'>[],
-  decider: number,
+  unseen: Row<'generated'>[],
 ): Slot[] {
-  if (desired.type === 'unmatched') return [];
+  const { view, time, decider, trigger } = context;
   if (desired.type === 'stopped') {
-    // Its aim makes a failure after an edit of the rule a decision of its own, in its own words.
-    const finding = {
-      action: 'hold',
-      reason: desired.reason,
-      detail: desired.detail,
-      aim: `#${rule.version}`,
-    } as const;
+    // With the rule's version as its aim, a failure after an edit is recorded as a new decision, with its own detail.
+    const finding = { ...hold(desired.reason, desired.detail), aim: `#${rule.version}` };
     return [{ slot: rule.name, rule: rule.name, finding }];
   }
   return desired.objects.map((wanted) => {
     const slot = slotOf(rule.name, wanted);
     const own = unseen.filter((identity) => slotOf(identity.rule, identity) === slot);
     const found = decideDownstream({ view, time, decider, trigger, rule, wanted, unseen: own });
-    const isRehearsed = found.action === 'write' && rule.spec.mode === 'DryRun';
-    const isEarly = found.verb === 'create' && finalizerOn(view, trigger) !== 'on';
-    const finding = isRehearsed
-      ? { ...found, action: 'dry-run' as const }
-      : isEarly
-        ? FINALIZER_FIRST
-        : guarded(view, trigger, rule.name, found);
+    let finding: WriteFinding;
+    if (found.action === 'write' && rule.spec.mode === 'DryRun') finding = { ...found, action: 'dry-run' };
+    else if (found.verb === 'create' && finalizerOn(view, trigger) !== 'on') finding = FINALIZER_FIRST;
+    else finding = guarded(context, rule.name, found);
     return {
       slot,
       rule: rule.name,
@@ -172,35 +133,25 @@ function ruleSlots(
   });
 }
 
-/** A finalizer that Sexton has lost sight of stays on the books, so that it never sticks in silence. */
-function unseenSlots(view: View, trigger: Row<'objects'>, rule: string | undefined): Slot[] {
+/** A finalizer on a trigger that Sexton can no longer see is still reported, so that it is never stuck unnoticed. */
+function unseenSlots({ view, trigger }: TriggerContext, rule: string | undefined): Slot[] {
   if (rule === undefined || finalizerOn(view, trigger) === 'off') return [];
   const finding: WriteFinding = coverageOf(view, trigger)
-    ? {
-        action: 'wait',
-        reason: 'syncing',
-        detail: 'The cluster was restored, and it has not been listed since.',
-      }
+    ? wait('syncing', 'The cluster was restored, and it has not been listed since.')
     : outOfView(trigger);
   return [{ slot: FINALIZER_SLOT, rule, finding }];
 }
 
-function guarded(view: View, trigger: Row<'objects'>, rule: string, finding: WriteFinding): WriteFinding {
+function guarded({ view, trigger }: TriggerContext, rule: string, finding: WriteFinding): WriteFinding {
   if (finding.action !== 'write') return finding;
   const pause = pauseIn(view);
   const objection = pause ?? blindAmong(view, [trigger, scopeOfRule(ruleNamed(view, rule))]);
   if (!objection) return finding;
   const evidence = [...(finding.evidence ?? []), ...(objection.evidence ?? [])];
-  return {
-    ...finding,
-    action: 'hold',
-    reason: pause ? 'paused' : 'kind-blind',
-    detail: describeObjection(objection),
-    evidence,
-  };
+  return { ...finding, ...hold(pause ? 'paused' : 'kind-blind', describeObjection(objection)), evidence };
 }
 
-function toVerdict(view: View, trigger: Row<'objects'>, { slot, rule, finding }: Slot): WriteVerdict {
+function toVerdict({ view, trigger }: TriggerContext, { slot, rule, finding }: Slot): WriteVerdict {
   const version = ruleNamed(view, rule)?.version;
   return {
     epoch: epochOf(view),

@@ -1,14 +1,13 @@
 import {
   canonicalJson,
   finalizerPatch,
-  isJsonObject,
   MARKS,
   type RequestOf,
   targetOf,
   toBeCreated,
   type WriteVerdict,
 } from '@sexton/model';
-import { bodyOf, isGenerating, rowOf, ruleNamed, slotOf, type View } from '@sexton/state';
+import { isGenerating, rowOf, ruleNamed, slotOf, type View } from '@sexton/state';
 import { desiredStateOf } from '../desired-state/desired-state.ts';
 import { differencesOf } from './decide-downstream.ts';
 import { patchFor } from './drift.ts';
@@ -24,11 +23,8 @@ export function requestFor(view: View, verdict: WriteVerdict, decider: number): 
     return { ...about, template: null, manifest: null, effect: 'patch', target: targetOf(object), patch };
   }
 
-  const [rule, body] = [ruleNamed(view, name), bodyOf(view, trigger.uid)];
-  const desired =
-    rule && isGenerating(rule) && isJsonObject(body)
-      ? desiredStateOf(view, rule, { object, body }, decider)
-      : null;
+  const rule = ruleNamed(view, name);
+  const desired = rule && isGenerating(rule) ? desiredStateOf({ view, decider }, rule, object) : null;
   const wanted = desired?.type === 'objects' && desired.objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
   const rendered = { ...about, template: wanted.template, manifest: canonicalJson(wanted.manifest) };

@@ -22,16 +22,11 @@ const WATCH_PATIENCE_MS = 5000;
 /** What stands between a sound decision to write and an attempt at this moment; null if nothing. */
 export function closedWriteGate(
   view: View,
-  {
-    trigger,
-    slot,
-    rule,
-    target,
-    ...verdict
-  }: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'change'>,
+  verdict: Pick<WriteVerdict, 'trigger' | 'slot' | 'rule' | 'target' | 'aim' | 'change'>,
   time: Instant,
   decider: number = DECIDER_VERSION,
 ): ClosedGate | null {
+  const { trigger, slot, rule, target } = verdict;
   const attempt = attemptIn(view, trigger.uid, slot);
   const object = target.uid === null ? undefined : rowOf(view, 'objects', target.uid);
   const isUnseen =
@@ -39,11 +34,9 @@ export function closedWriteGate(
     attempt.overtakenVersion === object?.resourceVersion &&
     elapsedMs(attempt.at, time) < WATCH_PATIENCE_MS;
   if (isUnseen) return { reason: 'syncing', detail: 'The watch has yet to show the last write.' };
+  const retryAt = attempt && bearsOn(attempt, verdict) ? attempt.retryAt : null;
   return (
-    backingOff(
-      attempt && { ...attempt, retryAt: bearsOn(attempt, verdict) ? attempt.retryAt : null },
-      time,
-    ) ??
+    backingOff(attempt && { result: attempt.result, retryAt }, time) ??
     staleScope(view, [target, trigger, scopeOfRule(ruleNamed(view, rule))], time) ??
     (hasChange(decider, 'current-view') ? watcherBehind(view, time) : null) ??
     (object ? doubtAbout(view, object, time) : null)

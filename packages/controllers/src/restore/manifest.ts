@@ -64,7 +64,7 @@ const SERVER_SET: Readonly<Record<Kind, (body: JsonObject) => readonly Path[]>> 
   PersistentVolume: () => ['uid', 'resourceVersion'].map((key) => ['spec', 'claimRef', key]),
 };
 
-/** These were put on it by its deletion, or for its last life. */
+/** These were put on it by its deletion, or concern only the object that was deleted. */
 const SPENT_FINALIZERS = ['foregroundDeletion', 'orphan', FINALIZER];
 
 /** Whether an object is incomplete without a redacted value. Its status is not restored, and a tool's copy of it is made again. */
@@ -80,12 +80,8 @@ export function toManifest(kind: Kind, body: JsonObject, redacted: readonly stri
   const hidden = [...new Set(redacted.flatMap((pointer) => withItsFlag(body, pointer)))].map(parsePointer);
   // From the back, so that taking an item out of a list moves none that is yet to go.
   hidden.sort((a, b) => b.join('/').localeCompare(a.join('/'), 'en', { numeric: true }));
-  for (const path of [
-    ...hidden,
-    ...OF_EVERY_KIND,
-    ...(Object.hasOwn(SERVER_SET, kind) ? (SERVER_SET[kind]?.(body) ?? []) : []),
-  ])
-    removeAt(body, path);
+  const ofKind = Object.hasOwn(SERVER_SET, kind) ? (SERVER_SET[kind]?.(body) ?? []) : [];
+  for (const path of [...hidden, ...OF_EVERY_KIND, ...ofKind]) removeAt(body, path);
   editList(body, 'finalizers', (finalizer) =>
     SPENT_FINALIZERS.includes(String(finalizer)) ? null : finalizer,
   );

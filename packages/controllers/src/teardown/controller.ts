@@ -1,7 +1,7 @@
 import type { Controller } from '@sexton/engine';
 import { LISTS_STALE } from '@sexton/guards';
 import { COMMAND_BACKOFF, DECIDER_VERSION, SLOTS } from '@sexton/model';
-import { decideStep, needsLookAround } from './decide-step.ts';
+import { areListsStale, decideStep } from './decide-step.ts';
 
 /** One object in the plan of the teardown at a position. */
 export interface TeardownStep {
@@ -15,7 +15,7 @@ export const teardownController: Controller<'teardown', TeardownStep> = {
   version: DECIDER_VERSION,
   backoff: COMMAND_BACKOFF,
   subjectOf: ({ teardown, target }) => ({ teardown, uid: target.uid }),
-  gate: (view, { teardown }, time) => (needsLookAround(view, teardown, time) ? LISTS_STALE : null),
+  gate: (view, { teardown }, time) => (areListsStale(view, teardown, time) ? LISTS_STALE : null),
 
   decide(view, { teardown, uid }, _time, version) {
     const verdict = decideStep(view, teardown, uid, version);

@@ -6,6 +6,7 @@ import {
   elapsedMs,
   hasChange,
   type Instant,
+  installationsOf,
   type LiveObject,
   MAX_READ_AGE_MS,
   type StepReason,
@@ -13,7 +14,9 @@ import {
   targetOf,
 } from '@sexton/model';
 import {
+  bodyOf,
   epochOf,
+  objectNamed,
   protectionOf,
   type Row,
   rowOf,
@@ -26,11 +29,15 @@ import {
   isClusterMade,
   isExtra,
   isReasonToKeep,
+  neededBy,
   objectionTo,
+  ofOtherInstallation,
   ownObjection,
   type TeardownLimits,
 } from './objections.ts';
-import { neededSincePlan, takenOver } from './staying.ts';
+import { isLongRunning } from './outline.ts';
+
+type StepRow = Row<'teardown_steps'>;
 
 export interface StepVerdict extends StepReason {
   readonly action: 'delete' | 'hold';
@@ -61,17 +68,42 @@ export function decideStep(
   return { action: hold ? 'hold' : 'delete', target: targetOf(object), reason, detail };
 }
 
+/** An objection to an object that another installation has taken over since the plan. */
+function takenOver(view: View, { uid, belongsTo }: StepRow): TeardownObjection | undefined {
+  return belongsTo ? ofOtherInstallation(installationsOf(bodyOf(view, uid)), belongsTo) : undefined;
+}
+
+/** An objection to an object that is needed, directly or not, by one that was to go and now stays. */
+function neededSincePlan(
+  view: View,
+  step: StepRow,
+  limits: Omit<TeardownLimits, 'staying'>,
+): TeardownObjection | undefined {
+  const users = new Set(step.neededBy);
+  for (const uid of users) {
+    const [user, object] = [stepOf(view, step.teardown, uid), rowOf(view, 'objects', uid)];
+    if (user?.action !== 'delete' || !object) continue;
+    if (object.goneAt || object.terminating) {
+      const successor = isLongRunning(user) ? objectNamed(view, user) : undefined;
+      if (successor && successor.uid !== uid && !successor.goneAt && !successor.terminating)
+        return neededBy(user);
+      continue;
+    }
+    const stays =
+      (user.hold && isReasonToKeep(user.hold)) || ownObjection(object, limits) || takenOver(view, user);
+    if (stays) return neededBy(user);
+    for (const next of user.neededBy) users.add(next);
+  }
+  return undefined;
+}
+
 /** Whether the lists behind a verdict are too old to act on. */
-export function needsLookAround(view: View, position: number, time: Instant): boolean {
+export function areListsStale(view: View, position: number, time: Instant): boolean {
   return elapsedMs(teardownAt(view, position)?.listedAt ?? time, time) > MAX_READ_AGE_MS;
 }
 
 /** An object of an earlier wave that is neither gone nor kept, and so keeps this one from starting. */
-export function remainingBefore(
-  view: View,
-  position: number,
-  wave: number,
-): Row<'teardown_steps'> | undefined {
+export function remainingBefore(view: View, position: number, wave: number): StepRow | undefined {
   return stepsOf(view, position).find(
     (step) =>
       step.action === 'delete' &&
@@ -100,7 +132,6 @@ export function holdsOn(
   position: number,
   wave: number,
   affected: AffectedObjects,
-  _decider: number = DECIDER_VERSION,
 ): (StepReason & { uid: string })[] {
   const teardown = teardownAt(view, position);
   if (!teardown) return [];
@@ -112,10 +143,8 @@ export function holdsOn(
       (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
       (step.hold && step.wave !== wave),
   );
-  const inventory = new LiveInventory(
-    affected,
-    kept.flatMap(({ uid }) => liveObjectIn(view, uid)),
-  );
+  const known = kept.flatMap(({ uid }) => liveObjectIn(view, uid));
+  const inventory = new LiveInventory(affected, known);
   const limits = {
     ...limitsOf(view, teardown),
     staying: new Map(kept.map(({ uid }) => [uid, { type: 'kept-by-plan' } as const])),

@@ -1,4 +1,5 @@
 import {
+  annotationOf,
   clip,
   dig,
   digText,
@@ -12,6 +13,7 @@ import {
   type Json,
   joinKind,
   type Kind,
+  kindDefinedIn,
   kindOf,
   NAMESPACE_NAME,
   OBJECT_NAME,
@@ -109,12 +111,8 @@ function* errorsIn(content: Json, locate: Locate): Generator<FileFinding> {
     if (value === '' && path[1] === 'namespace') continue;
     if (value === '') {
       const isGenerated = path[1] === 'name' && dig(content, 'metadata', 'generateName');
-      yield locate(
-        path,
-        isGenerated
-          ? 'With generateName, nothing says which object is meant. Give its name.'
-          : 'This field is required.',
-      );
+      const advice = 'With generateName, nothing says which object is meant. Give its name.';
+      yield locate(path, isGenerated ? advice : 'This field is required.');
       return;
     }
     if (typeof value !== 'string')
@@ -137,12 +135,7 @@ function toManifest(content: Json, locate: Locate): Manifest {
     namespace: text('metadata', 'namespace'),
     name: text('metadata', 'name'),
     dependsOn: referencesIn(content).flatMap((reference) => parseReference(reference) ?? []),
-    defines: isCrd
-      ? {
-          kind: joinKind(text('spec', 'names', 'kind'), text('spec', 'group')),
-          namespaced: text('spec', 'scope') !== 'Cluster',
-        }
-      : null,
+    defines: isCrd ? { kind: kindDefinedIn(content), namespaced: text('spec', 'scope') !== 'Cluster' } : null,
     installations: installationsOf(content),
     isFromChart: isChartManifest(content),
     handsOffMark: handsOffMarkOf(content),
@@ -151,9 +144,7 @@ function toManifest(content: Json, locate: Locate): Manifest {
 }
 
 function referencesIn(content: Json): string[] {
-  return (digText(content, 'metadata', 'annotations', DEPENDS_ON) ?? '')
-    .split(',')
-    .flatMap((each) => each.trim() || []);
+  return (annotationOf(content, DEPENDS_ON) ?? '').split(',').flatMap((each) => each.trim() || []);
 }
 
 function parseReference(reference: string): ObjectName | null {
@@ -166,13 +157,7 @@ const MAX_ERRORS_SHOWN = 50;
 
 export function refuseInput(errors: readonly FileFinding[]): void {
   if (errors.length === 0) return;
-  const more = errors.length > MAX_ERRORS_SHOWN ? [`and ${errors.length - MAX_ERRORS_SHOWN} more`] : [];
-  throw new Problem(
-    'input',
-    [
-      'The input is not valid, so nothing was deleted.',
-      ...errors.slice(0, MAX_ERRORS_SHOWN).map(formatFinding),
-      ...more,
-    ].join('\n'),
-  );
+  const lines = errors.slice(0, MAX_ERRORS_SHOWN).map(formatFinding);
+  if (errors.length > lines.length) lines.push(`and ${errors.length - lines.length} more`);
+  throw new Problem('input', ['The input is not valid, so nothing was deleted.', ...lines].join('\n'));
 }

@@ -1,5 +1,7 @@
 import {
+  API_SERVICE,
   addressOf,
+  addTo,
   CRD,
   dig,
   digList,
@@ -15,8 +17,6 @@ import { type Reference, referencesOf, secretsMadeBy } from './references.ts';
 import { accountOf, allows, type Grant, Rights } from './rights.ts';
 import { isWebhookConfiguration } from './stages.ts';
 
-const API_SERVICE: Kind = 'APIService.apiregistration.k8s.io';
-
 /** The kinds that apply to Pods by their labels, and where each has its selector. */
 const POD_SELECTORS: Readonly<Record<Kind, (spec: Json | undefined) => Json | undefined>> = {
   Service: (spec) =>
@@ -30,15 +30,9 @@ const POD_SELECTORS: Readonly<Record<Kind, (spec: Json | undefined) => Json | un
 /** For each object of an input, by address, the others that it cannot work without. */
 export function needsAmong(outlines: readonly Outline[]): Map<string, string[]> {
   const graph = new Needs(outlines);
-  return new Map(
-    outlines.map((outline) => [
-      addressOf(outline),
-      [...new Set(graph.of(outline))]
-        .filter((each) => each !== outline)
-        .map(addressOf)
-        .sort(),
-    ]),
-  );
+  const needsOf = (outline: Outline): string[] =>
+    [...new Set(graph.of(outline))].flatMap((each) => (each === outline ? [] : addressOf(each))).sort();
+  return new Map(outlines.map((outline) => [addressOf(outline), needsOf(outline)]));
 }
 
 function pairsOf(labels: Json | undefined): string[] {
@@ -56,19 +50,21 @@ class Needs {
     for (const outline of outlines) {
       const { kind, namespace, name, content } = outline;
       this.#references.set(outline, referencesOf(outline));
-      this.#file(`named ${splitKind(kind).name}/${namespace}/${name}`, outline);
-      for (const secret of secretsMadeBy(outline)) this.#file(`named Secret/${namespace}/${secret}`, outline);
+      addTo(this.#index, `named ${splitKind(kind).name}/${namespace}/${name}`, outline);
+      for (const secret of secretsMadeBy(outline))
+        addTo(this.#index, `named Secret/${namespace}/${secret}`, outline);
       const pod = podOf(outline);
       for (const label of pod ? ['', ...pairsOf(dig(pod, 'metadata', 'labels'))] : [])
-        this.#file(`runs in ${namespace} ${label}`, outline);
+        addTo(this.#index, `runs in ${namespace} ${label}`, outline);
       if (kind === CRD || kind === API_SERVICE)
-        this.#file(`serves ${digText(content, 'spec', 'group')}`, outline);
+        addTo(this.#index, `serves ${digText(content, 'spec', 'group')}`, outline);
       const account = digText(content, 'metadata', 'annotations', 'kubernetes.io/service-account.name');
-      if (kind === 'Secret' && account) this.#file(`serves ServiceAccount/${namespace}/${account}`, outline);
+      if (kind === 'Secret' && account)
+        addTo(this.#index, `serves ServiceAccount/${namespace}/${account}`, outline);
       if (kind === 'PersistentVolumeClaim')
-        this.#file(`claim ${namespace}/${name.replace(/-\d+$/, '')}`, outline);
+        addTo(this.#index, `claim ${namespace}/${name.replace(/-\d+$/, '')}`, outline);
     }
-    for (const outline of outlines) this.#fileUnderWhatItServes(outline);
+    for (const outline of outlines) this.#indexByWhatItServes(outline);
   }
 
   of(outline: Outline): Outline[] {
@@ -119,8 +115,8 @@ class Needs {
     return [...apis, ...objects];
   }
 
-  /** These name what they are for, and that does not name them. */
-  #fileUnderWhatItServes(outline: Outline): void {
+  /** Some objects name the workload or the Service that needs them, and are not named by it. */
+  #indexByWhatItServes(outline: Outline): void {
     const { kind, namespace, content } = outline;
     const selector = Object.hasOwn(POD_SELECTORS, kind) ? POD_SELECTORS[kind]?.(content.spec) : undefined;
     // Only the workloads that have the rarest of its labels need be tried.
@@ -129,24 +125,20 @@ class Needs {
       .sort((a, b) => a.length - b.length);
     for (const workload of candidates) {
       if (!matchesSelector(selector as Selector, dig(podOf(workload), 'metadata', 'labels'))) continue;
-      this.#file(`selects ${addressOf(workload)}`, outline);
-      if (kind === 'Service') this.#file(`behind ${addressOf(outline)}`, workload);
+      addTo(this.#index, `selects ${addressOf(workload)}`, outline);
+      if (kind === 'Service') addTo(this.#index, `behind ${addressOf(outline)}`, workload);
     }
     const scaled = ['kind', 'name'].map((key) => digText(content, 'spec', 'scaleTargetRef', key));
     for (const workload of this.#under(`named ${scaled[0]}/${namespace}/${scaled[1]}`))
-      this.#file(`serves ${addressOf(workload)}`, outline);
+      addTo(this.#index, `serves ${addressOf(workload)}`, outline);
     const isRoute = /^(Ingress|\w*Route)$/.test(splitKind(kind).name);
     if (!isRoute && kind !== API_SERVICE && !isWebhookConfiguration(outline)) return;
     for (const service of (this.#references.get(outline) ?? []).filter((each) => each.kind === 'Service'))
-      this.#file(`routes to ${addressOf(service)}`, outline);
+      addTo(this.#index, `routes to ${addressOf(service)}`, outline);
   }
 
   #resolve({ kind, namespace, name }: Reference): Outline[] {
     return [...new Set([namespace, ''])].flatMap((scope) => this.#under(`named ${kind}/${scope}/${name}`));
-  }
-
-  #file(key: string, outline: Outline): void {
-    if (!this.#index.get(key)?.push(outline)) this.#index.set(key, [outline]);
   }
 
   #under(key: string): Outline[] {

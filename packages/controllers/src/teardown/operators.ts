@@ -44,7 +44,7 @@ interface Workload {
  * Which workloads of an input remove the finalizers of which objects. Kubernetes does not record
  * that, so it is read from their rights: only one that may update an object can remove its finalizer.
  */
-export class Controllers {
+export class FinalizerControllers {
   readonly #workloads: readonly Workload[];
   readonly #rbac: readonly string[];
   readonly #crds: ReadonlySet<string>;

@@ -1,4 +1,4 @@
-import { installsCharts, splitInstallation } from '@sexton/model';
+import { addTo, installsCharts, splitInstallation } from '@sexton/model';
 import type { DefaultNamespace } from './resolve.ts';
 
 /** One object of the input. */
@@ -32,8 +32,7 @@ export function ownInstallations(members: readonly Member[], fallback: DefaultNa
     for (const each of member.belongsTo) {
       // Something has labelled the object since, which says nothing about whose it is.
       if (isInstance(each) && !member.stated.some(isInstance)) own.add(each);
-      else if (!statedTools.has(toolOf(each)) && !holdings.get(each)?.push(member))
-        holdings.set(each, [member]);
+      else if (!statedTools.has(toolOf(each))) addTo(holdings, each, member);
     }
   }
 

@@ -31,6 +31,10 @@ export function liveObjectOf({ found }: Pick<InputObject, 'found'>): LiveObject 
   return found.type === 'present' ? found.occupant : undefined;
 }
 
+export function liveObjectsOf(objects: readonly Pick<InputObject, 'found'>[]): LiveObject[] {
+  return objects.flatMap((each) => liveObjectOf(each) ?? []);
+}
+
 /**
  * What becomes of each object of the input. Keeping one can mean keeping others: what it needs, the
  * controller of its finalizers, and whatever would take any of those with it.

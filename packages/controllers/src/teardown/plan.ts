@@ -8,11 +8,9 @@ import {
   isCustomKind,
   type LiveObject,
   NAMESPACE,
-  type Named,
   nameOf,
   type Plan,
   type PlanInput,
-  Problem,
   type Step,
 } from '@sexton/model';
 import { type EarlyPhase, earlyPhases } from './early.ts';
@@ -21,11 +19,12 @@ import {
   departingOwners,
   leftBehind,
   liveObjectOf,
+  liveObjectsOf,
   objectsToDelete,
   planActions,
   TO_DELETE,
 } from './plan-actions.ts';
-import { byPlace, type Phase, type Place, placeOf, placesInOrder } from './stages.ts';
+import { byPlace, type Place, placeOf, placesInOrder } from './stages.ts';
 
 type Placed = Omit<Step, 'wave'> & Place;
 /** An object, and the Namespace or the CRD that takes it. */
@@ -34,13 +33,13 @@ type Content = [LiveObject, LiveObject];
 /** Which uids to delete, in which order, and what else that takes. Replay makes the plan again from the same input. */
 export function planTeardown(input: PlanInput, decider: number = DECIDER_VERSION): Plan {
   const { wanted } = input;
-  const present = wanted.flatMap((each) => liveObjectOf(each) ?? []);
+  const present = liveObjectsOf(wanted);
   const inventory = new LiveInventory(input.surroundings, present);
   const actions = planActions(input, inventory, decider);
   const toDelete = objectsToDelete(actions);
   const isFinalizersFirst = hasChange(decider, 'teardown-finalizers-first');
   const early: EarlyPhase = isFinalizersFirst ? earlyPhases(input, inventory) : () => undefined;
-  const places = requireOrder(wanted, (each) => {
+  const places = placesInOrder(wanted, (each) => {
     const live = liveObjectOf(each);
     if (live) return actions.get(each)?.action === 'delete' ? early(live) : undefined;
     // An earlier run has deleted it, and its dependents still wait for their controller.
@@ -61,29 +60,18 @@ export function planTeardown(input: PlanInput, decider: number = DECIDER_VERSION
     const [live, planned] = [liveObjectOf(each), actions.get(each) ?? TO_DELETE];
     const awaits =
       live && planned.action === 'delete' ? awaitsOf(live) : planned.action === 'keep' ? [] : each.awaited;
-    return {
-      ...nameOf(each),
-      uid: live?.uid ?? null,
-      source: each.source,
-      awaits,
-      ...placeOf(each.kind),
-      ...planned,
-      ...places.get(each),
-    };
+    const place = places.get(each) ?? placeOf(each.kind);
+    return { ...nameOf(each), uid: live?.uid ?? null, source: each.source, awaits, ...place, ...planned };
   });
   const unnamedSteps = needingControllers(contents, extras, early).map(([each, container]): Placed => {
     const detail = each.terminating
       ? `It is going already, and ${describeObject(container)} would wait for it.`
       : `It would go with ${describeObject(container)}.`;
     const planned = { action: 'delete', reason: each.terminating ? 'leaving' : 'extra', detail } as const;
-    return {
-      ...identityOf(each),
-      source: null,
-      awaits: awaitsOf(each),
-      ...placeOf(each.kind, early(each)),
-      ...planned,
-    };
+    const place = placeOf(each.kind, early(each));
+    return { ...identityOf(each), source: null, awaits: awaitsOf(each), ...place, ...planned };
   });
+  const dependents = inventory.dependentsOf(owners).filter(({ uid }) => !named.has(uid));
   const leaving = new Set(toDelete.map(addressOf));
   return {
     steps: inWaves([...namedSteps, ...unnamedSteps]),
@@ -91,10 +79,7 @@ export function planTeardown(input: PlanInput, decider: number = DECIDER_VERSION
       ...identityOf(each),
       container: describeObject(container),
     })),
-    dependents: inventory
-      .dependentsOf(owners)
-      .filter(({ uid }) => !named.has(uid))
-      .map(identityOf),
+    dependents: dependents.map(identityOf),
     leftWithFinalizers: leftBehind(input, inventory, actions).flatMap(({ controllers, objects }) =>
       objects.map((each) => ({ ...each, isStranded: controllers.some((address) => leaving.has(address)) })),
     ),
@@ -120,22 +105,6 @@ function needingControllers(
       (terminating || (extraUids.has(uid) && !ownerUids.some((owner) => extraUids.has(owner))))
     );
   });
-}
-
-export function requireOrder<Item extends Named>(
-  named: readonly Item[],
-  early: (item: Item) => Phase | undefined = () => undefined,
-): Map<Item, Place> {
-  const order = placesInOrder(named, early);
-  if ('places' in order) return order.places;
-  const lines = order.cycle.map(
-    (each, index) =>
-      `  ${each.source}: ${describeObject(each)} needs ${describeObject(order.cycle[index + 1] ?? order.cycle[0] ?? each)}`,
-  );
-  throw new Problem(
-    'input',
-    ['The depends-on annotations make a cycle, so nothing was deleted.', ...lines.slice(0, 20)].join('\n'),
-  );
 }
 
 function inWaves(steps: readonly Placed[]): Step[] {

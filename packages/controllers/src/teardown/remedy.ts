@@ -8,9 +8,10 @@ import {
   type Plan,
   type PlanInput,
   type Protection,
+  uniqueBy,
   whyProtected,
 } from '@sexton/model';
-import { liveObjectOf } from './plan-actions.ts';
+import { liveObjectsOf } from './plan-actions.ts';
 
 /** What a user must change for a plan to remove all of its input. */
 export interface Remedy {
@@ -24,37 +25,24 @@ export interface Remedy {
   readonly installations: readonly string[];
 }
 
-export function remedyFor(
-  { wanted, surroundings, protection, installations }: PlanInput,
-  { steps }: Plan,
-): Remedy {
+export function remedyFor(input: PlanInput, { steps }: Plan): Remedy {
+  const { wanted, protection, installations } = input;
   const kept = new Set(steps.filter(({ action }) => action === 'keep').map(addressOf));
   const roots = wanted.filter((each) => kept.has(addressOf(each)) && !isPartOfCluster(each));
-  const inventory = new LiveInventory(
-    surroundings,
-    wanted.flatMap((each) => liveObjectOf(each) ?? []),
-  );
-  const inTheWay = roots
-    .flatMap((each) => liveObjectOf(each) ?? [])
+  const inventory = new LiveInventory(input.surroundings, liveObjectsOf(wanted));
+  const inTheWay = liveObjectsOf(roots)
     .flatMap((root) => [root, ...inventory.takenBy(root)])
     .filter(({ terminating }) => !terminating);
-  const objects = [...new Map(inTheWay.map((each) => [each.uid, each])).values()];
+  const objects = uniqueBy(inTheWay, ({ uid }) => uid);
   const namedKinds = [...new Set(wanted.map(({ kind }) => kind))];
-  const protectedObjects = objects.filter((each) => whyProtected(each, protection, namedKinds));
-  const protectedByFlag = new Set(
-    protectedObjects.filter((each) => whyProtected(each, protection, namedKinds)?.type === 'protect-flag'),
-  );
+  const causeOf = (each: LiveObject) => whyProtected(each, protection, namedKinds)?.type;
+  const liftable = objects.filter((each) => causeOf(each) && causeOf(each) !== 'protect-flag');
+  const others = roots.flatMap(({ belongsTo }) => otherInstallations(belongsTo, installations));
   return {
     marked: objects.filter(({ keptBy }) => keptBy),
-    unprotect: [
-      ...new Set(
-        protectedObjects.flatMap((each) => (protectedByFlag.has(each) ? [] : patternFor(each, protection))),
-      ),
-    ],
-    protectedByFlag: [...protectedByFlag],
-    installations: [
-      ...new Set(roots.flatMap(({ belongsTo }) => otherInstallations(belongsTo, installations))),
-    ],
+    unprotect: [...new Set(liftable.map((each) => patternFor(each, protection)))],
+    protectedByFlag: objects.filter((each) => causeOf(each) === 'protect-flag'),
+    installations: [...new Set(others)],
   };
 }
 

@@ -1,18 +1,19 @@
 import {
   addressOf,
+  addTo,
   dig,
   digList,
   digText,
   type Json,
   matchesSelector,
   type ObjectName,
+  RBAC_GROUP,
   type Selector,
 } from '@sexton/model';
 import { type Outline, podOf } from './outline.ts';
 
-const RBAC = 'rbac.authorization.k8s.io';
-const CLUSTER_ROLE = `ClusterRole.${RBAC}`;
-const BINDINGS = [`RoleBinding.${RBAC}`, `ClusterRoleBinding.${RBAC}`];
+const CLUSTER_ROLE = `ClusterRole.${RBAC_GROUP}`;
+const BINDINGS = [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`];
 const EVERYTHING: Json = { apiGroups: ['*'], resources: ['*'], verbs: ['*'] };
 
 /** One rule of a role, and where it holds. The namespace is empty for the whole cluster. */
@@ -22,7 +23,7 @@ export interface Grant {
 }
 
 export function isRbac({ kind }: Pick<ObjectName, 'kind'>): boolean {
-  return kind === 'ServiceAccount' || kind.endsWith(`.${RBAC}`);
+  return kind === 'ServiceAccount' || kind.endsWith(`.${RBAC_GROUP}`);
 }
 
 /** Whether a list in a rule, such as its verbs, has a value or the wildcard. */
@@ -47,7 +48,7 @@ export class Rights {
           digText(subject, 'kind') === 'ServiceAccount'
             ? `system:serviceaccount:${digText(subject, 'namespace') || binding.namespace}:${name}`
             : name;
-        if (!this.#bindings.get(who)?.push(binding)) this.#bindings.set(who, [binding]);
+        addTo(this.#bindings, who, binding);
       }
     }
   }
@@ -77,7 +78,7 @@ export class Rights {
     return this.#clusterRoles.filter(
       ({ content }) =>
         Object.keys(dig(content, 'metadata', 'labels') ?? {}).some((key) =>
-          key.startsWith(`${RBAC}/aggregate-to-`),
+          key.startsWith(`${RBAC_GROUP}/aggregate-to-`),
         ) && digList(content, 'rules').some((rule) => digList(rule, 'apiGroups').includes(group)),
     );
   }
@@ -86,7 +87,7 @@ export class Rights {
     return this.bindingsOf(outline).flatMap(({ namespace, content }) => {
       const [kind, name = ''] = ['kind', 'name'].map((key) => digText(content, 'roleRef', key));
       const role = this.#byAddress.get(
-        addressOf({ kind: `${kind}.${RBAC}`, namespace: kind === 'Role' ? namespace : '', name }),
+        addressOf({ kind: `${kind}.${RBAC_GROUP}`, namespace: kind === 'Role' ? namespace : '', name }),
       );
       if (!role) return name === 'cluster-admin' ? { namespace, rule: EVERYTHING } : [];
       return [role, ...this.aggregatedInto(role)].flatMap((each) =>

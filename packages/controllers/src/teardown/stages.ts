@@ -1,4 +1,14 @@
-import { addressOf, CRD, isCustomKind, type Kind, NAMESPACE, type Named, splitKind } from '@sexton/model';
+import {
+  addressOf,
+  CRD,
+  describeObject,
+  isCustomKind,
+  type Kind,
+  NAMESPACE,
+  type Named,
+  Problem,
+  splitKind,
+} from '@sexton/model';
 
 /** The order in which things go. Each stage still has all that the later ones provide. */
 export const STAGES: readonly {
@@ -90,16 +100,15 @@ interface Node<Item> extends Place {
   readonly neededBy: Node<Item>[];
 }
 
-type Orderable = Pick<Named, 'kind' | 'namespace' | 'name' | 'crd' | 'dependsOn'>;
-
 /**
  * An object goes before all that it depends on, its Namespace and its CRD among that. Where this
  * goes against the stages, it moves up: what it needs cannot wait, as that may need an operator.
+ * It throws if the dependencies make a cycle.
  */
-export function placesInOrder<Item extends Orderable>(
+export function placesInOrder<Item extends Named>(
   items: readonly Item[],
-  early: (item: Item) => Phase | undefined,
-): { places: Map<Item, Place> } | { cycle: Item[] } {
+  early: (item: Item) => Phase | undefined = () => undefined,
+): Map<Item, Place> {
   const nodes = new Map(
     items.map((item): [string, Node<Item>] => [
       addressOf(item),
@@ -112,11 +121,10 @@ export function placesInOrder<Item extends Orderable>(
       addressOf({ kind: NAMESPACE, namespace: '', name: namespace }),
       addressOf({ kind: CRD, namespace: '', name: crd ?? '' }),
     ];
-    for (const needed of [...new Set([...dependsOn, ...containers])].flatMap(
-      (address) => nodes.get(address) ?? [],
-    )) {
-      node.needs.push(needed);
-      needed.neededBy.push(node);
+    for (const address of new Set([...dependsOn, ...containers])) {
+      const needed = nodes.get(address);
+      needed?.neededBy.push(node);
+      if (needed) node.needs.push(needed);
     }
   }
 
@@ -129,7 +137,7 @@ export function placesInOrder<Item extends Orderable>(
       if (waiting.get(needed) === 0) order.push(needed);
     }
   }
-  if (waiting.size > 0) return { cycle: cycleAmong(new Set(waiting.keys())).map(({ item }) => item) };
+  if (waiting.size > 0) refuseCycle(cycleAmong(new Set(waiting.keys())).map(({ item }) => item));
 
   for (const node of order.toReversed())
     for (const needed of node.needs)
@@ -138,14 +146,25 @@ export function placesInOrder<Item extends Orderable>(
     for (const needed of node.needs)
       if (byPhase(needed, node) === 0) needed.depth = Math.max(needed.depth, node.depth + 1);
   }
-  return { places: new Map(order.map(({ item, stage, phase, depth }) => [item, { stage, phase, depth }])) };
+  return new Map(order.map(({ item, stage, phase, depth }) => [item, { stage, phase, depth }]));
 }
 
-/** Each of these is needed by another of them, so going from one to the next comes round. */
+/** Each of these is needed by another of them, so following those needs ends in a cycle. */
 function cycleAmong<Item>(stuck: ReadonlySet<Node<Item>>): Node<Item>[] {
   const path = new Set<Node<Item>>();
   let [node] = stuck;
   for (; node && !path.has(node); node = node.neededBy.find((each) => stuck.has(each))) path.add(node);
   const walked = [...path];
   return walked.slice(node ? walked.indexOf(node) : 0).reverse();
+}
+
+function refuseCycle(cycle: readonly Named[]): never {
+  const lines = cycle.slice(0, 20).map((each, index) => {
+    const needed = cycle[(index + 1) % cycle.length] ?? each;
+    return `\n  ${each.source}: ${describeObject(each)} needs ${describeObject(needed)}`;
+  });
+  throw new Problem(
+    'input',
+    `The depends-on annotations make a cycle, so nothing was deleted.${lines.join('')}`,
+  );
 }

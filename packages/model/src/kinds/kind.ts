@@ -6,6 +6,7 @@ export type Kind = string;
 
 export const NAMESPACE: Kind = 'Namespace';
 export const CRD: Kind = 'CustomResourceDefinition.apiextensions.k8s.io';
+export const API_SERVICE: Kind = 'APIService.apiregistration.k8s.io';
 /** OpenShift serves each Namespace again as a Project, under the same uid. Deleting one deletes the other. */
 export const PROJECT: Kind = 'Project.project.openshift.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';

@@ -10,7 +10,7 @@ import { describeObject, type Plan, type RecordOf, sameJson } from '@sexton/mode
 import { stepsOf, teardownAt, type View } from '@sexton/state';
 import type { Mismatch } from './report.ts';
 
-/** The wording can improve. */
+/** Replay does not compare `detail`, so that its wording can improve. */
 function withoutWords<Item extends { readonly detail: string }>(items: readonly Item[]): unknown[] {
   return items.map(({ detail: _, ...rest }) => rest);
 }
@@ -24,10 +24,8 @@ export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch |
   return fault ? { type: 'unsupported-decision', position, message: fault } : null;
 }
 
-export function checkWave(
-  view: View,
-  { entry: { decider, teardown, wave, lookAround, deadWebhooks }, position }: RecordOf<'teardown-wave'>,
-): Mismatch | null {
+export function checkWave(view: View, { entry, position }: RecordOf<'teardown-wave'>): Mismatch | null {
+  const { teardown, wave, lookAround: relisting, deadWebhooks } = entry;
   const fault = (message: string): Mismatch => ({ type: 'unsupported-decision', position, message });
   const remaining = remainingBefore(view, teardown, wave);
   if (remaining) return fault(`The teardown went on before ${describeObject(remaining)} was gone.`);
@@ -37,14 +35,14 @@ export function checkWave(
     if (teardownAt(view, teardown)?.wave !== wave || !deadWebhooks.every(isWebhook))
       return fault('The teardown took an object out of its order, and not as a webhook that held a wave up.');
   }
-  if (!lookAround) {
+  if (!relisting) {
     const isFirst = teardownAt(view, teardown)?.wave !== wave;
     return isFirst && objectsOfWave(view, teardown, wave).some(isContainer)
       ? fault('The teardown came to a Namespace or a CRD without listing it again.')
       : null;
   }
-  const holds = holdsOn(view, teardown, wave, lookAround.surroundings, decider);
-  return sameJson(withoutWords(holds), withoutWords(lookAround.holds))
+  const holds = holdsOn(view, teardown, wave, relisting.surroundings);
+  return sameJson(withoutWords(holds), withoutWords(relisting.holds))
     ? null
     : fault('What the teardown listed holds other objects back.');
 }

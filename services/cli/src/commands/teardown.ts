@@ -101,7 +101,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     // A person takes their time, and what is marked to be kept meanwhile must be.
     const preparation = flags.yes
       ? shown
-      : await prepare(ports, store, { ...request, shown: shown.survey }, signal);
+      : await prepare(ports, store, { ...request, shown: shown.planInput }, signal);
     if (!isCoveredBy(shown.plan, preparation.plan)) return conclude(flags, preparation, OVERTAKEN);
 
     store ??= await openStore(location, 'create');
@@ -188,13 +188,13 @@ async function readInput({ filename, recursive = false }: TeardownFlags): Promis
 /** Null if the teardown is to go ahead. */
 async function refusalOf(
   flags: TeardownFlags,
-  { plan, survey, pause, resumes }: Preparation,
+  { plan, planInput, pause, resumes }: Preparation,
 ): Promise<Conclusion | null> {
   const { steps, extras } = plan;
   const stop = (result: string, exitCode: number, line: string): Conclusion => ({
     result,
     exitCode,
-    lines: exitCode === 0 ? paragraphs(renderRemedy(remedyFor(survey, plan), plan), [line]) : [line],
+    lines: exitCode === 0 ? paragraphs(renderRemedy(remedyFor(planInput, plan), plan), [line]) : [line],
   });
   const count = (wanted: string): number => steps.filter(({ action }) => action === wanted).length;
   const doomed = steps.filter(({ action, source }) => action === 'delete' && source !== null).length;
@@ -241,7 +241,7 @@ async function refusalOf(
 
 function conclude(
   flags: TeardownFlags,
-  { plan, survey, resumes }: Preparation,
+  { plan, planInput, resumes }: Preparation,
   { result, exitCode, lines, position, endings }: Conclusion,
 ): number {
   const items = (endings ?? endingsOfPlan(plan)).map(
@@ -257,7 +257,7 @@ function conclude(
     }),
   );
   const extras = plan.extras.map((extra) => ({ ...toRef(extra), container: extra.container }));
-  const remedy = remedyFor(survey, plan);
+  const remedy = remedyFor(planInput, plan);
   const answer = {
     result,
     position: position ?? null,

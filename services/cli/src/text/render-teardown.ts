@@ -22,7 +22,7 @@ const REMARKS: Readonly<Record<string, string>> = {
 
 /** Every object is shown, however many: it is what the person answers for. */
 export function renderPlan(
-  { plan: { steps, extras, dependents, leftWithFinalizers }, survey, resumes }: Preparation,
+  { plan: { steps, extras, dependents, leftWithFinalizers }, planInput, resumes }: Preparation,
   where: string,
 ): Lines {
   const doomed = steps.filter(({ action }) => action === 'delete');
@@ -38,7 +38,7 @@ export function renderPlan(
       .filter((each) => each.isStranded === isStranded)
       .map((each) => [describeObject(each), each.finalizers.join(', ')]);
   const awaited = steps.flatMap(({ action, awaits }) => (action === 'delete' ? [] : awaits));
-  const { skipLists } = survey.protection;
+  const { skipLists } = planInput.protection;
   const kinds: Record<string, number> = {};
   for (const { kind } of dependents) kinds[kind] = (kinds[kind] ?? 0) + 1;
 
@@ -108,7 +108,7 @@ export function renderEndings(
   result: TeardownResult,
   endings: readonly Ending[],
   position: number,
-  { survey, plan }: Preparation,
+  { planInput, plan }: Preparation,
 ): Lines {
   const counts = new Map<string, number>();
   for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
@@ -130,7 +130,7 @@ export function renderEndings(
       ]),
       '  ',
     ),
-    result === 'done' ? renderRemedy(remedyFor(survey, plan), plan) : [],
+    result === 'done' ? renderRemedy(remedyFor(planInput, plan), plan) : [],
     [
       ...(result === 'done' && stranded > 0
         ? [

@@ -73,13 +73,13 @@ function tallyOf(progress: Progress): string {
 
 function obstaclesOf(tracked: readonly Tracked[]): Lines {
   const stuck = tracked.filter(
-    (each) => isAwaited(each) && (each.trouble || (each.state === 'going' && each.finalizers.length > 0)),
+    (each) => isAwaited(each) && (each.problem || (each.state === 'going' && each.finalizers.length > 0)),
   );
   const lines = stuck
     .slice(0, MAX_NAMED)
     .map(
       (each) =>
-        `  ${describeObject(each.object)}: ${each.state === 'going' ? describeWait(each) : each.trouble?.detail}`,
+        `  ${describeObject(each.object)}: ${each.state === 'going' ? describeWait(each) : each.problem?.detail}`,
     );
   return stuck.length > MAX_NAMED ? [...lines, `  and ${stuck.length - MAX_NAMED} more`] : lines;
 }

@@ -9,6 +9,7 @@ import {
   type SpelledLink,
 } from '@sexton/model';
 import { WHOLE } from '@sexton/state';
+import { hold } from '../findings.ts';
 
 /** What no kind allows in a name, because it would change the request's path. */
 const IMPOSSIBLE_NAME = /^\.\.?$|[/%]|^.{1025}/s;
@@ -22,11 +23,7 @@ export function resolveLink(
   { fields, mayLackName, describe }: SpelledLink,
 ): NamedTrigger | InvalidLink {
   const [spelling, givenNamespace, name = '', uid] = LINK_FIELDS.map((field) => fields[field]?.trim());
-  const invalid = (field: LinkField, fault: string): InvalidLink => ({
-    action: 'hold',
-    reason: 'link-invalid',
-    detail: `${describe(field)} ${fault}.`,
-  });
+  const invalid = (field: LinkField, fault: string) => hold('link-invalid', `${describe(field)} ${fault}.`);
   if (!spelling) return invalid('kind', 'is missing or empty');
   // A template that failed to fill in the uid must not fall back to a match by name.
   if (uid !== undefined && !UID.test(uid)) return invalid('uid', uid === '' ? 'is empty' : 'is not a uid');
@@ -36,7 +33,7 @@ export function resolveLink(
   const resolved = resolveKind(clip(spelling, 400), view.rows('kinds', WHOLE));
   if (resolved.type !== 'found') {
     const detail = `${describe('kind')} names no one kind in this cluster. ${resolved.message}`;
-    return { action: 'hold', reason: 'trigger-kind-unknown', detail };
+    return hold('trigger-kind-unknown', detail);
   }
   const { kind, namespaced } = resolved.info;
   const namespace = namespaced ? (givenNamespace ?? object.namespace) : '';
