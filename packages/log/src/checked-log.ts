@@ -14,7 +14,7 @@ import { lastPruning, type Partition, readSnapshot, requireSamePruning } from '.
 import { pagesOf } from './paging.ts';
 
 /** Some rows of the snapshot, or some of the records that follow it. */
-export interface Stretch {
+export interface LogPage {
   readonly partitions: readonly Partition[];
   readonly records: readonly LogRecord[];
 }
@@ -34,7 +34,7 @@ export async function* checkedLog(
   source: LogSource,
   end: Head,
   onProgress?: OnProgress,
-): AsyncGenerator<Stretch> {
+): AsyncGenerator<LogPage> {
   const pruning = await lastPruning(source);
   const refuse = async (chainBreak: ChainBreak): Promise<never> => {
     await requireSamePruning(source, pruning);
@@ -45,11 +45,7 @@ export async function* checkedLog(
 
   const start: Head = pruning?.entry.cut ?? EMPTY_HEAD;
   let previous = start;
-  for await (const page of pagesOf(source, {
-    after: previous.position,
-    upTo: end.position,
-    withBodies: true,
-  })) {
+  for await (const page of pagesOf(source, { after: start.position, upTo: end.position, withBodies: true })) {
     for (const record of page) {
       const chainBreak = checkLink(previous, record);
       if (chainBreak) await refuse(chainBreak);
@@ -62,12 +58,12 @@ export async function* checkedLog(
   if (chainBreak) await refuse(chainBreak);
 }
 
-/** Ask for it before the head, and no append in between can make it the greater. */
+/** Call it before reading the head, so that an append in between cannot make it greater than the head. */
 export async function lastPositionOf(source: RecordSource): Promise<number> {
   return (await source.records({ descending: true, limit: 1 }))[0]?.position ?? 0;
 }
 
-export function foldStretch(tables: Tables, { partitions, records }: Stretch): void {
+export function foldPage(tables: Tables, { partitions, records }: LogPage): void {
   for (const { table, key, rows, isAddition } of partitions)
     tables.set(table, key, isAddition ? [...tables.rows(table, key), ...rows] : rows);
   for (const record of records) fold(tables, record);

@@ -1,10 +1,13 @@
 import type { LogSource, RecordSource } from '@sexton/engine';
 import {
+  alteredRecord,
+  batchesOf,
   type ChainBreak,
   checkLink,
   hashRecord,
   isRecordOf,
   MERGED_TABLES,
+  missingRecords,
   Problem,
   parseJson,
   RECORD_VERSION,
@@ -54,9 +57,7 @@ export function digestOfKept(record: StoredRecord): string {
 
 export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[]): string[] {
   const inParts = <Item>(items: readonly Item[], wrap: (some: Item[]) => object): string[] =>
-    Array.from({ length: Math.ceil(items.length / ENTRIES_PER_PART) }, (_, index) =>
-      JSON.stringify(wrap(items.slice(index * ENTRIES_PER_PART, (index + 1) * ENTRIES_PER_PART))),
-    );
+    [...batchesOf(items, ENTRIES_PER_PART)].map((some) => JSON.stringify(wrap(some)));
   return [
     // The bodies are in the records that are kept, and the transitions go with the records that are not.
     ...TABLE_NAMES.filter((table) => table !== 'bodies' && table !== 'transitions').flatMap((table) =>
@@ -99,11 +100,10 @@ export async function* readSnapshot(
     const text = (await source.snapshotPart(index)) ?? '';
     const content = sha256(text) === digest ? contentOf(text, snapshot.version) : undefined;
     if (!content)
-      yield {
-        type: 'altered-record',
+      yield alteredRecord(
         position,
-        message: `Part ${index} of the snapshot is not what record ${position} vouches for.`,
-      };
+        `Part ${index} of the snapshot is not what record ${position} vouches for.`,
+      );
     for (const each of content?.kept ?? []) kept.set(each[0], each);
     yield content?.partitions ?? [];
   }
@@ -115,18 +115,13 @@ export async function* readSnapshot(
       const [, digest, isLiving] = kept.get(position) ?? [];
       kept.delete(position);
       if (digest !== digestOfKept(record))
-        yield {
-          type: 'altered-record',
-          position,
-          message: `Record ${position} is not one that the snapshot vouches for.`,
-        };
+        yield alteredRecord(position, `Record ${position} is not one that the snapshot vouches for.`);
       else if (isLiving && uid !== null && body !== null)
         bodies.push({ table: 'bodies', key: uid, rows: [{ uid, body }] });
     }
     yield bodies;
   }
-  for (const position of kept.keys())
-    yield { type: 'missing-record', position, message: `Record ${position} is missing.` };
+  for (const position of kept.keys()) yield missingRecords(position, position);
 }
 
 function contentOf(

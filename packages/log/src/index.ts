@@ -1,4 +1,4 @@
-export { BrokenLog, checkedLog, foldStretch, lastPositionOf } from './checked-log.ts';
+export { BrokenLog, checkedLog, foldPage, lastPositionOf } from './checked-log.ts';
 export {
   digestOfKept,
   type KeptRecord,

@@ -10,21 +10,18 @@ import {
 
 const PAGE_SIZE = 1000;
 
-/** Reads a stretch of the log a page at a time, so that memory does not follow its length. */
+/** Reads part of the log a page at a time, so that memory does not follow its length. */
 export async function* pagesOf(
   source: RecordSource,
   query: Omit<RecordQuery, 'limit' | 'descending'>,
 ): AsyncGenerator<StoredRecord[]> {
-  const pageAfter = async (after: number): Promise<StoredRecord[]> =>
-    after < (query.upTo ?? Number.POSITIVE_INFINITY)
-      ? source.records({ ...query, after, limit: PAGE_SIZE })
-      : [];
-  for (
-    let page = await pageAfter(query.after ?? 0);
-    page.length > 0;
-    page = await pageAfter(page.at(-1)?.position ?? 0)
-  )
+  for (let after = query.after ?? 0; after < (query.upTo ?? Number.POSITIVE_INFINITY); ) {
+    const page = await source.records({ ...query, after, limit: PAGE_SIZE });
+    const last = page.at(-1);
+    if (!last) return;
     yield page;
+    after = last.position;
+  }
 }
 
 /** The last records of a type, newest first, under whichever names the releases that wrote them stored it. */

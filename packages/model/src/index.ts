@@ -139,6 +139,7 @@ export {
   SLOTS,
 } from './records/attempt.ts';
 export {
+  alteredRecord,
   type ChainBreak,
   checkEnd,
   checkLink,
@@ -146,6 +147,7 @@ export {
   EMPTY_HEAD,
   type Head,
   hashRecord,
+  missingRecords,
   sealRecords,
   sha256,
 } from './records/chain.ts';

@@ -2,7 +2,7 @@ import type { RecordQuery, Snapshot } from '@sexton/engine';
 import { type Cut, decodeRecord, type Instant, isRecordOf, type RecordOf } from '@sexton/model';
 import { lastPositionBy } from '@sexton/queries';
 
-/** The last record up to a time that no later decision needs to see the far side of. Null if that drops nothing. */
+/** The last record up to a time that is not past the basis of any later decision. Null if that drops nothing. */
 export async function chooseCut(snapshot: Snapshot, before: Instant): Promise<Cut | null> {
   const [pruning] = await snapshot.select('prunings');
   const stepBy = async (query: Partial<RecordQuery>): Promise<RecordOf<'step'> | undefined> =>

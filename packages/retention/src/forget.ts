@@ -1,4 +1,5 @@
 import type { Snapshot, Store } from '@sexton/engine';
+import { EVERYWHERE } from '@sexton/guards';
 import {
   addressOf,
   CRD,
@@ -11,90 +12,83 @@ import {
   SLOTS,
 } from '@sexton/model';
 import { requestAddressesOf } from '@sexton/queries';
-import { isFinal, objectNamed, type Row, rowOf } from '@sexton/state';
+import {
+  type Column,
+  isFinal,
+  objectNamed,
+  type Row,
+  rowOf,
+  type TableName,
+  type Where,
+} from '@sexton/state';
 
-/** However much is pruned, the dead must stay dead for as long as a late event could still come. */
+/** However much is pruned, a deleted object is remembered for as long as a late event could still bring it back. */
 export const REMEMBER_MS = 86_400_000;
 const BATCH_SIZE = 1000;
 
-/** What their last life said, or that it ended, bears on objects that do not name them by uid. */
+/** The last object of such a name matters even once it is gone, to objects that do not name it by uid. */
 const LASTING_KINDS = [...POLICY_KINDS, CRD];
 
-type Forgetting = Omit<EntryOf<'forgotten'>, 'type' | 'upTo'>;
-type Sideline = Exclude<keyof Forgetting, 'uids'>;
+type Forgotten = Omit<EntryOf<'forgotten'>, 'type' | 'upTo'>;
+type OtherTable = Exclude<keyof Forgotten, 'uids'>;
+const NOTHING: Forgotten = { uids: [], reads: [], lists: [], audits: [], teardowns: [], gaps: [] };
 
-/** Takes out of the projections what ended before the cut, and is no part of any later story. Returns how many objects. */
+/** Takes out of the projections what ended before the cut, and that nothing later refers to. Returns how many objects. */
 export async function forget(store: Store, upTo: number, now: Instant): Promise<number> {
-  const before = plus(now, -REMEMBER_MS);
-  const record = async (some: Partial<Forgetting>): Promise<void> => {
-    if (Object.values(some).flat().length === 0) return;
-    await store.append((log) =>
-      log.add({
-        type: 'forgotten',
-        upTo,
-        uids: [],
-        reads: [],
-        lists: [],
-        audits: [],
-        teardowns: [],
-        gaps: [],
-        ...some,
-      }),
-    );
-  };
+  const isOld = { below: plus(now, -REMEMBER_MS) };
 
-  // The latest go first, as an object is remembered for as long as anything that it took with it is.
-  let count = 0;
-  for (let below = upTo + 1; below > 0; ) {
-    const where = { gonePosition: { below }, goneAt: { below: before } };
-    const [batch, uids] = await store.read(async (snapshot) => {
-      const batch = await snapshot.select('objects', {
-        where,
-        orderBy: 'gonePosition',
-        descending: true,
-        limit: BATCH_SIZE,
-      });
-      return [batch, await unneededAmong(snapshot, batch)] as const;
-    });
-    await record({ uids });
-    [count, below] = [
-      count + batch.filter(({ uid }) => uids.includes(uid)).length,
-      batch.at(-1)?.gonePosition ?? 0,
-    ];
-  }
-
-  for (const table of ['reads', 'lists', 'audits', 'teardowns', 'gaps'] as const) {
+  /** Goes through a table's old rows a batch at a time, the latest first, and forgets the keys that `choose` gives. */
+  async function sweep<Name extends TableName>(
+    table: Name,
+    [orderBy, time]: [position: Column<Name>, time: string],
+    field: keyof Forgotten,
+    choose: (snapshot: Snapshot, batch: readonly Row<Name>[]) => Promise<string[]>,
+  ): Promise<void> {
     for (let below = upTo + 1; below > 0; ) {
-      const query = {
-        where: { position: { below }, [table === 'audits' ? 'answeredAt' : 'at']: { below: before } },
-        orderBy: 'position',
-        descending: true,
-        limit: BATCH_SIZE,
-      } as const;
-      const [batch, keys] = await store.read(async (snapshot) => {
-        const batch = await snapshot.select(table, query);
-        return [batch, await SPENT[table](snapshot, batch as never)] as const;
+      const where = { [orderBy]: { below }, [time]: isOld } as Where<Name>;
+      const keys = await store.read(async (snapshot) => {
+        const batch = await snapshot.select(table, { where, orderBy, descending: true, limit: BATCH_SIZE });
+        below = Number(batch.at(-1)?.[orderBy] ?? 0);
+        return [...new Set(await choose(snapshot, batch))];
       });
-      await record({ [table]: [...new Set(keys)] });
-      below = batch.at(-1)?.position ?? 0;
+      if (keys.length > 0)
+        await store.append((log) => log.add({ type: 'forgotten', upTo, ...NOTHING, [field]: keys }));
     }
   }
+
+  // The order matters: an object is remembered for as long as anything that it took with it is.
+  let count = 0;
+  await sweep('objects', ['gonePosition', 'goneAt'], 'uids', async (snapshot, batch) => {
+    const uids = await unneededAmong(snapshot, batch);
+    count += batch.filter(({ uid }) => uids.includes(uid)).length;
+    return uids;
+  });
+  for (const table of ['reads', 'lists', 'audits', 'teardowns', 'gaps'] as const)
+    await sweep(table, ['position', table === 'audits' ? 'answeredAt' : 'at'], table, UNUSED[table] as never);
   return count;
+}
+
+/** Those of some values that no row of a table has in a column. */
+async function absentFrom<Name extends TableName, Value extends string | number>(
+  snapshot: Snapshot,
+  [table, column]: [Name, Column<Name>],
+  values: readonly Value[],
+  where: Where<Name> = {},
+): Promise<Value[]> {
+  const rows = await snapshot.tally(table, [column], { ...where, [column]: { in: values } });
+  const present = new Set<unknown>(rows.map((row) => row[column]));
+  return values.filter((value) => !present.has(value));
 }
 
 async function unneededAmong(snapshot: Snapshot, batch: readonly Row<'objects'>[]): Promise<string[]> {
   const uid = { in: batch.map((object) => object.uid) };
   const cursors = await snapshot.cursors();
-  const linked = new Set(
-    (
-      await snapshot.tally('verdicts', ['triggerAddress'], { triggerAddress: { in: batch.map(addressOf) } })
-    ).map((row) => row.triggerAddress),
-  );
+  const unlinked = new Set(await absentFrom(snapshot, ['verdicts', 'triggerAddress'], batch.map(addressOf)));
   const isSettled = await snapshot.evaluate((view) =>
     batch.map((object) => {
       const isConsulted =
         objectNamed(view, object)?.uid === object.uid &&
-        (LASTING_KINDS.includes(object.kind) || linked.has(addressOf(object)));
+        (LASTING_KINDS.includes(object.kind) || !unlinked.has(addressOf(object)));
       // A watch that has not come as far as the deletion could yet show the object alive.
       const mayReappear =
         object.goneEvidence === 'not-found' &&
@@ -136,30 +130,20 @@ async function unneededAmong(snapshot: Snapshot, batch: readonly Row<'objects'>[
 }
 
 /** For each table, the keys of those among some old rows that nothing rests on. */
-const SPENT: {
-  readonly [Table in Sideline]: (snapshot: Snapshot, rows: readonly Row<Table>[]) => Promise<string[]>;
+const UNUSED: {
+  readonly [Table in OtherTable]: (snapshot: Snapshot, rows: readonly Row<Table>[]) => Promise<string[]>;
 } = {
   async reads(snapshot, rows) {
-    const address = { in: rows.map((row) => row.address) };
-    const inUse = new Set([
-      ...(await snapshot.tally('verdicts', ['triggerAddress'], { triggerAddress: address })).map(
-        (row) => row.triggerAddress,
-      ),
-      ...(await snapshot.tally('writes', ['address'], { address })).map((row) => row.address),
-    ]);
-    return address.in.filter((each) => !inUse.has(each));
+    const addresses = rows.map((row) => row.address);
+    const unlinked = await absentFrom(snapshot, ['verdicts', 'triggerAddress'], addresses);
+    return absentFrom(snapshot, ['writes', 'address'], unlinked);
   },
   async lists(snapshot, rows) {
-    const namespace = { in: rows.map((row) => row.namespace) };
-    const inUse = new Set(
-      (await snapshot.tally('objects', ['namespace'], { namespace, goneAt: null })).map(
-        (row) => row.namespace,
-      ),
-    );
-    return namespace.in.filter((each) => each !== '*' && !inUse.has(each));
+    const namespaces = rows.map((row) => row.namespace).filter((each) => each !== EVERYWHERE);
+    return absentFrom(snapshot, ['objects', 'namespace'], namespaces, { goneAt: null });
   },
   async audits(snapshot, rows) {
-    // A deletion that came to its state long after the latest of them is none of theirs.
+    // A deletion that came to its state long after the latest of them was not caused by any of them.
     const at = {
       atMost: plus(latest(instantOf(0), ...rows.map(({ answeredAt }) => answeredAt)), REMEMBER_MS),
     };
@@ -169,7 +153,7 @@ const SPENT: {
         where: { namespace: { in: rows.flatMap((row) => (row.name === '' ? row.namespace : [])) }, at },
       })),
     ];
-    const bornAt = new Map<string, Instant>();
+    const firstCreatedAt = new Map<string, Instant>();
     for (const [address, createdAt] of await snapshot.evaluate((view) =>
       remembered.flatMap((row) =>
         requestAddressesOf(view, row).map(
@@ -177,17 +161,14 @@ const SPENT: {
         ),
       ),
     ))
-      if (createdAt <= (bornAt.get(address) ?? createdAt)) bornAt.set(address, createdAt);
+      if (createdAt <= (firstCreatedAt.get(address) ?? createdAt)) firstCreatedAt.set(address, createdAt);
     return rows.flatMap(({ id, address, answeredAt }) =>
-      bornAt.has(address) && String(bornAt.get(address)) <= answeredAt ? [] : id,
+      firstCreatedAt.has(address) && String(firstCreatedAt.get(address)) <= answeredAt ? [] : id,
     );
   },
   async teardowns(snapshot, rows) {
-    const teardown = { in: rows.map(({ position }) => position) };
-    const inUse = new Set(
-      (await snapshot.tally('teardown_steps', ['teardown'], { teardown })).map((row) => row.teardown),
-    );
-    return teardown.in.filter((each) => !inUse.has(each)).map(String);
+    const positions = rows.map((row) => row.position);
+    return (await absentFrom(snapshot, ['teardown_steps', 'teardown'], positions)).map(String);
   },
   gaps: async (_snapshot, rows) => rows.map(({ position }) => String(position)),
 };

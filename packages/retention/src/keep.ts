@@ -33,8 +33,8 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
 /** Whatever of these has been forgotten since the cut needs no records. */
 const FORGETTABLE: readonly TableName[] = ['objects', 'attempts', 'generated', 'reads', 'lists', 'teardowns'];
 
-/** A deletion that is still listed keeps its whole story. */
-const STORY = (['gone', 'decision', 'attempt', 'outcome'] as const).flatMap(storedTypesOf);
+/** A deletion that is still listed keeps all of its records. */
+const DELETION_RECORDS = (['gone', 'decision', 'attempt', 'outcome'] as const).flatMap(storedTypesOf);
 
 /** The records up to a cut that must stay, given the projections as they stood there. */
 export async function recordsToKeep(
@@ -69,20 +69,17 @@ export async function recordsToKeep(
   }
 
   const needed = new Set(positions);
-  for (const type of STORY) {
+  for (const type of DELETION_RECORDS) {
     const citesEvidence = storedTypesOf('decision').includes(type);
     for await (const page of pagesOf(store, { type, upTo: citesEvidence ? undefined : cut })) {
       for (const stored of page) {
         const isOfTombstone = tombstones.has(stored.subject ?? '');
         if (!isOfTombstone && stored.position <= cut && !positions.has(stored.position)) continue;
         const { entry } = decodeRecord(stored);
-        // What was generated for a trigger is no part of the story of its deletion.
+        // What was generated for a trigger is not part of the trigger's deletion.
         if (isOfTombstone && !isOfGeneration(entry)) keep([stored.position]);
-        if (
-          entry.type === 'decision' &&
-          'evidence' in entry &&
-          (stored.position > cut || positions.has(stored.position))
-        )
+        const stays = stored.position > cut || positions.has(stored.position);
+        if (stays && entry.type === 'decision' && 'evidence' in entry)
           keep(entry.evidence.map(({ position }) => position));
       }
     }
@@ -97,10 +94,8 @@ export async function recordsToKeep(
   };
 
   const kept: KeptRecord[] = [];
-  for (const batch of batchesOf(
-    [...positions].sort((a, b) => a - b),
-    BATCH_SIZE,
-  )) {
+  const inOrder = [...positions].sort((a, b) => a - b);
+  for (const batch of batchesOf(inOrder, BATCH_SIZE)) {
     for await (const page of pagesOf(store, { positions: batch, upTo: batch.at(-1), withBodies: true }))
       for (const record of page)
         if (!isOutdatedSecret(record))

@@ -1,5 +1,5 @@
 import type { Clock, OnProgress, Store } from '@sexton/engine';
-import { checkedLog, foldStretch, lastPruning, toSnapshotParts } from '@sexton/log';
+import { checkedLog, foldPage, lastPruning, toSnapshotParts } from '@sexton/log';
 import { type Cut, elapsedMs, type Instant, type Person, Problem, sha256 } from '@sexton/model';
 import { BodilessTables, PROJECTION_VERSION, rowOf, WHOLE } from '@sexton/state';
 import { chooseCut } from './choose-cut.ts';
@@ -39,7 +39,7 @@ export async function prune(
   if (!cut) return NO_PRUNING;
 
   const atCut = new BodilessTables();
-  for await (const stretch of checkedLog(store, cut, onProgress)) foldStretch(atCut, stretch);
+  for await (const page of checkedLog(store, cut, onProgress)) foldPage(atCut, page);
   const forgotten = await forget(store, cut.position, clock.now());
   const kept = await recordsToKeep(store, atCut, cut.position);
   const parts = toSnapshotParts(atCut, kept);

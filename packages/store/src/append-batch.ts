@@ -27,9 +27,10 @@ export class AppendBatch implements Appender {
   add(entry: Entry, body?: string): number {
     const position = this.position + 1;
     // Folding the validated form is what makes a later rebuild come out the same.
+    const { build, process } = this.#writer;
     const record = {
-      build: this.#writer.build,
-      process: this.#writer.process,
+      build,
+      process,
       position,
       at: this.now,
       entry: logEntry.parse(entry),

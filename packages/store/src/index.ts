@@ -1,6 +1,5 @@
 export { flush } from './flush.ts';
 export { MemoryStore } from './memory/memory-store.ts';
-export { NoStore } from './no-store.ts';
 export {
   isPostgresUrl,
   type OpenMode,
@@ -8,4 +7,5 @@ export {
   openStoreAt,
   parseStoreLocation,
 } from './open-store.ts';
+export { NoStore } from './problems.ts';
 export { monitorContinuity } from './rollback/monitor-continuity.ts';

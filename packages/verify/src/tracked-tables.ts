@@ -1,16 +1,7 @@
 import { CONTROLLERS } from '@sexton/controllers';
 import { decisionsDue } from '@sexton/engine';
 import { DECIDER_VERSION, type Decision, type Instant } from '@sexton/model';
-import {
-  type IndexedRow,
-  type IndexName,
-  MemoryTables,
-  placesOf,
-  type Row,
-  type TableName,
-  type Tables,
-  type View,
-} from '@sexton/state';
+import { MemoryTables, placesOf, type Row, type TableName, type View } from '@sexton/state';
 
 /** An object's own rows, which it depends on without that having to be noted. */
 const OWN_TABLES: readonly TableName[] = [
@@ -27,8 +18,7 @@ const OWN_TABLES: readonly TableName[] = [
  * The projections, knowing which objects may now be decided differently. It learns that by noting
  * what `decide` reads, and shares nothing with the planner's dirty set, so it finds what that misses.
  */
-export class TrackedTables implements Tables {
-  readonly #tables = new MemoryTables();
+export class TrackedTables extends MemoryTables {
   readonly #readers = new Map<string, Set<string>>();
   readonly #stale = new Set<string>();
   readonly #timers = new Map<string, Instant>();
@@ -38,19 +28,11 @@ export class TrackedTables implements Tables {
   /** Those that have gone since the readers were last swept. */
   readonly #dead = new Set<string>();
 
-  rows<Name extends TableName>(table: Name, partition: string): readonly Row<Name>[] {
-    return this.#tables.rows(table, partition);
-  }
-
-  lookUp<Name extends IndexName>(index: Name, key: string): readonly IndexedRow<Name>[] {
-    return this.#tables.lookUp(index, key);
-  }
-
-  set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
+  override set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
     // No decision reads these, and there are several for each deletion.
     if (table === 'transitions') return;
     const places = placesOf(table, [...this.rows(table, partition), ...rows]);
-    this.#tables.set(table, partition, rows);
+    super.set(table, partition, rows);
     if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
     if (OWN_TABLES.includes(table)) this.#touch(partition);
     for (const [source, key] of [[table, partition], ...places]) {
@@ -67,7 +49,7 @@ export class TrackedTables implements Tables {
   /** Every verdict that differs from the log's at this time. */
   allChanges(basis: number, time: Instant, decider: number = DECIDER_VERSION): Decision[] {
     if (decider !== this.#decider) [this.#decider, this.#areAllStale] = [decider, true];
-    if (this.#areAllStale) for (const uid of this.#tables.partitions('bodies').keys()) this.#stale.add(uid);
+    if (this.#areAllStale) for (const uid of this.partitions('bodies').keys()) this.#stale.add(uid);
     this.#areAllStale = false;
     if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
     const uids = [...this.#stale];
@@ -90,10 +72,10 @@ export class TrackedTables implements Tables {
     }
   }
 
-  /** A sweep reads every reader, so it waits until there are as many dead as living. */
+  /** A sweep reads every reader, so it waits until as many objects have gone as still exist. */
   #noteGone(uid: string): void {
     this.#stale.delete(uid);
-    if (this.#dead.add(uid).size < this.#tables.partitions('bodies').size) return;
+    if (this.#dead.add(uid).size < this.partitions('bodies').size) return;
     for (const [key, readers] of this.#readers) {
       for (const reader of readers) if (this.#dead.has(reader)) readers.delete(reader);
       if (readers.size === 0) this.#readers.delete(key);
@@ -122,11 +104,11 @@ export class TrackedTables implements Tables {
         const isImplied =
           table === 'rules' || table === 'cluster' || (partition === uid && OWN_TABLES.includes(table));
         if (!isImplied) note(`${table}/${partition}`);
-        return this.#tables.rows(table, partition);
+        return this.rows(table, partition);
       },
       lookUp: (index, key) => {
         note(`${index}/${key}`);
-        return this.#tables.lookUp(index, key);
+        return this.lookUp(index, key);
       },
     };
   }

@@ -18,7 +18,7 @@ import {
   partLine,
 } from './format.ts';
 
-const SHIPMENT = { lines: 1000, length: 8 * 1024 * 1024 };
+const MAX_CHUNK = { lines: 1000, length: 8 * 1024 * 1024 };
 
 export interface ExportFile {
   readonly name: string;
@@ -48,10 +48,10 @@ export async function readExport(name: string, lines: AsyncGenerator<string>): P
     throw new Problem('refused', `${name} was exported by a newer Sexton. Upgrade this one.`);
   const { data: header } = exportHeader.safeParse(json);
   if (!header) throw damagedExport(name, 'Its first line cannot be read.');
-  return { name, header, chunks: shipmentsOf(name, first, lines) };
+  return { name, header, chunks: chunksOf(name, first, lines) };
 }
 
-async function* shipmentsOf(name: string, first: string, lines: AsyncIterable<string>): ExportFile['chunks'] {
+async function* chunksOf(name: string, first: string, lines: AsyncIterable<string>): ExportFile['chunks'] {
   const digest = createHash('sha256').update(`${first}\n`);
   let [parts, records, length] = [[] as string[], [] as StoredRecord[], 0];
   let [number, lastPosition] = [1, 0];
@@ -76,7 +76,7 @@ async function* shipmentsOf(name: string, first: string, lines: AsyncIterable<st
     else throw damagedExport(name, `Line ${number} ${record ? 'is out of order' : 'cannot be read'}.`);
     digest.update(`${line}\n`);
     [lastPosition, length] = [record?.position ?? lastPosition, length + line.length];
-    if (records.length < SHIPMENT.lines && length < SHIPMENT.length) continue;
+    if (records.length < MAX_CHUNK.lines && length < MAX_CHUNK.length) continue;
     yield { parts, records };
     [parts, records, length] = [[], [], 0];
   }

@@ -57,13 +57,10 @@ export async function* writeExport(
 
   const cut: Head = pruning?.entry.cut ?? EMPTY_HEAD;
   let previous = cut;
-  for await (const page of pagesOf(store, {
-    upTo: Math.max(head.position, lastPosition),
-    withBodies: true,
-  })) {
-    for (const record of page.filter(
-      ({ position }) => position > cut.position && position <= head.position,
-    )) {
+  const upTo = Math.max(head.position, lastPosition);
+  for await (const page of pagesOf(store, { upTo, withBodies: true })) {
+    for (const record of page) {
+      if (record.position <= cut.position || record.position > head.position) continue;
       chainBreak ??= checkLink(previous, record);
       previous = record;
     }

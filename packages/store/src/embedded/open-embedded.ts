@@ -1,15 +1,15 @@
-import { existsSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isOutage, type Store } from '@sexton/engine';
 import { messageOf, Problem } from '@sexton/model';
+import { tryLock } from 'fs-native-extensions';
 import { makeFlushedFolder } from '../flush.ts';
-import { NoStore } from '../no-store.ts';
 import type { Connection } from '../postgres/connection.ts';
 import { openStoreOn, type StoreOptions } from '../postgres/open-postgres.ts';
+import { NoStore } from '../problems.ts';
 import { readFolderIdentity } from '../rollback/store-identity.ts';
 import { startBridge } from './bridge.ts';
 import { startEngine } from './engine.ts';
-import { lockFile } from './file-lock.ts';
 import { createSocketFolder, findSocketFolder, SOCKET_PORT } from './socket-folder.ts';
 
 export interface EmbeddedOptions extends StoreOptions {
@@ -33,6 +33,11 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
   const afterClose = async (): Promise<void> => {
     for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
   };
+  const dataDir = join(dir, 'pgdata');
+  const onCrash = (error: unknown): void => {
+    const message = `The engine of the store in ${dir} has died: ${messageOf(error)}. What it had committed is safe. Put the cause right, and start Sexton again.`;
+    options.onCrash(new Problem('refused', message));
+  };
   try {
     checkFolder(dir, options.create);
     if (options.isService) cleanUps.push(lockOutOtherServices(dir));
@@ -41,24 +46,15 @@ export async function openEmbeddedStore(dir: string, options: EmbeddedOptions): 
       const unlock = lockFile(join(dir, 'store.lock'));
       if (unlock) {
         cleanUps.push(unlock);
-        const engine = await startEngine(options.threadScript, join(dir, 'pgdata'), (error) =>
-          options.onCrash(
-            new Problem(
-              'refused',
-              `The engine of the store in ${dir} has died: ${messageOf(error)}. What it had committed is safe. Put the cause right, and start Sexton again.`,
-            ),
-          ),
-        );
+        const engine = await startEngine(options.threadScript, dataDir, onCrash);
         cleanUps.push(() => engine.close());
         const folder = createSocketFolder(dir);
         cleanUps.push(folder.remove);
         const bridge = await startBridge(engine, folder.socketPath);
-        cleanUps.push(() =>
-          bridge.close(options.isService ? CLOSE_GRACE_MS.service : CLOSE_GRACE_MS.command),
-        );
+        cleanUps.push(() => bridge.close(CLOSE_GRACE_MS[options.isService ? 'service' : 'command']));
         return await openStoreOn(connectionTo(dir), options, {
           afterClose,
-          folder: readFolderIdentity(join(dir, 'pgdata')),
+          folder: readFolderIdentity(dataDir),
         });
       }
       const client = options.isService ? null : await connectToHolder(dir, options);
@@ -91,6 +87,14 @@ function checkFolder(dir: string, create: boolean): void {
       `There is no store in ${dir}. Start "sexton run", or name a store with --store.`,
     );
   }
+}
+
+/** Locks a file, and returns the release; null if it is held. A killed process leaves no stale lock. */
+function lockFile(path: string): (() => void) | null {
+  const fd = openSync(path, 'a', 0o600);
+  if (tryLock(fd)) return () => closeSync(fd);
+  closeSync(fd);
+  return null;
 }
 
 function lockOutOtherServices(dir: string): () => void {

@@ -1,5 +1,5 @@
 import { type OnProgress, type Store, termLeaseOf } from '@sexton/engine';
-import { BrokenLog, brokenLogIn, checkedLog, type ExportFile, foldStretch } from '@sexton/log';
+import { BrokenLog, brokenLogIn, checkedLog, type ExportFile, foldPage } from '@sexton/log';
 import { checkPastHead, Problem, type Writer } from '@sexton/model';
 import { BodilessTables } from '@sexton/state';
 import { memorySnapshot } from '../memory/memory-snapshot.ts';
@@ -52,7 +52,7 @@ export async function openExportedStore(
   try {
     const chainBreak = checkPastHead(last, head);
     if (chainBreak) throw new BrokenLog(chainBreak);
-    for await (const stretch of checkedLog(store, head, onProgress)) foldStretch(tables, stretch);
+    for await (const page of checkedLog(store, head, onProgress)) foldPage(tables, page);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     failure = error instanceof BrokenLog ? brokenLogIn(name, error.damage) : error;

@@ -1,6 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { RecordQuery, RecordSource } from '@sexton/engine';
-import type { StoredRecord } from '@sexton/model';
+import { addTo, type StoredRecord } from '@sexton/model';
 
 const RECORDS_PER_BLOCK = 64;
 const MAX_OPEN_BLOCKS = 64;
@@ -18,8 +18,7 @@ export class PackedLog implements RecordSource {
   /** Records must be added in order of position. */
   add(record: StoredRecord): void {
     const { position, type, subject } = record;
-    if (subject !== null && !this.#bySubject.has(subject)) this.#bySubject.set(subject, []);
-    if (subject !== null) this.#bySubject.get(subject)?.push(this.#positions.length);
+    if (subject !== null) addTo(this.#bySubject, subject, this.#positions.length);
     this.#positions.push(position);
     this.#types.push(type);
     if (this.#unpacked.push(record) < RECORDS_PER_BLOCK) return;
@@ -29,8 +28,8 @@ export class PackedLog implements RecordSource {
   }
 
   bodyAt(position: number): string | null {
-    const index = this.#firstAfter(position - 1);
-    return this.#positions[index] === position ? (this.#at(index)?.body ?? null) : null;
+    const [index] = this.#indexOf(position);
+    return index === undefined ? null : (this.#at(index)?.body ?? null);
   }
 
   async records(query: RecordQuery): Promise<StoredRecord[]> {
@@ -48,30 +47,24 @@ export class PackedLog implements RecordSource {
     return page;
   }
 
-  *#candidates({
-    after = 0,
-    upTo = Number.POSITIVE_INFINITY,
-    positions,
-    subject,
-    descending,
-  }: RecordQuery): Generator<number> {
+  *#candidates(query: RecordQuery): Generator<number> {
+    const { after = 0, upTo = Number.POSITIVE_INFINITY, positions, subject, descending } = query;
     const [first, end] = [this.#firstAfter(after), this.#firstAfter(upTo)];
-    const named = positions
-      ? [...new Set(positions)]
-          .sort((a, b) => a - b)
-          .flatMap((position) => {
-            const index = this.#firstAfter(position - 1);
-            return this.#positions[index] === position ? index : [];
-          })
-      : subject === undefined
-        ? undefined
-        : [...new Set([subject].flat())]
-            .flatMap((uid) => this.#bySubject.get(uid) ?? [])
-            .sort((a, b) => a - b);
-    const within = named?.filter((index) => index >= first && index < end);
-    if (within) yield* descending ? within.reverse() : within;
-    else
+    if (!positions && subject === undefined) {
       for (let count = 0; count < end - first; count += 1) yield descending ? end - 1 - count : first + count;
+      return;
+    }
+    const named =
+      positions?.flatMap((position) => this.#indexOf(position)) ??
+      [subject ?? []].flat().flatMap((uid) => this.#bySubject.get(uid) ?? []);
+    const within = [...new Set(named)].filter((index) => index >= first && index < end);
+    yield* within.sort((a, b) => (descending ? b - a : a - b));
+  }
+
+  /** Empty if the log lacks that record. */
+  #indexOf(position: number): number[] {
+    const index = this.#firstAfter(position - 1);
+    return this.#positions[index] === position ? [index] : [];
   }
 
   #firstAfter(position: number): number {

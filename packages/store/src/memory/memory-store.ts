@@ -9,7 +9,7 @@ import type {
   Store,
   Truncation,
 } from '@sexton/engine';
-import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
+import { checkedLog, foldPage, lastPruning } from '@sexton/log';
 import {
   canonicalJson,
   EMPTY_HEAD,
@@ -22,7 +22,7 @@ import {
 import { MemoryTables, Overlay, TABLE_NAMES, type TableName } from '@sexton/state';
 import pLimit from 'p-limit';
 import { AppendBatch, type Work } from '../append-batch.ts';
-import { requireEmpty } from '../require-empty.ts';
+import { requireEmpty } from '../problems.ts';
 import { memorySnapshot, rowsOf } from './memory-snapshot.ts';
 
 /** The data that outlives a process. Stores that share one act as several processes on one database. */
@@ -123,7 +123,7 @@ export class MemoryStore implements Store {
     const db = this.#db;
     return db.lock(async () => {
       const tables = new MemoryTables();
-      for await (const stretch of checkedLog(this, db.head)) foldStretch(tables, stretch);
+      for await (const page of checkedLog(this, db.head)) foldPage(tables, page);
       const contents = (of: MemoryTables, table: TableName): string[] =>
         rowsOf(of, table).map(canonicalJson).sort();
       const changed = TABLE_NAMES.filter(

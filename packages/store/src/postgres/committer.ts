@@ -43,12 +43,8 @@ export class Committer {
   /** Runs in the caller's transaction. That may still fail, so the cache is not advanced. */
   async commitIn(db: Database, works: readonly Work[]): Promise<Committed> {
     const check = this.#detector.beginCheck();
-    return this.#commitUnderLock(
-      db,
-      works,
-      check,
-      await new Statement().run(db, lockCheckpoint(check.query)),
-    );
+    const rows = await new Statement().run(db, lockCheckpoint(check.query));
+    return this.#commitUnderLock(db, works, check, rows);
   }
 
   async #lockAndCommit(db: Database, works: readonly Work[]): Promise<Committed> {
@@ -72,13 +68,8 @@ export class Committer {
     if (!checkResult) throw new Error('A standby has granted the lock.');
     const { rollback, mustBeRecorded, identity, rolledBackAt, serverRun } = checkResult;
     if (mustBeRecorded) await recordIdentity(db, identity, rolledBackAt);
-    const committed = await this.#tryCommitAt(
-      db,
-      works,
-      { ...before, serverRun },
-      this.cache.at(before, true),
-      rollback,
-    );
+    const cache = this.cache.at(before, true);
+    const committed = await this.#tryCommitAt(db, works, { ...before, serverRun }, cache, rollback);
     if (!committed) throw new Error('The head has moved under its lock.');
     return { ...committed, checkResult };
   }

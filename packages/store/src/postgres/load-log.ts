@@ -2,7 +2,7 @@ import type { LogChunk, OnProgress, Rebuild } from '@sexton/engine';
 import { BrokenLog } from '@sexton/log';
 import { checkEnd, type Head } from '@sexton/model';
 import { sql } from 'kysely';
-import { requireEmpty } from '../require-empty.ts';
+import { requireEmpty } from '../problems.ts';
 import { recordImport } from '../sql/log-state.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { selectLoadedBases } from '../sql/select-bases.ts';
@@ -25,11 +25,8 @@ export async function loadLog(
   let partCount = 0;
   for await (const { parts, records } of chunks) {
     await insertSnapshotParts(db, parts, partCount);
-    await writeCommit(db, {
-      ...(await packRecords(records, (uids) => selectLoadedBases(db, uids))),
-      changes: [],
-      cursors: [],
-    });
+    const packed = await packRecords(records, (uids) => selectLoadedBases(db, uids));
+    await writeCommit(db, { ...packed, changes: [], cursors: [] });
     partCount += parts.length;
   }
   const chainBreak = checkEnd(await lockHead(db), head);

@@ -4,14 +4,15 @@ import { Problem } from '@sexton/model';
 import { PROJECTION_VERSION } from '@sexton/state';
 import { Migrator, sql } from 'kysely';
 import { MIGRATIONS } from '../migrations/index.ts';
-import { NoStore } from '../no-store.ts';
+import { NoStore } from '../problems.ts';
 import { checkLease } from '../sql/check-lease.ts';
 import { createProjections } from '../sql/create-projections.ts';
+import { dropProjections, selectGrants } from '../sql/drop-projections.ts';
 import { lockHead, readHead, readProjectionVersion } from '../sql/read-head.ts';
 import { resetCheckpoint } from '../sql/reset-projections.ts';
 import type { Database } from './database.ts';
+import { rebuildProjections } from './rebuild-projections.ts';
 import { lockKeyOf } from './session.ts';
-import { upgradeProjections } from './upgrade-projections.ts';
 
 const MIGRATIONS_TABLE = 'sexton_migrations';
 const OLDEST_SERVER_VERSION = 14;
@@ -102,6 +103,21 @@ async function migrate(db: Database, schema: string): Promise<void> {
     migrationLockTableName: `${MIGRATIONS_TABLE}_lock`,
   }).migrateToLatest();
   if (error) throw error;
+}
+
+/** Replaces the projections of an older release with the current ones, in one transaction. Several processes can try at once. */
+function upgradeProjections(db: Database, onProgress?: OnProgress): Promise<void> {
+  return db.transaction().execute(async (transaction) => {
+    await lockHead(transaction);
+    if (((await readProjectionVersion(transaction)) ?? 0) >= PROJECTION_VERSION) return;
+    const grants = await selectGrants(transaction);
+    await dropProjections(transaction);
+    await createProjections(transaction);
+    for (const grant of grants) await sql.raw(grant).execute(transaction);
+    await rebuildProjections(transaction, onProgress);
+    // This release may see more in an object than the last one recorded, so every kind is listed again.
+    await transaction.updateTable('cursors').set({ resource_version: null }).execute();
+  });
 }
 
 /** Migrations do not create the projections, which are disposable: a rebuild creates them again. */

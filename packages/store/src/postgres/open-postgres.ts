@@ -50,15 +50,7 @@ export async function openStoreOn(
   const db = openDatabase(connection);
   try {
     const id = await prepareSchema(db, connection.label, options);
-    return new PostgresStore({
-      id,
-      db,
-      connection,
-      writer,
-      clock,
-      embedded: embedded !== undefined,
-      ...embedded,
-    });
+    return new PostgresStore({ id, db, connection, writer, clock, ...embedded });
   } catch (error) {
     await db.destroy();
     throw error;

@@ -47,20 +47,8 @@ export async function packRecords(
 
 function packedAs(record: StoredRecord, body: string | null, base: number | null): PackedRecord {
   const { position, at, version, type, subject, build, process, data, hash } = record;
-  return {
-    position,
-    at,
-    version,
-    type,
-    subject,
-    build,
-    process,
-    data,
-    body,
-    base,
-    bodyLength: record.body?.length ?? null,
-    hash,
-  };
+  const bodyLength = record.body?.length ?? null;
+  return { position, at, version, type, subject, build, process, data, body, base, bodyLength, hash };
 }
 
 function isLong(record: StoredRecord): record is StoredRecord & FullBody {

@@ -39,10 +39,9 @@ export interface PostgresStoreParts {
   readonly id: string;
   readonly db: Database;
   readonly connection: Connection;
-  readonly embedded: boolean;
   /** True if another process holds the embedded store, and this one connects to its socket. */
   readonly isClient?: boolean;
-  /** The identity of an embedded store's files. */
+  /** The identity of the store's files, if it is embedded. */
   readonly folder?: StoreIdentity;
   readonly writer: Writer;
   readonly clock: Clock;
@@ -78,7 +77,7 @@ export class PostgresStore implements Store {
     this.#committer = new Committer(parts.writer, parts.clock, this.#detector);
     this.#session = new Session(parts.connection, {
       storeId: parts.id,
-      embedded: parts.embedded,
+      embedded: parts.folder !== undefined,
       onAppend: (head, process) => {
         this.#detector.onNotified(head);
         if (process !== this.writer.process) this.#notifyListeners();
@@ -151,9 +150,8 @@ export class PostgresStore implements Store {
       .transaction()
       .execute(async (db) => {
         const dropped = await dropRecords(db, truncation);
-        const [result] = (
-          await new Committer(this.writer, this.#parts.clock, this.#detector).commitIn(db, [seal])
-        ).results;
+        const committer = new Committer(this.writer, this.#parts.clock, this.#detector);
+        const [result] = (await committer.commitIn(db, [seal])).results;
         if (result?.status === 'rejected') throw result.reason;
         return dropped;
       })

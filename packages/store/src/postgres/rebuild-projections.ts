@@ -1,5 +1,5 @@
 import type { LogSource, OnProgress, Rebuild } from '@sexton/engine';
-import { checkedLog, foldStretch, lastPruning } from '@sexton/log';
+import { checkedLog, foldPage, lastPruning } from '@sexton/log';
 import { Overlay } from '@sexton/state';
 import { createProjections, STORED_TABLES } from '../sql/create-projections.ts';
 import { lockHead } from '../sql/read-head.ts';
@@ -34,11 +34,11 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
     records: (query) => selectRecords(db, query),
     snapshotPart: (index) => selectSnapshotPart(db, index),
   };
-  for await (const stretch of checkedLog(source, head, onProgress)) {
+  for await (const page of checkedLog(source, head, onProgress)) {
     const rows = new WorkingSet(cache.at(checkpointAt(folded), true));
     const { overlay, changes } = await rows.evaluate(db, () => {
       const overlay = new Overlay(rows);
-      foldStretch(overlay, stretch);
+      foldPage(overlay, page);
       return { overlay, changes: rowChanges(overlay, rows) };
     });
     await writeCommit(db, { records: [], fullBodies: [], changes, cursors: [] });

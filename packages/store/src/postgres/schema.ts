@@ -2,7 +2,7 @@ import type { Cursor } from '@sexton/engine';
 import type { Instant } from '@sexton/model';
 import type { Row, TableName } from '@sexton/state';
 import type { Generated } from 'kysely';
-import type { FullBody } from './pack-records.ts';
+import type { FullBody, PackedRecord } from './pack-records.ts';
 
 type SnakeCase<Name> = Name extends `${infer First}${infer Rest}`
   ? `${First extends Lowercase<First> ? First : `_${Lowercase<First>}`}${SnakeCase<Rest>}`
@@ -14,20 +14,7 @@ type Projections = { [Name in TableName]: Columns<Row<Name>> };
 
 /** Every table that the store queries. Text is as it is stored: see `escapeText`. */
 export interface Schema extends Projections {
-  records: {
-    position: number;
-    at: Instant;
-    version: number;
-    type: string;
-    subject: string | null;
-    build: string;
-    process: string;
-    data: unknown;
-    body: string | null;
-    base: number | null;
-    body_length: number | null;
-    hash: Buffer;
-  };
+  records: Columns<Omit<PackedRecord, 'hash'>> & { hash: Buffer };
   full_bodies: FullBody;
   snapshot_parts: { index: number; content: string };
   log_head: {

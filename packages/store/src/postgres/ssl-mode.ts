@@ -24,19 +24,10 @@ const FILES = {
   sslcert: 'postgresql.crt',
   sslkey: 'postgresql.key',
 } as const;
-const PARAMETERS = new Set([
-  ...[
-    'ssl',
-    'sslmode',
-    'sslnegotiation',
-    'sslpassword',
-    'ssl_min_protocol_version',
-    'ssl_max_protocol_version',
-  ],
-  ...Object.keys(FILES),
-  // Accepted and ignored.
-  ...['sslcompression', 'sslsni', 'uselibpqcompat'],
-]);
+const SETTINGS = ['ssl', 'sslmode', 'sslnegotiation', 'sslpassword'];
+const VERSIONS = ['ssl_min_protocol_version', 'ssl_max_protocol_version'];
+const IGNORED = ['sslcompression', 'sslsni', 'uselibpqcompat'];
+const PARAMETERS = new Set([...SETTINGS, ...VERSIONS, ...Object.keys(FILES), ...IGNORED]);
 
 /** The settings for one new connection; false for no TLS. */
 export type Encryption = () => ConnectionOptions | false;

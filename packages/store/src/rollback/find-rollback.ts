@@ -1,22 +1,10 @@
-import { elapsedMs, type Instant, type Rollback } from '@sexton/model';
+import { elapsedMs, type Head, type Rollback } from '@sexton/model';
+import type { LogState } from '../sql/log-state.ts';
 import type { SeenHead } from './seen-head.ts';
 import { IMPORTED, type StoreIdentity } from './store-identity.ts';
 
 /** A running process reads the head at least every 10 s. One that is further behind than this was not following the log. */
 const MAX_UNSEEN_MS = 15_000;
-
-/** What the store has recorded about its log. */
-export interface LogState {
-  readonly position: number;
-  /** The time of its last record. */
-  readonly lastAt: Instant | null;
-  /** As recorded by the last append. Null before the first. */
-  readonly origin: string | null;
-  readonly timeline: string | null;
-  readonly rolledBackAt: Instant | null;
-  /** The hash at the position of each seen head, unless that record was pruned. */
-  readonly hashes: Readonly<Record<number, string>>;
-}
 
 /** Returns null if nothing suggests that the store has lost a commit. */
 export function findRollback(
@@ -28,12 +16,9 @@ export function findRollback(
     return state.origin === IMPORTED ? 'imported' : 'copied';
 
   const current = seenHeads.filter(({ rolledBackAt }) => (rolledBackAt ?? '') >= (state.rolledBackAt ?? ''));
-  if (
-    current.some(
-      ({ position, hash }) => position > state.position || (state.hashes[position] ?? hash) !== hash,
-    )
-  )
-    return 'records-lost';
+  const isLost = ({ position, hash }: Head): boolean =>
+    position > state.position || (state.hashes[position] ?? hash) !== hash;
+  if (current.some(isLost)) return 'records-lost';
 
   if (state.lastAt === null || state.timeline === null || state.timeline === actual.timeline) return null;
   const { lastAt } = state;

@@ -8,16 +8,12 @@ const FORMER_TABLES = ['write_attempts'];
 
 /** GRANT statements that restore the rights of other roles, such as a dashboard's, on the projections. */
 export async function selectGrants(db: Database): Promise<string[]> {
-  const names = [...TABLE_NAMES, 'checkpoint'];
+  const tables = [...TABLE_NAMES, 'checkpoint'].map((name) => sql<number>`to_regclass(${name})`);
   const grantee = sql`case grantee when 0 then 'public' else grantee::regrole::text end`;
   const rows = await db
     .selectFrom(['pg_class', sql`aclexplode(relacl)`.as('privileges')])
     .select(sql<string>`format('grant %s on %I to %s', privilege_type, relname, ${grantee})`.as('statement'))
-    .where(
-      'oid',
-      'in',
-      names.map((name) => sql<number>`to_regclass(${name})`),
-    )
+    .where('oid', 'in', tables)
     .execute();
   return rows.map(({ statement }) => statement);
 }

@@ -28,15 +28,12 @@ export async function dropRecords(db: Database, { upTo, kept, parts }: Truncatio
     const end = Math.min(upTo, last?.position ?? upTo);
     const firstKept = keptSoFar;
     while ((kept[keptSoFar] ?? Number.POSITIVE_INFINITY) <= end) keptSoFar += 1;
+    const keptInRange = kept.slice(firstKept, keptSoFar);
     const inRange = expressionBuilder<Schema, 'records'>().between('position', after + 1, end);
     const { numDeletedRows } = await db
       .deleteFrom('records')
       .where(inRange)
-      .where(
-        'position',
-        'not in',
-        sql<number>`(select unnest(${kept.slice(firstKept, keptSoFar)}::bigint[]))`,
-      )
+      .where('position', 'not in', sql<number>`(select unnest(${keptInRange}::bigint[]))`)
       .executeTakeFirstOrThrow();
     await db.deleteFrom('transitions').where(inRange).execute();
     ranges.push(inRange);

@@ -17,9 +17,7 @@ export async function loadPartitions(
   const loaded = new Map(keys.map((key): [string, Row<TableName>[]] => [key, []]));
   const rows =
     table === 'bodies' ? await selectBodies(db, keys) : await selectByKey(db, table, by, until, keys);
-  for (const row of rows) {
-    loaded.get(by === null ? WHOLE : String(row[by as keyof typeof row]))?.push(row);
-  }
+  for (const row of rows) loaded.get(by === null ? WHOLE : String(Reflect.get(row, by)))?.push(row);
   return loaded;
 }
 

@@ -16,7 +16,6 @@ const INTEGER_FIELDS = new Set([
   'earlier',
   'epoch',
   'passDifferences',
-  'streak',
   'template',
   'unsure',
   'wave',

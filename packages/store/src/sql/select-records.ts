@@ -79,10 +79,8 @@ async function unpack(
   });
 }
 
-function toRecord(
-  { position, at, version, type, subject, build, process, data, hash }: RecordRow,
-  body: string | null,
-): StoredRecord {
+function toRecord(row: RecordRow, body: string | null): StoredRecord {
+  const { position, at, version, type, subject, build, process, data, hash } = row;
   return {
     position,
     at,

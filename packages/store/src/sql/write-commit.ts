@@ -1,4 +1,5 @@
 import type { Cursor } from '@sexton/engine';
+import { uniqueBy } from '@sexton/model';
 import { TABLES } from '@sexton/state';
 import type { Database } from '../postgres/database.ts';
 import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
@@ -34,9 +35,7 @@ export async function writeCommit(
 ): Promise<boolean> {
   const statement = new Statement();
   const head = records.at(-1);
-  const lastCursors = [
-    ...new Map(cursors.map((cursor) => [`${cursor.kind}/${cursor.namespace}`, cursor])).values(),
-  ];
+  const lastCursors = uniqueBy(cursors, ({ kind, namespace }) => `${kind}/${namespace}`);
   const steps = [
     ...upsert(statement, 'cursors', ['kind', 'namespace'], lastCursors),
     ...changes.flatMap(({ table, written, removed }) => [
@@ -59,14 +58,10 @@ export async function writeCommit(
     `locked as (select id from ${source} ${steps.length > 0 ? 'for update' : ''})`,
     ...steps.map((step, index) => `step${index} as (${step})`),
   ];
-  return (
-    (
-      await statement.run(
-        db,
-        `with ${parts} select ${head ? `pg_notify('${APPEND_CHANNEL}', id || ${statement.bind(` ${head.position} ${head.hash} ${escapeText(head.process)}`)}::text)` : 1} from locked`,
-      )
-    ).length > 0
-  );
+  const news = head && statement.bind(` ${head.position} ${head.hash} ${escapeText(head.process)}`);
+  const notify = news ? `pg_notify('${APPEND_CHANNEL}', id || ${news}::text)` : '1';
+  const rows = await statement.run(db, `with ${parts} select ${notify} from locked`);
+  return rows.length > 0;
 }
 
 function upsert(

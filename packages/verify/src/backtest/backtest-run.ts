@@ -1,115 +1,108 @@
 import { decide } from '@sexton/controllers';
 import type { StoreReader } from '@sexton/engine';
 import { listsFor, staleScope } from '@sexton/guards';
-import { addressOf, type Instant, type ObjectName, type Verdict } from '@sexton/model';
-import { coverageOf, objectNamed, type Row, rowOf } from '@sexton/state';
-import type { BacktestState } from './backtest-state.ts';
+import {
+  addressOf,
+  addTo,
+  type Instant,
+  type Kind,
+  nameOf,
+  type ObjectName,
+  uniqueBy,
+  type Verdict,
+} from '@sexton/model';
+import { coverageOf, objectNamed, type Row, rowOf, verdictOn } from '@sexton/state';
+import type { BacktestState, TimedVerdict } from './backtest-state.ts';
 
 /** Does the work of the planner and the workers on a backtest's state, with no delay. The log answers what they would have asked the cluster. */
 export class BacktestRun {
   /** The last verdict on each object under each rule, unless that is to leave it. */
-  readonly standing = new Map<
-    string,
-    { readonly verdict: Verdict; readonly at: Instant; readonly position: number }
-  >();
+  readonly latest = new Map<string, TimedVerdict>();
   /** The kinds that a blast radius needed, and that no watch shows. */
   readonly unlisted = new Set<string>();
-  readonly #shadow: BacktestState;
+  readonly #state: BacktestState;
   readonly #store: StoreReader;
   /** The objects whose verdict waits for a read, a list or a request. */
   readonly #owed = new Set<string>();
 
-  constructor(shadow: BacktestState, store: StoreReader) {
-    this.#shadow = shadow;
+  constructor(state: BacktestState, store: StoreReader) {
+    this.#state = state;
     this.#store = store;
   }
 
   /** Does all that there is to do at one moment. As in a real run, a wave is counted whole before any of it is deleted. */
   async settle(time: Instant): Promise<void> {
-    for (let mark = -1; mark !== this.#shadow.position; ) {
-      mark = this.#shadow.position;
+    for (let mark = -1; mark !== this.#state.position; ) {
+      mark = this.#state.position;
       this.#decide(time);
-      if (mark !== this.#shadow.position || !this.#isWatched(time)) continue;
-      await this.#ask(time);
-      if (mark === this.#shadow.position) this.#delete(time);
+      if (mark !== this.#state.position || !this.#isWatched(time)) continue;
+      await this.#answerReads(time);
+      if (mark === this.#state.position) this.#delete(time);
     }
   }
 
   #decide(time: Instant): void {
-    const shadow = this.#shadow;
-    for (const decision of shadow.tables.allChanges(shadow.position, time)) {
+    const state = this.#state;
+    for (const decision of state.tables.allChanges(state.position, time)) {
       if (decision.controller !== 'cleanup') continue;
-      shadow.add(decision, time);
-      const { target, rule, action, needsRead, needsList } = decision;
-      if (action === 'none') this.standing.delete(`${target.uid}/${rule}`);
-      else
-        this.standing.set(`${target.uid}/${rule}`, {
-          verdict: decision,
-          at: time,
-          position: shadow.realPosition,
-        });
-      if (action === 'delete' || (action === 'wait' && (needsRead || needsList))) this.#owed.add(target.uid);
+      state.add(decision, time);
+      const key = `${decision.target.uid}/${decision.rule}`;
+      if (decision.action === 'none') this.latest.delete(key);
+      else this.latest.set(key, { verdict: decision, at: time, position: state.realPosition });
+      if (needsWorker(decision)) this.#owed.add(decision.target.uid);
     }
   }
 
   #isWatched(time: Instant): boolean {
-    return this.#owed.size > 0 && !staleScope(this.#shadow.tables, [], time);
+    return this.#owed.size > 0 && !staleScope(this.#state.tables, [], time);
   }
 
   /** What an object's verdicts now call for, where the view is current. */
   #due(uid: string, time: Instant): Verdict[] {
-    const { tables } = this.#shadow;
-    const verdicts = decide(tables, uid, time).filter(
-      ({ action, needsRead, needsList }) =>
-        action === 'delete' || (action === 'wait' && (needsRead || needsList)),
-    );
+    const { tables } = this.#state;
+    const verdicts = decide(tables, uid, time).filter(needsWorker);
     if (verdicts.length === 0) this.#owed.delete(uid);
     return verdicts.filter(({ target, link }) => !staleScope(tables, [target, link?.trigger], time));
   }
 
-  async #ask(time: Instant): Promise<void> {
-    const shadow = this.#shadow;
+  async #answerReads(time: Instant): Promise<void> {
     const verdicts = [...this.#owed].flatMap((uid) => this.#due(uid, time));
-    const triggers = new Map(
-      verdicts.flatMap(({ needsRead, link }) =>
-        needsRead && link ? [[addressOf(link.trigger), link.trigger] as const] : [],
-      ),
+    const triggers = verdicts.flatMap(({ needsRead, link }) => (needsRead && link ? link.trigger : []));
+    for (const trigger of uniqueBy(triggers, addressOf)) await this.#read(nameOf(trigger), time);
+
+    const scopes = verdicts.flatMap((verdict) =>
+      verdict.needsList ? listsFor(this.#state.tables, verdict) : [],
     );
-    for (const { kind, namespace, name } of triggers.values()) {
-      const unseenUids = await this.#yetToBeSeen({ kind, namespace, name }, time);
-      const holder = objectNamed(shadow.tables, { kind, namespace, name });
-      const foundUid = name === '' ? null : holder?.goneAt === null ? holder.uid : (unseenUids[0] ?? null);
-      const result = name === '' ? 'listed' : foundUid ? 'present' : 'absent';
-      shadow.add(
-        {
-          type: 'read',
-          kind,
-          namespace,
-          name,
-          basis: shadow.position,
-          startedAt: time,
-          result,
-          foundUid,
-          unseenUids: name === '' ? unseenUids : [],
-          failure: null,
-        },
-        time,
-      );
-    }
-    const scopes = verdicts.flatMap((verdict) => (verdict.needsList ? listsFor(shadow.tables, verdict) : []));
-    for (const namespace of new Set(scopes.map((scope) => scope.namespace))) {
-      const lists = [
-        ...new Set(scopes.flatMap((scope) => (scope.namespace === namespace ? scope.kind : []))),
-      ].map((kind) => {
-        if (!coverageOf(shadow.tables, { kind, namespace })) this.unlisted.add(kind);
-        return {
-          kind,
-          members: shadow.tables.rows('lists', namespace).find((row) => row.kind === kind)?.members ?? [],
-          failure: null,
-        };
-      });
-      shadow.add({ type: 'listed', namespace, startedAt: time, lists }, time);
-    }
+    const kindsIn = new Map<string, Kind[]>();
+    for (const { namespace, kind } of scopes) addTo(kindsIn, namespace, kind);
+    for (const [namespace, kinds] of kindsIn) this.#list(namespace, [...new Set(kinds)], time);
+  }
+
+  async #read(name: ObjectName, time: Instant): Promise<void> {
+    const unseenUids = await this.#yetToBeSeen(name, time);
+    const holder = objectNamed(this.#state.tables, name);
+    const foundUid = holder?.goneAt === null ? holder.uid : (unseenUids[0] ?? null);
+    const read = {
+      type: 'read',
+      ...name,
+      basis: this.#state.position,
+      startedAt: time,
+      failure: null,
+    } as const;
+    if (name.name === '') this.#state.add({ ...read, result: 'listed', foundUid: null, unseenUids }, time);
+    else
+      this.#state.add({ ...read, result: foundUid ? 'present' : 'absent', foundUid, unseenUids: [] }, time);
+  }
+
+  /** Repeats the last real list of each kind, if there was one. */
+  #list(namespace: string, kinds: readonly Kind[], time: Instant): void {
+    const { tables } = this.#state;
+    const lists = kinds.map((kind) => {
+      if (!coverageOf(tables, { kind, namespace })) this.unlisted.add(kind);
+      const members = tables.rows('lists', namespace).find((row) => row.kind === kind)?.members ?? [];
+      return { kind, members, failure: null };
+    });
+    this.#state.add({ type: 'listed', namespace, startedAt: time, lists }, time);
   }
 
   /** A live read finds what a slower watch has yet to show. Here the rest of the log tells. */
@@ -124,15 +117,19 @@ export class BacktestRun {
     const objects: Row<'objects'>[] = await this.#store.read((snapshot) =>
       snapshot.select('objects', { where, orderBy: 'firstSeenAt' }),
     );
-    return objects.flatMap(({ uid }) => (rowOf(this.#shadow.tables, 'objects', uid) ? [] : uid));
+    return objects.flatMap(({ uid }) => (rowOf(this.#state.tables, 'objects', uid) ? [] : uid));
   }
 
   #delete(time: Instant): void {
-    const { tables } = this.#shadow;
+    const { tables } = this.#state;
     for (const uid of this.#owed) {
       const verdict = this.#due(uid, time).find(({ action }) => action === 'delete');
-      const decision = tables.rows('verdicts', uid).find(({ rule }) => rule === verdict?.rule)?.decision;
-      if (verdict && decision) this.#shadow.delete(verdict, decision, time);
+      const decision = verdict && verdictOn(tables, uid, verdict.rule)?.decision;
+      if (verdict && decision) this.#state.delete(verdict, decision, time);
     }
   }
+}
+
+function needsWorker({ action, needsRead, needsList }: Verdict): boolean {
+  return action === 'delete' || (action === 'wait' && (needsRead || needsList));
 }

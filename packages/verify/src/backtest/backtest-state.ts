@@ -1,7 +1,7 @@
 import { cleanupController } from '@sexton/controllers';
 import { toAttempt } from '@sexton/engine';
 import { RELATIONS, RecordedInventory, takenVia } from '@sexton/guards';
-import { foldStretch, type Partition } from '@sexton/log';
+import { foldPage, type Partition } from '@sexton/log';
 import {
   DECIDER_VERSION,
   type Entry,
@@ -11,12 +11,13 @@ import {
   identityOf,
   type LogRecord,
   NAMESPACE,
+  type ObjectFacts,
   POLICY_KINDS,
   type Verdict,
 } from '@sexton/model';
 import { fold, ownersOf, rowOf, type TableName } from '@sexton/state';
 import { TrackedTables } from '../tracked-tables.ts';
-import type { Reprieves } from './reprieves.ts';
+import type { UndoneDeletions } from './undone-deletions.ts';
 
 /** What the cluster showed and people commanded, as opposed to what Sexton concluded or did under its own rules. */
 const FACTS: ReadonlySet<EntryType> = new Set([
@@ -53,29 +54,33 @@ const FACT_TABLES: readonly TableName[] = [
   'leaders',
 ];
 
-/** One deletion that the rules would have made. */
-export interface Victim {
+/** A verdict, with its time and the position that the real log had reached. */
+export interface TimedVerdict {
   readonly verdict: Verdict;
   readonly at: Instant;
   readonly position: number;
+}
+
+/** One deletion that the rules would have made. */
+export interface SimulatedDeletion extends TimedVerdict {
   readonly changesAfter: { count: number; lastAt: Instant | null };
 }
 
 /** The log as it would have been under other rules: its facts, less those about objects that would have been gone. */
 export class BacktestState {
   readonly tables = new TrackedTables();
-  readonly victims: Victim[] = [];
-  readonly reprieves: Reprieves;
+  readonly deletions: SimulatedDeletion[] = [];
+  readonly undone: UndoneDeletions;
   /** Of the last record here, and of the last one taken from the real log. */
   position: number;
   realPosition: number;
   readonly #kinds: ReadonlySet<string>;
   /** Each object that is gone only here, by uid, and each such Namespace by name, with the deletion that took it. */
-  readonly #takenBy = new Map<string, Victim>();
+  readonly #takenBy = new Map<string, SimulatedDeletion>();
 
   /** It holds bodies only of the kinds that the rules match. A snapshot's rows cite positions up to its cut. */
-  constructor(kinds: readonly string[], cut: number, reprieves: Reprieves) {
-    this.reprieves = reprieves;
+  constructor(kinds: readonly string[], cut: number, undone: UndoneDeletions) {
+    this.undone = undone;
     this.position = cut;
     this.realPosition = cut;
     this.#kinds = new Set([...kinds, ...POLICY_KINDS]);
@@ -86,21 +91,21 @@ export class BacktestState {
       table === 'bodies'
         ? this.#kinds.has(rowOf(this.tables, 'objects', key)?.kind ?? '')
         : FACT_TABLES.includes(table);
-    foldStretch(this.tables, { partitions: partitions.filter(isWanted), records: [] });
+    foldPage(this.tables, { partitions: partitions.filter(isWanted), records: [] });
   }
 
   take({ entry, at, body, position }: LogRecord): void {
     this.realPosition = position;
-    if (this.reprieves.spares(this.tables, entry) || !FACTS.has(entry.type)) return;
-    const displaced = entry.type === 'observed' && this.reprieves.displacedBy(this.tables, entry);
+    if (this.undone.spares(this.tables, entry) || !FACTS.has(entry.type)) return;
+    const displaced = entry.type === 'observed' && this.undone.displacedBy(this.tables, entry);
     if (displaced) this.add({ type: 'gone', ...displaced, evidence: 'event', notBefore: null }, at);
     if (entry.type === 'epoch-started') this.#takenBy.clear();
     if (entry.type === 'gone' && entry.kind === NAMESPACE) this.#takenBy.delete(`/${entry.name}`);
-    const victim = entry.type === 'observed' ? this.#victimBehind(entry) : undefined;
-    if (victim && entry.type === 'observed') {
-      this.#takenBy.set(entry.uid, victim);
+    const deletion = entry.type === 'observed' ? this.#deletionBehind(entry) : undefined;
+    if (deletion && entry.type === 'observed') {
+      this.#takenBy.set(entry.uid, deletion);
       if (!entry.terminating)
-        Object.assign(victim.changesAfter, { count: victim.changesAfter.count + 1, lastAt: at });
+        Object.assign(deletion.changesAfter, { count: deletion.changesAfter.count + 1, lastAt: at });
       return;
     }
     this.add(entry, at, entry.type === 'observed' && this.#kinds.has(entry.kind) ? body : null);
@@ -123,18 +128,16 @@ export class BacktestState {
     if (!request) return;
     const { uid, slot, propagation } = request;
     const attempt = this.add(toAttempt(cleanupController, request, decision), at);
-    this.add(
-      { type: 'outcome', attempt, uid, slot, result: 'deleted', written: null, failure: null, retryAt: null },
-      at,
-    );
-    const victim = { verdict, at, position: this.realPosition, changesAfter: { count: 0, lastAt: null } };
-    this.victims.push(victim);
+    const success = { result: 'deleted', written: null, failure: null, retryAt: null } as const;
+    this.add({ type: 'outcome', attempt, uid, slot, ...success }, at);
+    const deletion = { verdict, at, position: this.realPosition, changesAfter: { count: 0, lastAt: null } };
+    this.deletions.push(deletion);
     for (const going = [identityOf(target)]; going.length > 0; ) {
       const object = going.pop();
       if (!object || rowOf(this.tables, 'objects', object.uid)?.goneAt) continue;
       this.add({ type: 'gone', ...object, evidence: 'event', notBefore: null }, at);
-      this.#takenBy.set(object.uid, victim);
-      if (object.kind === NAMESPACE) this.#takenBy.set(`/${object.name}`, victim);
+      this.#takenBy.set(object.uid, deletion);
+      if (object.kind === NAMESPACE) this.#takenBy.set(`/${object.name}`, deletion);
       for (const each of this.#takenWith(object, propagation === 'Orphan' && object.uid === target.uid))
         going.push(identityOf(each));
     }
@@ -149,11 +152,10 @@ export class BacktestState {
     return RELATIONS.flatMap((relation) => takenVia(inventory, relation, owner, hasNoOwnerLeft));
   }
 
-  /** An object that only a victim could have made, or held, counts as a change to the victim. */
-  #victimBehind({ uid, namespace, owners }: Extract<Entry, { type: 'observed' }>): Victim | undefined {
-    const byOwner = rowOf(this.tables, 'objects', uid)
-      ? []
-      : owners.map((owner) => this.#takenBy.get(owner.uid));
+  /** The simulated deletion that would have taken this object, or its Namespace, or all of its owners. */
+  #deletionBehind({ uid, namespace, owners }: ObjectFacts): SimulatedDeletion | undefined {
+    const isNew = !rowOf(this.tables, 'objects', uid);
+    const byOwner = isNew ? owners.map((owner) => this.#takenBy.get(owner.uid)) : [];
     return (
       this.#takenBy.get(uid) ??
       this.#takenBy.get(`/${namespace}`) ??

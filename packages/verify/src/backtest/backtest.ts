@@ -2,22 +2,24 @@ import type { Clock, OnProgress, StoreReader } from '@sexton/engine';
 import { checkedLog } from '@sexton/log';
 import {
   CLEANUP_RULE,
+  canonicalJson,
   formatFinding,
   type Instant,
   latest,
   Problem,
+  parseJson,
   type RuleVersion,
   readRuleFiles,
   resolveRuleKinds,
   withBuiltInKinds,
 } from '@sexton/model';
 import { type Caveats, caveatsOf, gapsWithin, listed, parseTime, readWithStatus } from '@sexton/queries';
+import { type Row, redactStored, rowOf, type Tables } from '@sexton/state';
 import { BacktestRun } from './backtest-run.ts';
 import { BacktestState } from './backtest-state.ts';
 import { compare } from './compare.ts';
-import { redactHeld } from './redact-held.ts';
 import type { BacktestQuery, BacktestReport } from './report.ts';
-import { Reprieves } from './reprieves.ts';
+import { UndoneDeletions } from './undone-deletions.ts';
 
 /** Runs rules over recorded history, enforced whatever their mode, through the same fold and decide. It changes nothing. */
 export async function backtest(
@@ -40,10 +42,8 @@ export async function backtest(
   const { rules, notes } = proposedRules(query, withBuiltInKinds(catalog));
   if (!first || !last) throw new Problem('not-found', 'The log is empty.');
   const since = query.since === undefined ? '' : parseTime(query.since, logStatus.now);
-  const [from, to] = [
-    latest(first.at, since),
-    logStatus.leaders.watcher?.state === 'running' ? latest(logStatus.now, last.at) : last.at,
-  ];
+  const from = latest(first.at, since);
+  const to = logStatus.leaders.watcher?.state === 'running' ? latest(logStatus.now, last.at) : last.at;
   if (from > to) throw new Problem('not-found', `The log ends at ${to}.`);
 
   const kinds = rules.flatMap((rule) => rule.kinds);
@@ -53,57 +53,51 @@ export async function backtest(
     at: { atLeast: from },
   };
   const deleted = await store.readCommitted((snapshot) => snapshot.tally('deletions', ['uid'], where));
-  const reprieves = new Reprieves(
-    new Set(deleted.map(({ uid }) => uid)),
-    rules.map(({ name }) => name),
-  );
-  const shadow = new BacktestState(kinds, logStatus.cut?.position ?? 0, reprieves);
-  const rehearsal = new BacktestRun(shadow, store);
+  const ruleNames = rules.map(({ name }) => name);
+  const undone = new UndoneDeletions(new Set(deleted.map(({ uid }) => uid)), ruleNames);
+  const state = new BacktestState(kinds, logStatus.cut?.position ?? 0, undone);
+  const run = new BacktestRun(state, store);
   let now: Instant | undefined;
-  /** Ends the present moment, and lives through every timer up to a later one. */
+  /** Settles the present moment, and then each timer before a later time. */
   const passTo = async (time: Instant): Promise<void> => {
     if (time < from || time === now) return;
-    if (now === undefined) for (const rule of rules) shadow.add({ type: 'rule', ...rule }, from);
-    for (
-      let moment: Instant | undefined = now ?? from;
-      moment !== undefined && moment < time;
-      moment = shadow.tables.nextTimer
-    )
-      await rehearsal.settle(moment);
+    if (now === undefined) for (const rule of rules) state.add({ type: 'rule', ...rule }, from);
+    let moment: Instant | undefined = now ?? from;
+    for (; moment !== undefined && moment < time; moment = state.tables.nextTimer) await run.settle(moment);
     now = latest(time, now);
   };
   for await (const { partitions, records } of checkedLog(store, head, onProgress)) {
-    shadow.startFrom(partitions);
+    state.startFrom(partitions);
     for (const { table, key } of partitions)
-      if (table === 'bodies') redactHeld(shadow.tables, key, logStatus.cluster);
+      if (table === 'bodies') redactBody(state.tables, key, logStatus.cluster);
     for (const record of records) {
       await passTo(record.at);
-      shadow.take(record);
-      if (record.entry.type === 'observed') redactHeld(shadow.tables, record.entry.uid, logStatus.cluster);
+      state.take(record);
+      if (record.entry.type === 'observed') redactBody(state.tables, record.entry.uid, logStatus.cluster);
     }
   }
   await passTo(to);
-  await rehearsal.settle(latest(to, now));
+  await run.settle(latest(to, now));
 
-  const verdicts = [...shadow.victims, ...rehearsal.standing.values()].map(({ verdict }) => verdict);
+  const verdicts = [...state.deletions, ...run.latest.values()].map(({ verdict }) => verdict);
   const consulted = new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
   const gaps = await store.read((snapshot) => gapsWithin(snapshot, from, to));
-  const unwatched = kinds.filter((kind) => shadow.tables.rows('coverage', kind).length === 0);
+  const unwatched = kinds.filter((kind) => state.tables.rows('coverage', kind).length === 0);
   if (unwatched.length > 0)
     notes.push({
       code: 'unwatched',
       message: `The log has never watched ${listed(unwatched)}, so it cannot say what the rules would do to those.`,
     });
-  if (rehearsal.unlisted.size > 0)
+  if (run.unlisted.size > 0)
     notes.push({
       code: 'unlisted',
-      message: `${rehearsal.unlisted.size} kinds are not watched. A real run would list them, and hold an object whose dependents among them are protected.`,
+      message: `${run.unlisted.size} kinds are not watched. A real run would list them, and hold an object whose dependents among them are protected.`,
     });
   return {
     from,
     to,
-    rules: rules.map(({ name }) => name),
-    ...(await store.readCommitted((snapshot) => compare(snapshot, shadow, rehearsal))),
+    rules: ruleNames,
+    ...(await store.readCommitted((snapshot) => compare(snapshot, state, run))),
     gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind)),
     unseen: [
       ...notes,
@@ -124,17 +118,8 @@ function proposedRules(
     if (!('when' in spec)) return [];
     const resolved = resolveRuleKinds(spec, catalog);
     errors.push(...resolved.errors.map(({ path, message }) => locate(path, message)));
-    return [
-      {
-        name,
-        ruleKind: CLEANUP_RULE,
-        source: 'file',
-        origin: file,
-        spec: { ...spec, mode: 'Enforce' },
-        kinds: [...resolved.kinds],
-        problem: null,
-      },
-    ];
+    const source = { ruleKind: CLEANUP_RULE, source: 'file', origin: file } as const;
+    return [{ name, ...source, spec: { ...spec, mode: 'Enforce' }, kinds: resolved.kinds, problem: null }];
   });
   if (errors.length > 0)
     throw new Problem('input', ['The rules are not valid.', ...errors.map(formatFinding)].join('\n'));
@@ -147,4 +132,15 @@ function proposedRules(
     rules,
     notes: generating.length > 0 ? [{ code: 'generate', message: `${listed(generating)}: ${message}` }] : [],
   };
+}
+
+/** Redacts an object's body as it would be now. Otherwise a rule's expression could read out what an older release stored. */
+function redactBody(tables: Tables, uid: string, cluster: Row<'cluster'> | undefined): void {
+  const [object, held] = [rowOf(tables, 'objects', uid), rowOf(tables, 'bodies', uid)];
+  if (!object || !held) return;
+  const body = parseJson(held.body);
+  const pointers = redactStored(body, object.kind, cluster);
+  if (pointers.length === 0) return;
+  tables.set('objects', uid, [{ ...object, redacted: [...new Set([...object.redacted, ...pointers])] }]);
+  tables.set('bodies', uid, [{ uid, body: canonicalJson(body) }]);
 }

@@ -14,6 +14,8 @@ import {
 import { openAttemptFor, type View } from '@sexton/state';
 import type { Mismatch } from './report.ts';
 
+const NOT_CALLED_FOR = 'at the time of this attempt, the evidence did not call for this request.';
+
 /** An attempt needs a decision on that very version, which still called for exactly this request, and open gates. */
 export function checkAttempt(
   view: View,
@@ -39,11 +41,7 @@ export function checkAttempt(
     const request = controller.requestFor(view, each, decider);
     return request && differingFields(request, entry).length === 0;
   });
-  if (!verdict)
-    return fault(
-      'unsupported-attempt',
-      'at the time of this attempt, the evidence did not call for this request.',
-    );
+  if (!verdict) return fault('unsupported-attempt', NOT_CALLED_FOR);
   const gate = closedGateFor(controller, view, verdict, entry, at, decider);
   return gate && fault('unsupported-attempt', `this attempt should have waited. ${gate.detail}`);
 }

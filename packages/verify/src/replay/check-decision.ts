@@ -24,12 +24,8 @@ export function checkDecision(
     : differing.includes('action') || differing.includes('reason')
       ? `the evidence gives ${expected.action} (${expected.reason})`
       : `the evidence gives another ${differing.join(', ')}`;
-  return {
-    type: 'unsupported-decision',
-    position,
-    uid: subjectOf(entry) ?? '',
-    message: `${said}, but ${found}.`,
-  };
+  const uid = subjectOf(entry) ?? '';
+  return { type: 'unsupported-decision', position, uid, message: `${said}, but ${found}.` };
 }
 
 /** The executor decides under the log's lock: at the record before its own, and at its own time. */

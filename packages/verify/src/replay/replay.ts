@@ -1,6 +1,6 @@
 import type { LogSource, OnProgress, RecordSource } from '@sexton/engine';
 import {
-  foldStretch,
+  foldPage,
   lastPositionOf,
   lastPruning,
   pagesOf,
@@ -8,6 +8,7 @@ import {
   requireSamePruning,
 } from '@sexton/log';
 import {
+  alteredRecord,
   checkEnd,
   checkLink,
   checkPastHead,
@@ -31,7 +32,7 @@ import { TrackedTables } from '../tracked-tables.ts';
 import { checkAttempt, checkOutcome } from './check-attempt.ts';
 import { checkApproval, checkDecision, decidedAtHead } from './check-decision.ts';
 import { checkExpectedHead, parseHead } from './expected-head.ts';
-import type { Mismatch, ReplayRange, ReplayReport } from './report.ts';
+import { type Mismatch, type ReplayRange, type ReplayReport, unsupported } from './report.ts';
 import { StepCheck } from './step-check.ts';
 import { checkPlan, checkWave } from './teardown-checks.ts';
 
@@ -101,7 +102,7 @@ class Replay {
 
   async startFrom(pruning: RecordOf<'pruned'>): Promise<void> {
     for await (const found of readSnapshot(this.#source, pruning)) {
-      if (Array.isArray(found)) foldStretch(this.#tables, { partitions: found, records: [] });
+      if (Array.isArray(found)) foldPage(this.#tables, { partitions: found, records: [] });
       else this.noteBreak(found);
     }
   }
@@ -137,11 +138,7 @@ class Replay {
       fold(this.#tables, record);
       this.#previous = record;
     } else if (chainBreak?.type !== 'altered-record') {
-      this.noteBreak({
-        type: 'altered-record',
-        position,
-        message: `Record ${position} is not one that Sexton writes.`,
-      });
+      this.noteBreak(alteredRecord(position, `Record ${position} is not one that Sexton writes.`));
     }
     if (this.#step && position >= this.#step.lastPosition) {
       if (this.#step.step.position >= this.#from)
@@ -163,11 +160,7 @@ class Replay {
     const { entry, position } = record;
     // An older decider has fewer gates, so a record must not claim one that had been replaced when it was written.
     if ('decider' in entry && entry.decider < (FIRST_DECIDER_OF_FORMAT[version] ?? 0))
-      return {
-        type: 'unsupported-decision',
-        position,
-        message: `Record ${position} names a decider that is older than its format.`,
-      };
+      return unsupported(position, `Record ${position} names a decider that is older than its format.`);
 
     if (isRecordOf(record, 'decision')) {
       const isInStep = this.#step && position > this.#step.step.position;
@@ -216,9 +209,5 @@ function requireKnownDecider({ entry, position }: LogRecord): void {
 /** Damage to the log, such as a condition that is no longer CEL, can leave nothing to decide on. */
 function undecidable(position: number, error: unknown): Mismatch {
   if (error instanceof Problem) throw error;
-  return {
-    type: 'unsupported-decision',
-    position,
-    message: `Record ${position} cannot be decided again. ${messageOf(error)}`,
-  };
+  return unsupported(position, `Record ${position} cannot be decided again. ${messageOf(error)}`);
 }

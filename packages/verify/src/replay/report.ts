@@ -26,6 +26,10 @@ export const mismatch = z.object({
 });
 export type Mismatch = z.infer<typeof mismatch>;
 
+export function unsupported(position: number, message: string): Mismatch {
+  return { type: 'unsupported-decision', position, message };
+}
+
 export const replayReport = z.object({
   records: z.int(),
   decisions: z.int(),

@@ -8,7 +8,7 @@ import {
 import { isContainer } from '@sexton/guards';
 import { describeObject, type Plan, type RecordOf, sameJson } from '@sexton/model';
 import { stepsOf, teardownAt, type View } from '@sexton/state';
-import type { Mismatch } from './report.ts';
+import { type Mismatch, unsupported } from './report.ts';
 
 /** Replay does not compare `detail`, so that its wording can improve. */
 function withoutWords<Item extends { readonly detail: string }>(items: readonly Item[]): unknown[] {
@@ -17,16 +17,15 @@ function withoutWords<Item extends { readonly detail: string }>(items: readonly 
 
 export function checkPlan({ entry, position }: RecordOf<'teardown'>): Mismatch | null {
   const essence = ({ steps, ...rest }: Plan): unknown => [withoutWords(steps), rest];
-  const fault = !sameJson(essence(planTeardown(entry.survey, entry.decider)), essence(entry.plan))
-    ? 'What the teardown found gives another plan.'
-    : entry.plan.steps.some(({ action }) => action === 'fail') &&
-      'The teardown began though its plan had failures.';
-  return fault ? { type: 'unsupported-decision', position, message: fault } : null;
+  if (!sameJson(essence(planTeardown(entry.survey, entry.decider)), essence(entry.plan)))
+    return unsupported(position, 'What the teardown found gives another plan.');
+  const hasFailures = entry.plan.steps.some(({ action }) => action === 'fail');
+  return hasFailures ? unsupported(position, 'The teardown began though its plan had failures.') : null;
 }
 
 export function checkWave(view: View, { entry, position }: RecordOf<'teardown-wave'>): Mismatch | null {
   const { teardown, wave, lookAround: relisting, deadWebhooks } = entry;
-  const fault = (message: string): Mismatch => ({ type: 'unsupported-decision', position, message });
+  const fault = (message: string): Mismatch => unsupported(position, message);
   const remaining = remainingBefore(view, teardown, wave);
   if (remaining) return fault(`The teardown went on before ${describeObject(remaining)} was gone.`);
   if (deadWebhooks.length > 0) {

@@ -1,6 +1,6 @@
 import type { Gap } from '@sexton/queries';
 
-export interface Stretch {
+export interface LogPage {
   readonly from: string;
   readonly to: string;
   readonly message: string;
@@ -9,7 +9,7 @@ export interface Stretch {
 const MAX_SHOWN = 3;
 
 /** One outage leaves a gap for each kind. Those that overlap are drawn as one. They come in order. */
-export function mergeGaps(gaps: readonly Gap[]): Stretch[] {
+export function mergeGaps(gaps: readonly Gap[]): LogPage[] {
   const merged: { from: string; to: string; messages: Set<string> }[] = [];
   for (const { from, to, message } of gaps) {
     const last = merged.at(-1);

@@ -5,7 +5,7 @@ import { scaleLinear, scaleTime } from '@visx/scale';
 import { type ReactNode, useId } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { FORMATS, isLocalUtc } from '../widgets/time.tsx';
-import type { Stretch } from './merge-gaps.ts';
+import type { LogPage } from './merge-gaps.ts';
 
 const MARGIN = { top: 8, right: 12, bottom: 34, left: 44 };
 const DAY_MS = 86_400_000;
@@ -13,7 +13,7 @@ const PX_PER_TICK = 130;
 
 interface Props {
   readonly timeline: Timeline;
-  readonly gaps: readonly Stretch[];
+  readonly gaps: readonly LogPage[];
   readonly label: string;
   readonly width: number;
   readonly height: number;

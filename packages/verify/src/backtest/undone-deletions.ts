@@ -3,11 +3,11 @@ import { objectNamed, ownersOf, rowOf, type View } from '@sexton/state';
 
 /**
  * The objects that Sexton really deleted and that the proposed rules are to judge afresh, with all that went with
- * them. They live on in the shadow as they last were. What other rules did to other objects stays a fact.
+ * them. In the backtest they still exist, as they last were. What other rules did to other objects stays a fact.
  */
-export class Reprieves {
+export class UndoneDeletions {
   readonly uids = new Set<string>();
-  readonly #followers = new Set<string>();
+  readonly #dependents = new Set<string>();
   readonly #deleted: ReadonlySet<string>;
   readonly #rules: readonly string[];
 
@@ -17,7 +17,7 @@ export class Reprieves {
     this.#rules = rules;
   }
 
-  /** Whether a real record tells of an end that the shadow is spared. */
+  /** Whether a real record is about one of these deletions, and so is left out of the backtest. */
   spares(view: View, entry: Entry): boolean {
     if (isAttemptOf(entry, 'cleanup') && this.#deleted.has(entry.uid)) {
       const { uid } = entry;
@@ -27,27 +27,27 @@ export class Reprieves {
     return isEnding && this.#isSpared(view, entry, new Set());
   }
 
-  /** One that lives on only here gives way when its name is really used again. */
+  /** An object that exists only in the backtest is removed when its name is really used again. */
   displacedBy(view: View, newcomer: Identity): Identity | undefined {
     const holder = objectNamed(view, newcomer);
     const isDisplaced =
       holder?.goneAt === null &&
       holder.uid !== newcomer.uid &&
-      (this.uids.has(holder.uid) || this.#followers.has(holder.uid));
+      (this.uids.has(holder.uid) || this.#dependents.has(holder.uid));
     return isDisplaced ? identityOf(holder) : undefined;
   }
 
   #isSpared(view: View, object: Identity, asked: Set<string>): boolean {
     if (this.uids.size === 0 || asked.has(object.uid) || rowOf(view, 'objects', object.uid)?.goneAt !== null)
       return false;
-    if (this.uids.has(object.uid) || this.#followers.has(object.uid)) return true;
+    if (this.uids.has(object.uid) || this.#dependents.has(object.uid)) return true;
     asked.add(object.uid);
     const containers = [
       objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace }),
       ...ownersOf(view, object).map((owner) => owner.object),
     ];
     const isSpared = containers.some((container) => container && this.#isSpared(view, container, asked));
-    if (isSpared) this.#followers.add(object.uid);
+    if (isSpared) this.#dependents.add(object.uid);
     return isSpared;
   }
 }
