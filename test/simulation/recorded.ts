@@ -1,5 +1,5 @@
 import { queriesOn } from '@sexton/protocol';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import { expect } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { storeOn } from './forgery.ts';
@@ -38,7 +38,7 @@ export async function recorded({ rules = 1, ...options } = {}) {
     return causes.map(({ name, link, certainty }) => `${name} ${link} ${certainty}`);
   };
   const audit = (username, objectRef, more?) =>
-    world.operator.controls.ingest(sift(auditEvent(timeline.now(), username, objectRef, more)).requests);
+    world.operator.controls.ingest(extractDeletes(auditEvent(timeline.now(), username, objectRef, more)).requests);
   const actorOf = async ({ metadata }) =>
     (await settle().then(() => answers.why({ object: metadata.uid }))).actor?.username;
   await settle();

@@ -1,6 +1,6 @@
 import { decodeRecord } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import { fold, MemoryTables, rowOf } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
@@ -78,7 +78,7 @@ test('a follower of one actor gets a deletion once, though the audit event comes
     ['alice', 'hers'],
     ['bob', 'his'],
   ])
-    await world.operator.controls.ingest(sift(auditEvent(at, user, { name })).requests);
+    await world.operator.controls.ingest(extractDeletes(auditEvent(at, user, { name })).requests);
   const then = await readAll(answers, { after: before.position, actor: 'alice' });
   await settle();
   const later = await readAll(answers, { after: then.position, actor: 'alice' });

@@ -11,7 +11,7 @@ import { systemClock } from '@sexton/host';
 import { loadKubeContext } from '@sexton/kube';
 import { DEFAULT_PROTECTION, readRuleFiles } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
-import { sift } from '@sexton/queries';
+import { extractDeletes } from '@sexton/queries';
 import { InProcessQueue } from '@sexton/queue';
 import { adminClient } from '@sexton/sandbox';
 import { connectCluster } from '../../packages/kube/src/connect.ts';
@@ -102,7 +102,7 @@ await adminClient(plane.url, plane.caFile, token)('DELETE', pathOf(review));
 await until('observed', 5);
 await setTimeout(1000);
 const events = readFileSync(auditLog, 'utf8').trim().split('\n');
-await controlsFrom(store, systemClock, 'store').ingest(sift(events.map((line) => JSON.parse(line))).requests);
+await controlsFrom(store, systemClock, 'store').ingest(extractDeletes(events.map((line) => JSON.parse(line))).requests);
 await writeFile('examples/incident/incident.sexton', await answers.export());
 
 stop.abort();
