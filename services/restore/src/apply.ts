@@ -117,6 +117,7 @@ async function occupantOf(
 ): Promise<RestoreOutcome | null> {
   await rateLimiter.turn(signal);
   const found = await cluster.get(info, { ...item, kind: info.kind }, signal);
+  if (found.type === 'failed') rateLimiter.slowDownAfter(found);
   if (found.type !== 'found') return null;
   const createdUid = digText(found.object, 'metadata', 'uid') ?? '';
   const earlier = await store.read((snapshot) =>

@@ -136,15 +136,21 @@ export class Executor {
 
   async #nextRound(job: Job, known: unknown, round: number, stale?: VerdictOf['target']): Promise<Execution> {
     const { controller, reader, signal } = job;
+    const { rateLimiter, store } = this.ports;
     // The turn for the write comes first, so that no wait falls between a read and its use.
-    if (!(await this.ports.rateLimiter.turn(signal))) return { type: 'later' };
+    if (!(await rateLimiter.turn(signal))) return { type: 'later' };
     const reread =
       stale?.uid && reader.reread
         ? await reader.reread(known, { ...stale, uid: stale.uid }, signal)
         : () => known;
     if (signal.aborted) return { type: 'later' };
-    if (typeof reread !== 'function') return { type: 'unreadable', failure: reread };
-    const [subject, admission] = await this.ports.store.append((log) => {
+    if (typeof reread !== 'function') {
+      rateLimiter.slowDownAfter(reread);
+      return { type: 'unreadable', failure: reread };
+    }
+    // The server may have asked for a wait since that turn, even in its reply to this read.
+    if (rateLimiter.isSlowedDown && !(await rateLimiter.turn(signal))) return { type: 'later' };
+    const [subject, admission] = await store.append((log) => {
       const subject = reread(log);
       return [subject, admit(log, controller, subject, reader.kindOf)] as const;
     });

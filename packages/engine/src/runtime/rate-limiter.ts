@@ -40,6 +40,10 @@ export class RateLimiter {
     this.#pausedUntilMs = Math.max(this.#pausedUntilMs, this.#nowMs() + Math.min(retryAfterMs, MAX_PAUSE_MS));
   }
 
+  get isSlowedDown(): boolean {
+    return this.#nowMs() < this.#pausedUntilMs;
+  }
+
   #nowMs(): number {
     return Date.parse(this.#clock.now());
   }
