@@ -1,7 +1,10 @@
-import { CONTROLLERS } from '@sexton/controllers';
-import { elapsedMs, SEND_WITHIN_MS } from '@sexton/model';
+import { CONTROLLERS, releaseController } from '@sexton/controllers';
+import { elapsedMs, FINALIZER, SEND_WITHIN_MS } from '@sexton/model';
 import { replay } from '@sexton/verify';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { PERSON } from '../support/given.ts';
+import { executorOn } from '../support/given-executor.ts';
+import { GivenStore } from '../support/given-store.ts';
 import { ROWS, sceneOf } from './controller-scenes.ts';
 import { replayForged, storeOn } from './forgery.ts';
 
@@ -41,6 +44,17 @@ test('every controller has a row', () => {
   expect(new Set(ROWS.map(({ controller }) => controller))).toEqual(
     new Set(CONTROLLERS.map(({ name }) => name)),
   );
+});
+
+test('a pause stops even a controller that does not look for one', async () => {
+  const executor = executorOn(await new GivenStore().pause().save(), {});
+  const target = { kind: 'ConfigMap', namespace: 'apps', name: 'a', uid: 'a', resourceVersion: '1' };
+  const [execution] = executor.execute(
+    { ...releaseController, runsWhilePaused: false },
+    [{ by: PERSON, target, finalizers: [FINALIZER] }],
+    { signal: new AbortController().signal },
+  );
+  expect(await execution).toMatchObject({ type: 'later', gate: { reason: 'paused' } });
 });
 
 describe.each(ROWS)('$controller, to $effect', (row) => {
@@ -97,6 +111,22 @@ describe.each(ROWS)('$controller, to $effect', (row) => {
       const [first, second] = scene.recordsOf('attempt');
       expect(second.data.decision).toBeGreaterThan(first.position);
       expect(scene.requests()[1].target.resourceVersion).toBe(edited.metadata.resourceVersion);
+      await expectFinished(scene);
+    });
+
+    test('after a 429 to the read that follows a 409, sends nothing until Retry-After has passed', async () => {
+      const scene = await sceneOf(row);
+      const { weather } = scene.world;
+      weather.nextWrites.push(() => {
+        weather.nextReads.push(failed('throttled', { retryAfterMs: 8000 }));
+        return { type: 'conflict' };
+      });
+      scene.begin();
+      await scene.advance(7000);
+      expect([weather.nextReads, resultsIn(scene)]).toEqual([[], ['conflict']]);
+      await scene.advance(10_000);
+      if (isCommand) scene.startSender();
+      await scene.advance(5000);
       await expectFinished(scene);
     });
   }

@@ -89,6 +89,7 @@ export function simulatedCluster(
     watch: ({ kind }, request, signal) => exchange(kind, () => openWatch(kind, request, signal)),
     get: ({ kind }, { namespace, name }) =>
       exchange(kind, () => {
+        if (weather.nextReads.length > 0) return weather.nextReads.shift();
         const object = server.get(kind, namespace, name);
         return object ? { type: 'found', object: copyOf(object) } : { type: 'absent' };
       }),

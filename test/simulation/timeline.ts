@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setImmediate as drainMicrotasks } from 'node:timers/promises';
 import type { Clock } from '@sexton/engine';
 
@@ -71,6 +72,7 @@ export class ProcessClock implements Clock {
   sleep(durationMs: number, signal?: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       if (signal?.aborted) return resolve();
+      if (signal) setMaxListeners(0, signal);
       const wake = () => {
         cancel();
         signal?.removeEventListener('abort', wake);

@@ -14,6 +14,8 @@ export class Weather {
   readonly failing = new Set<string>();
   /** A test's own answers to the next writes. Each is given the server's usual handling, and the target. */
   readonly nextWrites = [];
+  /** A test's own replies to the next reads of one object. */
+  readonly nextReads = [];
   readonly #random: Random;
   readonly #rates;
 

@@ -1,0 +1,54 @@
+import { expect, test } from 'vitest';
+import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
+import { RateLimiter } from '../src/runtime/rate-limiter.ts';
+
+function limited(requestsPerSecond) {
+  const timeline = new Timeline();
+  const limiter = new RateLimiter(new ProcessClock(timeline), requestsPerSecond);
+  const stop = new AbortController();
+  const turnsAtMs = [];
+  const ask = (requests = 1) =>
+    void limiter.turn(stop.signal, requests).then((isTurn) => turnsAtMs.push(isTurn && timeline.nowMs));
+  return { timeline, limiter, stop, turnsAtMs, ask };
+}
+
+test('turns are evenly spaced, a batch pays for each request, and idle time earns nothing', async () => {
+  const { timeline, turnsAtMs, ask } = limited(10);
+  await timeline.advance(5000);
+  for (const requests of [1, 3, 1]) ask(requests);
+  await timeline.advance(1000);
+  expect(turnsAtMs).toEqual([5000, 5100, 5400]);
+});
+
+test.each([
+  [1, 1],
+  [50, 2],
+  [1000, 50],
+])('at %i requests a second, %i may share a turn', (requestsPerSecond, burst) => {
+  expect(limited(requestsPerSecond).limiter.burst).toBe(burst);
+});
+
+test.each([
+  ['throttled', 3000, [0, 3000, 3100]],
+  ['throttled', 3_600_000, [0, 60_000, 60_100]],
+  ['server-error', 3000, [0, 100, 200]],
+])(
+  'after %s with a Retry-After of %i ms, those who were waiting go at %j',
+  async (reason, retryAfterMs, expected) => {
+    const { timeline, limiter, turnsAtMs, ask } = limited(10);
+    for (const requests of [1, 1, 1]) ask(requests);
+    await timeline.advance(0);
+    limiter.slowDownAfter({ type: 'failed', reason, message: 'No.', retryAfterMs });
+    await timeline.advance(100_000);
+    expect(turnsAtMs).toEqual(expected);
+  },
+);
+
+test('whoever is told to stop while waiting gets no turn', async () => {
+  const { timeline, stop, turnsAtMs, ask } = limited(1);
+  for (const requests of [1, 1]) ask(requests);
+  await timeline.advance(10);
+  stop.abort();
+  await timeline.advance(0);
+  expect(turnsAtMs).toEqual([0, false]);
+});

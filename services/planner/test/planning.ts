@@ -1,0 +1,20 @@
+import { RateLimiter, TaskGroup } from '@sexton/engine';
+import { onTestFinished, vi } from 'vitest';
+import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
+
+/** What the planner gives each of its parts, on a log that is written by hand and a simulated clock. */
+export async function planning(given, cluster = {}) {
+  const { store, now } = await given.save();
+  const timeline = new Timeline(now);
+  const clock = new ProcessClock(timeline);
+  const tasks = new TaskGroup();
+  onTestFinished(() => {
+    tasks.stop();
+    return tasks.join();
+  });
+  return {
+    ...{ store, timeline, tasks },
+    ports: { store, cluster, clock, rateLimiter: new RateLimiter(clock, 1000) },
+    runtime: { clock, random: () => 0, logger: { warn: vi.fn() } },
+  };
+}
