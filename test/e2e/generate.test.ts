@@ -211,10 +211,11 @@ test('a finalizer stays only for a cause that status names, and release-finalize
   expect(await cli(...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
   expect(await cli(...flags, '--yes', '--kinds', 'sa')).toMatchObject({ code: 0, json: { recorded: true } });
   expect(
-    await scene.sql("select type from records where type = 'release' and subject = $1", [
-      staying.metadata.uid,
-    ]),
-  ).toHaveLength(1);
+    await scene.sql(
+      "select type from records where subject = $1 and (data->>'controller' = 'release' or data->>'slot' = '#release') order by position",
+      [staying.metadata.uid],
+    ),
+  ).toEqual([{ type: 'decision' }, { type: 'attempt' }, { type: 'outcome' }]);
   await stick();
   for (const unusable of [
     ['--store', './no-such-folder'],
