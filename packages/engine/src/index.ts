@@ -47,6 +47,7 @@ export { type FactsReply, listFacts, listWhole } from './reads/list-facts.ts';
 export { areNews, listLive, recordLists } from './reads/live-lists.ts';
 export { type ReadPorts, readLive, recordRead } from './reads/live-read.ts';
 export { observe, observeDeletion, recordNotFound } from './reads/observe.ts';
+export { recordAt, recordsOfType } from './reads/records.ts';
 export { Batcher } from './runtime/batcher.ts';
 export { IdleBackoff } from './runtime/idle-backoff.ts';
 export { isOutage, lead, type Term, termLeaseOf } from './runtime/leader-election.ts';

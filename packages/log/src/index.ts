@@ -11,4 +11,4 @@ export {
 export type { ExportHeader } from './export/format.ts';
 export { brokenLogIn, damagedExport, type ExportFile, readExport } from './export/read-export.ts';
 export { writeExport } from './export/write-export.ts';
-export { latestRecordsOfType, pagesOf } from './paging.ts';
+export { pagesOf } from './paging.ts';

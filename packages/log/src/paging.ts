@@ -1,12 +1,5 @@
 import type { RecordQuery, RecordSource } from '@sexton/engine';
-import {
-  decodeRecord,
-  type EntryType,
-  isRecordOf,
-  type RecordOf,
-  type StoredRecord,
-  storedTypesOf,
-} from '@sexton/model';
+import type { StoredRecord } from '@sexton/model';
 
 const PAGE_SIZE = 1000;
 
@@ -22,20 +15,4 @@ export async function* pagesOf(
     yield page;
     after = last.position;
   }
-}
-
-/** The last records of a type, newest first, under whichever names the releases that wrote them stored it. */
-export async function latestRecordsOfType<Type extends EntryType>(
-  source: RecordSource,
-  type: Type,
-  query: Pick<RecordQuery, 'subject' | 'upTo' | 'limit'>,
-): Promise<RecordOf<Type>[]> {
-  const found: StoredRecord[] = [];
-  for (const stored of storedTypesOf(type))
-    found.push(...(await source.records({ ...query, type: stored, descending: true })));
-  return found
-    .sort((a, b) => b.position - a.position)
-    .slice(0, query.limit)
-    .map(decodeRecord)
-    .filter((record) => isRecordOf(record, type));
 }

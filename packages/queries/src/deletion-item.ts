@@ -1,13 +1,9 @@
-import { splitKind } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { z } from 'zod';
+import { objectRef, toRef } from './object-ref.ts';
 
-export const deletionItem = z.object({
+export const deletionItem = objectRef.extend({
   uid: z.string(),
-  group: z.string(),
-  kind: z.string(),
-  namespace: z.string(),
-  name: z.string(),
   state: z.string(),
   reason: z.string(),
   detail: z.string(),
@@ -20,7 +16,10 @@ export type DeletionItem = z.infer<typeof deletionItem>;
 export function toItem(
   row: Omit<Row<'deletions'>, 'state' | 'decision' | 'owedAt'> & { state: string },
 ): DeletionItem {
-  const { uid, namespace, name, state, reason, detail, rule, at, position } = row;
-  const { name: kind, group } = splitKind(row.kind);
-  return { uid, group, kind, namespace, name, state, reason, detail, rule, at, position };
+  const { uid, state, reason, detail, rule, at, position } = row;
+  return { ...toRef(row), uid, state, reason, detail, rule, at, position };
+}
+
+export function isBySexton({ state, decision }: Row<'deletions'>): boolean {
+  return ['deleted', 'presumed-deleted', 'terminating'].includes(state) && decision !== null;
 }

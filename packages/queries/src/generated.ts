@@ -1,21 +1,13 @@
 import type { Clock, StoreReader } from '@sexton/engine';
-import { FINALIZER_SLOT, splitKind } from '@sexton/model';
+import { FINALIZER_SLOT } from '@sexton/model';
 import { attemptIn, type Row, type View, writeState } from '@sexton/state';
 import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
 import { readCommittedWithStatus } from './log-status.ts';
+import { objectRef, toRef } from './object-ref.ts';
 import { type PageQuery, pageOf, parseChoices } from './paging.ts';
 
 const text = z.string();
-
-export const objectRef = z.object({
-  uid: text.nullable(),
-  group: text,
-  kind: text,
-  namespace: text,
-  name: text,
-});
-export type ObjectRef = z.infer<typeof objectRef>;
 
 /** A downstream that a rule wants, or a trigger's finalizer, or a rule that has stopped at a trigger. */
 export const writeItem = objectRef.extend({
@@ -81,9 +73,4 @@ export function toWriteItem(view: View, row: Row<'writes'>): WriteItem {
     at,
     position: row.decision,
   };
-}
-
-export function toRef({ uid, kind: qualified, namespace, name }: Omit<ObjectRef, 'group'>): ObjectRef {
-  const { name: kind, group } = splitKind(qualified);
-  return { uid, group, kind, namespace, name };
 }

@@ -12,8 +12,8 @@ import {
 import { redactStored } from '@sexton/state';
 import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
-import { objectRef, toRef } from './generated.ts';
 import { type LogStatus, readCommittedWithStatus } from './log-status.ts';
+import { objectRef, toRef } from './object-ref.ts';
 import { type PageQuery, readPageQuery } from './paging.ts';
 import { diffOf, yamlOf } from './version-diff.ts';
 import { findObject, otherLivesOf } from './why/find-object.ts';

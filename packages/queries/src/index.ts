@@ -12,8 +12,6 @@ export {
   type GeneratedQuery,
   generatedPage,
   listGenerated,
-  type ObjectRef,
-  toRef,
   type WriteItem,
 } from './generated.ts';
 export {
@@ -25,6 +23,7 @@ export {
   type Version,
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
+export { fromRef, type ObjectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
 export { type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';

@@ -1,5 +1,5 @@
-import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { decodeRecord, isRecordOf, plus } from '@sexton/model';
+import { type Clock, recordsOfType, type Snapshot, type StoreReader } from '@sexton/engine';
+import { plus } from '@sexton/model';
 import { isFinal, type Row, type Where } from '@sexton/state';
 import { z } from 'zod';
 import { filterByActor, matchesUsername } from './actors/deleter.ts';
@@ -62,7 +62,7 @@ export function listTransitions(
     const found =
       actor === undefined
         ? rows
-        : await transitionsByActor(snapshot, rows, { where, actor, after, position });
+        : await transitionsByActor(snapshot, rows, where, { actor, after, position });
     return { items: found.map(toItem), position, more: position < head, gap: null };
   });
 }
@@ -89,20 +89,12 @@ export async function* followTransitions(
 async function transitionsByActor(
   snapshot: Snapshot,
   rows: readonly Row<'transitions'>[],
-  {
-    where,
-    actor,
-    after,
-    position,
-  }: { where: Where<'transitions'>; actor: string; after: number; position: number },
+  where: Where<'transitions'>,
+  { actor, after, position }: { actor: string; after: number; position: number },
 ): Promise<Row<'transitions'>[]> {
-  const [firstRequestAt] = (
-    await snapshot.records({ type: 'audit', after, upTo: position, limit: PAGE.records })
-  )
-    .map(decodeRecord)
-    .flatMap((record) =>
-      isRecordOf(record, 'audit') && matchesUsername(record.entry, actor) ? record.entry.receivedAt : [],
-    )
+  const requests = await recordsOfType(snapshot, 'audit', { after, upTo: position, limit: PAGE.records });
+  const [firstRequestAt] = requests
+    .flatMap(({ entry }) => (matchesUsername(entry, actor) ? entry.receivedAt : []))
     .sort();
   const earlier = firstRequestAt
     ? await snapshot.select('transitions', {

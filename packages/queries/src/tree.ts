@@ -1,17 +1,18 @@
-import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
+import { type Clock, recordAt, type Snapshot, type StoreReader } from '@sexton/engine';
 import {
   type DecisionOf,
   decodeRecord,
   describeObject,
-  type EntryOf,
   type EntryType,
   isRecordOf,
   Problem,
+  type RecordOf,
 } from '@sexton/model';
 import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
-import { objectRef, toRef } from './generated.ts';
+import { childrenOf } from './family/relatives.ts';
 import { readCommittedWithStatus } from './log-status.ts';
+import { objectRef, toRef } from './object-ref.ts';
 import { positionAt } from './positions.ts';
 import { inBatches } from './why/batched.ts';
 import { findObject, livesOf } from './why/find-object.ts';
@@ -84,6 +85,11 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       }
     }
     const [record] = await snapshot.records({ positions: [position], limit: 1 });
+    const lastAlive = latest.gonePosition && (latest.leavingPosition ?? latest.gonePosition) - 1;
+    const hint = {
+      code: 'gone',
+      message: `To see what stood around it before it went, add --at ${lastAlive}.`,
+    };
     return {
       position,
       at: record?.at ?? logStatus.now,
@@ -91,17 +97,7 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       nodes: [...nodes.values()],
       edges: [...edges.values()],
       truncated,
-      unseen: [
-        ...(query.at === undefined && latest.gonePosition
-          ? [
-              {
-                code: 'gone',
-                message: `To see what stood around it before it went, add --at ${(latest.leavingPosition ?? latest.gonePosition) - 1}.`,
-              },
-            ]
-          : []),
-        ...caveatsOf(logStatus),
-      ],
+      unseen: [...(query.at === undefined && lastAlive !== null ? [hint] : []), ...caveatsOf(logStatus)],
     };
   });
 }
@@ -142,12 +138,7 @@ class Past {
   /** What had gone by then is left out. */
   async *below(uids: readonly string[]): AsyncGenerator<Relative> {
     const [snapshot, parents] = [this.#snapshot, new Set(uids)];
-    const tied = [
-      ...(await snapshot.select('ownership', { where: { ownerUid: { in: uids } } })),
-      ...(await snapshot.select('downstreams', { where: { triggerUid: { in: uids } } })),
-      ...(await snapshot.select('generated', { where: { triggerUid: { in: uids } } })),
-    ];
-    const where = { uid: { in: [...new Set(tied.map((row) => row.uid))] } };
+    const where = { uid: { in: await childrenOf(snapshot, uids) } };
     const candidates = (await snapshot.select('objects', { where, orderBy: 'name' })).filter(
       ({ gonePosition }) => (gonePosition ?? Number.POSITIVE_INFINITY) > this.#position,
     );
@@ -179,13 +170,11 @@ class Past {
   }
 
   /** Most objects have not changed since, and then their row says which record it is. */
-  async #version(uid: string): Promise<{ position: number; entry: EntryOf<'observed'> } | undefined> {
+  async #version(uid: string): Promise<RecordOf<'observed'> | undefined> {
     const [object] = await this.#snapshot.select('objects', { where: { uid } });
-    if (!object || object.position > this.#position) return this.#last(uid, 'observed');
-    const [record] = (await this.#snapshot.records({ positions: [object.position], limit: 1 })).map(
-      decodeRecord,
-    );
-    return record && isRecordOf(record, 'observed') ? record : undefined;
+    return object && object.position <= this.#position
+      ? recordAt(this.#snapshot, object.position, 'observed')
+      : this.#last(uid, 'observed');
   }
 
   /** If the object is a trigger too, the decisions of generation lie between those of cleanup. */
@@ -204,14 +193,8 @@ class Past {
     subject: string,
     type: Type,
     upTo = this.#position,
-  ): Promise<{ position: number; entry: EntryOf<Type> } | undefined> {
-    const [stored] = await this.#snapshot.records({
-      subject,
-      type,
-      upTo,
-      descending: true,
-      limit: 1,
-    });
+  ): Promise<RecordOf<Type> | undefined> {
+    const [stored] = await this.#snapshot.records({ subject, type, upTo, descending: true, limit: 1 });
     const record = stored && decodeRecord(stored);
     return record && isRecordOf(record, type) ? record : undefined;
   }

@@ -4,9 +4,9 @@ import {
   type Executor,
   type ExecutorPorts,
   executeWithRetries,
+  recordsOfType,
   runCommand,
 } from '@sexton/engine';
-import { latestRecordsOfType } from '@sexton/log';
 import {
   canonicalJson,
   crdNameOf,
@@ -121,7 +121,7 @@ async function occupantOf(
   if (found.type !== 'found') return null;
   const createdUid = digText(found.object, 'metadata', 'uid') ?? '';
   const earlier = await store.read((snapshot) =>
-    latestRecordsOfType(snapshot, 'outcome', { subject: item.uid, limit: 100 }),
+    recordsOfType(snapshot, 'outcome', { descending: true, subject: item.uid, limit: 100 }),
   );
   const isOurs =
     earlier.some(({ entry }) => entry.slot === SLOTS.restore && entry.written?.uid === createdUid) &&

@@ -1,13 +1,6 @@
 import { liveObjectOf } from '@sexton/controllers';
-import type { StoreReader } from '@sexton/engine';
-import {
-  addressOf,
-  decodeRecord,
-  elapsedMs,
-  type Identity,
-  type Instant,
-  type PlanInput,
-} from '@sexton/model';
+import { recordAt, type StoreReader } from '@sexton/engine';
+import { addressOf, elapsedMs, type Identity, type Instant, type PlanInput } from '@sexton/model';
 import type { Row } from '@sexton/state';
 
 /** After this, the same command means what exists now, and not what an interrupted run had found. */
@@ -31,9 +24,8 @@ export async function earlierRun(
 ): Promise<EarlierRun> {
   const query = { where: { inputDigest }, orderBy: 'position', descending: true, limit: 1 } as const;
   const [last] = (await store?.read((snapshot) => snapshot.select('teardowns', query))) ?? [];
-  const [stored] = (last && (await store?.records({ positions: [last.position], limit: 1 }))) || [];
-  const entry = stored && decodeRecord(stored).entry;
-  if (!last || entry?.type !== 'teardown') return { resumes: null, awaited: new Map(), installations: [] };
+  const entry = store && (await recordAt(store, last?.position, 'teardown'))?.entry;
+  if (!last || !entry) return { resumes: null, awaited: new Map(), installations: [] };
 
   const { position, at, by, endedAs } = last;
   const { installations } = entry.survey;

@@ -4,13 +4,13 @@ import {
   type Instant,
   instantOf,
   isGenerateSlot,
-  isRecordOf,
   SLOTS,
   type StoredRecord,
 } from '@sexton/model';
 import { type ActiveRule, isActive, type Row } from '@sexton/state';
 import type { Planning } from '../controller.ts';
 import type { Snapshot } from '../ports/store.ts';
+import { recordsOfType } from '../reads/records.ts';
 import { everything, findsAny, Scans } from './scans.ts';
 
 const RECORDS_PER_STEP = 2000;
@@ -37,9 +37,8 @@ function isRelevant({ type, data }: StoredRecord): boolean {
 
 /** Whether the step that settled at a basis was made by another version of the decider. A pruned one may have been. */
 async function wasOtherDecider(snapshot: Snapshot, basis: number): Promise<boolean> {
-  const [step] = (await snapshot.records({ type: 'step', after: basis, limit: 1 })).map(decodeRecord);
-  const isKnown = step && isRecordOf(step, 'step') && step.entry.basis === basis;
-  return basis > 0 && !(isKnown && step.entry.decider === DECIDER_VERSION);
+  const [step] = await recordsOfType(snapshot, 'step', { after: basis, limit: 1 });
+  return basis > 0 && !(step?.entry.basis === basis && step.entry.decider === DECIDER_VERSION);
 }
 
 export interface Batch {

@@ -1,3 +1,4 @@
+import type { Row } from '@sexton/state';
 import { z } from 'zod';
 import type { Request } from './find-request.ts';
 
@@ -21,25 +22,18 @@ export const actor = z.object({
 });
 export type Actor = z.infer<typeof actor>;
 
-export function actorOfRequest({
-  uid,
-  username,
-  as,
-  verb,
-  userAgent,
-  sourceIp,
-  receivedAt,
-  position,
-}: Request): Actor {
+export function actorOfRequest(request: Request): Actor {
+  const { uid, username, as, verb, userAgent, sourceIp, receivedAt: at, position } = request;
+  const certainty = uid === null ? 'inferred' : 'recorded';
   return {
     username,
     source: 'audit',
-    certainty: uid === null ? 'inferred' : 'recorded',
+    certainty,
     as,
     verb,
     userAgent: userAgent || null,
     sourceIp,
-    at: receivedAt,
+    at,
     position,
   };
 }
@@ -48,22 +42,9 @@ export function actorOfTeardown({
   by,
   at,
   position,
-}: {
-  by: { username: string };
-  at: string;
-  position: number;
-}): Actor {
-  return {
-    username: by.username,
-    source: 'teardown',
-    certainty: 'recorded',
-    as: null,
-    verb: 'delete',
-    userAgent: null,
-    sourceIp: null,
-    at,
-    position,
-  };
+}: Pick<Row<'teardowns'>, 'by' | 'at' | 'position'>): Actor {
+  const request = { as: null, verb: 'delete', userAgent: null, sourceIp: null };
+  return { username: by.username, source: 'teardown', certainty: 'recorded', ...request, at, position };
 }
 
 /** The garbage collector and the namespace controller only carry out a deletion that someone else began. */

@@ -1,22 +1,17 @@
 import type { Snapshot } from '@sexton/engine';
 import type { Row } from '@sexton/state';
-import { teardownOf } from '../why/teardown.ts';
+import { isBySexton } from '../deletion-item.ts';
+import { teardownThatDeleted } from '../why/teardown.ts';
 import { type Actor, actorOfRequest, actorOfTeardown, isCollector } from './actor.ts';
 import { findRequest, requestAddressesOf } from './find-request.ts';
 
-const BY_SEXTON = ['deleted', 'presumed-deleted', 'terminating'];
 const FEW = 50;
-
-export function isBySexton(deletion: Row<'deletions'>): boolean {
-  return BY_SEXTON.includes(deletion.state) && deletion.decision !== null;
-}
 
 /** The user who deleted this object directly. It is null if a rule or a cascade deleted it, or if nobody is known. */
 export async function deleterOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Actor | null> {
   const [deletion] = await snapshot.select('deletions', { where: { uid: object.uid } });
   if (deletion && isBySexton(deletion)) {
-    const teardown =
-      deletion.rule === null && (await snapshot.evaluate((view) => teardownOf(view, object.uid)));
+    const teardown = await snapshot.evaluate((view) => teardownThatDeleted(view, object.uid));
     return teardown ? actorOfTeardown(teardown) : null;
   }
   const address = { in: await snapshot.evaluate((view) => requestAddressesOf(view, object)) };

@@ -1,10 +1,8 @@
-import type { Snapshot } from '@sexton/engine';
+import { recordsOfType, type Snapshot } from '@sexton/engine';
 import {
-  decodeRecord,
   dig,
   digText,
   type Instant,
-  isRecordOf,
   type Json,
   joinKind,
   latest,
@@ -64,14 +62,14 @@ export async function findRequest(snapshot: Snapshot, object: Row<'objects'>): P
     })
   ).filter((request) => (request.uid ?? object.uid) === object.uid && selects(request, body));
   // An object that lingers was marked by the first of them. Any other was removed by the last.
-  const isBeforeTheSighting = ({ receivedAt }: Request): boolean =>
+  const isBeforeItWasSeen = ({ receivedAt }: Request): boolean =>
     markedAt !== null || receivedAt <= departure.start.to;
   const likeliest = (some: readonly Request[]): Request | undefined =>
-    some.find((each) => each.uid !== null || isBeforeTheSighting(each)) ?? some.at(-1);
+    some.find((each) => each.uid !== null || isBeforeItWasSeen(each)) ?? some.at(-1);
   const request = likeliest(candidates.filter(({ name }) => name !== ''));
   const collection = likeliest(candidates.filter(({ name }) => name === ''));
   const isEarlier = collection && request && collection.receivedAt < request.receivedAt;
-  return !request || (isEarlier && (markedAt || (request.uid === null && !isBeforeTheSighting(request))))
+  return !request || (isEarlier && (markedAt || (request.uid === null && !isBeforeItWasSeen(request))))
     ? collection
     : request;
 }
@@ -88,14 +86,14 @@ async function earliestMoment(
   { kind, createdAt }: Row<'objects'>,
   { start }: Departure,
 ): Promise<Instant> {
-  const instance = createdAt ?? start.to;
-  if (start.version === null) return latest(instance, start.from && plus(start.from, -SKEW_MS));
+  const created = createdAt ?? start.to;
+  if (start.version === null) return latest(created, start.from && plus(start.from, -SKEW_MS));
   const recently = plus(start.to, -WATCH_LAG_MS);
-  const changes = (
-    await snapshot.records({ type: 'coverage', upTo: start.position, descending: true, limit: 500 })
-  ).map(decodeRecord);
-  const last = changes
-    .filter((record) => isRecordOf(record, 'coverage'))
-    .find(({ entry }) => entry.kind === kind);
-  return last && (last.entry.state !== 'live' || last.at > recently) ? instance : latest(instance, recently);
+  const changes = await recordsOfType(snapshot, 'coverage', {
+    upTo: start.position,
+    descending: true,
+    limit: 500,
+  });
+  const last = changes.find(({ entry }) => entry.kind === kind);
+  return last && (last.entry.state !== 'live' || last.at > recently) ? created : latest(created, recently);
 }

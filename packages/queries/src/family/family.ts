@@ -1,39 +1,39 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { decodeRecord, type LogRecord, type StoredRecord } from '@sexton/model';
 import { caveatsOf } from '../caveats.ts';
-import { toRef } from '../generated.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
+import { toRef } from '../object-ref.ts';
 import { findObject } from '../why/find-object.ts';
 import type { WhyQuery } from '../why/report.ts';
 import { lifeOf } from './life.ts';
 import { relativesOf } from './relatives.ts';
-import type { Family, Frame, Tie } from './report.ts';
+import type { Family, FamilyEdge, Frame } from './report.ts';
 
 const MAX_RECORDS_READ = 150_000;
 const OBJECTS_PER_READ = 500;
 /** The embedded store does nothing else while it answers one query. */
 const RECORDS_PER_READ = 5000;
 
-/** An object and all that it has been tied to, with every record that changed the picture. */
+/** An object and all that it has been related to, with every record that changed the picture. */
 export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Family> {
   return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
     const root = await findObject(snapshot, logStatus, query);
-    const { members, bonds, truncated } = await relativesOf(snapshot, root);
+    const { members, undatedEdges, truncated } = await relativesOf(snapshot, root);
     const { lives, isWhole } = await livesOf(
       snapshot,
       members.map(({ uid }) => uid),
     );
-    const bound = bonds.flatMap(({ isUndone, ...bond }): Tie[] => {
-      const frames = lives.get(bond.to)?.frames ?? [];
+    const bound = undatedEdges.flatMap(({ isUndone, ...edge }): FamilyEdge[] => {
+      const frames = lives.get(edge.to)?.frames ?? [];
       const end = isUndone ? frames.findLast(({ type }) => type === 'decision') : undefined;
-      return frames[0] ? [{ ...bond, since: frames[0].position, until: end?.position ?? null }] : [];
+      return frames[0] ? [{ ...edge, since: frames[0].position, until: end?.position ?? null }] : [];
     });
     return {
       root: root.uid,
       nodes: members.flatMap((member) =>
         lives.has(member.uid) ? { ...toRef(member), uid: member.uid } : [],
       ),
-      edges: [...[...lives.values()].flatMap(({ ties }) => ties), ...bound].filter(({ from }) =>
+      edges: [...[...lives.values()].flatMap(({ edges }) => edges), ...bound].filter(({ from }) =>
         lives.has(from),
       ),
       frames: [...lives.values()].flatMap(({ frames }) => frames).sort((a, b) => a.position - b.position),
@@ -47,8 +47,8 @@ export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): P
 async function livesOf(
   snapshot: Snapshot,
   uids: readonly string[],
-): Promise<{ lives: Map<string, { frames: Frame[]; ties: Tie[] }>; isWhole: boolean }> {
-  const lives = new Map<string, { frames: Frame[]; ties: Tie[] }>();
+): Promise<{ lives: Map<string, { frames: Frame[]; edges: FamilyEdge[] }>; isWhole: boolean }> {
+  const lives = new Map<string, { frames: Frame[]; edges: FamilyEdge[] }>();
   let budget = MAX_RECORDS_READ;
   for (let start = 0; start < uids.length; start += OBJECTS_PER_READ) {
     const subject = uids.slice(start, start + OBJECTS_PER_READ);

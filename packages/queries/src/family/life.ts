@@ -2,13 +2,13 @@ import { describeObject, type EntryOf, type LogRecord, sameJson } from '@sexton/
 import { listed } from '../caveats.ts';
 import { narrate } from '../why/narrate.ts';
 import { labelOf } from '../why/record-label.ts';
-import type { Frame, Tie } from './report.ts';
+import type { FamilyEdge, Frame } from './report.ts';
 
 type Version = EntryOf<'observed'>;
 
-/** One object's records, in order, as frames and as ties to its owners. A version that changes neither is left out. */
-export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Frame[]; ties: Tie[] } {
-  const [frames, ties] = [[] as Frame[], [] as Tie[]];
+/** One object's records, in order, as frames and as edges to its owners. A version that changes neither is left out. */
+export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Frame[]; edges: FamilyEdge[] } {
+  const [frames, edges] = [[] as Frame[], [] as FamilyEdge[]];
   let last: Version | undefined;
   let isGone = false;
   for (const { entry, position, at } of records) {
@@ -22,9 +22,9 @@ export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Fr
       continue;
     }
     const owners = new Set(entry.owners.map((owner) => owner.uid));
-    for (const tie of ties) if (tie.until === null && !owners.delete(tie.from)) tie.until = position;
+    for (const edge of edges) if (edge.until === null && !owners.delete(edge.from)) edge.until = position;
     for (const from of owners)
-      ties.push({ from, to: uid, link: 'owner', rule: null, since: position, until: null });
+      edges.push({ from, to: uid, link: 'owner', rule: null, since: position, until: null });
     const change = changeOf(isGone ? undefined : last, entry);
     if (change)
       frames.push({
@@ -34,7 +34,7 @@ export function lifeOf(uid: string, records: readonly LogRecord[]): { frames: Fr
       });
     [last, isGone] = [entry, false];
   }
-  return { frames, ties };
+  return { frames, edges };
 }
 
 function changeOf(

@@ -1,29 +1,31 @@
 import type { Snapshot } from '@sexton/engine';
-import { CRD, crdNameOf, instantOf, NAMESPACE, type TriggerRef } from '@sexton/model';
+import { isContainer } from '@sexton/guards';
+import { CRD, crdNameOf, instantOf, type TriggerRef } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { nearestStepOf } from '../why/causes.ts';
-import type { Tie } from './report.ts';
+import type { FamilyEdge } from './report.ts';
 
 export const MAX_RELATIVES = 10_000;
 const MAX_ANCESTORS = 100;
 
 export type Relative = TriggerRef & { readonly uid: string };
-/** Its span is for the records to say. */
-export type Bond = Omit<Tie, 'since' | 'until'> & { readonly isUndone: boolean };
+/** An edge whose start and end have yet to be read from the records. */
+export type UndatedEdge = Omit<FamilyEdge, 'since' | 'until'> & { readonly isUndone: boolean };
 
 export interface Relatives {
   /** The object, all that has ever stood above it, and then all below those, the nearest and latest first. */
   readonly members: readonly Relative[];
   /** All but those of owners, which each version of an object states. */
-  readonly bonds: readonly Bond[];
+  readonly undatedEdges: readonly UndatedEdge[];
   readonly truncated: boolean;
 }
 
 export async function relativesOf(snapshot: Snapshot, root: Row<'objects'>): Promise<Relatives> {
   const members = new Map<string, Relative>([[root.uid, root]]);
-  const bonds = new Map<string, Bond>();
-  const bind = (bond: Bond): unknown => bonds.set(`${bond.from}/${bond.to}/${bond.link}`, bond);
-  const containers = [NAMESPACE, CRD].includes(root.kind) ? [root] : [];
+  const undatedEdges = new Map<string, UndatedEdge>();
+  const addEdge = (edge: UndatedEdge): unknown =>
+    undatedEdges.set(`${edge.from}/${edge.to}/${edge.link}`, edge);
+  const containers = isContainer(root) ? [root] : [];
 
   for (const { uid } of members.values()) {
     const [object] = await snapshot.select('objects', { where: { uid } });
@@ -36,7 +38,7 @@ export async function relativesOf(snapshot: Snapshot, root: Row<'objects'>): Pro
         : [];
     if (container) {
       containers.push(container);
-      bind(containment(container, uid));
+      addEdge(containment(container, uid));
     }
     for (const parent of [...(await parentsOf(snapshot, object)), ...(container ? [container] : [])])
       if (!members.has(parent.uid) && members.size < MAX_ANCESTORS) members.set(parent.uid, parent);
@@ -44,7 +46,7 @@ export async function relativesOf(snapshot: Snapshot, root: Row<'objects'>): Pro
 
   for (let level = [...members.keys()]; level.length > 0; ) {
     const found = [
-      ...(await triggerBonds(snapshot, level)),
+      ...(await triggerEdges(snapshot, level)),
       ...(await contentsOf(snapshot, containers.splice(0))),
     ];
     const owned = await snapshot.select('ownership', { where: { ownerUid: { in: level } } });
@@ -57,20 +59,16 @@ export async function relativesOf(snapshot: Snapshot, root: Row<'objects'>): Pro
       limit: room + 1,
     });
     for (const child of children.slice(0, room)) members.set(child.uid, child);
-    for (const bond of found) bind(bond);
+    for (const edge of found) addEdge(edge);
     if (children.length > room)
-      return { members: [...members.values()], bonds: [...bonds.values()], truncated: true };
-    containers.push(...children.filter(isLeavingContainer));
+      return { members: [...members.values()], undatedEdges: [...undatedEdges.values()], truncated: true };
+    containers.push(...children.filter((child) => isContainer(child) && (child.goneAt || child.terminating)));
     level = children.map(({ uid }) => uid);
   }
-  return { members: [...members.values()], bonds: [...bonds.values()], truncated: false };
+  return { members: [...members.values()], undatedEdges: [...undatedEdges.values()], truncated: false };
 }
 
-function isLeavingContainer({ kind, goneAt, terminating }: Row<'objects'>): boolean {
-  return [NAMESPACE, CRD].includes(kind) && (goneAt !== null || terminating);
-}
-
-function containment({ uid, kind }: Row<'objects'>, to: string): Bond {
+function containment({ uid, kind }: Row<'objects'>, to: string): UndatedEdge {
   return { from: uid, to, link: kind === CRD ? 'crd' : 'namespace', rule: null, isUndone: false };
 }
 
@@ -93,7 +91,15 @@ function parentsOf(snapshot: Snapshot, { uid, namespace }: Row<'objects'>): Prom
   ]);
 }
 
-async function triggerBonds(snapshot: Snapshot, triggers: readonly string[]): Promise<Bond[]> {
+/** All that these objects have ever owned or triggered. */
+export async function childrenOf(snapshot: Snapshot, uids: readonly string[]): Promise<string[]> {
+  const owned = await snapshot.select('ownership', { where: { ownerUid: { in: uids } } });
+  return [
+    ...new Set([...owned.map(({ uid }) => uid), ...(await triggerEdges(snapshot, uids)).map(({ to }) => to)]),
+  ];
+}
+
+async function triggerEdges(snapshot: Snapshot, triggers: readonly string[]): Promise<UndatedEdge[]> {
   const where = { triggerUid: { in: triggers } };
   const rows = [
     ...(await snapshot.select('downstreams', { where })),
@@ -108,9 +114,9 @@ async function triggerBonds(snapshot: Snapshot, triggers: readonly string[]): Pr
   }));
 }
 
-/** What lived in each while it did. What has an owner hangs on that instead. */
-async function contentsOf(snapshot: Snapshot, containers: readonly Row<'objects'>[]): Promise<Bond[]> {
-  const bonds: Bond[] = [];
+/** What lived in each while it did. What has an owner is linked to the owner instead. */
+async function contentsOf(snapshot: Snapshot, containers: readonly Row<'objects'>[]): Promise<UndatedEdge[]> {
+  const undatedEdges: UndatedEdge[] = [];
   for (const container of new Map(containers.map((each) => [each.uid, each])).values()) {
     const { kind, name, createdAt, goneAt } = container;
     const defined = (await snapshot.select('kinds')).find((info) => crdNameOf(info) === name);
@@ -124,7 +130,7 @@ async function contentsOf(snapshot: Snapshot, containers: readonly Row<'objects'
     });
     const where = { uid: { in: contents.map(({ uid }) => uid) } };
     const owned = new Set((await snapshot.tally('ownership', ['uid'], where)).map(({ uid }) => uid));
-    for (const { uid } of contents) if (!owned.has(uid)) bonds.push(containment(container, uid));
+    for (const { uid } of contents) if (!owned.has(uid)) undatedEdges.push(containment(container, uid));
   }
-  return bonds;
+  return undatedEdges;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unseen } from '../caveats.ts';
-import { objectRef } from '../generated.ts';
+import { objectRef } from '../object-ref.ts';
 
 const text = z.string();
 
@@ -17,8 +17,8 @@ export const frame = z.object({
 });
 export type Frame = z.infer<typeof frame>;
 
-/** From an owner, a trigger, a Namespace or a CRD, to what hangs on it. */
-export const tie = z.object({
+/** From an owner, a trigger, a Namespace or a CRD, to what depends on it. */
+export const familyEdge = z.object({
   from: text,
   to: text,
   link: z.enum(['owner', 'trigger', 'namespace', 'crd']),
@@ -27,13 +27,13 @@ export const tie = z.object({
   since: z.int(),
   until: z.int().nullable(),
 });
-export type Tie = z.infer<typeof tie>;
+export type FamilyEdge = z.infer<typeof familyEdge>;
 
 export const family = z.object({
   root: text,
   /** One that has no frame is known to the log only by name. */
   nodes: z.array(objectRef.extend({ uid: text })),
-  edges: z.array(tie),
+  edges: z.array(familyEdge),
   frames: z.array(frame),
   /** Whether relatives, or the earliest records, were left out. */
   truncated: z.boolean(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { unseen } from '../caveats.ts';
-import { objectRef } from '../generated.ts';
+import { objectRef } from '../object-ref.ts';
 import type { WhyQuery } from '../why/report.ts';
 
 const text = z.string();

@@ -27,10 +27,10 @@ import {
   WHOLE,
 } from '@sexton/state';
 import { caveatsOf, listed } from '../caveats.ts';
-import { toRef } from '../generated.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
+import { toRef } from '../object-ref.ts';
 import { findObject, livesOf } from '../why/find-object.ts';
-import { casualtiesOf, type Gone } from './casualties.ts';
+import { deletedWith, type Gone } from './deleted-with.ts';
 import type { Restoration, RestoreItem, RestoreQuery } from './report.ts';
 import { ruleWarnings } from './warnings.ts';
 
@@ -50,7 +50,7 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
         `${describeObject(latest)} has not been deleted. "sexton history" shows its versions.`,
       );
 
-    const objects: Gone[] = query.cascade ? await casualtiesOf(snapshot, root) : [root];
+    const objects: Gone[] = query.cascade ? await deletedWith(snapshot, root) : [root];
     const bodies = new Map<string, string>();
     let length = 0;
     for await (const page of pagesOf(snapshot, {
@@ -88,13 +88,13 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
   });
 }
 
-interface Company {
+interface RestoreSet {
   readonly uids: ReadonlySet<string>;
   readonly addresses: ReadonlySet<string>;
   readonly remade: ReadonlySet<string>;
 }
 
-function makerOf(view: View, object: Gone, { uids, addresses, remade }: Company): string | null {
+function makerOf(view: View, object: Gone, { uids, addresses, remade }: RestoreSet): string | null {
   const owners = ownersOf(view, object).map(({ reference }) => reference);
   if (owners.some(({ controller, ownerUid }) => controller && uids.has(ownerUid))) return 'Its controller';
   if (owners.length > 0 && owners.every(({ ownerUid }) => remade.has(ownerUid)))
@@ -107,10 +107,7 @@ function makerOf(view: View, object: Gone, { uids, addresses, remade }: Company)
 
 function leftOut(object: Gone, state: string, message: string): RestoreItem {
   return {
-    ...toRef(object),
-    uid: object.uid,
-    source: object.position,
-    cause: object.cause ?? null,
+    ...headingOf(object),
     manifest: null,
     state,
     droppedOwners: [],
@@ -118,7 +115,11 @@ function leftOut(object: Gone, state: string, message: string): RestoreItem {
   };
 }
 
-function toItem(view: View, object: Gone, text: string, company: ReadonlySet<string>): RestoreItem {
+function headingOf(object: Gone): Omit<RestoreItem, 'manifest' | 'state' | 'droppedOwners' | 'warnings'> {
+  return { ...toRef(object), uid: object.uid, source: object.position, cause: object.cause ?? null };
+}
+
+function toItem(view: View, object: Gone, text: string, restoredUids: ReadonlySet<string>): RestoreItem {
   const body = parseJson(text);
   if (!isJsonObject(body)) return leftOut(object, 'no-body', 'The log has no body for it.');
   const redacted = [
@@ -139,7 +140,7 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
 
   const home = objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace });
   const [holder, info] = [objectNamed(view, object), kindNamed(view, object.kind)];
-  const strays = droppedOwners.filter((owner) => !company.has(String(owner.uid)));
+  const strays = droppedOwners.filter((owner) => !restoredUids.has(String(owner.uid)));
   const warnings: Record<string, string | false | null | undefined> = {
     redacted:
       lacking.length > 0 &&
@@ -155,11 +156,11 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
         ? 'It is still terminating, and can be created only once it is gone.'
         : `Another object has its name now, with the uid ${holder.uid}.`),
     'namespace-gone':
-      home?.goneAt && !company.has(home.uid) && `Its Namespace is gone. Restore ns/${home.name} first.`,
+      home?.goneAt && !restoredUids.has(home.uid) && `Its Namespace is gone. Restore ns/${home.name} first.`,
     'kind-gone':
       info &&
       !info.served &&
-      !company.has(definitionOf(view, info)?.uid ?? '') &&
+      !restoredUids.has(definitionOf(view, info)?.uid ?? '') &&
       `Its kind is no longer served. Restore crd/${crdNameOf(info)} first.`,
     volume:
       object.kind.startsWith('PersistentVolume') &&
@@ -170,10 +171,7 @@ function toItem(view: View, object: Gone, text: string, company: ReadonlySet<str
       `Sexton did not see it go, so it may have changed after ${object.changedAt}.`,
   };
   return {
-    ...toRef(object),
-    uid: object.uid,
-    source: object.position,
-    cause: object.cause ?? null,
+    ...headingOf(object),
     manifest,
     state: lacking.length > 0 ? 'incomplete' : 'ready',
     droppedOwners,

@@ -19,7 +19,7 @@ export function ruleWarnings(
   head: number,
   now: Instant,
 ): RestoreItem['warnings'][] {
-  const imagined = new Overlay(view);
+  const hypothetical = new Overlay(view);
   const uids = restored.map(({ info, manifest }, index) => {
     const [uid, body] = [`restored-${index}`, parseJson(canonicalJson(manifest))];
     if (!isJsonObject(body) || !isJsonObject(body.metadata)) return uid;
@@ -27,14 +27,14 @@ export function ruleWarnings(
     const observation = toObservation(info, body, []);
     const envelope = { position: head + index + 1, at: now, build: '', process: '' };
     if (observation)
-      fold(imagined, {
+      fold(hypothetical, {
         ...envelope,
         entry: { type: 'observed', ...observation.facts },
         body: observation.body,
       });
     return uid;
   });
-  return uids.map((uid) => decide(imagined, uid, now).flatMap(warningOf));
+  return uids.map((uid) => decide(hypothetical, uid, now).flatMap(warningOf));
 }
 
 function warningOf({ rule, mode, action, reason, wakeAt, link }: Verdict): RestoreItem['warnings'] {

@@ -5,12 +5,12 @@ import {
   elapsedMs,
   FINALIZER_SLOT,
   type Instant,
-  joinKind,
   plus,
   type WriteReason,
 } from '@sexton/model';
 import { attemptIn, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
-import { toRef, toWriteItem } from '../generated.ts';
+import { toWriteItem } from '../generated.ts';
+import { fromRef, toRef } from '../object-ref.ts';
 import type { Status, StatusProblem } from './report.ts';
 import { isAttempting, MAX_FAILING_MS, MAX_IDLE_MS, stalled } from './work.ts';
 
@@ -118,7 +118,7 @@ function waitingNotices(waiting: Status['generation']['waiting'], count: number)
   return [
     {
       code: 'triggers-waiting',
-      message: `${describeObject({ ...first, kind: joinKind(first.kind, first.group) })}${others} Sexton's finalizer. ${first.detail}`,
+      message: `${describeObject(fromRef(first))}${others} Sexton's finalizer. ${first.detail}`,
       next: 'Lift the cause, and the finalizer comes off by itself. "sexton why" on a trigger gives its own.',
     },
   ];

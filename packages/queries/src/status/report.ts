@@ -1,6 +1,6 @@
 import { person } from '@sexton/model';
 import { z } from 'zod';
-import { objectRef } from '../generated.ts';
+import { objectRef } from '../object-ref.ts';
 
 const text = z.string();
 

@@ -1,7 +1,6 @@
 import { gateOfDeletion } from '@sexton/controllers';
-import type { Snapshot } from '@sexton/engine';
+import { recordsOfType, type Snapshot } from '@sexton/engine';
 import { type ClosedGate, opensWithRead } from '@sexton/guards';
-import { latestRecordsOfType } from '@sexton/log';
 import {
   type ControllerName,
   describeObject,
@@ -63,7 +62,7 @@ export async function isAttempting(
   controller: ControllerName,
   now: Instant,
 ): Promise<boolean> {
-  const attempts = await latestRecordsOfType(snapshot, 'attempt', { limit: ATTEMPTS_READ });
+  const attempts = await recordsOfType(snapshot, 'attempt', { descending: true, limit: ATTEMPTS_READ });
   return attempts.some(
     ({ entry, at }) => entry.controller === controller && elapsedMs(at, now) <= MAX_IDLE_MS,
   );

@@ -1,11 +1,12 @@
-import type { Snapshot } from '@sexton/engine';
-import { type DecisionOf, decodeRecord, isDecisionOf, type TriggerRef } from '@sexton/model';
+import { recordAt, type Snapshot } from '@sexton/engine';
+import { type DecisionOf, isDecisionOf, type TriggerRef } from '@sexton/model';
 import { deleteAttemptOn, ownersOf, type Row, rowOf } from '@sexton/state';
-import { deleterOf, isBySexton } from '../actors/deleter.ts';
-import { toRef } from '../generated.ts';
+import { deleterOf } from '../actors/deleter.ts';
+import { isBySexton } from '../deletion-item.ts';
+import { toRef } from '../object-ref.ts';
 import { cascadeOf } from './cascade.ts';
 import type { Cause, Why } from './report.ts';
-import { teardownOf } from './teardown.ts';
+import { teardownThatDeleted } from './teardown.ts';
 
 /** Each costs a dozen queries. */
 const MAX_CAUSES = 1000;
@@ -14,8 +15,7 @@ export async function decisionAt(
   snapshot: Snapshot,
   position: number | null | undefined,
 ): Promise<DecisionOf<'cleanup'> | undefined> {
-  const [stored] = position ? await snapshot.records({ positions: [position], limit: 1 }) : [];
-  const entry = stored && decodeRecord(stored).entry;
+  const entry = (await recordAt(snapshot, position, 'decision'))?.entry;
   return entry && isDecisionOf(entry, 'cleanup') ? entry : undefined;
 }
 
@@ -30,15 +30,14 @@ export async function causesOf(
   for (const { name, link, certainty } of steps) {
     const where = { uid: name.uid ?? '' };
     const [deletion] = await snapshot.select('deletions', { where });
-    const own = deletion && isBySexton(deletion) ? deletion : undefined;
     const [cause] = await snapshot.select('objects', { where });
     causes.push({
       ...toRef(name),
       link,
       certainty,
       at: deletion?.at ?? null,
-      rule: own?.rule ?? null,
-      teardown: own?.rule === null ? await snapshot.evaluate((view) => teardownOf(view, own.uid)) : null,
+      rule: deletion && isBySexton(deletion) ? deletion.rule : null,
+      teardown: await snapshot.evaluate((view) => teardownThatDeleted(view, where.uid)),
       actor: cause ? await deleterOf(snapshot, cause) : null,
     });
   }

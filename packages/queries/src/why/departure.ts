@@ -1,5 +1,5 @@
-import type { Snapshot } from '@sexton/engine';
-import { compareVersions, decodeRecord, digText, type Instant, isRecordOf, parseJson } from '@sexton/model';
+import { recordAt, recordsOfType, type Snapshot } from '@sexton/engine';
+import { compareVersions, digText, type Instant, parseJson } from '@sexton/model';
 import type { Row } from '@sexton/state';
 
 /** When something happened, as closely as the log can say. */
@@ -23,10 +23,8 @@ export interface Departure {
 /** Null for an object that nothing has been seen to delete. */
 export async function departureOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Departure | null> {
   const end = await endOf(snapshot, object);
-  const positions = object.leavingPosition ? [object.leavingPosition] : [];
-  const [first] =
-    positions.length > 0 ? (await snapshot.records({ positions, limit: 1 })).map(decodeRecord) : [];
-  if (first && isRecordOf(first, 'observed')) {
+  const first = await recordAt(snapshot, object.leavingPosition, 'observed');
+  if (first) {
     const { entry, at, position } = first;
     return {
       start: { version: entry.resourceVersion, from: at, to: at, position },
@@ -48,11 +46,9 @@ export function isBefore(earlier: Moment, later: Moment): boolean {
 }
 
 async function endOf(snapshot: Snapshot, { uid, goneAt }: Row<'objects'>): Promise<Moment | null> {
-  const [stored] = goneAt
-    ? await snapshot.records({ subject: uid, type: 'gone', descending: true, withBodies: true, limit: 1 })
-    : [];
-  const record = stored && decodeRecord(stored);
-  if (!record || !isRecordOf(record, 'gone')) return null;
+  const query = { subject: uid, descending: true, withBodies: true, limit: 1 };
+  const [record] = goneAt ? await recordsOfType(snapshot, 'gone', query) : [];
+  if (!record) return null;
   const { entry, at, position, body } = record;
   const version = digText(parseJson(body ?? ''), 'metadata', 'resourceVersion') ?? null;
   return { version, from: entry.evidence === 'event' ? at : entry.notBefore, to: at, position };

@@ -1,6 +1,7 @@
 import { describeObject, FINALIZER_SLOT, type Instant } from '@sexton/model';
 import { isManaged, rowOf, slotOf, type View } from '@sexton/state';
-import { toRef, toWriteItem } from '../generated.ts';
+import { toWriteItem } from '../generated.ts';
+import { toRef } from '../object-ref.ts';
 import { causeOfWait } from '../status/generation.ts';
 import type { Why } from './report.ts';
 

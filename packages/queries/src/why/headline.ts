@@ -1,7 +1,8 @@
-import { describeObject, describeTrigger, joinKind } from '@sexton/model';
+import { describeObject, describeTrigger } from '@sexton/model';
 import type { DeletionState } from '@sexton/state';
 import type { Actor } from '../actors/actor.ts';
 import type { DeletionItem } from '../deletion-item.ts';
+import { fromRef } from '../object-ref.ts';
 import type { Cause } from './report.ts';
 
 /** Each takes the rule or the teardown, in words. */
@@ -19,11 +20,11 @@ const VERDICTS: Readonly<Record<DeletionState | 'alive', (cause: string | null) 
   observed: () => 'was deleted',
 };
 
-export interface Gist {
+export interface HeadlineFacts {
   /** The rule or the teardown, in words. */
   readonly cause: string | null;
   /** What is pending is only so in DryRun mode. */
-  readonly isRehearsal: boolean;
+  readonly isDryRun: boolean;
   readonly causes: readonly Cause[];
   /** Whether the chain is known to end with the last of them. If not, Sexton may stand further back in it. */
   readonly isChainWhole: boolean;
@@ -32,10 +33,10 @@ export interface Gist {
 }
 
 /** What became of an object, what took it, and who began that. */
-export function headlineOf(item: DeletionItem, gist: Gist): string {
-  const { cause, isRehearsal, causes, isChainWhole, detail } = gist;
-  const verdict = VERDICTS[isRehearsal ? 'dry-run' : (item.state as keyof typeof VERDICTS)](cause);
-  const opening = `${describeObject({ ...item, kind: joinKind(item.kind, item.group) })} ${verdict}`;
+export function headlineOf(item: DeletionItem, headline: HeadlineFacts): string {
+  const { cause, isDryRun, causes, isChainWhole, detail } = headline;
+  const verdict = VERDICTS[isDryRun ? 'dry-run' : (item.state as keyof typeof VERDICTS)](cause);
+  const opening = `${describeObject(fromRef(item))} ${verdict}`;
   const isUnrequested = item.state === 'observed' || (item.state === 'terminating' && !cause);
   const nearest = causes[0]?.link === 'trigger' ? undefined : causes[0];
   const own = nearest && causes.find(({ rule, teardown }) => rule ?? teardown);
@@ -49,7 +50,7 @@ export function headlineOf(item: DeletionItem, gist: Gist): string {
           taken,
           own && `${describeOwn(own)}.`,
         ];
-  return [...sentences, detail, describeBeginning(gist)].filter(Boolean).join(' ');
+  return [...sentences, detail, describeBeginning(headline)].filter(Boolean).join(' ');
 }
 
 const TAKEN_BY: Readonly<Record<Cause['link'], string>> = {
@@ -61,14 +62,14 @@ const TAKEN_BY: Readonly<Record<Cause['link'], string>> = {
 };
 
 function nameOf(cause: Cause): string {
-  return describeTrigger({ ...cause, kind: joinKind(cause.kind, cause.group) });
+  return describeTrigger(fromRef(cause));
 }
 
 function describeOwn(own: Cause): string {
   return `Sexton deleted ${nameOf(own)} under ${own.rule ? `the rule ${own.rule}` : `the teardown #${own.teardown?.position}`}`;
 }
 
-function describeBeginning({ actor, causes, isChainWhole }: Gist): string | undefined {
+function describeBeginning({ actor, causes, isChainWhole }: HeadlineFacts): string | undefined {
   const root = causes.at(-1);
   if (actor?.source !== 'audit')
     return root && isChainWhole && causes.length > 1 && !root.rule && !root.teardown

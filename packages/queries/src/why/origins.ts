@@ -1,11 +1,10 @@
 import type { Snapshot } from '@sexton/engine';
 import type { Row } from '@sexton/state';
 import { z } from 'zod';
-import { isBySexton } from '../actors/deleter.ts';
-import { objectRef, toRef } from '../generated.ts';
+import { objectRef, toRef } from '../object-ref.ts';
 import { batched } from './batched.ts';
 import { decisionAt, type Step, stepBeforeUid, stepsBackFrom } from './causes.ts';
-import { teardownOf } from './teardown.ts';
+import { teardownThatDeleted } from './teardown.ts';
 
 /** A page with a long chain would hold its square. */
 const MAX_LISTED = 50;
@@ -34,11 +33,9 @@ export function originsOf(store: Snapshot, rows: readonly Row<'deletions'>[]): P
       const { steps, isTruncated } = object
         ? await stepsBackFrom(snapshot, object, await decisionAt(snapshot, decision), stepBefore)
         : { steps: [], isTruncated: false };
-      const [first] = await snapshot.select('deletions', { where: { uid: steps.at(-1)?.name.uid ?? uid } });
-      const teardown =
-        first?.rule === null && isBySexton(first)
-          ? await snapshot.evaluate((view) => teardownOf(view, first.uid))
-          : null;
+      const teardown = await snapshot.evaluate((view) =>
+        teardownThatDeleted(view, steps.at(-1)?.name.uid ?? uid),
+      );
       const listed = steps.toSpliced(MAX_LISTED - 1, steps.length - MAX_LISTED);
       return {
         causes: listed.map(({ name }) => toRef(name)),

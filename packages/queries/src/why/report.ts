@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { actor } from '../actors/actor.ts';
 import { unseen } from '../caveats.ts';
 import { deletionItem } from '../deletion-item.ts';
-import { objectRef, writeItem } from '../generated.ts';
+import { writeItem } from '../generated.ts';
+import { objectRef } from '../object-ref.ts';
 import { teardownRef } from './teardown.ts';
 
 const text = z.string();

@@ -1,5 +1,4 @@
-import type { Snapshot } from '@sexton/engine';
-import { latestRecordsOfType } from '@sexton/log';
+import { recordsOfType, type Snapshot } from '@sexton/engine';
 import {
   type DecisionOf,
   decodeRecord,
@@ -91,7 +90,9 @@ function roleOf(entry: Entry): string {
 async function latestAbout(snapshot: Snapshot, subject: string): Promise<LogRecord[]> {
   const found: LogRecord[] = [];
   for (const type of ['decision', 'attempt', 'outcome', 'gone'] as const)
-    found.push(...(await latestRecordsOfType(snapshot, type, { subject, limit: MAX_READ_OF_EACH })));
+    found.push(
+      ...(await recordsOfType(snapshot, type, { subject, descending: true, limit: MAX_READ_OF_EACH })),
+    );
   return found;
 }
 

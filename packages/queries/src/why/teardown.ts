@@ -1,7 +1,8 @@
 import { person } from '@sexton/model';
-import { deleteAttemptOn, teardownAt, type View } from '@sexton/state';
+import { deleteAttemptOn, rowOf, teardownAt, type View } from '@sexton/state';
 import { z } from 'zod';
 import { listed } from '../caveats.ts';
+import { isBySexton } from '../deletion-item.ts';
 
 const text = z.string();
 
@@ -27,6 +28,12 @@ export function teardownOf(view: View, uid: string): TeardownRef | null {
   const { position, at, by, sources, endedAs } = teardown;
   const { reason, detail } = step.outcome === null ? (step.hold ?? step) : step;
   return { position, at, by, sources, result: endedAs, outcome: step.outcome, reason, detail };
+}
+
+/** Null unless Sexton deleted the object, and did so in a teardown. */
+export function teardownThatDeleted(view: View, uid: string): TeardownRef | null {
+  const deletion = rowOf(view, 'deletions', uid);
+  return deletion?.rule === null && isBySexton(deletion) ? teardownOf(view, uid) : null;
 }
 
 export function describeTeardown({ position, by, sources }: TeardownRef): string {

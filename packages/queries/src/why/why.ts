@@ -6,19 +6,19 @@ import { ownersOf, type Row, type View } from '@sexton/state';
 import { deleterOf } from '../actors/deleter.ts';
 import { caveatsOf } from '../caveats.ts';
 import { type DeletionItem, toItem } from '../deletion-item.ts';
-import { toRef } from '../generated.ts';
 import { type LogStatus, readWithStatus } from '../log-status.ts';
+import { toRef } from '../object-ref.ts';
 import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
 import { type GenerationFacts, generationOf } from './generation.ts';
-import { type Gist, headlineOf } from './headline.ts';
+import { type HeadlineFacts, headlineOf } from './headline.ts';
 import type { Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
 import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
 
 /** Why an object is gone, or why it is still there, with the records that say so. */
 export async function explain(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Why> {
-  const { object, decision, gist, remarks, item, facts } = await readWithStatus(
+  const { object, decision, headline, remarks, item, facts } = await readWithStatus(
     store,
     clock,
     (snapshot, logStatus) => standingOf(snapshot, logStatus, query),
@@ -28,9 +28,9 @@ export async function explain(store: StoreReader, clock: Clock, query: WhyQuery)
     const { causes, causesTruncated } = await causesOf(snapshot, object, decision);
     const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
     const suspect =
-      causes.length === 0 && !actor && !gist.cause && (await suspectedOwnerOf(snapshot, object));
+      causes.length === 0 && !actor && !headline.cause && (await suspectedOwnerOf(snapshot, object));
     const summary = [
-      headlineOf(item, { ...gist, causes, actor, isChainWhole: !causesTruncated && !suspect }),
+      headlineOf(item, { ...headline, causes, actor, isChainWhole: !causesTruncated && !suspect }),
       suspect && `Sexton had deleted its owner ${describeObject(suspect)}, which may have taken it.`,
       causesTruncated &&
         `The chain of causes goes on past these ${causes.length}. Ask about the last for the rest.`,
@@ -44,7 +44,7 @@ interface Standing {
   readonly object: Row<'objects'>;
   readonly decision: DecisionOf<'cleanup'> | undefined;
   readonly item: DeletionItem;
-  readonly gist: Pick<Gist, 'cause' | 'isRehearsal' | 'detail'>;
+  readonly headline: Pick<HeadlineFacts, 'cause' | 'isDryRun' | 'detail'>;
   /** Sentences that follow the headline. */
   readonly remarks: readonly (string | false | null | undefined)[];
   readonly facts: Omit<Why, keyof DeletionItem | 'summary' | 'causes' | 'causesTruncated' | 'actor'>;
@@ -66,7 +66,7 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
     .findLast(({ entry }) => entry.uid === uid);
   const delay = deletion?.owedAt && decision ? await delayOf(snapshot, decision, logStatus.now) : undefined;
 
-  const isRehearsal = item.state === 'pending' && decision?.mode === 'DryRun';
+  const isDryRun = item.state === 'pending' && decision?.mode === 'DryRun';
   const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
   const tornDownBy = deletion?.rule === null && deletion.decision !== null ? teardown : null;
   const cause = tornDownBy ? describeTeardown(tornDownBy) : item.rule && `the rule ${item.rule}`;
@@ -102,7 +102,7 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
     object,
     decision,
     item,
-    gist: { cause, isRehearsal, detail },
+    headline: { cause, isDryRun, detail },
     remarks: [delay, wait, left],
     facts,
   };

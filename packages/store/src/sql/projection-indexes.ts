@@ -32,7 +32,10 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
     verdicts_under_way: { on: ['uid'], where: ["action <> 'none'"] },
   },
   downstreams: { downstreams_by_trigger: { on: ['triggerUid'] } },
-  attempts: { attempts_open: { on: ['position'], where: ['result is null'] } },
+  attempts: {
+    attempts_open: { on: ['position'], where: ['result is null'] },
+    attempts_by_retry: { on: ['retryAt'], where: ['retryAt is not null'] },
+  },
   deletions: {
     deletions_by_position: { on: ['position'] },
     deletions_by_state: { on: ['state', 'position'] },

@@ -119,13 +119,13 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     : why.teardown && (why.state !== 'terminating' || why.actor?.source === 'teardown')
       ? 'a teardown'
       : null;
-  const isRehearsal = why.state === 'pending' && decision?.mode === 'DryRun';
+  const isDryRun = why.state === 'pending' && decision?.mode === 'DryRun';
   return {
     ...why,
     detail,
     summary: headlineOf(why, {
       cause,
-      isRehearsal,
+      isDryRun,
       causes,
       // To say so only where nothing is hidden would tell where something is.
       isChainWhole: false,

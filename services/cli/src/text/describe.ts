@@ -1,8 +1,8 @@
-import { type BlastRadius, describeTrigger, joinKind } from '@sexton/model';
-import type { ObjectRef } from '@sexton/queries';
+import { type BlastRadius, describeTrigger } from '@sexton/model';
+import { fromRef, type ObjectRef } from '@sexton/queries';
 
 export function describeRef(ref: ObjectRef): string {
-  return describeTrigger({ ...ref, kind: joinKind(ref.kind, ref.group) });
+  return describeTrigger(fromRef(ref));
 }
 
 export function describeRadius(radius: Pick<BlastRadius, 'kinds'> | null): string {

@@ -1,5 +1,5 @@
 import { describeObject, formatDuration, joinKind } from '@sexton/model';
-import type { Status } from '@sexton/queries';
+import { fromRef, type Status } from '@sexton/queries';
 import { counted, type Lines, listing, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
 
@@ -16,7 +16,7 @@ export function renderStatus(status: Status): Lines {
     ],
   );
   const waitingRows = status.generation.waiting.map((each) => [
-    describeObject({ ...each, kind: joinKind(each.kind, each.group) }),
+    describeObject(fromRef(each)),
     each.since,
     each.detail,
   ]);

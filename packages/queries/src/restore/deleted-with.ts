@@ -2,15 +2,16 @@ import { stageOf } from '@sexton/controllers';
 import type { Snapshot } from '@sexton/engine';
 import { CRD, crdNameOf, describeObject, NAMESPACE, Problem } from '@sexton/model';
 import type { Row } from '@sexton/state';
+import { childrenOf } from '../family/relatives.ts';
 import { inBatches } from '../why/batched.ts';
 import { nearestStepOf } from '../why/causes.ts';
 
-const MAX_CASUALTIES = 5000;
+const MAX_OBJECTS = 5000;
 
 export type Gone = Row<'objects'> & { readonly cause?: string };
 
 /** An object and all whose deletion leads back to it, each after its owners and its cause. */
-export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
+export async function deletedWith(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
   const found = new Map([[root.uid, root]]);
   const causes = new Map<string, string>();
   for (let level = [root]; level.length > 0; ) {
@@ -23,10 +24,10 @@ export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone
     }))) {
       causes.set(candidate.uid, cause);
       if (taken.get(cause)?.push({ ...candidate, cause })) count += 1;
-      if (count > MAX_CASUALTIES)
+      if (count > MAX_OBJECTS)
         throw new Problem(
           'refused',
-          `Over ${MAX_CASUALTIES} objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
+          `Over ${MAX_OBJECTS} objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
         );
     }
     level = [...taken.values()].flat();
@@ -56,11 +57,10 @@ export async function casualtiesOf(snapshot: Snapshot, root: Gone): Promise<Gone
 
 /** All that is gone, and that any of these could have taken. */
 async function candidatesUnder(snapshot: Snapshot, objects: readonly Gone[]): Promise<Gone[]> {
-  const uids = { in: objects.map(({ uid }) => uid) };
-  const tied = [
-    ...(await snapshot.select('ownership', { where: { ownerUid: uids } })),
-    ...(await snapshot.select('downstreams', { where: { triggerUid: uids } })),
-  ];
+  const children = await childrenOf(
+    snapshot,
+    objects.map(({ uid }) => uid),
+  );
   const namesOf = (wanted: string): string[] =>
     objects.flatMap(({ kind, name }) => (kind === wanted ? name : []));
   const [namespaces, crds] = [namesOf(NAMESPACE), namesOf(CRD)];
@@ -68,7 +68,7 @@ async function candidatesUnder(snapshot: Snapshot, objects: readonly Gone[]): Pr
     crds.includes(crdNameOf(info)) ? info.kind : [],
   );
   const scopes = [
-    { uid: { in: tied.map((row) => row.uid) } },
+    { uid: { in: children } },
     ...(namespaces.length > 0 ? [{ namespace: { in: namespaces } }] : []),
     ...(kinds.length > 0 ? [{ kind: { in: kinds } }] : []),
   ];
