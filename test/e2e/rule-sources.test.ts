@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleCrds } from '@sexton/model';
 import { expect, test } from 'vitest';
+import { barrier } from '../support/fault-proxy.ts';
 import { newGenerationScene } from '../support/generation-scene.ts';
 import { inParallel, pathOf } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
@@ -97,14 +98,25 @@ test('a rule in the cluster reports on itself, and an invalid one stops no other
   expect(await scene.sql("select from records where type = 'rule'")).toHaveLength(3);
 });
 
-test("removing the rules' CRD holds what they made", async () => {
-  const { start, rule, kube, until, cli, trigger, untilMade, deletes } = await newGenerationScene(servers);
+test.each([
+  ["the rule's own event", 0],
+  ['discovery', 1],
+])("removing the rules' CRD holds what they made, when %s tells of it first", async (_, slowReads) => {
+  const { start, rule, kube, proxy, until, cli, trigger, untilMade, deletes } =
+    await newGenerationScene(servers);
   const [, definition] = ruleCrds();
   await kube.define(definition);
   await kube.apply(rule({ onRuleDelete: 'Delete' }));
   await start({ rules: [] });
   const made = await untilMade(await trigger());
 
+  // The rule's event makes Sexton read the CRD. While that read waits, discovery finds the kind gone and stops its watch.
+  const isHeld = barrier();
+  proxy.on(
+    /^GET .*definitions\/generaterules/,
+    ({ forward }) => isHeld.opened.then(() => forward()),
+    slowReads,
+  );
   await kube.send(
     'DELETE',
     `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${definition.metadata.name}`,
@@ -115,6 +127,7 @@ test("removing the rules' CRD holds what they made", async () => {
     detail: expect.stringContaining('went with its CRD'),
   });
   expect(deletes()).toEqual([]);
+  isHeld.open();
 
   expect((await cli('approve', '--rule', 'copies', '--yes')).stdout).toContain('Approved 1 object');
   await until(made, { ...DELETED, reason: 'rule-deleted' });

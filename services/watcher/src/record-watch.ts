@@ -70,7 +70,7 @@ export async function recordWatch(
     if (arrived.type === 'events') {
       const batch = toBatch(scope, arrived.events);
       if (!batch) return MALFORMED;
-      await recordBatch(context, scope, progress, batch, signal);
+      if (!(await recordBatch(context, scope, progress, batch, signal))) return { type: 'unproven' };
       if (batch.changes.length > 0) busyAt = clock.now();
       progress.clearFailures();
       await progress.confirmIfCaughtUp();
@@ -115,17 +115,19 @@ function toBatch({ info, redactedFields }: Scope, events: Iterable<WatchEvent>):
   return resourceVersion === undefined ? null : { changes, resourceVersion };
 }
 
+/** Returns false if the watch was stopped before the batch could be judged. The cursor then stays before it. */
 async function recordBatch(
   context: WatcherContext,
   { info }: Scope,
   progress: SyncProgress,
   { changes, resourceVersion }: Batch,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<boolean> {
   const leaving = changes.flatMap(({ record, observation: { facts } }) =>
     record === observeDeletion || facts.terminating ? facts : [],
   );
   const doubt = await removalDoubtOfEvents(context, info, leaving, signal);
+  if (doubt === 'aborted') return false;
   await progress.advance(resourceVersion, (log) => {
     for (const { record, observation } of changes) {
       if (record === observe && startEpochIfContradicted(log, observation.facts, NOT_A_READ)) return;
@@ -134,4 +136,5 @@ async function recordBatch(
     }
   });
   if (changes.length > 0) context.notifyChange(info.kind);
+  return true;
 }

@@ -30,14 +30,14 @@ export async function removalDoubtOfEvents(
   info: KindInfo,
   leaving: readonly ObjectFacts[],
   signal: AbortSignal,
-): Promise<RemovalDoubt | null> {
+): Promise<RemovalDoubt | 'aborted' | null> {
   if (leaving.length === 0) return 'unseen';
   // It does not matter why a CleanupRule was removed.
   if (info.kind !== GENERATE_RULE) return null;
   const crds = await store.read((snapshot) => snapshot.evaluate((view) => kindNamed(view, CRD)));
   const reply =
     crds && (await cluster.get(crds, { kind: CRD, namespace: '', name: crdNameOf(info) }, signal));
-  if (!reply || reply.type === 'failed') return 'unseen';
+  if (!reply || reply.type === 'failed') return signal.aborted ? 'aborted' : 'unseen';
   if (reply.type === 'absent' || digText(reply.object, 'metadata', 'deletionTimestamp')) return 'crd-removed';
   const definedAt = Date.parse(digText(reply.object, 'metadata', 'creationTimestamp') ?? '');
   const wasInstalledAgain = leaving.some(({ createdAt }) => Date.parse(createdAt ?? '') < definedAt);
