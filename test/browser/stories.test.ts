@@ -173,7 +173,8 @@ test('a blind kind shows with its fix and as a gap, and a lost server never look
   const sexton = await launch({ token, rules: [], watch: 'sa,clusterroles' });
   await untilKind('ServiceAccount', { state: 'blind' });
   await untilKind('ClusterRole', { state: 'live' });
-  const { page, see, expectAccessible } = await openTab(sexton.url, { expected: /ERR_(CONNECTION|EMPTY)/ });
+  // A request that meets the server as it stops is refused, cut off, or answered with 503.
+  const { page, see, expectAccessible } = await openTab(sexton.url, { expected: /net::ERR_|status of 503/ });
   await page.goto('/');
   await see('Sexton is not healthy');
   await see('1 gap in the record');
@@ -196,7 +197,8 @@ test('a blind kind shows with its fix and as a gap, and a lost server never look
   await see('Sexton is healthy.');
   await sexton.stop();
   await see('Sexton cannot be reached, so its health is unknown.');
-  expect(await page.getByRole('alert').innerText()).toMatch(/This page is as of .* UTC/);
+  // Sexton resigns before it stops serving, so its last answer can have problems, which are alerts below the banner.
+  expect(await page.getByRole('alert').first().innerText()).toMatch(/This page is as of .* UTC/);
   await expectAccessible();
   await launch({ token, rules: [], watch: 'sa,clusterroles', listen: new URL(sexton.url).host });
   await see('Sexton is healthy.');
