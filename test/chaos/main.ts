@@ -18,7 +18,11 @@ const SETTLE_WITHIN_MS = 420_000;
 /** Longer than Sexton may trust its view, and than PostgreSQL waits for a silent session. */
 const STALL_MS = 14_000;
 const { values } = parseArgs({
-  options: { objects: { type: 'string', default: '6000' }, seed: { type: 'string', default: '1' } },
+  options: {
+    objects: { type: 'string', default: '6000' },
+    seed: { type: 'string', default: '1' },
+    only: { type: 'string', default: '' },
+  },
 });
 const random = new Random(Number(values.seed));
 const home = mkdtempSync(join(tmpdir(), 'sexton-chaos-'));
@@ -111,7 +115,7 @@ try {
   const churning = churn(plane, random, Number(values.objects)).finally(() => {
     isChurning = false;
   });
-  const faults = Object.entries(FAULTS);
+  const faults = Object.entries(FAULTS).filter(([name]) => new RegExp(values.only).test(name));
   let struck = 0;
   for (; isChurning || struck < faults.length; struck += 1) {
     await sleep(random.between(3000, 9000));
