@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
 import { QUICK_START } from './test/support/sexton.ts';
+import { SlowFirst } from './test/support/slow-first.ts';
 import { SUITES } from './test/support/suites.ts';
 
 export default defineConfig({
   test: {
     // The end-to-end tests mostly wait, so there can be more of them than cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
+    sequence: { sequencer: SlowFirst },
     projects: SUITES.map(({ name, include }) => ({
       test: {
         name,

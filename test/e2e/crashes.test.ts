@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { barrier } from '../support/fault-proxy.ts';
 import { inParallel } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
-import { IS_FULL } from '../support/size.ts';
+import { IS_FULL, SET_UPS } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -24,8 +24,7 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     expect(scene.deletes()).toEqual(['routes']);
   });
 
-  // Each of its nine processes has to open the embedded store anew, which takes seconds.
-  test.runIf(IS_FULL || setUp === 'production')(
+  test.runIf(SET_UPS.includes(setUp))(
     'killed again and again through a wave, it keeps what it committed and finishes what it owed',
     async () => {
       const scene = await newScene(servers, setUp);
@@ -61,23 +60,26 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     },
   );
 
-  test('SIGTERM waits for the request in flight, records its outcome, and exits with 0', async () => {
-    const scene = await newScene(servers, setUp);
-    const sexton = await scene.start();
-    const trigger = await scene.trigger();
-    const downstream = await scene.downstream('routes', trigger);
-    scene.proxy.on(/^DELETE/, async ({ forward }) => {
-      sexton.signal('SIGTERM');
-      await expect
-        .poll(async () => (await scene.ask('status')).leaders.map(({ state }) => state))
-        .toEqual(['stopped', 'stopped']);
-      await forward();
-    });
-    await scene.kube.remove(trigger);
+  test.runIf(SET_UPS.includes(setUp))(
+    'SIGTERM waits for the request in flight, records its outcome, and exits with 0',
+    async () => {
+      const scene = await newScene(servers, setUp);
+      const sexton = await scene.start();
+      const trigger = await scene.trigger();
+      const downstream = await scene.downstream('routes', trigger);
+      scene.proxy.on(/^DELETE/, async ({ forward }) => {
+        sexton.signal('SIGTERM');
+        await expect
+          .poll(async () => (await scene.ask('status')).leaders.map(({ state }) => state))
+          .toEqual(['stopped', 'stopped']);
+        await forward();
+      });
+      await scene.kube.remove(trigger);
 
-    expect((await sexton.exited).code).toBe(0);
-    expect((await scene.cli('why', downstream.metadata.uid, '-o', 'json')).json).toMatchObject(DELETED);
-  });
+      expect((await sexton.exited).code).toBe(0);
+      expect((await scene.cli('why', downstream.metadata.uid, '-o', 'json')).json).toMatchObject(DELETED);
+    },
+  );
 });
 
 test.runIf(process.platform === 'linux')(
@@ -122,14 +124,15 @@ test('a database that is stuck slows the watch, and does not fill the heap', asy
   await blocker.connect();
   await blocker.query('begin; select from log_head for update');
   const streamed = barrier();
-  let sentMb = 0;
+  let [sentMb, offeredMb] = [0, 500];
   // The real server would drop a watcher this slow. This one offers events for as long as they are taken.
   scene.proxy.on(
     /configmaps\?watch/,
     async ({ stream }) => {
       const object = { ...downstream, data: { padding: 'x'.repeat(2 ** 19) } };
-      await stream(`${JSON.stringify({ type: 'MODIFIED', object })}\n`, 1000, () => {
+      await stream(`${JSON.stringify({ type: 'MODIFIED', object })}\n`, () => {
         sentMb += 0.5;
+        return sentMb < offeredMb;
       });
       streamed.open();
     },
@@ -149,6 +152,7 @@ test('a database that is stuck slows the watch, and does not fill the heap', asy
 
   expect(sentMb).toBeLessThan(250);
   expect((await residentMb()) - before).toBeLessThan(heapLimitMb);
+  if (!IS_FULL) offeredMb = sentMb + 20;
   await blocker.end();
   await streamed.opened;
   expect((await sexton.stop()).code).toBe(0);

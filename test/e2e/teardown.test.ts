@@ -6,7 +6,7 @@ import { configMap, manifest, newInstallation, OPERATORS_FINALIZER } from '../su
 import { crdFor, inParallel, ownedBy, pathOf } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
-import { sized } from '../support/size.ts';
+import { SET_UPS, sized } from '../support/size.ts';
 import { newTeardownScene } from '../support/teardown-scene.ts';
 
 const servers = useServers();
@@ -397,7 +397,7 @@ test('a successor, a keep mark and a protected object all survive, and so does t
   await expectReplay();
 });
 
-test.each(['production', 'embedded'])(
+test.each(SET_UPS)(
   "on the %s set-up it shares a running Sexton's store, whose workers leave an abandoned plan alone",
   async (setUp) => {
     const { start, teardown, begin, kube, proxy, until, why, ask, deletes, namespace, ...scene } =

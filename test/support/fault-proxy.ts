@@ -50,12 +50,10 @@ export async function startFaultProxy(plane) {
           .writeHead(status, headers)
           .end(typeof content === 'string' ? content : JSON.stringify(content));
       },
-      /** Sends one line many times, each when Sexton has made room for it. */
-      async stream(text, times, onSent) {
-        for (let sent = 0; sent < times; sent += 1) {
-          await new Promise((resolve) => outgoing.write(text, resolve));
-          onSent();
-        }
+      /** Sends one line again and again, each time when Sexton has made room for it, until `onSent` returns false. */
+      async stream(text, onSent) {
+        do await new Promise((resolve) => outgoing.write(text, resolve));
+        while (onSent());
         outgoing.end();
       },
       async forward(changes?) {

@@ -6,8 +6,8 @@ export const SEXTON = resolve('dist/sexton.js');
 
 /** Optimising PGlite's WebAssembly takes seconds of processor time, which no test runs long enough to win back. */
 export const QUICK_START = ['--liftoff-only'];
-/** Nor does the command live long enough to gain from optimised JavaScript, or from collecting garbage on several threads. */
-const SHORT_LIFE = [...QUICK_START, '--no-opt', '--single-threaded-gc'];
+/** Nor does the command live long enough to gain from optimised JavaScript, from collecting garbage on several threads, or from a small heap. */
+const SHORT_LIFE = [...QUICK_START, '--no-opt', '--single-threaded-gc', '--min-semi-space-size=16'];
 
 /** The built command, in a home of its own, so that it can never find the user's kubeconfig or stores. */
 export function spawnSexton(
