@@ -8,7 +8,7 @@ export function startFleet(home: string, args: string[], roleSets: string[]) {
   let isStopping = false;
   const supervising = roleSets.map(async (roles, index) => {
     while (!isStopping) {
-      current[index] = spawnSexton(home, ['run', ...args, '--roles', roles]);
+      current[index] = spawnSexton(home, ['run', ...args, '--roles', roles], { nodeArgs: [] });
       const { code, stderr } = await current[index].exited;
       // A process may refuse to start in an outage. Once started, only a signal may end it.
       if (/\n\s+at /.test(stderr) || (code !== null && stderr.includes('"Started."')))

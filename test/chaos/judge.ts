@@ -26,7 +26,7 @@ const isKept = ({ metadata }) => metadata.annotations?.[MARKS.keep] === 'true';
 const ownersOf = ({ metadata }) => metadata.ownerReferences?.map(({ uid }) => uid) ?? [];
 
 /** A dependent can be this new when a request arrives, and go unnoticed: 5 s for the view, and 5 s for the request. */
-const UNNOTICED_MS = 10_000;
+export const UNNOTICED_MS = 10_000;
 
 export function orphansAmong({ triggers, downstreams, dependents = [] }) {
   const owners = new Set(dependents.filter(isKept).flatMap(ownersOf));

@@ -12,11 +12,13 @@ import { createDatabase, query, startServers } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';
 import { churn, NAMESPACES, raceDeletes, startWave } from './churn.ts';
 import { startFleet } from './fleet.ts';
-import { AUDIT_POLICY, judge, orphansAmong } from './judge.ts';
+import { AUDIT_POLICY, judge, orphansAmong, UNNOTICED_MS } from './judge.ts';
 
 const SETTLE_WITHIN_MS = 420_000;
 /** Longer than Sexton may trust its view, and than PostgreSQL waits for a silent session. */
-const STALL_MS = 14_000;
+const STALL_MS = 16_000;
+/** So many of a wave's requests go through before its fault. */
+const HEAD_OF_WAVE = 30;
 const { values } = parseArgs({
   options: {
     objects: { type: 'string', default: '6000' },
@@ -116,15 +118,24 @@ try {
     isChurning = false;
   });
   const faults = Object.entries(FAULTS).filter(([name]) => new RegExp(values.only).test(name));
-  let struck = 0;
+  let [struck, struckMidWave] = [0, 0];
   for (; isChurning || struck < faults.length; struck += 1) {
     await sleep(random.between(3000, 9000));
     const [name, strike] = faults[struck % faults.length];
+    // The rest of the wave fails to arrive, so it is decided, due and handed out when the fault comes.
+    const refusal = proxy.on(new RegExp(`^DELETE .*/wave${struck}-`), ({ forward, drop }) =>
+      refusal.hits > HEAD_OF_WAVE ? drop() : forward(),
+    );
     const shield = await startWave(plane, `wave${struck}`);
-    // The fault comes once Sexton has begun on the wave, unless it is still recovering from the last.
-    const hasBegun = () => proxy.seen(new RegExp(`^DELETE .*/wave${struck}-`)).length > 0;
-    for (let waitedMs = 0; waitedMs < 20_000 && !hasBegun(); waitedMs += 20) await sleep(20);
-    await Promise.all([strike(), shield()]);
+    for (let waitedMs = 0; waitedMs < 60_000 && refusal.hits <= HEAD_OF_WAVE; waitedMs += 20) await sleep(20);
+    if (refusal.hits > HEAD_OF_WAVE) struckMidWave += 1;
+    // From then on, to delete an object that was shielded is wrong whatever Sexton has seen.
+    await Promise.all([
+      strike(),
+      shield()
+        .then(() => sleep(UNNOTICED_MS))
+        .then(refusal.lift),
+    ]);
     console.log(`${new Date().toISOString().slice(11, 19)} ${name}`);
   }
   await churning;
@@ -152,7 +163,7 @@ try {
   };
   const { 200: deleted, 404: absent, 409: conflicts } = verdict.answers;
   console.log(
-    `\n${verdict.created} objects created, ${struck} faults, ${verdict.shielded} objects given a kept dependent during one, ${replay.records} records.`,
+    `\n${verdict.created} objects created, ${struck} faults (${struckMidWave} in the middle of a wave), ${verdict.shielded} objects given a kept dependent during one, ${replay.records} records.`,
   );
   console.log(
     `The audit log has Sexton deleting ${deleted}, and being told NotFound ${absent} times and Conflict ${conflicts} times.`,
