@@ -182,21 +182,29 @@ const GUARDS = [
 
 /** The first seed that showed each fault when last looked at. The search starts there, to save time. */
 const SEEDS = {
-  preconditions: 16,
-  tombstones: 46,
-  fence: 191,
+  preconditions: 56,
+  'confirming-read': 20,
+  'current-view': 21,
+  'proof-of-catching-up': 7,
+  tombstones: 145,
+  fence: 195,
   sweep: 5,
-  epochs: 120,
-  'attempt-before-each-request': 10,
+  epochs: 65,
+  blindness: 0,
+  'attempt-before-each-request': 56,
+  'wake-on-trigger': 0,
+  overBudget: 6,
   'finalizer-preconditions': 8,
-  'wait-for-downstreams': 14,
-  'creation-token': 59,
+  'finalizer-first': 3,
+  'wait-for-downstreams': 29,
+  'creation-token': 69,
+  paused: 71,
   protectedObject: 107,
-  unknownRadius: 6,
-  clockSkew: 16,
-  liveController: 36,
-  recreated: 37,
-  paused: 17,
+  takesProtected: 0,
+  unknownRadius: 57,
+  clockSkew: 27,
+  liveController: 65,
+  recreated: 41,
 };
 
 test.each(GUARDS)(
@@ -208,7 +216,7 @@ test.each(GUARDS)(
       const seed = (tried + (SEEDS[guard] ?? 0)) % 200;
       if (isOfGeneration(seed) === ofGeneration)
         for (const { guarantee } of (await simulate(seed)).violations) found.add(guarantee);
-      if (found.has(violates) && tried > 9) console.log(`In SEEDS, ${guard} can start at ${seed}.`);
+      if (found.has(violates) && tried > 0) console.log(`In SEEDS, ${guard} can start at ${seed}.`);
     }
     expect([...found]).toContain(violates);
   },

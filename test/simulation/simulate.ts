@@ -1,5 +1,6 @@
 import { checkEnd, checkLoudness, unfinishedBusiness } from './check-end.ts';
 import { CLEANUP } from './cleanup/story.ts';
+import { runSilentWave } from './cleanup/workload.ts';
 import { runAnyCommand } from './commands/workload.ts';
 import { GENERATION } from './generation/story.ts';
 import { UPSETS } from './upsets.ts';
@@ -19,7 +20,7 @@ const TOPOLOGIES = [
 
 export const isOfGeneration = (seed: number): boolean => seed % 5 >= 3;
 
-export const hasCommands = (seed: number): boolean => seed % 13 >= 9;
+const hasCommands = (seed: number): boolean => seed % 13 >= 9;
 
 const isPruned = (seed: number): boolean => seed % 7 === 6;
 
@@ -49,6 +50,8 @@ export async function simulate(seed: number): Promise<World> {
 
   [weather.isCalm, world.skewMs] = [true, 0];
   await recover(world);
+  if (story === CLEANUP && world.grace === '8s' && unfinishedBusiness(world).length === 0)
+    await runSilentWave(world).then(() => recover(world));
   if (isPruned(seed)) await world.operator.prune(5000, 2 * 86_400_000).then(() => recover(world));
   if (world.violations.length === 0) await checkEnd(world);
   if (world.violations.length === 0) await checkLoudness(world);

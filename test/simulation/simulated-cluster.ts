@@ -44,7 +44,7 @@ export function simulatedCluster(
       if (isExpired) return { type: 'expired' };
       server.listeners.add(tell);
       while (!signal.aborted && server.incarnation === incarnation) {
-        if (openedAtMs <= weather.silencedAtMs) {
+        if (openedAtMs <= weather.silencedAtMs || weather.silentKinds.has(kind)) {
           await clock.sleep(endsAtMs - timeline.nowMs + 5000, signal);
           break;
         }

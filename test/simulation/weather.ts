@@ -9,6 +9,8 @@ export class Weather {
   isPartitioned = false;
   /** Watches that were open at this time never speak again. */
   silencedAtMs = -1;
+  /** Kinds whose watches say nothing, and do not end either. */
+  readonly silentKinds = new Set<string>();
   readonly forbidden = new Set<string>();
   /** Kinds for which the server answers every request with an error. */
   readonly failing = new Set<string>();

@@ -4,7 +4,7 @@ import { EXPIRY_MS } from './workload.ts';
 /** The oldest that a confirming read may be, plus the time that a request may take to arrive. */
 const CONFIRMATION_LIFE_MS = 40_000;
 
-export function triggerOf(server, { metadata: { annotations } }) {
+export function triggerOf(server, { metadata: { annotations = {} } }) {
   const holder = server.get(
     'ServiceAccount',
     annotations[MARKS.triggerNamespace],
@@ -15,13 +15,14 @@ export function triggerOf(server, { metadata: { annotations } }) {
 
 export function isKept({ metadata }) {
   return (
-    metadata.annotations[MARKS.keep] === 'true' || metadata.annotations['helm.sh/resource-policy'] === 'keep'
+    metadata.annotations?.[MARKS.keep] === 'true' ||
+    metadata.annotations?.['helm.sh/resource-policy'] === 'keep'
   );
 }
 
 export function isExpired({ metadata }, now) {
   return (
-    metadata.labels.scratch === 'true' &&
+    metadata.labels?.scratch === 'true' &&
     Date.parse(now) - Date.parse(metadata.creationTimestamp) >= EXPIRY_MS
   );
 }

@@ -10,7 +10,7 @@ const owns = (owner, { metadata }) => metadata.ownerReferences?.some(({ uid }) =
 const UNNOTICED_MS = { watched: 5000 + 5000, listed: 30_000 + 10_000 + 5000 };
 
 function isTooNew({ kind, metadata }, sentAtMs) {
-  return sentAtMs - metadata.annotations.sinceMs <= UNNOTICED_MS[kind === 'Secret' ? 'listed' : 'watched'];
+  return sentAtMs - metadata.annotations?.sinceMs <= UNNOTICED_MS[kind === 'Secret' ? 'listed' : 'watched'];
 }
 
 /** Why no rule and no approval may delete an object, by the cluster's true state. */
@@ -64,7 +64,7 @@ export function checkGuards(world) {
   });
 
   world.deletionListeners.add((deleted, sentAtMs) => {
-    const { uid, labels, ownerReferences = [] } = deleted.metadata;
+    const { uid, labels = {}, ownerReferences = [] } = deleted.metadata;
     const obstacle = obstacleTo(server, deleted, sentAtMs);
     if (obstacle) world.violate('wrong-deletion', `${uid} ${obstacle}.`);
     if (world.rules.some(({ name }) => approved.has(`${name}/${uid}`))) return;
@@ -75,7 +75,7 @@ export function checkGuards(world) {
     )
       world.violate('fight', `${uid} has a living controller.`);
     // Its lives count down from 5. A user who changes its link in between starts a new story.
-    const story = `${deleted.metadata.name}/${deleted.metadata.annotations['sexton.dev/trigger-uid']}`;
+    const story = `${deleted.metadata.name}/${deleted.metadata.annotations?.['sexton.dev/trigger-uid']}`;
     const lives =
       lastLife.get(story)?.stubborn === Number(labels.stubborn) + 1 ? lastLife.get(story).lives + 1 : 1;
     lastLife.set(story, { stubborn: Number(labels.stubborn), lives });

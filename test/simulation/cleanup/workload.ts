@@ -36,7 +36,7 @@ function referenceTo({ apiVersion, kind, metadata: { name, uid } }) {
 
 /** Stands for a GitOps tool: it puts some objects back as they were, five times, when Sexton deletes them. */
 export function restoreStubbornObjects({ server, timeline, weather, deletionListeners }) {
-  deletionListeners.add(({ metadata: { namespace, name, annotations, labels } }) => {
+  deletionListeners.add(({ metadata: { namespace, name, annotations, labels = {} } }) => {
     if (!(labels.stubborn > 0)) return;
     const again = { namespace, name, annotations, labels: { stubborn: String(labels.stubborn - 1) } };
     timeline.after(200, () => weather.apiDown || server.create('ConfigMap', again));
@@ -52,7 +52,7 @@ export function act({ server, random }) {
   const downstreams = server.all('ConfigMap').filter(({ metadata }) => !metadata.name.startsWith('of-'));
   // Races happen on the objects that Sexton is about to delete, so those are picked more often.
   const orphans = downstreams.filter(
-    ({ metadata }) => !server.get('ServiceAccount', 'owners', metadata.annotations[MARKS.triggerName]),
+    ({ metadata }) => !server.get('ServiceAccount', 'owners', metadata.annotations?.[MARKS.triggerName]),
   );
   const victim = random.pick(orphans.length > 0 && random.chance(0.7) ? orphans : downstreams);
   const annotate = (annotations) =>
@@ -113,22 +113,40 @@ export function startWave(
   world,
   kind = world.random.pick(['LimitRange', 'LimitRange', 'ConfigMap', 'Secret']),
 ) {
-  const { server, timeline, weather } = world;
+  const { server, weather } = world;
   const name = `wave${server.revision}-`;
   family(world, name, 4)();
   return () => {
     if (weather.apiDown) return;
     const left = server.all('ConfigMap').filter(({ metadata }) => metadata.name.startsWith(name));
-    for (const owner of left) {
-      server.create(kind, {
-        namespace: 'apps',
-        name: `of-${owner.metadata.uid}`,
-        annotations: { [MARKS.keep]: 'true', sinceMs: String(timeline.nowMs) },
-        labels: {},
-        ownerReferences: [referenceTo(owner)],
-      });
-    }
+    for (const owner of left) keepByDependent(world, owner, kind);
   };
+}
+
+/**
+ * The watch of one kind goes silent, an object gains a kept dependent of that kind, and then its trigger goes.
+ * With a long grace period the watch is a long one, so the deletion falls due before anyone calls the kind blind.
+ */
+export async function runSilentWave(world) {
+  const { server, timeline, weather } = world;
+  const removeTrigger = family(world, 'silent');
+  await timeline.advance(6000);
+  weather.silentKinds.add('LimitRange');
+  keepByDependent(world, server.get('ConfigMap', 'apps', 'silent0'), 'LimitRange');
+  await timeline.advance(2500);
+  removeTrigger();
+  await timeline.advance(10_000);
+  weather.silentKinds.clear();
+}
+
+function keepByDependent({ server, timeline }, owner, kind) {
+  server.create(kind, {
+    namespace: 'apps',
+    name: `of-${owner.metadata.uid}`,
+    annotations: { [MARKS.keep]: 'true', sinceMs: String(timeline.nowMs) },
+    labels: {},
+    ownerReferences: [referenceTo(owner)],
+  });
 }
 
 /** Creates a trigger with some downstreams, and returns a function that deletes the trigger. */

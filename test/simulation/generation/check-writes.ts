@@ -49,7 +49,7 @@ export function checkWrites(world) {
       world.violate('wrong-write', `Another's field in ${after.metadata.uid} was changed.`);
   });
 
-  world.deletionListeners.add(({ metadata: { uid, name, annotations } }) => {
+  world.deletionListeners.add(({ metadata: { uid, name, annotations = {} } }) => {
     const trigger = made.get(uid);
     const wasUnwanted =
       !triggerWith(trigger) || wishes.get(trigger).some((names) => names?.includes(name) === false);
