@@ -6,6 +6,7 @@ export { type Execution, Executor, type ExecutorFactory, type ExecutorPorts } fr
 export { openAttempts, whilePresent } from './executor/open-attempts.ts';
 export type { TargetReader } from './executor/target-reader.ts';
 export { decisionsDue } from './planning/decisions-due.ts';
+export type { PlannerContext } from './planning/planner-context.ts';
 export { Stepper } from './planning/planning-step.ts';
 export { Sweep } from './planning/sweep.ts';
 export {
@@ -45,7 +46,7 @@ export {
 } from './reads/identify-cluster.ts';
 export { type FactsReply, listFacts, listWhole } from './reads/list-facts.ts';
 export { areNews, listLive, recordLists } from './reads/live-lists.ts';
-export { type ReadPorts, readLive, recordRead } from './reads/live-read.ts';
+export { readLive, recordRead } from './reads/live-read.ts';
 export { observe, observeDeletion, recordNotFound } from './reads/observe.ts';
 export { recordAt, recordsOfType } from './reads/records.ts';
 export { Batcher } from './runtime/batcher.ts';

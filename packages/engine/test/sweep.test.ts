@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { GivenStore } from '../../../test/support/given-store.ts';
 import { Sweep } from '../src/planning/sweep.ts';
 
-const sweepOf = ({ store, time }) => new Sweep(CONTROLLERS, store, store, time);
+const sweepOf = ({ store, time }) => new Sweep({ controllers: CONTROLLERS, store, term: store, clock: time });
 
 test('it finds what is owed, with the gate that delays it', async () => {
   const given = await new GivenStore().orphaned().heartbeat().save();

@@ -1,4 +1,4 @@
-import { type Logger, type ReadPorts, type Term, Wakeup } from '@sexton/engine';
+import { type PlannerContext, Wakeup } from '@sexton/engine';
 import { describeOffset } from '@sexton/guards';
 import { elapsedMs, type Instant, isSkewed, whenOf } from '@sexton/model';
 import { isActive, rowOf, WHOLE } from '@sexton/state';
@@ -9,17 +9,13 @@ const RESOLUTION_MS = 1000;
 
 /** Compares the planner's clock with the API server's, for as long as some rule goes by the time. */
 export class ClockSkewCheck {
-  readonly #ports: ReadPorts;
-  readonly #term: Term;
-  readonly #logger: Logger;
+  readonly #context: PlannerContext;
   readonly #wakeup: Wakeup;
   #isAwaited = false;
 
-  constructor(ports: ReadPorts, term: Term, logger: Logger) {
-    this.#ports = ports;
-    this.#term = term;
-    this.#logger = logger;
-    this.#wakeup = new Wakeup(ports.clock);
+  constructor(context: PlannerContext) {
+    this.#context = context;
+    this.#wakeup = new Wakeup(context.clock);
   }
 
   /** An expiry waits for a comparison. Any other is recorded only if it changes the answer. */
@@ -29,7 +25,7 @@ export class ClockSkewCheck {
   }
 
   async run(signal: AbortSignal, onRecorded: () => void): Promise<void> {
-    const { store, cluster, clock } = this.#ports;
+    const { store, term, cluster, clock, logger } = this.#context;
     for (; !signal.aborted; await this.#wakeup.wait(CHECK_INTERVAL_MS, signal)) {
       const isAwaited = this.#isAwaited;
       this.#isAwaited = false;
@@ -40,7 +36,7 @@ export class ClockSkewCheck {
       const reply = await cluster.time(signal);
       if (reply.type === 'failed') {
         if (!signal.aborted)
-          this.#logger.warn(
+          logger.warn(
             { reason: reply.reason, cause: reply.message },
             "Cannot read the API server's clock, so nothing expires.",
           );
@@ -48,11 +44,8 @@ export class ClockSkewCheck {
       }
       const offsetMs = leastOffsetMs(askedAt, reply.at, clock.now());
       if (isSkewed(offsetMs))
-        this.#logger.warn(
-          { offsetMs, cause: describeOffset(offsetMs) },
-          'The clocks differ, so nothing expires.',
-        );
-      await this.#term.append((log) => {
+        logger.warn({ offsetMs, cause: describeOffset(offsetMs) }, 'The clocks differ, so nothing expires.');
+      await term.append((log) => {
         const wasSkewed = isSkewed(rowOf(log.view, 'clocks', WHOLE)?.offsetMs ?? 0);
         if (isAwaited || wasSkewed !== isSkewed(offsetMs)) log.add({ type: 'clock', askedAt, offsetMs });
       });

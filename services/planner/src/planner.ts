@@ -3,6 +3,7 @@ import {
   type Cluster,
   isOutage,
   lead,
+  type PlannerContext,
   type Queue,
   type RateLimiter,
   type Runtime,
@@ -16,9 +17,10 @@ import {
 import { opensWithRead } from '@sexton/guards';
 import { type Decision, elapsedMs, isDecisionOf, isToAct } from '@sexton/model';
 import { rowOf } from '@sexton/state';
+import { AwaitingVerdicts } from './awaiting-verdicts.ts';
 import { ClockSkewCheck } from './clock-skew-check.ts';
 import { Confirmer } from './confirmer.ts';
-import { Lister } from './lister.ts';
+import { runLister } from './lister.ts';
 import { WatcherMonitor } from './watcher-monitor.ts';
 
 const SWEEP_INTERVAL_MS = 1000;
@@ -37,28 +39,21 @@ export interface PlannerPorts {
 
 /** Decides, confirms and hands out work, or stands by while another process does, until the signal aborts. */
 export function runPlanner(ports: PlannerPorts, signal: AbortSignal): Promise<void> {
-  return lead(
-    ports.store,
-    ports.runtime,
-    { role: 'planner', serve: (term, stop) => plan(ports, term, stop) },
-    signal,
-  );
+  const { store, cluster, rateLimiter, runtime, queue } = ports;
+  const serve = (term: Term, stop: AbortSignal): Promise<void> =>
+    plan({ ...runtime, store, cluster, rateLimiter, term, controllers: CONTROLLERS }, queue, stop);
+  return lead(store, runtime, { role: 'planner', serve }, signal);
 }
 
-async function plan(
-  { store, queue, cluster, rateLimiter, runtime }: PlannerPorts,
-  term: Term,
-  stop: AbortSignal,
-): Promise<void> {
-  const { clock, logger } = runtime;
+async function plan(context: PlannerContext, queue: Queue, stop: AbortSignal): Promise<void> {
+  const { store, term, clock, logger } = context;
   const settledBasis = await term.append((log) => rowOf(log.view, 'leaders', 'planner')?.settledBasis ?? 0);
-  const stepper = new Stepper(CONTROLLERS, store, term, runtime, settledBasis);
-  const readPorts = { store, cluster, rateLimiter, clock };
-  const confirmer = new Confirmer(readPorts, term, runtime);
-  const lister = new Lister(readPorts, term);
-  const clockSkewCheck = new ClockSkewCheck(readPorts, term, logger);
-  const sweep = new Sweep(CONTROLLERS, store, term, clock);
-  const watcherMonitor = new WatcherMonitor(store, term, runtime);
+  const stepper = new Stepper(context, settledBasis);
+  const awaitingRead = new AwaitingVerdicts(clock, 'needsRead');
+  const awaitingList = new AwaitingVerdicts(clock, 'needsList');
+  const clockSkewCheck = new ClockSkewCheck(context);
+  const sweep = new Sweep(context);
+  const watcherMonitor = new WatcherMonitor(context);
   const appended = new Wakeup(clock);
   const gateOpened = new Wakeup(clock);
 
@@ -74,7 +69,7 @@ async function plan(
   const tasks = new TaskGroup(stop);
   const stopListening = store.onAppend(() => {
     appended.notify();
-    for (const { idleBackoff } of [confirmer, lister, sweep, watcherMonitor]) idleBackoff.reset();
+    for (const { idleBackoff } of [awaitingRead, awaitingList, sweep, watcherMonitor]) idleBackoff.reset();
   });
   tasks.spawn(async (signal) => {
     // No worker may start on a wave before all of it has been counted against the budget.
@@ -91,8 +86,8 @@ async function plan(
       const deletions = positionsOf(({ action, reason }) => action === 'delete' && reason !== 'expired');
       const verdicts = [...decisions.values()].filter((decision) => isDecisionOf(decision, 'cleanup'));
       await handOut(writes);
-      if (verdicts.some(({ needsRead }) => needsRead)) confirmer.nudge();
-      if (verdicts.some(({ needsList }) => needsList)) lister.nudge();
+      if (verdicts.some(({ needsRead }) => needsRead)) awaitingRead.notify();
+      if (verdicts.some(({ needsList }) => needsList)) awaitingList.notify();
       if (verdicts.some(({ action, reason }) => action === 'delete' && reason === 'expired'))
         clockSkewCheck.demand();
       wave = [...wave, ...deletions].slice(0, MAX_WAVE);
@@ -106,8 +101,8 @@ async function plan(
       if (emptySteps > CHURN.afterSteps) await clock.sleep(CHURN.pauseMs, signal);
     }
   });
-  tasks.spawn(() => confirmer.run(tasks));
-  tasks.spawn((signal) => lister.run(signal));
+  tasks.spawn(() => new Confirmer(context, awaitingRead).run(tasks));
+  tasks.spawn((signal) => runLister(context, awaitingList, signal));
   tasks.spawn((signal) => clockSkewCheck.run(signal, gateOpened.notify));
   tasks.spawn(async (signal) => {
     for (; !signal.aborted; await clock.sleep(SWEEP_INTERVAL_MS, signal)) await watcherMonitor.check();

@@ -1,4 +1,4 @@
-import { IdleBackoff, type Runtime, type StoreReader, type Term, termLeaseOf } from '@sexton/engine';
+import { IdleBackoff, type PlannerContext, termLeaseOf } from '@sexton/engine';
 import { type Row, rowOf } from '@sexton/state';
 
 /**
@@ -8,37 +8,30 @@ import { type Row, rowOf } from '@sexton/state';
 export class WatcherMonitor {
   readonly idleBackoff: IdleBackoff;
   #watcher: Row<'leaders'> | undefined;
-  readonly #store: StoreReader;
-  readonly #term: Term;
-  readonly #runtime: Runtime;
+  readonly #context: PlannerContext;
   /** A new leader takes its lease just after its election, so a term must be without it twice. */
   #suspect: number | undefined;
 
-  constructor(store: StoreReader, term: Term, runtime: Runtime) {
-    this.idleBackoff = new IdleBackoff(runtime.clock);
-    this.#store = store;
-    this.#term = term;
-    this.#runtime = runtime;
+  constructor(context: PlannerContext) {
+    this.idleBackoff = new IdleBackoff(context.clock);
+    this.#context = context;
   }
 
   async check(): Promise<void> {
+    const { store, term, logger } = this.#context;
     const where = { role: 'watcher', active: true };
     if (this.idleBackoff.isPollDue()) {
-      [this.#watcher] = await this.#store.read((snapshot) => snapshot.select('leaders', { where }));
+      [this.#watcher] = await store.read((snapshot) => snapshot.select('leaders', { where }));
       this.idleBackoff.foundNothing();
     }
     const watcher = this.#watcher;
     const wasSuspect = this.#suspect;
-    this.#suspect =
-      watcher && !(await this.#store.isLeased(termLeaseOf(watcher.term))) ? watcher.term : undefined;
+    this.#suspect = watcher && !(await store.isLeased(termLeaseOf(watcher.term))) ? watcher.term : undefined;
     if (wasSuspect === undefined || wasSuspect !== this.#suspect) return;
-    await this.#term.append((log) => {
+    await term.append((log) => {
       const current = rowOf(log.view, 'leaders', 'watcher');
       if (current?.active && current.term === wasSuspect) log.add({ type: 'leader-lost', role: 'watcher' });
     });
-    this.#runtime.logger.warn(
-      { watcher: watcher?.process },
-      'The watcher is gone. Nothing is deleted until one leads.',
-    );
+    logger.warn({ watcher: watcher?.process }, 'The watcher is gone. Nothing is deleted until one leads.');
   }
 }

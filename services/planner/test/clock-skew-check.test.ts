@@ -9,13 +9,13 @@ const EXPIRY = { when: { expired: { after: '1h' } } };
 
 async function checking(spec, server) {
   const cluster = {};
-  const { store, timeline, tasks, ports, runtime } = await planning(new GivenStore(spec), cluster);
+  const { store, timeline, tasks, context } = await planning(new GivenStore(spec), cluster);
   cluster.time = vi.fn(async () => {
     const at = plus(timeline.now(), server.aheadMs ?? 0);
-    await ports.clock.sleep(server.replyMs ?? 0, tasks.signal);
+    await context.clock.sleep(server.replyMs ?? 0, tasks.signal);
     return server.failure ?? { type: 'time', at };
   });
-  const [check, onRecorded] = [new ClockSkewCheck(ports, store, runtime.logger), vi.fn()];
+  const [check, onRecorded] = [new ClockSkewCheck(context), vi.fn()];
   tasks.spawn((signal) => check.run(signal, onRecorded));
   const recorded = async (afterMs) => {
     await timeline.advance(afterMs);

@@ -1,13 +1,14 @@
 import { expect, test, vi } from 'vitest';
 import { entriesIn } from '../../../test/support/given-executor.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
+import { AwaitingVerdicts } from '../src/awaiting-verdicts.ts';
 import { Confirmer } from '../src/confirmer.ts';
 import { planning } from './planning.ts';
 
 async function confirming(given, reply) {
   const get = vi.fn(async () => reply);
-  const { store, timeline, tasks, ports, runtime } = await planning(given, { get });
-  tasks.spawn(() => new Confirmer(ports, store, runtime).run(tasks));
+  const { store, timeline, tasks, context } = await planning(given, { get });
+  tasks.spawn(() => new Confirmer(context, new AwaitingVerdicts(context.clock, 'needsRead')).run(tasks));
   return { store, timeline, get };
 }
 

@@ -12,9 +12,7 @@ export async function planning(given, cluster = {}) {
     tasks.stop();
     return tasks.join();
   });
-  return {
-    ...{ store, timeline, tasks },
-    ports: { store, cluster, clock, rateLimiter: new RateLimiter(clock, 1000) },
-    runtime: { clock, random: () => 0, logger: { warn: vi.fn() } },
-  };
+  const runtime = { clock, random: () => 0, logger: { warn: vi.fn() } };
+  const context = { ...runtime, store, term: store, cluster, rateLimiter: new RateLimiter(clock, 1000) };
+  return { store, timeline, tasks, context };
 }

@@ -19,8 +19,8 @@ test.each([
   'a watcher is lost only if two checks find it without its lease: at the second it %s',
   async (_name, happen, lost) => {
     const given = new GivenStore();
-    const { store, runtime } = await planning(given);
-    const monitor = new WatcherMonitor(store, store, runtime);
+    const { store, context } = await planning(given);
+    const monitor = new WatcherMonitor(context);
     await monitor.check();
     expect(await entriesIn(store, 'leader-lost')).toEqual([]);
     await happen(given);

@@ -9,13 +9,12 @@ import {
   totalCost,
 } from '@sexton/model';
 import { type View, WHOLE } from '@sexton/state';
-import type { Controller, Planning } from '../controller.ts';
-import type { Runtime } from '../ports/runtime.ts';
-import type { Snapshot, StoreReader } from '../ports/store.ts';
-import type { Term } from '../runtime/leader-election.ts';
+import type { Planning } from '../controller.ts';
+import type { Snapshot } from '../ports/store.ts';
 import { BackgroundPass } from './background-pass.ts';
 import { decisionsDue } from './decisions-due.ts';
 import { DirtySet } from './dirty-set.ts';
+import type { PlannerContext } from './planner-context.ts';
 import { everything } from './scans.ts';
 
 const OBJECTS_PER_STEP = 500;
@@ -46,46 +45,34 @@ interface Plan {
  * and its own time with its decisions, which is all that replay needs to make them again.
  */
 export class Stepper {
-  readonly #controllers: readonly Controller[];
+  readonly #context: PlannerContext;
   readonly #plannings: readonly Planning[];
-  readonly #store: StoreReader;
-  readonly #term: Term;
-  readonly #runtime: Runtime;
   readonly #dirtySet: DirtySet;
   readonly #pass: BackgroundPass;
   #recordedAt: Instant;
   #hasSettled = false;
 
-  constructor(
-    controllers: readonly Controller[],
-    store: StoreReader,
-    term: Term,
-    runtime: Runtime,
-    settledBasis: number,
-  ) {
-    this.#controllers = controllers;
-    this.#plannings = controllers.flatMap(({ planning }) => planning ?? []);
-    this.#store = store;
-    this.#term = term;
-    this.#runtime = runtime;
-    this.#recordedAt = runtime.clock.now();
+  constructor(context: PlannerContext, settledBasis: number) {
+    this.#context = context;
+    this.#plannings = context.controllers.flatMap(({ planning }) => planning ?? []);
+    this.#recordedAt = context.clock.now();
     this.#dirtySet = new DirtySet(this.#plannings, settledBasis);
     this.#pass = new BackgroundPass(this.#recordedAt);
   }
 
   async step(): Promise<StepResult> {
-    const { basis, time, settled, decisions, missed, nextWakeAt } = await this.#store.read((each) =>
+    const { store, term, logger } = this.#context;
+    const { basis, time, settled, decisions, missed, nextWakeAt } = await store.read((each) =>
       this.#plan(each),
     );
     const pass = this.#pass.report(missed, time);
-    if (missed > 0)
-      this.#runtime.logger.warn({ basis, missed }, 'The background pass found missed decisions.');
+    if (missed > 0) logger.warn({ basis, missed }, 'The background pass found missed decisions.');
 
     // A step with no decisions is recorded only as a heartbeat, or to say that a backlog is cleared.
     const isHeartbeatDue = elapsedMs(this.#recordedAt, time) >= HEARTBEAT_MS;
     let recorded = new Map<number, Decision>();
     if (decisions.length > 0 || pass || isHeartbeatDue || (settled && !this.#hasSettled)) {
-      recorded = await this.#term.append((log) => {
+      recorded = await term.append((log) => {
         log.add({
           type: 'step',
           decider: DECIDER_VERSION,
@@ -98,7 +85,7 @@ export class Stepper {
         if (pass) log.add(pass);
         return added;
       });
-      this.#runtime.logger.debug({ basis, decisions: decisions.length, settled }, 'Recorded a step.');
+      logger.debug({ basis, decisions: decisions.length, settled }, 'Recorded a step.');
       [this.#recordedAt, this.#hasSettled] = [time, settled];
     }
     // A timer that is due is replaced by this step's decisions, and their append brings on the next.
@@ -108,7 +95,7 @@ export class Stepper {
   }
 
   async #plan(snapshot: Snapshot): Promise<Plan> {
-    const time = this.#runtime.clock.now();
+    const time = this.#context.clock.now();
     const rules = await snapshot.evaluate((view) => view.rows('rules', WHOLE));
     const { uids, settled, nextWakeAt } = await this.#dirtySet.take(snapshot, rules, time, OBJECTS_PER_STEP);
     const audited = settled ? await this.#pass.take(snapshot, everything(this.#plannings, rules), time) : [];
@@ -130,7 +117,9 @@ export class Stepper {
     const decided: Decision[][] = [];
     for (const uid of uids) {
       if (totalCost() >= limit) break;
-      decided.push(decisionsDue(this.#controllers, view, uid, { basis, time, decider: DECIDER_VERSION }));
+      decided.push(
+        decisionsDue(this.#context.controllers, view, uid, { basis, time, decider: DECIDER_VERSION }),
+      );
     }
     return decided;
   }

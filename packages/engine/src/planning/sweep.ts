@@ -1,11 +1,10 @@
 import type { ClosedGate } from '@sexton/guards';
 import { type Instant, instantOf } from '@sexton/model';
-import type { Controller, Planning } from '../controller.ts';
+import type { Planning } from '../controller.ts';
 import { closeAbandoned, openAttempts } from '../executor/open-attempts.ts';
-import type { Clock } from '../ports/runtime.ts';
-import type { Snapshot, StoreReader } from '../ports/store.ts';
+import type { Snapshot } from '../ports/store.ts';
 import { IdleBackoff } from '../runtime/idle-backoff.ts';
-import type { Term } from '../runtime/leader-election.ts';
+import type { PlannerContext } from './planner-context.ts';
 
 const ROWS_PER_SWEEP = 1000;
 
@@ -21,24 +20,21 @@ export interface Owed {
  */
 export class Sweep {
   readonly idleBackoff: IdleBackoff;
-  readonly #store: StoreReader;
-  readonly #term: Term;
-  readonly #clock: Clock;
+  readonly #context: PlannerContext;
   /** For each controller, the decision after which the next sweep goes on. */
   readonly #cursors: Map<Planning, number>;
 
-  constructor(controllers: readonly Controller[], store: StoreReader, term: Term, clock: Clock) {
-    this.idleBackoff = new IdleBackoff(clock);
-    this.#store = store;
-    this.#term = term;
-    this.#clock = clock;
-    this.#cursors = new Map(controllers.flatMap(({ planning }) => (planning ? [[planning, 0]] : [])));
+  constructor(context: PlannerContext) {
+    this.idleBackoff = new IdleBackoff(context.clock);
+    this.#context = context;
+    this.#cursors = new Map(context.controllers.flatMap(({ planning }) => (planning ? [[planning, 0]] : [])));
   }
 
   async run(): Promise<Owed[]> {
     if (!this.idleBackoff.isPollDue()) return [];
-    const now = this.#clock.now();
-    const [open, owed] = await this.#store.read(async (snapshot) => {
+    const { store, term, clock } = this.#context;
+    const now = clock.now();
+    const [open, owed] = await store.read(async (snapshot) => {
       const open = await openAttempts(snapshot);
       const owed: Owed[][] = [];
       for (const planning of this.#cursors.keys()) {
@@ -49,7 +45,7 @@ export class Sweep {
       if (open.length + owed.length === 0) this.idleBackoff.foundNothing();
       return [open, owed.flat()] as const;
     });
-    await closeAbandoned(this.#store, this.#term, open, now);
+    await closeAbandoned(store, term, open, now);
     return owed;
   }
 
