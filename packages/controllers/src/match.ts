@@ -1,10 +1,15 @@
 import type { Candidate } from '@sexton/guards';
 import {
   type Budget,
+  dig,
+  digText,
   evaluateCondition,
   type Finding,
-  matchesScope,
+  type Json,
+  type JsonObject,
+  matchesPattern,
   type RuleSpec,
+  type Selector,
   type Unanswered,
 } from '@sexton/model';
 import { hold } from './findings.ts';
@@ -19,6 +24,31 @@ export function matchesRule(
   if (!match.condition) return true;
   const result = evaluateCondition(match.condition, body, object.redacted, budget);
   return result.type === 'value' ? result.value : unanswered('condition', result);
+}
+
+/** Whether an object is in a rule's namespaces and has its labels. Kind and condition are apart. */
+export function matchesScope({ namespaces, selector }: RuleSpec['match'], object: JsonObject): boolean {
+  // As for admission webhooks, a Namespace is in itself.
+  const isNamespace = object.kind === 'Namespace' && object.apiVersion === 'v1';
+  const namespace = digText(object, 'metadata', isNamespace ? 'name' : 'namespace') ?? '';
+  if (namespaces && (namespace === '' || !namespaces.some((pattern) => matchesPattern(pattern, namespace)))) {
+    return false;
+  }
+  return selector === undefined || matchesSelector(selector, dig(object, 'metadata', 'labels'));
+}
+
+export function matchesSelector(
+  { matchLabels = {}, matchExpressions = [] }: Selector,
+  labels: Json | undefined,
+): boolean {
+  return (
+    Object.entries(matchLabels).every(([key, value]) => digText(labels, key) === value) &&
+    matchExpressions.every(({ key, operator, values }) => {
+      const value = digText(labels, key);
+      const present = value !== undefined && (!values?.length || values.includes(value));
+      return present === (operator === 'In' || operator === 'Exists');
+    })
+  );
 }
 
 /** The hold for one of a rule's expressions that gave no value. */

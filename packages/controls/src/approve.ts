@@ -1,6 +1,6 @@
 import type { Appender } from '@sexton/engine';
 import type { Person } from '@sexton/model';
-import { rowOf, ruleNamed, standingHold } from '@sexton/state';
+import { approvableHold, rowOf, ruleNamed } from '@sexton/state';
 import { z } from 'zod';
 import { MAX_APPROVED } from './propose.ts';
 import { isWithinProposed, proposedRadius, radiusNow } from './proposed-radius.ts';
@@ -29,7 +29,7 @@ export function approve(log: Appender, storeId: string, request: ApprovalRequest
   const { view } = log;
   const [approved, skipped]: [Approval['approved'], Approval['skipped']] = [[], []];
   for (const { uid, rule, decision, ...shown } of request.items) {
-    const hold = standingHold(view, { uid, rule, decision });
+    const hold = approvableHold(view, { uid, rule, decision });
     const isAsProposed = hold && isWithinProposed(storeId, hold, radiusNow(view, hold, log.now), shown);
     (isAsProposed ? approved : skipped).push({ uid, rule, decision });
   }

@@ -19,15 +19,15 @@ export interface Candidate {
   readonly body: JsonObject;
   readonly rule: ActiveRule;
   /** What this version of the rule last said about the object, in this epoch. */
-  readonly standing: Row<'verdicts'> | undefined;
+  readonly previous: Row<'verdicts'> | undefined;
 }
 
 /** The rule's last verdict, if that had the same link. Its approval and attempts count only then. */
 export function previousVerdict(
-  { standing }: Candidate,
+  { previous }: Candidate,
   link: Link | null | undefined,
 ): Row<'verdicts'> | undefined {
-  return standing && sameJson(standing.link, link ?? null) ? standing : undefined;
+  return previous && sameJson(previous.link, link ?? null) ? previous : undefined;
 }
 
 /** Whether a guard does not apply to this kind of rule, or a person has approved the deletion in spite of it. */

@@ -5,7 +5,7 @@ import {
   type Finding,
   formatDuration,
   type ObjectName,
-  REMOVAL_DOUBTS,
+  type RemovalDoubt,
   type StepReason,
 } from '@sexton/model';
 import type { KeepCause, Objection, RadiusGap, TeardownObjection } from './objection.ts';
@@ -16,6 +16,13 @@ type Deleter = 'rule' | 'teardown';
 const SKIP_LISTS: Readonly<Record<Deleter, string>> = {
   rule: 'Lift the cause, or name what Sexton should do without in --skip-lists.',
   teardown: 'Lift the cause, or name what to do without in --skip-lists.',
+};
+
+const REMOVAL_DOUBTS: Readonly<Record<RemovalDoubt, string>> = {
+  'not-loaded': 'A watcher started or took over without the rule in its --rules.',
+  'all-files-gone': 'All the rules of --rules went at once.',
+  'crd-removed': 'The rule went with its CRD.',
+  unseen: 'Sexton did not see how the rule went.',
 };
 
 /** What stands in the way of a deletion, and how to proceed. */

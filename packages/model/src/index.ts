@@ -103,6 +103,7 @@ export {
 } from './objects/implicit-owners.ts';
 export { annotate, MARKS } from './objects/marks.ts';
 export {
+  type Member,
   type ObjectFacts,
   type Observation,
   objectFacts,
@@ -129,7 +130,6 @@ export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subj
 export {
   type Attempt,
   type AttemptOf,
-  isAttemptOf,
   isGenerateSlot,
   isUnanswered,
   type Outcome,
@@ -161,7 +161,9 @@ export {
   isRetraction,
   type Link,
   type Reason,
+  type RemovalDoubt,
   reason,
+  removalDoubt,
   sameConclusion,
   type Verdict,
   verdict,
@@ -194,7 +196,6 @@ export {
   type LiveList,
   liveList,
   logEntry,
-  type Member,
   type RuleVersion,
   readResult,
   role,
@@ -259,9 +260,7 @@ export { checkRule } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
 export { GUARDS, isApprovable } from './rules/guard-table.ts';
-export { matchesScope, matchesSelector } from './rules/match.ts';
 export { piecesOf } from './rules/placeholders.ts';
-export { REMOVAL_DOUBTS, type RemovalDoubt, removalDoubt } from './rules/removal-doubt.ts';
 export { ruleCrds } from './rules/rule-crd.ts';
 export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
 export {
@@ -289,6 +288,7 @@ export { isFlag } from './secrets/command-lines.ts';
 export { redactText } from './secrets/redact-text.ts';
 export { clip, clipMiddle } from './text/clip.ts';
 export { decodeText, encodingOf } from './text/decode-text.ts';
+export { matchesPattern } from './text/pattern.ts';
 export { closest, didYouMean, isSlipOf } from './text/suggest.ts';
 export {
   type FieldError,

@@ -128,16 +128,11 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
 }
 
 function labelOf(url: string): string {
-  const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (
-    parsed &&
-    /^rediss?:$/.test(parsed.protocol) &&
-    parsed.hostname &&
-    /^\/?\d*$/.test(parsed.pathname) &&
-    !parsed.hash &&
-    !parsed.search.includes('@')
-  ) {
-    return `Redis at ${parsed.hostname}:${parsed.port || 6379}`;
+  if (URL.canParse(url)) {
+    const { protocol, hostname, port, pathname, hash, search } = new URL(url);
+    const hasStrayParts = !/^\/?\d*$/.test(pathname) || hash || search.includes('@');
+    if (/^rediss?:$/.test(protocol) && hostname && !hasStrayParts)
+      return `Redis at ${hostname}:${port || 6379}`;
   }
   throw new Problem(
     'input',

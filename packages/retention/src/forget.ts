@@ -2,6 +2,7 @@ import type { Snapshot, Store } from '@sexton/engine';
 import { EVERYWHERE } from '@sexton/guards';
 import {
   addressOf,
+  addTo,
   CRD,
   type EntryOf,
   type Instant,
@@ -153,17 +154,15 @@ const UNUSED: {
         where: { namespace: { in: rows.flatMap((row) => (row.name === '' ? row.namespace : [])) }, at },
       })),
     ];
-    const firstCreatedAt = new Map<string, Instant>();
-    for (const [address, createdAt] of await snapshot.evaluate((view) =>
-      remembered.flatMap((row) =>
-        requestAddressesOf(view, row).map(
-          (address) => [address, rowOf(view, 'objects', row.uid)?.createdAt ?? ''] as const,
-        ),
-      ),
-    ))
-      if (createdAt <= (firstCreatedAt.get(address) ?? createdAt)) firstCreatedAt.set(address, createdAt);
+    const createdAt = new Map<string, Instant[]>();
+    const creations = await snapshot.evaluate((view) =>
+      remembered.map((row) => [requestAddressesOf(view, row), rowOf(view, 'objects', row.uid)] as const),
+    );
+    for (const [addresses, object] of creations)
+      for (const address of addresses) addTo(createdAt, address, object?.createdAt ?? '');
+    // A request stays if it could have deleted an object that is still remembered.
     return rows.flatMap(({ id, address, answeredAt }) =>
-      firstCreatedAt.has(address) && String(firstCreatedAt.get(address)) <= answeredAt ? [] : id,
+      createdAt.get(address)?.some((at) => at <= answeredAt) ? [] : id,
     );
   },
   async teardowns(snapshot, rows) {

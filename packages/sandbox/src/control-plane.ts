@@ -47,11 +47,9 @@ export async function startControlPlane({
     const etcd = await startEtcd(programs.etcd, dir);
     started.push(etcd);
     const port = await freePort();
-    const [url, caFile, token] = [
-      `https://127.0.0.1:${port}`,
-      join(dir, 'apiserver.crt'),
-      randomBytes(24).toString('hex'),
-    ];
+    const url = `https://127.0.0.1:${port}`;
+    const caFile = join(dir, 'apiserver.crt');
+    const token = randomBytes(24).toString('hex');
     const request = adminClient(url, caFile, token);
     const answers = async (path: string): Promise<boolean> => (await request('GET', path)).status === 200;
     const auditLog = join(dir, 'audit.log');
@@ -71,9 +69,8 @@ export async function startControlPlane({
     });
     started.push(apiServer);
     const kubeconfig = join(dir, 'kubeconfig');
-    writeFileSync(kubeconfig, kubeconfigFor({ server: url, 'certificate-authority': caFile }, { token }), {
-      mode: 0o600,
-    });
+    const cluster = { server: url, 'certificate-authority': caFile };
+    writeFileSync(kubeconfig, kubeconfigFor(cluster, { token }), { mode: 0o600 });
     return { dir, minorVersion, url, caFile, token, kubeconfig, auditLog, request, apiServer, etcd, stop };
   } catch (error) {
     await stop();

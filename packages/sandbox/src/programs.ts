@@ -60,17 +60,8 @@ export async function findPrograms<Kit extends Toolkit>(
   try {
     rmSync(prefix, { recursive: true, force: true });
     mkdirSync(cacheDir(env), { recursive: true });
-    const args = [
-      'create',
-      '--yes',
-      '--quiet',
-      '--prefix',
-      prefix,
-      '--override-channels',
-      '--channel',
-      'conda-forge',
-      ...packages,
-    ];
+    const channel = ['--override-channels', '--channel', 'conda-forge'];
+    const args = ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages];
     await promisify(execFile)(installer, args, { env, timeout: INSTALL_TIMEOUT_MS });
     writeFileSync(installed, '');
   } catch (error) {

@@ -53,8 +53,8 @@ export async function startServer(spec: ServerSpec): Promise<Server> {
     for (const startedMs = performance.now(); !(await spec.isReady().catch(() => false)); await sleep(50)) {
       if (shell.exitCode === null && performance.now() - startedMs < READY_WITHIN_MS) continue;
       await stop();
-      const lastWords = readFileSync(spec.logFile, 'utf8').trim().split('\n').slice(-3).join(' | ');
-      throw new Problem('unavailable', `${basename(spec.program)} did not start: ${clip(lastWords, 600)}`);
+      const lastLines = readFileSync(spec.logFile, 'utf8').trim().split('\n').slice(-3).join(' | ');
+      throw new Problem('unavailable', `${basename(spec.program)} did not start: ${clip(lastLines, 600)}`);
     }
   };
   await start();

@@ -2,7 +2,7 @@ export { budgetOf, committed } from './budget.ts';
 export { earlierDeletionsOf } from './fights.ts';
 export { isFinal, OPEN_STATES } from './fold/deletion-state.ts';
 export { fold } from './fold/fold.ts';
-export { awaitsApproval, standingHold } from './fold/fold-approvals.ts';
+export { approvableHold, awaitsApproval } from './fold/fold-approvals.ts';
 export { isGap } from './fold/fold-gaps.ts';
 export { downstreamsOf, isManaged, isUnseen, lineageOf } from './generated.ts';
 export { canOwn, ownersOf } from './owners.ts';

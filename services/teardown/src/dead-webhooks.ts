@@ -3,7 +3,7 @@ import { addressOf, dig, digList, digText, type Json, type Step, splitKind } fro
 import { contentOf, type Probe, type ProbeResult } from './probe.ts';
 import type { Tracked } from './tracked.ts';
 
-/** Once could be a restart. */
+/** A single failed call could be only a restart of the webhook's server. */
 const FAILED_CALLS = 2;
 
 /** The webhook that the API server could not call, if that is why it refused a request. One that answers no is alive. */

@@ -11,7 +11,7 @@ import { type Progress, type RunPorts, Wave } from './wave.ts';
 const LAST_LOOK_MS = 3000;
 
 export interface Report {
-  /** Of its record. */
+  /** The position of the teardown's record. */
   readonly position: number;
   readonly result: TeardownResult;
   readonly endings: readonly Ending[];

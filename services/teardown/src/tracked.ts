@@ -59,7 +59,7 @@ export function track(step: Step): Tracked[] {
   return [...own, ...awaits.map((object) => start(object, true, own[0]))];
 }
 
-/** The dependent of an object that stays, stays. */
+/** Whether the wave still waits for it. It does not wait for the dependents of an object that stays. */
 export function isAwaited({ state, owner }: Tracked): boolean {
   return (state === 'due' || state === 'going') && owner?.state !== 'held' && owner?.state !== 'refused';
 }

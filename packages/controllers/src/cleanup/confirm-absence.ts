@@ -14,7 +14,7 @@ import { type Row, rowOf } from '@sexton/state';
 export interface TriggerHistory {
   /** The trigger's last row, if the log saw it go. */
   readonly tombstone: Row<'objects'> | undefined;
-  /** The last other object to have its name. A name that was just in use may be again. */
+  /** The last other object to have its name. A name that was in use a moment ago may soon be used again. */
   readonly successor: Row<'objects'> | undefined;
   readonly coverage: Row<'coverage'>;
   /** How a sentence about the trigger begins. */
@@ -31,7 +31,7 @@ export function confirmAbsence(
   link: Link,
   { tombstone, successor, coverage, its }: TriggerHistory,
 ): Finding {
-  const { view, time, rule, standing } = subject;
+  const { view, time, rule, previous } = subject;
   const name = describeTrigger(link.trigger);
   const gonePositions = [tombstone, successor].flatMap((object) => object?.gonePosition ?? []);
   const latestRead = rowOf(view, 'reads', addressOf(link.trigger));
@@ -57,7 +57,7 @@ export function confirmAbsence(
     return { action: 'wait', reason, detail, needsRead: true, evidence: deletions };
   };
 
-  const earlierSince = standing?.link === link ? standing.since : null;
+  const earlierSince = previous?.link === link ? previous.since : null;
   const goneBy = tombstone?.goneAt ?? earlierSince ?? (read && answer === 'absent' ? read.at : null);
   if (goneBy === null) return unconfirmed('trigger-unseen');
 

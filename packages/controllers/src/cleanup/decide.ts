@@ -45,7 +45,7 @@ const NO_UID = hold(
  */
 export function decide(view: View, uid: string, time: Instant, decider: number = DECIDER_VERSION): Verdict[] {
   const object = rowOf(view, 'objects', uid);
-  const previous = view.rows('verdicts', uid);
+  const recorded = view.rows('verdicts', uid);
   if (!object || object.goneAt || object.terminating) return [];
 
   const epoch = epochOf(view);
@@ -57,14 +57,14 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
   const body = rules.length > 0 ? bodyOf(view, uid) : null;
 
   const verdicts = rules.flatMap((rule) => {
-    const standing = previous.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
+    const previous = recorded.find((row) => row.ruleVersion === rule.version && row.epoch === epoch);
     const finding = isJsonObject(body)
-      ? applyRule({ view, time, decider, object, body, rule, standing })
+      ? applyRule({ view, time, decider, object, body, rule, previous })
       : NO_BODY;
     const author = { epoch, rule: rule.name, ruleVersion: rule.version, mode: rule.spec.mode };
     return finding ? [toVerdict(object, author, finding)] : [];
   });
-  const retractions = previous
+  const retractions = recorded
     .filter(({ rule }) => !verdicts.some((verdict) => verdict.rule === rule))
     .map(({ rule, ruleVersion, mode }) =>
       toVerdict(object, { epoch, rule, ruleVersion, mode }, retract(view, object, rule)),

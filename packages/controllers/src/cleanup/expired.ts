@@ -25,14 +25,14 @@ export function findExpired(subject: Candidate, { after }: ExpirySource): Findin
     : hold('ttl-invalid', `Sexton cannot read ${own.mark}. Write ${own.expected}.`);
 }
 
-function findAt({ object, rule, standing, time }: Candidate, expiresAt: Instant, fact: string): Finding {
+function findAt({ object, rule, previous, time }: Candidate, expiresAt: Instant, fact: string): Finding {
   if (time < expiresAt) {
     const detail = `It expires at ${expiresAt}.`;
     return { action: 'none', reason: 'not-expired', detail, wakeAt: expiresAt };
   }
 
   // An object that a rule, a label or a shortened TTL makes overdue still gets the whole grace period.
-  const noticedAt = standing?.since ?? (standing?.wakeAt === expiresAt ? null : object.changedAt);
+  const noticedAt = previous?.since ?? (previous?.wakeAt === expiresAt ? null : object.changedAt);
   const since = latest(expiresAt, rule.at, noticedAt);
   const dueAt = plus(since, durationMs(rule.spec.grace));
   if (time >= dueAt) return { action: 'delete', reason: 'expired', detail: fact, since };

@@ -25,9 +25,9 @@ export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTri
 }
 
 /** A link dates from when the log first showed it. */
-export function linkTo({ object, standing }: Candidate, trigger: TriggerRef): Link {
-  return standing?.link && sameJson(standing.link.trigger, trigger)
-    ? standing.link
+export function linkTo({ object, previous }: Candidate, trigger: TriggerRef): Link {
+  return previous?.link && sameJson(previous.link.trigger, trigger)
+    ? previous.link
     : { trigger, position: object.position, at: object.changedAt };
 }
 

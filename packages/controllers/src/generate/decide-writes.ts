@@ -59,15 +59,15 @@ export function decideWrites(
   if (!trigger || trigger.goneAt) return [];
   const generating = view.rows('rules', WHOLE).filter(isGenerating);
   const rules = sortedBy(generating, ({ name }) => name).filter(({ kinds }) => kinds.includes(trigger.kind));
-  const previous = view.rows('writes', uid);
+  const recorded = view.rows('writes', uid);
   const claimant = rowOf(view, 'triggers', uid)?.rule;
-  if (rules.length === 0 && previous.length === 0 && claimant === undefined) return [];
+  if (rules.length === 0 && recorded.length === 0 && claimant === undefined) return [];
 
   const isInView = trigger.epoch === epochOf(view) && coverageOf(view, trigger);
   const context = { view, time, decider, trigger };
   const slots = isInView ? slotsOf(context, rules, claimant) : unseenSlots(context, claimant);
-  const retractions = previous
-    .filter((standing) => !slots.some(({ slot }) => slot === standing.slot))
+  const retractions = recorded
+    .filter((row) => !slots.some(({ slot }) => slot === row.slot))
     .map(({ slot, rule, target }) => ({ slot, rule, finding: { ...NOT_WANTED, target } }));
   return sortedBy([...slots, ...retractions], ({ slot }) => slot).map((slot) => toVerdict(context, slot));
 }

@@ -16,8 +16,8 @@ import {
 } from '@sexton/model';
 import { attemptIn, rowOf, ruleNamed, type View } from '@sexton/state';
 
-/** After this the same write is sent again, and its conflict leads to a read. */
-const WATCH_PATIENCE_MS = 5000;
+/** How long to wait for the watch to show a write. Then it is sent again, and the conflict leads to a read. */
+const WAIT_FOR_WATCH_MS = 5000;
 
 /** What stands between a sound decision to write and an attempt at this moment; null if nothing. */
 export function closedWriteGate(
@@ -32,7 +32,7 @@ export function closedWriteGate(
   const isUnseen =
     attempt?.result === 'done' &&
     attempt.overtakenVersion === object?.resourceVersion &&
-    elapsedMs(attempt.at, time) < WATCH_PATIENCE_MS;
+    elapsedMs(attempt.at, time) < WAIT_FOR_WATCH_MS;
   if (isUnseen) return { reason: 'syncing', detail: 'The watch has yet to show the last write.' };
   const retryAt = attempt && bearsOn(attempt, verdict) ? attempt.retryAt : null;
   return (

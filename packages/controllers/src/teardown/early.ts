@@ -30,7 +30,7 @@ export function earlyPhases({ wanted, finalizations }: PlanInput, inventory: Liv
   return (object) => {
     if (workloads.size === 0 || HELD_FOR_PODS.includes(object.kind)) return undefined;
     if (isContainer(object)) {
-      // All that is in it must go earlier still, so this takes a controller that is known, and is outside it.
+      // Its contents must go before it, so it can go early only if its controller is known and runs outside it.
       const isInside = (address: string): boolean =>
         object.kind === NAMESPACE && workloads.get(address)?.namespace === object.name;
       return controllersOf.get(object.uid)?.some(isInside) === false ? 'containers' : undefined;

@@ -15,7 +15,7 @@ interface Member {
 /**
  * The installations that an input stands for. Tools mark an object as they apply it, so a manifest
  * seldom says. It is then the one that the input's instance label names, or that has most of the input.
- * Absent objects count against that, or a second run would take what the first left for the input's own.
+ * Absent objects count towards the total. Otherwise a second run would claim the objects that the first one kept.
  */
 export function ownInstallations(members: readonly Member[], fallback: DefaultNamespace): string[] {
   const own = new Set(members.flatMap(({ stated }) => stated));

@@ -65,8 +65,8 @@ export function isWebhookConfiguration({ kind }: Pick<Named, 'kind'>): boolean {
 }
 
 /**
- * The stage of the workloads begins with what has finalizers that one of them may have to remove. Of
- * that, whatever a controller could itself be, or could need, comes later. The rest of the stage is last.
+ * The stage of the workloads begins with the objects whose finalizers a workload may have to remove. Among those,
+ * any that could be a controller, or that a controller could need, go later. The rest of the stage goes last.
  */
 const PHASES = ['objects', 'workloads', 'containers', 'rights', 'rest'] as const;
 export type Phase = (typeof PHASES)[number];

@@ -32,8 +32,8 @@ export function kindMeantBy(kind: Kind, served: readonly Spellable[]): Kind | un
 }
 
 /**
- * One wrong letter, two that are swapped, or up to two left out or added. Two wrong letters are no
- * slip, as a group's real kinds differ by that much: TCPRoute and TLSRoute do.
+ * One wrong letter, two that are swapped, or up to two left out or added. Two wrong letters are not
+ * a typo, as a group's real kinds differ by that much: TCPRoute and TLSRoute do.
  */
 function isMisspellingOf(typed: string, known: string): boolean {
   const apart = distance(typed, known);

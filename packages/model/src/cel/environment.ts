@@ -20,7 +20,7 @@ export const MAX_EXPRESSION_LENGTH = 4096;
 const { BOOL, DYN, INT, STRING } = CelScalar;
 const LIST = listType(DYN);
 
-/** In place of the library's own, whose cost is quadratic or cannot be seen. */
+/** These replace the library's own, whose cost is quadratic or cannot be measured. */
 const OWN_FUNCTIONS = [
   celFunc('_+_', [LIST, LIST], LIST, (left, right) => celList([...left, ...right])),
   celMethod('matches', STRING, [STRING], BOOL, function (pattern) {

@@ -17,7 +17,7 @@ const STEPS_PER_NODE = 3;
 
 /** No source can spell these, so no expression can call them. */
 const [WEIGH, BUILT, TURN, APPEND] = ['@weigh', '@built', '@turn', '@append'];
-/** These work on no operand as a whole. */
+/** These never go through a whole operand, so its size is not charged. */
 const LAZY_OPERATORS = ['_&&_', '_||_', '_?_:_', '_[_]', '@not_strictly_false', 'size'];
 
 /** Maps that an expression made, which can hold one value many times over. The object's own cannot. */

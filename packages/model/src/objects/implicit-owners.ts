@@ -17,7 +17,7 @@ export interface ImplicitOwnership {
   readonly isClusterWide: boolean;
   /** Whether the reference is in the dependent's spec, which a list of metadata lacks. */
   readonly needsSpec: boolean;
-  /** Whether nearly every such owner has one that cannot be made again. It then waits for a list, even a forbidden one. */
+  /** Whether nearly every such owner has a dependent that cannot be recreated. Its deletion then waits until the kind can be listed. */
   readonly mustBeSeen: boolean;
   /** Undefined if the dependent would stay. */
   reference(dependent: Json): Reference | undefined;

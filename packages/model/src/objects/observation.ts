@@ -4,7 +4,7 @@ import { digestOf } from '../json/digest.ts';
 import { dig, digList, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { apiVersionOf, type KindInfo, kindOf, splitKind } from '../kinds/kind.ts';
 import { instant, parseInstant } from '../time/instant.ts';
-import { addressOf, boundedKey, STAND_IN, target } from './identity.ts';
+import { addressOf, boundedKey, identity, STAND_IN, target } from './identity.ts';
 import { implicitOwnerOf } from './implicit-owners.ts';
 import { protectionMarks, protectionMarksOf } from './protection.ts';
 import { redact } from './redact.ts';
@@ -29,6 +29,14 @@ export const objectFacts = target.extend({
   redacted: z.array(z.string()),
 });
 export type ObjectFacts = z.infer<typeof objectFacts>;
+
+/** An object as a blast radius needs it. */
+export const member = identity.extend({
+  ...protectionMarks.shape,
+  ownerUids: z.array(z.string()),
+  implicitOwner: objectFacts.shape.implicitOwner,
+});
+export type Member = z.infer<typeof member>;
 
 export interface Observation {
   readonly facts: ObjectFacts;
@@ -73,7 +81,7 @@ export function toObservation(
 }
 
 /**
- * Like `toObservation`, for whoever has to know all that exists. An aggregated API can serve an object
+ * Like `toObservation`, for a caller that must not miss any object. An aggregated API can serve an object
  * with no uid or no version. Its facts then get stand-ins, and its body stays as it came. Null if it has no name.
  */
 export function toObservationOfAny(

@@ -44,10 +44,10 @@ const MAX_CLEAN = { count: 20_000, length: 200 };
  * that it changed. No digest is kept: a short password could be guessed from it. The work is linear in the object's size.
  */
 export function redact(object: JsonObject, namedPaths: readonly Path[]): string[] {
-  return new Search(namedPaths, 0, MAX_BODY_DEPTH).through(object);
+  return new SecretSearch(namedPaths, 0, MAX_BODY_DEPTH).through(object);
 }
 
-class Search {
+class SecretSearch {
   readonly #redaction = new Redaction();
   readonly #namedPaths: readonly Path[];
   readonly #decodings: number;
@@ -131,14 +131,12 @@ class Search {
     if (json === undefined) return redactText(text);
     const holder = isJsonObject(json) ? json : { items: json };
     const depthLeft = this.#maxDepth - this.#redaction.trail.length;
-    if (new Search(this.#namedPaths, this.#decodings + 1, depthLeft).through(holder).length === 0)
+    if (new SecretSearch(this.#namedPaths, this.#decodings + 1, depthLeft).through(holder).length === 0)
       return text;
     // A copy of an earlier manifest may hold more than can be recognised.
     if (isCopyingAnnotation(key)) return REDACTED;
-    return stringifyJson(
-      isJsonObject(json) ? json : holder.items,
-      text.trim().includes('\n') ? 2 : undefined,
-    );
+    const indent = text.trim().includes('\n') ? 2 : undefined;
+    return stringifyJson(isJsonObject(json) ? json : holder.items, indent);
   }
 
   #hideSecret(secret: JsonObject): void {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { instant } from '../time/instant.ts';
 import { type ControllerName, releaseRequest, restoreRequest } from './decision.ts';
 import { createEffect, deleteEffect, patchEffect } from './effect.ts';
-import { mayHaveLanded, recordedFailure } from './failure.ts';
+import { recordedFailure } from './failure.ts';
 import { verb, writeVerdict } from './generate-verdict.ts';
 
 /**
@@ -57,13 +57,6 @@ type WithoutEnvelope<Each> = Each extends Attempt
 /** What a controller asks to have sent. The engine adds the rest of the attempt. */
 export type RequestOf<Name extends ControllerName = ControllerName> = WithoutEnvelope<AttemptOf<Name>>;
 
-export function isAttemptOf<Name extends ControllerName>(
-  entry: { readonly type: string; readonly controller?: string },
-  controller: Name,
-): entry is AttemptOf<Name> {
-  return entry.type === 'attempt' && entry.controller === controller;
-}
-
 /**
  * A delete ends as `deleted` or `terminating`, and a create or a patch as `done`. `absent` and `conflict` wrote nothing.
  * Whether `failed` did depends on its reason. `unrecorded` closes an attempt whose sender died before it could say.
@@ -96,5 +89,5 @@ export type Outcome = z.infer<typeof outcomeEntry>;
 
 /** Whether the request may have been carried out, though no reply says so. */
 export function isUnanswered({ result, failure }: Outcome): boolean {
-  return result === 'unrecorded' || (failure !== null && mayHaveLanded(failure.reason));
+  return result === 'unrecorded' || failure?.reason === 'no-reply' || failure?.reason === 'malformed';
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { sameJson } from '../json/canonical-json.ts';
 import { type ObjectName, target, triggerRef } from '../objects/identity.ts';
-import type { RemovalDoubt } from '../rules/removal-doubt.ts';
 import { mode } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 
@@ -137,6 +136,10 @@ export interface Finding
   /** A reason of the finding's own not to delete. It is listed with the guards' objections. */
   readonly doubt?: Doubt;
 }
+
+/** Why it is not certain that someone meant to delete a rule that is gone. */
+export const removalDoubt = z.enum(['not-loaded', 'all-files-gone', 'crd-removed', 'unseen']);
+export type RemovalDoubt = z.infer<typeof removalDoubt>;
 
 export type Doubt =
   | { readonly reason: 'policy-unknown'; readonly policy: ObjectName; readonly because: string }

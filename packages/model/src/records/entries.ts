@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { kindInfo } from '../kinds/kind.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName } from '../objects/identity.ts';
-import { objectFacts } from '../objects/observation.ts';
-import { protection, protectionMarks } from '../objects/protection.ts';
+import { member, objectFacts } from '../objects/observation.ts';
+import { protection } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
-import { removalDoubt } from '../rules/removal-doubt.ts';
 import { ruleSpec } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
+import { removalDoubt } from './cleanup-verdict.ts';
 import { decisionEntry } from './decision.ts';
 import { recordedFailure } from './failure.ts';
 import { person } from './person.ts';
@@ -49,14 +49,6 @@ export const ruleVersion = z.object({
 });
 export type RuleVersion = z.infer<typeof ruleVersion>;
 
-/** An object as a blast radius needs it. */
-export const member = identity.extend({
-  ...protectionMarks.shape,
-  ownerUids: z.array(z.string()),
-  implicitOwner: objectFacts.shape.implicitOwner,
-});
-export type Member = z.infer<typeof member>;
-
 export const liveList = z.object({
   kind: z.string(),
   members: z.array(member),
@@ -96,7 +88,7 @@ export const logEntry = z.discriminatedUnion('type', [
   entry('resumed', { by: person }),
   entry('approval', {
     by: person,
-    /** The holds that were shown, each by its standing decision. */
+    /** The holds that were shown, each with the position of its decision. */
     holds: z.array(z.object({ uid: z.string(), rule: z.string(), decision: z.int() })),
     /** The rules whose budgets start afresh. */
     resets: z.array(z.string()),
@@ -127,7 +119,7 @@ export const logEntry = z.discriminatedUnion('type', [
     state: coverageState,
     failure: recordedFailure.nullable(),
     missingVerbs: z.array(z.string()),
-    /** Live again from its cursor after a break, with no list since to vouch for what went before. */
+    /** The watch resumed from its cursor after a break, and the kind has not been listed since. */
     resumed: z.boolean(),
   }),
   entry('observed', objectFacts.shape),

@@ -22,10 +22,6 @@ export const failureReason = z.enum([
 ]);
 export type FailureReason = z.infer<typeof failureReason>;
 
-export function mayHaveLanded(reason: FailureReason): boolean {
-  return reason === 'no-reply' || reason === 'malformed';
-}
-
 export interface Failure {
   readonly type: 'failed';
   readonly reason: FailureReason;

@@ -87,7 +87,7 @@ export function sameWriteConclusion(a: Conclusion, b: Conclusion): boolean {
 
 type Request = Pick<WriteVerdict, 'aim' | 'change'>;
 
-/** Whether the wait after an attempt holds for a verdict. That one request failed says nothing about another. */
+/** Whether the backoff after an attempt applies to a verdict. After a failure, a different request need not wait. */
 export function bearsOn(
   attempt: Request & { readonly failure: string | null },
   { aim, change }: Request,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { identity, objectName } from '../objects/identity.ts';
-import { protection, protectionMarks } from '../objects/protection.ts';
+import { member } from '../objects/observation.ts';
+import { protection } from '../objects/protection.ts';
 import { failureReason } from './failure.ts';
 
 const text = z.string();
@@ -18,13 +19,7 @@ export const named = objectName.extend({
 export type Named = z.infer<typeof named>;
 
 /** An object as a plan needs it. */
-export const liveObject = identity.extend({
-  ...protectionMarks.shape,
-  ownerUids: z.array(text),
-  implicitOwner: text.nullable(),
-  finalizers: z.array(text),
-  terminating: z.boolean(),
-});
+export const liveObject = member.extend({ finalizers: z.array(text), terminating: z.boolean() });
 export type LiveObject = z.infer<typeof liveObject>;
 
 export const lookup = z.discriminatedUnion('type', [

@@ -65,12 +65,8 @@ export function* assignedSecrets(text: string): Generator<Span> {
       continue;
     }
     // Stock files are full of examples that are commented out.
-    const span = valueAfter(
-      text,
-      [start, end],
-      matchAt(IN_COMMENT, text, start) ? 'possible' : secrecy,
-      column,
-    );
+    const isInComment = matchAt(IN_COMMENT, text, start);
+    const span = valueAfter(text, [start, end], isInComment ? 'possible' : secrecy, column);
     if (!span) continue;
     hints.lastIndex = span[1];
     yield span;

@@ -1,14 +1,11 @@
 import { isCopyingAnnotation, isPlainAnnotation } from '../conventions/read-marks.ts';
 import { dig, digText, isJsonObject, type JsonObject } from '../json/json.ts';
 import { parseInstant } from '../time/instant.ts';
-import { wordsOf } from './secret-names.ts';
+import { wordSet, wordsOf } from './secret-names.ts';
 
 /** The last words of keys whose values name something. */
-const NAMING_WORDS = new Set(
-  'name names namespace namespaces uid kind owner team app component environment source from to by of for'.split(
-    ' ',
-  ),
-);
+const NAMING_WORDS = wordSet(`
+  name names namespace namespaces uid kind owner team app component environment source from to by of for`);
 const NAMES = /^[\w./:@, *-]{0,253}$/;
 
 /** Shorter values turn up in ordinary text by chance. */

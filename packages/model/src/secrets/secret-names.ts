@@ -13,7 +13,7 @@ export const NAME_HINT =
 /** No name is longer, so this bounds the work for each. */
 export const MAX_NAME_LENGTH = 256;
 
-function words(list: string): ReadonlySet<string> {
+export function wordSet(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
@@ -23,26 +23,26 @@ const PASSWORD =
 const OTHER_SECRETS =
   /(?:token|(?:private|secret|access|api)key|^authorization|^masterauth|^credential|^salt|^pepper|^dsn)$/;
 const KEY_STORE = /^(?:keytab|pfx|jks)$/;
-const AMBIGUOUS = words('auth cred creds credentials secrets tokens keys cookie');
+const AMBIGUOUS = wordSet('auth cred creds credentials secrets tokens keys cookie');
 
 /** Which keys are cryptographic, or grant access. */
-const SECRET_KEYS = words(`
+const SECRET_KEYS = wordSet(`
   api access secret private priv encryption encrypt decryption crypt crypto cipher signing sign master
   license licence auth session cookie ssh client app application account shared admin hmac jwt service
   integration write tls ssl gossip fernet aes gpg pgp deploy unseal security server ca set webhook`);
 /** Which keys only look something up, or are public. */
-const PLAIN_KEYS = words(`
+const PLAIN_KEYS = wordSet(`
   public pub topology label annotation taint selector cache sort partition foreign object map config file
   name user username host port url id uri cert certificate bucket message log time tag group site existing
   password pass token credential credentials`);
 /** Which secrets are Secrets, so that the value is an object's name. */
-const SECRET_OBJECTS = words(`
+const SECRET_OBJECTS = wordSet(`
   existing exist tls ssl pull cert certs certificate certificates ca credential credentials creds config
   configuration password passwords keys env from external kubernetes k8s s keystore truststore jks extra
   use create ref source target registry image kubeconfig htpasswd license`);
 
 /** After a secret's name, these make it the name of something about the secret, as in DB_PASSWORD_FILE. */
-const DESCRIPTIONS = words(`
+const DESCRIPTIONS = wordSet(`
   file files filename filepath path paths dir directory folder location mount volume
   name names namespace namespaces ref refs reference selector label labels annotation annotations
   url urls uri endpoint host hostname port address addr domain server arn region
@@ -56,12 +56,12 @@ const DESCRIPTIONS = words(`
   user username email checksum sha digest fingerprint description
   yaml yml conf cfg config ini toml xml properties sh py js lua rb php sql html tpl tmpl crt pub`);
 /** These say how a secret is written or whose it is, as in SECRET_KEY_BASE64 and `password.txt`. */
-const QUALIFIERS = words(`
+const QUALIFIERS = wordSet(`
   value values val data string str text txt content contents plain plaintext raw literal b base hex encoded
   json pem hash hashed bcrypt old new current previous default override confirm confirmation
   primary secondary prod production staging dev test admin root viewer editor reader writer`);
 /** Before a secret's name, these make it a switch or a count, as in `--no-password`. */
-const SWITCHES = words('no skip use enable disable allow empty ask prompt show hide generate max min num');
+const SWITCHES = wordSet('no skip use enable disable allow empty ask prompt show hide generate max min num');
 
 /** A digest of a Secret in an annotation, which restarts Pods; web servers' directives; a shell's folders. */
 const NEVER_SECRET =

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The candidate that was most likely meant, if any is close enough to be a slip. */
+/** The candidate that was most likely meant, if any is close enough to be a typo. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const typed = word.slice(0, 200).toLowerCase();
   let best: string | undefined;

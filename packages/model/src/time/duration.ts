@@ -8,7 +8,7 @@ const UNIT_MS = { w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 100
  */
 export const DURATION = /^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$/;
 
-/** About a hundred years. Anything longer is a slip, and would soon overflow. */
+/** About a hundred years. Anything longer is a mistake, and would soon overflow. */
 const MAX_DURATION_MS = 36_500 * UNIT_MS.d;
 
 /** Milliseconds in a duration such as `90s`, `1.5h` or `1d12h`; null if it is not one. */

@@ -1,4 +1,5 @@
-import { type DeleteRequest, dig, type Json, matchesSelector, type Selector } from '@sexton/model';
+import { matchesSelector } from '@sexton/controllers';
+import { type DeleteRequest, dig, type Json, type Selector } from '@sexton/model';
 
 type Requirement = NonNullable<Selector['matchExpressions']>[number];
 

@@ -21,13 +21,13 @@ export function awaitsApproval(
 }
 
 /** The verdict that was shown, if it still stands and still awaits an approval. */
-export function standingHold(view: View, { uid, rule, decision }: ShownHold): Row<'verdicts'> | undefined {
+export function approvableHold(view: View, { uid, rule, decision }: ShownHold): Row<'verdicts'> | undefined {
   const row = view.rows('verdicts', uid).find((each) => each.rule === rule && each.decision === decision);
   return row && awaitsApproval(view, row) ? row : undefined;
 }
 
 export function foldApproval(tables: Tables, record: RecordOf<'approval'>): void {
-  for (const row of record.entry.holds.flatMap((shown) => standingHold(tables, shown) ?? [])) {
+  for (const row of record.entry.holds.flatMap((shown) => approvableHold(tables, shown) ?? [])) {
     const waived = [...new Set([...row.waived, ...row.holds.filter((reason) => isApprovable(reason))])];
     setVerdict(tables, row.uid, row.rule, { ...row, approval: record.position, waived }, record);
   }

@@ -2,11 +2,11 @@ import { elapsedMs, type Instant, type LogRecord } from '@sexton/model';
 import type { Row } from '../tables/tables.ts';
 import type { Tables } from '../tables/view.ts';
 
-/** A reconnect that is over within this hides nothing worth telling. */
-const BLIP_MS = 5000;
+/** A break in the watch that is no longer than this is not reported as a gap. */
+const MIN_GAP_MS = 5000;
 
 export function isGap(since: Instant, until: Instant): boolean {
-  return elapsedMs(since, until) > BLIP_MS;
+  return elapsedMs(since, until) > MIN_GAP_MS;
 }
 
 /** Notes a gap that ends with this record. A restore has no length, and always counts. */

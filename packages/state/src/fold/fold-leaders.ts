@@ -5,7 +5,7 @@ import { closeGap } from './fold-gaps.ts';
 export function foldElection(tables: Tables, record: RecordOf<'leader-elected'>): void {
   const { entry, position, at, process } = record;
   const { role } = entry;
-  noteSilence(tables, record, 0);
+  noteMissedHeartbeats(tables, record, 0);
   const { settledBasis = 0, backlogged = false, passDifferences = 0 } = rowOf(tables, 'leaders', role) ?? {};
   putRow(tables, 'leaders', {
     role,
@@ -24,7 +24,7 @@ export function foldElection(tables: Tables, record: RecordOf<'leader-elected'>)
 }
 
 export function foldHeartbeat(tables: Tables, record: RecordOf<'heartbeat'>): void {
-  noteSilence(tables, record, MAX_HEARTBEAT_AGE_MS);
+  noteMissedHeartbeats(tables, record, MAX_HEARTBEAT_AGE_MS);
   const { at, entry } = record;
   const { role, currentAt, laggard, stalled } = entry;
   const change = { heartbeatAt: at, currentAt, laggard, ...(stalled && { steadySince: at }) };
@@ -46,7 +46,7 @@ export function foldStep(tables: Tables, { entry, at }: RecordOf<'step'>): void 
 }
 
 /** The log cannot tell when a watcher stopped, so the gap starts at its last heartbeat. */
-function noteSilence(
+function noteMissedHeartbeats(
   tables: Tables,
   record: RecordOf<'leader-elected' | 'heartbeat'>,
   usualMs: number,

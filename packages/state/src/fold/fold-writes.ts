@@ -110,7 +110,7 @@ function versionOvertaken(
   const { verb, uid, resourceVersion } = attempt;
   if (!written) return unanswered ? resourceVersion : attempt.overtakenVersion;
   // A patch that changed nothing proves that the version still stands. The reply to the release
-  // that ends an object has its old version too, so there it is the patch that tells.
+  // that ends an object has its old version too, so there the finalizer shows whether anything changed.
   const isUnchanged =
     verb === 'release'
       ? !rowOf(view, 'objects', uid)?.finalizers.includes(FINALIZER)
@@ -118,7 +118,7 @@ function versionOvertaken(
   return isUnchanged ? null : resourceVersion;
 }
 
-/** Nothing is written for a trigger that is gone. What it has left is in `generated`. */
+/** Nothing is written for a trigger that is gone. Its remaining downstreams are still in `generated`. */
 export function forgetTrigger(tables: Tables, uid: string): void {
   replaceRow(tables, 'writes', uid, () => true);
   replaceRow(tables, 'attempts', uid, ({ slot, result }) => isGenerateSlot(slot) && result !== null);

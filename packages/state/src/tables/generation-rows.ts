@@ -4,7 +4,7 @@ import { z } from 'zod';
 const position = z.int();
 const text = z.string();
 
-/** An object that an enforced rule has matched. The finalizer on it is this store's to remove. */
+/** An object that an enforced rule has matched. Only this store's Sexton may remove the finalizer from it. */
 export const triggerRow = z.object({ uid: text, rule: text });
 
 /** An object that Sexton has created, or may have. Until its uid is known, its attempt's token stands for that. */
@@ -21,7 +21,7 @@ export const generatedRow = identity.extend({
   lineage: z.array(text),
   attempt: position,
   at: instant,
-  /** Where the API server's word that it was created is recorded, if it is. */
+  /** The position of the outcome in which the API server confirmed the create, if there is one. */
   answered: position.nullable(),
   /** The manifests whose fields it may have, and so the fields that are Sexton's. */
   applied: z.array(text),
@@ -34,7 +34,7 @@ export const generatedRow = identity.extend({
 export const writeState = z.enum(['in-place', 'pending', 'dry-run', 'held', 'failing']);
 export type WriteState = z.infer<typeof writeState>;
 
-/** The standing decision in one slot of a living trigger, whose uid this is. */
+/** The current decision in one slot of a trigger that still exists. `uid` is the trigger's. */
 export const writeRow = writeVerdict.extend({
   uid: text,
   triggerKind: text,
@@ -45,6 +45,6 @@ export const writeRow = writeVerdict.extend({
   state: writeState,
   /** When it came to this state. */
   at: instant,
-  /** When a worker should next take it up; null if nothing is owed. */
+  /** When a worker should next try; null if nothing is owed. */
   owedAt: instant.nullable(),
 });

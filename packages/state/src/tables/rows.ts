@@ -114,7 +114,7 @@ export const ruleRow = ruleVersion.extend({
   trip: position.nullable(),
   /** The record that created the rule. One that is removed and created again is another instance. */
   instance: position,
-  /** It is gone, and stands only for the deletions that its `onRuleDelete` calls for. */
+  /** The rule is gone, and its row is kept only for the deletions that its `onRuleDelete` calls for. */
   removed: z.boolean(),
   /** If so, why those deletions wait for an approval. */
   removalDoubt: removalDoubt.nullable(),

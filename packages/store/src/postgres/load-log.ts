@@ -3,7 +3,8 @@ import { BrokenLog } from '@sexton/log';
 import { checkEnd, type Head } from '@sexton/model';
 import { sql } from 'kysely';
 import { requireEmpty } from '../problems.ts';
-import { recordImport } from '../sql/log-state.ts';
+import { IMPORTED } from '../rollback/store-identity.ts';
+import { recordIdentity } from '../sql/log-state.ts';
 import { lockHead } from '../sql/read-head.ts';
 import { selectLoadedBases } from '../sql/select-bases.ts';
 import { insertSnapshotParts } from '../sql/snapshot-parts.ts';
@@ -31,6 +32,7 @@ export async function loadLog(
   }
   const chainBreak = checkEnd(await lockHead(db), head);
   if (chainBreak) throw new BrokenLog(chainBreak);
-  await recordImport(db);
+  // This appends no record, so the log is still identical to the file's.
+  await recordIdentity(db, { origin: IMPORTED, timeline: '' }, null);
   return rebuildProjections(db, onProgress);
 }

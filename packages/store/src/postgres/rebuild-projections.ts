@@ -3,12 +3,12 @@ import { checkedLog, foldPage, lastPruning } from '@sexton/log';
 import { Overlay } from '@sexton/state';
 import { createProjections, STORED_TABLES } from '../sql/create-projections.ts';
 import { lockHead } from '../sql/read-head.ts';
-import { clearTable, digestTable, resetCheckpoint } from '../sql/reset-projections.ts';
+import { digestTable, resetCheckpoint } from '../sql/reset-projections.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { writeCommit } from '../sql/write-commit.ts';
 import type { Database } from './database.ts';
-import { type Checkpoint, RowCache } from './row-cache.ts';
+import { RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { WorkingSet } from './working-set.ts';
 
@@ -19,15 +19,13 @@ export async function rebuildProjections(db: Database, onProgress?: OnProgress):
   const before = new Map<string, string>();
   for (const table of STORED_TABLES) {
     before.set(table, await digestTable(db, table));
-    await clearTable(db, table);
+    // Not TRUNCATE, which would block readers and empty the table under their snapshots.
+    await db.deleteFrom(table).execute();
   }
 
   const cache = new RowCache();
-  const checkpointAt = (position: number): Checkpoint => ({
-    rebuildId: 'unfinished',
-    position,
-    hash: String(position),
-  });
+  // The cache tells its states apart by their checkpoints, so each page gets one of its own.
+  const checkpointAt = (page: number) => ({ rebuildId: 'unfinished', position: page, hash: String(page) });
   let folded = 0;
   const source: LogSource = {
     head: async () => head,

@@ -1,3 +1,4 @@
+import type { Head } from '@sexton/model';
 import {
   INDEXES,
   type IndexName,
@@ -20,10 +21,8 @@ const MAX_COMMITS_BEHIND = 100;
 const MAX = { bodyLength: 4096, rowsPerKey: 16 };
 
 /** Identifies a state of the projections: the rebuild that made them, and the last record folded in. */
-export interface Checkpoint {
+export interface Checkpoint extends Head {
   readonly rebuildId: string;
-  readonly position: number;
-  readonly hash: string;
 }
 
 /** The cache as one transaction may use it. */

@@ -19,8 +19,8 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
         // Each transition is new, and looking for it first would cost every commit a query.
         const before = table === 'transitions' ? [] : base.rows(table, partition);
         if (before.length === 0 || hasOneRowEach) {
-          if (after[0] !== before[0])
-            changes[after.length > 0 ? 'written' : 'removed'].push(...(after.length > 0 ? after : before));
+          if (after.length === 0) changes.removed.push(...before);
+          else if (after[0] !== before[0]) changes.written.push(...after);
           continue;
         }
         const kept = new Set(after.map(keyOf));

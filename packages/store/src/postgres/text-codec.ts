@@ -4,24 +4,19 @@ const UNSTORABLE = /[\0\uffff\p{Surrogate}]/gu;
 const MAY_NEED_CHANGE = /[\0\uffff\ud800-\udfff]/;
 const ESCAPED = /\uffff([0-9a-f]{4})/g;
 
+const toEscape = (unit: string): string => `\uffff${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+const fromEscape = (_: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
+
 /**
  * Postgres refuses NUL and lone surrogates in text and in jsonb, and Kubernetes allows NUL. Each is
  * stored as U+FFFF, which is not a character, and four hex digits. Other text is stored as it is.
  */
 export function escapeText<T>(value: T): T {
-  return isPlain(value)
-    ? value
-    : (mapText(value, (text) =>
-        text.replace(UNSTORABLE, (unit) => `\uffff${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
-      ) as T);
+  return isPlain(value) ? value : (mapText(value, (text) => text.replace(UNSTORABLE, toEscape)) as T);
 }
 
 export function unescapeText<T>(value: T): T {
-  return isPlain(value)
-    ? value
-    : (mapText(value, (text) =>
-        text.replace(ESCAPED, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16))),
-      ) as T);
+  return isPlain(value) ? value : (mapText(value, (text) => text.replace(ESCAPED, fromEscape)) as T);
 }
 
 /** Searches the JSON text for escapes first, which is cheaper than walking the parsed value. */

@@ -1,5 +1,5 @@
 import type { Clock, Witness } from '@sexton/engine';
-import { type Head, type Instant, plus, type Rollback } from '@sexton/model';
+import { type Head, type Instant, latest, plus, type Rollback } from '@sexton/model';
 import type { Database } from '../postgres/database.ts';
 import { Statement } from '../postgres/statement.ts';
 import { logStateQuery, logStateRow } from '../sql/log-state.ts';
@@ -119,16 +119,14 @@ export class RollbackDetector {
     const mustBeRecorded =
       rollback !== null || state.origin !== identity.origin || state.timeline !== identity.timeline;
     if (mustBeRecorded) this.#trusted = undefined;
-    const earlier = [state, ...checked].flatMap(({ rolledBackAt }) =>
-      rolledBackAt ? plus(rolledBackAt, 1) : [],
-    );
+    const earlier = [state, ...checked].map(({ rolledBackAt }) => rolledBackAt && plus(rolledBackAt, 1));
     return {
       rollback,
       head: { position: state.position, hash: state.hash },
       mustBeRecorded,
       identity,
       // Later than every earlier one, whatever this machine's clock says.
-      rolledBackAt: rollback ? ([this.#clock.now(), ...earlier].sort().at(-1) ?? null) : state.rolledBackAt,
+      rolledBackAt: rollback ? latest(this.#clock.now(), ...earlier) : state.rolledBackAt,
       serverRun: state.serverRun,
       checked,
     };

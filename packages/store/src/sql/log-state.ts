@@ -1,7 +1,7 @@
 import { type Instant, instant } from '@sexton/model';
 import { z } from 'zod';
 import type { Database } from '../postgres/database.ts';
-import { IMPORTED, SERVER_RUN, type StoreIdentity } from '../rollback/store-identity.ts';
+import { SERVER_RUN, type StoreIdentity } from '../rollback/store-identity.ts';
 
 /** What the store has recorded about its log. */
 export const logStateRow = z.object({
@@ -35,9 +35,4 @@ export async function recordIdentity(
   rolledBackAt: Instant | null,
 ): Promise<void> {
   await db.updateTable('log_head').set({ origin, timeline, rolled_back_at: rolledBackAt }).execute();
-}
-
-/** Marks the store as imported without appending a record, so that its log is still identical to the file's. */
-export function recordImport(db: Database): Promise<void> {
-  return recordIdentity(db, { origin: IMPORTED, timeline: '' }, null);
 }

@@ -11,11 +11,6 @@ export async function digestTable(db: Database, table: TableName): Promise<strin
   return digest;
 }
 
-/** Not TRUNCATE, which would block readers and empty the table under their snapshots. */
-export async function clearTable(db: Database, table: TableName): Promise<void> {
-  await db.deleteFrom(table).execute();
-}
-
 /** The new `rebuild_id` tells running processes that the rows they have cached are out of date. */
 export async function resetCheckpoint(db: Database, position: number): Promise<void> {
   await db.deleteFrom('checkpoint').execute();

@@ -1,4 +1,4 @@
-import { type Entry, type Identity, identityOf, isAttemptOf, NAMESPACE } from '@sexton/model';
+import { type Entry, type Identity, identityOf, NAMESPACE } from '@sexton/model';
 import { objectNamed, ownersOf, rowOf, type View } from '@sexton/state';
 
 /**
@@ -19,7 +19,7 @@ export class UndoneDeletions {
 
   /** Whether a real record is about one of these deletions, and so is left out of the backtest. */
   spares(view: View, entry: Entry): boolean {
-    if (isAttemptOf(entry, 'cleanup') && this.#deleted.has(entry.uid)) {
+    if (entry.type === 'attempt' && entry.controller === 'cleanup' && this.#deleted.has(entry.uid)) {
       const { uid } = entry;
       if (this.#rules.includes(entry.rule) || view.rows('verdicts', uid).length > 0) this.uids.add(uid);
     }

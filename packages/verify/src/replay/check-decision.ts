@@ -8,7 +8,7 @@ import {
   type RecordOf,
   subjectOf,
 } from '@sexton/model';
-import { standingHold, type View } from '@sexton/state';
+import { approvableHold, type View } from '@sexton/state';
 import type { Mismatch } from './report.ts';
 
 /** Compares a recorded decision with the one that the evidence gives, if it gives one. */
@@ -53,7 +53,7 @@ function authorOf(decision: Decision): string {
 }
 
 export function checkApproval(view: View, { entry, position }: RecordOf<'approval'>): Mismatch | null {
-  const stray = entry.holds.find((shown) => !standingHold(view, shown));
+  const stray = entry.holds.find((shown) => !approvableHold(view, shown));
   if (!stray) return null;
   const message = `Record ${stray.decision} is not a standing hold on ${stray.uid} that can be approved.`;
   return { type: 'unsupported-approval', position, uid: stray.uid, message };
