@@ -1,4 +1,5 @@
-import { budgetFor, DECIDER_VERSION, evaluateCondition } from '@sexton/model';
+import { budgetFor, DECIDER_VERSION } from '@sexton/model';
+import { evaluateCondition } from '../../packages/model/src/cel/evaluate.ts';
 import { COSTLY, LARGE, SLOW } from '../../packages/model/test/costly-expressions.ts';
 
 /** How long the worst of the known costly conditions runs before the limit stops it. */

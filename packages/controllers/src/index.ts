@@ -3,7 +3,6 @@ export { decide } from './cleanup/decide.ts';
 export { CONTROLLERS, controllerNamed } from './controllers.ts';
 export { awaitedBy } from './generate/decide-finalizer.ts';
 export { closedWriteGate } from './generate/write-gate.ts';
-export { matchesSelector } from './match.ts';
 export { releaseController } from './release/controller.ts';
 export { restoreController } from './restore/controller.ts';
 export { isNeededBack, relinkOwners, toManifest } from './restore/manifest.ts';

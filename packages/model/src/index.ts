@@ -1,5 +1,5 @@
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
-export { evaluateCondition, evaluateScalar, evaluateText, type Unanswered } from './cel/evaluate.ts';
+export { evaluateScalar, evaluateText } from './cel/evaluate.ts';
 export { addTo, batchesOf, memoized, sortedBy, uniqueBy } from './collections.ts';
 export {
   describeInstallation,
@@ -258,8 +258,10 @@ export {
 export { MERGED_TABLES, type StoredType, storedTypesOf, upgradeRow } from './records/upgrades.ts';
 export { checkRule } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
+export { hold, none, wait } from './rules/findings.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
 export { GUARDS, isApprovable } from './rules/guard-table.ts';
+export { matchesRule, matchesSelector, unanswered } from './rules/match.ts';
 export { piecesOf } from './rules/placeholders.ts';
 export { ruleCrds } from './rules/rule-crd.ts';
 export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
@@ -288,7 +290,6 @@ export { isFlag } from './secrets/command-lines.ts';
 export { redactText } from './secrets/redact-text.ts';
 export { clip, clipMiddle } from './text/clip.ts';
 export { decodeText, encodingOf } from './text/decode-text.ts';
-export { matchesPattern } from './text/pattern.ts';
 export { closest, didYouMean, isSlipOf } from './text/suggest.ts';
 export {
   type FieldError,

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { matchesScope } from '../../controllers/src/match.ts';
 import { BUILT_IN_KINDS } from '../src/kinds/built-in-kinds.ts';
 import { resolveKind } from '../src/kinds/resolve-kind.ts';
+import { matchesScope } from '../src/rules/match.ts';
 import { readRuleFiles } from '../src/rules/rule-file.ts';
 import { resolveRuleKinds } from '../src/rules/rule-kinds.ts';
 import { formatFinding } from '../src/text/yaml-documents.ts';

@@ -4,8 +4,11 @@ import {
   DECIDER_VERSION,
   type Finding,
   hasStandIn,
+  hold,
   type Instant,
   isJsonObject,
+  matchesRule,
+  none,
   sortedBy,
   targetOf,
   type Verdict,
@@ -25,8 +28,6 @@ import {
   type View,
   WHOLE,
 } from '@sexton/state';
-import { hold, none } from '../findings.ts';
-import { matchesRule } from '../match.ts';
 import { findExpired } from './expired.ts';
 import { findTriggerGone } from './trigger-gone.ts';
 import { findUnwanted } from './unwanted.ts';

@@ -3,12 +3,13 @@ import {
   durationMs,
   type ExpirySource,
   type Finding,
+  hold,
   type Instant,
   latest,
+  none,
   ownExpiryOf,
   plus,
 } from '@sexton/model';
-import { hold, none } from '../findings.ts';
 
 /** `when.expired`: the object has reached the rule's age, or the end of the life that it asks for. */
 export function findExpired(subject: Candidate, { after }: ExpirySource): Finding | null {

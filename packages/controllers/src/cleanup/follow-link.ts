@@ -5,16 +5,18 @@ import {
   describeTrigger,
   type Finding,
   hasChange,
+  hold,
   howToWatch,
   isRestoredFromBackup,
   type Link,
   type NamedTrigger,
+  none,
   type Reason,
   sameJson,
   type TriggerRef,
+  wait,
 } from '@sexton/model';
 import { coverageOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
-import { hold, none, wait } from '../findings.ts';
 import { confirmAbsence } from './confirm-absence.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */

@@ -7,9 +7,9 @@ import {
   type LinkContext,
   type LinkSource,
   nameOf,
+  none,
 } from '@sexton/model';
 import { bodyOf, coverageOf, definitionOf, inThisEpoch, kindNamed, objectNamed, rowOf } from '@sexton/state';
-import { none } from '../findings.ts';
 import { followLink } from './follow-link.ts';
 import { resolveLink } from './resolve-link.ts';
 

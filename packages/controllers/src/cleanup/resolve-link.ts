@@ -1,6 +1,7 @@
 import type { Candidate } from '@sexton/guards';
 import {
   clip,
+  hold,
   type InvalidLink,
   type LinkField,
   NAMESPACE_NAME,
@@ -9,7 +10,6 @@ import {
   type SpelledLink,
 } from '@sexton/model';
 import { WHOLE } from '@sexton/state';
-import { hold } from '../findings.ts';
 
 /** What no kind allows in a name, because it would change the request's path. */
 const IMPOSSIBLE_NAME = /^\.\.?$|[/%]|^.{1025}/s;

@@ -10,8 +10,8 @@ import {
   type NamedTrigger,
   type SpelledLink,
   type TriggerSource,
+  unanswered,
 } from '@sexton/model';
-import { unanswered } from '../match.ts';
 import { followLink } from './follow-link.ts';
 import { findPolicyLeftover } from './policy-leftover.ts';
 import { LINK_FIELDS, resolveLink } from './resolve-link.ts';

@@ -1,7 +1,6 @@
 import type { Candidate } from '@sexton/guards';
-import { addressOf, budgetFor, describeObject, isJsonObject } from '@sexton/model';
+import { addressOf, budgetFor, describeObject, isJsonObject, matchesRule } from '@sexton/model';
 import { bodyOf, type GenerateRule, lineageOf, type Row } from '@sexton/state';
-import { matchesRule } from '../match.ts';
 import { RenderError, type Rendered, render } from './render.ts';
 
 /** What a rule wants for a trigger. While it is `stopped`, nothing of theirs is created, changed or deleted. */

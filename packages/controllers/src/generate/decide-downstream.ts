@@ -4,6 +4,7 @@ import {
   canonicalJson,
   describeObject,
   digestOf,
+  hold,
   type Instant,
   isJsonObject,
   LANDS_WITHIN_MS,
@@ -15,6 +16,7 @@ import {
   protectionMarksOf,
   targetOf,
   type WriteFinding,
+  wait,
   whyProtected,
 } from '@sexton/model';
 import {
@@ -29,7 +31,6 @@ import {
   type View,
 } from '@sexton/state';
 import type { Rendered } from '../desired-state/render.ts';
-import { hold, wait } from '../findings.ts';
 import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 
 const MAX_FIELDS_NAMED = 5;

@@ -1,6 +1,5 @@
-import { describeObject, FINALIZER, FINALIZER_SLOT, type WriteFinding } from '@sexton/model';
+import { describeObject, FINALIZER, FINALIZER_SLOT, none, type WriteFinding } from '@sexton/model';
 import { attemptIn, downstreamsOf, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
-import { none } from '../findings.ts';
 
 /** Whether the log shows the finalizer. It is `unsure` if a request of Sexton's own may have replaced that version. */
 export function finalizerOn(

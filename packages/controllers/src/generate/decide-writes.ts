@@ -2,13 +2,16 @@ import { blindAmong, describeObjection, pauseIn, scopeOfRule } from '@sexton/gua
 import {
   DECIDER_VERSION,
   FINALIZER_SLOT,
+  hold,
   type Instant,
   identityOf,
+  none,
   sortedBy,
   targetOf,
   toBeCreated,
   type WriteFinding,
   type WriteVerdict,
+  wait,
 } from '@sexton/model';
 import {
   coverageOf,
@@ -25,7 +28,6 @@ import {
   WHOLE,
 } from '@sexton/state';
 import { type DesiredState, desiredStateOf } from '../desired-state/desired-state.ts';
-import { hold, none, wait } from '../findings.ts';
 import { decideDownstream, lookFor, outOfView, type TriggerContext } from './decide-downstream.ts';
 import { decideFinalizer, FINALIZE, finalizerOn } from './decide-finalizer.ts';
 

@@ -8,10 +8,10 @@ import {
   digText,
   type Json,
   type Kind,
+  matchesSelector,
   type Selector,
   splitKind,
 } from '@sexton/model';
-import { matchesSelector } from '../match.ts';
 import { type Outline, podOf } from './outline.ts';
 import { type Reference, referencesOf, secretsMadeBy } from './references.ts';
 import { accountOf, allows, type Grant, Rights } from './rights.ts';

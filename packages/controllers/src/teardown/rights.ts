@@ -5,11 +5,11 @@ import {
   digList,
   digText,
   type Json,
+  matchesSelector,
   type ObjectName,
   RBAC_GROUP,
   type Selector,
 } from '@sexton/model';
-import { matchesSelector } from '../match.ts';
 import { type Outline, podOf } from './outline.ts';
 
 const CLUSTER_ROLE = `ClusterRole.${RBAC_GROUP}`;

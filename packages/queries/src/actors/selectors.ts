@@ -1,5 +1,4 @@
-import { matchesSelector } from '@sexton/controllers';
-import { type DeleteRequest, dig, type Json, type Selector } from '@sexton/model';
+import { type DeleteRequest, dig, type Json, matchesSelector, type Selector } from '@sexton/model';
 
 type Requirement = NonNullable<Selector['matchExpressions']>[number];
 

@@ -1,23 +1,16 @@
-import type { Candidate } from '@sexton/guards';
-import {
-  type Budget,
-  dig,
-  digText,
-  evaluateCondition,
-  type Finding,
-  type Json,
-  type JsonObject,
-  matchesPattern,
-  type RuleSpec,
-  type Selector,
-  type Unanswered,
-} from '@sexton/model';
+import type { Budget } from '../cel/budget.ts';
+import { evaluateCondition, type Unanswered } from '../cel/evaluate.ts';
+import { dig, digText, type Json, type JsonObject } from '../json/json.ts';
+import type { ObjectFacts } from '../objects/observation.ts';
+import type { Finding } from '../records/cleanup-verdict.ts';
+import { matchesPattern } from '../text/pattern.ts';
 import { hold } from './findings.ts';
+import type { RuleSpec, Selector } from './rule-schema.ts';
 
 /** Whether an object is in a rule's scope and meets its condition. A condition that gives no answer gives a hold. */
 export function matchesRule(
   match: RuleSpec['match'],
-  { object, body }: Pick<Candidate, 'object' | 'body'>,
+  { object, body }: { readonly object: Pick<ObjectFacts, 'redacted'>; readonly body: JsonObject },
   budget: Budget,
 ): boolean | Finding {
   if (!matchesScope(match, body)) return false;
