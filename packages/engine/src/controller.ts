@@ -5,6 +5,7 @@ import type {
   ControllerName,
   DecisionOf,
   Entry,
+  Identity,
   Instant,
   Json,
   ObjectName,
@@ -79,6 +80,8 @@ export interface Planning<Name extends ControllerName = ControllerName, Subject 
 /** A page of the log, without the records that no verdict depends on. */
 export interface Changes {
   readonly entries: readonly Entry[];
+  /** The objects whose delete was accepted. They count as terminating from that outcome on, before a watch shows it. */
+  readonly deleted: readonly Identity[];
   /** The position before the first of them. */
   readonly after: number;
   readonly rules: readonly ActiveRule[];

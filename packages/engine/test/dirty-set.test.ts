@@ -1,5 +1,5 @@
 import { cleanupController } from '@sexton/controllers';
-import { DECIDER_VERSION } from '@sexton/model';
+import { DECIDER_VERSION, SLOTS } from '@sexton/model';
 import { WHOLE } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { GivenStore } from '../../../test/support/given-store.ts';
@@ -47,4 +47,22 @@ test('an object becomes dirty when its grace period ends', async () => {
 test('after a step of another decider, everything is dirty', async () => {
   const { take } = dirtySetAfter(new GivenStore().configMap('a').configMap('b'), DECIDER_VERSION - 1);
   expect(await take()).toMatchObject({ uids: ['a', 'b'] });
+});
+
+test("an accepted delete makes its object's downstreams dirty before any watch shows it", async () => {
+  const given = new GivenStore().trigger().downstream().plan();
+  const { take } = dirtySetAfter(given);
+  const outcome = {
+    type: 'outcome',
+    attempt: 1,
+    uid: 't1',
+    slot: SLOTS.delete,
+    written: null,
+    failure: null,
+    retryAt: null,
+  };
+  given.add({ ...outcome, result: 'conflict' });
+  expect(await take()).toMatchObject({ uids: [] });
+  given.add({ ...outcome, result: 'terminating' });
+  expect(await take()).toMatchObject({ uids: ['d'] });
 });

@@ -77,9 +77,9 @@ function flippedStates({ entries, rules, after }: Changes, view: View): Scan[] {
   ];
 }
 
-function triggerScans({ entries, rules }: Changes): Scan[] {
+function triggerScans({ entries, deleted, rules }: Changes): Scan[] {
   if (!rules.some(({ spec }) => 'generate' in spec || spec.when.triggerGone)) return [];
-  const [addresses, uids] = [new Set<string>(), new Set<string>()];
+  const [addresses, uids] = [new Set(deleted.map(addressOf)), new Set(deleted.map(({ uid }) => uid))];
   for (const entry of entries) {
     if (entry.type === 'observed' || entry.type === 'gone' || entry.type === 'read')
       addresses.add(addressOf(entry));

@@ -23,8 +23,11 @@ export const GENERATE_SOURCES: readonly Source[] = [
   { affectedBy: relativesOf },
 ];
 
-function relativesOf({ entries, rules }: Changes, view: View): (string | Scan)[] {
-  const changes = entries.filter((entry) => entry.type === 'observed' || entry.type === 'gone');
+function relativesOf({ entries, deleted, rules }: Changes, view: View): (string | Scan)[] {
+  const changes = [
+    ...entries.filter((entry) => entry.type === 'observed' || entry.type === 'gone'),
+    ...deleted,
+  ];
   const generated = new Set(rules.flatMap(({ spec }) => generatedKindsOf(spec)));
   const written = entries.flatMap((entry) => (entry.type === 'outcome' ? (entry.written?.uid ?? []) : []));
   // A downstream and its trigger are decided together, whichever of them has changed.
@@ -41,6 +44,7 @@ function relativesOf({ entries, rules }: Changes, view: View): (string | Scan)[]
   ]);
   const namespaces = changes.flatMap(({ kind, name }) => (kind === NAMESPACE ? name : []));
   return [
+    ...deleted.flatMap(({ uid }) => (view.rows('writes', uid).length > 0 ? uid : [])),
     ...own.flatMap(({ uid, triggerUid }) => [uid, triggerUid]),
     ...downstreams.map(({ uid }) => uid),
     ...(addresses.size > 0 ? [withWrite({ address: { in: [...addresses] } })] : []),

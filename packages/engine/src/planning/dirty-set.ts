@@ -7,7 +7,7 @@ import {
   SLOTS,
   type StoredRecord,
 } from '@sexton/model';
-import { type ActiveRule, isActive, type Row } from '@sexton/state';
+import { type ActiveRule, isActive, type Row, rowOf } from '@sexton/state';
 import type { Planning } from '../controller.ts';
 import type { Snapshot } from '../ports/store.ts';
 import { recordsOfType } from '../reads/records.ts';
@@ -33,6 +33,11 @@ function isRelevant({ type, data }: StoredRecord): boolean {
   // Whoever waits for the name of an object that is let go now waits in vain.
   if (type === 'decision') return reason === 'let-go';
   return type === 'outcome' ? isGenerateSlot(slot) : !IRRELEVANT.has(type);
+}
+
+function isAcceptedDelete({ type, data }: StoredRecord): boolean {
+  const { result } = (data ?? {}) as { result?: string };
+  return type === 'outcome' && (result === 'deleted' || result === 'terminating');
 }
 
 /** Whether the step that settled at a basis was made by another version of the decider. A pruned one may have been. */
@@ -123,7 +128,9 @@ export class DirtySet {
     const after = this.#readUpTo;
     const page = await snapshot.records({ after, limit: RECORDS_PER_STEP });
     this.#readUpTo = page.length < RECORDS_PER_STEP ? snapshot.head.position : (page.at(-1)?.position ?? 0);
+    const uids = page.filter(isAcceptedDelete).flatMap(({ subject }) => subject ?? []);
     const changes = {
+      deleted: await snapshot.evaluate((view) => uids.flatMap((uid) => rowOf(view, 'objects', uid) ?? [])),
       after,
       rules,
       entries: page.filter(isRelevant).map((stored) => decodeRecord(stored).entry),
