@@ -12,6 +12,7 @@ import {
   splitKind,
 } from '@sexton/model';
 import { coverageOf, epochOf, protectionOf, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import { listedDependents } from './listed-dependents.ts';
 import { type Inventory, isGroupWorthListing, RELATION_KEYS, type Relation } from './relations.ts';
 
 /** In place of a namespace: the whole cluster, of which only what has a cluster-scoped owner is kept. */
@@ -34,8 +35,6 @@ export interface InventoryItem extends Omit<Member, 'ownerUids'> {
   readonly list?: ListScope;
 }
 
-type Listed = InventoryItem & Member;
-
 /** A `strict` search must account for every kind. A `lenient` one does without those that Sexton cannot see. */
 export type Search = 'strict' | 'lenient';
 
@@ -54,7 +53,7 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
   readonly #view: View;
   readonly #notBefore: Instant | null;
   readonly #decider: number;
-  readonly #listed = new Map<string, Listed[]>();
+  readonly #listed = new Map<string, Row<'lists'>[]>();
 
   /** A list counts if it began no earlier than `notBefore`. */
   constructor(view: View, notBefore: Instant | null, decider: number) {
@@ -66,25 +65,29 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
   find(relation: Relation, keys: readonly string[], owner: SearchedOwner): InventoryItem[] {
     const view = this.#view;
     const [key = ''] = keys;
-    const hasKey = (member: Listed): boolean =>
+    const hasKey = (member: Member): boolean =>
       RELATION_KEYS[relation].ofDependent(member).some((each) => keys.includes(each));
     switch (relation) {
       case 'owner': {
         const known = view.lookUp('dependents', key).flatMap(({ uid }) => rowOf(view, 'objects', uid) ?? []);
-        return [...this.#watched(known), ...this.#list(owner.namespace, owner.search).filter(hasKey)];
+        const lists = this.#lists(owner.namespace, owner.search);
+        return [...this.#watched(known), ...itemsOf(lists, (members) => listedDependents(members, key))];
       }
       case 'implicit-owner': {
         const ownership = implicitOwnershipBy(owner.kind);
         if (!ownership || !hasChange(this.#decider, 'implicit-dependents')) return [];
         const scope = ownership.isClusterWide ? EVERYWHERE : owner.namespace;
         const watched = this.#watched(keys.flatMap((each) => view.lookUp('implicitDependents', each)));
-        const listed = this.#list(scope, ownership.mustBeSeen ? 'strict' : 'lenient', ownership.dependent);
-        return [...watched, ...listed.filter(hasKey)];
+        const lists = this.#lists(scope, ownership.mustBeSeen ? 'strict' : 'lenient', ownership.dependent);
+        return [...watched, ...itemsOf(lists, (members) => members.filter(hasKey))];
       }
       case 'namespace':
-        return [...this.#watched(view.lookUp('residents', key)), ...this.#list(key, 'strict')];
+        return [...this.#watched(view.lookUp('residents', key)), ...itemsOf(this.#lists(key, 'strict'))];
       case 'crd':
-        return [...this.#watched(view.lookUp('instances', key)), ...this.#list(EVERYWHERE, 'strict', key)];
+        return [
+          ...this.#watched(view.lookUp('instances', key)),
+          ...itemsOf(this.#lists(EVERYWHERE, 'strict', key)),
+        ];
     }
   }
 
@@ -106,7 +109,7 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     return objects.filter((object) => !isListed || coverageOf(this.#view, object));
   }
 
-  #list(namespace: string, search: Search, only?: Kind): Listed[] {
+  #lists(namespace: string, search: Search, only?: Kind): Row<'lists'>[] {
     const key = `${namespace}/${search}/${only ?? ''}`;
     const known = this.#listed.get(key);
     if (known) return known;
@@ -120,7 +123,7 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
       }
       this.relied.add(list);
       if (list.failure && (search === 'strict' || !this.#isInaccessible(list))) this.failed.add(list);
-      return list.members.map((member) => ({ ...member, position: list.position, list: scope }));
+      return [list];
     });
     this.#listed.set(key, found);
     return found;
@@ -160,4 +163,13 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     if (!hasChange(this.#decider, 'blind-kinds-listed') || missingVerbs.includes('list')) return false;
     return failure !== 'no-reply' || elapsedMs(since, this.#notBefore ?? since) < SILENT_FOR_GOOD_MS;
   }
+}
+
+function itemsOf(
+  lists: readonly Row<'lists'>[],
+  choose = (members: readonly Member[]): readonly Member[] => members,
+): InventoryItem[] {
+  return lists.flatMap(({ kind, namespace, position, members }) =>
+    choose(members).map((member) => ({ ...member, position, list: { kind, namespace } })),
+  );
 }
