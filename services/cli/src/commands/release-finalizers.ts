@@ -52,10 +52,9 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
       notes,
     );
     if (preamble.length > 0) printLines(preamble, process.stderr);
-    if (
-      isWanted &&
-      (flags.yes || (await confirm(`Take ${FINALIZER} off ${counted(found.length, 'object')}?`)))
-    ) {
+    const question = `Take ${FINALIZER} off ${counted(found.length, 'object')}?`;
+    // With nothing to release it still runs, as a killed run may have left an attempt to close.
+    if (!flags.dryRun && (!isWanted || flags.yes || (await confirm(question)))) {
       // With no store, the records last as long as the command does.
       const log = store ?? new MemoryStore({ build: BUILD, process: 'unrecorded' }, systemClock);
       const executor = reached.executorOn({ ...commandPorts(reached, flags.qps), store: log });
