@@ -34,7 +34,7 @@ export function validateRules(files: readonly TextFile[], catalog: readonly Kind
         locate(['spec', 'match', 'namespaces'], `No ${kind} is in a namespace, so none will match.`),
       );
     }
-    for (const { path, spelling, message } of resolved.errors) {
+    for (const { path, spelling, message, mayBeCustom } of resolved.errors) {
       const { group } = splitKind(spelling.toLowerCase());
       // A CRD's group has a dot in it.
       if (!catalog && group.includes('.') && !isBuiltInGroup(group)) {
@@ -44,7 +44,7 @@ export function validateRules(files: readonly TextFile[], catalog: readonly Kind
         );
       } else {
         const hint =
-          catalog || message.endsWith('?')
+          catalog || !mayBeCustom
             ? ''
             : ' Write a custom kind with its group, as in Certificate.cert-manager.io.';
         errors.push(locate(path, message + hint));

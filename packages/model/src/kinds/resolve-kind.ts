@@ -7,7 +7,8 @@ export type Spellable = Pick<KindInfo, 'kind' | 'plural' | 'shortNames'>;
 
 export type KindResolution<K extends Spellable> =
   | { readonly type: 'found'; readonly info: K; readonly passedOver: readonly K[] }
-  | { readonly type: 'unknown' | 'ambiguous'; readonly message: string };
+  | { readonly type: 'unknown'; readonly message: string; readonly suggestion: Kind | undefined }
+  | { readonly type: 'ambiguous'; readonly message: string };
 
 const indexes = new WeakMap<readonly Spellable[], Map<string, Spellable[]>>();
 
@@ -36,6 +37,7 @@ export function resolveKind<K extends Spellable>(spelling: string, catalog: read
   return {
     type: 'unknown',
     message: `Unknown kind "${spelling}".${meant ? ` Did you mean "${meant.kind}"?` : ''}`,
+    suggestion: meant?.kind,
   };
 }
 

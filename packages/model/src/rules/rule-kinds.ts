@@ -7,7 +7,8 @@ import { type RuleSpec, type Template, whenOf } from './rule-schema.ts';
 
 export interface RuleKinds {
   readonly kinds: Kind[];
-  readonly errors: (FieldError & { readonly spelling: string })[];
+  /** `mayBeCustom` marks a spelling that is neither a kind of the catalog nor close to one. */
+  readonly errors: (FieldError & { readonly spelling: string; readonly mayBeCustom?: boolean })[];
 }
 
 /** Offline, only a kind's names are known. */
@@ -21,9 +22,11 @@ type Known = Spellable & {
 export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): RuleKinds {
   const errors: RuleKinds['errors'] = [];
   const find = (path: FieldPath, spelling: string, needed: readonly string[]): Known | undefined => {
-    const refuse = (message: string): undefined => void errors.push({ path, spelling, message });
+    const refuse = (message: string, mayBeCustom = false): undefined =>
+      void errors.push({ path, spelling, message, mayBeCustom });
     const resolved = resolveKind(spelling, catalog);
-    if (resolved.type !== 'found') return refuse(resolved.message);
+    if (resolved.type !== 'found')
+      return refuse(resolved.message, resolved.type === 'unknown' && !resolved.suggestion);
     const { kind, verbs } = resolved.info;
     if (kind === PROJECT) return refuse('Sexton knows a Project as its Namespace. Write Namespace.');
     const lacking = ['list', 'watch', ...needed].filter((verb) => verbs && !verbs.includes(verb));
