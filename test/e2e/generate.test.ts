@@ -11,7 +11,7 @@ import { runSexton } from '../support/sexton.ts';
 const servers = useServers();
 beforeAll(async () => (await startControllers(servers.plane)).stop);
 
-test("the example rehearses, equips a team's Namespace, and lets it go with all that it holds", async () => {
+test("the example does a dry run, equips a team's Namespace, and lets it go with all that it holds", async () => {
   const { start, kube, proxy, ask, cli, until, untilGone, write, namespace } = await newGenerationScene(
     servers,
     'embedded',

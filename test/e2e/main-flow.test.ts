@@ -119,7 +119,7 @@ test('the roles work from separate processes', async () => {
   ]);
 });
 
-test('a rule in the cluster rehearses, enforces once edited, and stops once deleted', async () => {
+test('a rule in the cluster does a dry run, enforces once edited, and stops once deleted', async () => {
   const scene = await newScene(servers);
   const { kube } = scene;
   await scene.start({ rules: [] });

@@ -77,8 +77,8 @@ test('extras need their own consent, a timeout names the finalizer, and the same
   await kube.create('ConfigMap', { namespace, name: 'stray' });
   const theirs = await kube.apply(widget('theirs', elsewhere));
 
-  const rehearsal = await begin(manifests, ['--dry-run']).exited;
-  expect([rehearsal.code, rehearsal.stdout]).toEqual([
+  const dryRun = await begin(manifests, ['--dry-run']).exited;
+  expect([dryRun.code, dryRun.stdout]).toEqual([
     0,
     expect.stringMatching(
       /Extras.*\n.*\/stray +with Namespace.*\n.*\/theirs +with CustomResourceDefinition.*\n\n/,
@@ -326,13 +326,13 @@ test.each(['DELETE', 'UPDATE'])(
       admissionReviewVersions: ['v1'],
     };
     await kube.patch(configuration, { webhooks: [webhook] });
-    const rehearse = () =>
+    const sendDryRun = () =>
       servers.plane.request(
         operation === 'DELETE' ? 'DELETE' : 'PUT',
         `${pathOf(widget)}?dryRun=All`,
         operation === 'DELETE' ? undefined : widget,
       );
-    await expect.poll(async () => (await rehearse()).status).toBe(500);
+    await expect.poll(async () => (await sendDryRun()).status).toBe(500);
     startOperator();
 
     const { code, items } = await teardown(manifests.filter(({ kind }) => kind !== 'Namespace'));

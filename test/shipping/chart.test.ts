@@ -89,7 +89,7 @@ test('the namespace refuses a Pod that is not restricted', () =>
     ),
   ).rejects.toThrow('violates PodSecurity'));
 
-test('the default install records and rehearses, can change nothing, tells of a blind kind, and leaves its data', async () => {
+test('the default install records and does dry runs, can change nothing, tells of a blind kind, and leaves its data', async () => {
   const { home, sh, follow, kubelet } = await newOperator();
   onTestFinished(() => sh('helm uninstall sexton -n sexton --ignore-not-found'));
   await follow('Record a cluster');

@@ -313,7 +313,7 @@ test('someone who asked for the dependent itself is its cause, though its owner 
   expect([await causesOf(leaf), await actorOf(leaf)]).toEqual([[], 'alice']);
 });
 
-test('a collection is blamed on who came before the sighting, and that outlives a pruning while the object lingers', async () => {
+test('a collection is blamed on who came before the watch showed it, and that outlives a pruning while the object lingers', async () => {
   const { world, audit, actorOf, settle, create, remove } = await recorded();
   const [swept, stuck] = [
     create('ConfigMap', 'swept'),

@@ -23,7 +23,7 @@ test('a wave that fits the budget goes, and one that does not is held whole', ()
   expect(verdicts(wave(budgeted(), 'abc'), 'abc')).toEqual([HELD, HELD, HELD]);
 });
 
-test('what is in grace counts, and what is kept or only rehearsed does not', () => {
+test('what is in grace counts, and what is kept or only a dry run does not', () => {
   expect(verdicts(wave(budgeted({ grace: '1h' }), 'abc'), 'a')).toEqual([HELD]);
   expect(verdicts(wave(wave(budgeted(), 'kl', { [MARKS.keep]: 'true' }), 'ab'), 'a')).toEqual([DELETE]);
   expect(verdicts(wave(budgeted({ mode: 'DryRun' }), 'abc'), 'a')).toEqual(['dry-run trigger-gone']);

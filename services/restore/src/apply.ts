@@ -96,10 +96,10 @@ async function restoreInOrder(
       ...given,
       manifest: given.manifest && relinked(given, (uid) => results.get(uid)?.createdUid ?? undefined),
     };
-    const usurped = item.manifest
+    const replacedOwners = item.manifest
       ? item.droppedOwners.filter(({ uid }) => results.get(String(uid))?.outcome === 'exists')
       : [];
-    const warnings = usurped.map(({ kind, name }) => ({
+    const warnings = replacedOwners.map(({ kind, name }) => ({
       code: 'owner-gone',
       message: `It no longer names ${kind} ${name} as an owner, as another object has that name now.`,
     }));

@@ -14,12 +14,12 @@ export function checkWrites(world) {
   const madeFor = (uid) => server.all('ConfigMap').filter(({ metadata }) => made.get(metadata.uid) === uid);
 
   // Sexton acts on what it has seen, so a deletion is right if the trigger has at any time not wanted the name.
-  const wishes = new Map();
+  const desiredNames = new Map();
   server.listeners.add(() => {
     const { object } = server.history.at(-1) ?? {};
     const uid = object?.metadata.uid;
     if (object?.kind === 'ServiceAccount')
-      wishes.set(uid, [...(wishes.get(uid) ?? []), namesWantedBy(object)]);
+      desiredNames.set(uid, [...(desiredNames.get(uid) ?? []), namesWantedBy(object)]);
     if (object?.metadata.annotations?.[MARKS.keep]) everKept.add(uid);
   });
 
@@ -52,7 +52,7 @@ export function checkWrites(world) {
   world.deletionListeners.add(({ metadata: { uid, name, annotations = {} } }) => {
     const trigger = made.get(uid);
     const wasUnwanted =
-      !triggerWith(trigger) || wishes.get(trigger).some((names) => names?.includes(name) === false);
+      !triggerWith(trigger) || desiredNames.get(trigger).some((names) => names?.includes(name) === false);
     if (!trigger) world.violate('wrong-deletion', `${uid} is not Sexton's.`);
     else if (annotations[MARKS.keep]) world.violate('wrong-deletion', `${uid} was marked to be kept.`);
     else if (!wasUnwanted && !world.hasSuspendedRule && world.etcdRestores === 0)

@@ -7,7 +7,7 @@ function editRule(world, change) {
   world.rules = world.edits.isRemoved ? [] : rulesFor(world.grace, world.budget, world.edits);
 }
 
-/** Only one at a time: a rule that is removed while it rehearses would orphan what it made. */
+/** Only one at a time: a rule that is removed during a dry run would orphan what it made. */
 function suspendRule(world, change, undo) {
   if (world.hasSuspendedRule) return;
   [world.hasSuspendedRule, world.isRuleSuspended] = [true, true];
