@@ -29,3 +29,20 @@ export function memoized<Result>(compute: (key: string) => Result, maxSize = 500
     return result;
   };
 }
+
+/** The items with each key, in the order in which the keys first appear. */
+export function groupBy<Key, Item>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) addTo(groups, keyOf(item), item);
+  return groups;
+}
+
+/** Leaves out the items of a list that were written as `condition && item`, and whose condition failed. */
+export function compact<Item extends object>(
+  items: readonly (Item | false | '' | null | undefined)[],
+): Item[] {
+  return items.filter((item): item is Item => Boolean(item));
+}

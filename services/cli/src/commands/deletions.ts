@@ -3,7 +3,7 @@ import { Problem } from '@sexton/model';
 import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
-import { DEFAULT_TEXT_LIMIT, type Lines, print, printLines } from '../text/output.ts';
+import { type Lines, print, printLines, printNotes } from '../text/output.ts';
 import {
   DELETION_HEADER,
   deletionCells,
@@ -12,6 +12,7 @@ import {
   renderNext,
 } from '../text/render-queries.ts';
 import { withQueries } from '../wiring/with-queries.ts';
+import { pageQueryOf } from './queries.ts';
 
 const COLUMNS = [
   'at',
@@ -39,21 +40,9 @@ const ROWS: Readonly<Record<DeletionsFlags['output'], (items: readonly DeletionI
 };
 
 export function deletions(flags: DeletionsFlags): Promise<number> {
-  const {
-    output,
-    since,
-    until,
-    kind,
-    namespace,
-    name,
-    actor,
-    state,
-    rule,
-    cursor,
-    limit = output === 'text' ? DEFAULT_TEXT_LIMIT : undefined,
-  } = flags;
+  const { output, since, until, kind, namespace, name, actor, state, rule, cursor } = flags;
   const filter = { kind, namespace, name, actor, state, rule };
-  const query = { ...filter, since, until, cursor, limit };
+  const query = { ...filter, since, until, ...pageQueryOf(flags) };
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
   if (flags.follow && until !== undefined) throw new Problem('input', 'Give --follow or --until, not both.');
@@ -63,8 +52,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       print({ output }, page, renderDeletions);
       return 0;
     }
-    const write = (lines: Lines, stream?: NodeJS.WriteStream): unknown =>
-      lines.length > 0 && printLines(lines, stream);
+    const write = (lines: Lines): unknown => lines.length > 0 && printLines(lines);
     // With --follow, changes made while this page was read are left out here, as the stream delivers them.
     const shown = flags.follow
       ? page.items.filter((item) => item.position <= page.position).reverse()
@@ -73,22 +61,15 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       ...{ text: [inFixedColumns(DELETION_HEADER)], csv: [csvRow(COLUMNS)], json: [] }[output],
       ...ROWS[output](shown),
     ]);
-    write([...(flags.follow ? [] : renderNext(page.next)), ...renderCaveats(page.unseen)], process.stderr);
+    printNotes([!flags.follow && renderNext(page.next), renderCaveats(page.unseen)]);
     if (!flags.follow) return 0;
     // With no watcher running, following would keep an embedded store locked, and stop one from starting.
-    if (
-      flags.server === undefined &&
-      page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported')
-    )
-      return 1;
+    const isStill = page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported');
+    if (flags.server === undefined && isStill) return 1;
     const from = { ...filter, after: page.position };
-    for await (const { items, gap } of followTransitions(
-      queries.transitions,
-      from,
-      systemClock,
-      stopSignal(),
-    )) {
-      write(gap === null ? [] : [`Note: ${gap}`], process.stderr);
+    const pages = followTransitions(queries.transitions, from, systemClock, stopSignal());
+    for await (const { items, gap } of pages) {
+      printNotes(gap !== null && `Note: ${gap}`);
       write(ROWS[output](items));
     }
     return 0;

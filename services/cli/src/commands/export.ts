@@ -41,14 +41,11 @@ export async function exportLog(
   const { records, head, damage } = await checkExportFile(unfinished, 'The export', progressLine.show);
   renameSync(unfinished, file);
   flush(dirname(file));
-  print(
-    flags,
-    { file, records, bytes: statSync(file).size, position: head.position, headHash: head.hash, damage },
-    ({ bytes }) => [
-      `Exported ${counted(records, 'record')} to ${file}, in ${counted(bytes, 'byte')}.`,
-      `Its head is ${head.position}:${head.hash}.`,
-    ],
-  );
+  const bytes = statSync(file).size;
+  print(flags, { file, records, bytes, position: head.position, headHash: head.hash, damage }, () => [
+    `Exported ${counted(records, 'record')} to ${file}, in ${counted(bytes, 'byte')}.`,
+    `Its head is ${head.position}:${head.hash}.`,
+  ]);
   return 0;
 }
 

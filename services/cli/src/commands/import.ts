@@ -18,10 +18,8 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
   const [file, name] = [isPiped ? await copyToTempFile(path) : path, path === '-' ? '<stdin>' : path];
   const { damage } = await checkExportFile(file, name, progressLine.show);
   if (damage !== null) throw brokenLogIn(name, damage);
-  const {
-    header: { head },
-    chunks,
-  } = await openExportFile(file, name, 'Importing', progressLine.show);
+  const { header, chunks } = await openExportFile(file, name, 'Importing', progressLine.show);
+  const { head } = header;
   const store = await openStore(location, 'create');
   try {
     const changed = !sameJson(await store.head(), head);

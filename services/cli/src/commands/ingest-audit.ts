@@ -6,36 +6,29 @@ import { extractDeletes } from '@sexton/queries';
 import pLimit from 'p-limit';
 import type { SourceFlags } from '../flags.ts';
 import { readAudit } from '../input/read-audit.ts';
-import { counted, type Lines, print, printLines } from '../text/output.ts';
+import { type Block, counted, print, printNotes } from '../text/output.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
 const MAX_PLACES = 5;
 /** Requests are also recorded on a timer, since a pipe such as `tail -f` can stay open for hours. */
 const FLUSH_MS = 1000;
 
-interface Totals {
-  recorded: number;
-  duplicates: number;
-  ignored: number;
-  unreadable: number;
-  readonly unreadableAt: string[];
+class Totals {
+  recorded = 0;
+  duplicates = 0;
+  ignored = 0;
+  unreadable = 0;
+  readonly unreadableAt: string[] = [];
   /** One for each file that could not be read to its end. */
-  readonly errors: string[];
+  readonly errors: string[] = [];
 }
 
 export async function ingestAudit(flags: SourceFlags, paths: readonly string[]): Promise<number> {
-  const totals: Totals = {
-    recorded: 0,
-    duplicates: 0,
-    ignored: 0,
-    unreadable: 0,
-    unreadableAt: [],
-    errors: [],
-  };
+  const totals = new Totals();
   await withQueries(flags, (controls) => ingestAll(controls, paths, totals));
   const isWrongFile = totals.unreadable > 0 && totals.recorded + totals.duplicates + totals.ignored === 0;
-  print(flags, totals, () => render(totals, isWrongFile));
-  for (const error of totals.errors) printLines([`sexton: ${error}`], process.stderr);
+  print(flags, { ...totals }, () => render(totals, isWrongFile));
+  printNotes(totals.errors.map((error) => `sexton: ${error}`));
   return isWrongFile || totals.errors.length > 0 ? 2 : 0;
 }
 
@@ -81,17 +74,12 @@ async function ingestAll(controls: Controls, paths: readonly string[], totals: T
   await flush();
 }
 
-function render(
-  { recorded, duplicates, ignored, unreadable, unreadableAt }: Totals,
-  isWrongFile: boolean,
-): Lines {
+function render(totals: Totals, isWrongFile: boolean): Block {
+  const { recorded, duplicates, ignored, unreadable, unreadableAt } = totals;
   return [
     `Recorded ${counted(recorded, 'request')} to delete. The log had ${duplicates} already, and ${counted(ignored, 'event')} deleted nothing.`,
-    ...(unreadable > 0
-      ? [
-          `Skipped ${counted(unreadable, 'entry', 'entries')} that could not be read as an audit event, first at ${unreadableAt.join(', ')}.`,
-        ]
-      : []),
-    ...(isWrongFile ? ['It takes audit events as JSON, from the API server, EKS, GKE or AKS.'] : []),
+    unreadable > 0 &&
+      `Skipped ${counted(unreadable, 'entry', 'entries')} that could not be read as an audit event, first at ${unreadableAt.join(', ')}.`,
+    isWrongFile && 'It takes audit events as JSON, from the API server, EKS, GKE or AKS.',
   ];
 }

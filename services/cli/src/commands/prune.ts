@@ -24,15 +24,10 @@ export function pruneLog(flags: PruneFlags): Promise<number> {
       print(flags, NO_PRUNING, () => ['Nothing was pruned.']);
       return 1;
     }
+    const by = { username: thisUser(), via: 'store' } as const;
     const pruning =
       cut || flags.yes
-        ? await prune(
-            store,
-            systemClock,
-            cut?.at ?? before,
-            { username: thisUser(), via: 'store' },
-            progressLine.show,
-          )
+        ? await prune(store, systemClock, cut?.at ?? before, by, progressLine.show)
         : NO_PRUNING;
     print(flags, pruning, (answer) => render(answer, before));
     return 0;

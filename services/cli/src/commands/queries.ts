@@ -1,4 +1,4 @@
-import type { GeneratedQuery, HistoryQuery, TreeQuery, WhyQuery } from '@sexton/queries';
+import type { GeneratedQuery, HistoryQuery, PageQuery, TreeQuery, WhyQuery } from '@sexton/queries';
 import type { ReplayRange } from '@sexton/verify';
 import type { SourceFlags } from '../flags.ts';
 import { DEFAULT_TEXT_LIMIT, print } from '../text/output.ts';
@@ -13,22 +13,19 @@ export async function status(flags: SourceFlags): Promise<number> {
   return answer.healthy ? 0 : 1;
 }
 
+/** A page of text is short unless --limit says otherwise. */
+export function pageQueryOf({ output, cursor, limit }: PageQuery & { output: string }): PageQuery {
+  return { cursor, limit: limit ?? (output === 'text' ? DEFAULT_TEXT_LIMIT : undefined) };
+}
+
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
-  const {
-    rule,
-    namespace,
-    state,
-    cursor,
-    limit = flags.output === 'text' ? DEFAULT_TEXT_LIMIT : undefined,
-  } = flags;
-  const query = { rule, namespace, state, cursor, limit };
+  const query = { rule: flags.rule, namespace: flags.namespace, state: flags.state, ...pageQueryOf(flags) };
   print(flags, await withQueries(flags, (queries) => queries.generated(query)), renderGenerated);
   return 0;
 }
 
-interface ObjectFlags extends SourceFlags {
-  readonly namespace?: string;
-}
+/** The flags of the commands that ask about one object. Each takes only some of the last three. */
+type ObjectFlags = SourceFlags & Pick<HistoryQuery & TreeQuery, 'namespace' | 'limit' | 'cursor' | 'at'>;
 
 /** kubectl takes both `cm/web` and `cm web`. */
 export function objectQueryOf({ namespace }: ObjectFlags, first: string, name: string | undefined): WhyQuery {
@@ -36,29 +33,18 @@ export function objectQueryOf({ namespace }: ObjectFlags, first: string, name: s
 }
 
 export async function why(flags: ObjectFlags, first: string, name?: string): Promise<number> {
-  print(
-    flags,
-    await withQueries(flags, (queries) => queries.why(objectQueryOf(flags, first, name))),
-    renderWhy,
-  );
+  const query = objectQueryOf(flags, first, name);
+  print(flags, await withQueries(flags, (queries) => queries.why(query)), renderWhy);
   return 0;
 }
 
-export async function history(
-  flags: ObjectFlags & Pick<HistoryQuery, 'limit' | 'cursor'>,
-  first: string,
-  name?: string,
-): Promise<number> {
+export async function history(flags: ObjectFlags, first: string, name?: string): Promise<number> {
   const query = { ...objectQueryOf(flags, first, name), limit: flags.limit, cursor: flags.cursor };
   print(flags, await withQueries(flags, (queries) => queries.history(query)), renderHistory);
   return 0;
 }
 
-export async function tree(
-  flags: ObjectFlags & Pick<TreeQuery, 'at'>,
-  first: string,
-  name?: string,
-): Promise<number> {
+export async function tree(flags: ObjectFlags, first: string, name?: string): Promise<number> {
   const query = { ...objectQueryOf(flags, first, name), at: flags.at };
   print(flags, await withQueries(flags, (queries) => queries.tree(query)), renderTree);
   return 0;

@@ -18,6 +18,7 @@ import {
   rolesFor,
   type Selection,
   type Subject,
+  uniqueBy,
   writingNeeds,
   writingScopes,
 } from '@sexton/model';
@@ -27,7 +28,7 @@ import { strictKindFinder } from '../settings/kinds-in-flags.ts';
 import { requireValidRules } from '../settings/run-settings.ts';
 import { readSelection, resolveSelection } from '../settings/selection-flags.ts';
 import { notesOnRoles } from '../text/notes-on-roles.ts';
-import { print, printLines } from '../text/output.ts';
+import { print, printNotes } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
 
@@ -61,7 +62,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
     ...WITHOUT_CLUSTER.filter(({ kind }) => !discovery || RULE_KINDS.includes(kind)),
     ...(discovery?.kinds ?? []),
   ];
-  const catalog = [...new Map(known.map((info) => [info.kind, info])).values()];
+  const catalog = uniqueBy(known, ({ kind }) => kind);
   const rules = resolveRules(fileRules, discovery ? catalog : BUILT_IN_KINDS);
   const chosen = resolveSelection(spelled, strictKindFinder(catalog));
   const selection = flags.readSecrets ? chosen : withoutSecrets(chosen, rules);
@@ -79,12 +80,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
     ...rolesFor([{ ...viewed, verbs: [verb], namespace: '' }], undefined, named('viewer')),
   ];
   print(flags, { apiVersion: 'v1', kind: 'List', items }, () => renderManifests(items));
-  const notes = notesOnRoles(discovery, selection, fileRules, writes);
-  if (notes.length > 0)
-    printLines(
-      notes.map((note) => `Note: ${note}`),
-      process.stderr,
-    );
+  printNotes(notesOnRoles(discovery, selection, fileRules, writes).map((note) => `Note: ${note}`));
   return 0;
 }
 

@@ -7,21 +7,12 @@ export async function rebuild(flags: StoreFlags & OutputFlags): Promise<number> 
   const { position, hash, changed, prunedUpTo } = await withStore(flags, (store) =>
     store.rebuild(progressLine.show),
   );
-  print(
-    flags,
-    {
-      records: position - (prunedUpTo ?? 0),
-      prunedUpTo,
-      headHash: hash,
-      identical: changed.length === 0,
-      changed,
-    },
-    ({ records }) => [
-      `Rebuilt the projections from ${prunedUpTo ? `the snapshot at record ${prunedUpTo} and ` : ''}${counted(records, 'record')}.`,
-      changed.length === 0
-        ? 'They are identical to what was there.'
-        : `These differed from the log, and now agree with it: ${changed.join(', ')}.`,
-    ],
-  );
+  const [records, identical] = [position - (prunedUpTo ?? 0), changed.length === 0];
+  print(flags, { records, prunedUpTo, headHash: hash, identical, changed }, () => [
+    `Rebuilt the projections from ${prunedUpTo ? `the snapshot at record ${prunedUpTo} and ` : ''}${counted(records, 'record')}.`,
+    identical
+      ? 'They are identical to what was there.'
+      : `These differed from the log, and now agree with it: ${changed.join(', ')}.`,
+  ]);
   return 0;
 }

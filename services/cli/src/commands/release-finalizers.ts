@@ -4,13 +4,14 @@ import { describeObject, FINALIZER, Problem, resolveKind } from '@sexton/model';
 import { toRef } from '@sexton/queries';
 import { findFinalized, type ReleaseResult, releaseFinalizersOf } from '@sexton/release';
 import { isGenerating, rowOf, WHOLE } from '@sexton/state';
-import { MemoryStore } from '@sexton/store';
+import { MemoryStore, NoStore } from '@sexton/store';
 import type { OutputFlags, StoreFlags } from '../flags.ts';
 import { kindInFlag } from '../settings/kinds-in-flags.ts';
+import { locateStore } from '../settings/store-location.ts';
 import { confirm } from '../text/confirm.ts';
-import { counted, type Lines, paragraphs, print, printLines, table } from '../text/output.ts';
+import { counted, type Lines, paragraphs, print, printNotes, table } from '../text/output.ts';
 import { commandPorts, type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
-import { storeForRelease } from './release-store.ts';
+import { openStore } from '../wiring/open-store.ts';
 
 interface ReleaseFlags extends StoreFlags, OutputFlags {
   readonly kinds?: string[];
@@ -20,6 +21,9 @@ interface ReleaseFlags extends StoreFlags, OutputFlags {
   readonly dryRun?: boolean;
   readonly qps: number;
 }
+
+const STILL_ENFORCING =
+  'Note: A Sexton that runs with its GenerateRules will put the finalizers back. Stop it, or run "sexton pause".';
 
 /** It acts with the caller's rights, by what the cluster shows. The store only takes the record. */
 export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
@@ -47,11 +51,7 @@ export async function releaseFinalizers(flags: ReleaseFlags): Promise<number> {
   let notes: string[];
   try {
     notes = await notesOn(opened, reached).then((all) => (isWanted ? all : []));
-    const preamble = paragraphs(
-      isWanted && !flags.yes ? found.map(({ facts }) => describeObject(facts)) : [],
-      notes,
-    );
-    if (preamble.length > 0) printLines(preamble, process.stderr);
+    printNotes(paragraphs(isWanted && !flags.yes && found.map(({ facts }) => describeObject(facts)), notes));
     const question = `Take ${FINALIZER} off ${counted(found.length, 'object')}?`;
     // With nothing to release it still runs, as a killed run may have left an attempt to close.
     if (!flags.dryRun && (!isWanted || flags.yes || (await confirm(question)))) {
@@ -85,20 +85,11 @@ async function notesOn(store: Store | Problem, { identity }: ReachedCluster): Pr
   const isEnforcing = await store.read((snapshot) =>
     snapshot.evaluate((view) => {
       requireSameCluster(view, identity);
-      return (
-        !rowOf(view, 'pauses', WHOLE) &&
-        view
-          .rows('rules', WHOLE)
-          .filter(isGenerating)
-          .some(({ spec, removed }) => spec.mode === 'Enforce' && !removed)
-      );
+      const rules = rowOf(view, 'pauses', WHOLE) ? [] : view.rows('rules', WHOLE).filter(isGenerating);
+      return rules.some(({ spec, removed }) => spec.mode === 'Enforce' && !removed);
     }),
   );
-  return isEnforcing
-    ? [
-        'Note: A Sexton that runs with its GenerateRules will put the finalizers back. Stop it, or run "sexton pause".',
-      ]
-    : [];
+  return isEnforcing ? [STILL_ENFORCING] : [];
 }
 
 function render(results: readonly ReleaseResult[]): Lines {
@@ -110,4 +101,35 @@ function render(results: readonly ReleaseResult[]): Lines {
     ),
     [`Released ${released} of ${counted(results.length, 'object')}. Their downstreams stay.`],
   );
+}
+
+/**
+ * The store that takes the record of a release, or why there is none. One that cannot be used is an
+ * error, unless the caller has agreed to do without. With no --store, there may never have been one.
+ */
+async function storeForRelease(flags: ReleaseFlags): Promise<Store | Problem> {
+  try {
+    return await openWritable(await locateStore(flags));
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    if (flags.allowUnrecorded || (flags.store === undefined && error instanceof NoStore)) return error;
+    throw new Problem(
+      error.kind,
+      `${error.message} No finalizer was taken off. If the store is lost, add --allow-unrecorded.`,
+    );
+  }
+}
+
+async function openWritable(location: string): Promise<Store> {
+  const store = await openStore(location, 'existing');
+  try {
+    if (store.exportedAt)
+      throw new Problem('input', `${location} is an exported file, which takes no records.`);
+    const fault = await store.writeFault();
+    if (fault) throw new Problem('unavailable', fault);
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
 }

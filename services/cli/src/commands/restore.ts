@@ -6,7 +6,7 @@ import type { RestoreQuery } from '@sexton/queries';
 import { applyRestoration } from '@sexton/restore';
 import type { SourceFlags } from '../flags.ts';
 import { describeRef } from '../text/describe.ts';
-import { print, printLines } from '../text/output.ts';
+import { print, printNotes } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { renderCaveats } from '../text/render-queries.ts';
 import { renderRestored, renderWarnings } from '../text/render-restore.ts';
@@ -37,19 +37,15 @@ export async function restore(flags: RestoreFlags, first: string, name?: string)
   const isUnlinked = items.some(({ droppedOwners }) =>
     droppedOwners.some((owner) => items.some(({ uid }) => uid === owner.uid)),
   );
-  const notes = [
+  printNotes([
     ...renderWarnings(items),
     ...withheld.map(
       (item) => `Left out: ${describeRef(item)}: To fill its values in, run "sexton restore ${item.uid}".`,
     ),
-    ...(isUnlinked
-      ? [
-          "Note: The owners' new uids are not known yet, so their dependents do not name them. With --apply they do.",
-        ]
-      : []),
+    isUnlinked &&
+      "Note: The owners' new uids are not known yet, so their dependents do not name them. With --apply they do.",
     ...renderCaveats(unseen),
-  ];
-  if (notes.length > 0) printLines(notes, process.stderr);
+  ]);
   return manifests.length > 0 ? 0 : 1;
 }
 

@@ -24,11 +24,10 @@ import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } fr
 import type { TeardownFlags } from '../flags.ts';
 import { readManifestPaths } from '../input/read-paths.ts';
 import { strictKindFinder } from '../settings/kinds-in-flags.ts';
-import { refuseMisspeltStore } from '../settings/misspelt-store.ts';
 import { readProtection, resolveProtection } from '../settings/protection-flags.ts';
-import { locateStore } from '../settings/store-location.ts';
+import { locateStore, refuseMisspeltStore } from '../settings/store-location.ts';
 import { confirm } from '../text/confirm.ts';
-import { counted, type Lines, paragraphs, print, printLines } from '../text/output.ts';
+import { type Block, counted, paragraphs, print, printLines } from '../text/output.ts';
 import { renderRemedy } from '../text/render-remedy.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
@@ -37,18 +36,17 @@ import { openStore } from '../wiring/open-store.ts';
 
 interface Conclusion {
   readonly result: string;
-  readonly exitCode: number;
-  readonly lines: Lines;
+  readonly lines: Block;
   readonly position?: number;
   readonly endings?: readonly Ending[];
 }
 
-const OVERTAKEN: Conclusion = {
+const GOOD_RESULTS = ['done', 'dry-run'];
+
+const PLAN_CHANGED: Conclusion = {
   result: 'refused',
-  exitCode: 1,
-  lines: [
+  lines:
     'Nothing was deleted: more would go now than the plan showed, or can no longer be seen. Run it again.',
-  ],
 };
 
 const NEW_STORE =
@@ -83,14 +81,8 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       name: flags.namespace ?? context.namespace,
       isExplicit: flags.namespace !== undefined,
     };
-    const request = {
-      manifests,
-      namespace,
-      discovery,
-      protection,
-      installations,
-      mayStrand: flags.strandFinalizers ?? false,
-    };
+    const mayStrand = flags.strandFinalizers ?? false;
+    const request = { manifests, namespace, discovery, protection, installations, mayStrand };
     const shown = await prepare(ports, store, request, signal);
     const plan = renderPlan(shown, `${context.name} (${cluster.server})`);
     if (flags.output === 'text') printLines([...plan, '']);
@@ -102,7 +94,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     const preparation = flags.yes
       ? shown
       : await prepare(ports, store, { ...request, shown: shown.planInput }, signal);
-    if (!isCoveredBy(shown.plan, preparation.plan)) return conclude(flags, preparation, OVERTAKEN);
+    if (!isCoveredBy(shown.plan, preparation.plan)) return conclude(flags, preparation, PLAN_CHANGED);
 
     store ??= await openStore(location, 'create');
     await store.append((log) => pinCluster(log, identity));
@@ -121,13 +113,8 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     )
       .catch(withAdvice)
       .finally(() => view.finish());
-    return conclude(flags, preparation, {
-      result,
-      position,
-      endings,
-      exitCode: result === 'done' ? 0 : 1,
-      lines: ['', ...renderEndings(result, endings, position, preparation)],
-    });
+    const lines = ['', renderEndings(result, endings, position, preparation)];
+    return conclude(flags, preparation, { result, position, endings, lines });
   } finally {
     await store?.close();
   }
@@ -191,10 +178,9 @@ async function refusalOf(
   { plan, planInput, pause, resumes }: Preparation,
 ): Promise<Conclusion | null> {
   const { steps, extras } = plan;
-  const stop = (result: string, exitCode: number, line: string): Conclusion => ({
+  const stop = (result: string, line: string): Conclusion => ({
     result,
-    exitCode,
-    lines: exitCode === 0 ? paragraphs(renderRemedy(remedyFor(planInput, plan), plan), [line]) : [line],
+    lines: paragraphs(GOOD_RESULTS.includes(result) && renderRemedy(remedyFor(planInput, plan), plan), line),
   });
   const count = (wanted: string): number => steps.filter(({ action }) => action === wanted).length;
   const doomed = steps.filter(({ action, source }) => action === 'delete' && source !== null).length;
@@ -202,47 +188,35 @@ async function refusalOf(
     counted(doomed, 'object') + (extras.length > 0 ? ` and ${counted(extras.length, 'extra')}` : '');
   const kept = count('keep') + count('replaced');
   const keeping = kept > 0 ? `, and keep ${kept}` : '';
+  const failed = counted(count('fail'), 'object');
   if (count('fail') > 0)
-    return stop(
-      'failed',
-      1,
-      `Nothing was deleted, as Sexton cannot tell how things stand with ${counted(count('fail'), 'object')}.`,
-    );
-  if (flags.dryRun) return stop('dry-run', 0, `This would delete ${what}${keeping}. Nothing was written.`);
+    return stop('failed', `Nothing was deleted, as Sexton cannot tell how things stand with ${failed}.`);
+  if (flags.dryRun) return stop('dry-run', `This would delete ${what}${keeping}. Nothing was written.`);
   // An unfinished run is closed in the log, even if it had left nothing to delete.
+  if (doomed === 0 && (resumes || steps.some(({ wave }) => wave !== null))) return null;
+  if (doomed + kept === 0) return stop('done', 'There is nothing to delete.');
   if (doomed === 0)
-    return resumes || steps.some(({ wave }) => wave !== null)
-      ? null
-      : stop(
-          'done',
-          0,
-          kept > 0
-            ? `Nothing was deleted, and ${counted(kept, 'object stays', 'objects stay')}.`
-            : 'There is nothing to delete.',
-        );
-  if (pause)
-    return stop('paused', 1, `Nothing was deleted: ${describePause(pause)} Run "sexton resume" first.`);
+    return stop('done', `Nothing was deleted, and ${counted(kept, 'object stays', 'objects stay')}.`);
+  if (pause) return stop('paused', `Nothing was deleted: ${describePause(pause)} Run "sexton resume" first.`);
 
   const needsConsent = extras.length > 0 && !flags.deleteExtras;
-  if (flags.yes)
-    return needsConsent
-      ? stop(
-          'refused',
-          1,
-          `Nothing was deleted. It would take ${counted(extras.length, 'extra')}, which --yes does not cover: add --delete-extras.`,
-        )
-      : null;
+  if (flags.yes && needsConsent)
+    return stop(
+      'refused',
+      `Nothing was deleted. It would take ${counted(extras.length, 'extra')}, which --yes does not cover: add --delete-extras.`,
+    );
+  if (flags.yes) return null;
   const ask = (question: string): Promise<boolean> => confirm(question, flags.filename.includes('-'));
   const isAgreed =
     (await ask(`Delete ${counted(doomed, 'object')}${keeping}?`)) &&
     (!needsConsent || (await ask(`And the ${counted(extras.length, 'extra')} too?`)));
-  return isAgreed ? null : stop('declined', 1, 'Nothing was deleted.');
+  return isAgreed ? null : stop('declined', 'Nothing was deleted.');
 }
 
 function conclude(
   flags: TeardownFlags,
   { plan, planInput, resumes }: Preparation,
-  { result, exitCode, lines, position, endings }: Conclusion,
+  { result, lines, position, endings }: Conclusion,
 ): number {
   const items = (endings ?? endingsOfPlan(plan)).map(
     ({ outcome, reason, detail, finalizers, source, stage, wave, ...name }) => ({
@@ -278,6 +252,7 @@ function conclude(
     },
   };
   print(flags, answer, () => lines);
+  const exitCode = GOOD_RESULTS.includes(result) ? 0 : 1;
   const isIncomplete = exitCode !== 0 || items.some(({ outcome }) => outcome === 'kept');
   if (flags.output === 'json' && isIncomplete) printLines(lines, process.stderr);
   return exitCode;

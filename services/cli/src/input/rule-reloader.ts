@@ -13,6 +13,7 @@ import {
   sameJson,
   spellingsOf,
   type TextFile,
+  uniqueBy,
 } from '@sexton/model';
 import type { FileRules } from '@sexton/watcher';
 import { readRulePaths } from './read-paths.ts';
@@ -133,7 +134,7 @@ export class RuleReloader {
 
   /** A file that is reached by two paths is read as one. */
   #files(): TextFile[] {
-    return [...new Map([...this.#read.values()].flat().map((file) => [resolve(file.file), file])).values()];
+    return uniqueBy([...this.#read.values()].flat(), ({ file }) => resolve(file));
   }
 }
 

@@ -28,10 +28,7 @@ export function resolveProtection(
   find: FindKind,
 ): Protection {
   const resolved = (flag: string, patterns: readonly ObjectPattern[]): ObjectPattern[] =>
-    patterns.map((pattern) => ({
-      ...pattern,
-      kind: pattern.kind && find(flag, pattern.kind),
-    }));
+    patterns.map((pattern) => ({ ...pattern, kind: pattern.kind && find(flag, pattern.kind) }));
   return {
     protect: resolved('--protect', protect),
     unprotect: resolved('--unprotect', unprotect),

@@ -13,6 +13,7 @@ import {
   resolveRuleKinds,
   type Selection,
   splitKind,
+  uniqueBy,
 } from '@sexton/model';
 import { parseChoices } from '@sexton/queries';
 import { isPostgresUrl } from '@sexton/store';
@@ -76,7 +77,7 @@ export function toWatcherConfig(
 ): WatcherConfig {
   const { rules, ruleFiles, protection, selection, redact, watchTimeoutMs } = settings;
   // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
-  const catalog = [...new Map([...remembered, ...kinds].map((info) => [info.kind, info])).values()];
+  const catalog = uniqueBy([...remembered, ...kinds], ({ kind }) => kind);
   const unsureGroups = failures.map(({ group }) => group);
   requireValidRules(
     rules.flatMap(({ spec, locate }) =>

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
-import { Problem } from '@sexton/model';
+import { basename, dirname, join } from 'node:path';
+import { isSlipOf, Problem } from '@sexton/model';
 import { isPostgresUrl, parseStoreLocation } from '@sexton/store';
 import type { StoreFlags } from '../flags.ts';
 import { readCaFile } from '../input/read-flag-file.ts';
@@ -40,4 +41,21 @@ function defaultStoreDir(context: string): string {
   const digest = createHash('sha256').update(context).digest('hex').slice(0, 8);
   const stateDir = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
   return join(stateDir, 'sexton', `${context.replace(/[^\w-]+/g, '-').slice(-32)}-${digest}`);
+}
+
+/**
+ * Refuses to create a store whose name looks like a typing mistake for an existing one beside it. The new store
+ * would have none of that one's pauses and protections.
+ */
+export function refuseMisspeltStore(dir: string): void {
+  const parent = dirname(dir);
+  if (existsSync(dir) || !existsSync(parent)) return;
+  const meant = readdirSync(parent).find(
+    (name) => isSlipOf(basename(dir), name) && existsSync(join(parent, name, 'run.lock')),
+  );
+  if (meant !== undefined)
+    throw new Problem(
+      'input',
+      `There is no store in ${dir}. Did you mean ${join(parent, meant)}? To start a new store, make its folder first.`,
+    );
 }

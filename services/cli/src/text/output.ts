@@ -4,17 +4,28 @@ import { printable } from './printable.ts';
 import { progressLine } from './progress-line.ts';
 
 export type Lines = readonly string[];
+/** Lines, of which any may be nested, or be written as `condition && line`. */
+export type Block = string | false | null | undefined | readonly Block[];
 
 /** How many rows a list has as text, unless --limit says otherwise. */
 export const DEFAULT_TEXT_LIMIT = 50;
 
-export function printLines(lines: Lines, stream: NodeJS.WriteStream = process.stdout): void {
+export function linesOf(block: Block): string[] {
+  return typeof block === 'string' ? [block] : (block || []).flatMap(linesOf);
+}
+
+export function printLines(block: Block, stream: NodeJS.WriteStream = process.stdout): void {
   progressLine.clear();
-  stream.write(`${lines.map(printable).join('\n')}\n`);
+  stream.write(`${linesOf(block).map(printable).join('\n')}\n`);
+}
+
+/** Prints to standard error, if there is anything to say. */
+export function printNotes(block: Block): void {
+  if (linesOf(block).length > 0) printLines(block, process.stderr);
 }
 
 /** Prints an answer as JSON, or as the lines that `render` makes of it. */
-export function print<T>({ output }: OutputFlags, answer: T, render: (answer: T) => Lines): void {
+export function print<T>({ output }: OutputFlags, answer: T, render: (answer: T) => Block): void {
   printLines(output === 'json' ? stringifyJson(answer, 2).split('\n') : render(answer));
 }
 
@@ -41,8 +52,9 @@ export function listing(header: Lines, rows: readonly Lines[], empty: Lines = []
 }
 
 /** Joins blocks of lines with an empty line between them, leaving out the empty blocks. */
-export function paragraphs(...blocks: Lines[]): string[] {
+export function paragraphs(...blocks: Block[]): string[] {
   return blocks
+    .map(linesOf)
     .filter((block) => block.length > 0)
     .flatMap((block, index) => (index === 0 ? block : ['', ...block]));
 }
@@ -53,4 +65,9 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 export function toSeconds(at: string): string {
   return at.replace(/\.\d+Z$/, 'Z');
+}
+
+/** The first few lines, and then one that counts the rest. */
+export function firstOf(lines: Lines, max: number, describeRest: (count: number) => string): Lines {
+  return lines.length > max ? [...lines.slice(0, max), describeRest(lines.length - max)] : lines;
 }

@@ -2,56 +2,48 @@ import { elapsedMs, formatDuration } from '@sexton/model';
 import type { DeletionItem } from '@sexton/queries';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { describeRef } from './describe.ts';
-import { counted, type Lines, paragraphs, table, toSeconds } from './output.ts';
+import { type Block, counted, type Lines, paragraphs, section, toSeconds } from './output.ts';
 import { renderCaveats } from './render-queries.ts';
 
 export function renderBacktest(
   { from, to, rules, items, held, pending, spared, gaps, unseen }: BacktestReport,
   limit: number,
 ): Lines {
-  const firstOf = <Item>(
+  const list = <Item>(
     title: string,
     all: readonly Item[],
     cellsOf: (item: Item) => Lines,
     header: Lines[] = [],
-  ): Lines =>
-    all.length === 0
-      ? []
-      : [
-          title,
-          ...table([...header, ...all.slice(0, limit).map(cellsOf)], '  '),
-          ...(all.length > limit ? [`  And ${all.length - limit} more. Raise --limit, or use -o json.`] : []),
-        ];
+  ): Block =>
+    all.length > 0 && [
+      section(title, [...header, ...all.slice(0, limit).map(cellsOf)]),
+      all.length > limit && `  And ${all.length - limit} more. Raise --limit, or use -o json.`,
+    ];
   const cells = (item: DeletionItem): string[] => [
     toSeconds(item.at),
     describeRef(item),
     item.reason,
     ...(rules.length > 1 ? [item.rule ?? ''] : []),
   ];
-  const [alive, changing] = [
-    items.filter(({ actual }) => actual.state === 'alive'),
-    items.filter(({ changesAfter }) => changesAfter.count > 0),
-  ];
+  const alive = items.filter(({ actual }) => actual.state === 'alive');
+  const changing = items.filter(({ changesAfter }) => changesAfter.count > 0);
   return paragraphs(
     [
       `From ${toSeconds(from)} to ${toSeconds(to)}, ${rules.length > 1 ? `the ${rules.length} rules` : `the rule ${rules[0]}`} would have deleted ${counted(items.length, 'object')}.`,
-      ...(items.length > 0
-        ? [
-            `Of those, ${alive.length} still ${alive.length === 1 ? 'exists' : 'exist'}, and ${changing.length} changed afterwards.`,
-          ]
-        : []),
+      items.length > 0 &&
+        `Of those, ${alive.length} still ${alive.length === 1 ? 'exists' : 'exist'}, and ${changing.length} changed afterwards.`,
     ],
     // Objects that changed afterwards were probably in use, so they are listed first.
-    firstOf(
+    list(
       'Would have been deleted:',
       [...new Set([...changing, ...items])],
       (item) => [...cells(item), describeActual(item)],
       [['TIME', 'OBJECT', 'REASON', ...(rules.length > 1 ? ['RULE'] : []), 'IN FACT']],
     ),
-    firstOf('Would have been held:', held, cells),
-    firstOf('Would be about to go:', pending, cells),
-    firstOf('Were deleted, and would not have been:', spared, cells),
-    firstOf('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
+    list('Would have been held:', held, cells),
+    list('Would be about to go:', pending, cells),
+    list('Were deleted, and would not have been:', spared, cells),
+    list('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
       toSeconds(gap.from),
       formatDuration(elapsedMs(gap.from, gap.to)),
       gap.message,

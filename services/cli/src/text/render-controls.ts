@@ -1,7 +1,7 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
-import { describeObject, describePause, joinKind } from '@sexton/model';
+import { describeObject, describePause, groupBy, joinKind } from '@sexton/model';
 import { describeRadius, describeRef } from './describe.ts';
-import { counted, type Lines, listing, paragraphs, section } from './output.ts';
+import { type Block, counted, firstOf, type Lines, listing, paragraphs, section } from './output.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
 
@@ -18,40 +18,35 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
   ]);
   const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
   // Only the first few refusals of each reason are shown, so that they do not hide the items to approve.
-  const refusals = [...new Set(refused.map(({ reason }) => reason))].flatMap((reason) => {
-    const alike = refused.filter((each) => each.reason === reason);
-    const lines = alike
-      .slice(0, MAX_REFUSALS_OF_A_REASON)
-      .map((each) => `  ${describeRef(each)}: ${each.detail}`);
-    return alike.length > lines.length
-      ? [...lines, `  and ${alike.length - lines.length} more for the reason ${reason}`]
-      : lines;
-  });
+  const refusals = [...groupBy(refused, ({ reason }) => reason)].flatMap(([reason, alike]) =>
+    firstOf(
+      alike.map((each) => `  ${describeRef(each)}: ${each.detail}`),
+      MAX_REFUSALS_OF_A_REASON,
+      (rest) => `  and ${rest} more for the reason ${reason}`,
+    ),
+  );
   return paragraphs(
-    refusals.length > 0 ? ['No approval releases these:', ...refusals] : [],
+    refusals.length > 0 && ['No approval releases these:', ...refusals],
     listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], rows),
     [
       items.length > 0
         ? `Approving lets Sexton delete ${counted(items.length, 'object')}${taken > 0 ? `, and with that ${taken} more` : ''}.`
         : 'Nothing is waiting for this approval.',
       ...resets.map((rule) => `Approving starts the budget of ${rule} afresh.`),
-      ...(truncated ? ['More are held than one approval covers. Run this again for the rest.'] : []),
-      ...(paused && items.length > 0 ? ['Sexton is paused, and deletes nothing until "sexton resume".'] : []),
+      truncated && 'More are held than one approval covers. Run this again for the rest.',
+      paused && items.length > 0 && 'Sexton is paused, and deletes nothing until "sexton resume".',
     ],
   );
 }
 
-export function renderApproval({ position, approved, skipped, resets }: Approval, wanted: Proposal): Lines {
+export function renderApproval({ position, approved, skipped, resets }: Approval, wanted: Proposal): Block {
   const stillTripped = wanted.resets.filter((rule) => !resets.includes(rule));
   return [
     position === null
       ? 'Nothing was approved.'
       : `Approved ${counted(approved.length, 'object')}, in record #${position}.`,
-    ...(skipped.length > 0
-      ? [
-          `${counted(skipped.length, 'object has', 'objects have')} changed since being shown, and so ${skipped.length === 1 ? 'is' : 'are'} left out. Run this again.`,
-        ]
-      : []),
+    skipped.length > 0 &&
+      `${counted(skipped.length, 'object has', 'objects have')} changed since being shown, and so ${skipped.length === 1 ? 'is' : 'are'} left out. Run this again.`,
     ...stillTripped.map(
       (rule) => `The rule ${rule} is still working out what to hold, and stays tripped. Run this again.`,
     ),
@@ -73,8 +68,6 @@ export function renderPause({ paused, changed, pause, openAttempts, hasHiddenAtt
       'Requests for these objects were under way, have no outcome yet, and may still land:',
       openAttempts.map((each) => [describeObject(each), each.uid, each.process]),
     ),
-    hasHiddenAttempts
-      ? ['Requests for objects that you may not get were under way, and may still land.']
-      : [],
+    hasHiddenAttempts && 'Requests for objects that you may not get were under way, and may still land.',
   );
 }

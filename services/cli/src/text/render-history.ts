@@ -18,17 +18,12 @@ export function renderHistory(history: History): Lines {
         .filter(Boolean)
         .join('  '),
       ...(diff ?? ['Sexton did not see it go, and has no last version.']).map((line) => `  ${line}`),
-      ...(diffTruncated
-        ? [
-            `This diff is too large, and is cut. For the whole version, add --cursor ${position + 1} --limit 1 -o json, and read "yaml".`,
-          ]
-        : []),
+      diffTruncated &&
+        `This diff is too large, and is cut. For the whole version, add --cursor ${position + 1} --limit 1 -o json, and read "yaml".`,
     ]);
   return paragraphs(
     [`${describeRef(history)}, uid ${history.uid}`],
-    history.next === null
-      ? []
-      : [`There are earlier versions. Add --cursor ${history.next}, or raise --limit.`],
+    history.next !== null && `There are earlier versions. Add --cursor ${history.next}, or raise --limit.`,
     ...versions,
     renderOtherLives(history.otherLives),
     renderCaveats(history.unseen),
@@ -70,7 +65,7 @@ export function renderTree({ position, at, root, nodes, edges, truncated, unseen
   return paragraphs(
     [`At record #${position}, ${at}:`],
     table(rows),
-    truncated ? [`These are the first ${nodes.length}. Ask about an object further down for the rest.`] : [],
+    truncated && `These are the first ${nodes.length}. Ask about an object further down for the rest.`,
     renderCaveats(unseen),
   );
 }

@@ -1,4 +1,4 @@
-import { joinKind } from '@sexton/model';
+import { compact, joinKind } from '@sexton/model';
 import type {
   Cause,
   Caveats,
@@ -84,33 +84,29 @@ export function renderNext(next: string | null): Lines {
 }
 
 export function renderWhy(why: Why): Lines {
-  const { state, reason, uid, rule, ruleVersion, causes, actor, evidence, otherLives } = why;
+  const { state, reason, uid, rule, ruleVersion, causes, actor, generatedBy, evidence, otherLives } = why;
   // If the chain of causes ends at a rule, no user deleted the object.
   const isOthers = (state === 'observed' || state === 'already-absent') && !causes.at(-1)?.rule;
-  const facts = [
+  const facts = compact([
     ['State', `${state} (${why.holds.join(', ') || reason})`],
     ['Uid', uid],
-    ...(rule ? [['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule]] : []),
+    rule && ['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule],
     ...causes.map((cause, index) => [
       index === 0 ? 'Cause' : '',
       `${index === 0 ? '' : 'after '}${describeCause(cause)}`,
     ]),
-    ...(why.causesTruncated ? [['', 'after more, which are left out']] : []),
+    why.causesTruncated && ['', 'after more, which are left out'],
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
       `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
     ]),
-    ...(why.generatedBy
-      ? [
-          [
-            'Made for',
-            `${describeRef(why.generatedBy.trigger)}, by generate[${why.generatedBy.template}] of ${why.generatedBy.rule}`,
-          ],
-        ]
-      : []),
-    ...(why.blastRadius?.count ? [['With it', describeRadius(why.blastRadius)]] : []),
-    ...(actor || (isOthers && !why.causesTruncated) ? [['Actor', describeActor(why)]] : []),
-  ];
+    generatedBy && [
+      'Made for',
+      `${describeRef(generatedBy.trigger)}, by generate[${generatedBy.template}] of ${generatedBy.rule}`,
+    ],
+    Boolean(why.blastRadius?.count) && ['With it', describeRadius(why.blastRadius)],
+    (actor || (isOthers && !why.causesTruncated)) && ['Actor', describeActor(why)],
+  ]);
   const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
   // If all the evidence is from one day, the date is printed once and each row shows only the time.
   const days = new Set(evidence.map(({ at }) => at.slice(0, 10)));
@@ -148,9 +144,8 @@ export function renderReplay(report: ReplayReport): Lines {
   const shown = mismatches.slice(0, MAX_MISMATCHES_SHOWN);
   return paragraphs(
     [
-      ...(report.prunedUpTo
-        ? [`Started from the snapshot at #${report.prunedUpTo}, up to which the log is pruned.`]
-        : []),
+      Boolean(report.prunedUpTo) &&
+        `Started from the snapshot at #${report.prunedUpTo}, up to which the log is pruned.`,
       `Replayed ${counted(records, 'record')}, with ${counted(decisions, 'decision')} and ${counted(attempts, 'attempt')}.`,
       mismatchCount === 0
         ? 'Every one follows from the evidence, and no decision is missing.'
@@ -163,9 +158,8 @@ export function renderReplay(report: ReplayReport): Lines {
       shown.map((each) => [`#${each.position}`, each.type, each.message]),
       '  ',
     ),
-    mismatchCount > shown.length
-      ? [`These are the first ${shown.length}. Use -o json, or --from, to see more.`]
-      : [],
+    mismatchCount > shown.length &&
+      `These are the first ${shown.length}. Use -o json, or --from, to see more.`,
   );
 }
 

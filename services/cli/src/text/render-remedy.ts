@@ -1,6 +1,6 @@
 import type { Remedy } from '@sexton/controllers';
-import { describeObject, type ObjectName, type Plan } from '@sexton/model';
-import { counted, type Lines } from './output.ts';
+import { describeObject, groupBy, type ObjectName, type Plan } from '@sexton/model';
+import { counted, firstOf, type Lines, linesOf } from './output.ts';
 
 const MAX_NAMED = 10;
 
@@ -9,36 +9,30 @@ export function renderRemedy(
   { marked, unprotect, protectedByFlag, installations }: Remedy,
   { steps, leftWithFinalizers }: Plan,
 ): Lines {
-  const named = (objects: readonly ObjectName[]): Lines => [
-    ...objects.slice(0, MAX_NAMED).map((each) => `      ${describeObject(each)}`),
-    ...(objects.length > MAX_NAMED ? [`      and ${objects.length - MAX_NAMED} more`] : []),
-  ];
+  const named = (objects: readonly ObjectName[]): Lines =>
+    firstOf(objects.map(describeObject), MAX_NAMED, (rest) => `and ${rest} more`).map(
+      (line) => `      ${line}`,
+    );
   const flags = (flag: string, values: readonly string[]): string =>
     values.map((value) => `${flag} ${quoted(value)}`).join(' ');
   const waiting = leftWithFinalizers.filter(({ isStranded }) => !isStranded);
-  const lines = [
-    ...[...new Set(marked.map(({ keptBy }) => keptBy))].flatMap((mark) => [
+  const lines = linesOf([
+    [...groupBy(marked, ({ keptBy }) => keptBy)].map(([mark, objects]) => [
       `  - Take the mark ${mark} off:`,
-      ...named(marked.filter(({ keptBy }) => keptBy === mark)),
+      named(objects),
     ]),
-    ...(protectedByFlag.length > 0
-      ? ['  - Drop the --protect, here or on "sexton run", that covers:', ...named(protectedByFlag)]
-      : []),
-    ...(unprotect.length > 0 ? [`  - Add ${flags('--unprotect', unprotect)}`] : []),
-    ...(installations.length > 0
-      ? [
-          `  - If you mean to delete from ${installations.length > 1 ? 'those installations' : 'that installation'} too, add ${flags('--installation', installations)}`,
-        ]
-      : []),
-    ...(waiting.length > 0
-      ? [
-          `  - Delete ${waiting.length > 1 ? `the ${counted(waiting.length, 'object')}` : 'the object'} with finalizers first. Or add --strand-finalizers, and remove the finalizers by hand when the time comes.`,
-        ]
-      : []),
-    ...(steps.some(({ action }) => action === 'replaced')
-      ? ['  - Let this teardown finish. A new one also deletes what was created since it began.']
-      : []),
-  ];
+    protectedByFlag.length > 0 && [
+      '  - Drop the --protect, here or on "sexton run", that covers:',
+      ...named(protectedByFlag),
+    ],
+    unprotect.length > 0 && `  - Add ${flags('--unprotect', unprotect)}`,
+    installations.length > 0 &&
+      `  - If you mean to delete from ${installations.length > 1 ? 'those installations' : 'that installation'} too, add ${flags('--installation', installations)}`,
+    waiting.length > 0 &&
+      `  - Delete ${waiting.length > 1 ? `the ${counted(waiting.length, 'object')}` : 'the object'} with finalizers first. Or add --strand-finalizers, and remove the finalizers by hand when the time comes.`,
+    steps.some(({ action }) => action === 'replaced') &&
+      '  - Let this teardown finish. A new one also deletes what was created since it began.',
+  ]);
   return lines.length > 0 ? ['To remove the rest, do the following and run it again:', ...lines] : [];
 }
 

@@ -1,23 +1,21 @@
 import type { RestoreItem } from '@sexton/queries';
 import type { RestoreOutcome } from '@sexton/restore';
 import { describeRef } from './describe.ts';
-import { counted, type Lines, paragraphs, table } from './output.ts';
+import { counted, firstOf, type Lines, paragraphs, table } from './output.ts';
 
 const MAX_REMADE_NAMED = 5;
 
 export function renderWarnings(items: readonly RestoreItem[]): Lines {
   const remade = items.filter(({ state }) => state === 'remade');
-  const rest = remade.length - MAX_REMADE_NAMED;
   return [
-    ...items.flatMap((item) =>
-      item.state === 'remade'
-        ? []
-        : item.warnings.map(({ message }) => `Warning: ${describeRef(item)}: ${message}`),
+    ...items
+      .filter(({ state }) => state !== 'remade')
+      .flatMap((item) => item.warnings.map(({ message }) => `Warning: ${describeRef(item)}: ${message}`)),
+    ...firstOf(
+      remade.map((item) => `Left out: ${describeRef(item)}: ${item.warnings[0]?.message}`),
+      MAX_REMADE_NAMED,
+      (rest) => `Left out: ${counted(rest, 'more object')} that will be made again.`,
     ),
-    ...remade
-      .slice(0, MAX_REMADE_NAMED)
-      .map((item) => `Left out: ${describeRef(item)}: ${item.warnings[0]?.message}`),
-    ...(rest > 0 ? [`Left out: ${counted(rest, 'more object')} that will be made again.`] : []),
   ];
 }
 

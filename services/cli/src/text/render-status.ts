@@ -1,4 +1,4 @@
-import { describeObject, formatDuration, joinKind } from '@sexton/model';
+import { compact, describeObject, formatDuration, joinKind } from '@sexton/model';
 import { fromRef, type Status } from '@sexton/queries';
 import { counted, type Lines, listing, paragraphs, table } from './output.ts';
 import { renderManifests } from './render-manifests.ts';
@@ -42,7 +42,7 @@ export function renderStatus(status: Status): Lines {
     listing(['RULE', 'MODE', 'BUDGET', 'VERSION', 'SOURCE', 'KINDS'], ruleRows),
     listing(['WAITING TRIGGER', 'SINCE', 'CAUSE'], waitingRows),
     listing(['KIND', 'STATE', 'AGE', 'REASON'], kindRows),
-    rbac.length > 0 ? ['# This grants what Sexton lacks:', ...renderManifests(rbac)] : [],
+    rbac.length > 0 && ['# This grants what Sexton lacks:', ...renderManifests(rbac)],
   );
 }
 
@@ -57,11 +57,12 @@ function overview(status: Status): Lines[] {
   const ended = outcomes
     .filter(({ outcome }) => outcome !== 'conflict' && outcome !== 'failed')
     .map(({ outcome, count }) => ({ state: outcome, count }));
-  return [
+  const isRestricted = status.notices.some(({ code }) => code === 'restricted');
+  return compact([
     ['Cluster', cluster ? cluster.server + limits + epoch : 'none yet'],
-    ...(cluster?.ignored.length ? [['Ignored', cluster.ignored.join(', ')]] : []),
+    cluster && cluster.ignored.length > 0 && ['Ignored', cluster.ignored.join(', ')],
     ['Log', `head ${position}:${headHash}`],
-    ...(pruned ? [['Pruned', `up to ${pruned.at} (record ${pruned.position})`]] : []),
+    pruned && ['Pruned', `up to ${pruned.at} (record ${pruned.position})`],
     ...leaders.map(({ role, state, process }) => [
       role === 'watcher' ? 'Watcher' : 'Planner',
       `${state}, ${process}`,
@@ -77,18 +78,12 @@ function overview(status: Status): Lines[] {
         : `${work.waiting} waiting, the oldest for ${age(work.oldestAgeSeconds)}`,
     ],
     ['Deletions', totals([...open, ...ended]) || 'none'],
-    ...(generation.downstreams.length > 0 ? [['Generated', totals(generation.downstreams)]] : []),
-    ...(rules.length + generation.waitingCount === 0
-      ? [
-          [
-            'Rules',
-            status.notices.some(({ code }) => code === 'restricted')
-              ? 'none that you may get'
-              : 'none, so nothing is written to the cluster',
-          ],
-        ]
-      : []),
-  ];
+    generation.downstreams.length > 0 && ['Generated', totals(generation.downstreams)],
+    rules.length + generation.waitingCount === 0 && [
+      'Rules',
+      isRestricted ? 'none that you may get' : 'none, so nothing is written to the cluster',
+    ],
+  ]);
 }
 
 function totals(counts: readonly { state: string; count: number }[]): string {

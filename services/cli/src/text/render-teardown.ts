@@ -1,5 +1,12 @@
 import { remedyFor, STAGES, stageOf } from '@sexton/controllers';
-import { DEAD_WEBHOOK, describeObject, NAMED_ONLY, type TeardownResult } from '@sexton/model';
+import {
+  DEAD_WEBHOOK,
+  describeObject,
+  groupBy,
+  NAMED_ONLY,
+  type Plan,
+  type TeardownResult,
+} from '@sexton/model';
 import type { Ending, Preparation } from '@sexton/teardown';
 import { describeRadius } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';
@@ -25,10 +32,8 @@ export function renderPlan(
   { plan: { steps, extras, dependents, leftWithFinalizers }, planInput, resumes }: Preparation,
   where: string,
 ): Lines {
-  const doomed = steps.filter(({ action }) => action === 'delete');
-  const waves = [...new Set(doomed.map(({ wave }) => wave))].map((wave) =>
-    doomed.filter((step) => step.wave === wave),
-  );
+  const stepsTo = (wanted: string): Plan['steps'] => steps.filter(({ action }) => action === wanted);
+  const waves = [...groupBy(stepsTo('delete'), ({ wave }) => wave).values()];
 
   const kept = steps
     .filter(({ action }) => action === 'keep' || action === 'replaced')
@@ -45,12 +50,10 @@ export function renderPlan(
   return paragraphs(
     [
       `Teardown in ${where}.`,
-      ...(resumes
-        ? [`It carries on #${resumes.position}, which ${resumes.by.username} began at ${resumes.at}.`]
-        : []),
+      resumes && `It carries on #${resumes.position}, which ${resumes.by.username} began at ${resumes.at}.`,
     ],
     waves.flatMap((wave, index) => {
-      const stage = wave[0]?.stage ?? 0;
+      const [{ stage }] = wave;
       const title =
         waves[index - 1]?.[0]?.stage === stage
           ? 'And when those are gone:'
@@ -64,23 +67,19 @@ export function renderPlan(
         ]),
       );
     }),
-    dependents.length > 0
-      ? [
-          `Their dependents go with them: ${describeRadius({ kinds })}.`,
-          ...dependents
-            .filter(({ kind }) => NAMED_ONLY.includes(kind))
-            .map((each) => `  ${describeObject(each)}`),
-        ]
-      : [],
+    dependents.length > 0 && [
+      `Their dependents go with them: ${describeRadius({ kinds })}.`,
+      ...dependents
+        .filter(({ kind }) => NAMED_ONLY.includes(kind))
+        .map((each) => `  ${describeObject(each)}`),
+    ],
     section(
       'Left by an earlier run, and waited for if they still exist:',
       awaited.map((each) => [describeObject(each)]),
     ),
     section(
       'Already absent:',
-      steps
-        .filter(({ action }) => action === 'absent')
-        .map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
+      stepsTo('absent').map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
     ),
     section('Kept:', kept),
     section('These stay, and have finalizers that a kept workload removes:', withFinalizers(false)),
@@ -89,16 +88,15 @@ export function renderPlan(
       'Extras, which are not in the input and would be deleted too:',
       extras.map((extra) => [describeObject(extra), `with ${extra.container}`]),
     ),
-    skipLists.length > 0
-      ? [
-          `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras, keep marks and finalizers among those go unseen.`,
-        ]
-      : [],
+    skipLists.length > 0 &&
+      `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras, keep marks and finalizers among those go unseen.`,
     section(
       'Failed:',
-      steps
-        .filter(({ action }) => action === 'fail')
-        .map((step) => [step.source ?? '', describeObject(step), `${step.reason}: ${step.detail}`]),
+      stepsTo('fail').map((step) => [
+        step.source ?? '',
+        describeObject(step),
+        `${step.reason}: ${step.detail}`,
+      ]),
     ),
   );
 }
@@ -110,8 +108,9 @@ export function renderEndings(
   position: number,
   { planInput, plan }: Preparation,
 ): Lines {
-  const counts = new Map<string, number>();
-  for (const { outcome } of endings) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  const counts = [...groupBy(endings, ({ outcome }) => outcome)].map(
+    ([outcome, alike]) => `${alike.length} ${outcome}`,
+  );
   const keptByPlan = new Set(plan.steps.flatMap(({ action, uid }) => (action === 'keep' ? uid : [])));
   const notable = endings.filter(
     ({ outcome, reason, uid }) =>
@@ -130,14 +129,12 @@ export function renderEndings(
       ]),
       '  ',
     ),
-    result === 'done' ? renderRemedy(remedyFor(planInput, plan), plan) : [],
+    result === 'done' && renderRemedy(remedyFor(planInput, plan), plan),
     [
-      ...(result === 'done' && stranded > 0
-        ? [
-            `${counted(stranded, 'object')} cannot be deleted now until someone removes the finalizers by hand.`,
-          ]
-        : []),
-      `${headline}: ${[...counts].map(([outcome, count]) => `${count} ${outcome}`).join(', ')}. It is record #${position}.`,
+      result === 'done' &&
+        stranded > 0 &&
+        `${counted(stranded, 'object')} cannot be deleted now until someone removes the finalizers by hand.`,
+      `${headline}: ${counts.join(', ')}. It is record #${position}.`,
     ],
   );
 }

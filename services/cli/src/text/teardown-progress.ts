@@ -2,7 +2,7 @@ import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
 import { STAGES } from '@sexton/controllers';
 import { describeObject } from '@sexton/model';
 import { describeWait, isAwaited, type Progress, type Tracked } from '@sexton/teardown';
-import { counted, type Lines } from './output.ts';
+import { counted, firstOf, type Lines } from './output.ts';
 import { printable } from './printable.ts';
 import { canRedraw } from './progress-line.ts';
 
@@ -75,11 +75,7 @@ function obstaclesOf(tracked: readonly Tracked[]): Lines {
   const stuck = tracked.filter(
     (each) => isAwaited(each) && (each.problem || (each.state === 'going' && each.finalizers.length > 0)),
   );
-  const lines = stuck
-    .slice(0, MAX_NAMED)
-    .map(
-      (each) =>
-        `  ${describeObject(each.object)}: ${each.state === 'going' ? describeWait(each) : each.problem?.detail}`,
-    );
-  return stuck.length > MAX_NAMED ? [...lines, `  and ${stuck.length - MAX_NAMED} more`] : lines;
+  const describe = (each: Tracked): string =>
+    `  ${describeObject(each.object)}: ${each.state === 'going' ? describeWait(each) : each.problem?.detail}`;
+  return firstOf(stuck.map(describe), MAX_NAMED, (rest) => `  and ${rest} more`);
 }

@@ -32,11 +32,8 @@ export async function runEngine(
   const tasks = new TaskGroup(signal);
   const { clock, random } = given.runtime;
   const rateLimiter = new RateLimiter(clock, qps);
-  const ports = {
-    ...given,
-    rateLimiter,
-    executor: executorOn({ store: given.store, rateLimiter, clock, random }),
-  };
+  const executor = executorOn({ store: given.store, rateLimiter, clock, random });
+  const ports = { ...given, rateLimiter, executor };
 
   // The log may still hold rules that were taken out of --rules while Sexton was down. Nothing in
   // this process acts until the watcher has replaced them.
