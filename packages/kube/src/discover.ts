@@ -1,5 +1,5 @@
 import type { Discovery } from '@sexton/engine';
-import { type Failure, joinKind, type KindInfo } from '@sexton/model';
+import { type Failure, joinKind, type KindInfo, sortedBy } from '@sexton/model';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { isSuccess, toFailure } from './reply.ts';
@@ -11,34 +11,24 @@ const AGGREGATED = ['v2', 'v2beta1']
 
 const names = z.array(z.string()).nullish();
 
-const aggregated = z.object({
-  kind: z.literal('APIGroupDiscoveryList'),
-  items: z.array(
-    z.object({
-      metadata: z.object({ name: z.string().default('') }).prefault({}),
-      versions: z
-        .array(
-          z.object({
-            version: z.string(),
-            freshness: z.string().optional(),
-            resources: z
-              .array(
-                z.object({
-                  resource: z.string(),
-                  singularResource: z.string().optional(),
-                  responseKind: z.object({ kind: z.string() }).nullish(),
-                  scope: z.string(),
-                  verbs: names,
-                  shortNames: names,
-                }),
-              )
-              .nullish(),
-          }),
-        )
-        .default([]),
-    }),
-  ),
+const aggregatedResource = z.object({
+  resource: z.string(),
+  singularResource: z.string().optional(),
+  responseKind: z.object({ kind: z.string() }).nullish(),
+  scope: z.string(),
+  verbs: names,
+  shortNames: names,
 });
+const aggregatedVersion = z.object({
+  version: z.string(),
+  freshness: z.string().optional(),
+  resources: z.array(aggregatedResource).nullish(),
+});
+const aggregatedGroup = z.object({
+  metadata: z.object({ name: z.string().default('') }).prefault({}),
+  versions: z.array(aggregatedVersion).default([]),
+});
+const aggregated = z.object({ kind: z.literal('APIGroupDiscoveryList'), items: z.array(aggregatedGroup) });
 
 const version = z.object({ version: z.string() });
 const root = z.union([
@@ -52,22 +42,16 @@ const root = z.union([
   }),
 ]);
 
-const resourceList = z.object({
-  resources: z
-    .array(
-      z.object({
-        name: z.string(),
-        singularName: z.string().optional(),
-        kind: z.string(),
-        namespaced: z.boolean(),
-        verbs: names,
-        shortNames: names,
-      }),
-    )
-    .nullable(),
+const listedResource = z.object({
+  name: z.string(),
+  singularName: z.string().optional(),
+  kind: z.string(),
+  namespaced: z.boolean(),
+  verbs: names,
+  shortNames: names,
 });
+const resourceList = z.object({ resources: z.array(listedResource).nullable() });
 
-type Resource = NonNullable<z.infer<typeof resourceList>['resources']>[number];
 type GroupVersion = { readonly group: string } & (
   | { readonly kinds: KindInfo[] }
   | { readonly message: string }
@@ -83,7 +67,7 @@ export async function discover(transport: Transport, signal: AbortSignal): Promi
   const requests = pLimit(8);
   const fetch: Fetch = (path, schema, accept) =>
     requests(async () => {
-      const reply = await transport.send({ method: 'GET', path, accept, silenceMs: 15_000, signal });
+      const reply = await transport.send({ path, accept, silenceMs: 15_000, signal });
       if (reply.type === 'failed') return reply;
       const parsed = schema.safeParse(reply.json);
       return isSuccess(reply) && parsed.success ? { type: 'ok', data: parsed.data } : toFailure(reply);
@@ -104,7 +88,7 @@ export async function discover(transport: Transport, signal: AbortSignal): Promi
       for (const info of each.kinds)
         if (!kinds.get(info.kind)?.verbs.includes('watch')) kinds.set(info.kind, info);
   }
-  const inOrder = [...failures.values()].sort((a, b) => (a.group < b.group ? -1 : 1));
+  const inOrder = sortedBy(failures.values(), ({ group }) => group);
   return { type: 'discovered', kinds: [...kinds.values()], failures: inOrder };
 }
 
@@ -126,16 +110,15 @@ function fromAggregated({ items }: z.infer<typeof aggregated>): GroupVersion[] {
       if (freshness === 'Stale')
         return { group, message: `The server behind ${group}/${version} does not answer.` };
       const kinds = (resources ?? []).flatMap(
-        ({ resource: name, singularResource: singularName, responseKind, scope, ...rest }) =>
-          responseKind?.kind
-            ? toInfo(group, version, {
-                name,
-                singularName,
-                kind: responseKind.kind,
-                namespaced: scope === 'Namespaced',
-                ...rest,
-              })
-            : [],
+        ({ resource: name, singularResource, responseKind, scope, ...rest }) => {
+          const resource = {
+            ...rest,
+            name,
+            singularName: singularResource,
+            namespaced: scope === 'Namespaced',
+          };
+          return responseKind?.kind ? toInfo(group, version, { ...resource, kind: responseKind.kind }) : [];
+        },
       );
       return { group, kinds };
     }),
@@ -149,7 +132,7 @@ async function fetchOne(group: string, version: string, fetch: Fetch): Promise<G
   return { group, kinds: resources.map((resource) => toInfo(group, version, resource)) };
 }
 
-function toInfo(group: string, version: string, resource: Resource): KindInfo {
+function toInfo(group: string, version: string, resource: z.infer<typeof listedResource>): KindInfo {
   const { name, singularName, kind, namespaced, verbs, shortNames } = resource;
   // A CRD's singular name can differ from its kind in lower case. It then counts as another short name.
   const otherSingular = singularName && singularName !== kind.toLowerCase() ? [singularName] : [];

@@ -6,7 +6,7 @@ import { failure, isSuccess, readReply, saysNotFound, toFailure } from './reply.
 import type { Transport } from './transport.ts';
 import { toWatch } from './watch-stream.ts';
 
-const SILENCE_MS = { read: 10_000, list: 60_000 };
+const LIST_SILENCE_MS = 60_000;
 
 const METADATA_ONLY = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
 
@@ -17,12 +17,7 @@ export function httpCluster(transport: Transport, server: string, authority: str
     discover: (signal) => discover(transport, signal),
 
     async time(signal) {
-      const opened = await transport.open({
-        method: 'GET',
-        path: '/version',
-        silenceMs: SILENCE_MS.read,
-        signal,
-      });
+      const opened = await transport.open({ path: '/version', signal });
       if (opened.type === 'failed') return opened;
       // Even a refusal has the date.
       const atMs = Date.parse(opened.response.resume().headers.date ?? '');
@@ -37,14 +32,10 @@ export function httpCluster(transport: Transport, server: string, authority: str
         limit: String(limit),
         ...(continueToken && { continue: continueToken }),
       });
-      const silenceMs = limit === 1 ? SILENCE_MS.read : SILENCE_MS.list;
-      const reply = await transport.send({
-        method: 'GET',
-        path: `${collectionPath(info, namespace)}?${query}`,
-        ...(metadataOnly && { accept: METADATA_ONLY }),
-        silenceMs,
-        signal,
-      });
+      const path = `${collectionPath(info, namespace)}?${query}`;
+      const silenceMs = limit === 1 ? undefined : LIST_SILENCE_MS;
+      const accept = metadataOnly ? METADATA_ONLY : undefined;
+      const reply = await transport.send({ path, accept, silenceMs, signal });
       if (reply.type === 'failed') return reply;
       if (reply.status === 410) return { type: 'expired' };
       const items = dig(reply.json, 'items');
@@ -56,12 +47,8 @@ export function httpCluster(transport: Transport, server: string, authority: str
       if (!isSuccess(reply) || !isList || !Array.isArray(objects) || !objects.every(isJsonObject)) {
         return toFailure(reply);
       }
-      return {
-        type: 'page',
-        objects,
-        resourceVersion,
-        continueToken: digText(reply.json, 'metadata', 'continue') || undefined,
-      };
+      const next = digText(reply.json, 'metadata', 'continue') || undefined;
+      return { type: 'page', objects, resourceVersion, continueToken: next };
     },
 
     async watch(info, { namespace, resourceVersion, timeoutMs }, signal) {
@@ -73,7 +60,7 @@ export function httpCluster(transport: Transport, server: string, authority: str
         timeoutSeconds: String(seconds),
       });
       const path = `${collectionPath(info, namespace)}?${query}`;
-      const opened = await transport.open({ method: 'GET', path, silenceMs: SILENCE_MS.read, signal });
+      const opened = await transport.open({ path, signal });
       if (opened.type === 'opened' && opened.response.statusCode === 200)
         return toWatch(opened.response, seconds * 1000);
       const reply = await readReply(opened);
@@ -82,12 +69,7 @@ export function httpCluster(transport: Transport, server: string, authority: str
     },
 
     async get(info, object, signal) {
-      const reply = await transport.send({
-        method: 'GET',
-        path: objectPath(info, object),
-        silenceMs: SILENCE_MS.read,
-        signal,
-      });
+      const reply = await transport.send({ path: objectPath(info, object), signal });
       if (reply.type === 'failed') return reply;
       if (saysNotFound(reply, info, object)) return { type: 'absent' };
       const { json } = reply;

@@ -5,8 +5,6 @@ import type { KubeContext } from './kubeconfig.ts';
 import { isSuccess, toFailure } from './reply.ts';
 import { Transport } from './transport.ts';
 
-const SILENCE_MS = 10_000;
-
 /** A token for this audience is valid for Sexton, and not for the API server. */
 const AUDIENCE = 'sexton';
 
@@ -19,7 +17,7 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
   ): Promise<{ type: 'reviewed'; status: Json } | Failure> => {
     const body = { apiVersion: `${group}/v1`, kind, spec };
     const path = `/apis/${group}/v1/${kind.toLowerCase()}s`;
-    const reply = await transport.send({ method: 'POST', path, body, silenceMs: SILENCE_MS });
+    const reply = await transport.send({ method: 'POST', path, body });
     if (reply.type === 'failed') return reply;
     return isSuccess(reply) && digText(reply.json, 'kind') === kind
       ? { type: 'reviewed', status: dig(reply.json, 'status') ?? null }
@@ -54,8 +52,7 @@ export function connectReviewer(context: KubeContext, userAgent: string): Review
     },
 
     async namespace(name) {
-      const path = `/api/v1/namespaces/${encodeURIComponent(name)}`;
-      const reply = await transport.send({ method: 'GET', path, silenceMs: SILENCE_MS });
+      const reply = await transport.send({ path: `/api/v1/namespaces/${encodeURIComponent(name)}` });
       if (reply.type === 'failed') return reply;
       if (reply.status === 404) return { type: 'absent' };
       const uid = digText(reply.json, 'metadata', 'uid');

@@ -1,5 +1,13 @@
 import type { ClusterWriter, WriteReply } from '@sexton/engine';
-import { dig, digText, hasStandIn, isJsonObject, type ObjectName, WRITE_TIMEOUT_MS } from '@sexton/model';
+import {
+  dig,
+  digText,
+  type Failure,
+  hasStandIn,
+  isJsonObject,
+  type ObjectName,
+  WRITE_TIMEOUT_MS,
+} from '@sexton/model';
 import { collectionPath, objectPath } from './paths.ts';
 import {
   failure,
@@ -10,9 +18,9 @@ import {
   saysNotFound,
   toFailure,
 } from './reply.ts';
-import type { Transport } from './transport.ts';
+import type { Request, Transport } from './transport.ts';
 
-const SILENCE_MS = { status: 10_000, write: 30_000 };
+const WRITE_SILENCE_MS = 30_000;
 
 /** Without `Strict`, the server would drop a template's misspelt field and say nothing. */
 const WRITE_OPTIONS = `fieldManager=sexton&fieldValidation=Strict&timeout=${WRITE_TIMEOUT_MS}ms`;
@@ -23,6 +31,8 @@ const UNCONDITIONAL = failure(
 );
 
 export function httpWriter(transport: Transport): ClusterWriter {
+  const write = (request: Request): Promise<Reply | Failure> =>
+    transport.send({ ...request, silenceMs: WRITE_SILENCE_MS });
   return {
     async patchStatus(info, target, status, signal) {
       const { uid, resourceVersion } = target;
@@ -30,7 +40,6 @@ export function httpWriter(transport: Transport): ClusterWriter {
         method: 'PATCH',
         path: `${objectPath(info, target)}/status`,
         body: { metadata: { uid, resourceVersion }, status },
-        silenceMs: SILENCE_MS.status,
         signal,
       });
       if (reply.type === 'failed') return reply;
@@ -41,13 +50,7 @@ export function httpWriter(transport: Transport): ClusterWriter {
 
     async create(info, name, manifest, sendWithinMs) {
       const path = `${collectionPath(info, name.namespace)}?${WRITE_OPTIONS}`;
-      const reply = await transport.send({
-        method: 'POST',
-        path,
-        body: manifest,
-        sendWithinMs,
-        silenceMs: SILENCE_MS.write,
-      });
+      const reply = await write({ method: 'POST', path, body: manifest, sendWithinMs });
       if (reply.type === 'failed') return reply;
       return digText(reply.json, 'reason') === 'AlreadyExists' && reply.status === 409
         ? { type: 'conflict' }
@@ -62,13 +65,7 @@ export function httpWriter(transport: Transport): ClusterWriter {
       ];
       const path = `${objectPath(info, target)}?${WRITE_OPTIONS}`;
       const body = [...preconditions, ...operations];
-      const reply = await transport.send({
-        method: 'PATCH',
-        path,
-        body,
-        sendWithinMs,
-        silenceMs: SILENCE_MS.write,
-      });
+      const reply = await write({ method: 'PATCH', path, body, sendWithinMs });
       if (reply.type === 'failed') return reply;
       if (saysNotFound(reply, info, target)) return { type: 'absent' };
       // The patch is applied before the version is compared, so on a changed object it may not apply at all.
@@ -91,13 +88,7 @@ export function httpWriter(transport: Transport): ClusterWriter {
         preconditions: { uid, resourceVersion },
         propagationPolicy,
       };
-      const reply = await transport.send({
-        method: 'DELETE',
-        path: objectPath(info, target),
-        body,
-        sendWithinMs,
-        silenceMs: SILENCE_MS.write,
-      });
+      const reply = await write({ method: 'DELETE', path: objectPath(info, target), body, sendWithinMs });
       if (reply.type === 'failed') return reply;
       const { json } = reply;
       if (saysNotFound(reply, info, target)) return { type: 'absent' };

@@ -35,16 +35,10 @@ const user = z.looseObject({
     })
     .nullish(),
 });
+const context = z.looseObject({ cluster: name, user: name.nullish(), namespace: name.nullish() });
 const kubeconfig = z.looseObject({
   'current-context': name.nullish(),
-  contexts: z
-    .array(
-      z.object({
-        name,
-        context: z.looseObject({ cluster: name, user: name.nullish(), namespace: name.nullish() }),
-      }),
-    )
-    .nullish(),
+  contexts: z.array(z.object({ name, context })).nullish(),
   clusters: z.array(z.object({ name, cluster })).nullish(),
   users: z.array(z.object({ name, user: user.nullish() })).nullish(),
 });
@@ -120,13 +114,7 @@ function findContext({ kubeconfig: named, context: wanted, env, homeDir }: Kubec
     : [join(homeDir, '.kube', 'config')];
   const paths = named ? [named] : candidates.filter((path) => existsSync(path));
   if (paths.length === 0) {
-    if (env.KUBERNETES_SERVICE_HOST && !env.KUBECONFIG && !wanted) {
-      return inClusterContext(
-        env.KUBERNETES_SERVICE_HOST,
-        env.KUBERNETES_SERVICE_PORT ?? '443',
-        podNamespace(env),
-      );
-    }
+    if (env.KUBERNETES_SERVICE_HOST && !env.KUBECONFIG && !wanted) return inClusterContext(env);
     throw new NoKubeconfig(
       'input',
       `There is no kubeconfig at ${candidates.join(' or ')}. Name one with --kubeconfig.`,
@@ -208,11 +196,12 @@ function readYaml(path: string): unknown {
   }
 }
 
-function inClusterContext(host: string, port: string, namespace: string | null): Found {
+function inClusterContext(env: KubeconfigSource['env']): Found {
+  const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port = '443' } = env;
   const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
     name: 'in-cluster',
-    namespace: namespace ?? 'default',
+    namespace: podNamespace(env) ?? 'default',
     cluster: { server, 'certificate-authority': join(SERVICE_ACCOUNT_DIR, 'ca.crt') },
     user: { tokenFile: join(SERVICE_ACCOUNT_DIR, 'token') },
   };

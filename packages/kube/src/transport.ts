@@ -6,7 +6,8 @@ import type { Credentials, RequestAuth } from './credentials.ts';
 import { failure, type Opened, type Reply, readReply } from './reply.ts';
 
 export interface Request {
-  readonly method: 'GET' | 'POST' | 'DELETE' | 'PATCH';
+  /** The default is GET. */
+  readonly method?: 'GET' | 'POST' | 'DELETE' | 'PATCH';
   /** With its query, and already encoded. */
   readonly path: string;
   readonly accept?: string;
@@ -15,11 +16,12 @@ export interface Request {
   /** If no connection is ready by then, the request is not sent at all. */
   readonly sendWithinMs?: number;
   /** How long the server may stay silent, until the reply's body has been read. */
-  readonly silenceMs: number;
+  readonly silenceMs?: number | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
 const CONNECT_WITHIN_MS = 10_000;
+const SILENCE_MS = 10_000;
 
 /** Sends requests to one API server. A failure always says whether the server may have received the request. */
 export class Transport {
@@ -45,11 +47,8 @@ export class Transport {
       const obtaining = this.#credentials.get();
       let reply: Opened | Failure;
       try {
-        reply = await this.#openOnce(
-          request,
-          await obtaining,
-          sendByMs ?? performance.now() + CONNECT_WITHIN_MS,
-        );
+        const access = await obtaining;
+        reply = await this.#openOnce(request, access, sendByMs ?? performance.now() + CONNECT_WITHIN_MS);
       } catch (error) {
         return failure('unauthorized', `Cannot use the credentials: ${messageOf(error)}`);
       }
@@ -62,7 +61,7 @@ export class Transport {
   }
 
   #openOnce(request: Request, access: RequestAuth, sendByMs: number): Promise<Opened | Failure> {
-    const { method, path, accept = 'application/json', silenceMs, signal } = request;
+    const { method = 'GET', path, accept = 'application/json', silenceMs = SILENCE_MS, signal } = request;
     // Any number of requests can share a signal, and each stops listening when it ends.
     if (signal) setMaxListeners(0, signal);
     const isTls = this.#server.protocol === 'https:';
