@@ -1,6 +1,7 @@
-import type { Appender, Cluster, Discovery, StoreReader } from '@sexton/engine';
+import type { Appender, Discovery } from '@sexton/engine';
 import { CRD, type Failure, type Kind, sameJson, splitKind } from '@sexton/model';
 import { definitionOf, kindNamed, rowOf, WHOLE } from '@sexton/state';
+import type { WatcherContext } from './watcher-context.ts';
 
 export interface Removal {
   readonly kind: Kind;
@@ -19,8 +20,7 @@ export interface DiscoveredKinds {
  * CRD may serve no version.
  */
 export async function discoverKinds(
-  cluster: Cluster,
-  store: StoreReader,
+  { cluster, store }: WatcherContext,
   signal: AbortSignal,
 ): Promise<DiscoveredKinds | Failure> {
   const discovery = await cluster.discover(signal);
@@ -33,10 +33,7 @@ export async function discoverKinds(
       missing: view
         .rows('kinds', WHOLE)
         .filter(({ kind, served }) => served && !present.has(kind) && !unsure.has(splitKind(kind).group))
-        .map((info) => ({
-          kind: info.kind,
-          crd: definitionOf(view, info),
-        })),
+        .map((info) => ({ kind: info.kind, crd: definitionOf(view, info) })),
     })),
   );
 

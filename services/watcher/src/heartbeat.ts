@@ -1,7 +1,15 @@
 import type { Appender, IdleBackoff } from '@sexton/engine';
-import { elapsedMs, HEARTBEAT_MS, type Instant, type Kind, MAX_VIEW_AGE_MS, plus } from '@sexton/model';
-import { rowOf } from '@sexton/state';
-import { findLaggard } from './find-laggard.ts';
+import {
+  elapsedMs,
+  HEARTBEAT_MS,
+  type Instant,
+  type Kind,
+  latest,
+  MAX_VIEW_AGE_MS,
+  plus,
+  sortedBy,
+} from '@sexton/model';
+import { coveragesOf, rowOf, type View, WHOLE } from '@sexton/state';
 import { NO_WORK, readUpcomingWork } from './upcoming-work.ts';
 import type { WatcherContext } from './watcher-context.ts';
 
@@ -12,6 +20,9 @@ const QUICK_TICK_MS = 250;
 const SPACING_MS = { due: 900, beside: 2000 };
 /** Short watches start this long before a deletion is due, and continue this long after the last one. */
 const LEAD_TIME_MS = 4000;
+
+/** A reflector retries at least twice in this time. If it still fails while others work, the fault is its own. */
+const RECOVERY_MS = 30_000;
 
 export interface HeartbeatSources {
   /** The time up to which a scope is known to be fully recorded, or null if there is none. */
@@ -86,7 +97,7 @@ export class Heartbeat {
 
   #oldestView({ view, now }: Appender): { currentAt: Instant | null; laggard: Kind | null } {
     const { currentAt: claimed = null, steadySince = now } = rowOf(view, 'leaders', 'watcher') ?? {};
-    const laggard = findLaggard(view, now, ({ kind, namespace }) => this.#sources.currentAt(kind, namespace));
+    const laggard = findLaggard(view, now, this.#sources);
     const at = this.#sources.isDiscoveryPending() ? (claimed ?? '') : (laggard?.currentAt ?? now);
     const isCaughtUp = at >= steadySince && !this.#isStalledAt(now);
     return { currentAt: isCaughtUp ? at : null, laggard: laggard?.kind ?? null };
@@ -103,4 +114,31 @@ export class Heartbeat {
   #isStalledAt(now: Instant): boolean {
     return this.#hasStalled || elapsedMs(this.#tickAt, now) > MAX_VIEW_AGE_MS;
   }
+}
+
+interface Laggard {
+  readonly kind: Kind;
+  /** Empty if its view was never complete. */
+  readonly currentAt: Instant;
+}
+
+/**
+ * The kind that is furthest behind, among those that deletions wait for: the live ones, and those that failed only
+ * recently. After an outage some kinds recover later than others, and a blind one may hide a new dependent.
+ */
+function findLaggard(view: View, now: Instant, sources: HeartbeatSources): Laggard | undefined {
+  const scopes = view.rows('kinds', WHOLE).flatMap(({ kind }) => coveragesOf(view, kind));
+  const live = scopes.filter(({ state }) => state === 'live');
+  const [reachableSince = now] = live.map(({ since }) => since).sort();
+  const recovering = scopes.filter(
+    ({ state, failure, since }) =>
+      state === 'blind' &&
+      failure !== 'forbidden' &&
+      elapsedMs(latest(since, reachableSince), now) < RECOVERY_MS,
+  );
+  const ages = [...live, ...recovering].map(({ kind, namespace }) => ({
+    kind,
+    currentAt: sources.currentAt(kind, namespace) ?? '',
+  }));
+  return sortedBy(ages, ({ currentAt, kind }) => `${currentAt} ${kind}`)[0];
 }

@@ -1,5 +1,5 @@
 import type { Appender, Discovery } from '@sexton/engine';
-import { type Kind, sameJson } from '@sexton/model';
+import { type Kind, sameJson, sortedBy } from '@sexton/model';
 import { kindNamed, rowOf, WHOLE } from '@sexton/state';
 import { type FileRules, resolveConfigKinds, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
@@ -28,7 +28,7 @@ export function reconcile(
   const wanted = wantedScopes(log.view, config, owed);
   const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;
   const wantedKeys = new Set(wanted.map(({ info, namespace }) => keyOf(info.kind, namespace)));
-  for (const { kind } of log.view.rows('kinds', WHOLE).toSorted((a, b) => (a.kind < b.kind ? -1 : 1))) {
+  for (const { kind } of sortedBy(log.view.rows('kinds', WHOLE), (info) => info.kind)) {
     for (const { namespace } of log.view.rows('coverage', kind)) {
       if (!wantedKeys.has(keyOf(kind, namespace))) setCoverage(log, kind, namespace, { state: 'unwatched' });
     }

@@ -1,9 +1,8 @@
-import type { Appender } from '@sexton/engine';
+import { type Appender, recordNotFound } from '@sexton/engine';
 import {
   type EntryOf,
   type Identity,
   type Instant,
-  identityOf,
   type Kind,
   type RemovalDoubt,
   RULE_KINDS,
@@ -55,14 +54,7 @@ export function recordAbsences(
   return context.append((log) => {
     for (const { uid } of objects) {
       const object = rowOf(log.view, 'objects', uid);
-      if (!object || object.goneAt) continue;
-      const how = inThisEpoch(log.view, object) ? evidence : 'epoch';
-      log.add({
-        type: 'gone',
-        ...identityOf(object),
-        evidence: how,
-        notBefore: gapStart ?? object.changedAt,
-      });
+      if (object) recordNotFound(log, object, inThisEpoch(log.view, object) ? evidence : 'epoch', gapStart);
     }
     syncChangedRules(log, context, objects, evidence === 'crd-removed' ? 'crd-removed' : 'unseen');
   });

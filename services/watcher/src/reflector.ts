@@ -1,4 +1,4 @@
-import { type Cursor, TaskGroup, type Watch } from '@sexton/engine';
+import { type Cursor, TaskGroup } from '@sexton/engine';
 import {
   type BackoffPolicy,
   backoffMs,
@@ -171,20 +171,14 @@ export class Reflector {
       this.#signal,
       ...(shortMs ? [] : [shortWatchMode.longWatchSignal]),
     );
-    let watch: Watch | undefined;
     try {
-      const reply = await cluster.watch(info, { namespace, resourceVersion, timeoutMs }, signal);
-      if (reply.type !== 'open') return signal.aborted ? { type: 'unproven' } : reply;
-      watch = reply;
-      return await recordWatch(
-        this.#context,
-        this.#scope,
-        this.#progress,
-        { watch, requestedAt, timeoutMs },
-        signal,
+      const watch = await cluster.watch(info, { namespace, resourceVersion, timeoutMs }, signal);
+      if (watch.type !== 'open') return signal.aborted ? { type: 'unproven' } : watch;
+      const timed = { watch, requestedAt, timeoutMs };
+      return await recordWatch(this.#context, this.#scope, this.#progress, timed, signal).finally(() =>
+        watch.close(),
       );
     } finally {
-      watch?.close();
       stop();
     }
   }

@@ -69,23 +69,14 @@ async function outdated(snapshot: Snapshot, now: Instant): Promise<Report[]> {
       const isCurrent = coverageOf(view, object)?.state === 'live';
       if (!info || !rule || !isCurrent || object.terminating || rowOf(view, 'pauses', WHOLE)) return [];
       const body = bodyOf(view, object.uid);
-      const among = (
-        rows: readonly { rule: string | null; state: string; count: number }[],
-        state: string,
-      ): number | undefined => rows.find((row) => row.rule === rule.name && row.state === state)?.count;
-      const status = statusOf(
-        {
-          rule,
-          kind: object.kind,
-          body,
-          deletions: (state) =>
-            among(open, state) ??
-            view.rows('outcomes', rule.name).find(({ outcome }) => outcome === state)?.count ??
-            0,
-          downstreams: (state) => among(wanted, state) ?? 0,
-        },
-        now,
-      );
+      const among = (rows: typeof open | typeof wanted, state: string): number | undefined =>
+        rows.find((row) => row.rule === rule.name && row.state === state)?.count;
+      const deletions = (state: string): number =>
+        among(open, state) ??
+        view.rows('outcomes', rule.name).find(({ outcome }) => outcome === state)?.count ??
+        0;
+      const downstreams = (state: string): number => among(wanted, state) ?? 0;
+      const status = statusOf({ rule, kind: object.kind, body, deletions, downstreams }, now);
       return sameJson(status, dig(body, 'status')) ? [] : { info, target: targetOf(object), status };
     }),
   );

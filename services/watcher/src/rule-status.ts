@@ -69,24 +69,16 @@ function readiness({ source, origin, ruleKind, problem, spec }: Row<'rules'>, is
     return { type, status: 'False', reason: 'Hidden', message: `${other} takes its place.` };
   }
   if (problem !== null) return { type, status: 'False', reason: 'Invalid', message: problem };
-  return spec?.mode === 'Enforce'
-    ? { type, status: 'True', reason: 'Enforcing', message: 'Sexton does what this rule says.' }
-    : {
-        type,
-        status: 'True',
-        reason: 'DryRun',
-        message: 'Sexton records what it would do under this rule, and does none of it.',
-      };
+  if (spec?.mode === 'Enforce')
+    return { type, status: 'True', reason: 'Enforcing', message: 'Sexton does what this rule says.' };
+  const message = 'Sexton records what it would do under this rule, and does none of it.';
+  return { type, status: 'True', reason: 'DryRun', message };
 }
 
 function budget({ name, trip }: Row<'rules'>, isHidden: boolean): Claim {
   const type = 'Tripped';
-  return !isHidden && trip !== null
-    ? {
-        type,
-        status: 'True',
-        reason: 'OverBudget',
-        message: `Its deletions are held. Run "sexton approve --rule ${name}".`,
-      }
-    : { type, status: 'False', reason: 'WithinBudget', message: 'The rule is within its budget.' };
+  if (isHidden || trip === null)
+    return { type, status: 'False', reason: 'WithinBudget', message: 'The rule is within its budget.' };
+  const message = `Its deletions are held. Run "sexton approve --rule ${name}".`;
+  return { type, status: 'True', reason: 'OverBudget', message };
 }

@@ -1,9 +1,9 @@
 import {
   type Appender,
   type Cluster,
+  type ClusterIdentity,
   type Discovery,
   EVERY_GROUP,
-  type Executor,
   IdleBackoff,
   identifyCluster,
   pinCluster,
@@ -25,19 +25,15 @@ import { Reflectors } from './reflectors.ts';
 import { reportRules } from './report-rules.ts';
 import { owedKinds } from './scopes.ts';
 import { ShortWatchMode } from './short-watch-mode.ts';
-import { EpochEnded, type WatcherContext } from './watcher-context.ts';
+import { EpochEnded, type WatcherContext, type WatcherPorts } from './watcher-context.ts';
 
 const CONCURRENT_LISTS = 4;
 /** Discovery lags behind a CRD, so after a change it is repeated quickly and then ever more slowly. */
 const DISCOVERY_INTERVAL_MS = { first: 250, last: 20_000 };
 const DEFINES_KINDS: readonly Kind[] = [CRD, 'APIService.apiregistration.k8s.io'];
 
-export interface SupervisorParts {
-  readonly executor: Pick<Executor, 'writeRuleStatus'>;
+export interface SupervisorParts extends WatcherPorts {
   readonly config: WatcherConfig;
-  readonly cluster: Cluster;
-  readonly store: Store;
-  readonly runtime: Runtime;
   readonly term: Term;
   readonly epoch: number;
   readonly tasks: TaskGroup;
@@ -52,9 +48,7 @@ export class Supervisor implements WatcherContext {
   readonly epoch: number;
   readonly lists = pLimit(CONCURRENT_LISTS);
   readonly shortWatchMode = new ShortWatchMode();
-  readonly #executor: SupervisorParts['executor'];
-  readonly #term: Term;
-  readonly #tasks: TaskGroup;
+  readonly #parts: SupervisorParts;
   readonly #reflectors: Reflectors;
   readonly #wakeup: Wakeup;
   readonly #heartbeat: Heartbeat;
@@ -66,16 +60,12 @@ export class Supervisor implements WatcherContext {
   #verifying: Promise<Failure | null> | undefined;
 
   constructor(parts: SupervisorParts) {
-    ({
-      config: this.config,
-      cluster: this.cluster,
-      store: this.store,
-      runtime: this.runtime,
-      epoch: this.epoch,
-    } = parts);
-    this.#executor = parts.executor;
-    this.#term = parts.term;
-    this.#tasks = parts.tasks;
+    this.config = parts.config;
+    this.cluster = parts.cluster;
+    this.store = parts.store;
+    this.runtime = parts.runtime;
+    this.epoch = parts.epoch;
+    this.#parts = parts;
     this.#reflectors = new Reflectors(this, parts.tasks);
     this.#wakeup = new Wakeup(parts.runtime.clock);
     this.#heartbeat = new Heartbeat(this, {
@@ -86,7 +76,7 @@ export class Supervisor implements WatcherContext {
   }
 
   async append<T>(work: (log: Appender) => T): Promise<T> {
-    const done = await this.#term.append((log) => {
+    const done = await this.#parts.term.append((log) => {
       if (epochOf(log.view) !== this.epoch) return null;
       const { position } = log;
       const result = work(log);
@@ -112,23 +102,19 @@ export class Supervisor implements WatcherContext {
     if (needsDiscovery || DEFINES_KINDS.includes(kind) || RULE_KINDS.includes(kind)) this.#wakeup.notify();
   }
 
-  /** `onCurrent` is called once the log holds this process's rules, and no stale claim to be live. */
-  async run(onCurrent: () => void): Promise<void> {
+  async run(): Promise<void> {
+    const { executor, tasks, onRulesCurrent } = this.#parts;
     const { clock } = this.runtime;
-    const { signal } = this.#tasks;
+    const { signal } = tasks;
     const identity = await identifyCluster(this.cluster, signal);
     const first = await this.#discoverKinds();
     if (signal.aborted) return;
     // The election commits with this, so no worker sees a new leader beside the old one's rules.
-    await this.#reconcile(
-      first?.discovery,
-      (log) => identity.type === 'identified' && pinCluster(log, identity),
-    );
-    onCurrent();
-    this.#tasks.spawn(() => this.#withIdleBackoff((idleBackoff) => this.#heartbeat.run(idleBackoff, signal)));
-    this.#tasks.spawn(() =>
-      this.#withIdleBackoff((idleBackoff) => reportRules(this, this.#executor, idleBackoff, signal)),
-    );
+    await this.#reconcile(first?.discovery, identity.type === 'identified' ? identity : undefined);
+    // The log now holds this process's rules, and no stale claim to be live.
+    onRulesCurrent();
+    this.#spawnPoller((idleBackoff) => this.#heartbeat.run(idleBackoff, signal));
+    this.#spawnPoller((idleBackoff) => reportRules(this, executor, idleBackoff, signal));
     await this.#remove(first?.removals ?? []);
 
     let discoveredAt = clock.now();
@@ -136,11 +122,10 @@ export class Supervisor implements WatcherContext {
       await this.#wakeup.wait(elapsedMs(clock.now(), plus(discoveredAt, this.#discoveryIntervalMs)), signal);
       if (signal.aborted) return;
       const isDue = elapsedMs(discoveredAt, clock.now()) >= this.#discoveryIntervalMs;
-      if (isDue)
-        [discoveredAt, this.#discoveryIntervalMs] = [
-          clock.now(),
-          Math.min(this.#discoveryIntervalMs * 2, DISCOVERY_INTERVAL_MS.last),
-        ];
+      if (isDue) {
+        discoveredAt = clock.now();
+        this.#discoveryIntervalMs = Math.min(this.#discoveryIntervalMs * 2, DISCOVERY_INTERVAL_MS.last);
+      }
       const { seen } = this.#kindChanges;
       const found = isDue ? await this.#discoverKinds() : null;
       const trusted = found && !(await this.verifyCluster()) ? found : null;
@@ -152,11 +137,11 @@ export class Supervisor implements WatcherContext {
 
   /** After one failure, discovery is retried soon. After two, every group is recorded as failing. */
   async #discoverKinds(): Promise<DiscoveredKinds | null> {
-    const found = await discoverKinds(this.cluster, this.store, this.#tasks.signal);
+    const found = await discoverKinds(this, this.#parts.tasks.signal);
     this.#failedDiscoveries = found.type === 'failed' ? this.#failedDiscoveries + 1 : 0;
     if (found.type !== 'failed') return found;
     if (this.#failedDiscoveries === 1) this.#discoveryIntervalMs = DISCOVERY_INTERVAL_MS.first;
-    if (this.#failedDiscoveries === 1 || this.#tasks.signal.aborted) return null;
+    if (this.#failedDiscoveries === 1 || this.#parts.tasks.signal.aborted) return null;
     this.runtime.logger.warn(
       { reason: found.reason, cause: found.message },
       'Discovery fails, so new kinds go unseen.',
@@ -165,18 +150,18 @@ export class Supervisor implements WatcherContext {
     return { type: 'found', discovery: { type: 'discovered', kinds: [], failures }, removals: [] };
   }
 
-  #withIdleBackoff(poll: (idleBackoff: IdleBackoff) => Promise<void>): Promise<void> {
+  #spawnPoller(poll: (idleBackoff: IdleBackoff) => Promise<void>): void {
     const idleBackoff = new IdleBackoff(this.runtime.clock);
     const stopListening = this.store.onAppend(idleBackoff.reset);
-    return poll(idleBackoff).finally(stopListening);
+    this.#parts.tasks.spawn(() => poll(idleBackoff).finally(stopListening));
   }
 
-  async #reconcile(discovery: Discovery | undefined, before?: (log: Appender) => void): Promise<void> {
+  async #reconcile(discovery: Discovery | undefined, identity?: ClusterIdentity): Promise<void> {
     const files = { now: this.config.fileRules(), before: this.#appliedRules };
     this.#appliedRules = files.now;
     const owed = await this.store.read(owedKinds);
     const scopes = await this.append((log) => {
-      before?.(log);
+      if (identity) pinCluster(log, identity);
       return reconcile(log, this.config, files, discovery, owed, (scope) => this.#reflectors.has(scope));
     });
     const wanted = new Set(scopes.map(canonicalJson));
@@ -206,7 +191,7 @@ export class Supervisor implements WatcherContext {
   }
 
   async #verify(): Promise<Failure | null> {
-    const identity = await identifyCluster(this.cluster, this.#tasks.signal);
+    const identity = await identifyCluster(this.cluster, this.#parts.tasks.signal);
     if (identity.type === 'failed') return identity;
     await this.append((log) => pinCluster(log, identity));
     return null;

@@ -31,10 +31,8 @@ export async function readUpcomingWork(snapshot: Snapshot, now: Instant): Promis
   const firstOwed = { where: { owedAt: soon }, orderBy: 'owedAt', limit: 1 } as const;
   const graceEnding = { wakeAt: soon, mode: 'Enforce', reason: 'grace' };
   const [deletion] = enforced.length > 0 ? await snapshot.select('deletions', firstOwed) : [];
-  const [verdict] =
-    enforced.length > 0
-      ? await snapshot.select('verdicts', { where: graceEnding, orderBy: 'wakeAt', limit: 1 })
-      : [];
+  const firstEnding = { where: graceEnding, orderBy: 'wakeAt', limit: 1 } as const;
+  const [verdict] = enforced.length > 0 ? await snapshot.select('verdicts', firstEnding) : [];
   // A finalizer is still removed after its rule has gone.
   const [write] = await snapshot.select('writes', firstOwed);
   return {

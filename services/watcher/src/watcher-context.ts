@@ -1,4 +1,4 @@
-import type { Appender, Cluster, Runtime, StoreReader } from '@sexton/engine';
+import type { Appender, Cluster, Executor, Runtime, Store, StoreReader } from '@sexton/engine';
 import type { Failure, Kind } from '@sexton/model';
 import type { LimitFunction } from 'p-limit';
 import type { WatcherConfig } from './config.ts';
@@ -7,12 +7,19 @@ import type { ShortWatchMode } from './short-watch-mode.ts';
 /** The epoch has ended, so the watcher must drop its state and start again. */
 export class EpochEnded extends Error {}
 
-/** What the reflectors of one term and one epoch share. */
-export interface WatcherContext {
-  readonly config: WatcherConfig;
+export interface WatcherPorts {
   readonly cluster: Cluster;
-  readonly store: StoreReader;
+  readonly executor: Pick<Executor, 'writeRuleStatus'>;
+  readonly store: Store;
   readonly runtime: Runtime;
+  /** Called when the rules in the log are those of whoever leads: this process, or another. */
+  onRulesCurrent(): void;
+}
+
+/** What the reflectors of one term and one epoch share. */
+export interface WatcherContext extends Pick<WatcherPorts, 'cluster' | 'runtime'> {
+  readonly config: WatcherConfig;
+  readonly store: StoreReader;
   readonly epoch: number;
   /** Limits concurrent lists, so that a reconnect does not overload the API server. */
   readonly lists: LimitFunction;

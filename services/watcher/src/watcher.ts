@@ -1,40 +1,21 @@
-import {
-  type Cluster,
-  type Executor,
-  lead,
-  type Runtime,
-  type Store,
-  TaskGroup,
-  type Term,
-} from '@sexton/engine';
+import { lead, TaskGroup, type Term } from '@sexton/engine';
 import { epochOf } from '@sexton/state';
 import type { WatcherConfig } from './config.ts';
 import { Supervisor } from './supervisor.ts';
-import { EpochEnded } from './watcher-context.ts';
+import { EpochEnded, type WatcherPorts } from './watcher-context.ts';
 
 /** Each epoch lists everything again, so a server that keeps contradicting itself is given a rest. */
 const PAUSE_BETWEEN_EPOCHS_MS = 1000;
 
-export interface WatcherPorts {
-  readonly cluster: Cluster;
-  readonly executor: Pick<Executor, 'writeRuleStatus'>;
-  readonly store: Store;
-  readonly runtime: Runtime;
-  /** Called when the rules in the log are those of whoever leads: this process, or another. */
-  onRulesCurrent(): void;
-}
-
 /** Records the cluster, or stands by while another process does, until the signal aborts. */
 export function runWatcher(ports: WatcherPorts, config: WatcherConfig, signal: AbortSignal): Promise<void> {
-  const { cluster, executor, store, runtime, onRulesCurrent } = ports;
+  const { store, runtime, onRulesCurrent } = ports;
 
   const serve = async (term: Term, stop: AbortSignal): Promise<void> => {
     while (!stop.aborted) {
       const epoch = await store.read((snapshot) => snapshot.evaluate(epochOf));
       const tasks = new TaskGroup(stop);
-      tasks.spawn(() =>
-        new Supervisor({ config, cluster, executor, store, runtime, term, epoch, tasks }).run(onRulesCurrent),
-      );
+      tasks.spawn(() => new Supervisor({ ...ports, config, term, epoch, tasks }).run());
       try {
         await tasks.join();
       } catch (error) {

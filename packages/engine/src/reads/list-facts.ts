@@ -63,10 +63,5 @@ export async function listFacts(
     if (keep(observation.facts)) facts.push(observation.facts);
     return facts.length > limit ? `There are over ${limit} objects.` : undefined;
   };
-  return (
-    (await listWhole(cluster, info, request, take, signal)) ?? {
-      type: 'facts',
-      facts,
-    }
-  );
+  return (await listWhole(cluster, info, request, take, signal)) ?? { type: 'facts', facts };
 }

@@ -1,5 +1,6 @@
 import { CLUSTER_OWNED, type ListScope, steadySince } from '@sexton/guards';
 import {
+  groupBy,
   type Instant,
   identityOf,
   type Kind,
@@ -62,9 +63,9 @@ export async function* listLive(
     return { kind: info.kind, members, failure: null };
   };
 
-  for (const namespace of new Set(scopes.map((scope) => scope.namespace))) {
+  for (const [namespace, inside] of groupBy(scopes, (scope) => scope.namespace)) {
     if (!(await rateLimiter.turn(signal))) return;
-    const wanted = new Set(scopes.flatMap((scope) => (scope.namespace === namespace ? scope.kind : [])));
+    const wanted = new Set(inside.map(({ kind }) => kind));
     const startedAt = clock.now();
     const lists = await Promise.all(
       kinds.filter(({ kind }) => wanted.has(kind)).map((info) => slots(() => list(info, namespace))),

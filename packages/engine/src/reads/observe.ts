@@ -2,6 +2,7 @@ import {
   compareVersions,
   type EntryOf,
   type Identity,
+  type Instant,
   identityOf,
   type ObjectFacts,
   type Observation,
@@ -49,10 +50,11 @@ export function recordNotFound(
   log: Appender,
   target: Identity,
   evidence: EntryOf<'gone'>['evidence'] = 'not-found',
+  notBefore: Instant | null = null,
 ): void {
   const object = rowOf(log.view, 'objects', target.uid);
   if (!object || object.goneAt) return;
-  log.add({ type: 'gone', ...identityOf(target), evidence, notBefore: object.changedAt });
+  log.add({ type: 'gone', ...identityOf(target), evidence, notBefore: notBefore ?? object.changedAt });
 }
 
 /** The dead stay dead, so an object with no uid of its own needs another stand-in each time that it comes back. */
