@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/model';
-import { toRef } from '@sexton/queries';
+import { objectRef, toRef } from '@sexton/queries';
 import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
 import { z } from 'zod';
 import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
@@ -9,7 +9,7 @@ import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
 export const MAX_APPROVED = 20_000;
 
 const text = z.string();
-const heldObject = z.object({ uid: text, group: text, kind: text, namespace: text, name: text });
+const heldObject = objectRef.extend({ uid: text });
 
 export const proposal = z.object({
   /** What would be released, each with the decision that holds it. */
@@ -104,14 +104,9 @@ export async function propose(
 
 function requireEnforced(rules: readonly Row<'rules'>[], name: string): void {
   const rule = rules.find((each) => each.name === name);
+  const names = rules.map((each) => each.name);
   if (!rule)
-    throw new Problem(
-      'not-found',
-      `There is no rule named "${clip(name, 253)}".${didYouMean(
-        name,
-        rules.map((each) => each.name),
-      )}`,
-    );
+    throw new Problem('not-found', `There is no rule named "${clip(name, 253)}".${didYouMean(name, names)}`);
   if (rule.spec?.mode !== 'Enforce')
     throw new Problem('refused', `The rule ${name} is not enforced, so there is nothing to approve.`);
 }

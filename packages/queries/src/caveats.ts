@@ -28,39 +28,30 @@ export function caveatsOf(
   kind?: Kind,
   since?: Instant,
 ): Caveats {
-  const notes: Caveats = [];
-  const note = (code: string, message: string): void => void notes.push({ code, message });
   const inState = (state: string): string[] =>
     coverage.filter((row) => row.state === state).map((row) => row.kind);
 
-  const { watcher } = leaders;
-  if (cut && since !== undefined && since <= cut.at)
-    note('pruned', `${describeCut(cut)} Of what came before, it has only what later records rest on.`);
-  if (isExported) {
-    note('exported', describeExport(now));
-  } else if (watcher?.state !== 'running') {
-    note(
-      'not-recording',
-      `Nothing is being recorded.${watcher ? ` The watcher was last heard from at ${watcher.heartbeatAt}.` : ''}`,
-    );
-  }
-  if (inState('blind').length > 0) note('blind', `Sexton cannot see ${listed(inState('blind'))}.`);
-  if (inState('syncing').length > 0)
-    note('syncing', `Sexton is still catching up on ${listed(inState('syncing'))}.`);
-  if (cluster?.discoveryFailures.length) {
-    note(
-      'discovery',
-      `The kinds of ${listed(cluster.discoveryFailures.map(({ group }) => group))} cannot be discovered.`,
-    );
-  }
-  if (cluster?.namespaces.length)
-    note('namespaces', `Only these namespaces are watched: ${cluster.namespaces.join(', ')}.`);
-  if (kind !== undefined && !coverage.some((row) => row.kind === kind)) {
-    note('unwatched', `${kind} is not watched. ${howToWatch(kind, cluster?.ignore)}`);
-  } else if (kind === undefined && cluster?.watch) {
-    note('kinds', `Only these kinds are watched: ${listed(coverage.map((row) => row.kind))}.`);
-  } else if (kind === undefined && ignored.length > 0) {
-    note('ignored', `Left out on purpose: ${listed(ignored)}.`);
-  }
-  return notes;
+  const [{ watcher }, blind, syncing] = [leaders, inState('blind'), inState('syncing')];
+  const lastHeard = watcher ? ` The watcher was last heard from at ${watcher.heartbeatAt}.` : '';
+  const groups = cluster?.discoveryFailures.map(({ group }) => group) ?? [];
+  const [watched, namespaces] = [coverage.map((row) => row.kind), cluster?.namespaces ?? []];
+  const isPruned = cut && since !== undefined && since <= cut.at;
+  return notesFrom({
+    pruned: isPruned && `${describeCut(cut)} Of what came before, it has only what later records rest on.`,
+    exported: isExported && describeExport(now),
+    'not-recording': !isExported && watcher?.state !== 'running' && `Nothing is being recorded.${lastHeard}`,
+    blind: blind.length > 0 && `Sexton cannot see ${listed(blind)}.`,
+    syncing: syncing.length > 0 && `Sexton is still catching up on ${listed(syncing)}.`,
+    discovery: groups.length > 0 && `The kinds of ${listed(groups)} cannot be discovered.`,
+    namespaces: namespaces.length > 0 && `Only these namespaces are watched: ${namespaces.join(', ')}.`,
+    unwatched:
+      kind && !watched.includes(kind) && `${kind} is not watched. ${howToWatch(kind, cluster?.ignore)}`,
+    kinds: !kind && cluster?.watch && `Only these kinds are watched: ${listed(watched)}.`,
+    ignored: !kind && !cluster?.watch && ignored.length > 0 && `Left out on purpose: ${listed(ignored)}.`,
+  });
+}
+
+/** One note for each code that has a message. */
+export function notesFrom(messages: Record<string, string | false | null | undefined>): Caveats {
+  return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
 }

@@ -5,10 +5,10 @@ import { z } from 'zod';
 import { filterByActor } from './actors/deleter.ts';
 import { caveatsOf, unseen } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
-import { findKind } from './find-kind.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
 import { parseTime } from './positions.ts';
+import { findKind } from './why/find-object.ts';
 import { origin, originsOf } from './why/origins.ts';
 
 export const deletionsPage = z.object({
@@ -61,17 +61,11 @@ export function listDeletions(
     const { where, kind, since } = await readFilter(snapshot, logStatus.now, query);
     const select = (before: { below: number } | undefined, limit: number): Promise<Row<'deletions'>[]> =>
       latestChanged(snapshot, where, { above: after ?? 0, below: before?.below }, limit);
-    const { rows, next } =
-      actor === undefined
-        ? await pageOf(query, select, positionOf)
-        : await searchPages(
-            query,
-            async (step) => {
-              const page = await pageOf(step, select, positionOf);
-              return { ...page, rows: await filterByActor(snapshot, page.rows, actor) };
-            },
-            positionOf,
-          );
+    const readPage = async (step: PageQuery): Promise<{ rows: Row<'deletions'>[]; next: string | null }> => {
+      const page = await pageOf(step, select, ({ position }) => position);
+      return actor === undefined ? page : { ...page, rows: await filterByActor(snapshot, page.rows, actor) };
+    };
+    const { rows, next } = await (actor === undefined ? readPage(query) : searchPages(query, readPage));
     const origins = query.causes ? await originsOf(snapshot, rows) : [];
     return {
       items: rows.map((row, index) => ({ ...toItem(row), ...origins[index] })),
@@ -101,17 +95,11 @@ async function latestChanged(
     for (const row of rows) found.set(row.uid, row);
     return rows[limit - 1]?.position;
   };
-  let steps = 0;
-  for (
-    let end: number | undefined = below ?? Number.MAX_SAFE_INTEGER;
-    end !== undefined && found.size < limit;
-    steps += 1
-  )
-    end = await read(
-      { atLeast: above + 1, atMost: end - 1 },
-      true,
-      Math.min(ROWS_PER_READ, limit - found.size),
-    );
+  let [steps, end] = [0, (below ?? Number.MAX_SAFE_INTEGER) as number | undefined];
+  for (; end !== undefined && found.size < limit; steps += 1) {
+    const size = Math.min(ROWS_PER_READ, limit - found.size);
+    end = await read({ atLeast: above + 1, atMost: end - 1 }, true, size);
+  }
   // A row that changed between two steps has moved to the top, so the top is read again.
   let start = steps > 1 && below === undefined ? Math.max(above, snapshot.head.position) : undefined;
   while (start !== undefined) start = await read({ above: start }, false, ROWS_PER_READ);
@@ -139,8 +127,4 @@ export async function readFilter(
     state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
   };
   return { where, kind, since, until };
-}
-
-function positionOf({ position }: Row<'deletions'>): number {
-  return position;
 }

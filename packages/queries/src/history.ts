@@ -71,13 +71,10 @@ export async function readHistory(store: StoreReader, clock: Clock, query: Histo
       if (length > MAX_PAGE.length || elapsedMs(startedAt, clock.now()) > MAX_PAGE.ms)
         shown = Math.min(shown, versions.length);
     }
-    const items = versions.slice(0, shown).map((version, index) =>
-      toVersion(
-        version,
-        versions.slice(index + 1).find(({ body }) => body !== undefined),
-        object.firstSeenAt,
-      ),
-    );
+    const items = versions.slice(0, shown).map((version, index) => {
+      const previous = versions.slice(index + 1).find(({ body }) => body !== undefined);
+      return toVersion(version, previous, object.firstSeenAt);
+    });
     return {
       ...toRef(object),
       items,
@@ -124,17 +121,11 @@ function toVersion(
   const managers = managerEntriesOf(body).flatMap((each) =>
     known.has(canonicalJson(each)) ? [] : (digText(each, 'manager') ?? []),
   );
+  const first = at === firstSeenAt ? 'first-seen' : 'first-kept';
   return {
     position,
     at,
-    event:
-      entry.type === 'gone'
-        ? 'deleted'
-        : previous
-          ? 'changed'
-          : at === firstSeenAt
-            ? 'first-seen'
-            : 'first-kept',
+    event: entry.type === 'gone' ? 'deleted' : previous ? 'changed' : first,
     resourceVersion: digText(body, 'metadata', 'resourceVersion') ?? null,
     managers: [...new Set(managers)],
     ...(body === undefined ? { diff: null, diffTruncated: false } : diffOf(previous?.yaml ?? '', yaml)),

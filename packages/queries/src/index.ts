@@ -5,7 +5,6 @@ export { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
 export { type DeletionsPage, type DeletionsQuery, deletionsPage, listDeletions } from './deletions.ts';
 export { readFamily } from './family/family.ts';
 export { type Family, type Frame, family } from './family/report.ts';
-export { findKind } from './find-kind.ts';
 export { type Gap, gap, gapsWithin } from './gaps.ts';
 export {
   type GeneratedPage,
@@ -23,7 +22,7 @@ export {
   type Version,
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
-export { fromRef, type ObjectRef, toRef } from './object-ref.ts';
+export { fromRef, type ObjectRef, objectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
 export { type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
@@ -36,7 +35,7 @@ export { followTransitions, listTransitions, type TransitionsQuery, transitionsP
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';
 export { departureOf, isBefore } from './why/departure.ts';
-export { livesOf } from './why/find-object.ts';
+export { findKind, livesOf } from './why/find-object.ts';
 export { headlineOf } from './why/headline.ts';
 export { type Cause, type EvidenceItem, type Life, type Why, type WhyQuery, why } from './why/report.ts';
 export { explain } from './why/why.ts';

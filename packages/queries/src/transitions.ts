@@ -96,18 +96,14 @@ async function transitionsByActor(
   const [firstRequestAt] = requests
     .flatMap(({ entry }) => (matchesUsername(entry, actor) ? entry.receivedAt : []))
     .sort();
-  const earlier = firstRequestAt
-    ? await snapshot.select('transitions', {
-        where: {
-          ...where,
-          position: {
-            atLeast: await lastPositionBy(snapshot, plus(firstRequestAt, -SKEW_MS)),
-            atMost: after,
-          },
-        },
-        orderBy: 'position',
-      })
-    : [];
+  const since = firstRequestAt && (await lastPositionBy(snapshot, plus(firstRequestAt, -SKEW_MS)));
+  const earlier =
+    typeof since === 'number'
+      ? await snapshot.select('transitions', {
+          where: { ...where, position: { atLeast: since, atMost: after } },
+          orderBy: 'position',
+        })
+      : [];
   const leaving = [...earlier, ...rows].filter(({ state }) => isFinal(state) || state === 'terminating');
   return filterByActor(
     snapshot,

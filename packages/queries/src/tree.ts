@@ -9,7 +9,7 @@ import {
   type RecordOf,
 } from '@sexton/model';
 import { z } from 'zod';
-import { caveatsOf, unseen } from './caveats.ts';
+import { caveatsOf, notesFrom, unseen } from './caveats.ts';
 import { childrenOf } from './family/relatives.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { objectRef, toRef } from './object-ref.ts';
@@ -57,10 +57,8 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
     const past = new Past(snapshot, position);
     const latest = await findObject(snapshot, logStatus, query);
     let root: TreeNode | undefined;
-    for (const { uid } of query.object.includes('/')
-      ? await livesOf(snapshot, latest, query.among)
-      : [latest])
-      root ??= await past.node(uid);
+    const lives = query.object.includes('/') ? await livesOf(snapshot, latest, query.among) : [latest];
+    for (const { uid } of lives) root ??= await past.node(uid);
     if (!root)
       throw new Problem(
         'not-found',
@@ -86,10 +84,10 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
     }
     const [record] = await snapshot.records({ positions: [position], limit: 1 });
     const lastAlive = latest.gonePosition && (latest.leavingPosition ?? latest.gonePosition) - 1;
-    const hint = {
-      code: 'gone',
-      message: `To see what stood around it before it went, add --at ${lastAlive}.`,
-    };
+    const gone =
+      query.at === undefined &&
+      lastAlive !== null &&
+      `To see what stood around it before it went, add --at ${lastAlive}.`;
     return {
       position,
       at: record?.at ?? logStatus.now,
@@ -97,7 +95,7 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       nodes: [...nodes.values()],
       edges: [...edges.values()],
       truncated,
-      unseen: [...(query.at === undefined && lastAlive !== null ? [hint] : []), ...caveatsOf(logStatus)],
+      unseen: [...notesFrom({ gone }), ...caveatsOf(logStatus)],
     };
   });
 }

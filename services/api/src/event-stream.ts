@@ -30,12 +30,8 @@ export async function streamDeletions(
   let pagesAtHead = 0;
   try {
     const list: Queries['transitions'] = async (query) => (await authenticate()).transitions(query);
-    for await (const { items, position, more, gap } of followTransitions(
-      list,
-      { ...filter, after },
-      clock,
-      gone.signal,
-    )) {
+    const pages = followTransitions(list, { ...filter, after }, clock, gone.signal);
+    for await (const { items, position, more, gap } of pages) {
       if (gap !== null) await send('gap', position, { message: gap });
       // A deletion whose actor was learned late has an older position, which must not move the event id back.
       for (const item of items) await send('deletion', Math.max(after, item.position), item);

@@ -17,17 +17,14 @@ function operation(
   content: object,
 ): object {
   const { properties = {}, required = [] } = schemaOf(request) as z.core.JSONSchema.ObjectSchema;
+  const parameters = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    required: required.includes(name),
+    schema,
+  }));
   const input =
-    method === 'POST'
-      ? { requestBody: { required: true, content: jsonOf(request) } }
-      : {
-          parameters: Object.entries(properties).map(([name, schema]) => ({
-            name,
-            in: 'query',
-            required: required.includes(name),
-            schema,
-          })),
-        };
+    method === 'POST' ? { requestBody: { required: true, content: jsonOf(request) } } : { parameters };
   const responses = {
     200: { description: summary, content },
     default: { $ref: '#/components/responses/error' },

@@ -72,14 +72,8 @@ export function apiRoutes(authenticate: Authenticator, clock: Clock, build: stri
         ...(request.query as object),
         ...(resumed && { after: resumed }),
       });
-      await streams(() =>
-        streamDeletions(
-          () => authenticate(request),
-          filter,
-          clock,
-          () => hijack(reply, 'text/event-stream'),
-        ),
-      );
+      const begin = (): ServerResponse => hijack(reply, 'text/event-stream');
+      await streams(() => streamDeletions(() => authenticate(request), filter, clock, begin));
     });
 
     app.get('/export', { exposeHeadRoute: false }, (request, reply) =>
@@ -108,11 +102,8 @@ function hijack(reply: FastifyReply, contentType: string): ServerResponse {
 function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  throw new Problem(
-    'input',
-    parsed.error.issues
-      .slice(0, 10)
-      .map(({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`)
-      .join(' '),
-  );
+  const issues = parsed.error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => `${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`);
+  throw new Problem('input', issues.join(' '));
 }

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { Problem } from '@sexton/model';
 import type { Operations } from '@sexton/protocol';
 import { PAGE_LIMIT } from '@sexton/queries';
@@ -77,13 +78,23 @@ export function createScheduler(
     }
   };
 
+  const names = Object.keys(COSTS) as QueryName[];
   return (disconnected) => ({
     ...operations,
-    ...Object.fromEntries(
-      (Object.keys(COSTS) as QueryName[]).map((name) => [
-        name,
-        (query: never) => ask(name, query, disconnected),
-      ]),
-    ),
+    ...Object.fromEntries(names.map((name) => [name, (query: never) => ask(name, query, disconnected)])),
   });
+}
+
+const signals = new WeakMap<Socket, AbortSignal>();
+
+/** Aborts when a client's connection closes, so that work for it can stop. */
+export function disconnectSignal(socket: Socket): AbortSignal {
+  const known = signals.get(socket);
+  if (known) return known;
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(new Problem('unavailable', 'The client has left.'));
+  if (socket.destroyed) abort();
+  else socket.once('close', abort);
+  signals.set(socket, controller.signal);
+  return controller.signal;
 }

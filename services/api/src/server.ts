@@ -6,11 +6,10 @@ import { auditWebhook } from './audit-webhook.ts';
 import { localAuthenticator, tokenAuthenticator } from './authenticator.ts';
 import { type Certificate, reloadCertificate } from './certificate.ts';
 import { consoleFiles } from './console-files.ts';
-import { disconnectSignal } from './disconnect-signal.ts';
 import { HttpError, STATUS_OF } from './http-error.ts';
 import { createMetrics } from './metrics.ts';
 import { apiRoutes } from './routes.ts';
-import { createScheduler, type QueryThreads } from './scheduler.ts';
+import { createScheduler, disconnectSignal, type QueryThreads } from './scheduler.ts';
 
 export interface ApiOptions {
   readonly host: string;
@@ -39,19 +38,9 @@ export interface Api {
 
 const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
 
-export async function startApi({
-  host,
-  port,
-  store,
-  clock,
-  reviewer,
-  logger,
-  servesQueries,
-  tls,
-  auditToken,
-  consoleDir,
-  threads,
-}: ApiOptions): Promise<Api> {
+export async function startApi(options: ApiOptions): Promise<Api> {
+  const { host, port, store, clock, reviewer, logger, servesQueries, tls, auditToken, consoleDir, threads } =
+    options;
   const app = Fastify({
     https: tls?.() ?? null,
     bodyLimit: MAX_REQUEST_BYTES,
@@ -103,18 +92,15 @@ function answerErrorsAsJson(app: FastifyInstance, logger: Logger): void {
     reply.code(404).send({ error: { code: 'no-route', message: 'There is no such route.' } }),
   );
   app.setErrorHandler((error: Error & { statusCode?: number }, request, reply) => {
-    const { message, statusCode = 500 } = error;
-    if (error instanceof Problem)
-      return reply.code(STATUS_OF[error.kind]).send({ error: { code: error.kind, message } });
-    if (error instanceof HttpError)
-      return reply
-        .code(error.status)
-        .headers(error.status === 401 ? { 'WWW-Authenticate': 'Bearer' } : { 'Retry-After': 5 })
-        .send({ error: { code: error.code, message } });
-    if (statusCode < 500) return reply.code(statusCode).send({ error: { code: 'input', message } });
+    const send = (status: number, code: string, message = error.message): unknown =>
+      reply.code(status).send({ error: { code, message } });
+    if (error instanceof Problem) return send(STATUS_OF[error.kind], error.kind);
+    if (error instanceof HttpError) {
+      reply.headers(error.status === 401 ? { 'WWW-Authenticate': 'Bearer' } : { 'Retry-After': 5 });
+      return send(error.status, error.code);
+    }
+    if (error.statusCode && error.statusCode < 500) return send(error.statusCode, 'input');
     logger.warn({ route: request.routeOptions.url, cause: error.stack }, 'A request failed.');
-    return reply
-      .code(500)
-      .send({ error: { code: 'internal', message: "The request failed. The server's log has the cause." } });
+    return send(500, 'internal', "The request failed. The server's log has the cause.");
   });
 }

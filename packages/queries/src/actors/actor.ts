@@ -1,5 +1,5 @@
-import type { Row } from '@sexton/state';
 import { z } from 'zod';
+import type { TeardownRef } from '../why/teardown.ts';
 import type { Request } from './find-request.ts';
 
 const text = z.string();
@@ -38,11 +38,7 @@ export function actorOfRequest(request: Request): Actor {
   };
 }
 
-export function actorOfTeardown({
-  by,
-  at,
-  position,
-}: Pick<Row<'teardowns'>, 'by' | 'at' | 'position'>): Actor {
+export function actorOfTeardown({ by, at, position }: TeardownRef): Actor {
   const request = { as: null, verb: 'delete', userAgent: null, sourceIp: null };
   return { username: by.username, source: 'teardown', certainty: 'recorded', ...request, at, position };
 }

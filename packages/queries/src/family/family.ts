@@ -1,13 +1,13 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { decodeRecord, type LogRecord, type StoredRecord } from '@sexton/model';
+import { batchesOf, decodeRecord, groupBy, type StoredRecord } from '@sexton/model';
 import { caveatsOf } from '../caveats.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
 import { toRef } from '../object-ref.ts';
 import { findObject } from '../why/find-object.ts';
 import type { WhyQuery } from '../why/report.ts';
 import { lifeOf } from './life.ts';
-import { relativesOf } from './relatives.ts';
-import type { Family, FamilyEdge, Frame } from './report.ts';
+import { type Relative, relativesOf } from './relatives.ts';
+import type { Family, FamilyEdge } from './report.ts';
 
 const MAX_RECORDS_READ = 150_000;
 const OBJECTS_PER_READ = 500;
@@ -19,10 +19,7 @@ export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): P
   return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
     const root = await findObject(snapshot, logStatus, query);
     const { members, undatedEdges, truncated } = await relativesOf(snapshot, root);
-    const { lives, isWhole } = await livesOf(
-      snapshot,
-      members.map(({ uid }) => uid),
-    );
+    const { lives, isWhole } = await livesOf(snapshot, members);
     const bound = undatedEdges.flatMap(({ isUndone, ...edge }): FamilyEdge[] => {
       const frames = lives.get(edge.to)?.frames ?? [];
       const end = isUndone ? frames.findLast(({ type }) => type === 'decision') : undefined;
@@ -46,18 +43,17 @@ export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): P
 /** Of as many of these objects as the budget allows. The first few are always there, if only with their latest records. */
 async function livesOf(
   snapshot: Snapshot,
-  uids: readonly string[],
-): Promise<{ lives: Map<string, { frames: Frame[]; edges: FamilyEdge[] }>; isWhole: boolean }> {
-  const lives = new Map<string, { frames: Frame[]; edges: FamilyEdge[] }>();
+  members: readonly Relative[],
+): Promise<{ lives: Map<string, ReturnType<typeof lifeOf>>; isWhole: boolean }> {
+  const lives = new Map<string, ReturnType<typeof lifeOf>>();
   let budget = MAX_RECORDS_READ;
-  for (let start = 0; start < uids.length; start += OBJECTS_PER_READ) {
-    const subject = uids.slice(start, start + OBJECTS_PER_READ);
+  for (const batch of batchesOf(members, OBJECTS_PER_READ)) {
+    const subject = batch.map(({ uid }) => uid);
     const stored = await latestRecordsOf(snapshot, subject, budget + 1);
     budget -= stored.length;
-    if (budget < 0 && start > 0) break;
-    const records = new Map(subject.map((uid): [string | null, LogRecord[]] => [uid, []]));
-    for (const record of stored.reverse()) records.get(record.subject)?.push(decodeRecord(record));
-    for (const uid of subject) lives.set(uid, lifeOf(uid, records.get(uid) ?? []));
+    if (budget < 0 && lives.size > 0) break;
+    const records = groupBy(stored.reverse(), (record) => record.subject);
+    for (const uid of subject) lives.set(uid, lifeOf(uid, records.get(uid)?.map(decodeRecord) ?? []));
     if (budget < 0) break;
   }
   return { lives, isWhole: budget >= 0 };
@@ -70,10 +66,8 @@ async function latestRecordsOf(
 ): Promise<StoredRecord[]> {
   const found: StoredRecord[] = [];
   for (let isFull = true; isFull && found.length < most; ) {
-    const [upTo, limit] = [
-      (found.at(-1)?.position ?? snapshot.head.position + 1) - 1,
-      Math.min(RECORDS_PER_READ, most - found.length),
-    ];
+    const upTo = (found.at(-1)?.position ?? snapshot.head.position + 1) - 1;
+    const limit = Math.min(RECORDS_PER_READ, most - found.length);
     const page = await snapshot.records({ subject, upTo, descending: true, limit });
     found.push(...page);
     isFull = page.length === limit;

@@ -1,7 +1,6 @@
 import { describeObject, type EntryOf, type LogRecord, sameJson } from '@sexton/model';
 import { listed } from '../caveats.ts';
-import { narrate } from '../why/narrate.ts';
-import { labelOf } from '../why/record-label.ts';
+import { labelOf, narrate } from '../why/narrate.ts';
 import type { FamilyEdge, Frame } from './report.ts';
 
 type Version = EntryOf<'observed'>;

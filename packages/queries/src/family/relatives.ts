@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { isContainer } from '@sexton/guards';
-import { CRD, crdNameOf, instantOf, type TriggerRef } from '@sexton/model';
+import { CRD, crdNameOf, instantOf, type TriggerRef, uniqueBy } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { nearestStepOf } from '../why/causes.ts';
 import type { FamilyEdge } from './report.ts';
@@ -32,10 +32,10 @@ export async function relativesOf(snapshot: Snapshot, root: Row<'objects'>): Pro
     if (!object) continue;
     members.set(uid, object);
     const step = await nearestStepOf(snapshot, object);
-    const [container] =
-      step?.link === 'namespace' || step?.link === 'crd'
-        ? await snapshot.select('objects', { where: { uid: step.name.uid ?? '' } })
-        : [];
+    const isContained = step?.link === 'namespace' || step?.link === 'crd';
+    const [container] = isContained
+      ? await snapshot.select('objects', { where: { uid: step.name.uid ?? '' } })
+      : [];
     if (container) {
       containers.push(container);
       addEdge(containment(container, uid));
@@ -77,16 +77,11 @@ function parentsOf(snapshot: Snapshot, { uid, namespace }: Row<'objects'>): Prom
     ...view
       .rows('ownership', uid)
       .map((row) => ({ uid: row.ownerUid, kind: row.ownerKind, namespace, name: row.ownerName })),
-    ...view.rows('downstreams', uid).flatMap((row) =>
-      row.triggerUid === null
-        ? []
-        : {
-            uid: row.triggerUid,
-            kind: row.triggerKind,
-            namespace: row.triggerNamespace,
-            name: row.triggerName,
-          },
-    ),
+    ...view
+      .rows('downstreams', uid)
+      .flatMap(({ triggerUid: uid, triggerKind: kind, triggerNamespace: namespace, triggerName: name }) =>
+        uid === null ? [] : { uid, kind, namespace, name },
+      ),
     ...view.rows('generated', uid).map((row) => ({ ...row.trigger, uid: row.triggerUid })),
   ]);
 }
@@ -117,7 +112,7 @@ async function triggerEdges(snapshot: Snapshot, triggers: readonly string[]): Pr
 /** What lived in each while it did. What has an owner is linked to the owner instead. */
 async function contentsOf(snapshot: Snapshot, containers: readonly Row<'objects'>[]): Promise<UndatedEdge[]> {
   const undatedEdges: UndatedEdge[] = [];
-  for (const container of new Map(containers.map((each) => [each.uid, each])).values()) {
+  for (const container of uniqueBy(containers, ({ uid }) => uid)) {
     const { kind, name, createdAt, goneAt } = container;
     const defined = (await snapshot.select('kinds')).find((info) => crdNameOf(info) === name);
     const scope = kind === CRD ? { kind: defined?.kind ?? '' } : { namespace: name };

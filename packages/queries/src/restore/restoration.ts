@@ -1,15 +1,12 @@
 import { isClusterMade, isNeededBack, relinkOwners, toManifest } from '@sexton/controllers';
-import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
+import type { Clock, StoreReader } from '@sexton/engine';
 import { pagesOf } from '@sexton/log';
 import {
   addressOf,
   crdNameOf,
   describeObject,
   dig,
-  digText,
   isJsonObject,
-  type JsonObject,
-  MARKS,
   NAMESPACE,
   Problem,
   parseJson,
@@ -26,13 +23,13 @@ import {
   type View,
   WHOLE,
 } from '@sexton/state';
-import { caveatsOf, listed } from '../caveats.ts';
+import { caveatsOf, listed, notesFrom } from '../caveats.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
 import { toRef } from '../object-ref.ts';
 import { findObject, livesOf } from '../why/find-object.ts';
 import { deletedWith, type Gone } from './deleted-with.ts';
 import type { Restoration, RestoreItem, RestoreQuery } from './report.ts';
-import { ruleWarnings } from './warnings.ts';
+import { addRuleWarnings } from './warnings.ts';
 
 /** Of all the bodies, which are held in memory several times over. */
 const MAX_LENGTH = 128 * 1024 * 1024;
@@ -77,7 +74,8 @@ export function readRestoration(store: StoreReader, clock: Clock, query: Restore
           ? leftOut(object, 'remade', `${maker} will make it again.`)
           : toItem(view, object, bodies.get(object.uid) ?? '', uids);
       });
-      return withRuleWarnings(view, objects, items, snapshot, logStatus.now);
+      addRuleWarnings(view, items, snapshot.head.position, logStatus.now);
+      return items;
     });
     return {
       items: items.map((item) =>
@@ -141,7 +139,7 @@ function toItem(view: View, object: Gone, text: string, restoredUids: ReadonlySe
   const home = objectNamed(view, { kind: NAMESPACE, namespace: '', name: object.namespace });
   const [holder, info] = [objectNamed(view, object), kindNamed(view, object.kind)];
   const strays = droppedOwners.filter((owner) => !restoredUids.has(String(owner.uid)));
-  const warnings: Record<string, string | false | null | undefined> = {
+  const warnings = notesFrom({
     redacted:
       lacking.length > 0 &&
       (object.kind === 'Secret'
@@ -169,35 +167,7 @@ function toItem(view: View, object: Gone, text: string, restoredUids: ReadonlySe
       object.goneAt &&
       object.goneEvidence !== 'event' &&
       `Sexton did not see it go, so it may have changed after ${object.changedAt}.`,
-  };
-  return {
-    ...headingOf(object),
-    manifest,
-    state: lacking.length > 0 ? 'incomplete' : 'ready',
-    droppedOwners,
-    warnings: Object.entries(warnings).flatMap(([code, message]) => (message ? { code, message } : [])),
-  };
-}
-
-function withRuleWarnings(
-  view: View,
-  objects: readonly Gone[],
-  items: readonly RestoreItem[],
-  { head }: Snapshot,
-  now: string,
-): RestoreItem[] {
-  const restored = items.flatMap((item, index) => {
-    const info = kindNamed(view, objects[index]?.kind ?? '');
-    return info && item.manifest ? { item, info, manifest: item.manifest as JsonObject } : [];
   });
-  const uids = new Set(restored.map(({ item }) => item.uid));
-  // A link by uid would find the restored trigger to be another. Its name will do.
-  for (const { manifest } of restored) {
-    const annotations = dig(manifest, 'metadata', 'annotations');
-    if (isJsonObject(annotations) && uids.has(digText(annotations, MARKS.triggerUid) ?? ''))
-      delete annotations[MARKS.triggerUid];
-  }
-  const warnings = ruleWarnings(view, restored, head.position, now);
-  for (const [index, { item }] of restored.entries()) item.warnings.push(...(warnings[index] ?? []));
-  return [...items];
+  const state = lacking.length > 0 ? 'incomplete' : 'ready';
+  return { ...headingOf(object), manifest, state, droppedOwners, warnings };
 }

@@ -1,40 +1,43 @@
 import { decide } from '@sexton/controllers';
 import {
   canonicalJson,
+  dig,
+  digText,
   type Instant,
   isJsonObject,
   type JsonObject,
-  type KindInfo,
+  MARKS,
   parseJson,
   toObservation,
   type Verdict,
 } from '@sexton/model';
-import { fold, Overlay, type View } from '@sexton/state';
+import { fold, kindNamed, Overlay, type View } from '@sexton/state';
+import { fromRef } from '../object-ref.ts';
 import type { RestoreItem } from './report.ts';
 
-/** What the rules would say of these objects, were they created now. They are decided together, as one can be another's trigger. */
-export function ruleWarnings(
-  view: View,
-  restored: readonly { readonly info: KindInfo; readonly manifest: JsonObject }[],
-  head: number,
-  now: Instant,
-): RestoreItem['warnings'][] {
-  const hypothetical = new Overlay(view);
-  const uids = restored.map(({ info, manifest }, index) => {
-    const [uid, body] = [`restored-${index}`, parseJson(canonicalJson(manifest))];
-    if (!isJsonObject(body) || !isJsonObject(body.metadata)) return uid;
-    Object.assign(body.metadata, { uid, resourceVersion: '1', creationTimestamp: now });
-    const observation = toObservation(info, body, []);
-    const envelope = { position: head + index + 1, at: now, build: '', process: '' };
-    if (observation)
-      fold(hypothetical, {
-        ...envelope,
-        entry: { type: 'observed', ...observation.facts },
-        body: observation.body,
-      });
-    return uid;
+/** Adds what the rules would say of these items, were they created now. They are decided together, as one can be another's trigger. */
+export function addRuleWarnings(view: View, items: readonly RestoreItem[], head: number, now: Instant): void {
+  const restored = items.flatMap((item) => {
+    const info = kindNamed(view, fromRef(item).kind);
+    return info && item.manifest ? { item, info, manifest: item.manifest as JsonObject } : [];
   });
-  return uids.map((uid) => decide(hypothetical, uid, now).flatMap(warningOf));
+  const restoredUids = new Set(restored.map(({ item }) => item.uid));
+  const hypothetical = new Overlay(view);
+  for (const [index, { info, manifest }] of restored.entries()) {
+    // A link by uid would find the restored trigger to be another. Its name will do.
+    const annotations = dig(manifest, 'metadata', 'annotations');
+    if (isJsonObject(annotations) && restoredUids.has(digText(annotations, MARKS.triggerUid) ?? ''))
+      delete annotations[MARKS.triggerUid];
+    const body = parseJson(canonicalJson(manifest));
+    if (!isJsonObject(body) || !isJsonObject(body.metadata)) continue;
+    Object.assign(body.metadata, { uid: `restored-${index}`, resourceVersion: '1', creationTimestamp: now });
+    const observation = toObservation(info, body, []);
+    if (!observation) continue;
+    const envelope = { position: head + index + 1, at: now, build: '', process: '', body: observation.body };
+    fold(hypothetical, { ...envelope, entry: { type: 'observed', ...observation.facts } });
+  }
+  for (const [index, { item }] of restored.entries())
+    item.warnings.push(...decide(hypothetical, `restored-${index}`, now).flatMap(warningOf));
 }
 
 function warningOf({ rule, mode, action, reason, wakeAt, link }: Verdict): RestoreItem['warnings'] {

@@ -6,6 +6,7 @@ import {
   FINALIZER_SLOT,
   type Instant,
   plus,
+  sortedBy,
   type WriteReason,
 } from '@sexton/model';
 import { attemptIn, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
@@ -58,7 +59,7 @@ async function waitingTriggers(
     rows.push(...(await snapshot.select('writes', { where, orderBy: 'at', limit: MAX_WAITING_NAMED })));
     waitingCount += (await snapshot.tally('writes', ['slot'], where))[0]?.count ?? 0;
   }
-  const oldest = rows.sort((a, b) => (a.at < b.at ? -1 : 1)).slice(0, MAX_WAITING_NAMED);
+  const oldest = sortedBy(rows, ({ at }) => at).slice(0, MAX_WAITING_NAMED);
   const waiting = await snapshot.evaluate((view) =>
     oldest.map((row) => ({
       ...toRef(row.trigger),
@@ -84,28 +85,19 @@ export function causeOfWait(
   const causes = awaitedBy(view, row.uid).map((identity) => {
     const deletion = rowOf(view, 'deletions', identity.uid);
     const name = describeObject(identity);
-    if (ruleNamed(view, identity.rule)?.problem)
-      return {
-        rank: 0,
-        reason: 'rule-invalid',
-        detail: `The rule ${identity.rule}, which made ${name}, is not valid. Correct it, or delete it to orphan what it made.`,
-      };
+    if (ruleNamed(view, identity.rule)?.problem) {
+      const detail = `The rule ${identity.rule}, which made ${name}, is not valid. Correct it, or delete it to orphan what it made.`;
+      return { rank: 0, reason: 'rule-invalid', detail };
+    }
     if (!deletion || deletion.state === 'withdrawn') {
       const slot = view
         .rows('writes', row.uid)
         .find((each) => each.rule === identity.rule && each.slot !== FINALIZER_SLOT);
-      return {
-        rank: 2,
-        reason: slot?.reason ?? row.reason,
-        detail: `It waits for ${name}. ${slot?.detail ?? ''}`.trim(),
-      };
+      const detail = `It waits for ${name}. ${slot?.detail ?? ''}`.trim();
+      return { rank: 2, reason: slot?.reason ?? row.reason, detail };
     }
-    const { state, reason, detail } = deletion;
-    return {
-      rank: state === 'pending' ? 3 : 1,
-      reason,
-      detail: `It waits for ${name}, which is ${state}. ${detail}`,
-    };
+    const detail = `It waits for ${name}, which is ${deletion.state}. ${deletion.detail}`;
+    return { rank: deletion.state === 'pending' ? 3 : 1, reason: deletion.reason, detail };
   });
   const { reason, detail } = causes.sort((a, b) => a.rank - b.rank)[0] ?? row;
   return { reason, detail };
@@ -126,8 +118,9 @@ function waitingNotices(waiting: Status['generation']['waiting'], count: number)
 
 async function writeNotices(snapshot: Snapshot, now: Instant): Promise<StatusProblem[]> {
   const where = { state: 'held', reason: { in: Object.keys(REPORTED_HOLDS) } };
-  const held = (await snapshot.tally('writes', ['rule', 'reason'], where)).sort((a, b) =>
-    a.rule + a.reason < b.rule + b.reason ? -1 : 1,
+  const held = sortedBy(
+    await snapshot.tally('writes', ['rule', 'reason'], where),
+    (row) => row.rule + row.reason,
   );
   const notices = held.map(
     ({ rule, reason, count }): StatusProblem => ({

@@ -1,5 +1,5 @@
 import { type Cursor, EVERY_GROUP } from '@sexton/engine';
-import { elapsedMs, joinKind, splitKind } from '@sexton/model';
+import { elapsedMs, groupBy, joinKind, splitKind } from '@sexton/model';
 import { listed } from '../caveats.ts';
 import type { LogStatus } from '../log-status.ts';
 import type { KindStatus, StatusProblem } from './report.ts';
@@ -24,12 +24,8 @@ export function kindStatuses(
   cursors: readonly Cursor[],
 ): KindStatus[] {
   const currentAt = new Map(cursors.map(({ kind, namespace, at }) => [`${kind}/${namespace}`, at]));
-  return [...new Set(coverage.map(({ kind }) => kind))].flatMap((qualified) => {
-    const scopes = coverage
-      .filter(({ kind }) => kind === qualified)
-      .sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
-    const [worst] = scopes;
-    if (!worst) return [];
+  return [...groupBy(coverage, ({ kind }) => kind)].map(([qualified, scopes]) => {
+    const [worst] = scopes.sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
     const alike = scopes.filter(({ state }) => state === worst.state);
     const [oldest] = alike
       .flatMap(({ namespace }) => currentAt.get(`${qualified}/${namespace}`) ?? [])

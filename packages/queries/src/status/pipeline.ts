@@ -1,6 +1,7 @@
 import type { Snapshot } from '@sexton/engine';
 import { describeOffset } from '@sexton/guards';
 import {
+  compact,
   elapsedMs,
   formatDuration,
   GENERATE_RULE,
@@ -81,7 +82,6 @@ export async function plannerProblems(
   { leaders: { planner }, now }: LogStatus,
 ): Promise<StatusProblem[]> {
   if (planner?.state !== 'running') return [];
-  const problems: StatusProblem[] = [];
   const next = 'Check the load on the database and on the planner. If it is idle, restart it.';
 
   const [unread] = await snapshot.records({ after: planner.settledBasis, limit: 1 });
@@ -92,26 +92,21 @@ export async function plannerProblems(
   });
   const behindSince =
     overdue?.wakeAt ?? (unread && elapsedMs(unread.at, now) > MAX_HEARTBEAT_AGE_MS ? unread.at : null);
-  if (behindSince) {
-    problems.push({
+  return compact([
+    behindSince && {
       code: 'planner-behind',
       message: `The planner is ${formatDuration(elapsedMs(behindSince, now))} behind.`,
       next,
-    });
-  }
-  if (elapsedMs(planner.passAt, now) > MAX_PASS_AGE_MS) {
-    problems.push({
+    },
+    elapsedMs(planner.passAt, now) > MAX_PASS_AGE_MS && {
       code: 'pass-overdue',
       message: `No background pass has ended since ${planner.passAt}.`,
       next,
-    });
-  }
-  if (planner.passDifferences > 0) {
-    problems.push({
+    },
+    planner.passDifferences > 0 && {
       code: 'missed-decisions',
       message: `The last background pass found ${planner.passDifferences} decision(s) that the planner had missed, and made them.`,
       next: 'Run "sexton rebuild". If the tables were sound, this is a bug: report it with the output of "sexton replay".',
-    });
-  }
-  return problems;
+    },
+  ]);
 }

@@ -1,5 +1,5 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { elapsedMs, type Instant, NAMESPACE, pauseFor, RULE_KINDS, splitKind } from '@sexton/model';
+import { compact, elapsedMs, type Instant, NAMESPACE, pauseFor, RULE_KINDS, splitKind } from '@sexton/model';
 import { budgetOf, committed, isActive, OPEN_STATES, objectNamed, type Row, type View } from '@sexton/state';
 import { describeExport } from '../caveats.ts';
 import { type LogStatus, readWithStatus } from '../log-status.ts';
@@ -15,7 +15,7 @@ import {
 } from './pipeline.ts';
 import { grantsFor } from './rbac.ts';
 import { failingReads, readProblem } from './reads.ts';
-import type { Status, StatusProblem } from './report.ts';
+import type { Status } from './report.ts';
 import { waitingWork, workProblems } from './work.ts';
 
 /** Whether Sexton can be trusted right now, and if not, what to do. It is healthy when it has no problem. */
@@ -37,17 +37,12 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...logStatus.coverage,
       ...reads.map((read) => ({ ...read, namespace: isLimited ? read.namespace : '' })),
     ];
-    const storeProblems: StatusProblem[] = writeFault
-      ? [
-          {
-            code: 'store-unwritable',
-            message: writeFault,
-            next: 'Free disk space, or make the database writable. Until then nothing is deleted.',
-          },
-        ]
-      : [];
-    const problems = [
-      ...storeProblems,
+    const problems = compact([
+      writeFault && {
+        code: 'store-unwritable',
+        message: writeFault,
+        next: 'Free disk space, or make the database writable. Until then nothing is deleted.',
+      },
       // No process can lead on a store that takes no appends, and starting another would not help.
       ...(writeFault ? [] : leaderProblems(logStatus, rules.length + generating.generation.waitingCount > 0)),
       ...kindProblems(logStatus, kinds),
@@ -58,12 +53,13 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...(await plannerProblems(snapshot, logStatus)),
       ...(await workProblems(snapshot, now, work.oldest)),
       ...generating.problems,
-    ];
+    ]);
     // The next append records the pause. After a promotion, a running process may yet show that nothing was lost.
     const [pause] =
       rollback && rollback !== 'promoted'
         ? [{ ...pauseFor(rollback), at: now }]
         : await snapshot.select('pauses');
+    const leading = compact([leaders.watcher, leaders.planner]);
     const outcomes = await snapshot.select('outcomes', { orderBy: 'rule' });
     return {
       healthy: problems.length === 0,
@@ -83,9 +79,12 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
             ignored: [...logStatus.ignored],
           }
         : null,
-      leaders: [leaders.watcher ?? [], leaders.planner ?? []]
-        .flat()
-        .map(({ role, state, process, heartbeatAt }) => ({ role, state, process, heartbeatAt })),
+      leaders: leading.map(({ role, state, process, heartbeatAt }) => ({
+        role,
+        state,
+        process,
+        heartbeatAt,
+      })),
       lag: { projections: 0, planner: snapshot.head.position - (leaders.planner?.settledBasis ?? 0) },
       work: {
         waiting: work.count,
@@ -97,19 +96,15 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       generation: generating.generation,
       kinds,
       problems,
-      notices: [
-        ...(logStatus.isExported
-          ? [
-              {
-                code: 'exported',
-                message: describeExport(now),
-                next: 'For the present, ask the store that it came from.',
-              },
-            ]
-          : []),
+      notices: compact([
+        logStatus.isExported && {
+          code: 'exported',
+          message: describeExport(now),
+          next: 'For the present, ask the store that it came from.',
+        },
         ...(await noticesOf(snapshot, pause, rules)),
         ...generating.notices,
-      ],
+      ]),
       rbac: grantsFor(refusals, await snapshot.select('kinds')),
     };
   });

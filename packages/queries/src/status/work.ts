@@ -3,6 +3,7 @@ import { recordsOfType, type Snapshot } from '@sexton/engine';
 import { type ClosedGate, opensWithRead } from '@sexton/guards';
 import {
   type ControllerName,
+  compact,
   describeObject,
   elapsedMs,
   formatDuration,
@@ -32,28 +33,19 @@ export async function workProblems(
   now: Instant,
   oldest: Row<'deletions'> | undefined,
 ): Promise<StatusProblem[]> {
-  const problems = oldest ? await stalledWork(snapshot, now, oldest) : [];
+  const waitedMs = elapsedMs(oldest?.owedAt ?? now, now);
+  const isStalled = oldest && waitedMs > MAX_IDLE_MS && !(await isAttempting(snapshot, 'cleanup', now));
+  const gate = isStalled ? await snapshot.evaluate((view) => gateOfDeletion(view, oldest, now)) : null;
   const where = { state: 'failing', at: { below: plus(now, -MAX_FAILING_MS) } };
   const [failing] = await snapshot.select('deletions', { where, orderBy: 'position', limit: 1 });
-  if (failing) {
-    problems.push({
+  return compact([
+    isStalled && stalled(`Deleting ${describeObject(oldest)}`, waitedMs, gate),
+    failing && {
       code: 'deletes-failing',
       message: `Deleting ${describeObject(failing)} has failed for ${formatDuration(elapsedMs(failing.at, now))}. ${failing.detail}`,
       next: 'Run "sexton deletions --state failing", and lift the cause. Sexton keeps trying.',
-    });
-  }
-  return problems;
-}
-
-async function stalledWork(
-  snapshot: Snapshot,
-  now: Instant,
-  oldest: Row<'deletions'>,
-): Promise<StatusProblem[]> {
-  const waitedMs = elapsedMs(oldest.owedAt ?? now, now);
-  if (waitedMs <= MAX_IDLE_MS || (await isAttempting(snapshot, 'cleanup', now))) return [];
-  const gate = await snapshot.evaluate((view) => gateOfDeletion(view, oldest, now));
-  return [stalled(`Deleting ${describeObject(oldest)}`, waitedMs, gate)];
+    },
+  ]);
 }
 
 /** Whether a controller's backlog moves. */
@@ -70,14 +62,11 @@ export async function isAttempting(
 
 export function stalled(work: string, waitedMs: number, gate: ClosedGate | null | undefined): StatusProblem {
   const message = `${work} has been due for ${formatDuration(waitedMs)}, and nothing is being attempted.`;
+  const code = 'work-stalled';
   return gate && !opensWithRead(gate)
-    ? {
-        code: 'work-stalled',
-        message: `${message} ${gate.detail}`,
-        next: 'Resolve the other problems first.',
-      }
+    ? { code, message: `${message} ${gate.detail}`, next: 'Resolve the other problems first.' }
     : {
-        code: 'work-stalled',
+        code,
         message,
         next: 'Check that a worker is running, and that it and the planner reach the same Redis.',
       };

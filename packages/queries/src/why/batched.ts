@@ -1,6 +1,6 @@
 import type { RecordQuery, Snapshot } from '@sexton/engine';
 import { pagesOf } from '@sexton/log';
-import { batchesOf, type StoredRecord } from '@sexton/model';
+import { batchesOf, groupBy, type StoredRecord } from '@sexton/model';
 import { queryRows, type Row, TABLES, type View } from '@sexton/state';
 import DataLoader from 'dataloader';
 
@@ -50,24 +50,14 @@ export function batched(snapshot: Snapshot): Snapshot {
       const { uid, address } = (query.where ?? {}) as { uid?: unknown; address?: { in?: string[] } };
       if (typeof uid === 'string' && TABLES[table].partition === 'uid')
         return queryRows(await evaluate((view) => view.rows(table, uid)), query);
-      if (table === 'audits' && address?.in)
-        return queryRows(
-          (await Promise.all(address.in.map((each) => audits.load(each)))).flat(),
-          query,
-        ) as never;
+      if (table === 'audits' && address?.in) {
+        const found = await Promise.all(address.in.map((each) => audits.load(each)));
+        return queryRows(found.flat(), query) as never;
+      }
       return once([table, query], () => snapshot.select(table, query));
     },
     async records(query) {
-      const {
-        positions,
-        subject,
-        type,
-        descending,
-        limit,
-        withBodies,
-        upTo = Number.POSITIVE_INFINITY,
-        ...rest
-      } = query;
+      const { positions, subject, type, descending, limit, withBodies, upTo = Infinity, ...rest } = query;
       const isPlain = Object.keys(rest).length === 0;
       if (isPlain && positions?.[0] && positions.length === 1 && positions[0] <= upTo && !subject && !type)
         return (withBodies ? whole : bodiless).load(positions[0]);
@@ -99,8 +89,7 @@ function groupedBy<Key, Item>(
   load: (keys: readonly Key[]) => Promise<Item[]>,
 ): DataLoader<Key, Item[]> {
   return new DataLoader(async (keys) => {
-    const groups = new Map(keys.map((key): [Key, Item[]] => [key, []]));
-    for (const item of await load(keys)) groups.get(keyOf(item))?.push(item);
+    const groups = groupBy(await load(keys), keyOf);
     return keys.map((key) => groups.get(key) ?? []);
   });
 }

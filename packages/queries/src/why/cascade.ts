@@ -1,5 +1,5 @@
 import type { Snapshot } from '@sexton/engine';
-import { CRD, crdNameOf, isCustomKind, NAMESPACE } from '@sexton/model';
+import { CRD, compact, crdNameOf, isCustomKind, NAMESPACE } from '@sexton/model';
 import { canOwn, kindNamed, ownersOf, type Row, rowOf, uidAt } from '@sexton/state';
 import { type Departure, departureOf, isBefore, type Moment } from './departure.ts';
 import { livesOf } from './find-object.ts';
@@ -16,16 +16,12 @@ export async function cascadeOf(snapshot: Snapshot, object: Row<'objects'>): Pro
   const departure = await departureOf(snapshot, object);
   if (!departure) return undefined;
   const info = await snapshot.evaluate((view) => kindNamed(view, object.kind));
-  const candidates = [
+  const candidates = compact([
     await byOwner(snapshot, object, departure),
     await byImplicitOwner(snapshot, object, departure),
-    object.namespace === ''
-      ? undefined
-      : await byContainer(snapshot, object, departure, NAMESPACE, object.namespace),
-    info && isCustomKind(info.kind)
-      ? await byContainer(snapshot, object, departure, CRD, crdNameOf(info))
-      : undefined,
-  ].filter((cascade) => cascade !== undefined);
+    object.namespace !== '' && (await byContainer(snapshot, object, departure, NAMESPACE, object.namespace)),
+    info && isCustomKind(info.kind) && (await byContainer(snapshot, object, departure, CRD, crdNameOf(info))),
+  ]);
   // Where several could have, it was already doomed by the first.
   return candidates.reduce<Cascade | undefined>(
     (first, each) => (first && !isBefore(each.moment, first.moment) ? first : each),

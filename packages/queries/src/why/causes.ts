@@ -108,10 +108,8 @@ export async function suspectedOwnerOf(
     const owners = ownersOf(view, object).map((each) => each.object);
     if (owners.some((owner) => owner && !owner.goneAt && !owner.terminating)) return undefined;
     return owners.find((owner) => {
-      const [deletion, attempt] = [
-        rowOf(view, 'deletions', owner?.uid ?? ''),
-        deleteAttemptOn(view, owner?.uid ?? ''),
-      ];
+      const uid = owner?.uid ?? '';
+      const [deletion, attempt] = [rowOf(view, 'deletions', uid), deleteAttemptOn(view, uid)];
       const leftAt = object.leavingPosition ?? object.gonePosition ?? 0;
       return deletion && isBySexton(deletion) && attempt && attempt.position < leftAt;
     });

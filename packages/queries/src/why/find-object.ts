@@ -1,8 +1,7 @@
 import type { Snapshot } from '@sexton/engine';
-import { clip, Problem } from '@sexton/model';
+import { clip, type Kind, Problem, resolveKind, withBuiltInKinds } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { caveatsOf, listed } from '../caveats.ts';
-import { findKind } from '../find-kind.ts';
 import type { LogStatus } from '../log-status.ts';
 import type { Life, WhyQuery } from './report.ts';
 
@@ -15,14 +14,10 @@ export async function findObject(
   { object, namespace, among }: WhyQuery,
 ): Promise<Row<'objects'>> {
   const slash = object.indexOf('/');
-  const notFound = (what: string, kind?: string, hint = ''): Problem =>
-    new Problem(
-      'not-found',
-      [
-        `The log has no ${clip(what, 300)}.${hint}`,
-        ...caveatsOf(logStatus, kind, '').map(({ message }) => message),
-      ].join(' '),
-    );
+  const notFound = (what: string, kind?: string, hint = ''): Problem => {
+    const caveats = caveatsOf(logStatus, kind, '').map(({ message }) => message);
+    return new Problem('not-found', [`The log has no ${clip(what, 300)}.${hint}`, ...caveats].join(' '));
+  };
 
   if (slash < 0) {
     const [found] = await snapshot.select('objects', {
@@ -77,4 +72,11 @@ export async function otherLivesOf(
   return (await livesOf(snapshot, object, among)).flatMap(({ uid, firstSeenAt, goneAt }) =>
     uid === object.uid ? [] : { uid, firstSeenAt, goneAt },
   );
+}
+
+/** A kind as a user spelled it, among those that the log has ever seen and the built-in ones. */
+export async function findKind(snapshot: Snapshot, spelling: string): Promise<Kind> {
+  const resolved = resolveKind(spelling, withBuiltInKinds(await snapshot.select('kinds')));
+  if (resolved.type === 'found') return resolved.info.kind;
+  throw new Problem('input', resolved.message);
 }

@@ -6,7 +6,9 @@ import {
   describeObject,
   type Entry,
   type EntryOf,
+  isDecisionOf,
   isGenerateSlot,
+  isOfGeneration,
   type Outcome,
   type OutcomeResult,
   SLOTS,
@@ -137,4 +139,15 @@ function narrateRead({ result, foundUid, unseenUids, failure }: EntryOf<'read'>)
   if (result === 'listed') return `found ${unseenUids.length || 'none'} that the log had not seen.`;
   if (result === 'absent') return 'answered NotFound.';
   return result === 'present' ? `found the uid ${foundUid}.` : `failed: ${failure?.message}`;
+}
+
+/** The `type` under which an answer lists a record. Null for a decision that says no more than its attempt does. */
+export function labelOf(entry: Entry): string | null {
+  const { type } = entry;
+  if (isOfGeneration(entry)) return `write-${type}`;
+  if (isDecisionOf(entry, 'teardown')) return 'teardown-decision';
+  if (type === 'decision' && 'by' in entry) return null;
+  const slot = 'slot' in entry && entry.slot;
+  if (slot === SLOTS.release) return type === 'attempt' ? 'release' : 'release-outcome';
+  return slot === SLOTS.restore ? `restore-${type}` : type;
 }

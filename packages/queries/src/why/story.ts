@@ -11,10 +11,10 @@ import {
   SLOTS,
   sameConclusion,
   sameJson,
+  uniqueBy,
 } from '@sexton/model';
 import type { GenerationFacts } from './generation.ts';
-import { narrate } from './narrate.ts';
-import { labelOf } from './record-label.ts';
+import { labelOf, narrate } from './narrate.ts';
 import type { EvidenceItem } from './report.ts';
 
 /** An object can fail to be deleted for weeks. Its story is told from this many records of each type. */
@@ -65,7 +65,7 @@ export async function storyOf(
   const cited = (await snapshot.records({ positions: [...roles.keys()], limit: roles.size })).map(
     decodeRecord,
   );
-  const records = [...new Map([...told, ...cited].map((record) => [record.position, record])).values()].sort(
+  const records = uniqueBy([...told, ...cited], ({ position }) => position).sort(
     (a, b) => a.position - b.position,
   );
   const evidence = records.map(({ position, at, entry, build, process }) => ({

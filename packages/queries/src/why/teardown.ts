@@ -17,7 +17,7 @@ export const teardownRef = z.object({
   reason: text,
   detail: text,
 });
-type TeardownRef = z.infer<typeof teardownRef>;
+export type TeardownRef = z.infer<typeof teardownRef>;
 
 /** The teardown that deleted an object or, failing that, the last one to have it in its plan. */
 export function teardownOf(view: View, uid: string): TeardownRef | null {

@@ -64,7 +64,11 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
   const end = story.records
     .filter((record) => isRecordOf(record, 'gone'))
     .findLast(({ entry }) => entry.uid === uid);
-  const delay = deletion?.owedAt && decision ? await delayOf(snapshot, decision, logStatus.now) : undefined;
+  const gate =
+    deletion?.owedAt &&
+    decision &&
+    (await snapshot.evaluate((view) => closedGate(view, decision, logStatus.now)));
+  const delay = gate && !opensWithRead(gate) && gate.detail;
 
   const isDryRun = item.state === 'pending' && decision?.mode === 'DryRun';
   const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
@@ -118,13 +122,4 @@ function ownerItems(view: View, object: Row<'objects'>): Why['owners'] {
 function aliveItem(object: Row<'objects'>, verdict: GenerationFacts['standing']): DeletionItem {
   const { reason = 'no-rule', detail = 'No rule has anything to say about it.', rule = null } = verdict ?? {};
   return toItem({ ...object, state: 'alive', reason, detail, rule, at: object.changedAt });
-}
-
-async function delayOf(
-  snapshot: Snapshot,
-  decision: Parameters<typeof closedGate>[1],
-  now: string,
-): Promise<string | undefined> {
-  const gate = await snapshot.evaluate((view) => closedGate(view, decision, now));
-  return gate && !opensWithRead(gate) ? gate.detail : undefined;
 }

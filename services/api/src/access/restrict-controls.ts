@@ -1,6 +1,7 @@
 import type { Controls, Proposal, ProposalQuery } from '@sexton/controls';
 import type { StoreReader } from '@sexton/engine';
 import { generatedKindsOf, Problem } from '@sexton/model';
+import { fromRef, toRef } from '@sexton/queries';
 import { allPass, filterBy, type Rights } from './rights.ts';
 import { WITHHELD } from './withheld.ts';
 
@@ -69,17 +70,10 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     async propose(query) {
       const proposal = await visibleProposal(query);
       const items = new Set(await filterBy(proposal.items, (item) => rights.may('delete', item)));
+      const detail = `${username} may not delete it.`;
       const forbidden = proposal.items
         .filter((item) => !items.has(item))
-        .map(({ uid, group, kind, namespace, name }) => ({
-          uid,
-          group,
-          kind,
-          namespace,
-          name,
-          reason: 'forbidden',
-          detail: `${username} may not delete it.`,
-        }));
+        .map((item) => ({ ...toRef(fromRef(item)), uid: item.uid, reason: 'forbidden', detail }));
       return {
         ...proposal,
         items: [...items],

@@ -8,7 +8,7 @@ type Sees = (object: Named) => Promise<boolean>;
 const PLAIN_TYPES = ['observed', 'gone', 'attempt'];
 
 export async function restrictTree(tree: Tree, sees: Sees): Promise<Tree> {
-  return { ...tree, ...(await visiblePart(tree, sees)), unseen: redactCaveats(tree.unseen) };
+  return { ...redactCaveats(tree), ...(await visiblePart(tree, sees)) };
 }
 
 export async function restrictFamily(family: Family, sees: Sees): Promise<Family> {
@@ -18,7 +18,7 @@ export async function restrictFamily(family: Family, sees: Sees): Promise<Family
   const frames = family.frames
     .filter(({ uid, type }) => visible.has(uid) && !type.startsWith('write-'))
     .map((frame) => (PLAIN_TYPES.includes(frame.type) ? frame : { ...frame, summary: WITHHELD }));
-  return { ...family, nodes, edges, frames, unseen: redactCaveats(family.unseen) };
+  return { ...redactCaveats(family), nodes, edges, frames };
 }
 
 /** What hangs on the root only through a hidden object is hidden with it. */

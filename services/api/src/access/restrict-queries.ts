@@ -1,7 +1,15 @@
 import type { Clock, StoreReader } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
-import { findKind, listed, type PageQuery, readTimeline, searchPages, type WhyQuery } from '@sexton/queries';
+import {
+  findKind,
+  listed,
+  type PageQuery,
+  readTimeline,
+  searchPages,
+  type WhyQuery,
+  type WriteItem,
+} from '@sexton/queries';
 import { restrictFamily, restrictTree } from './restrict-graphs.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
@@ -19,6 +27,7 @@ export async function queriesFor(
   if (await rights.mayViewAll()) return guarded;
 
   const sees = (object: Named): Promise<boolean> => rights.may('get', object);
+  const lists = (object: Named): Promise<boolean> => rights.mayList(object);
   const found = <Query extends WhyQuery>(query: Query): Promise<Query> => findVisible(store, query, sees);
   return {
     export: guarded.export,
@@ -29,50 +38,35 @@ export async function queriesFor(
     why: async (query) => restrictWhy(await queries.why(await found(query)), store, rights),
     tree: async (query) => restrictTree(await queries.tree(await found(query)), sees),
     async deletions(query) {
-      const page = await visiblePage(query, queries.deletions, (item) => rights.mayList(item));
+      const page = await visiblePage(query, queries.deletions, lists);
       const items = await Promise.all(
         page.items.map(async (item) => {
-          const visible = await Promise.all((item.causes ?? []).map((cause) => rights.mayList(cause)));
-          const hiddenFrom = visible.indexOf(false);
-          const cut = hiddenFrom >= 0 && {
-            causes: item.causes?.slice(0, hiddenFrom),
-            causesTruncated: false,
-            teardown: null,
-          };
-          return { ...redactDeletion(item), ...cut };
+          const hiddenFrom = (await Promise.all((item.causes ?? []).map(lists))).indexOf(false);
+          const cut = { causes: item.causes?.slice(0, hiddenFrom), causesTruncated: false, teardown: null };
+          return { ...redactDeletion(item), ...(hiddenFrom >= 0 && cut) };
         }),
       );
-      return { ...page, items, unseen: redactCaveats(page.unseen) };
+      return { ...redactCaveats(page), items };
     },
     async transitions(query) {
       const page = await queries.transitions(query);
-      return {
-        ...page,
-        items: (await filterBy(page.items, (item) => rights.mayList(item))).map(redactDeletion),
-      };
+      return { ...page, items: (await filterBy(page.items, lists)).map(redactDeletion) };
     },
     async timeline(query) {
       const scopes = await store.read((snapshot) => snapshot.tally('deletions', ['kind', 'namespace']));
-      const timeline = await readTimeline(store, clock, query, await rights.visibleScopes(scopes));
-      return { ...timeline, unseen: redactCaveats(timeline.unseen) };
+      return redactCaveats(await readTimeline(store, clock, query, await rights.visibleScopes(scopes)));
     },
     rules: async () => ({ items: await rights.visibleRules((await queries.rules()).items) }),
-    family: async (query) =>
-      restrictFamily(await queries.family(await found(query)), (object) => rights.mayList(object)),
+    family: async (query) => restrictFamily(await queries.family(await found(query)), lists),
     async generated(query) {
-      const page = await visiblePage(
-        query,
-        queries.generated,
-        async (item) => (await rights.mayList(item)) && rights.mayList(item.trigger),
-      );
-      return { ...page, items: page.items.map(redactWrite), unseen: redactCaveats(page.unseen) };
+      const listsBoth = async (item: WriteItem): Promise<boolean> =>
+        (await lists(item)) && lists(item.trigger);
+      const page = await visiblePage(query, queries.generated, listsBoth);
+      return { ...redactCaveats(page), items: page.items.map(redactWrite) };
     },
-    async history(query) {
-      const history = await queries.history(await found(query));
-      return { ...history, unseen: redactCaveats(history.unseen) };
-    },
+    history: async (query) => redactCaveats(await queries.history(await found(query))),
     async restore(query) {
-      const { items, unseen } = await queries.restore(await found(query));
+      const { items, unseen } = redactCaveats(await queries.restore(await found(query)));
       const reached = new Set<string | null>([null]);
       const shown = (await filterBy(items, sees)).filter(
         ({ uid, cause }) => reached.has(cause) && reached.add(uid),
@@ -85,7 +79,7 @@ export async function queriesFor(
           message: code === 'rule' ? 'A rule may delete it again.' : message,
         })),
       }));
-      return { items: visible, unseen: redactCaveats(unseen) };
+      return { items: visible, unseen };
     },
   };
 }
@@ -98,19 +92,14 @@ async function findVisible<Query extends WhyQuery>(
 ): Promise<Query> {
   const { object, namespace } = query;
   const slash = object.indexOf('/');
+  const name = object.slice(slash + 1);
   const uids = [object, object.toLowerCase()];
   const candidates = await store.read(async (snapshot) => {
     const by = ['kind', 'namespace', 'name'] as const;
     const [place] =
       slash < 0
         ? await snapshot.tally('objects', by, { uid: { in: uids } })
-        : [
-            {
-              kind: await findKind(snapshot, object.slice(0, slash)),
-              name: object.slice(slash + 1),
-              namespace,
-            },
-          ];
+        : [{ kind: await findKind(snapshot, object.slice(0, slash)), name, namespace }];
     if (!place) return [];
     return snapshot.tally('objects', [...by, 'uid'], {
       kind: place.kind,
@@ -141,14 +130,10 @@ async function visiblePage<
   sees: (item: Page['items'][number]) => Promise<boolean>,
 ): Promise<Page> {
   const pages: Page[] = [];
-  const { rows: items, next } = await searchPages(
-    query,
-    async (step) => {
-      const page = await ask({ ...query, ...step });
-      pages.push({ ...page, items: [] });
-      return { rows: await filterBy(page.items, sees), next: page.next };
-    },
-    ({ position }) => position,
-  );
+  const { rows: items, next } = await searchPages(query, async (step) => {
+    const page = await ask({ ...query, ...step });
+    pages.push({ ...page, items: [] });
+    return { rows: await filterBy(page.items, sees), next: page.next };
+  });
   return { ...(pages[0] as Page), items, next };
 }

@@ -1,5 +1,6 @@
 import type { RecordSource } from '@sexton/engine';
 import {
+  compact,
   decodeRecord,
   type Entry,
   isDecisionOf,
@@ -10,7 +11,7 @@ import {
   subjectOf,
 } from '@sexton/model';
 import { type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
-import { filterBy, type Named, type Rights } from './rights.ts';
+import { allPass, filterBy, type Named, type Rights } from './rights.ts';
 import { redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
 
 /** The details of these name no object but the target and what it is linked to. */
@@ -58,16 +59,11 @@ function namedIn(entry: Entry, cited: readonly LogRecord[]): readonly Named[] | 
       if (entry.controller !== 'cleanup') return null;
       if (![entry.reason, ...entry.holds].every((reason) => PLAIN_REASONS.includes(reason))) return null;
       // A link by name does not say which object of that name the decision was about. Its evidence does.
+      const positions = entry.evidence.flatMap(({ role, position }) => (role === 'trigger' ? position : []));
       const triggers = cited
         .filter((record) => isRecordOf(record, 'observed', 'gone'))
-        .filter(({ position }) =>
-          entry.evidence.some((each) => each.role === 'trigger' && each.position === position),
-        );
-      return [
-        entry.target,
-        ...(entry.link ? [entry.link.trigger] : []),
-        ...triggers.map((each) => each.entry),
-      ];
+        .flatMap((record) => (positions.includes(record.position) ? record.entry : []));
+      return compact<Named>([entry.target, entry.link?.trigger, ...triggers]);
     }
     case 'outcome':
       return entry.failure ? null : [];
@@ -94,8 +90,7 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
   let isDetailPlain = false;
   for (const { entry, position, at } of records) {
     const [item, named] = [why.evidence.find((each) => each.position === position), namedIn(entry, records)];
-    const isPlain =
-      named !== null && (await filterBy(named, (each) => sees({ ...each, at }))).length === named.length;
+    const isPlain = named !== null && (await allPass(named, (each) => sees({ ...each, at })));
     if (item && (isPlain || subjectOf(entry) === why.uid) && !isOfGeneration(entry))
       evidence.push(isPlain ? item : { ...item, summary: inBrief(entry) });
     isDetailPlain ||= isPlain && entry.type === 'decision' && entry.detail === why.detail;
@@ -121,7 +116,7 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
       : null;
   const isDryRun = why.state === 'pending' && decision?.mode === 'DryRun';
   return {
-    ...why,
+    ...redactCaveats(why),
     detail,
     summary: headlineOf(why, {
       cause,
@@ -143,6 +138,5 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     teardown: anonymous(why.teardown),
     actor,
     evidence,
-    unseen: redactCaveats(why.unseen),
   };
 }

@@ -18,11 +18,10 @@ export function redactWrite(item: WriteItem): WriteItem {
   return { ...item, detail: WITHHELD };
 }
 
-export function redactCaveats(unseen: Caveats): Caveats {
-  return [
-    ...unseen.map((note) =>
-      note.code === 'namespaces' ? { ...note, message: 'Only some namespaces are watched.' } : note,
-    ),
-    RESTRICTED,
-  ];
+/** The same reply, with caveats that name no namespace and say that it is restricted. */
+export function redactCaveats<Reply extends { unseen: Caveats }>(reply: Reply): Reply {
+  const notes = reply.unseen.map((note) =>
+    note.code === 'namespaces' ? { ...note, message: 'Only some namespaces are watched.' } : note,
+  );
+  return { ...reply, unseen: [...notes, RESTRICTED] };
 }
