@@ -16,8 +16,9 @@ export interface Cascade {
   readonly kinds: Readonly<Record<string, number>>;
 }
 
+export type CascadeRow = { readonly cascade: Cascade; readonly isOpen: boolean };
 export type Row =
-  | { readonly type: 'cascade'; readonly key: string; readonly cascade: Cascade; readonly isOpen: boolean }
+  | ({ readonly type: 'cascade'; readonly key: string } & CascadeRow)
   | { readonly type: 'single' | 'member'; readonly key: string; readonly item: Item };
 
 /** Each stands where its latest member would. */

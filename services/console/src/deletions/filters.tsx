@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { qualifiedKind } from '../widgets/object-name.tsx';
 import { STATES } from '../widgets/state.tsx';
+import { submitted } from '../widgets/submitted.ts';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { zoned } from './zoned.ts';
 
@@ -17,9 +18,7 @@ export function Filters(): ReactNode {
       <form
         className="filters"
         onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          const typed = Object.fromEntries(FIELDS.map((name) => [name, String(form.get(name)).trim()]));
+          const typed = submitted(event);
           const [since, until] = [typed.since, typed.until].map((text = '') => zoned(text, new Date()));
           change({ ...typed, since, until });
         }}
@@ -45,18 +44,15 @@ export function Filters(): ReactNode {
   );
 }
 
+interface FieldProps {
+  readonly name: string;
+  readonly label: string;
+  readonly hint?: string;
+  readonly options?: readonly string[];
+}
+
 /** It follows the URL, which the chart and the Back button change too. */
-function Field({
-  name,
-  label,
-  hint,
-  options,
-}: {
-  name: string;
-  label: string;
-  hint?: string;
-  options?: readonly string[];
-}): ReactNode {
+function Field({ name, label, hint, options }: FieldProps): ReactNode {
   const [list, input] = [useId(), useRef<HTMLInputElement>(null)];
   const value = useQueryString()[0][name] ?? '';
   useEffect(() => {

@@ -8,7 +8,7 @@ import { STATES, State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted, describeKinds, formatCount } from '../widgets/words.ts';
-import { type Cascade, type Item, type Row, toCascades, toRows } from './cascades.ts';
+import { type Cascade, type CascadeRow, type Item, type Row, toCascades, toRows } from './cascades.ts';
 
 const keyOf = ({ key }: Row): string => key;
 
@@ -74,15 +74,8 @@ function withCause(item: Item): Item {
     : item;
 }
 
-function Root({
-  cascade: { root, teardown, members },
-  isOpen,
-  onToggle,
-}: {
-  cascade: Cascade;
-  isOpen: boolean;
-  onToggle: () => void;
-}): ReactNode {
+function Root({ cascade, isOpen, onToggle }: CascadeRow & { onToggle: () => void }): ReactNode {
+  const { root, teardown, members } = cascade;
   const name = teardown ? `the teardown #${teardown}` : describeObject(root);
   return (
     <>

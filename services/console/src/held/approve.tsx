@@ -18,8 +18,23 @@ export function Approve({ proposal, onApproved }: { proposal: Proposal; onApprov
   const [command, { disabledReason }] = [useCommand('approve'), useStatus()];
   const verbFor = ({ items }: Proposal): string =>
     items.length > 0 ? `Approve ${counted(items.length, 'deletion')}` : 'Reset the budget';
+  const confirm = ({ items, resets }: Proposal, username: string | undefined): void => {
+    const holds = items.map(({ uid, rule, decision, blastRadius, radiusDigest }) => ({
+      uid,
+      rule,
+      decision,
+      blastRadius,
+      radiusDigest,
+    }));
+    const onSuccess = (approval: Approval): void => {
+      setShown(undefined);
+      onApproved(approval);
+    };
+    command.mutate({ username, resets, items: holds }, { onSuccess });
+  };
   return (
     <>
+      {' '}
       {proposal.items.length + proposal.resets.length > 0 && (
         <button
           type="button"
@@ -40,27 +55,7 @@ export function Approve({ proposal, onApproved }: { proposal: Proposal; onApprov
           verb={verbFor(shown)}
           command={command}
           onClose={() => setShown(undefined)}
-          onConfirm={({ username }) =>
-            command.mutate(
-              {
-                username,
-                resets: shown.resets,
-                items: shown.items.map(({ uid, rule, decision, blastRadius, radiusDigest }) => ({
-                  uid,
-                  rule,
-                  decision,
-                  blastRadius,
-                  radiusDigest,
-                })),
-              },
-              {
-                onSuccess: (approval) => {
-                  setShown(undefined);
-                  onApproved(approval);
-                },
-              },
-            )
-          }
+          onConfirm={({ username }) => confirm(shown, username)}
         >
           {shown.items.length > 0 && <Released items={shown.items} label="What is approved" page={null} />}
           <p>
@@ -81,16 +76,14 @@ export function ApproveOne({ uid, onApproved }: { uid: string; onApproved: OnApp
   return data && <Approve proposal={data} onApproved={onApproved} />;
 }
 
+interface ReleasedProps {
+  readonly items: readonly Item[];
+  readonly label: string;
+  readonly page?: ObjectPage | null;
+}
+
 /** Some held objects, and all that would go with them. */
-export function Released({
-  items,
-  label,
-  page,
-}: {
-  items: readonly Item[];
-  label: string;
-  page?: ObjectPage | null;
-}): ReactNode {
+export function Released({ items, label, page }: ReleasedProps): ReactNode {
   const kinds: Record<string, number> = {};
   for (const { blastRadius } of items)
     for (const [kind, count] of Object.entries(blastRadius?.kinds ?? {}))
@@ -104,27 +97,21 @@ export function Released({
       cell: ({ blastRadius }) => (blastRadius ? describeKinds(blastRadius.kinds) || 'Nothing' : 'Not known'),
     },
   ];
+  const [taken, otherwise] = [describeKinds(kinds), unknown > 0 ? '.' : ', and nothing else.'];
   return (
     <>
+      {' '}
       <p>
         <strong>Blast radius:</strong> {counted(items.length, 'object')}
-        {describeKinds(kinds)
-          ? `, and with that ${describeKinds(kinds)}.`
-          : unknown > 0
-            ? '.'
-            : ', and nothing else.'}
+        {taken ? `, and with that ${taken}.` : otherwise}
         {unknown > 0 && ` For ${counted(unknown, 'object')}, what would go with it is not known here.`}
       </p>
-      <LongTable label={label} className="short" rows={items} keyOf={uidOf} columns={columns} />
+      <LongTable label={label} rows={items} keyOf={uidOf} columns={columns} />
     </>
   );
 }
 
-export function Approved({
-  approval: { position, approved, skipped, resets },
-}: {
-  approval: Approval;
-}): ReactNode {
+export function Approved({ position, approved, skipped, resets }: Approval): ReactNode {
   return (
     <div role="status">
       <Note tone={skipped.length > 0 || position === null ? 'held' : 'good'}>

@@ -29,7 +29,7 @@ export function Held(): ReactNode {
       <PageHead title="Held" aside={<PauseSwitch isPaused={status.paused !== null} />}>
         What the rules would delete, and a guard holds back.
       </PageHead>
-      {approval && <Approved approval={approval} />}
+      {approval && <Approved {...approval} />}
       {waves.length === 0 && (
         <div className="card">
           <Empty title="Nothing is held.">

@@ -87,7 +87,6 @@ export function Wave({ rule, count, budget, onApproved }: Props): ReactNode {
                 </h3>
                 <LongTable
                   label={`Objects that ${rule} holds for good`}
-                  className="short"
                   rows={refused}
                   keyOf={uidOf}
                   columns={REFUSED_COLUMNS}

@@ -4,6 +4,7 @@ import { Code } from '../widgets/code.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { qualifiedKind } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
+import { Stacked } from '../widgets/stacked.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 
@@ -13,23 +14,16 @@ const COLUMNS: readonly Column<Kind>[] = [
   {
     header: 'Kind',
     className: 'object',
-    cell: (kind) => (
-      <span className="stacked">
-        <span className="name">{qualifiedKind(kind)}</span>
-        <span className="muted">{kind.namespaces.join(', ')}</span>
-      </span>
-    ),
+    cell: (kind) => <Stacked isName main={qualifiedKind(kind)} note={kind.namespaces.join(', ')} />,
   },
   { header: 'State', className: 'state', cell: ({ state }) => <State state={state} /> },
   {
     header: 'Cause',
     className: 'optional',
-    cell: ({ reason, missingVerbs, message }) => (
-      <span className="stacked" title={message ?? undefined}>
-        <span>{missingVerbs.length > 0 ? `Sexton may not ${missingVerbs.join(' or ')} it.` : reason}</span>
-        <span className="muted">{message}</span>
-      </span>
-    ),
+    cell: ({ reason, missingVerbs, message }) => {
+      const cause = missingVerbs.length > 0 ? `Sexton may not ${missingVerbs.join(' or ')} it.` : reason;
+      return <Stacked main={cause} note={message} title={message ?? undefined} />;
+    },
   },
   { header: 'Since', className: 'when', cell: ({ since }) => <Time at={since} /> },
 ];
@@ -39,9 +33,7 @@ export function BlindKinds({ status: { kinds, rbac } }: { status: Status }): Rea
   if (unseen.length + rbac.length === 0) return null;
   return (
     <Card title="Kinds out of view">
-      {unseen.length > 0 && (
-        <LongTable label="Kinds" className="short" rows={unseen} keyOf={qualifiedKind} columns={COLUMNS} />
-      )}
+      {unseen.length > 0 && <LongTable label="Kinds" rows={unseen} keyOf={qualifiedKind} columns={COLUMNS} />}
       {rbac.length > 0 && (
         <>
           <p>

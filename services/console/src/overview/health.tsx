@@ -3,7 +3,7 @@ import { CircleCheck, CircleHelp, CirclePause, TriangleAlert } from 'lucide-reac
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useStatus } from '../api/use-status.ts';
-import { Note } from '../widgets/notes.tsx';
+import { Note, type Tone } from '../widgets/notes.tsx';
 import { counted } from '../widgets/words.ts';
 
 /** A banner tells of these. */
@@ -44,7 +44,7 @@ export function Health({ status }: { status: Status }): ReactNode {
   );
 }
 
-function advise({ code, message, next }: StatusProblem, tone: 'bad' | 'held' | 'plain'): ReactNode {
+function advise({ code, message, next }: StatusProblem, tone: Tone): ReactNode {
   return (
     <Note key={code + message} tone={tone}>
       <strong className="lines">{message}</strong>{' '}

@@ -29,7 +29,7 @@ export function Overview(): ReactNode {
         <OverTime />
         <div className="columns">
           <Attention status={status} />
-          <Record status={status} />
+          <Record {...status} />
         </div>
       </>
     )
@@ -73,11 +73,7 @@ function OverTime(): ReactNode {
   );
 }
 
-function Record({
-  status: { cluster, leaders, lag, position, headHash, pruned },
-}: {
-  status: Status;
-}): ReactNode {
+function Record({ cluster, leaders, lag, position, headHash, pruned }: Status): ReactNode {
   const leader = (role: string): ReactNode => {
     const { state = 'never started', process } = leaders.find((each) => each.role === role) ?? {};
     return (

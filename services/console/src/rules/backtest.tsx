@@ -111,14 +111,7 @@ function Result({ report }: { report: BacktestReport }): ReactNode {
         onChoose={(each) => setList(each as List)}
       />
       {report[list].length > 0 && (
-        <LongTable
-          key={list}
-          label={LISTS[list]}
-          className="short"
-          rows={report[list]}
-          keyOf={uidOf}
-          columns={COLUMNS}
-        />
+        <LongTable key={list} label={LISTS[list]} rows={report[list]} keyOf={uidOf} columns={COLUMNS} />
       )}
       <Limits unseen={report.unseen} />
     </>

@@ -60,7 +60,7 @@ export function RuleTable({ status, chosen }: { status: Status; chosen: string |
                     </>
                   )}
                 </td>
-                <td>{problem ?? <Counts rule={name} status={status} />}</td>
+                <td>{problem ?? <Counts rule={name} {...status} />}</td>
               </tr>
             );
           })}
@@ -77,13 +77,7 @@ function stateOf({ problem, removed, budget, mode }: Rule): [tone: string, state
   return mode === 'Enforce' ? ['good', 'enforced'] : ['dry-run', 'dry run'];
 }
 
-function Counts({
-  rule,
-  status: { open, outcomes, generation },
-}: {
-  rule: string;
-  status: Status;
-}): ReactNode {
+function Counts({ rule, open, outcomes, generation }: Status & { rule: string }): ReactNode {
   const own = <Row extends { rule: string | null }>(rows: readonly Row[]): Row[] =>
     rows.filter((row) => row.rule === rule);
   const deletions = [...own(open), ...own(outcomes).map(({ outcome, count }) => ({ state: outcome, count }))];

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from 'react';
 import { setSession, useSession } from '../api/session.ts';
 import { queryClient } from '../api/use-answer.ts';
 import { Note } from '../widgets/notes.tsx';
+import { submitted } from '../widgets/submitted.ts';
 import logo from './logo.svg';
 
 export function SignIn(): ReactNode {
@@ -13,13 +14,7 @@ export function SignIn(): ReactNode {
       <title>Sign in · Sexton</title>
       <form
         className="card"
-        onSubmit={(event) => {
-          event.preventDefault();
-          setSession({
-            token: String(new FormData(event.currentTarget).get('token')).trim(),
-            signIn: 'open',
-          });
-        }}
+        onSubmit={(event) => setSession({ token: submitted(event).token ?? '', signIn: 'open' })}
       >
         <img src={logo} alt="" width={36} height={36} />
         <h1>Sign in to Sexton</h1>

@@ -69,12 +69,8 @@ export function layOut(family: Family): Picture {
     const [from, to] = endsOf(edges).map((end) => boxes.get(end));
     return from && to ? { id, from, to, edges } : [];
   });
-  return {
-    boxes: [...boxes.values()],
-    lines,
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
-  };
+  const { width = 0, height = 0 } = graph.graph();
+  return { boxes: [...boxes.values()], lines, width, height };
 }
 
 /** From the top down. The object that was asked about, and all above it, always stand alone. */

@@ -15,11 +15,10 @@ export function statesAt({ nodes, frames }: Family, index: number): Map<string, 
 
 /** The last frame up to a position. With none given, it is the last before the object's deletion began, at its cause. */
 export function indexAt({ root, edges, frames }: Family, position: number | undefined): number {
-  if (position !== undefined)
-    return Math.max(
-      0,
-      frames.findLastIndex((frame) => frame.position <= position),
-    );
+  if (position !== undefined) {
+    const last = frames.findLastIndex((frame) => frame.position <= position);
+    return Math.max(0, last);
+  }
   const above = new Set([root]);
   const standing = edges.filter(({ until }) => until === null);
   for (const uid of above) for (const { from, to } of standing) if (to === uid) above.add(from);

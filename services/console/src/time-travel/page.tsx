@@ -137,14 +137,7 @@ function Playback({ family }: { family: Family }): ReactNode {
         </p>
       </div>
       <Card title="Records">
-        <LongTable
-          label="The records"
-          className="short"
-          rows={frames}
-          keyOf={positionOf}
-          columns={columns}
-          current={index}
-        />
+        <LongTable label="The records" rows={frames} keyOf={positionOf} columns={columns} current={index} />
       </Card>
     </>
   );

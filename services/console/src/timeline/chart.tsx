@@ -1,18 +1,14 @@
-import type { Timeline } from '@sexton/queries';
 import { type ReactNode, useState } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 import { counted, formatCount } from '../widgets/words.ts';
 import { mergeGaps } from './merge-gaps.ts';
-import { Plot } from './plot.tsx';
+import { Plot, type PlotProps } from './plot.tsx';
 import './timeline.css';
 
 const MAX_GAPS_LISTED = 50;
 
-interface Props {
-  readonly timeline: Timeline;
-  readonly height: number;
-  readonly onBrush: (since: string, until: string) => void;
+interface Props extends Pick<PlotProps, 'timeline' | 'height' | 'onBrush'> {
   readonly onState: (state: string) => void;
 }
 

@@ -1,15 +1,11 @@
 import type { Gap } from '@sexton/queries';
 
-export interface LogPage {
-  readonly from: string;
-  readonly to: string;
-  readonly message: string;
-}
+export type MergedGap = Pick<Gap, 'from' | 'to' | 'message'>;
 
 const MAX_SHOWN = 3;
 
 /** One outage leaves a gap for each kind. Those that overlap are drawn as one. They come in order. */
-export function mergeGaps(gaps: readonly Gap[]): LogPage[] {
+export function mergeGaps(gaps: readonly Gap[]): MergedGap[] {
   const merged: { from: string; to: string; messages: Set<string> }[] = [];
   for (const { from, to, message } of gaps) {
     const last = merged.at(-1);

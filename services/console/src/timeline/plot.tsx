@@ -5,35 +5,28 @@ import { scaleLinear, scaleTime } from '@visx/scale';
 import { type ReactNode, useId } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { FORMATS, isLocalUtc } from '../widgets/time.tsx';
-import type { LogPage } from './merge-gaps.ts';
+import type { MergedGap } from './merge-gaps.ts';
 
 const MARGIN = { top: 8, right: 12, bottom: 34, left: 44 };
+const AXIS = { hideAxisLine: true, hideTicks: true, tickLength: 4 };
 const DAY_MS = 86_400_000;
 const PX_PER_TICK = 130;
 
-interface Props {
+export interface PlotProps {
   readonly timeline: Timeline;
-  readonly gaps: readonly LogPage[];
+  readonly gaps: readonly MergedGap[];
   readonly label: string;
   readonly width: number;
   readonly height: number;
   readonly onBrush: (since: string, until: string) => void;
 }
 
-export function Plot({
-  timeline: { from, to, stepMs, slices },
-  gaps,
-  label,
-  width,
-  height,
-  onBrush,
-}: Props): ReactNode {
+export function Plot({ timeline, gaps, label, width, height, onBrush }: PlotProps): ReactNode {
+  const { from, to, stepMs, slices } = timeline;
   const hatch = useId();
   const [right, bottom] = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
-  const [startMs, endMs] = [
-    Math.floor(Date.parse(from) / stepMs) * stepMs,
-    (Math.floor(Date.parse(to) / stepMs) + 1) * stepMs,
-  ];
+  const startMs = Math.floor(Date.parse(from) / stepMs) * stepMs;
+  const endMs = (Math.floor(Date.parse(to) / stepMs) + 1) * stepMs;
   const x = scaleTime({ domain: [startMs, endMs], range: [0, right], clamp: true });
   const most = Math.max(4, ...slices.map(({ counts }) => Object.values(counts).reduce((a, b) => a + b, 0)));
   const y = scaleLinear({ domain: [0, most], range: [bottom, 0], nice: true });
@@ -82,9 +75,7 @@ export function Plot({
           scale={y}
           tickValues={yTicks}
           tickFormat={(tick) => Intl.NumberFormat('en-US', { notation: 'compact' }).format(Number(tick))}
-          hideAxisLine
-          hideTicks
-          tickLength={4}
+          {...AXIS}
         />
         {zones.map((zone, index) => (
           <AxisBottom
@@ -93,9 +84,7 @@ export function Plot({
             scale={x}
             tickValues={xTicks.filter((tick) => x(tick) < right - 24)}
             tickFormat={(tick) => tickText(tick as Date, zone)}
-            hideAxisLine
-            hideTicks
-            tickLength={4}
+            {...AXIS}
           />
         ))}
         <Brush
@@ -109,10 +98,8 @@ export function Plot({
           selectedBoxStyle={{ className: 'brushed' }}
           onBrushEnd={(bounds) => {
             if (!bounds) return;
-            const [first, last] = [
-              Math.floor(bounds.x0 / stepMs) * stepMs,
-              Math.ceil(bounds.x1 / stepMs) * stepMs,
-            ];
+            const first = Math.floor(bounds.x0 / stepMs) * stepMs;
+            const last = Math.ceil(bounds.x1 / stepMs) * stepMs;
             onBrush(new Date(first).toISOString(), new Date(Math.max(last, first + stepMs)).toISOString());
           }}
         />

@@ -18,6 +18,7 @@ const LINKS: Readonly<Record<Cause['link'], string>> = {
 export function Chain({ why }: { why: Why }): ReactNode {
   const { causes, actor } = why;
   const rule = (causes.at(-1) ?? why).rule;
+  const deed = actor?.source === 'teardown' ? 'tore down' : actor?.verb === 'evict' ? 'evicted' : 'deleted';
   const isInferred = [...causes, actor].some((each) => each?.certainty === 'inferred');
   return (
     <>
@@ -28,14 +29,7 @@ export function Chain({ why }: { why: Why }): ReactNode {
             <span className="muted">The chain goes on. Open the next object for the rest.</span>
           </Step>
         ) : actor ? (
-          <Step
-            icon={<User />}
-            arrow={{
-              ...actor,
-              label:
-                actor.source === 'teardown' ? 'tore down' : actor.verb === 'evict' ? 'evicted' : 'deleted',
-            }}
-          >
+          <Step icon={<User />} arrow={{ ...actor, label: deed }}>
             <span className="stacked">
               <bdi className="name">{actor.username}</bdi>
               <span className="muted">

@@ -17,7 +17,7 @@ export function Changes({ uid }: { uid: string }): ReactNode {
       {({ items, next }) => (
         <>
           {items.map((version) => (
-            <Change key={version.position} version={version} />
+            <Change key={version.position} {...version} />
           ))}
           <div className="row">
             {before && (
@@ -37,11 +37,7 @@ export function Changes({ uid }: { uid: string }): ReactNode {
   );
 }
 
-function Change({
-  version: { position, at, event, resourceVersion, managers, diff, diffTruncated },
-}: {
-  version: Version;
-}): ReactNode {
+function Change({ position, at, event, resourceVersion, managers, diff, diffTruncated }: Version): ReactNode {
   const { hunks, tokens } = useMemo(() => {
     const hunks = diff?.length ? (parseDiff(['--- a', '+++ b', ...diff].join('\n'))[0]?.hunks ?? []) : [];
     return { hunks, tokens: tokenize(hunks, { enhancers: [markEdits(hunks, { type: 'line' })] }) };

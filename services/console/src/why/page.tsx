@@ -49,7 +49,7 @@ function Story({ why }: { why: Why }): ReactNode {
       >
         {rest}
       </PageHead>
-      {approval && <Approved approval={approval} />}
+      {approval && <Approved {...approval} />}
       <Limits unseen={why.unseen.filter(({ code }) => code !== 'kinds')} />
       {(why.causes.length > 0 || why.actor || why.state !== 'alive') && (
         <Card title="What led to it">

@@ -36,7 +36,7 @@ export function Replay({ why }: { why: Why }): ReactNode {
         <Loading>Replaying…</Loading>
       ) : (
         <Answer to={answer}>
-          {(report) => <Result report={report} uid={why.uid} isDecided={decisions.length > 0} />}
+          {(report) => <Result {...report} uid={why.uid} isDecided={decisions.length > 0} />}
         </Answer>
       )}
     </Card>
@@ -44,26 +44,17 @@ export function Replay({ why }: { why: Why }): ReactNode {
 }
 
 function Result({
-  report,
   uid,
   isDecided,
-}: {
-  report: ReplayReport;
-  uid: string;
-  isDecided: boolean;
-}): ReactNode {
+  ...report
+}: ReplayReport & { uid: string; isDecided: boolean }): ReactNode {
   const { mismatches, mismatchCount, chainIntact, position } = report;
   if (mismatchCount > 0) {
     const own = mismatches.filter((each) => each.uid === uid);
+    const verdict = own.length > 0 ? 'No.' : 'Records beside it do not.';
     return (
       <Note tone="bad">
-        <strong>
-          {!chainIntact
-            ? 'No: the log has been altered.'
-            : own.length > 0
-              ? 'No.'
-              : 'Records beside it do not.'}
-        </strong>
+        <strong>{chainIntact ? verdict : 'No: the log has been altered.'}</strong>
         {(own.length > 0 ? own : mismatches).slice(0, MAX_SHOWN).map(({ position, message }) => (
           <p key={position + message}>{message}</p>
         ))}

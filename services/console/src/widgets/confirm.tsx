@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useSession } from '../api/session.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Failure } from './answer.tsx';
+import { submitted } from './submitted.ts';
 
 interface Props {
   readonly title: string;
@@ -27,10 +28,9 @@ export function Confirm({ title, verb, command, onConfirm, onClose, children }: 
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
       <form
         onSubmit={(event) => {
-          event.preventDefault();
-          const fields = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
-          lastUsername = fields.username ?? '';
-          onConfirm({ username: fields.username?.trim(), note: fields.note?.trim() || undefined });
+          const { username, note } = submitted(event);
+          lastUsername = username ?? '';
+          onConfirm({ username, note: note || undefined });
         }}
       >
         <h2 id={id}>{title}</h2>

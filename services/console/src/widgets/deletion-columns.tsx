@@ -20,7 +20,7 @@ export const DELETION_COLUMNS: readonly Column<DeletionItem>[] = [
 ];
 
 export function DeletionList({ label, items }: { label: string; items: readonly DeletionItem[] }): ReactNode {
-  return <LongTable label={label} className="short" rows={items} keyOf={uidOf} columns={DELETION_COLUMNS} />;
+  return <LongTable label={label} rows={items} keyOf={uidOf} columns={DELETION_COLUMNS} />;
 }
 
 export function uidOf({ uid }: { uid: string }): string {

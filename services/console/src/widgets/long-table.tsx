@@ -15,6 +15,7 @@ export interface Column<Row> {
 
 interface Props<Row> {
   readonly label: string;
+  /** The style sheet has the heights `short`, which is the default, and `tall`. */
   readonly className?: string;
   readonly rows: readonly Row[];
   readonly keyOf: (row: Row) => string | number;
@@ -25,15 +26,8 @@ interface Props<Row> {
 }
 
 /** A table of any length. Only the rows in view are in the document. */
-export function LongTable<Row>({
-  label,
-  className,
-  rows,
-  keyOf,
-  columns,
-  current,
-  onNearEnd,
-}: Props<Row>): ReactNode {
+export function LongTable<Row>(props: Props<Row>): ReactNode {
+  const { label, className = 'short', rows, keyOf, columns, current, onNearEnd } = props;
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -66,7 +60,7 @@ export function LongTable<Row>({
   }, [rows, keyOf]);
 
   return (
-    <Scroller ref={scroller} label={label} className={`long-table ${className ?? ''}`}>
+    <Scroller ref={scroller} label={label} className={`long-table ${className}`}>
       <div style={{ paddingTop: first * ROW_PX, paddingBottom: (rows.length - 1 - last) * ROW_PX }}>
         <table aria-rowcount={rows.length + 1}>
           <thead>

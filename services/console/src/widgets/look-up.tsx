@@ -7,6 +7,7 @@ import { LongTable } from './long-table.tsx';
 import { Empty } from './notes.tsx';
 import { type ObjectPage, objectColumn } from './object-name.tsx';
 import { Card } from './page.tsx';
+import { submitted } from './submitted.ts';
 import { useQueryString } from './use-query-string.ts';
 
 /** The object that the URL names, as `KIND/NAME` or by its uid. It is empty if there is none. */
@@ -24,11 +25,7 @@ export function LookUp({ page }: { page: ObjectPage }): ReactNode {
       <form
         className="card row"
         onSubmit={(event) => {
-          event.preventDefault();
-          const fields = new FormData(event.currentTarget);
-          const [object = '', namespace] = ['object', 'namespace'].map((name) =>
-            String(fields.get(name)).trim(),
-          );
+          const { object = '', namespace } = submitted(event);
           const path = object.split('/').map(encodeURIComponent).join('/');
           navigate(`/${page}/${path}${namespace ? `?${new URLSearchParams({ namespace })}` : ''}`);
         }}
@@ -59,7 +56,7 @@ export function LookUp({ page }: { page: ObjectPage }): ReactNode {
                 You can also look up an object that is still there.
               </Empty>
             ) : (
-              <LongTable label="Latest deletions" rows={items} keyOf={uidOf} columns={columns} />
+              <LongTable label="Latest deletions" className="" rows={items} keyOf={uidOf} columns={columns} />
             )
           }
         </Answer>

@@ -5,13 +5,9 @@ import { Link } from 'react-router';
 
 const ICONS = { plain: Info, good: CircleCheck, held: TriangleAlert, bad: TriangleAlert };
 
-export function Note({
-  tone = 'plain',
-  children,
-}: {
-  tone?: keyof typeof ICONS;
-  children: ReactNode;
-}): ReactNode {
+export type Tone = keyof typeof ICONS;
+
+export function Note({ tone = 'plain', children }: { tone?: Tone; children: ReactNode }): ReactNode {
   const Icon = ICONS[tone];
   return (
     <div className="note" data-tone={tone} role={tone === 'bad' ? 'alert' : undefined}>

@@ -1,18 +1,18 @@
 import type { ReactNode } from 'react';
 
+interface Props {
+  readonly main: ReactNode;
+  readonly note: ReactNode;
+  readonly title?: string;
+  /** Whether the main line is a name, which stands out. */
+  readonly isName?: boolean;
+}
+
 /** A line of text over a fainter one. */
-export function Stacked({
-  main,
-  note,
-  title,
-}: {
-  main: ReactNode;
-  note: ReactNode;
-  title?: string;
-}): ReactNode {
+export function Stacked({ main, note, title, isName }: Props): ReactNode {
   return (
     <span className="stacked" title={title}>
-      <span>{main}</span>
+      <span className={isName ? 'name' : undefined}>{main}</span>
       <span className="muted">{note}</span>
     </span>
   );

@@ -23,25 +23,21 @@ export function isLocalUtc(date: Date): boolean {
 export function spell(at: string, precise = false): [local: string, utc?: string] {
   const date = new Date(at);
   const { local, utc } = FORMATS;
-  const [day, clock] = [
-    date.getFullYear() === new Date().getFullYear() ? 'day' : 'year',
-    precise ? 'precise' : 'clock',
-  ] as const;
+  const day = date.getFullYear() === new Date().getFullYear() ? 'day' : 'year';
+  const clock = precise ? 'precise' : 'clock';
   const [localDay, utcDay] = [local[day].format(date), utc[day].format(date)];
   const here = `${localDay} ${local[clock].format(date)}`;
   if (isLocalUtc(date)) return [`${here} UTC`];
   return [here, `${utcDay === localDay ? '' : `${utcDay} `}${utc[clock].format(date)} UTC`];
 }
 
-export function Time({
-  at,
-  precise,
-  inline,
-}: {
-  at: string;
-  precise?: boolean;
-  inline?: boolean;
-}): ReactNode {
+interface Props {
+  readonly at: string;
+  readonly precise?: boolean;
+  readonly inline?: boolean;
+}
+
+export function Time({ at, precise, inline }: Props): ReactNode {
   const [local, utc] = spell(at, precise);
   return (
     <time dateTime={at} title={at} className={inline ? undefined : 'stacked'}>
