@@ -2,4 +2,4 @@ export { type Approval, approval, approvalRequest } from './approve.ts';
 export { type Controls, controlsFrom } from './controls.ts';
 export { ingestion, MAX_INGESTED } from './ingest.ts';
 export { type PauseState, pauseState } from './pause.ts';
-export { MAX_APPROVED, type Proposal, type ProposalQuery, proposal } from './propose.ts';
+export { type Proposal, type ProposalQuery, proposal, proposalQuery } from './propose.ts';

@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/model';
-import { objectRef, toRef } from '@sexton/queries';
+import { objectRef, textParameter, toRef } from '@sexton/queries';
 import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
 import { z } from 'zod';
 import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
@@ -34,10 +34,11 @@ export const proposal = z.object({
 export type Proposal = z.infer<typeof proposal>;
 
 /** Give either a rule or uids. */
-export interface ProposalQuery {
-  readonly rule?: string | undefined;
-  readonly uids?: readonly string[] | undefined;
-}
+export const proposalQuery = z.object({
+  rule: textParameter,
+  uids: z.array(z.string().max(200)).max(MAX_APPROVED).optional(),
+});
+export type ProposalQuery = z.infer<typeof proposalQuery>;
 
 export async function propose(
   snapshot: Snapshot,

@@ -1,10 +1,2 @@
 export { type Operations, operationsOn, type Queries, type QueryRoute, queriesOn } from './queries.ts';
-export {
-  apiError,
-  deletionsFilter,
-  type ReplyFrom,
-  type RequestTo,
-  ROUTES,
-  type Route,
-  type RouteName,
-} from './routes.ts';
+export { apiError, type ReplyFrom, type RequestTo, ROUTES, type Route, type RouteName } from './routes.ts';

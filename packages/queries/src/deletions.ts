@@ -7,6 +7,7 @@ import { caveatsOf, unseen } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
+import { paged, textParameter, whole, yesOrNo } from './parameters.ts';
 import { parseTime } from './positions.ts';
 import { findKind } from './why/find-object.ts';
 import { origin, originsOf } from './why/origins.ts';
@@ -27,26 +28,29 @@ export const MAX_WITH_CAUSES = 1000;
 /** The embedded store does nothing else while it answers one query. */
 const ROWS_PER_READ = 2000;
 
-export interface DeletionsFilter {
-  /** Each is a duration before now, or a time. */
-  readonly since?: string | undefined;
-  readonly until?: string | undefined;
-  readonly kind?: string | undefined;
-  readonly namespace?: string | undefined;
-  /** One state, or several with commas between. */
-  readonly state?: string | undefined;
-  readonly rule?: string | undefined;
-  /** Part of the name. */
-  readonly name?: string | undefined;
-}
+const time = textParameter.describe('A time, or a duration before now');
+const narrowing = {
+  kind: textParameter,
+  namespace: textParameter,
+  state: textParameter.describe('One state, or several with commas between'),
+  rule: textParameter,
+  name: textParameter.describe('A part of the name'),
+};
 
-export interface DeletionsQuery extends DeletionsFilter, PageQuery {
-  readonly causes?: boolean | undefined;
-  /** Part of the name of whoever chose to delete it. */
-  readonly actor?: string | undefined;
-  /** Only what has changed state since this position. */
-  readonly after?: number | undefined;
-}
+export const deletionsFilter = z.object({ ...narrowing, since: time, until: time });
+export type DeletionsFilter = z.infer<typeof deletionsFilter>;
+
+/** Without `after`, a list of transitions starts from the head. */
+export const transitionsQuery = z.strictObject({
+  ...narrowing,
+  actor: textParameter.describe('A part of the name of whoever chose to delete it'),
+  after: whole.describe('Only what has changed state since this position'),
+});
+export type TransitionsQuery = z.infer<typeof transitionsQuery>;
+
+const causes = yesOrNo.describe('Also say where each began');
+export const deletionsQuery = transitionsQuery.extend({ since: time, until: time, causes, ...paged });
+export type DeletionsQuery = z.infer<typeof deletionsQuery>;
 
 /** One item for each object, the latest change first. */
 export function listDeletions(

@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { objectRef, toRef } from './object-ref.ts';
-import { type PageQuery, pageOf, parseChoices } from './paging.ts';
+import { pageOf, parseChoices } from './paging.ts';
+import { paged, textParameter } from './parameters.ts';
 
 const text = z.string();
 
@@ -26,12 +27,13 @@ export type WriteItem = z.infer<typeof writeItem>;
 export const generatedPage = z.object({ items: z.array(writeItem), next: text.nullable(), unseen });
 export type GeneratedPage = z.infer<typeof generatedPage>;
 
-export interface GeneratedQuery extends PageQuery {
-  readonly rule?: string | undefined;
-  readonly namespace?: string | undefined;
-  /** One state, or several with commas between. */
-  readonly state?: string | undefined;
-}
+export const generatedQuery = z.object({
+  rule: textParameter,
+  namespace: textParameter,
+  state: textParameter,
+  ...paged,
+});
+export type GeneratedQuery = z.infer<typeof generatedQuery>;
 
 /** What the GenerateRules want, and how each thing stands, the latest decision first. */
 export function listGenerated(

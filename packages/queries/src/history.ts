@@ -14,13 +14,14 @@ import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
 import { type LogStatus, readCommittedWithStatus } from './log-status.ts';
 import { objectRef, toRef } from './object-ref.ts';
-import { type PageQuery, readPageQuery } from './paging.ts';
+import { readPageQuery } from './paging.ts';
+import { between, oneObject, paged } from './parameters.ts';
 import { diffOf, yamlOf } from './version-diff.ts';
 import { findObject, otherLivesOf } from './why/find-object.ts';
 import { life, type WhyQuery } from './why/report.ts';
 
 /** Each version can be a megabyte. */
-export const HISTORY_LIMIT = { default: 20, max: 200 };
+const HISTORY_LIMIT = { default: 20, max: 200 };
 /** A page ends early once its versions come to this much YAML, or have taken this long to write. */
 const MAX_PAGE = { length: 24_000_000, ms: 20_000 };
 
@@ -51,7 +52,8 @@ export const history = objectRef.extend({
 });
 export type History = z.infer<typeof history>;
 
-export type HistoryQuery = WhyQuery & PageQuery;
+export const historyQuery = z.object({ ...oneObject, ...paged, limit: between(1, HISTORY_LIMIT.max) });
+export type HistoryQuery = WhyQuery & z.infer<typeof historyQuery>;
 
 /** The versions of one object, the latest first. */
 export async function readHistory(store: StoreReader, clock: Clock, query: HistoryQuery): Promise<History> {

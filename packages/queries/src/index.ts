@@ -2,7 +2,16 @@ export { requestAddressesOf } from './actors/find-request.ts';
 export { extractDeletes } from './actors/to-request.ts';
 export { type Caveats, caveatsOf, describeCut, listed, unseen } from './caveats.ts';
 export { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
-export { type DeletionsPage, type DeletionsQuery, deletionsPage, listDeletions } from './deletions.ts';
+export {
+  type DeletionsPage,
+  type DeletionsQuery,
+  deletionsFilter,
+  deletionsPage,
+  deletionsQuery,
+  listDeletions,
+  type TransitionsQuery,
+  transitionsQuery,
+} from './deletions.ts';
 export { readFamily } from './family/family.ts';
 export { type Family, type Frame, family } from './family/report.ts';
 export { type Gap, gap, gapsWithin } from './gaps.ts';
@@ -10,29 +19,31 @@ export {
   type GeneratedPage,
   type GeneratedQuery,
   generatedPage,
+  generatedQuery,
   listGenerated,
   type WriteItem,
 } from './generated.ts';
 export {
-  HISTORY_LIMIT,
   type History,
   type HistoryQuery,
   history,
+  historyQuery,
   readHistory,
   type Version,
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
 export { fromRef, type ObjectRef, objectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
+export { oneObject, textParameter, whole } from './parameters.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
-export { type RestoreItem, type RestoreQuery, restoration } from './restore/report.ts';
+export { type RestoreItem, type RestoreQuery, restoration, restoreQuery } from './restore/report.ts';
 export { readRestoration } from './restore/restoration.ts';
 export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
 export { readTimeline, type Timeline, timeline, type VisibleScopes } from './timeline.ts';
-export { followTransitions, listTransitions, type TransitionsQuery, transitionsPage } from './transitions.ts';
-export { readTree, type Tree, type TreeNode, type TreeQuery, tree } from './tree.ts';
+export { followTransitions, listTransitions, transitionsPage } from './transitions.ts';
+export { readTree, type Tree, type TreeNode, type TreeQuery, tree, treeQuery } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';
 export { departureOf, isBefore } from './why/departure.ts';
 export { findKind, livesOf } from './why/find-object.ts';

@@ -29,13 +29,11 @@ export const timeline = z.object({
 });
 export type Timeline = z.infer<typeof timeline>;
 
-export type TimelineQuery = DeletionsFilter;
-
 /** Counts the deletions that `deletions` would list, over time. `visibleScopes` limits them to one caller's. */
 export async function readTimeline(
   store: StoreReader,
   clock: Clock,
-  query: TimelineQuery,
+  query: DeletionsFilter,
   visibleScopes?: VisibleScopes,
 ): Promise<Timeline> {
   const { tallies, start, ...rest } = await readWithStatus(store, clock, async (snapshot, logStatus) => {

@@ -6,7 +6,7 @@ import { filterByActor, matchesUsername } from './actors/deleter.ts';
 import { SKEW_MS } from './actors/find-request.ts';
 import { describeCut } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
-import { type DeletionsQuery, readFilter } from './deletions.ts';
+import { readFilter, type TransitionsQuery } from './deletions.ts';
 import { lastPositionBy } from './positions.ts';
 
 /** These limits keep each page a short read, however far behind the client is. */
@@ -24,12 +24,6 @@ export const transitionsPage = z.object({
   gap: z.string().nullable(),
 });
 export type TransitionsPage = z.infer<typeof transitionsPage>;
-
-/** Without `after`, it starts from the head. */
-export type TransitionsQuery = Pick<
-  DeletionsQuery,
-  'kind' | 'namespace' | 'state' | 'rule' | 'name' | 'actor' | 'after'
->;
 
 /** Every change of a deletion's state since a position, a page at a time. */
 export function listTransitions(

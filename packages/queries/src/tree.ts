@@ -13,6 +13,7 @@ import { caveatsOf, notesFrom, unseen } from './caveats.ts';
 import { childrenOf } from './family/relatives.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { objectRef, toRef } from './object-ref.ts';
+import { oneObject, textParameter } from './parameters.ts';
 import { positionAt } from './positions.ts';
 import { inBatches } from './why/batched.ts';
 import { findObject, livesOf } from './why/find-object.ts';
@@ -45,10 +46,11 @@ export const tree = z.object({
 export type Tree = z.infer<typeof tree>;
 type Edge = Tree['edges'][number];
 
-export interface TreeQuery extends WhyQuery {
-  /** A position, a time, or a duration before now. */
-  readonly at?: string | undefined;
-}
+export const treeQuery = z.object({
+  ...oneObject,
+  at: textParameter.describe('A position, a time, or a duration before now'),
+});
+export type TreeQuery = WhyQuery & z.infer<typeof treeQuery>;
 
 /** An object with all that stood above it and below it, as of one record. */
 export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Promise<Tree> {

@@ -1,4 +1,5 @@
-import { apiError, deletionsFilter, ROUTES, type Route } from '@sexton/protocol';
+import { apiError, ROUTES, type Route } from '@sexton/protocol';
+import { transitionsQuery } from '@sexton/queries';
 import { z } from 'zod';
 
 function schemaOf(schema: z.ZodType): Omit<z.core.JSONSchema.BaseSchema, '$schema'> {
@@ -49,7 +50,7 @@ export function openApiDocument(version: string): object {
       ),
       '/events': operation(
         'events',
-        { method: 'GET', summary: events, request: deletionsFilter },
+        { method: 'GET', summary: events, request: transitionsQuery },
         { 'text/event-stream': { schema: { type: 'string' } } },
       ),
       '/export': operation(

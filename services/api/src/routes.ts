@@ -5,7 +5,6 @@ import { pipeline } from 'node:stream/promises';
 import type { Clock } from '@sexton/engine';
 import { Problem } from '@sexton/model';
 import {
-  deletionsFilter,
   type Operations,
   type QueryRoute,
   type ReplyFrom,
@@ -13,6 +12,7 @@ import {
   ROUTES,
   type RouteName,
 } from '@sexton/protocol';
+import { transitionsQuery } from '@sexton/queries';
 import type { FastifyPluginAsync, FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import type { Authenticator } from './authenticator.ts';
@@ -68,7 +68,7 @@ export function apiRoutes(authenticate: Authenticator, clock: Clock, build: stri
 
     app.get('/events', { exposeHeadRoute: false }, async (request, reply) => {
       const resumed = request.headers['last-event-id'];
-      const filter = parse(deletionsFilter, {
+      const filter = parse(transitionsQuery, {
         ...(request.query as object),
         ...(resumed && { after: resumed }),
       });

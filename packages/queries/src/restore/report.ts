@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { unseen } from '../caveats.ts';
 import { objectRef } from '../object-ref.ts';
+import { oneObject, yesOrNo } from '../parameters.ts';
 import type { WhyQuery } from '../why/report.ts';
 
 const text = z.string();
 
-export interface RestoreQuery extends WhyQuery {
-  /** Also what went with it. */
-  readonly cascade?: boolean | undefined;
-  readonly yaml?: boolean | undefined;
-}
+/** With `cascade`, what went with the object is restored too. */
+export const restoreQuery = z.object({ ...oneObject, cascade: yesOrNo, yaml: yesOrNo });
+export type RestoreQuery = WhyQuery & z.infer<typeof restoreQuery>;
 
 export const restoreItem = objectRef.extend({
   uid: text,

@@ -14,7 +14,7 @@ interface ApproveFlags extends SourceFlags {
   readonly dryRun?: boolean;
 }
 
-export function approve(flags: ApproveFlags, uids: readonly string[]): Promise<number> {
+export function approve(flags: ApproveFlags, uids: string[]): Promise<number> {
   return withQueries(flags, async (controls) => {
     const proposal = await controls.propose({ rule: flags.rule, uids });
     const { items, refused, resets } = proposal;

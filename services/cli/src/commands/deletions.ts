@@ -3,7 +3,7 @@ import { Problem } from '@sexton/model';
 import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
-import { type Lines, print, printLines, printNotes } from '../text/output.ts';
+import { type Lines, pageQueryOf, print, printLines, printNotes } from '../text/output.ts';
 import {
   DELETION_HEADER,
   deletionCells,
@@ -12,7 +12,6 @@ import {
   renderNext,
 } from '../text/render-queries.ts';
 import { withQueries } from '../wiring/with-queries.ts';
-import { pageQueryOf } from './queries.ts';
 
 const COLUMNS = [
   'at',

@@ -1,7 +1,7 @@
-import type { GeneratedQuery, HistoryQuery, PageQuery, TreeQuery, WhyQuery } from '@sexton/queries';
+import type { GeneratedQuery, HistoryQuery, TreeQuery, WhyQuery } from '@sexton/queries';
 import type { ReplayRange } from '@sexton/verify';
 import type { SourceFlags } from '../flags.ts';
-import { DEFAULT_TEXT_LIMIT, print } from '../text/output.ts';
+import { pageQueryOf, print } from '../text/output.ts';
 import { renderHistory, renderTree } from '../text/render-history.ts';
 import { renderGenerated, renderReplay, renderWhy } from '../text/render-queries.ts';
 import { renderStatus } from '../text/render-status.ts';
@@ -11,11 +11,6 @@ export async function status(flags: SourceFlags): Promise<number> {
   const answer = await withQueries(flags, (queries) => queries.status());
   print(flags, answer, renderStatus);
   return answer.healthy ? 0 : 1;
-}
-
-/** A page of text is short unless --limit says otherwise. */
-export function pageQueryOf({ output, cursor, limit }: PageQuery & { output: string }): PageQuery {
-  return { cursor, limit: limit ?? (output === 'text' ? DEFAULT_TEXT_LIMIT : undefined) };
 }
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {

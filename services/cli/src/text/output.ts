@@ -1,4 +1,5 @@
 import { stringifyJson } from '@sexton/model';
+import type { PageQuery } from '@sexton/queries';
 import type { OutputFlags } from '../flags.ts';
 import { printable } from './printable.ts';
 import { progressLine } from './progress-line.ts';
@@ -9,6 +10,11 @@ export type Block = string | false | null | undefined | readonly Block[];
 
 /** How many rows a list has as text, unless --limit says otherwise. */
 export const DEFAULT_TEXT_LIMIT = 50;
+
+/** A page of text is short unless --limit says otherwise. */
+export function pageQueryOf({ output, cursor, limit }: PageQuery & { output: string }): PageQuery {
+  return { cursor, limit: limit ?? (output === 'text' ? DEFAULT_TEXT_LIMIT : undefined) };
+}
 
 export function linesOf(block: Block): string[] {
   return typeof block === 'string' ? [block] : (block || []).flatMap(linesOf);
