@@ -65,11 +65,14 @@ export function listDeletions(
     const { where, kind, since } = await readFilter(snapshot, logStatus.now, query);
     const select = (before: { below: number } | undefined, limit: number): Promise<Row<'deletions'>[]> =>
       latestChanged(snapshot, where, { above: after ?? 0, below: before?.below }, limit);
+    const positionOf = ({ position }: Row<'deletions'>): number => position;
     const readPage = async (step: PageQuery): Promise<{ rows: Row<'deletions'>[]; next: string | null }> => {
-      const page = await pageOf(step, select, ({ position }) => position);
+      const page = await pageOf(step, select, positionOf);
       return actor === undefined ? page : { ...page, rows: await filterByActor(snapshot, page.rows, actor) };
     };
-    const { rows, next } = await (actor === undefined ? readPage(query) : searchPages(query, readPage));
+    const { rows, next } = await (actor === undefined
+      ? readPage(query)
+      : searchPages(query, readPage, positionOf));
     const origins = query.causes ? await originsOf(snapshot, rows) : [];
     return {
       items: rows.map((row, index) => ({ ...toItem(row), ...origins[index] })),

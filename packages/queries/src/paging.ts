@@ -34,9 +34,10 @@ export async function pageOf<R>(
 const SEARCH = { step: 500, maxRows: 20_000 };
 
 /** Builds a page with a filter that no index supports. After scanning too many rows it returns a short page. */
-export async function searchPages<R extends { position: number }>(
+export async function searchPages<R>(
   query: PageQuery,
   readFiltered: (step: PageQuery) => Promise<{ rows: R[]; next: string | null }>,
+  positionOf: (row: R) => number,
 ): Promise<{ rows: R[]; next: string | null }> {
   const { limit } = readPageQuery(query);
   const found: R[] = [];
@@ -45,7 +46,7 @@ export async function searchPages<R extends { position: number }>(
     const { rows, next } = await readFiltered({ cursor, limit: SEARCH.step });
     found.push(...rows);
     const last = found[limit - 1];
-    if (last && found.length > limit) return { rows: found.slice(0, limit), next: String(last.position) };
+    if (last && found.length > limit) return { rows: found.slice(0, limit), next: String(positionOf(last)) };
     if (next === null) return { rows: found, next };
     cursor = next;
   }

@@ -130,10 +130,14 @@ async function visiblePage<
   sees: (item: Page['items'][number]) => Promise<boolean>,
 ): Promise<Page> {
   const pages: Page[] = [];
-  const { rows: items, next } = await searchPages(query, async (step) => {
-    const page = await ask({ ...query, ...step });
-    pages.push({ ...page, items: [] });
-    return { rows: await filterBy(page.items, sees), next: page.next };
-  });
+  const { rows: items, next } = await searchPages(
+    query,
+    async (step) => {
+      const page = await ask({ ...query, ...step });
+      pages.push({ ...page, items: [] });
+      return { rows: await filterBy(page.items, sees), next: page.next };
+    },
+    ({ position }) => position,
+  );
   return { ...(pages[0] as Page), items, next };
 }
