@@ -150,10 +150,16 @@ describe.each(ROWS)('$controller, to $effect', (row) => {
   test('after a lost reply, records that it has none, and does nothing twice', async () => {
     const scene = await sceneOf(row);
     scene.world.weather.nextWrites.push((usual) => usual() && failed('no-reply'));
-    scene.begin();
+    const sender = scene.begin();
     await scene.advance(20_000);
-    if (isCommand) scene.startSender();
+    const again = isCommand && scene.startSender();
     await scene.advance(5000);
+    if (controller === 'restore')
+      expect([sender.result, again.result]).toMatchObject([
+        [{ outcome: 'created' }],
+        [{ outcome: 'restored' }],
+      ]);
+    if (controller === 'release') expect(sender.result).toMatchObject([{ outcome: 'released' }]);
     expect(resultsIn(scene)[0]).toBe('no-reply');
     expect(resultsIn(scene)).not.toContain(SUCCESS[effect]);
     if (effect === 'create') expect(scene.requests()).toHaveLength(1);
@@ -295,6 +301,14 @@ describe.each(ROWS)('$controller, to $effect', (row) => {
         'unsupported-decision',
       );
     });
+
+    if (controller === 'restore')
+      test('catches a restore under another name, though its decision agrees', async () => {
+        const rename = (attempt, { all }) => {
+          for (const { target } of [attempt, all('decision').at(-1).entry]) target.name = 'other';
+        };
+        expect(await forged(rename)).toContain('unsupported-decision');
+      });
 
     test(`${runsWhilePaused ? 'accepts' : 'catches'} an attempt during a pause`, async () => {
       const mismatches = await forged((_attempt, { find, blank }) => blank(find('resumed')));

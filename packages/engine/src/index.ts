@@ -1,7 +1,7 @@
 export type { Changes, Controller, Source } from './controller.ts';
 export { toAttempt, toDecision } from './entries.ts';
 export { closedGateFor } from './executor/admit.ts';
-export { closeAttemptsInTheWay, executeWithRetries, runCommand } from './executor/command.ts';
+export { closeAttemptsInTheWay, executeWithRetries, type Retried, runCommand } from './executor/command.ts';
 export { type Execution, Executor, type ExecutorFactory, type ExecutorPorts } from './executor/executor.ts';
 export { openAttempts, whilePresent } from './executor/open-attempts.ts';
 export type { TargetReader } from './executor/target-reader.ts';

@@ -1,9 +1,9 @@
 import { releaseController } from '@sexton/controllers';
 import {
-  type Execution,
   type Executor,
   type ExecutorPorts,
   executeWithRetries,
+  type Retried,
   retryRead,
   runCommand,
   type TargetReader,
@@ -63,14 +63,14 @@ function liveReader({ cluster, clock }: ExecutorPorts, info: KindInfo): TargetRe
   };
 }
 
-function outcomeIn(execution: Execution): Omit<ReleaseResult, 'object'> {
+function outcomeIn(execution: Retried): Omit<ReleaseResult, 'object'> {
   switch (execution.type) {
     case 'sent':
       return isFailure(execution.reply)
         ? { outcome: 'failed', message: execution.reply.message }
         : { outcome: 'released', message: null };
     case 'nothing-to-do':
-      return { outcome: 'already-absent', message: null };
+      return { outcome: execution.mayHaveLanded ? 'released' : 'already-absent', message: null };
     case 'unreadable':
       return { outcome: 'failed', message: execution.failure.message };
     case 'later':

@@ -16,6 +16,8 @@ import {
   type JsonObject,
   joinKind,
   type KindInfo,
+  keyOfAttempt,
+  MARKS,
   type Person,
   SLOTS,
   toBeCreated,
@@ -23,7 +25,7 @@ import {
 import type { RestoreItem } from '@sexton/queries';
 
 /** A CRD that has just been created takes a moment to be served. */
-const TRIES_WHILE_UNSERVED = 6;
+const TRIES_WHILE_UNSERVED = 7;
 
 export interface RestoreOutcome {
   /** `restored` is an earlier run's work. What `exists` under the name is another object. */
@@ -82,14 +84,14 @@ async function restoreInOrder(
     const { uid, source, manifest } = item;
     const target = toBeCreated({ ...item, kind: info.kind });
     const request = { uid, by, source, target, manifest: canonicalJson(manifest as JsonObject) };
-    return outcomeIn(
-      await executeWithRetries(executor, restoreController, request, {
-        signal,
-        reader: { kindOf: () => info },
-        isPassing: ({ reason }, tries) =>
-          isJustDefined && reason === 'not-served' && tries < TRIES_WHILE_UNSERVED,
-      }),
-    );
+    const execution = await executeWithRetries(executor, restoreController, request, {
+      signal,
+      reader: { kindOf: () => info },
+      isPassing: ({ reason }, tries) =>
+        isJustDefined && reason === 'not-served' && tries < TRIES_WHILE_UNSERVED,
+    });
+    const landed = execution.mayHaveLanded && (await occupantOf(executor.ports, info, item, signal));
+    return landed && landed.outcome === 'restored' ? { ...landed, outcome: 'created' } : outcomeIn(execution);
   };
   for (const given of items) {
     const item = {
@@ -120,13 +122,22 @@ async function occupantOf(
   if (found.type === 'failed') rateLimiter.slowDownAfter(found);
   if (found.type !== 'found') return null;
   const createdUid = digText(found.object, 'metadata', 'uid') ?? '';
-  const earlier = await store.read((snapshot) =>
-    recordsOfType(snapshot, 'outcome', { descending: true, subject: item.uid, limit: 100 }),
+  const key = digText(found.object, 'metadata', 'annotations', MARKS.creation);
+  const query = { descending: true, subject: item.uid, limit: 100 };
+  const [attempts, outcomes] = await store.read(
+    async (snapshot) =>
+      [
+        await recordsOfType(snapshot, 'attempt', query),
+        await recordsOfType(snapshot, 'outcome', query),
+      ] as const,
   );
   const isOurs =
-    earlier.some(({ entry }) => entry.slot === SLOTS.restore && entry.written?.uid === createdUid) &&
-    !dig(found.object, 'metadata', 'deletionTimestamp');
-  return isOurs ? { outcome: 'restored', createdUid, message: null } : TAKEN;
+    attempts.some(
+      ({ entry, position, at }) => entry.slot === SLOTS.restore && keyOfAttempt(position, at) === key,
+    ) || outcomes.some(({ entry }) => entry.slot === SLOTS.restore && entry.written?.uid === createdUid);
+  return isOurs && !dig(found.object, 'metadata', 'deletionTimestamp')
+    ? { outcome: 'restored', createdUid, message: null }
+    : TAKEN;
 }
 
 function relinked(

@@ -1982,10 +1982,6 @@ oneOf:
                   - name
                   - uid
                   - resourceVersion
-              keyAnnotation:
-                type:
-                  - string
-                  - "null"
             required:
               - type
               - decider
@@ -2002,7 +1998,6 @@ oneOf:
               - manifest
               - effect
               - target
-              - keyAnnotation
           - type: object
             properties:
               type:
@@ -2239,10 +2234,6 @@ oneOf:
           effect:
             type: string
             const: create
-          keyAnnotation:
-            type:
-              - string
-              - "null"
         required:
           - type
           - decider
@@ -2255,7 +2246,6 @@ oneOf:
           - target
           - manifest
           - effect
-          - keyAnnotation
       - type: object
         properties:
           type:

@@ -1,7 +1,6 @@
 import {
   canonicalJson,
   finalizerPatch,
-  MARKS,
   type RequestOf,
   targetOf,
   toBeCreated,
@@ -28,8 +27,7 @@ export function requestFor(view: View, verdict: WriteVerdict, decider: number): 
   const wanted = desired?.type === 'objects' && desired.objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
   const rendered = { ...about, template: wanted.template, manifest: canonicalJson(wanted.manifest) };
-  if (target.uid === null)
-    return { ...rendered, effect: 'create', target: toBeCreated(target), keyAnnotation: MARKS.creation };
+  if (target.uid === null) return { ...rendered, effect: 'create', target: toBeCreated(target) };
   const [identity, existing] = [rowOf(view, 'generated', target.uid), rowOf(view, 'objects', target.uid)];
   if (!identity || !existing) return null;
   const patch = canonicalJson(patchFor(differencesOf(view, identity, wanted)));

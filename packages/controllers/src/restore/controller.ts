@@ -1,5 +1,12 @@
 import type { Controller } from '@sexton/engine';
-import { COMMAND_BACKOFF, DECIDER_VERSION, describePause, type RestoreRequest, SLOTS } from '@sexton/model';
+import {
+  addressOf,
+  COMMAND_BACKOFF,
+  DECIDER_VERSION,
+  describePause,
+  type RestoreRequest,
+  SLOTS,
+} from '@sexton/model';
 import { rowOf, WHOLE } from '@sexton/state';
 
 /** Creates a deleted object again, from a manifest that a person has asked for. */
@@ -15,7 +22,7 @@ export const restoreController: Controller<'restore', RestoreRequest> = {
       const detail = `${describePause(pause)} Run "sexton resume", or pipe the manifest to "kubectl create -f -".`;
       return [{ ...request, action: 'hold', reason: 'paused', detail }];
     }
-    if (!object?.goneAt && !object?.terminating)
+    if (!(object?.goneAt || object?.terminating) || addressOf(object) !== addressOf(request.target))
       return [
         { ...request, action: 'hold', reason: 'not-deleted', detail: 'The log does not show it as deleted.' },
       ];
@@ -25,6 +32,6 @@ export const restoreController: Controller<'restore', RestoreRequest> = {
   },
 
   requestFor(_view, { uid, by, source, target, manifest }) {
-    return { uid, slot: SLOTS.restore, by, source, effect: 'create', target, manifest, keyAnnotation: null };
+    return { uid, slot: SLOTS.restore, by, source, effect: 'create', target, manifest };
   },
 };

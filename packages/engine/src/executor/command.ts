@@ -5,6 +5,7 @@ import {
   type Failure,
   isFailure,
   isTransient,
+  isUnanswered,
   plus,
   SEND_WITHIN_MS,
 } from '@sexton/model';
@@ -44,19 +45,24 @@ export async function closeAttemptsInTheWay({ ports: { store, clock } }: Executo
   await closeAbandoned(store, store, await store.read(openAttempts), clock.now());
 }
 
+/** The last try's result, and whether any try was sent and got no answer. */
+export type Retried = Execution & { readonly mayHaveLanded: boolean };
+
 /** Executes one subject for a command, and tries again after a failure that may pass. The sweep does that for a worker. */
-export function executeWithRetries<Subject>(
+export async function executeWithRetries<Subject>(
   executor: Executor,
   controller: Controller<ControllerName, Subject>,
   subject: Subject,
   { isPassing, ...options }: CommandOptions<Subject>,
-): Promise<Execution> {
+): Promise<Retried> {
   const { clock } = executor.ports;
+  let mayHaveLanded = false;
   const once = async (tries: number): Promise<Execution> => {
     const [execution = { type: 'later' }] = await Promise.all(
       executor.execute(controller, [subject], { ...options, tries }),
     );
     if (isBehindAnother(execution)) await closeAttemptsInTheWay(executor);
+    mayHaveLanded ||= execution.type === 'sent' && isUnanswered(execution.outcome);
     return execution;
   };
   const waitMsAfter = (execution: Execution, tries: number): number | null => {
@@ -67,14 +73,15 @@ export function executeWithRetries<Subject>(
     const waitMs = elapsedMs(clock.now(), outcome.retryAt ?? clock.now());
     return isWorthIt && waitMs <= MAX_WAIT_MS ? waitMs : null;
   };
-  return retry(clock, once, waitMsAfter, options.signal);
+  const execution = await retry(clock, once, waitMsAfter, options.signal);
+  return { ...execution, mayHaveLanded };
 }
 
 function isBehindAnother(execution: Execution): boolean {
   return execution.type === 'later' && execution.gate?.reason === 'attempt-open';
 }
 
-/** A create has no precondition. If one that had landed were repeated, its own object would seem to be another's. */
+/** A create that may have landed is not sent again. Its caller looks for the object, which has the attempt's key. */
 function isSafeToRepeat({ effect }: Attempt, { reason }: Failure): boolean {
   return effect === 'create' ? reason === 'throttled' || reason === 'unreachable' : isTransient(reason);
 }

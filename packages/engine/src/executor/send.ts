@@ -4,6 +4,7 @@ import {
   elapsedMs,
   type JsonObject,
   keyOfAttempt,
+  MARKS,
   SEND_WITHIN_MS,
 } from '@sexton/model';
 import type { Reply } from '../controller.ts';
@@ -27,7 +28,7 @@ export function send(
       return writer.patch(info, effect.target, JSON.parse(effect.patch), withinMs);
     case 'create': {
       const manifest: JsonObject = JSON.parse(effect.manifest);
-      if (effect.keyAnnotation) annotate(manifest, { [effect.keyAnnotation]: keyOfAttempt(position, at) });
+      annotate(manifest, { [MARKS.creation]: keyOfAttempt(position, at) });
       return writer.create(info, effect.target, manifest, withinMs);
     }
   }

@@ -13,14 +13,12 @@ export function toBeCreated(name: ObjectName): z.infer<typeof newTarget> {
 /** Deletes this uid at this resourceVersion, or nothing. */
 export const deleteEffect = z.object({ effect: z.literal('delete'), target, propagation });
 
-/** Creates an object, and never changes one. */
+/** Creates an object, and never changes one. It is sent with its attempt's key, by which it is recognised if the reply is lost. */
 export const createEffect = z.object({
   effect: z.literal('create'),
   target: newTarget,
   /** As JSON. */
   manifest: z.string(),
-  /** The annotation that is to carry the attempt's key, by which the object is recognised if the reply is lost. */
-  keyAnnotation: z.string().nullable(),
 });
 
 /** Patches this uid at this resourceVersion, or nothing. */

@@ -1,6 +1,5 @@
 import { canonicalJson } from '../json/canonical-json.ts';
 import { FINALIZER, finalizerPatch } from '../objects/finalizer.ts';
-import { MARKS } from '../objects/marks.ts';
 import { SLOTS } from './attempt.ts';
 import type { ControllerName } from './decision.ts';
 import type { EntryType } from './entries.ts';
@@ -64,7 +63,6 @@ const ENTRIES: Upgrades = {
     'write-attempt': (fields) => ({
       ...toAttempt(fields, 'generate', 'trigger'),
       effect: fields.verb === 'create' ? 'create' : 'patch',
-      keyAnnotation: MARKS.creation,
     }),
     'restore-attempt': ({ kind, namespace, name, ...fields }) => ({
       ...toAttempt(fields, 'restore'),
@@ -72,7 +70,6 @@ const ENTRIES: Upgrades = {
       effect: 'create',
       target: { kind, namespace, name, uid: null, resourceVersion: null },
       manifest: fields.$body ?? '',
-      keyAnnotation: null,
     }),
     // The object's other finalizers were not recorded, so it is read as if it had none.
     release: (fields) => ({
