@@ -395,6 +395,11 @@ test.each([
   expect(plan([claim], others, around).rest).toEqual(rest);
 });
 
+test("the remedy for a claim's kept volume is to take its mark off, and needs no flag", () => {
+  const { remedy } = plan([claim], [volume(KEPT)]);
+  expect(remedy).toMatchObject({ marked: [{ name: 'disk' }], unprotect: [] });
+});
+
 test("a kept volume keeps its claim's Namespace, and an ordinary one is an extra only if its claim is", () => {
   const [shop, other] = [object('Namespace//shop'), object('PersistentVolumeClaim/shop/other')];
   expect(plan([shop, other], [claim, volume(KEPT)]).rest).toEqual(['shop takes-protected']);

@@ -1,4 +1,4 @@
-import { LiveInventory } from '@sexton/guards';
+import { LiveInventory, whyKeptAmong } from '@sexton/guards';
 import {
   addressOf,
   type LiveObject,
@@ -35,7 +35,9 @@ export function remedyFor(input: PlanInput, { steps }: Plan): Remedy {
     .filter(({ terminating }) => !terminating);
   const objects = uniqueBy(inTheWay, ({ uid }) => uid);
   const namedKinds = [...new Set(wanted.map(({ kind }) => kind))];
-  const causeOf = (each: LiveObject) => whyProtected(each, protection, namedKinds)?.type;
+  const whyKept = whyKeptAmong(objects, protection, namedKinds);
+  // What would still keep an object once its mark is off.
+  const causeOf = (each: LiveObject) => whyKept({ ...each, keptBy: null })?.type;
   const liftable = objects.filter((each) => causeOf(each) && causeOf(each) !== 'protect-flag');
   const others = roots.flatMap(({ belongsTo }) => otherInstallations(belongsTo, installations));
   return {
