@@ -38,7 +38,9 @@ export async function recorded({ rules = 1, ...options } = {}) {
     return causes.map(({ name, link, certainty }) => `${name} ${link} ${certainty}`);
   };
   const audit = (username, objectRef, more?) =>
-    world.operator.controls.ingest(extractDeletes(auditEvent(timeline.now(), username, objectRef, more)).requests);
+    world.operator.controls.ingest(
+      extractDeletes(auditEvent(timeline.now(), username, objectRef, more)).requests,
+    );
   const actorOf = async ({ metadata }) =>
     (await settle().then(() => answers.why({ object: metadata.uid }))).actor?.username;
   await settle();

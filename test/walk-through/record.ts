@@ -102,7 +102,9 @@ await adminClient(plane.url, plane.caFile, token)('DELETE', pathOf(review));
 await until('observed', 5);
 await setTimeout(1000);
 const events = readFileSync(auditLog, 'utf8').trim().split('\n');
-await controlsFrom(store, systemClock, 'store').ingest(extractDeletes(events.map((line) => JSON.parse(line))).requests);
+await controlsFrom(store, systemClock, 'store').ingest(
+  extractDeletes(events.map((line) => JSON.parse(line))).requests,
+);
 await writeFile('examples/incident/incident.sexton', await answers.export());
 
 stop.abort();
