@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleCrds } from '@sexton/model';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { barrier } from '../support/fault-proxy.ts';
 import { newGenerationScene } from '../support/generation-scene.ts';
 import { inParallel, pathOf } from '../support/kube.ts';
@@ -49,6 +49,8 @@ test('a rule in the cluster reports on itself, and an invalid one stops no other
   await expect(kube.apply(rule({ grace: '1 fortnight' }))).rejects.toThrow('spec.grace');
   const invalid = await kube.apply(rule({ match: { kinds: ['cm'], condition: 'objet.x' } }, 'invalid'));
   const valid = await kube.apply(rule({ budget: { max: 2, per: '1.5h' } }));
+  // A rule in the cluster is in no namespace, so the next test's Sexton would take it up.
+  onTestFinished(() => Promise.all([invalid, valid].map(kube.remove)));
   await launch({ rules: [] });
   const statusOf = (object) => expect.poll(async () => (await kube.send('GET', pathOf(object))).status);
 
