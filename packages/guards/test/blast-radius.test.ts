@@ -127,6 +127,12 @@ testVerdicts({
     ['a kind that is blind', namespace().coverage(WIDGET, 'blind'), LISTING],
     ['a kind whose watch may not have caught up', namespace().coverage(WIDGET, 'live', true), LISTING],
     [
+      'a resumed watch, though no dependent is known',
+      owner().coverage(WIDGET, 'live', true),
+      LISTING,
+      DELETE,
+    ],
+    [
       'a kind that the operator does without',
       namespace()
         .kind('Secret')

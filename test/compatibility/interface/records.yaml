@@ -500,6 +500,9 @@ oneOf:
         type: array
         items:
           type: string
+      superseded:
+        type: boolean
+        const: true
     required:
       - type
       - kind

@@ -25,7 +25,11 @@ export function checkWrites(world) {
 
   const checkCreate = ({ metadata: { uid }, data: { trigger } }) => {
     made.set(uid, trigger);
-    if (!finalized.has(trigger) || (released.has(trigger) && world.etcdRestores === 0))
+    // Removing a rule takes its finalizers off, and a create can still be on its way then.
+    if (
+      !finalized.has(trigger) ||
+      (released.has(trigger) && world.etcdRestores === 0 && !world.hasSuspendedRule)
+    )
       world.violate('unfinalized', `${uid} was created for ${trigger}, which has no finalizer.`);
   };
 

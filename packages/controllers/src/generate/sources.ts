@@ -1,5 +1,13 @@
 import type { Changes, Source } from '@sexton/engine';
-import { addressOf, type Entry, FINALIZER, generatedKindsOf, isGenerateSlot, NAMESPACE } from '@sexton/model';
+import {
+  addressOf,
+  type Entry,
+  FINALIZER,
+  generatedKindsOf,
+  isDecisionOf,
+  isGenerateSlot,
+  NAMESPACE,
+} from '@sexton/model';
 import { rowOf, type Scan, type View, type Where } from '@sexton/state';
 
 /** Triggers, by the decisions in their slots. */
@@ -53,6 +61,7 @@ function relativesOf({ entries, deleted, rules }: Changes, view: View): (string 
 }
 
 function triggersOf(entry: Entry): string[] {
+  if (isDecisionOf(entry, 'generate')) return [entry.trigger.uid];
   if (entry.type === 'attempt' || entry.type === 'outcome')
     return isGenerateSlot(entry.slot) ? [entry.uid] : [];
   return entry.type === 'observed' && entry.finalizers.includes(FINALIZER) ? [entry.uid] : [];

@@ -30,8 +30,8 @@ const IRRELEVANT = new Set([
 /** Most of a busy log is records that no verdict depends on, and these are not worth decoding. */
 function isRelevant({ type, data }: StoredRecord): boolean {
   const { reason, slot = SLOTS.delete } = (data ?? {}) as { reason?: string; slot?: string };
-  // Whoever waits for the name of an object that is let go now waits in vain.
-  if (type === 'decision') return reason === 'let-go';
+  // Letting go frees a name. Emptying a slot removes the row by which a source would have found its trigger.
+  if (type === 'decision') return reason === 'let-go' || reason === 'not-wanted';
   return type === 'outcome' ? isGenerateSlot(slot) : !IRRELEVANT.has(type);
 }
 

@@ -24,7 +24,11 @@ export function observe(log: Appender, observation: Observation): void {
     const readsTheSame = rowOf(log.view, 'bodies', facts.uid)?.body === body && hasFacts(known, facts);
     if (known.kind !== facts.kind || readsTheSame) return;
   }
-  log.add(Object.assign({ type: 'observed' } as const, facts), body);
+  const named = known ? undefined : inThisEpoch(log.view, objectNamed(log.view, facts));
+  // The version alone would not do, as a restored etcd gives new objects old versions.
+  const isOlder = named && (facts.createdAt ?? '') <= (named.createdAt ?? '');
+  const superseded = isOlder && compareVersions(facts.resourceVersion, named.resourceVersion) === 'older';
+  log.add(Object.assign({ type: 'observed' } as const, facts, superseded && { superseded }), body);
 }
 
 /** The log can know that an object is terminating before any version shows it. */

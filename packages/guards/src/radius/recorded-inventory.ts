@@ -133,18 +133,19 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     return list.failure?.reason === 'forbidden' || coverageOf(this.#view, list)?.state === 'blind';
   }
 
-  /** A strict search trusts only unbroken watches. */
+  /** Only an unbroken watch is trusted. If etcd was restored during a break, a resumed one misses objects and cannot tell. */
   #kindsToList(scope: string, search: Search, only: Kind | undefined): Kind[] {
     const namespace = scope === EVERYWHERE ? '' : scope;
     const skipLists = this.#isStillSyncing(only) ? [] : protectionOf(this.#view).skipLists;
     if (skipLists.includes('*')) return [];
+    const doubtsResumed = search === 'strict' || hasChange(this.#decider, 'blind-kinds-listed');
     return this.#view
       .rows('kinds', WHOLE)
       .filter((info) => {
         const { kind, served, namespaced } = info;
         if (!served || (only && kind !== only) || (namespace !== '' && !namespaced)) return false;
         const coverage = coverageOf(this.#view, { kind, namespace });
-        if (coverage?.state === 'live' && !(search === 'strict' && coverage.resumed)) return false;
+        if (coverage?.state === 'live' && !(coverage.resumed && doubtsResumed)) return false;
         if (coverage?.state === 'blind' && search === 'lenient' && !this.#mayAnswer(coverage)) return false;
         return isWorthListing(info, skipLists);
       })

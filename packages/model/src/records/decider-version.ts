@@ -21,7 +21,7 @@ export const CHANGES = {
   'restored-after-trigger': 2,
   /** A blast radius has what Kubernetes deletes with no ownerReference, such as a claim's volume. */
   'implicit-dependents': 2,
-  /** A blind kind is listed for an object's dependents even if it has no others. */
+  /** A kind that is blind, or whose watch was resumed, is listed for an object's dependents even if it has no others. */
   'blind-kinds-listed': 2,
   /** A rendered manifest is searched for secrets by names and shapes in every field, and plain settings pass. */
   'secret-shapes': 2,

@@ -122,7 +122,8 @@ export const logEntry = z.discriminatedUnion('type', [
     /** The watch resumed from its cursor after a break, and the kind has not been listed since. */
     resumed: z.boolean(),
   }),
-  entry('observed', objectFacts.shape),
+  /** It is `superseded` if the log already had a later object of that name, as when a teardown is ahead of the watch. */
+  entry('observed', { ...objectFacts.shape, superseded: z.literal(true).optional() }),
   entry('gone', {
     ...identity.shape,
     evidence: goneEvidence,

@@ -64,7 +64,8 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     },
   ]);
   tables.set('bodies', uid, record.body === null ? [] : [{ uid, body: record.body }]);
-  if (!known) tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
+  if (!known && !facts.superseded)
+    tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
   if (POLICY_KINDS.includes(facts.kind))
     tables.set('policies', uid, [{ uid, rules: policyRulesOf(facts.kind, parseJson(record.body ?? '')) }]);
   if (!known) {
