@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
 import { costlyConditions } from './cel.ts';
+import { churn } from './churn.ts';
 import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
 import { webConsole } from './console.ts';
 import { questions, replay, startUp } from './long-log.ts';
@@ -38,6 +39,7 @@ const MEASURES = [
   disk,
   startUp,
   idle,
+  churn,
   takeover,
   teardown,
   webConsole,

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { canonicalJson } from '@sexton/model';
 import { statOf } from './core-seconds.ts';
 import { startPodServer } from './pod-server.ts';
-import { inTurn, peakMegabytes, secondsOf, secondsUntil, withRig } from './rig.ts';
+import { inTurn, peakMegabytes, secondsOf, secondsUntil, storeBytes, withRig } from './rig.ts';
 
 const INGEST = { pods: 5000, events: 30_000, rowsPerInsert: 500 };
 const SCALE = { large: 150_000, small: 15_000 };
@@ -39,11 +39,6 @@ function bodyOf({ text }) {
   for (const entry of pod.metadata.managedFields) delete entry.fieldsV1;
   return canonicalJson(pod);
 }
-
-const storeBytes = (value) =>
-  value(
-    "sum(pg_total_relation_size(oid)) from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace",
-  );
 
 export async function ingest(bench) {
   const [pods, events] = [bench.sized(INGEST.pods), bench.sized(INGEST.events)];

@@ -38,9 +38,18 @@ export async function inTurn(run: number, ...sides) {
   return results;
 }
 
-export function peakMegabytes(pid): number {
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+export function megabytesOf(pid, field: 'VmRSS' | 'VmHWM'): number {
+  return (
+    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024
+  );
 }
+
+export const peakMegabytes = (pid): number => megabytesOf(pid, 'VmHWM');
+
+export const storeBytes = (value) =>
+  value(
+    "sum(pg_total_relation_size(oid)) from pg_class where relkind = 'r' and relnamespace = 'public'::regnamespace",
+  );
 
 /** A namespace and a store of their own, and the built command talking straight to the real servers. */
 export async function newRig({ plane, postgres, valkey, home, nodeArgs }, existingStore?) {
