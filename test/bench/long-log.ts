@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { pagesOf } from '@sexton/log';
 import { checkLink, EMPTY_HEAD } from '@sexton/model';
 import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
-import { query } from '../support/servers.ts';
+import { createDatabase, query } from '../support/servers.ts';
 import { runSexton, SEXTON } from '../support/sexton.ts';
 import { podName } from './pods.ts';
 import { POD_RULE, withPods } from './recording.ts';
@@ -90,6 +90,32 @@ export async function replay(bench) {
       unit: 'MB',
       sexton: sexton.megabytes,
       baseline: shorter.megabytes,
+      atMost: 1.2,
+    },
+  ];
+}
+
+export async function pruning(bench) {
+  const { long, short } = await recordLogs(bench);
+  const pruned = (original) => async () => {
+    const store = await createDatabase(bench.postgres, original);
+    const args = ['--store', store, '-o', 'json'];
+    const { json, stderr } = await runSexton(bench.home, ['prune', '--before', '0s', '--yes', ...args], {
+      nodeArgs: [...REPORT_MEMORY, ...bench.nodeArgs],
+    });
+    assert(json.dropped > json.cut.position / 2);
+    assert.equal((await runSexton(bench.home, ['replay', ...args], { nodeArgs: [] })).json.mismatchCount, 0);
+    await query(bench.postgres.url, `drop database ${store.split('/').at(-1)} with (force)`);
+    return Number(stderr) / 1024;
+  };
+  const [sexton, baseline] = await inTurn(bench.run, pruned(long), pruned(short));
+  return [
+    {
+      work: 'Peak RSS in pruning 1,000,000 records, beside 100,000',
+      unit: 'MB',
+      sexton,
+      baseline,
+      atMost: 1.2,
     },
   ];
 }

@@ -7,7 +7,7 @@ import { costlyConditions } from './cel.ts';
 import { churn } from './churn.ts';
 import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
 import { webConsole } from './console.ts';
-import { questions, replay, startUp } from './long-log.ts';
+import { pruning, questions, replay, startUp } from './long-log.ts';
 import { longQuestions } from './long-questions.ts';
 import { disk, footprint, idle, ingest, scale } from './recording.ts';
 import { quantile } from './rig.ts';
@@ -32,6 +32,7 @@ const MEASURES = [
   secondWorker,
   ingest,
   replay,
+  pruning,
   questions,
   longQuestions,
   scale,

@@ -77,6 +77,25 @@ test('a deletion of the last day is remembered with its story, so that no late e
   expect((await answers.why(uidOf(orphan))).evidence).toEqual(before.evidence);
 });
 
+test('a trigger that went a thousand deletions ago is still known to a replay, and after each pruning', async () => {
+  const { world, answers, create, remove, settle } = await recorded();
+  const triggers = Array.from({ length: 1100 }, (_, index) => create('ServiceAccount', `trigger-${index}`));
+  await settle();
+  remove(...triggers);
+  await world.timeline.advance(40_000);
+  for (const trigger of triggers.slice(0, 3)) {
+    const late = create('ConfigMap', `of-${trigger.metadata.name}`, [], { annotations: linkTo(trigger) });
+    await world.timeline.advance(40_000);
+    expect(await answers.why(uidOf(late))).toMatchObject({
+      state: 'deleted',
+      causes: [{ name: trigger.metadata.name }],
+    });
+    expect(await replay(world.operator.store)).toMatchObject({ mismatches: [], attempts: 1 });
+    expect((await world.operator.prune(0)).kept).toBeGreaterThan(2 * triggers.length);
+  }
+  expect((await world.operator.store.rebuild()).changed).toEqual([]);
+});
+
 test.each([
   [
     'a part of the snapshot',

@@ -17,16 +17,11 @@ import {
   tryDecodeRecord,
   upgradeRow,
 } from '@sexton/model';
-import {
-  type MemoryTables,
-  PROJECTION_VERSION,
-  type Row,
-  TABLE_NAMES,
-  TABLES,
-  type TableName,
-} from '@sexton/state';
+import { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName } from '@sexton/state';
 import { z } from 'zod';
 import { pagesOf } from './paging.ts';
+import { SnapshotParts } from './snapshot-parts.ts';
+import type { PackedTables } from './tables/packed-tables.ts';
 
 const ENTRIES_PER_PART = 1000;
 
@@ -55,16 +50,21 @@ export function digestOfKept(record: StoredRecord): string {
   return hashRecord(record.hash, record);
 }
 
-export function toSnapshotParts(tables: MemoryTables, kept: readonly KeptRecord[]): string[] {
-  const inParts = <Item>(items: readonly Item[], wrap: (some: Item[]) => object): string[] =>
-    [...batchesOf(items, ENTRIES_PER_PART)].map((some) => JSON.stringify(wrap(some)));
-  return [
-    // The bodies are in the records that are kept, and the transitions go with the records that are not.
-    ...TABLE_NAMES.filter((table) => table !== 'bodies' && table !== 'transitions').flatMap((table) =>
-      inParts([...tables.partitions(table)], (partitions) => ({ table, partitions })),
-    ),
-    ...inParts(kept, (some) => ({ kept: some })),
-  ];
+/** The records that stay come in ascending order, a page at a time. Their positions are returned too. */
+export async function toSnapshotParts(
+  tables: PackedTables,
+  pages: AsyncIterable<readonly KeptRecord[]>,
+): Promise<{ parts: SnapshotParts; kept: number[] }> {
+  const [parts, kept] = [new SnapshotParts(), [] as number[]];
+  // The bodies are in the records that are kept.
+  for (const table of TABLE_NAMES.filter((each) => each !== 'bodies'))
+    for (const partitions of batchesOf(tables.partitions(table), ENTRIES_PER_PART))
+      parts.add({ table, partitions });
+  for await (const page of pages) {
+    parts.add({ kept: page });
+    kept.push(...page.map(([position]) => position));
+  }
+  return { parts, kept };
 }
 
 /** A record that has been damaged past reading counts as none. Whoever checks the chain then comes upon it. */
@@ -95,20 +95,31 @@ export async function* readSnapshot(
   source: LogSource,
   { entry: { cut, snapshot }, position }: RecordOf<'pruned'>,
 ): AsyncGenerator<Partition[] | ChainBreak> {
-  const kept = new Map<number, KeptRecord>();
-  for (const [index, digest] of snapshot.parts.entries()) {
+  const readPart = async (index: number) => {
     const text = (await source.snapshotPart(index)) ?? '';
-    const content = sha256(text) === digest ? contentOf(text, snapshot.version) : undefined;
-    if (!content)
-      yield alteredRecord(
-        position,
-        `Part ${index} of the snapshot is not what record ${position} vouches for.`,
-      );
-    for (const each of content?.kept ?? []) kept.set(each[0], each);
+    return sha256(text) === snapshot.parts[index] ? contentOf(text, snapshot.version) : undefined;
+  };
+  /** The parts that list kept records, and where each starts. Each is read again when the records come that far. */
+  const lists: { index: number; from: number }[] = [];
+  const damaged = (index: number): ChainBreak =>
+    alteredRecord(position, `Part ${index} of the snapshot is not what record ${position} vouches for.`);
+  for (const index of snapshot.parts.keys()) {
+    const content = await readPart(index);
+    if (!content) yield damaged(index);
+    if (content?.kept) lists.push({ index, from: Math.min(...content.kept.map(([each]) => each)) });
     yield content?.partitions ?? [];
   }
 
+  const kept = new Map<number, KeptRecord>();
+  async function* readListsUpTo(last: number): AsyncGenerator<ChainBreak> {
+    for (const { index } of lists.splice(0, lists.findLastIndex(({ from }) => from <= last) + 1)) {
+      const content = await readPart(index);
+      if (!content) yield damaged(index);
+      for (const each of content?.kept ?? []) kept.set(each[0], each);
+    }
+  }
   for await (const page of pagesOf(source, { upTo: cut.position, withBodies: true })) {
+    yield* readListsUpTo(page.at(-1)?.position ?? 0);
     const bodies: Partition[] = [];
     for (const record of page) {
       const { position, subject: uid, body } = record;
@@ -121,6 +132,7 @@ export async function* readSnapshot(
     }
     yield bodies;
   }
+  yield* readListsUpTo(Number.POSITIVE_INFINITY);
   for (const position of kept.keys()) yield missingRecords(position, position);
 }
 

@@ -12,3 +12,4 @@ export type { ExportHeader } from './export/format.ts';
 export { brokenLogIn, damagedExport, type ExportFile, readExport } from './export/read-export.ts';
 export { writeExport } from './export/write-export.ts';
 export { pagesOf } from './paging.ts';
+export { PackedTables } from './tables/packed-tables.ts';

@@ -1,5 +1,5 @@
 import type { StoreReader } from '@sexton/engine';
-import { digestOfKept, type KeptRecord, pagesOf } from '@sexton/log';
+import { digestOfKept, type KeptRecord, type PackedTables, pagesOf } from '@sexton/log';
 import {
   batchesOf,
   decodeRecord,
@@ -8,7 +8,7 @@ import {
   type StoredRecord,
   storedTypesOf,
 } from '@sexton/model';
-import { type MemoryTables, type Row, redactStored, rowOf, type TableName } from '@sexton/state';
+import { type Row, redactStored, rowOf, type TableName } from '@sexton/state';
 
 const BATCH_SIZE = 1000;
 
@@ -36,34 +36,32 @@ const FORGETTABLE: readonly TableName[] = ['objects', 'attempts', 'generated', '
 /** A deletion that is still listed keeps all of its records. */
 const DELETION_RECORDS = (['gone', 'decision', 'attempt', 'outcome'] as const).flatMap(storedTypesOf);
 
-/** The records up to a cut that must stay, given the projections as they stood there. */
-export async function recordsToKeep(
+/** The records up to a cut that must stay, given the projections as they stood there. They come in ascending order. */
+export async function* recordsToKeep(
   store: StoreReader,
-  atCut: MemoryTables,
+  atCut: PackedTables,
   cut: number,
-): Promise<KeptRecord[]> {
+): AsyncGenerator<KeptRecord[]> {
   const positions = new Set([cut]);
   const keep = (cited: Positions): void => {
     for (const position of cited) if (position && position <= cut) positions.add(position);
   };
-  const living = new Set(
-    [...atCut.partitions('objects').values()].flatMap(([object]) =>
-      object && !object.goneAt ? object.position : [],
-    ),
-  );
+  const living = new Set<number>();
+  for (const [, [object]] of atCut.partitions('objects'))
+    if (object && !object.goneAt) living.add(object.position);
   keep([...living]);
 
   const tombstones = new Set<string>();
   for (const [table, cite] of Object.entries(CITED) as [TableName, (row: Row<TableName>) => Positions][]) {
-    for (const keys of batchesOf([...atCut.partitions(table).keys()], BATCH_SIZE)) {
+    for (const batch of batchesOf(atCut.partitions(table), BATCH_SIZE)) {
       const remembered = FORGETTABLE.includes(table)
         ? await store.read((snapshot) =>
-            snapshot.evaluate((view) => keys.filter((key) => view.rows(table, key).length > 0)),
+            snapshot.evaluate((view) => batch.filter(([key]) => view.rows(table, key).length > 0)),
           )
-        : keys;
-      for (const key of remembered) {
-        keep(atCut.rows(table, key).flatMap(cite));
-        if (table === 'objects' && atCut.rows(table, key)[0]?.goneAt) tombstones.add(key);
+        : batch;
+      for (const [key, rows] of remembered) {
+        keep(rows.flatMap(cite));
+        if (table === 'objects' && (rows[0] as Row<'objects'>).goneAt) tombstones.add(key);
       }
     }
   }
@@ -88,18 +86,17 @@ export async function recordsToKeep(
   const [cluster] = await store.read((snapshot) => snapshot.select('cluster'));
   /** Pruning is how a stored password is removed, and a decision can stand, and cite it, for as long as its object lives. */
   const isOutdatedSecret = (stored: StoredRecord): boolean => {
+    if (stored.body === null || needed.has(stored.position)) return false;
     const object = rowOf(atCut, 'objects', stored.subject ?? '');
-    if (stored.body === null || !object || object.goneAt || needed.has(stored.position)) return false;
+    if (!object || object.goneAt) return false;
     return redactStored(parseJson(stored.body), object.kind, cluster).length > 0;
   };
 
-  const kept: KeptRecord[] = [];
   const inOrder = [...positions].sort((a, b) => a - b);
   for (const batch of batchesOf(inOrder, BATCH_SIZE)) {
     for await (const page of pagesOf(store, { positions: batch, upTo: batch.at(-1), withBodies: true }))
-      for (const record of page)
-        if (!isOutdatedSecret(record))
-          kept.push([record.position, digestOfKept(record), living.has(record.position)]);
+      yield page
+        .filter((record) => !isOutdatedSecret(record))
+        .map((record) => [record.position, digestOfKept(record), living.has(record.position)]);
   }
-  return kept;
 }

@@ -1,6 +1,6 @@
 import type { Clock, OnProgress, Store } from '@sexton/engine';
-import { checkedLog, foldPage, lastPruning, toSnapshotParts } from '@sexton/log';
-import { type Cut, elapsedMs, type Instant, type Person, Problem, sha256 } from '@sexton/model';
+import { checkedLog, foldPage, lastPruning, PackedTables, toSnapshotParts } from '@sexton/log';
+import { type Cut, elapsedMs, type Instant, type Person, Problem } from '@sexton/model';
 import { BodilessTables, PROJECTION_VERSION, rowOf, WHOLE } from '@sexton/state';
 import { chooseCut } from './choose-cut.ts';
 import { forget } from './forget.ts';
@@ -38,20 +38,16 @@ export async function prune(
   const cut = await store.read((snapshot) => chooseCut(snapshot, before));
   if (!cut) return NO_PRUNING;
 
-  const atCut = new BodilessTables();
+  const atCut = new PackedTables(new BodilessTables());
   for await (const page of checkedLog(store, cut, onProgress)) foldPage(atCut, page);
   const forgotten = await forget(store, cut.position, clock.now());
-  const kept = await recordsToKeep(store, atCut, cut.position);
-  const parts = toSnapshotParts(atCut, kept);
-  const snapshot = { version: PROJECTION_VERSION, parts: parts.map(sha256) };
+  const { parts, kept } = await toSnapshotParts(atCut, recordsToKeep(store, atCut, cut.position));
+  const snapshot = { version: PROJECTION_VERSION, parts: parts.digests };
 
-  const dropped = await store.truncate(
-    { upTo: cut.position, kept: kept.map(([position]) => position), parts },
-    (log) => {
-      if (rowOf(log.view, 'prunings', WHOLE)?.position !== earlier?.position)
-        throw new Problem('unavailable', 'Another process has just pruned the log. Try again.');
-      log.add({ type: 'pruned', by, cut, snapshot });
-    },
-  );
+  const dropped = await store.truncate({ upTo: cut.position, kept, parts: parts.texts }, (log) => {
+    if (rowOf(log.view, 'prunings', WHOLE)?.position !== earlier?.position)
+      throw new Problem('unavailable', 'Another process has just pruned the log. Try again.');
+    log.add({ type: 'pruned', by, cut, snapshot });
+  });
   return { cut, dropped, kept: kept.length, forgotten };
 }

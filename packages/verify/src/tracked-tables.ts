@@ -1,7 +1,8 @@
 import { CONTROLLERS } from '@sexton/controllers';
 import { decisionsDue } from '@sexton/engine';
+import { PackedTables } from '@sexton/log';
 import { DECIDER_VERSION, type Decision, type Instant } from '@sexton/model';
-import { MemoryTables, placesOf, type Row, type TableName, type View } from '@sexton/state';
+import { placesOf, type Row, type TableName, type View } from '@sexton/state';
 
 /** An object's own rows, which it depends on without that having to be noted. */
 const OWN_TABLES: readonly TableName[] = [
@@ -18,7 +19,7 @@ const OWN_TABLES: readonly TableName[] = [
  * The projections, knowing which objects may now be decided differently. It learns that by noting
  * what `decide` reads, and shares nothing with the planner's dirty set, so it finds what that misses.
  */
-export class TrackedTables extends MemoryTables {
+export class TrackedTables extends PackedTables {
   readonly #readers = new Map<string, Set<string>>();
   readonly #stale = new Set<string>();
   readonly #timers = new Map<string, Instant>();
@@ -29,8 +30,6 @@ export class TrackedTables extends MemoryTables {
   readonly #dead = new Set<string>();
 
   override set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
-    // No decision reads these, and there are several for each deletion.
-    if (table === 'transitions') return;
     const places = placesOf(table, [...this.rows(table, partition), ...rows]);
     super.set(table, partition, rows);
     if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
@@ -49,7 +48,7 @@ export class TrackedTables extends MemoryTables {
   /** Every verdict that differs from the log's at this time. */
   allChanges(basis: number, time: Instant, decider: number = DECIDER_VERSION): Decision[] {
     if (decider !== this.#decider) [this.#decider, this.#areAllStale] = [decider, true];
-    if (this.#areAllStale) for (const uid of this.partitions('bodies').keys()) this.#stale.add(uid);
+    if (this.#areAllStale) for (const uid of this.bodies.keys()) this.#stale.add(uid);
     this.#areAllStale = false;
     if (this.#nextTimer !== undefined && this.#nextTimer <= time) this.#fireTimers(time);
     const uids = [...this.#stale];
@@ -75,7 +74,7 @@ export class TrackedTables extends MemoryTables {
   /** A sweep reads every reader, so it waits until as many objects have gone as still exist. */
   #noteGone(uid: string): void {
     this.#stale.delete(uid);
-    if (this.#dead.add(uid).size < this.partitions('bodies').size) return;
+    if (this.#dead.add(uid).size < this.bodies.size) return;
     for (const [key, readers] of this.#readers) {
       for (const reader of readers) if (this.#dead.has(reader)) readers.delete(reader);
       if (readers.size === 0) this.#readers.delete(key);
