@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'tsdown';
+import { buildEmptyDatabase } from './scripts/empty-database.ts';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -21,7 +22,7 @@ export default defineConfig({
   platform: 'node',
   fixedExtension: false,
   dts: false,
-  copy: 'packages/sdk/src/types/index.d.ts',
+  copy: async () => ['packages/sdk/src/types/index.d.ts', await buildEmptyDatabase()],
   // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
   // Being in the bundle, they are no dependencies of the package.
   deps: {

@@ -151,7 +151,7 @@ export async function footprint(bench) {
   const [embedded] = await peaksOf((name) => [['--store', join(bench.home, name)]]);
   const apart = await peaksOf(() => roles.map((role) => ['--roles', role]));
   return [
-    { work: 'Peak RSS with 10,000 Pods, on the embedded store', unit: 'MB', sexton: embedded },
+    { work: 'Peak RSS with 10,000 Pods, on the embedded store', unit: 'MB', sexton: embedded, under: 500 },
     ...roles.map((role, index) => ({
       work: `The ${role} alone, on PostgreSQL`,
       unit: 'MB',

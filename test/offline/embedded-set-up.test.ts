@@ -2,11 +2,15 @@ import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { systemClock } from '@sexton/host';
 import { InProcessQueue } from '@sexton/queue';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openEmbeddedStore } from '../../packages/store/src/embedded/open-embedded.ts';
+import { openPglite } from '../../packages/store/src/embedded/open-pglite.ts';
+import { simpleQuery } from '../../packages/store/src/embedded/wire.ts';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { queueConformance } from '../support/queue-conformance.ts';
 import { temporaryFolder } from '../support/scene.ts';
@@ -37,7 +41,7 @@ describe('the in-process queue', () => queueConformance(() => new InProcessQueue
 describe('the memory store', () => storeConformance(({ writer, clock }) => new MemoryStore(writer, clock)));
 
 describe('the embedded store', () => {
-  // A new database takes seconds to make, so the tests start from copies of one.
+  // The tests start from copies of one store, which is quicker than making its tables for each.
   const template = mkdtempSync(join(tmpdir(), 'sexton-test-'));
   beforeAll(async () => (await open(template)).close());
   afterAll(() => rmSync(template, { recursive: true }));
@@ -60,6 +64,27 @@ describe('the embedded store', () => {
 
     for (const store of [guest, holder]) await store.close();
     expect((await (await openForTest(dir, { create: false, isService: false })).head()).position).toBe(1);
+  });
+
+  test('two new stores have different ids, though they start from the same files', async () => {
+    const other = await openForTest(temporaryFolder());
+    expect(other.id).not.toBe((await openForTest(copyOfTemplate())).id);
+  });
+
+  test('the engine keeps nothing of the replies that it has given', async () => {
+    setFlagsFromString('--expose-gc');
+    const heapBytes = () => {
+      runInNewContext('gc()');
+      return process.memoryUsage().heapUsed;
+    };
+    const engine = await openPglite(join(copyOfTemplate(), 'pgdata'), expect.unreachable);
+    onTestFinished(() => engine.close());
+    const before = heapBytes();
+    const reply = await engine.exchange(
+      simpleQuery("select repeat('x', 1000) from generate_series(1, 30000)"),
+    );
+    expect(reply.length).toBeGreaterThan(30e6);
+    expect(heapBytes() - before).toBeLessThan(10e6);
   });
 
   test('an engine that dies is reported, with its cause', async () => {

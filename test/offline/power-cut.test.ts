@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { systemClock } from '@sexton/host';
@@ -65,6 +65,27 @@ describe.runIf(process.platform === 'linux')('after a power cut', () => {
     failFlushes(disk);
     await expect(store.append((log) => log.add(ELECTION))).rejects.toThrow();
     expect(crashes).toEqual([expect.stringMatching(/has died: could not fsync file .*: I\/O error/)]);
+  });
+
+  test('or a kill, at any stage of its first start, the embedded store starts again', async () => {
+    const [disk, home, remains] = [temporaryFolder(), temporaryFolder(), temporaryFolder()];
+    const script = join(temporaryFolder(), 'script.mjs');
+    writeFileSync(
+      script,
+      `(await import('${urlOf('test/support/disk.mjs')}')).keepRemains(...${JSON.stringify([disk, home, remains])});
+      await import('${urlOf('dist/engine-thread.js')}');`,
+    );
+    const stopRecording = recordFlushes(disk);
+    await open(join(home, 'store'), { threadScript: urlOf(script), create: true }).finally(stopRecording);
+
+    const stages = readdirSync(remains).map((name) => join(remains, name, 'store'));
+    const found = stages.flatMap((stage) => readdirSync(stage));
+    expect(found).toEqual(expect.arrayContaining(['pgdata.new', 'pgdata']));
+    for (const stage of stages) {
+      const store = await open(stage, { create: true });
+      expect(await store.append((log) => log.add(ELECTION)), stage).toBe(1);
+      await store.close();
+    }
   });
 
   test('an exported file is whole, and has its name', async () => {

@@ -33,6 +33,27 @@ export function recordFlushes(disk) {
   return () => replace({ fsync, fsyncSync });
 }
 
+/**
+ * Notes flushes too, and fills `remains` with what a kill and a power cut would each leave of `folder`. It does that
+ * at a few flushes of each stage of a store's first start: before its database has its name, and after.
+ */
+export function keepRemains(disk, folder, remains) {
+  recordFlushes(disk);
+  const record = fs.fsyncSync;
+  let [stage, flushes] = ['', 0];
+  fs.fsyncSync = (fd) => {
+    record(fd);
+    const names = fs.readdirSync(folder).flatMap((name) => fs.readdirSync(join(folder, name)));
+    const latest = names.filter((name) => name.startsWith('pgdata')).join();
+    [stage, flushes] = [latest, latest === stage ? flushes + 1 : 1];
+    if (![1, 12].includes(flushes)) return;
+    const filter = (path) => !path.includes('socket');
+    fs.cpSync(folder, join(remains, `kill-${stage}-${flushes}`), { recursive: true, filter });
+    cutPower(disk, folder, join(remains, `cut-${stage}-${flushes}`));
+  };
+  syncBuiltinESMExports();
+}
+
 export function failFlushes(disk) {
   fs.writeFileSync(join(disk, 'failing'), '');
 }

@@ -5,10 +5,12 @@ import { NodeFS } from '@electric-sql/pglite/nodefs';
 import { flush } from '../flush.ts';
 import type { Engine } from './engine.ts';
 
-/** PGlite turns flushing off with `-F`, and its `fdatasync`, which PostgreSQL would choose, does nothing. */
 const START_PARAMS = [
+  // PGlite turns flushing off with `-F`, and its `fdatasync`, which PostgreSQL would choose, does nothing.
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['-c', 'fsync=on', '-c', 'wal_sync_method=fsync'],
+  // PGlite takes all of this at its start. The system caches the files too, in memory that it can take back.
+  ...['-c', 'shared_buffers=16MB'],
 ];
 
 /** The exit status with which PGlite unwinds from an ordinary SQL error. */
@@ -81,7 +83,14 @@ export async function openPglite(dataDir: string, die: (cause: string) => never)
     }
   };
   return {
-    exchange: (messages) => pglite.execProtocolRaw(messages).catch(dieWith),
+    // Not `execProtocolRaw`, which parses every reply and keeps it for ever.
+    async exchange(messages) {
+      const parts: Uint8Array[] = [];
+      // Each part is a view of memory that the engine goes on to use again.
+      const onRawData = (part: Uint8Array): void => void parts.push(part.slice());
+      await pglite.execProtocolRawStream(messages, { onRawData }).catch(dieWith);
+      return Buffer.concat(parts);
+    },
     close: () => pglite.close(),
   };
 }
