@@ -26,7 +26,7 @@ export class LineReader {
   }
 
   /** The lines that have arrived, or, once there are no more, how the stream ended. */
-  async take(maxLines: number, silenceMs: number): Promise<string[] | StreamEnd> {
+  async take(maxLines: number, silenceMs: number): Promise<Buffer[] | StreamEnd> {
     while (this.#lines.length === 0) {
       if (this.#end) return this.#end;
       const silence = setTimeout(() => this.#finish('silent'), silenceMs);
@@ -38,13 +38,14 @@ export class LineReader {
     const lines = this.#lines.splice(0, maxLines);
     for (const line of lines) this.#waitingBytes -= line.length + 1;
     if (this.#waitingBytes < READ_AHEAD_BYTES) this.#stream.resume();
-    return lines.map(String);
+    return lines;
   }
 
   #accept(chunk: Buffer): void {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      const line = Buffer.concat([...this.#partial, chunk.subarray(start, end)]);
+      const last = chunk.subarray(start, end);
+      const line = this.#partial.length === 0 ? last : Buffer.concat([...this.#partial, last]);
       this.#lines.push(line);
       this.#waitingBytes += line.length + 1;
       [this.#partial, this.#partialBytes, start] = [[], 0, end + 1];

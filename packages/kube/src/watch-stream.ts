@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Expired, Watch, WatchEvent } from '@sexton/engine';
-import { dig, digText, type Failure, isJsonObject, parseJson } from '@sexton/model';
+import { dig, digText, type Failure, isJsonObject, type Json } from '@sexton/model';
+import { parseWithoutFieldSets } from './field-sets.ts';
 import { LineReader, type StreamEnd } from './line-reader.ts';
 import { failure, toFailure } from './reply.ts';
 
@@ -24,10 +25,12 @@ export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
   const reader = new LineReader(response);
   let ending: Ending | undefined;
 
-  /** Parses lazily. A whole batch of parsed objects would survive into V8's old generation. */
-  function* eventsIn(lines: readonly string[]): Generator<WatchEvent> {
+  /** Decodes and parses lazily. A whole batch of texts or objects would survive into V8's old generation. */
+  function* eventsIn(lines: readonly Buffer[]): Generator<WatchEvent> {
     for (const line of lines) {
-      const event = parseEvent(line);
+      const json = parseWithoutFieldSets(line);
+      if (json === undefined && line.toString().trim() === '') continue;
+      const event = toEvent(json);
       if (!('resourceVersion' in event)) {
         ending = event;
         return;
@@ -44,7 +47,7 @@ export function toWatch(response: IncomingMessage, timeoutMs: number): Watch {
         const silenceMs = Math.max(0, deadlineMs - performance.now()) + DEADLINE_SLACK_MS;
         const lines = await reader.take(MAX_EVENTS_PER_BATCH, silenceMs);
         if (typeof lines === 'string') return ENDINGS[lines];
-        const events = eventsIn(lines.filter((line) => line.trim() !== ''));
+        const events = eventsIn(lines);
         const first = events.next();
         if (!first.done) return { type: 'events', events: startingWith(first.value, events) };
       }
@@ -58,8 +61,7 @@ function* startingWith<T>(first: T, rest: Iterable<T>): Generator<T> {
   yield* rest;
 }
 
-function parseEvent(line: string): WatchEvent | Expired | Failure {
-  const event = parseJson(line);
+function toEvent(event: Json | undefined): WatchEvent | Expired | Failure {
   const type = digText(event, 'type');
   const object = dig(event, 'object');
   if (type === 'ERROR') {

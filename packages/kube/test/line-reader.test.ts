@@ -10,7 +10,7 @@ async function readAll(chunks) {
   for (;;) {
     const taken = await reader.take(2, 60_000);
     if (typeof taken === 'string') return { lines, end: taken };
-    lines.push(...taken);
+    lines.push(...taken.map(String));
   }
 }
 

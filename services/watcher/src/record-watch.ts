@@ -5,16 +5,9 @@ import {
   observeDeletion,
   startEpochIfContradicted,
   type Watch,
-  type WatchEvent,
 } from '@sexton/engine';
-import {
-  elapsedMs,
-  type Failure,
-  type Instant,
-  type Observation,
-  plus,
-  toObservationOfAny,
-} from '@sexton/model';
+import { elapsedMs, type Failure, type Instant, plus } from '@sexton/model';
+import { type Batch, readBatch } from './read-batch.ts';
 import { syncChangedRules } from './record-objects.ts';
 import { removalDoubtOfEvents } from './rule-removals.ts';
 import type { Scope } from './scopes.ts';
@@ -28,11 +21,11 @@ const QUIET_MS = 400;
 /** A watch that ends this long after its time limit was delayed in transit. */
 const LATE_MS = 2000;
 
-const MALFORMED: Failure = {
-  type: 'failed',
-  reason: 'malformed',
-  message: 'An object in the watch has no name.',
-};
+/**
+ * After a batch this large, the next is prepared during its commit. After a smaller one that would only add delay,
+ * as the events that arrive later in the commit would have to wait for one more.
+ */
+const BACKLOG_EVENTS = 64;
 
 /** A watch, the time just before it was requested, and its time limit. */
 export interface TimedWatch {
@@ -45,8 +38,8 @@ export interface TimedWatch {
 export type WatchEnd = { readonly type: 'ended' | 'unproven' } | Expired | Failure;
 
 /**
- * Records the events of one watch, each batch together with its cursor. The next batch is taken
- * only when the last has been committed, so a slow store slows the watch and fills no buffer.
+ * Records the events of one watch, each batch together with its cursor. At most one batch is taken
+ * ahead of the one that is being committed, so a slow store slows the watch and fills no buffer.
  */
 export async function recordWatch(
   context: WatcherContext,
@@ -58,22 +51,29 @@ export async function recordWatch(
   const { clock } = context.runtime;
   const openedAt = clock.now();
   let busyAt: Instant | null = null;
-  let arriving = watch.next();
+  const read = (): ReturnType<typeof readBatch> => {
+    const reading = readBatch(watch, scope, clock);
+    // It can fail during a commit, before anything waits for it.
+    reading.catch(() => {});
+    return reading;
+  };
+  let arriving = read();
   // After a list the scope is live at once, unless an earlier failure means that the watch may not work.
   if (progress.isFreshlyListed && progress.failures === 0) {
-    const first = await Promise.race([arriving, clock.sleep(0, signal)]);
-    if (!signal.aborted && (!first || first.type === 'events')) await progress.becomeLive();
+    const first = await Promise.race([arriving, clock.sleep(1, signal)]);
+    if (!signal.aborted && (!first || first.type === 'batch')) await progress.becomeLive();
   }
 
-  for (; ; arriving = watch.next()) {
+  for (;;) {
     const arrived = await arriving;
-    if (arrived.type === 'events') {
-      const batch = toBatch(scope, arrived.events);
-      if (!batch) return MALFORMED;
-      if (!(await recordBatch(context, scope, progress, batch, signal))) return { type: 'unproven' };
-      if (batch.changes.length > 0) busyAt = clock.now();
+    if (arrived.type === 'batch') {
+      const recording = recordBatch(context, scope, progress, arrived, signal);
+      const ahead = arrived.changes.length >= BACKLOG_EVENTS ? read() : null;
+      if (!(await recording)) return { type: 'unproven' };
+      if (arrived.changes.length > 0) busyAt = clock.now();
       progress.clearFailures();
       await progress.confirmIfCaughtUp();
+      arriving = ahead ?? read();
       continue;
     }
     if (arrived.type !== 'ended') {
@@ -95,24 +95,6 @@ export async function recordWatch(
     await progress.confirmCurrent(isOnTime ? plus(requestedAt, timeoutMs) : requestedAt);
     return { type: isOnTime ? 'ended' : 'unproven' };
   }
-}
-
-interface Batch {
-  readonly changes: { readonly record: typeof observe; readonly observation: Observation }[];
-  readonly resourceVersion: string;
-}
-
-function toBatch({ info, redactedFields }: Scope, events: Iterable<WatchEvent>): Batch | null {
-  const changes: Batch['changes'] = [];
-  let resourceVersion: string | undefined;
-  for (const event of events) {
-    ({ resourceVersion } = event);
-    if (event.type === 'bookmark') continue;
-    const observation = toObservationOfAny(info, event.object, redactedFields);
-    if (!observation) return null;
-    changes.push({ record: event.type === 'deleted' ? observeDeletion : observe, observation });
-  }
-  return resourceVersion === undefined ? null : { changes, resourceVersion };
 }
 
 /** Returns false if the watch was stopped before the batch could be judged. The cursor then stays before it. */

@@ -3,31 +3,88 @@
  * spaces, and undefined fields left out. Stored logs depend on it, so it can never change.
  */
 export function canonicalJson(value: unknown): string {
-  const text = write(value);
-  // Text that is built up with += stays a tree of its pieces, at many times the size, until it is read.
-  text.charCodeAt(0);
-  return text;
+  const length = write(value, scratch, 0);
+  if (length <= scratch.length) return scratch.toString('utf8', 0, length);
+  const bytes = Buffer.alloc(length);
+  write(value, bytes, 0);
+  return bytes.toString();
 }
 
-function write(value: unknown): string {
-  if (typeof value === 'string') return quoted(value);
-  if (typeof value === 'bigint') return String(value);
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  let [text, separator] = ['', ''];
-  if (Array.isArray(value)) {
-    for (const item of value) {
-      text += separator + write(item);
-      separator = ',';
-    }
-    return `[${text}]`;
+/*
+ * The text is written as bytes, as joining its many small pieces is slower, and leaves much garbage. Each function below
+ * writes at an index, and returns the next. A buffer ignores what is written past its end, so a text that does not fit is
+ * still measured.
+ */
+const scratch = Buffer.alloc(256 * 1024);
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+const LIST = { open: 0x5b, close: 0x5d };
+const OBJECT = { open: 0x7b, close: 0x7d };
+const PRINTABLE = { first: 0x20, last: 0x7e };
+/** From about this length, `JSON.stringify` is quicker than a loop. */
+const LONG_STRING = 256;
+
+function write(value: unknown, bytes: Buffer, start: number): number {
+  if (typeof value === 'string') return writeString(value, bytes, start);
+  if (Array.isArray(value)) return writeList(value, bytes, start);
+  if (typeof value === 'object' && value !== null)
+    return writeObject(value as Record<string, unknown>, bytes, start);
+  const isLiteral = typeof value === 'boolean' || typeof value === 'bigint' || Number.isFinite(value);
+  const text = isLiteral ? String(value) : 'null';
+  for (let index = 0; index < text.length; index += 1) bytes[start + index] = text.charCodeAt(index);
+  return start + text.length;
+}
+
+function writeList(items: readonly unknown[], bytes: Buffer, start: number): number {
+  let end = start;
+  bytes[end++] = LIST.open;
+  for (const item of items) {
+    if (end > start + 1) bytes[end++] = COMMA;
+    end = write(item, bytes, end);
   }
-  for (const key of sortedKeys(value)) {
-    const field = (value as Record<string, unknown>)[key];
+  bytes[end++] = LIST.close;
+  return end;
+}
+
+function writeObject(fields: Record<string, unknown>, bytes: Buffer, start: number): number {
+  let end = start;
+  bytes[end++] = OBJECT.open;
+  for (const key of sortedKeys(fields)) {
+    const field = fields[key];
     if (field === undefined) continue;
-    text += separator + labelOf(key) + write(field);
-    separator = ',';
+    if (end > start + 1) bytes[end++] = COMMA;
+    end = writeString(key, bytes, end);
+    bytes[end++] = COLON;
+    end = write(field, bytes, end);
   }
-  return `{${text}}`;
+  bytes[end++] = OBJECT.close;
+  return end;
+}
+
+function writeString(text: string, bytes: Buffer, start: number): number {
+  const { length } = text;
+  if (length >= LONG_STRING) return writeEscaped(text, bytes, start);
+  let end = start;
+  bytes[end++] = QUOTE;
+  for (let index = 0; index < length; index += 1) {
+    const code = text.charCodeAt(index);
+    if (code < PRINTABLE.first || code > PRINTABLE.last || code === QUOTE || code === BACKSLASH)
+      return writeEscaped(text, bytes, start);
+    bytes[end++] = code;
+  }
+  bytes[end++] = QUOTE;
+  return end;
+}
+
+/** `JSON.stringify` escapes lone surrogates, so its text comes through UTF-8 unchanged. */
+function writeEscaped(text: string, bytes: Buffer, start: number): number {
+  const json = JSON.stringify(text);
+  const end = start + Buffer.byteLength(json);
+  if (end <= bytes.length) bytes.write(json, start);
+  return end;
 }
 
 /** For the few keys that most objects have, `sort` spends longer setting up than this takes. */
@@ -42,26 +99,6 @@ function sortedKeys(value: object): string[] {
     keys[place] = key;
   }
   return keys;
-}
-
-/** Objects have few keys between them. */
-const labels = new Map<string, string>();
-const MAX_LABELS = 5000;
-
-function labelOf(key: string): string {
-  const known = labels.get(key);
-  if (known !== undefined) return known;
-  if (labels.size >= MAX_LABELS) labels.clear();
-  const label = `${JSON.stringify(key)}:`;
-  if (key.length < 100) labels.set(key, label);
-  return label;
-}
-
-/** Printable ASCII, less the quote and the backslash. */
-const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
-
-function quoted(text: string): string {
-  return NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text);
 }
 
 /** Whether two values have the same canonical form, without writing it out. */

@@ -14,10 +14,11 @@ let hasMetBackslashInKey = false;
 
 /** Call it with each valid text that is parsed. */
 export function mayHaveWrongKeys(text: string): boolean {
+  if (!text.includes('\\')) return false;
   hasMetBackslashInKey ||=
     ESCAPED_BACKSLASH.test(text) &&
     [...text.matchAll(STRING)].some(([token, , colon]) => colon && ESCAPED_BACKSLASH.test(token));
-  return hasMetBackslashInKey && text.includes('\\');
+  return hasMetBackslashInKey;
 }
 
 /** Has the text parsed with a number in place of each key, and puts the keys back. */

@@ -1,12 +1,19 @@
+import { memoized } from '../collections.ts';
 import { isCopyingAnnotation, isMark } from '../conventions/read-marks.ts';
-import { dig, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
+import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { stringifyJson } from '../json/stringify-json.ts';
 import { argumentSecrecies } from '../secrets/command-lines.ts';
 import { redactText } from '../secrets/redact-text.ts';
 import { type Container, type Path, Redaction } from '../secrets/redaction.ts';
 import { isSecretManifest, safeAnnotationsOf } from '../secrets/secret-manifests.ts';
-import { likelier, type Secrecy, secrecyOf, secrecyWithin } from '../secrets/secret-names.ts';
+import {
+  likelier,
+  MAX_NAME_LENGTH,
+  type Secrecy,
+  secrecyOf,
+  secrecyWithin,
+} from '../secrets/secret-names.ts';
 import { isSecretValue, REDACTED } from '../secrets/secret-values.ts';
 
 /** Real objects nest some 30 levels. What lies deeper than this is left out, as if redacted. */
@@ -27,11 +34,32 @@ const GENERATED_FIELDS = new Set([
   'startedAt',
   'time',
 ]);
-/** In `{name: DB_PASSWORD, value: …}`, the fields that can name, and those that they name. */
-const NAMING_FIELDS = ['name', 'key'];
+/** As in `{name: DB_PASSWORD, value: …}`, these take their name from a `name` or a `key` beside them. */
 const NAMED_FIELDS = new Set(['value', 'values', 'default']);
 /** Beside one of these, `secretKey` is a key of a Secret's data, and not a secret key. */
 const SECRET_REFERENCES = ['secretName', 'secretRef', 'remoteRef'];
+
+/** All that a key says by itself. Objects have few keys between them, so each is looked up once. */
+interface Name {
+  readonly text: string;
+  readonly secrecy: Secrecy;
+  readonly isPublic: boolean;
+  readonly isGenerated: boolean;
+  readonly isNamed: boolean;
+}
+
+const describeName = (text: string): Name => ({
+  text,
+  secrecy: secrecyOf(text),
+  isPublic: PUBLIC_MAPS.has(text),
+  isGenerated: GENERATED_FIELDS.has(text),
+  isNamed: NAMED_FIELDS.has(text),
+});
+const describeOnce = memoized(describeName);
+const nameOf = (key: string): Name => (key.length > MAX_NAME_LENGTH ? describeName(key) : describeOnce(key));
+
+const secrecyOfText = (name: Json | undefined): Secrecy =>
+  typeof name === 'string' ? secrecyOf(name) : 'none';
 
 const JSON_START = /^\s*[{[]\s*["{[]/;
 
@@ -62,49 +90,48 @@ class SecretSearch {
 
   through(object: JsonObject): string[] {
     for (const path of this.#namedPaths) this.#redaction.hideMatches(object, path);
-    this.#inObject(object, '');
+    this.#inObject(object, nameOf(''));
     if (this.#redaction.pointers.size > 0) this.#hideAnnotations(object, isCopyingAnnotation);
     return this.#redaction.finish(object);
   }
 
   /** `name` is the key that the node stands under. */
-  #inObject(node: JsonObject, name: string): void {
+  #inObject(node: JsonObject, name: Name): void {
     if (isSecretManifest(node)) this.#hideSecret(node);
     // The rest of the object's own metadata is what identifies it.
-    const isOwnMetadata = name === 'metadata' && this.#redaction.trail.length === 1 && this.#decodings === 0;
-    const isTelling = secrecyOf(name) !== 'none';
-    const isPublic = PUBLIC_MAPS.has(name);
-    for (const key of Object.keys(node)) {
+    const isOwnMetadata =
+      name.text === 'metadata' && this.#redaction.trail.length === 1 && this.#decodings === 0;
+    for (const key in node) {
       if (isOwnMetadata && key !== 'annotations') continue;
       const child = node[key];
       if (child === null || typeof child === 'boolean') continue;
-      if (typeof child === 'string' && (isPublic || this.#isLeftAlone(name, key))) continue;
+      const own = nameOf(key);
+      if (typeof child === 'string' && this.#isLeftAlone(name, own)) continue;
       let secrecy =
-        key === 'secretKey' && SECRET_REFERENCES.some((each) => node[each]) ? 'possible' : secrecyOf(key);
-      if (isTelling) secrecy = likelier(secrecy, secrecyWithin(name, key));
+        key === 'secretKey' && SECRET_REFERENCES.some((each) => node[each]) ? 'possible' : own.secrecy;
+      if (name.secrecy !== 'none') secrecy = likelier(secrecy, secrecyWithin(name.text, key));
       // With an operator, it is a selector's test of a label.
-      if (NAMED_FIELDS.has(key) && node.operator === undefined)
-        for (const field of NAMING_FIELDS) secrecy = likelier(secrecy, secrecyOf(digText(node, field) ?? ''));
-      this.#inValue(node, key, key, secrecy);
+      if (own.isNamed && node.operator === undefined)
+        secrecy = likelier(secrecy, likelier(secrecyOfText(node.name), secrecyOfText(node.key)));
+      this.#inValue(node, key, child, own, secrecy);
     }
   }
 
-  #isLeftAlone(parent: string, key: string): boolean {
-    if (GENERATED_FIELDS.has(key)) return true;
-    return parent === 'annotations' ? isMark(key) : key === 'description' && this.#isInSchema;
+  #isLeftAlone(parent: Name, { text, isGenerated }: Name): boolean {
+    if (parent.isPublic || isGenerated) return true;
+    return parent.text === 'annotations' ? isMark(text) : text === 'description' && this.#isInSchema;
   }
 
-  #inList(list: Json[], name: string, secrecy: Secrecy, command?: Json): void {
+  #inList(list: Json[], name: Name, secrecy: Secrecy, command?: Json): void {
     const asArguments = list.some((item) => typeof item === 'string' && item[0] === '-')
       ? argumentSecrecies(list, command)
       : [];
     for (let index = 0; index < list.length; index += 1)
-      this.#inValue(list, String(index), name, likelier(secrecy, asArguments[index] ?? 'none'));
+      this.#inValue(list, String(index), list[index], name, likelier(secrecy, asArguments[index] ?? 'none'));
   }
 
-  #inValue(parent: Container, key: string, name: string, secrecy: Secrecy): void {
+  #inValue(parent: Container, key: string, value: Json | undefined, name: Name, secrecy: Secrecy): void {
     const redaction = this.#redaction;
-    const value = (parent as JsonObject)[key];
     if (typeof value !== 'object') {
       if (secrecy === 'none' && typeof value !== 'string') return;
       const text = String(value);

@@ -14,8 +14,9 @@ const MIN_SEARCHED_LENGTH = 6;
 const MAX_COMPARISONS = 100_000;
 
 /** A template can misspell its kind or its version, and hold the values all the same. */
-export function isSecretManifest({ kind, apiVersion, stringData }: JsonObject): boolean {
-  if (typeof kind !== 'string') return false;
+export function isSecretManifest(node: JsonObject): boolean {
+  if (typeof node.kind !== 'string') return false;
+  const { kind, apiVersion, stringData } = node;
   const hasGroup = typeof apiVersion === 'string' && apiVersion.includes('.');
   return isJsonObject(stringData) || (/^\s*secrets?\s*$/i.test(kind) && !hasGroup);
 }
