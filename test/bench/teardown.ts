@@ -51,6 +51,7 @@ export async function teardown({ plane, home, run }) {
       unit: 's',
       sexton: figures.sexton,
       baseline: figures.floor,
+      atMost: 1.3,
     },
   ];
 }

@@ -36,6 +36,8 @@ export function recordFlushes(disk) {
 /**
  * Notes flushes too, and fills `remains` with what a kill and a power cut would each leave of `folder`. It does that
  * at a few flushes of each stage of a store's first start: before its database has its name, and after.
+ *
+ * @public The script of a test's thread calls it.
  */
 export function keepRemains(disk, folder, remains) {
   recordFlushes(disk);
@@ -51,6 +53,7 @@ export function keepRemains(disk, folder, remains) {
     fs.cpSync(folder, join(remains, `kill-${stage}-${flushes}`), { recursive: true, filter });
     cutPower(disk, folder, join(remains, `cut-${stage}-${flushes}`));
   };
+  fs.fsync = (fd, done) => done(fs.fsyncSync(fd));
   syncBuiltinESMExports();
 }
 

@@ -1,5 +1,10 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync } from 'node:fs';
+import { closeSync, fsync, fsyncSync, mkdirSync, openSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import pLimit from 'p-limit';
+
+/** A file system can serve flushes that wait together with one write to its journal. */
+const CONCURRENT_FLUSHES = 16;
 
 /** Calls fsync on a file or a folder. A new or renamed file needs its folder flushed too. */
 export function flush(path: string): void {
@@ -11,9 +16,12 @@ export function flush(path: string): void {
   }
 }
 
-export function flushTree(folder: string): void {
-  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) flush(join(folder, name));
-  flush(folder);
+export async function flushTree(folder: string): Promise<void> {
+  const names = ['.', ...readdirSync(folder, { recursive: true, encoding: 'utf8' })];
+  await pLimit(CONCURRENT_FLUSHES).map(names, (name) => {
+    const fd = openSync(join(folder, name), 'r');
+    return promisify(fsync)(fd).finally(() => closeSync(fd));
+  });
 }
 
 /** Creates an owner-only folder and any missing parents, and flushes them so that they survive a power cut. */

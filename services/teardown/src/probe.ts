@@ -25,7 +25,7 @@ import pLimit from 'p-limit';
 
 /** From this many names of one kind in one namespace, a list is quicker than a read of each. */
 const LIST_FROM = 10;
-export const CONCURRENT_REQUESTS = 16;
+const CONCURRENT_REQUESTS = 16;
 
 export type ProbeResult =
   | { readonly type: 'present'; readonly observation: Observation }

@@ -35,13 +35,15 @@ import {
 import pLimit from 'p-limit';
 import { type DeadWebhooks, uncallableWebhookIn } from './dead-webhooks.ts';
 import { listAffected } from './list-affected.ts';
-import { type ClusterPorts, CONCURRENT_REQUESTS, type Probe } from './probe.ts';
+import type { ClusterPorts, Probe } from './probe.ts';
 import { readerOf, recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
 const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
-/** Two at a time, so that one batch's commits overlap with the other's requests. */
-const BATCH_SIZE = CONCURRENT_REQUESTS / 2;
+/** The attempts of a batch share a commit, and commits are most of what a wave costs. */
+const BATCH_SIZE = 25;
+/** One batch's commits overlap with the other's requests. A slow server gets no more until it has answered. */
+const CONCURRENT_BATCHES = 2;
 /** A grant that was just made takes a moment. After that, asking again will not help. */
 const MAX_REFUSALS = 3;
 /** After this long, a finalizer that has not gone is a reason to look for a webhook that blocks its removal. */
@@ -137,7 +139,7 @@ export class Wave {
     const { teardown } = this.#parts;
     const { executor, probe } = this.#parts.ports;
     const options = { signal, reader: readerOf(probe) };
-    const types = await pLimit(CONCURRENT_REQUESTS / BATCH_SIZE).map(batchesOf(due, BATCH_SIZE), (batch) => {
+    const types = await pLimit(CONCURRENT_BATCHES).map(batchesOf(due, BATCH_SIZE), (batch) => {
       const steps = batch.map(({ object: { uid } }) => ({ teardown, uid }));
       const executions = executor.execute(teardownController, steps, options);
       return Promise.all(batch.map(async (each, index) => this.#note(each, await executions[index])));

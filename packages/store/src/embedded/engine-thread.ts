@@ -25,7 +25,7 @@ if (!existsSync(dataDir)) {
   rmSync(unfinished, { recursive: true, force: true });
   // The build puts it beside this script.
   unpackFolder(readFileSync(new URL('./empty-database.json', import.meta.url), 'utf8'), unfinished);
-  flushTree(unfinished);
+  await flushTree(unfinished);
   renameSync(unfinished, dataDir);
 }
 // At every start, as the process that renamed it may have been killed before it flushed.

@@ -10,7 +10,7 @@ import { progressLine } from '../text/progress-line.ts';
 /** Opens a store for a command. It shows progress on the terminal, and exits if the embedded engine dies. */
 export function openStore(location: string, mode: OpenMode, options?: Partial<OpenOptions>): Promise<Store> {
   // By default V8 optimises much of the embedded engine as it starts, which costs more time and memory than it wins back.
-  setFlagsFromString('--wasm-tiering-budget=100000000');
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
   return openStoreAt(location, mode, { onProgress: progressLine.show, onCrash: exitWith, ...options });
 }
 
