@@ -4,6 +4,7 @@ import { dig, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { parseJson } from '../json/parse-json.ts';
 import { stringifyJson } from '../json/stringify-json.ts';
 import { argumentSecrecies } from '../secrets/command-lines.ts';
+import { mayHoldSecret } from '../secrets/may-hold-secret.ts';
 import { redactText } from '../secrets/redact-text.ts';
 import { type Container, type Path, Redaction } from '../secrets/redaction.ts';
 import { isSecretManifest, safeAnnotationsOf } from '../secrets/secret-manifests.ts';
@@ -152,7 +153,8 @@ class SecretSearch {
   }
 
   #withoutSecrets(text: string, key: string): string {
-    if (clean.has(text)) return text;
+    const mayBeJson = text[0] === '{' || text[0] === '[';
+    if (!(mayBeJson || mayHoldSecret(text)) || clean.has(text)) return text;
     if (!JSON_START.test(text)) return redactAndRemember(text);
     const json = this.#decodings < MAX_DECODINGS ? parseJson(text) : undefined;
     if (json === undefined) return redactText(text);

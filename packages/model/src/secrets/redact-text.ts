@@ -1,5 +1,6 @@
 import { assignedSecrets } from './assignments.ts';
 import { commandSecrets } from './command-lines.ts';
+import { mayHoldSecret } from './may-hold-secret.ts';
 import { NAME_HINT } from './secret-names.ts';
 import { isReference, isSecretValue, REDACTED } from './secret-values.ts';
 import { captured, endOfBlock, type Span } from './span.ts';
@@ -19,15 +20,12 @@ const PRIVATE_KEY =
 const BASE64 =
   /(?<![A-Za-z\d+/])([A-Za-z\d+/]{24,}(?:(?<=[A-Za-z\d+/]{60})\r?\n {0,100}[A-Za-z\d+/]+)*={0,2})/dg;
 
-/** Most values are one short word or a path. Anything that is found below has a separator, or a long run. */
-const MAY_HOLD_SECRET = /[\s=:@>"']|[A-Za-z\d]{12}|glpat-|xox.-/;
-
 const SECRET_KIND = /^[ \t-]{0,100}kind: ["']?Secret["']?\r?$/m;
 const SECRET_DATA = /^([ \t-]{0,100})(?:data|stringData):[ \t]{0,8}(?:\r?\n\1[ \t]{1,20}|(?=\{[^}]))/gm;
 
 /** Replaces the secrets within a text, such as a config file, a shell line, a URL or a message, and leaves the rest. */
 export function redactText(text: string): string {
-  if (!MAY_HOLD_SECRET.test(text)) return text;
+  if (!mayHoldSecret(text)) return text;
   const spans: Span[] = [];
   const add = (found: Iterable<Span>): void => {
     for (const span of found) spans.push(span);
