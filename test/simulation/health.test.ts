@@ -60,7 +60,8 @@ test('a kind that was forbidden for an hour is live within 30 simulated seconds 
   const world = new World(5, { isCalm: true });
   world.weather.forbidden.add('ServiceAccount');
   world.start(['watcher']);
-  const state = () => world.database.tables.rows('coverage', 'ServiceAccount')[0].state;
+  const state = () =>
+    world.database.tables.rows('coverage', '').find(({ kind }) => kind === 'ServiceAccount').state;
   await world.timeline.advance(3_600_000);
   expect(state()).toBe('blind');
   world.weather.forbidden.clear();

@@ -68,6 +68,8 @@ export interface Planning<Name extends ControllerName = ControllerName, Subject 
   readonly remnants: readonly Scan[];
   /** Whether a verdict concludes something other than the standing decision, and so is worth a record. */
   isChanged(view: View, verdict: VerdictOf<Name>): boolean;
+  /** The object whose live read is all that a verdict waits for. The planner tries that before it records the wait. */
+  awaitedBy?(verdict: VerdictOf<Name>): ObjectName | undefined;
   /** The position of the standing decision, if it rests on the same evidence as this verdict. */
   decisionFor(view: View, verdict: VerdictOf<Name>): number | undefined;
   /** Whether the decision that an attempt cites is standing, and is to act on that version of the target. */

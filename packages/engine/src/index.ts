@@ -38,6 +38,7 @@ export type {
   Truncation,
 } from './ports/store.ts';
 export { NOT_A_READ, startEpochIfContradicted } from './reads/contradiction.ts';
+export { evaluateAtHead } from './reads/evaluate-at-head.ts';
 export {
   type ClusterIdentity,
   identifyCluster,

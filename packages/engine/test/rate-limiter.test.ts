@@ -8,7 +8,7 @@ function limited(requestsPerSecond) {
   const stop = new AbortController();
   const turnsAtMs = [];
   const ask = (requests = 1) =>
-    void limiter.turn(stop.signal, requests).then((isTurn) => turnsAtMs.push(isTurn && timeline.nowMs));
+    void limiter.turn(stop.signal, { requests }).then((isTurn) => turnsAtMs.push(isTurn && timeline.nowMs));
   return { timeline, limiter, stop, turnsAtMs, ask };
 }
 

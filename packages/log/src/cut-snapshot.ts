@@ -17,7 +17,7 @@ import {
   tryDecodeRecord,
   upgradeRow,
 } from '@sexton/model';
-import { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName } from '@sexton/state';
+import { PROJECTION_VERSION, type Row, TABLE_NAMES, TABLES, type TableName, WHOLE } from '@sexton/state';
 import { z } from 'zod';
 import { pagesOf } from './paging.ts';
 import { SnapshotParts } from './snapshot-parts.ts';
@@ -41,7 +41,7 @@ export interface Partition {
   readonly table: TableName;
   readonly key: string;
   readonly rows: readonly Row<TableName>[];
-  /** Its rows were in a table of their own, and join those that the partition has. */
+  /** Its rows were in a table or a partition of their own, and join those that the partition has. */
   readonly isAddition?: boolean;
 }
 
@@ -144,10 +144,11 @@ function contentOf(
   if (!data || 'kept' in data) return data;
   const table = (MERGED_TABLES[data.table] ?? data.table) as TableName;
   const schema = z.array(TABLES[table].schema);
+  const isWhole = TABLES[table].partition === null;
   const parsed = data.partitions.map(([key, rows]) => ({
     table,
-    key,
-    isAddition: table !== data.table,
+    key: isWhole ? WHOLE : key,
+    isAddition: table !== data.table || (isWhole && key !== WHOLE),
     rows: schema.safeParse(rows.map((row) => upgradeRow(version, data.table, row))).data,
   }));
   return parsed.every(({ rows }) => rows) ? { partitions: parsed as Partition[] } : undefined;

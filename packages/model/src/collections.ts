@@ -36,6 +36,18 @@ export function memoized<Result>(compute: (key: string) => Result, maxSize = 500
   };
 }
 
+/** Caches what is worked out from a value that never changes, such as a table's rows, for as long as that value is in use. */
+export function memoizedFor<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    const known = results.get(key);
+    if (known !== undefined) return known;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
+
 /** The items with each key, in the order in which the keys first appear. */
 export function groupBy<Key, Item>(
   items: Iterable<Item>,

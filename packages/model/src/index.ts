@@ -1,6 +1,15 @@
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
 export { evaluateScalar, evaluateText } from './cel/evaluate.ts';
-export { addTo, batchesOf, compact, groupBy, memoized, sortedBy, uniqueBy } from './collections.ts';
+export {
+  addTo,
+  batchesOf,
+  compact,
+  groupBy,
+  memoized,
+  memoizedFor,
+  sortedBy,
+  uniqueBy,
+} from './collections.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,

@@ -3,6 +3,8 @@ import { messageOf, Problem } from '@sexton/model';
 import { Queue as BullMq, Worker } from 'bullmq';
 import { Redis, type RedisOptions } from 'ioredis';
 import { z } from 'zod';
+import { InProcessQueue } from './in-process-queue.ts';
+import { JobGrouping } from './job-grouping.ts';
 import { redisWitness } from './redis-witness.ts';
 
 export interface BullQueueOptions {
@@ -15,7 +17,7 @@ export interface BullQueueOptions {
 }
 
 const QUEUE_NAME = 'deletions';
-const job = z.object({ decision: z.int() });
+const job = z.object({ decisions: z.array(z.int()) });
 
 /** A job that is kept, in any state, silently blocks the next one with its id. */
 const KEEP_NOTHING = { removeOnComplete: true, removeOnFail: true };
@@ -80,15 +82,16 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
   }
   connected = true;
   const queue = new BullMq(QUEUE_NAME, { connection: producer, prefix }).on('error', report);
+  const grouping = new JobGrouping();
 
   return {
     witness: redisWitness(producer, `${prefix}:head`),
 
     async enqueue(decisions) {
-      const jobs = decisions.map((decision) => ({
-        name: 'delete',
-        data: { decision },
-        opts: { jobId: `decision-${decision}`, ...KEEP_NOTHING },
+      const jobs = [...grouping.group(decisions)].map(([first, decisions]) => ({
+        name: 'execute',
+        data: { decisions },
+        opts: { jobId: `decisions-${first}`, ...KEEP_NOTHING },
       }));
       if (jobs.length > 0)
         await queue.addBulk(jobs).catch((error: unknown) => Promise.reject(unavailable(fault ?? error)));
@@ -96,22 +99,23 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
 
     consume(concurrency, handle): Consumer {
       const connection = connect({ maxRetriesPerRequest: null });
-      const inFlight = new Set<Promise<void>>();
+      const taken = new InProcessQueue();
+      const consumer = taken.consume(concurrency, handle);
       let stopped = false;
+      // A job ends when all of its decisions have started, so that a slow one holds up no other.
       const run = async ({ data }: { data: unknown }): Promise<void> => {
         if (stopped) return;
-        const running = handle(job.parse(data).decision);
-        inFlight.add(running);
-        await running.finally(() => inFlight.delete(running));
+        await taken.enqueue(job.parse(data).decisions);
+        await taken.untilEmpty();
       };
-      const worker = new Worker(QUEUE_NAME, run, { connection, prefix, concurrency, ...QUICK_TAKEOVER });
+      const worker = new Worker(QUEUE_NAME, run, { connection, prefix, ...QUICK_TAKEOVER });
       worker.on('error', report);
       return {
         async stop() {
           stopped = true;
           // A graceful close waits on Redis, which may never come back.
           const closing = worker.close(connection.status !== 'ready').catch(report);
-          await Promise.allSettled(inFlight);
+          await Promise.all([consumer.stop(), taken.close()]);
           await Promise.race([closing, new Promise((resolve) => setTimeout(resolve, 2000).unref())]);
           connected = false;
           connection.disconnect();

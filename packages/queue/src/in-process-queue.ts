@@ -3,11 +3,15 @@ import type { Consumer, Queue } from '@sexton/engine';
 /** Jobs past this are dropped. The sweep offers them again once there is room. */
 const MAX_WAITING_JOBS = 100_000;
 
-/** The queue of a process that is both planner and worker. It is lost with the process, harmlessly. */
+/**
+ * The queue of a process that is both planner and worker, and where any other worker keeps the decisions that it
+ * has taken from Redis. It is lost with the process, harmlessly.
+ */
 export class InProcessQueue implements Queue {
   readonly #waiting = new Set<number>();
   readonly #running = new Set<number>();
   readonly #consumers = new Set<() => void>();
+  readonly #onEmpty: (() => void)[] = [];
 
   async enqueue(decisions: readonly number[]): Promise<void> {
     for (const decision of decisions) {
@@ -31,6 +35,7 @@ export class InProcessQueue implements Queue {
         const job: Promise<void> = Promise.resolve(decision).then(handle).then(finish, finish);
         inFlight.add(job);
       }
+      this.#announceEmpty();
     };
     this.#consumers.add(takeJobs);
     takeJobs();
@@ -42,7 +47,17 @@ export class InProcessQueue implements Queue {
     };
   }
 
+  /** Resolves once no decision is waiting. Some may still be running. */
+  async untilEmpty(): Promise<void> {
+    if (this.#waiting.size > 0) await new Promise<void>((resolve) => this.#onEmpty.push(resolve));
+  }
+
   async close(): Promise<void> {
     this.#waiting.clear();
+    this.#announceEmpty();
+  }
+
+  #announceEmpty(): void {
+    for (const resolve of this.#onEmpty.splice(0)) resolve();
   }
 }

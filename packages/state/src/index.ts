@@ -37,6 +37,7 @@ export {
   objectNamed,
   protectionOf,
   rowOf,
+  rowsOfKind,
   ruleNamed,
   type Tables,
   uidAt,

@@ -15,5 +15,5 @@ test.each([
   ['outcomes', 'count', 'bigint', false],
   ['teardowns', 'ended_as', 'text', true],
 ])('%s.%s is %s', (table, name, type, nullable) => {
-  expect(columnsOf(table)).toContainEqual({ name, type, nullable });
+  expect(columnsOf(table)).toContainEqual(expect.objectContaining({ name, type, nullable }));
 });

@@ -1,9 +1,12 @@
-import { type PlannerContext, readLive, recordRead, type Snapshot, type TaskGroup } from '@sexton/engine';
+import { type PlannerContext, readLive, recordRead, type Snapshot, TaskGroup } from '@sexton/engine';
 import { addressOf, type BackoffPolicy, backoffMs, type Instant, type ObjectName, plus } from '@sexton/model';
 import { rowOf } from '@sexton/state';
+import pLimit from 'p-limit';
 import type { AwaitingVerdicts } from './awaiting-verdicts.ts';
 
 const MAX_READS_IN_FLIGHT = 32;
+/** The planner's next step waits this long for the reads that the last one asked for. */
+const STEP_WAITS_MS = 1000;
 const RETRY: BackoffPolicy = { firstMs: 1000, capMs: 20_000 };
 /** A trigger that nothing has asked about for this long is forgotten. */
 const FORGET_AFTER_MS = 600_000;
@@ -14,21 +17,42 @@ interface Candidate {
   readonly recordedFailure: string | null;
 }
 
+interface Confirmation {
+  readonly recorded: Promise<void>;
+  done: boolean;
+}
+
 /** Makes the live reads that verdicts wait for: one for each trigger, however many downstreams it has. */
 export class Confirmer {
   readonly #context: PlannerContext;
   readonly #awaiting: AwaitingVerdicts;
-  readonly #inFlight = new Map<string, { done: boolean }>();
+  readonly #tasks: TaskGroup;
+  readonly #slots = pLimit(MAX_READS_IN_FLIGHT);
+  readonly #inFlight = new Map<string, Confirmation>();
   readonly #failing = new Map<string, { readonly failures: number; readonly retryAt: Instant }>();
 
-  constructor(context: PlannerContext, awaiting: AwaitingVerdicts) {
+  constructor(context: PlannerContext, awaiting: AwaitingVerdicts, tasks: TaskGroup) {
     this.#context = context;
     this.#awaiting = awaiting;
+    this.#tasks = tasks;
   }
 
-  async run(tasks: TaskGroup): Promise<void> {
+  /** Reads triggers that no recorded verdict waits for yet. A read that takes too long goes on in the background. */
+  async confirmNow(triggers: readonly ObjectName[]): Promise<void> {
+    const reads = triggers
+      .filter((trigger) => this.#isDue(addressOf(trigger)))
+      .map((trigger) => {
+        const known = this.#inFlight.get(addressOf(trigger));
+        return known && !known.done ? known.recorded : this.#start({ trigger, recordedFailure: null }, true);
+      });
+    const waiting = new TaskGroup(this.#tasks.signal);
+    await Promise.race([Promise.allSettled(reads), this.#context.clock.sleep(STEP_WAITS_MS, waiting.signal)]);
+    waiting.stop();
+  }
+
+  async run(): Promise<void> {
     const [{ store, clock }, awaiting] = [this.#context, this.#awaiting];
-    for (const { signal } = tasks; !signal.aborted; await awaiting.wait(signal)) {
+    for (const { signal } = this.#tasks; !signal.aborted; await awaiting.wait(signal)) {
       // Only a snapshot taken after a read has landed can tell whether another is needed.
       for (const [address, { done }] of this.#inFlight) if (done) this.#inFlight.delete(address);
       const forgetBefore = plus(clock.now(), -FORGET_AFTER_MS);
@@ -37,15 +61,26 @@ export class Confirmer {
       if (this.#inFlight.size > MAX_READS_IN_FLIGHT / 2 || !awaiting.idleBackoff.isPollDue()) continue;
 
       for (const candidate of await store.read((snapshot) => this.#candidates(snapshot))) {
-        const read = { done: false };
-        this.#inFlight.set(addressOf(candidate.trigger), read);
-        tasks.spawn(async () => {
-          await this.#confirm(candidate, signal);
-          read.done = true;
-          awaiting.notify();
-        });
+        if (this.#inFlight.has(addressOf(candidate.trigger))) continue;
+        const recorded = this.#start(candidate, false);
+        this.#tasks.spawn(() => recorded.then(() => awaiting.notify()));
       }
     }
+  }
+
+  #start(candidate: Candidate, isUrgent: boolean): Promise<void> {
+    const recorded = this.#confirm(candidate, isUrgent).then(() => {
+      confirmation.done = true;
+    });
+    const confirmation = { recorded, done: false };
+    this.#inFlight.set(addressOf(candidate.trigger), confirmation);
+    this.#tasks.spawn(() => recorded);
+    return recorded;
+  }
+
+  #isDue(address: string): boolean {
+    const retryAt = this.#failing.get(address)?.retryAt;
+    return !retryAt || retryAt <= this.#context.clock.now();
   }
 
   async #candidates(snapshot: Snapshot): Promise<Candidate[]> {
@@ -54,12 +89,10 @@ export class Confirmer {
     const [waiting, held] = [await awaiting.rows(snapshot, 'wait'), await awaiting.rows(snapshot, 'hold')];
     if (isFromStart && waiting.length + held.length === 0) awaiting.idleBackoff.foundNothing();
 
-    const due = held.filter(
-      ({ triggerAddress }) => (this.#failing.get(triggerAddress ?? '')?.retryAt ?? now) <= now,
-    );
+    const due = held.filter(({ triggerAddress }) => this.#isDue(triggerAddress ?? ''));
     const oneEach = new Map([...waiting, ...due].reverse().map((row) => [row.triggerAddress ?? '', row]));
     const rows = [...oneEach].filter(([address]) => !this.#inFlight.has(address)).reverse();
-    const candidates = await snapshot.evaluate((view) =>
+    return snapshot.evaluate((view) =>
       rows.flatMap(([address, row]) => {
         const verdict = awaiting.stillAwaiting(view, row, now);
         if (!verdict?.link) return [];
@@ -68,12 +101,11 @@ export class Confirmer {
         return { trigger: verdict.link.trigger, recordedFailure };
       }),
     );
-    return candidates.slice(0, MAX_READS_IN_FLIGHT - this.#inFlight.size);
   }
 
-  async #confirm({ trigger, recordedFailure }: Candidate, signal: AbortSignal): Promise<void> {
+  async #confirm({ trigger, recordedFailure }: Candidate, isUrgent: boolean): Promise<void> {
     const { term, clock, random, logger } = this.#context;
-    const read = await readLive(this.#context, trigger, signal);
+    const read = await this.#slots(() => readLive(this.#context, trigger, this.#tasks.signal, { isUrgent }));
     if (!read) return;
     const address = addressOf(trigger);
     if (read.reply.type === 'failed') {

@@ -15,7 +15,7 @@ import {
   Wakeup,
 } from '@sexton/engine';
 import { opensWithRead } from '@sexton/guards';
-import { type Decision, elapsedMs, isDecisionOf, isToAct } from '@sexton/model';
+import { elapsedMs, isDecisionOf, isToAct } from '@sexton/model';
 import { rowOf } from '@sexton/state';
 import { AwaitingVerdicts } from './awaiting-verdicts.ts';
 import { ClockSkewCheck } from './clock-skew-check.ts';
@@ -67,32 +67,35 @@ async function plan(context: PlannerContext, queue: Queue, stop: AbortSignal): P
   };
 
   const tasks = new TaskGroup(stop);
+  const confirmer = new Confirmer(context, awaitingRead, tasks);
   const stopListening = store.onAppend(() => {
     appended.notify();
     for (const { idleBackoff } of [awaitingRead, awaitingList, sweep, watcherMonitor]) idleBackoff.reset();
   });
   tasks.spawn(async (signal) => {
     // No worker may start on a wave before all of it has been counted against the budget.
-    let wave: number[] = [];
+    const wave = new Map<string, number>();
     let emptySteps = 0;
     while (!signal.aborted) {
-      const { decisions, idleUntil } = await stepper.step();
-      const positionsOf = (test: (decision: Decision) => boolean): number[] =>
-        [...decisions].flatMap(([position, decision]) =>
-          isToAct(decision) && test(decision) ? position : [],
-        );
-      const writes = positionsOf(({ action }) => action !== 'delete');
-      // An expiry waits for a look at the API server's clock, and the sweep hands it out after that.
-      const deletions = positionsOf(({ action, reason }) => action === 'delete' && reason !== 'expired');
+      const { decisions, reads, idleUntil } = await stepper.step();
+      const writes: number[] = [];
+      for (const [position, decision] of decisions) {
+        if (!isToAct(decision)) continue;
+        if (decision.action !== 'delete') writes.push(position);
+        // An expiry waits for a look at the API server's clock, and the sweep hands it out after that.
+        else if (decision.reason !== 'expired' && wave.size < MAX_WAVE)
+          wave.set(decision.target.uid, position);
+      }
       const verdicts = [...decisions.values()].filter((decision) => isDecisionOf(decision, 'cleanup'));
       await handOut(writes);
       if (verdicts.some(({ needsRead }) => needsRead)) awaitingRead.notify();
       if (verdicts.some(({ needsList }) => needsList)) awaitingList.notify();
       if (verdicts.some(({ action, reason }) => action === 'delete' && reason === 'expired'))
         clockSkewCheck.demand();
-      wave = [...wave, ...deletions].slice(0, MAX_WAVE);
+      if (reads.length > 0) await confirmer.confirmNow(reads);
       if (!idleUntil) continue;
-      await handOut(wave.splice(0));
+      await handOut([...wave.values()]);
+      wave.clear();
       const idleAt = clock.now();
       await appended.wait(elapsedMs(idleAt, idleUntil), signal);
       const isChurn =
@@ -101,7 +104,7 @@ async function plan(context: PlannerContext, queue: Queue, stop: AbortSignal): P
       if (emptySteps > CHURN.afterSteps) await clock.sleep(CHURN.pauseMs, signal);
     }
   });
-  tasks.spawn(() => new Confirmer(context, awaitingRead).run(tasks));
+  tasks.spawn(() => confirmer.run());
   tasks.spawn((signal) => runLister(context, awaitingList, signal));
   tasks.spawn((signal) => clockSkewCheck.run(signal, gateOpened.notify));
   tasks.spawn(async (signal) => {

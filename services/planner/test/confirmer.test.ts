@@ -8,7 +8,7 @@ import { planning } from './planning.ts';
 async function confirming(given, reply) {
   const get = vi.fn(async () => reply);
   const { store, timeline, tasks, context } = await planning(given, { get });
-  tasks.spawn(() => new Confirmer(context, new AwaitingVerdicts(context.clock, 'needsRead')).run(tasks));
+  tasks.spawn(() => new Confirmer(context, new AwaitingVerdicts(context.clock, 'needsRead'), tasks).run());
   return { store, timeline, get };
 }
 

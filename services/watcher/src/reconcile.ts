@@ -1,6 +1,6 @@
 import type { Appender, Discovery } from '@sexton/engine';
 import { type Kind, sameJson, sortedBy } from '@sexton/model';
-import { kindNamed, rowOf, WHOLE } from '@sexton/state';
+import { coveragesOf, kindNamed, rowOf, WHOLE } from '@sexton/state';
 import { type FileRules, resolveConfigKinds, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
 import { recordDiscovery } from './discover-kinds.ts';
@@ -29,7 +29,7 @@ export function reconcile(
   const keyOf = (kind: string, namespace: string): string => `${kind}/${namespace}`;
   const wantedKeys = new Set(wanted.map(({ info, namespace }) => keyOf(info.kind, namespace)));
   for (const { kind } of sortedBy(log.view.rows('kinds', WHOLE), (info) => info.kind)) {
-    for (const { namespace } of log.view.rows('coverage', kind)) {
+    for (const { namespace } of coveragesOf(log.view, kind)) {
       if (!wantedKeys.has(keyOf(kind, namespace))) setCoverage(log, kind, namespace, { state: 'unwatched' });
     }
   }

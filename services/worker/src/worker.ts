@@ -1,8 +1,9 @@
-import { CONTROLLERS, controllerNamed } from '@sexton/controllers';
+import { controllerNamed } from '@sexton/controllers';
 import {
   Batcher,
   type Execution,
   type Executor,
+  evaluateAtHead,
   isOutage,
   type Logger,
   type Queue,
@@ -12,7 +13,7 @@ import {
   untilAborted,
   whilePresent,
 } from '@sexton/engine';
-import { type Decision, decodeRecord, describeObject, isRecordOf, Problem } from '@sexton/model';
+import { type Decision, decodeRecord, describeObject, groupBy, isRecordOf, Problem } from '@sexton/model';
 
 /** A job spends most of its time waiting for two commits, which cost less each the more they hold. */
 const CONCURRENT_JOBS = 128;
@@ -62,11 +63,16 @@ async function start(
   const records = (await store.records({ positions, limit: positions.length })).map(decodeRecord);
   const decisions = records.filter((record) => isRecordOf(record, 'decision'));
   for (const { entry } of decisions) requireKnownDecider(entry);
-  // What a command decided is for that command to send, with its caller's rights.
-  const planned = CONTROLLERS.filter(({ planning }) => planning);
+  // What a command decided is for that command to send, with its caller's rights. The sweep can
+  // offer a decision again while it is being carried out, and that should not take a turn of the rate limit.
+  const owed = await evaluateAtHead(store, (view) =>
+    decisions.filter(({ entry }) => {
+      const controller = controllerNamed(entry.controller);
+      return controller.planning?.isOwed(view, controller.subjectOf(entry));
+    }),
+  );
   return new Map(
-    planned.flatMap((controller) => {
-      const own = decisions.filter(({ entry }) => entry.controller === controller.name);
+    [...groupBy(owed, ({ entry }) => controllerNamed(entry.controller))].flatMap(([controller, own]) => {
       const subjects = own.map(({ entry }) => controller.subjectOf(entry));
       const executions = executor.execute(controller, subjects, { signal });
       return own.map(({ position }, index) => [position, executions[index]] as const);

@@ -57,6 +57,7 @@ export const cleanupController: Controller<'cleanup', string> = {
     usesRule: () => true,
     isOwed: (view, uid) => Boolean(rowOf(view, 'deletions', uid)?.owedAt),
     gateOfOwed: gateOfDeletion,
+    awaitedBy: ({ action, needsRead, link }) => (action === 'wait' && needsRead ? link?.trigger : undefined),
 
     isChanged(view, verdict) {
       const standing = standingOn(view, verdict);

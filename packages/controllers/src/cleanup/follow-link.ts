@@ -16,7 +16,7 @@ import {
   type TriggerRef,
   wait,
 } from '@sexton/model';
-import { coverageOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
+import { coverageOf, coveragesOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
 import { confirmAbsence } from './confirm-absence.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
@@ -48,7 +48,7 @@ function findInLog(subject: Candidate, link: Link, lookalikes: readonly string[]
   }
   const coverage = coverageOf(view, trigger);
   if (!coverage) {
-    const watchedElsewhere = view.rows('coverage', trigger.kind).some(({ state }) => state !== 'unwatched');
+    const watchedElsewhere = coveragesOf(view, trigger.kind).some(({ state }) => state !== 'unwatched');
     const advice = watchedElsewhere
       ? `a namespace that Sexton does not watch. Add ${trigger.namespace} to --namespaces.`
       : `a kind that Sexton does not watch. ${howToWatch(trigger.kind, rowOf(view, 'cluster', WHOLE)?.ignore)}`;

@@ -1,7 +1,7 @@
 import type { Changes, Source } from '@sexton/engine';
 import { containersOf } from '@sexton/guards';
 import { addressOf, canChangeLinks, NAMESPACE_NAME, RULE_KINDS, whenOf } from '@sexton/model';
-import { livingOf, rowOf, type Scan, type View, WHOLE, type Where } from '@sexton/state';
+import { coveragesOf, livingOf, rowOf, type Scan, type View, WHOLE, type Where } from '@sexton/state';
 
 export function withVerdict(where: Where<'verdicts'>): Scan {
   return { table: 'verdicts', where };
@@ -71,7 +71,7 @@ function flippedStates({ entries, rules, after }: Changes, view: View): Scan[] {
   return [
     ...(isClockRead && (rowOf(view, 'clocks', WHOLE)?.changedPosition ?? 0) > after ? [underWay()] : []),
     ...kinds
-      .filter((kind) => view.rows('coverage', kind).some(({ viewPosition }) => viewPosition > after))
+      .filter((kind) => coveragesOf(view, kind).some(({ viewPosition }) => viewPosition > after))
       .map(livingOf),
     ...rules.filter(({ trip }) => (trip ?? 0) > after).map(({ name }) => underWay({ rule: name })),
   ];

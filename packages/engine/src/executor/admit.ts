@@ -5,6 +5,7 @@ import {
   type Instant,
   isToAct,
   type KindInfo,
+  plus,
   type VerdictOf,
 } from '@sexton/model';
 import { attemptIn, rowOf, type View, WHOLE } from '@sexton/state';
@@ -20,6 +21,8 @@ export interface Admitted {
   readonly at: Instant;
   readonly attempt: Attempt;
   readonly info: KindInfo;
+  /** A read that it rests on, and that will soon be too old for others. Only looked for if that was asked. */
+  readonly lapsing: Read | undefined;
 }
 
 export type Admission =
@@ -33,6 +36,9 @@ export type Admission =
       readonly read?: Read | undefined;
     };
 
+/** Long enough to list every kind of a large cluster. */
+const RENEW_AHEAD_MS = 10_000;
+
 const NOTHING_TO_DO: Admission = { type: 'nothing-to-do' };
 
 /**
@@ -44,6 +50,7 @@ export function admit(
   controller: Controller,
   subject: unknown,
   kindOf: TargetReader['kindOf'],
+  looksAhead = false,
 ): Admission {
   const { view, now } = log;
   const { planning, version } = controller;
@@ -69,10 +76,12 @@ export function admit(
   if (gate) return { type: 'gated', gate, verdict, read: controller.readFor?.(view, verdict, gate) };
   const info = kindOf(view, verdict.target.kind);
   if (!request || !info) return NOTHING_TO_DO;
+  const laterGate = looksAhead && controller.gate?.(view, verdict, plus(now, RENEW_AHEAD_MS), version);
+  const lapsing = laterGate ? controller.readFor?.(view, verdict, laterGate) : undefined;
 
   // A newer version or a newer read is never swapped into the old decision. It gets its own.
   const attempt = toAttempt(controller, request, planning?.decisionFor(view, verdict) ?? record(verdict));
-  return { type: 'admitted', position: log.add(attempt), at: now, attempt, info };
+  return { type: 'admitted', position: log.add(attempt), at: now, attempt, info, lapsing };
 }
 
 /** The controller's own gate, and those that hold for every controller. Replay checks each attempt against this. */

@@ -90,15 +90,8 @@ export class Executor {
     options: ExecuteOptions<Subject>,
   ): Promise<Execution>[] {
     const job = { ...options, controller, reader: options.reader ?? watchedReader(this.ports) };
-    const { rateLimiter, store } = this.ports;
-    return [...batchesOf(subjects, rateLimiter.burst)].flatMap((batch) => {
-      const admissions = rateLimiter
-        .turn(job.signal, batch.length)
-        .then((isTurn) =>
-          isTurn
-            ? store.append((log) => batch.map((each) => admit(log, controller, each, job.reader.kindOf)))
-            : [],
-        );
+    return [...batchesOf(subjects, this.ports.rateLimiter.burst)].flatMap((batch) => {
+      const admissions = this.#admitTogether(job, batch);
       return batch.map(async (subject, index) => this.#proceed(job, subject, (await admissions)[index], 1));
     });
   }
@@ -114,6 +107,19 @@ export class Executor {
     return this.#writer.patchStatus(info, rule, status, signal);
   }
 
+  async #admitTogether(
+    { controller, reader, signal }: Job,
+    subjects: readonly unknown[],
+  ): Promise<Admission[]> {
+    const { rateLimiter, store } = this.ports;
+    if (!(await rateLimiter.turn(signal, { requests: subjects.length }))) return [];
+    const admissions = await store.append((log) =>
+      subjects.map((subject, index) => admit(log, controller, subject, reader.kindOf, index === 0)),
+    );
+    rateLimiter.giveBack(admissions.filter(({ type }) => type !== 'admitted').length);
+    return admissions;
+  }
+
   async #proceed(
     job: Job,
     subject: unknown,
@@ -122,8 +128,12 @@ export class Executor {
   ): Promise<Execution> {
     if (!admission) return { type: 'later' };
     if (admission.type === 'admitted') {
-      const sent = await this.#send(job, admission, round);
-      const { attempt } = admission;
+      const { attempt, lapsing } = admission;
+      const sending = this.#send(job, admission, round);
+      // Whatever becomes of the renewal, the outcome is recorded first.
+      if (lapsing)
+        await Promise.all([sending, this.#gateReads.renew(lapsing, job.signal)]).finally(() => sending);
+      const sent = await sending;
       return isTargetStale(attempt, sent.reply) ? this.#nextRound(job, subject, round, attempt.target) : sent;
     }
     if (admission.type !== 'gated') return admission;
@@ -138,7 +148,7 @@ export class Executor {
     const { controller, reader, signal } = job;
     const { rateLimiter, store } = this.ports;
     // The turn for the write comes first, so that no wait falls between a read and its use.
-    if (!(await rateLimiter.turn(signal))) return { type: 'later' };
+    if (!(await rateLimiter.turn(signal, { isUrgent: true }))) return { type: 'later' };
     const reread =
       stale?.uid && reader.reread
         ? await reader.reread(known, { ...stale, uid: stale.uid }, signal)

@@ -20,7 +20,7 @@ export function watchedReader(ports: ReadPorts): TargetReader {
   return {
     kindOf: kindNamed,
     async reread(subject, target, signal) {
-      const read = await readLive(ports, target, signal);
+      const read = await readLive(ports, target, signal, { isUrgent: true });
       return (log) => {
         if (read) recordReread(log, target, read);
         return subject;

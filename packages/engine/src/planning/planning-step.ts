@@ -4,8 +4,8 @@ import {
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
+  type ObjectName,
   plus,
-  subjectOf,
   totalCost,
 } from '@sexton/model';
 import { type View, WHOLE } from '@sexton/state';
@@ -13,6 +13,7 @@ import type { Planning } from '../controller.ts';
 import type { Snapshot } from '../ports/store.ts';
 import { BackgroundPass } from './background-pass.ts';
 import { decisionsDue } from './decisions-due.ts';
+import { Deferrals } from './deferrals.ts';
 import { DirtySet } from './dirty-set.ts';
 import type { PlannerContext } from './planner-context.ts';
 import { everything } from './scans.ts';
@@ -20,6 +21,8 @@ import { everything } from './scans.ts';
 const OBJECTS_PER_STEP = 500;
 /** A step holds a transaction and the event loop, so many costly objects take many steps. */
 const COST_PER_STEP = 1_000_000;
+/** The same goes for objects that many rules match. */
+const DECISIONS_PER_STEP = 2000;
 /** News of an append can be lost. */
 const POLL_MS = 5000;
 const DUE_TIMER_POLL_MS = 1000;
@@ -27,6 +30,8 @@ const DUE_TIMER_POLL_MS = 1000;
 export interface StepResult {
   /** The decisions that it recorded, by position. */
   readonly decisions: ReadonlyMap<number, Decision>;
+  /** The live reads to make before the next step, which decides again on the objects that wait for them. */
+  readonly reads: readonly ObjectName[];
   /** When the next step is due if the log stays as it is; null if it is due now. */
   readonly idleUntil: Instant | null;
 }
@@ -36,6 +41,7 @@ interface Plan {
   readonly time: Instant;
   readonly settled: boolean;
   readonly decisions: readonly Decision[];
+  readonly reads: readonly ObjectName[];
   readonly missed: number;
   readonly nextWakeAt: Instant | null;
 }
@@ -49,6 +55,7 @@ export class Stepper {
   readonly #plannings: readonly Planning[];
   readonly #dirtySet: DirtySet;
   readonly #pass: BackgroundPass;
+  readonly #deferrals: Deferrals;
   #recordedAt: Instant;
   #hasSettled = false;
 
@@ -57,12 +64,13 @@ export class Stepper {
     this.#plannings = context.controllers.flatMap(({ planning }) => planning ?? []);
     this.#recordedAt = context.clock.now();
     this.#dirtySet = new DirtySet(this.#plannings, settledBasis);
+    this.#deferrals = new Deferrals(context.controllers, context.rateLimiter);
     this.#pass = new BackgroundPass(this.#recordedAt);
   }
 
   async step(): Promise<StepResult> {
     const { store, term, logger } = this.#context;
-    const { basis, time, settled, decisions, missed, nextWakeAt } = await store.read((each) =>
+    const { basis, time, settled, decisions, reads, missed, nextWakeAt } = await store.read((each) =>
       this.#plan(each),
     );
     const pass = this.#pass.report(missed, time);
@@ -91,7 +99,7 @@ export class Stepper {
     // A timer that is due is replaced by this step's decisions, and their append brings on the next.
     const timer = nextWakeAt && nextWakeAt <= time ? plus(time, DUE_TIMER_POLL_MS) : nextWakeAt;
     const [idleUntil = null] = [...(timer ? [timer] : []), this.#pass.dueAt, plus(time, POLL_MS)].sort();
-    return { decisions: recorded, idleUntil: settled ? idleUntil : null };
+    return { decisions: recorded, reads, idleUntil: settled ? idleUntil : null };
   }
 
   async #plan(snapshot: Snapshot): Promise<Plan> {
@@ -103,23 +111,37 @@ export class Stepper {
     const everyUid = [...new Set([...uids, ...audited])];
     const basis = snapshot.head.position;
     const decided = await snapshot.evaluate((view) => this.#decide(view, everyUid, basis, time));
-    const [decisions, left] = [decided.flat(), everyUid.slice(decided.length)];
+    const left = everyUid.slice(decided.size);
     const leftDirty = left.filter((uid) => dirty.has(uid));
-    this.#dirtySet.putOff(leftDirty);
+    const couldSettle = settled && leftDirty.length === 0;
+    const deferred = this.#deferrals.choose(decided, couldSettle, time);
+    this.#dirtySet.putOff([...deferred.uids, ...leftDirty]);
     this.#pass.putOff(left.filter((uid) => !dirty.has(uid)));
-    const missed = decisions.filter((decision) => !dirty.has(subjectOf(decision) ?? '')).length;
-    return { basis, time, settled: settled && leftDirty.length === 0, decisions, missed, nextWakeAt };
+    return {
+      basis,
+      time,
+      settled: couldSettle && deferred.uids.size === 0,
+      decisions: [...decided].flatMap(([uid, due]) => (deferred.uids.has(uid) ? [] : due)),
+      reads: deferred.reads,
+      missed: [...decided].flatMap(([uid, due]) => (dirty.has(uid) ? [] : due)).length,
+      nextWakeAt,
+    };
   }
 
-  /** The decisions due for each object in turn, until their expressions have cost too much. The rest are left out. */
-  #decide(view: View, uids: readonly string[], basis: number, time: Instant): Decision[][] {
+  /** The decisions due for each object in turn, until they are too many or have cost too much. The rest are left out. */
+  #decide(view: View, uids: readonly string[], basis: number, time: Instant): Map<string, Decision[]> {
     const limit = totalCost() + COST_PER_STEP;
-    const decided: Decision[][] = [];
+    const decided = new Map<string, Decision[]>();
+    let count = 0;
     for (const uid of uids) {
-      if (totalCost() >= limit) break;
-      decided.push(
-        decisionsDue(this.#context.controllers, view, uid, { basis, time, decider: DECIDER_VERSION }),
-      );
+      if (totalCost() >= limit || count >= DECISIONS_PER_STEP) break;
+      const due = decisionsDue(this.#context.controllers, view, uid, {
+        basis,
+        time,
+        decider: DECIDER_VERSION,
+      });
+      decided.set(uid, due);
+      count += due.length;
     }
     return decided;
   }

@@ -12,6 +12,7 @@ import {
 import { coverageOf, epochOf, type View, WHOLE } from '@sexton/state';
 import pLimit from 'p-limit';
 import type { Appender } from '../ports/store.ts';
+import type { TurnOptions } from '../runtime/rate-limiter.ts';
 import { listFacts } from './list-facts.ts';
 import type { ReadPorts } from './live-read.ts';
 
@@ -30,6 +31,7 @@ export async function* listLive(
   { store, cluster, rateLimiter, clock }: ReadPorts,
   scopes: readonly ListScope[],
   signal: AbortSignal,
+  turn: TurnOptions = {},
 ): AsyncGenerator<LiveLists> {
   if (scopes.length === 0) return;
   const { epoch, kinds, blind } = await store.read((snapshot) =>
@@ -64,7 +66,7 @@ export async function* listLive(
   };
 
   for (const [namespace, inside] of groupBy(scopes, (scope) => scope.namespace)) {
-    if (!(await rateLimiter.turn(signal))) return;
+    if (!(await rateLimiter.turn(signal, turn))) return;
     const wanted = new Set(inside.map(({ kind }) => kind));
     const startedAt = clock.now();
     const lists = await Promise.all(

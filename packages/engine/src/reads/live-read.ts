@@ -10,8 +10,9 @@ import { definitionOf, epochOf, inThisEpoch, kindNamed, rowOf, WHOLE } from '@se
 import type { Cluster, ReadReply } from '../ports/cluster.ts';
 import type { Clock } from '../ports/runtime.ts';
 import type { Appender, StoreReader } from '../ports/store.ts';
-import type { RateLimiter } from '../runtime/rate-limiter.ts';
+import type { RateLimiter, TurnOptions } from '../runtime/rate-limiter.ts';
 import { startEpochIfContradicted } from './contradiction.ts';
+import { evaluateAtHead } from './evaluate-at-head.ts';
 import { type FactsReply, listFacts } from './list-facts.ts';
 import { observe, recordNotFound } from './observe.ts';
 
@@ -37,23 +38,22 @@ export async function readLive(
   { store, cluster, rateLimiter, clock }: ReadPorts,
   { kind, namespace, name }: ObjectName,
   signal: AbortSignal,
+  turn: TurnOptions = {},
 ): Promise<LiveRead | null> {
-  if (!(await rateLimiter.turn(signal))) return null;
-  const { info, crdInfo, crd, redactedFields, ...moment } = await store.read((snapshot) =>
-    snapshot.evaluate((view) => {
-      const info = kindNamed(view, kind);
-      return {
-        basis: snapshot.head.position,
-        epoch: epochOf(view),
-        info,
-        crdInfo: kindNamed(view, CRD),
-        crd: info && definitionOf(view, info),
-        redactedFields: rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [],
-      };
-    }),
-  );
+  if (!(await rateLimiter.turn(signal, turn))) return null;
+  const { info, crdInfo, crd, redactedFields, basis, epoch } = await evaluateAtHead(store, (view, basis) => {
+    const info = kindNamed(view, kind);
+    return {
+      basis,
+      epoch: epochOf(view),
+      info,
+      crdInfo: kindNamed(view, CRD),
+      crd: info && definitionOf(view, info),
+      redactedFields: rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [],
+    };
+  });
   if (!info) throw new Error(`The kind ${kind} was never discovered.`);
-  const read = { kind, namespace, name, ...moment, startedAt: clock.now() };
+  const read = { kind, namespace, name, basis, epoch, startedAt: clock.now() };
 
   let reply: ReadReply | FactsReply = await (name === ''
     ? listFacts(cluster, info, namespace, () => true, signal)
@@ -64,7 +64,7 @@ export async function readLive(
     reply.reason === 'not-served' &&
     crd &&
     crdInfo &&
-    (await rateLimiter.turn(signal))
+    (await rateLimiter.turn(signal, turn))
   ) {
     const definition = await cluster.get(crdInfo, crd, signal);
     if (definition.type === 'absent') reply = definition;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { Failure } from '@sexton/model';
 import type { Clock } from '../ports/runtime.ts';
 
@@ -7,12 +8,26 @@ const MAX_PAUSE_MS = 60_000;
 /** Requests that are due within this long of each other may leave together. */
 const BURST_MS = 50;
 
+export interface TurnOptions {
+  readonly requests?: number;
+  /** For a request that others wait for, such as a read that opens a gate. It goes ahead of them, at the same rate. */
+  readonly isUrgent?: boolean;
+}
+
+interface Waiter {
+  readonly isUrgent: boolean;
+  /** Called when it is first in line. */
+  wake(): void;
+}
+
 /** Spaces out one process's reads and writes evenly. */
 export class RateLimiter {
   /** How many requests may share a turn. */
   readonly burst: number;
   readonly #clock: Clock;
   readonly #intervalMs: number;
+  /** The first is sleeping until its slot. */
+  readonly #line: Waiter[] = [];
   #nextSlotMs = 0;
   #pausedUntilMs = 0;
 
@@ -23,15 +38,29 @@ export class RateLimiter {
   }
 
   /** Waits for a turn. False if the signal aborted first. */
-  async turn(signal: AbortSignal, requests = 1): Promise<boolean> {
-    let slotMs: number;
-    do {
-      slotMs = Math.max(this.#nowMs(), this.#nextSlotMs, this.#pausedUntilMs);
+  async turn(signal: AbortSignal, { requests = 1, isUrgent = false }: TurnOptions = {}): Promise<boolean> {
+    if (signal.aborted) return false;
+    const askedAtMs = this.#nowMs();
+    const waiter: Waiter = { isUrgent, wake: () => {} };
+    const place = isUrgent ? this.#line.findIndex((each, index) => index > 0 && !each.isUrgent) : -1;
+    this.#line.splice(place < 0 ? this.#line.length : place, 0, waiter);
+    if (this.#line[0] !== waiter) await untilWoken(waiter, signal);
+    // A slot counts from when it was asked for, so that a timer that fires late does not lower the rate.
+    for (let slotMs = -1; slotMs < this.#pausedUntilMs && !signal.aborted; ) {
+      slotMs = Math.max(askedAtMs, this.#nextSlotMs, this.#pausedUntilMs);
       this.#nextSlotMs = slotMs + requests * this.#intervalMs;
       const waitMs = slotMs - this.#nowMs();
       if (waitMs >= 1) await this.#clock.sleep(waitMs, signal);
-    } while (slotMs < this.#pausedUntilMs && !signal.aborted);
+    }
+    const index = this.#line.indexOf(waiter);
+    this.#line.splice(index, 1);
+    if (index === 0) this.#line[0]?.wake();
     return !signal.aborted;
+  }
+
+  /** Gives back the part of a turn in which no request was sent. */
+  giveBack(requests: number): void {
+    this.#nextSlotMs -= requests * this.#intervalMs;
   }
 
   /** A server that is shedding load is asking every request to wait, not just the one it refused. */
@@ -47,4 +76,15 @@ export class RateLimiter {
   #nowMs(): number {
     return Date.parse(this.#clock.now());
   }
+}
+
+function untilWoken(waiter: Waiter, signal: AbortSignal): Promise<void> {
+  setMaxListeners(0, signal);
+  return new Promise((resolve) => {
+    waiter.wake = () => {
+      signal.removeEventListener('abort', waiter.wake);
+      resolve();
+    };
+    signal.addEventListener('abort', waiter.wake);
+  });
 }

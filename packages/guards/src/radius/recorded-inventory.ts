@@ -5,15 +5,24 @@ import {
   hasChange,
   type Instant,
   implicitOwnershipBy,
-  isWorthListing,
   type Kind,
   type Member,
   mustBeSeen,
   splitKind,
 } from '@sexton/model';
-import { coverageOf, epochOf, protectionOf, type Row, rowOf, type View, WHOLE } from '@sexton/state';
+import {
+  coverageOf,
+  epochOf,
+  protectionOf,
+  type Row,
+  rowOf,
+  rowsOfKind,
+  type View,
+  WHOLE,
+} from '@sexton/state';
 import { listedDependents } from './listed-dependents.ts';
 import { type Inventory, isGroupWorthListing, RELATION_KEYS, type Relation } from './relations.ts';
+import { unprovenKinds } from './unproven-kinds.ts';
 
 /** In place of a namespace: the whole cluster, of which only what has a cluster-scoped owner is kept. */
 export const CLUSTER_OWNED = '';
@@ -115,7 +124,7 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     if (known) return known;
     const found = this.#kindsToList(namespace, search, only).flatMap((kind) => {
       const scope = { kind, namespace };
-      const list = this.#view.rows('lists', namespace).find((row) => row.kind === kind);
+      const list = rowsOfKind(this.#view.rows('lists', namespace), kind)[0];
       const isFresh = list && this.#notBefore !== null && list.startedAt >= this.#notBefore;
       if (!isFresh || list.epoch !== epochOf(this.#view)) {
         this.missing.push(scope);
@@ -139,18 +148,12 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
     const skipLists = this.#isStillSyncing(only) ? [] : protectionOf(this.#view).skipLists;
     if (skipLists.includes('*')) return [];
     const doubtsResumed = search === 'strict' || hasChange(this.#decider, 'blind-kinds-listed');
-    return this.#view
-      .rows('kinds', WHOLE)
-      .filter((info) => {
-        const { kind, served, namespaced } = info;
-        if (!served || (only && kind !== only) || (namespace !== '' && !namespaced)) return false;
-        const coverage = coverageOf(this.#view, { kind, namespace });
-        if (coverage?.state === 'live' && !(coverage.resumed && doubtsResumed)) return false;
-        if (coverage?.state === 'blind' && search === 'lenient' && !this.#mayAnswer(coverage)) return false;
-        return isWorthListing(info, skipLists);
+    return unprovenKinds(this.#view, namespace, skipLists)
+      .filter(({ kind, coverage }) => {
+        if ((only && kind !== only) || (coverage?.state === 'live' && !doubtsResumed)) return false;
+        return coverage?.state !== 'blind' || search === 'strict' || this.#mayAnswer(coverage);
       })
-      .map(({ kind }) => kind)
-      .sort();
+      .map(({ kind }) => kind);
   }
 
   /** --skip-lists does not apply to a kind such as volumes while its watch is syncing, as the watch may lack some. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { memoized } from '../collections.ts';
 
 /** A moment in UTC with milliseconds. All have one width, so they compare as strings. */
 export type Instant = string;
@@ -34,12 +35,15 @@ export function parseInstant(text: string | undefined): Instant | null {
   return INSTANT.test(at) ? at : null;
 }
 
+/** The objects of a wave share a few times between them. */
+const epochMsOf = memoized(Date.parse, 1000);
+
 export function plus(at: Instant, durationMs: number): Instant {
-  return durationMs === 0 ? at : instantOf(Date.parse(at) + durationMs);
+  return durationMs === 0 ? at : instantOf(epochMsOf(at) + durationMs);
 }
 
 export function elapsedMs(from: Instant, to: Instant): number {
-  return Date.parse(to) - Date.parse(from);
+  return epochMsOf(to) - epochMsOf(from);
 }
 
 export function latest(first: Instant, ...others: readonly (Instant | null | undefined)[]): Instant {

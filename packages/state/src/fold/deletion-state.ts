@@ -43,13 +43,19 @@ export function deletionStateOf(facts: Facts): DeletionStatus | null {
 
 /** If several rules match, the verdict shown is the one closest to deletion. */
 export function leadingVerdict(verdicts: readonly Row<'verdicts'>[]): Row<'verdicts'> | undefined {
-  const rank = ({ action, mode }: Row<'verdicts'>): number =>
-    ['delete', 'wait Enforce', 'hold', 'dry-run', 'wait DryRun'].indexOf(
-      action === 'wait' ? `wait ${mode}` : action,
-    );
-  return verdicts
-    .filter(({ action, reason }) => action !== 'none' && reason !== 'trigger-unseen')
-    .sort((a, b) => rank(a) - rank(b) || (a.rule < b.rule ? -1 : 1))[0];
+  let leading: Row<'verdicts'> | undefined;
+  for (const verdict of verdicts) {
+    if (verdict.action === 'none' || verdict.reason === 'trigger-unseen') continue;
+    const behindBy = leading ? rankOf(verdict) - rankOf(leading) : 0;
+    if (!leading || behindBy < 0 || (behindBy === 0 && verdict.rule < leading.rule)) leading = verdict;
+  }
+  return leading;
+}
+
+const RANKS = { delete: 0, wait: 1, hold: 2, 'dry-run': 3, none: 5 } as const;
+
+function rankOf({ action, mode }: Row<'verdicts'>): number {
+  return action === 'wait' && mode === 'DryRun' ? 4 : RANKS[action];
 }
 
 function endingOf({ object, verdicts, attempt }: Facts): DeletionStatus | null {

@@ -2,9 +2,9 @@ import type { LogRecord } from '@sexton/model';
 import { budgetOf, committed } from '../budget.ts';
 import { isActive } from '../rules.ts';
 import type { Row } from '../tables/tables.ts';
-import { putRow, ruleNamed, type Tables } from '../tables/view.ts';
+import { putRow, replaceRow, ruleNamed, type Tables, verdictOn } from '../tables/view.ts';
 
-/** The only way to change an object's verdicts, so that the budgets count exactly their claims. */
+/** Verdicts change only through this file, so that the budgets count exactly their claims. */
 export function setVerdicts(
   tables: Tables,
   uid: string,
@@ -14,19 +14,12 @@ export function setVerdicts(
   const before = tables.rows('verdicts', uid);
   if (before.length + rows.length === 0) return;
   tables.set('verdicts', uid, rows);
-  for (const name of new Set([...before, ...rows].map(({ rule }) => rule))) {
-    const rule = ruleNamed(tables, name);
-    if (!rule || !isActive(rule)) continue;
-    const count = (of: readonly Row<'verdicts'>[], wanted: string): number =>
-      of.filter(({ ruleVersion, claim }) => ruleVersion === rule.version && claim === wanted).length;
-    const [due = 0, unsure = 0] = ['due', 'unsure'].map((claim) => count(rows, claim) - count(before, claim));
-    if (due === 0 && unsure === 0) continue;
-    const known = budgetOf(tables, rule, record.at);
-    const budget = { ...known, due: known.due + due, unsure: known.unsure + unsure };
-    tables.set('budgets', name, [budget]);
-    if (due > 0 && rule.trip === null && committed(budget) > rule.spec.budget.max)
-      putRow(tables, 'rules', { ...rule, trip: record.position });
+  const after = new Map(rows.map((row) => [row.rule, row]));
+  for (const row of before) {
+    moveClaim(tables, row.rule, row, after.get(row.rule), record);
+    after.delete(row.rule);
   }
+  for (const [rule, row] of after) moveClaim(tables, rule, undefined, row, record);
 }
 
 /** Changes what one rule says about an object. With no row, it says nothing any more. */
@@ -37,6 +30,28 @@ export function setVerdict(
   row: Row<'verdicts'> | undefined,
   record: LogRecord,
 ): void {
-  const others = tables.rows('verdicts', uid).filter((each) => each.rule !== rule);
-  setVerdicts(tables, uid, row ? [...others, row] : others, record);
+  const before = verdictOn(tables, uid, rule);
+  replaceRow(tables, 'verdicts', uid, (each) => each === before, row);
+  moveClaim(tables, rule, before, row, record);
+}
+
+function moveClaim(
+  tables: Tables,
+  name: string,
+  before: Row<'verdicts'> | undefined,
+  after: Row<'verdicts'> | undefined,
+  record: LogRecord,
+): void {
+  if (!before?.claim && !after?.claim) return;
+  const rule = ruleNamed(tables, name);
+  if (!rule || !isActive(rule)) return;
+  const [was, is] = [before, after].map((row) => (row?.ruleVersion === rule.version ? row.claim : null));
+  if (was === is) return;
+  const known = budgetOf(tables, rule, record.at);
+  const due = known.due + Number(is === 'due') - Number(was === 'due');
+  const unsure = known.unsure + Number(is === 'unsure') - Number(was === 'unsure');
+  const budget = { rule: name, spent: known.spent, due, unsure };
+  tables.set('budgets', name, [budget]);
+  if (is === 'due' && rule.trip === null && committed(budget) > rule.spec.budget.max)
+    putRow(tables, 'rules', { ...rule, trip: record.position });
 }

@@ -34,7 +34,7 @@ export const TABLES = {
   prunings: table(rows.pruningRow, null, 'position'),
   leaders: table(rows.leaderRow, 'role'),
   kinds: table(rows.kindRow, null, 'kind'),
-  coverage: table(rows.coverageRow, 'kind', 'namespace'),
+  coverage: table(rows.coverageRow, null, 'kind', 'namespace'),
   gaps: table(rows.gapRow, 'position'),
   rules: table(rows.ruleRow, null, 'name'),
   objects: table(rows.objectRow, 'uid'),

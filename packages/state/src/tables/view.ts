@@ -3,8 +3,10 @@ import {
   CRD,
   crdNameOf,
   DEFAULT_PROTECTION,
+  groupBy,
   type Json,
   type KindInfo,
+  memoizedFor,
   type ObjectName,
   type Protection,
   parseJson,
@@ -96,8 +98,18 @@ export function ruleNamed(view: View, name: string): Row<'rules'> | undefined {
   return view.rows('rules', WHOLE).find((rule) => rule.name === name);
 }
 
+const byKind = memoizedFor((rows: readonly { readonly kind: string }[]) => groupBy(rows, ({ kind }) => kind));
+
+/** Finds one kind's rows among those of every kind, at a cost that does not grow with their number. */
+export function rowsOfKind<R extends { readonly kind: string }>(
+  rows: readonly R[],
+  kind: string,
+): readonly R[] {
+  return (byKind(rows).get(kind) ?? []) as R[];
+}
+
 export function kindNamed(view: View, kind: string): Row<'kinds'> | undefined {
-  return view.rows('kinds', WHOLE).find((row) => row.kind === kind);
+  return rowsOfKind(view.rows('kinds', WHOLE), kind)[0];
 }
 
 /** An object or its tombstone, unless that is only known from an earlier epoch. */
@@ -108,7 +120,7 @@ export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row
 /** A kind's coverage. Coverage from an earlier epoch does not count: the kind must be listed again. */
 export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
   const epoch = epochOf(view);
-  return view.rows('coverage', kind).map((row) => asOfEpoch(row, epoch));
+  return rowsOfKind(view.rows('coverage', WHOLE), kind).map((row) => asOfEpoch(row, epoch));
 }
 
 /** The coverage under which a name falls; undefined if Sexton does not watch it. */
@@ -116,9 +128,9 @@ export function coverageOf(
   view: View,
   { kind, namespace }: Omit<ObjectName, 'name'>,
 ): Row<'coverage'> | undefined {
-  const row = view
-    .rows('coverage', kind)
-    .find((each) => each.state !== 'unwatched' && (each.namespace === '' || each.namespace === namespace));
+  const row = rowsOfKind(view.rows('coverage', WHOLE), kind).find(
+    (each) => each.state !== 'unwatched' && (each.namespace === '' || each.namespace === namespace),
+  );
   return row && asOfEpoch(row, epochOf(view));
 }
 
@@ -144,11 +156,10 @@ export function protectionOf(view: View): Protection {
   return rowOf(view, 'cluster', WHOLE)?.protection ?? DEFAULT_PROTECTION;
 }
 
-const parsedBodies = new WeakMap<Row<'bodies'>, Json | undefined>();
+const parsedBody = memoizedFor(({ body }: Row<'bodies'>) => parseJson(body));
 
 /** A living object as the log last saw it. Callers share the result, and must not change it. */
 export function bodyOf(view: View, uid: string): Json | undefined {
   const row = rowOf(view, 'bodies', uid);
-  if (row && !parsedBodies.has(row)) parsedBodies.set(row, parseJson(row.body));
-  return row && parsedBodies.get(row);
+  return row && parsedBody(row);
 }

@@ -6,10 +6,12 @@ import type { CheckResult, RollbackCheck, RollbackDetector } from '../rollback/r
 import { recordIdentity } from '../sql/log-state.ts';
 import { lockCheckpoint, toCheckpoint } from '../sql/read-head.ts';
 import { selectBases } from '../sql/select-bases.ts';
+import { selectForeignChanges } from '../sql/select-foreign-changes.ts';
 import { writeCommit } from '../sql/write-commit.ts';
+import { changeMarksOf } from './change-marks.ts';
 import type { Database } from './database.ts';
 import { packRecords } from './pack-records.ts';
-import { type CacheView, type Checkpoint, RowCache } from './row-cache.ts';
+import { type CacheView, type Checkpoint, isSame, RowCache } from './row-cache.ts';
 import { rowChanges } from './row-changes.ts';
 import { inTransaction, Statement } from './statement.ts';
 import { WorkingSet } from './working-set.ts';
@@ -21,9 +23,19 @@ export interface Committed {
   readonly checkpoint: Checkpoint;
 }
 
+interface SentCommit extends Committed {
+  readonly before: Checkpoint;
+  confirmReads(): void;
+}
+
+/** Further behind than this, it is cheaper to empty the cache. */
+const MAX_CATCH_UP = 5000;
+
 /** Runs appends at the head, and commits them. One call at a time. */
 export class Committer {
-  readonly cache = new RowCache();
+  readonly #cache = new RowCache();
+  /** The commit that is on its way. */
+  #sent: SentCommit | undefined;
   readonly #writer: Writer;
   readonly #clock: Clock;
   readonly #detector: RollbackDetector;
@@ -36,8 +48,32 @@ export class Committer {
 
   async commit(db: Database, works: readonly Work[]): Promise<Committed> {
     const committed = (await this.#commitOptimistically(db, works)) ?? (await this.#lockAndCommit(db, works));
-    this.cache.advance(committed.batch.view, committed.base, committed.checkpoint);
+    this.#noteLanded(committed.checkpoint);
     return committed;
+  }
+
+  /** The cache for a transaction whose head is at a checkpoint, brought up to there if it is behind. */
+  async cacheAt(db: Database, checkpoint: Checkpoint, isLocked: boolean): Promise<CacheView> {
+    // A reader can see a commit before its reply has come.
+    this.#noteLanded(checkpoint);
+    const from = this.#cache.latest;
+    const behindBy = from ? checkpoint.position - from.position : 0;
+    const isBehind = from?.rebuildId === checkpoint.rebuildId && behindBy > 0;
+    const changes =
+      isBehind && behindBy <= MAX_CATCH_UP && (await selectForeignChanges(db, from, checkpoint));
+    if (this.#cache.latest !== from) return this.cacheAt(db, checkpoint, isLocked);
+    if (changes) this.#cache.catchUp(checkpoint, changes);
+    return this.#cache.at(checkpoint, isLocked || !from || behindBy > 0);
+  }
+
+  #noteLanded(checkpoint: Checkpoint): void {
+    const sent = this.#sent;
+    if (!sent || !isSame(sent.checkpoint, checkpoint)) return;
+    this.#sent = undefined;
+    // A reader may have caught the cache up past this commit already.
+    if (!isSame(this.#cache.latest, sent.before)) return;
+    sent.confirmReads();
+    this.#cache.advance(sent.batch.view, sent.base, checkpoint);
   }
 
   /** Runs in the caller's transaction. That may still fail, so the cache is not advanced. */
@@ -68,7 +104,7 @@ export class Committer {
     if (!checkResult) throw new Error('A standby has granted the lock.');
     const { rollback, mustBeRecorded, identity, rolledBackAt, serverRun } = checkResult;
     if (mustBeRecorded) await recordIdentity(db, identity, rolledBackAt);
-    const cache = this.cache.at(before, true);
+    const cache = await this.cacheAt(db, before, true);
     const committed = await this.#tryCommitAt(db, works, { ...before, serverRun }, cache, rollback);
     if (!committed) throw new Error('The head has moved under its lock.');
     return { ...committed, checkResult };
@@ -79,21 +115,17 @@ export class Committer {
    * commits only if that is still the head. Every change to a projection moves the head, so its reads were consistent.
    */
   async #commitOptimistically(db: Database, works: readonly Work[]): Promise<Committed | null> {
-    const before = this.cache.uncontended;
+    const before = this.#cache.uncontended;
     const serverRun = before && this.#detector.trustedAt(before);
     if (!before || !serverRun) return null;
-    const cache = this.cache.at(before, false);
-    // Rows enter the cache only once the commit has shown that they were read at `before`.
-    const deferred: (() => void)[] = [];
-    const unconfirmed: CacheView = {
-      ...cache,
-      offer: (...what) => deferred.push(() => cache.offer(...what)),
-      setEmpty: (...what) => deferred.push(() => cache.setEmpty(...what)),
-    };
-    const committed = await this.#tryCommitAt(db, works, { ...before, serverRun }, unconfirmed, null);
-    if (!committed) return null;
-    for (const apply of deferred) apply();
-    this.#detector.advance(committed.checkpoint);
+    const committed = await this.#tryCommitAt(
+      db,
+      works,
+      { ...before, serverRun },
+      this.#cache.at(before, false),
+      null,
+    );
+    if (committed) this.#detector.advance(committed.checkpoint);
     return committed;
   }
 
@@ -104,7 +136,16 @@ export class Committer {
     cache: CacheView,
     rollback: Rollback | null,
   ): Promise<Committed | null> {
-    const base = new WorkingSet(cache);
+    // Rows enter the cache only once the commit has shown that they were read at `before`.
+    const unconfirmed: (() => void)[] = [];
+    const base = new WorkingSet({
+      ...cache,
+      offer: (...what) => unconfirmed.push(() => cache.offer(...what)),
+      setEmpty: (...what) => unconfirmed.push(() => cache.setEmpty(...what)),
+    });
+    const confirmReads = (): void => {
+      for (const apply of unconfirmed) apply();
+    };
     const now = this.#clock.now();
     const { batch, results, changes } = await base.evaluate(db, () => {
       const batch = new AppendBatch(new Overlay(base), before.position, this.#writer, now);
@@ -113,8 +154,14 @@ export class Committer {
       return { batch, results, changes: rowChanges(batch.view, base) };
     });
     const packed = await packRecords(sealRecords(before, batch.records), (uids) => selectBases(db, uids));
-    if (!(await writeCommit(db, { ...packed, changes, cursors: batch.cursors }, before))) return null;
     const { position, hash } = packed.records.at(-1) ?? before;
-    return { batch, base, results, checkpoint: { rebuildId: before.rebuildId, position, hash } };
+    const committed = { batch, base, results, checkpoint: { rebuildId: before.rebuildId, position, hash } };
+    const marks = changeMarksOf(batch.view, packed.records);
+    const sent = { ...committed, before, confirmReads };
+    // A commit that adds nothing leaves the head where it was, so a reader cannot tell that it has landed.
+    this.#sent = position > before.position ? sent : undefined;
+    if (!(await writeCommit(db, { ...packed, changes, marks, cursors: batch.cursors }, before))) return null;
+    if (position === before.position) this.#sent = sent;
+    return committed;
   }
 }

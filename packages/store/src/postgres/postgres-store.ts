@@ -93,9 +93,9 @@ export class PostgresStore implements Store {
     return inTransaction(
       this.#db,
       `begin isolation level repeatable read, read only; ${SELECT_CHECKPOINT}`,
-      (db, found) => {
+      async (db, found) => {
         const { rebuildId, ...head } = toCheckpoint(found);
-        const rows = new WorkingSet(this.#committer.cache.at({ rebuildId, ...head }, false));
+        const rows = new WorkingSet(await this.#committer.cacheAt(db, { rebuildId, ...head }, false));
         return use(snapshotOf(db, head, rows));
       },
     );

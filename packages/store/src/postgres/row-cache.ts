@@ -5,14 +5,17 @@ import {
   type Overlay,
   placesOf,
   type Row,
+  TABLE_NAMES,
   type TableName,
   type View,
 } from '@sexton/state';
 import { isIndex } from '../sql/load-partitions.ts';
+import type { ForeignChanges } from './change-marks.ts';
 
 export type Source = TableName | IndexName;
 type Rows = readonly Row<TableName>[];
 
+const INDEXED_TABLES = new Set<TableName>(Object.values(INDEXES).map(({ table }) => table));
 const MAX_KEYS_PER_SOURCE = 10_000;
 /** A body counts as one more key for each 512 characters, as its parsed form stays in memory with it. */
 const BODY_LENGTH_PER_KEY = 512;
@@ -38,7 +41,7 @@ interface SourceCache {
   /** An entry without rows only records the position at which they last changed. */
   readonly entries: Map<string, { readonly rows: Rows | undefined; readonly since: number }>;
   /** Entries for changes up to this position may have been evicted. */
-  evictedUpTo: number;
+  readonly evictedUpTo: number;
   weight: number;
 }
 
@@ -49,7 +52,7 @@ export function tableOf(source: Source): TableName {
 /**
  * Rows that this process has read or written. Each is valid from the position at which it was cached
  * up to the cache's own, so a snapshot that is a few commits behind can still use those that have
- * not changed. Another process's append, or a rebuild, empties it.
+ * not changed. After another process's append it drops what that changed. A rebuild empties it.
  */
 export class RowCache {
   /** The latest checkpoints, newest first. Positions are not enough, as a failover can replace part of the log. */
@@ -57,16 +60,27 @@ export class RowCache {
   #sources = new Map<Source, SourceCache>();
   /** Since which position each table has been empty; null for one that is not. */
   #emptySince = new Map<TableName, number | null>();
+  /** How many commits this process has made since another one last did. */
+  #ownCommits = 0;
+
+  get latest(): Checkpoint | undefined {
+    return this.#recent[0];
+  }
 
   /** The latest checkpoint, if no other process has appended lately. */
   get uncontended(): Checkpoint | undefined {
-    return this.#recent.length > 2 ? this.#recent[0] : undefined;
+    return this.#ownCommits >= 2 ? this.latest : undefined;
   }
 
   /** Only the holder of the log's lock knows that its checkpoint is the latest. */
   at(checkpoint: Checkpoint, isLatest: boolean): CacheView {
-    if (isLatest && !isSame(this.#recent[0], checkpoint))
-      [this.#recent, this.#sources, this.#emptySince] = [[checkpoint], new Map(), new Map()];
+    if (isLatest && !isSame(this.latest, checkpoint))
+      [this.#recent, this.#sources, this.#emptySince, this.#ownCommits] = [
+        [checkpoint],
+        new Map(),
+        new Map(),
+        0,
+      ];
     const { position } = checkpoint;
     let [checked, wasRecent] = [[] as Checkpoint[], false];
     const isRecent = (): boolean => {
@@ -89,35 +103,56 @@ export class RowCache {
         if (isRecent() && changedAt <= position) this.#keep(source, key, rows, position);
       },
       shouldCheckEmpty: (table) =>
-        isSame(this.uncontended, checkpoint) && table !== 'bodies' && !this.#emptySince.has(table),
+        isSame(this.latest, checkpoint) && table !== 'bodies' && !this.#emptySince.has(table),
       setEmpty: (table, isEmpty) => {
-        if (isSame(this.#recent[0], checkpoint)) this.#emptySince.set(table, isEmpty ? position : null);
+        if (isSame(this.latest, checkpoint)) this.#emptySince.set(table, isEmpty ? position : null);
       },
     };
   }
 
   /** Applies a commit that was made at the cache's latest checkpoint, on top of `base`. */
   advance(changes: Overlay, base: View, to: Checkpoint): void {
-    this.#recent = [to, ...this.#recent.slice(0, MAX_COMMITS_BEHIND)];
+    this.#ownCommits += 1;
+    if (isSame(this.latest, to)) return;
+    this.#moveTo(to);
     changes.applyTo({
       set: (table, partition, rows) => {
         if (rows.length > 0) this.#emptySince.set(table, null);
         this.#keep(table, partition, rows as Rows, to.position);
-        if (table === 'bodies') return;
+        if (!INDEXED_TABLES.has(table)) return;
         for (const [index, key] of placesOf(table, [...base.rows(table, partition), ...rows]))
           this.#keep(index, key, undefined, to.position);
       },
     });
   }
 
-  #keep(source: Source, key: string, rows: Rows | undefined, since: number): void {
-    const cached = this.#sources.get(source) ?? { entries: new Map(), evictedUpTo: 0, weight: 0 };
-    this.#sources.set(source, cached);
-    if (cached.weight >= MAX_KEYS_PER_SOURCE) {
-      cached.entries.clear();
-      cached.weight = 0;
-      cached.evictedUpTo = this.#recent[0]?.position ?? since;
+  /** Drops what other processes have changed since the cache's latest checkpoint, and keeps the rest. */
+  catchUp(to: Checkpoint, { marks, subjects }: ForeignChanges): void {
+    const from = this.latest?.position ?? 0;
+    this.#ownCommits = 0;
+    this.#moveTo(to);
+    for (const table of TABLE_NAMES.filter((each) => (marks[each] ?? 0) > from)) {
+      this.#emptySince.set(table, null);
+      if ((marks[`${table}/*`] ?? 0) > from) this.#evict(table);
+      else for (const subject of subjects) this.#keep(table, subject, undefined, to.position);
     }
+    for (const [index, { table }] of Object.entries(INDEXES))
+      if ((marks[table] ?? 0) > from) this.#evict(index as IndexName);
+  }
+
+  #moveTo(checkpoint: Checkpoint): void {
+    this.#recent = [checkpoint, ...this.#recent.slice(0, MAX_COMMITS_BEHIND)];
+  }
+
+  #evict(source: Source, evictedUpTo: number = this.latest?.position ?? 0): SourceCache {
+    const cached = { entries: new Map(), evictedUpTo, weight: 0 };
+    this.#sources.set(source, cached);
+    return cached;
+  }
+
+  #keep(source: Source, key: string, rows: Rows | undefined, since: number): void {
+    let cached = this.#sources.get(source) ?? this.#evict(source, 0);
+    if (cached.weight >= MAX_KEYS_PER_SOURCE) cached = this.#evict(source);
     const kept = rows && isLarge(source, rows) ? undefined : rows;
     const [first] = kept ?? [];
     cached.weight +=
@@ -138,6 +173,6 @@ function isLarge(source: Source, rows: Rows): boolean {
   );
 }
 
-function isSame(a: Checkpoint | undefined, b: Checkpoint): boolean {
+export function isSame(a: Checkpoint | undefined, b: Checkpoint): boolean {
   return a?.hash === b.hash && a.rebuildId === b.rebuildId;
 }

@@ -11,9 +11,10 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
   return [...overlay.changes]
     .filter(([table]) => table !== 'bodies')
     .map(([table, partitions]) => {
-      const keyOf = (row: Readonly<Record<string, unknown>>): string =>
-        JSON.stringify(TABLES[table].key.map((field) => row[field]));
-      const hasOneRowEach = TABLES[table].key.join() === TABLES[table].partition;
+      const { key } = TABLES[table];
+      const hasSameKey = (a: object, b: object): boolean =>
+        key.every((field) => Reflect.get(a, field) === Reflect.get(b, field));
+      const hasOneRowEach = key.join() === TABLES[table].partition;
       const changes: RowChanges = { table, written: [], removed: [] };
       for (const [partition, after] of partitions) {
         // Each transition is new, and looking for it first would cost every commit a query.
@@ -23,9 +24,11 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
           else if (after[0] !== before[0]) changes.written.push(...after);
           continue;
         }
-        const kept = new Set(after.map(keyOf));
-        changes.written.push(...after.filter((row) => !before.includes(row)));
-        changes.removed.push(...before.filter((row) => !kept.has(keyOf(row))));
+        const replaced = new Set(before);
+        const written = after.filter((row) => !replaced.delete(row));
+        changes.written.push(...written);
+        for (const row of replaced)
+          if (!written.some((each) => hasSameKey(each, row))) changes.removed.push(row);
       }
       return changes;
     });

@@ -11,12 +11,6 @@ const fieldOf = memoized((column) =>
   column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
 );
 
-export function toSqlRow(fields: Readonly<Record<string, unknown>>): SqlRow {
-  const row: SqlRow = {};
-  for (const field in fields) row[columnOf(field)] = fields[field];
-  return row;
-}
-
 export function fromSqlRow(row: SqlRow): SqlRow {
   const fields: SqlRow = {};
   for (const column of Object.keys(row))

@@ -17,6 +17,7 @@ export async function createProjections(db: Database): Promise<void> {
     .addColumn('position', 'bigint', (column) => column.notNull())
     .addColumn('rebuild_id', 'uuid', (column) => column.notNull().defaultTo(sql`gen_random_uuid()`))
     .addColumn('version', 'integer', (column) => column.notNull())
+    .addColumn('marks', 'jsonb', (column) => column.notNull().defaultTo('{}'))
     .execute();
   for (const table of STORED_TABLES) {
     await createTable(db, table);

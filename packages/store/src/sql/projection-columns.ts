@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { columnOf } from '../postgres/row-codec.ts';
 
 export interface ColumnDefinition {
+  readonly field: string;
   readonly name: string;
   readonly type: string;
   readonly nullable: boolean;
@@ -28,6 +29,7 @@ export function columnsOf(table: TableName): ColumnDefinition[] {
     const type = sqlTypeOf(schema);
     const isSmall = INTEGER_FIELDS.has(field) || INTEGER_FIELDS.has(`${table}.${field}`);
     return {
+      field,
       name: columnOf(field),
       type: type === 'bigint' && isSmall ? 'integer' : type,
       nullable: z.safeParse(schema, null).success,

@@ -1,18 +1,19 @@
 import type { Cursor } from '@sexton/engine';
 import { uniqueBy } from '@sexton/model';
-import { TABLES } from '@sexton/state';
+import type { ChangeMarks } from '../postgres/change-marks.ts';
 import type { Database } from '../postgres/database.ts';
 import type { FullBody, Packed, PackedRecord } from '../postgres/pack-records.ts';
 import type { Checkpoint } from '../postgres/row-cache.ts';
 import type { RowChanges } from '../postgres/row-changes.ts';
-import { quotedColumnOf, toSqlRow } from '../postgres/row-codec.ts';
 import { APPEND_CHANNEL } from '../postgres/session.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
 import { SERVER_RUN } from '../rollback/store-identity.ts';
+import { removeRows, upsertRows } from './write-rows.ts';
 
 export interface Commit extends Packed {
   readonly changes: readonly RowChanges[];
+  readonly marks?: ChangeMarks;
   readonly cursors: readonly Cursor[];
 }
 
@@ -30,17 +31,17 @@ const BETWEEN_BODIES = '\x1e';
  */
 export async function writeCommit(
   db: Database,
-  { records, fullBodies, changes, cursors }: Commit,
+  { records, fullBodies, changes, marks = {}, cursors }: Commit,
   after?: Checkpoint & { readonly serverRun: string },
 ): Promise<boolean> {
   const statement = new Statement();
   const head = records.at(-1);
   const lastCursors = uniqueBy(cursors, ({ kind, namespace }) => `${kind}/${namespace}`);
   const steps = [
-    ...upsert(statement, 'cursors', ['kind', 'namespace'], lastCursors),
+    ...upsertRows(statement, 'cursors', lastCursors, IF_LOCKED),
     ...changes.flatMap(({ table, written, removed }) => [
-      ...upsert(statement, table, TABLES[table].key, written),
-      ...remove(statement, table, TABLES[table].key, removed),
+      ...upsertRows(statement, table, written, IF_LOCKED),
+      ...removeRows(statement, table, removed, IF_LOCKED),
     ]),
     ...(fullBodies.length > 0 ? [insertFullBodies(statement, fullBodies)] : []),
   ];
@@ -48,7 +49,7 @@ export async function writeCommit(
     steps.push(
       insertRecords(statement, records),
       `update log_head set position = ${statement.bind(head.position)}, hash = ${statement.bind(head.hash)} where ${IF_LOCKED}`,
-      `update checkpoint set position = ${statement.bind(head.position)} where ${IF_LOCKED}`,
+      `update checkpoint set position = ${statement.bind(head.position)}, marks = marks || ${statement.bind(JSON.stringify(marks))}::jsonb where ${IF_LOCKED}`,
     );
   }
   const source = after
@@ -62,38 +63,6 @@ export async function writeCommit(
   const notify = news ? `pg_notify('${APPEND_CHANNEL}', id || ${news}::text)` : '1';
   const rows = await statement.run(db, `with ${parts} select ${notify} from locked`);
   return rows.length > 0;
-}
-
-function upsert(
-  statement: Statement,
-  table: string,
-  key: readonly string[],
-  rows: readonly object[],
-): string[] {
-  const [sample] = rows;
-  if (!sample) return [];
-  const updates = Object.keys(sample).flatMap((field) =>
-    key.includes(field) ? [] : `${quotedColumnOf(field)} = excluded.${quotedColumnOf(field)}`,
-  );
-  return [
-    `insert into "${table}" select * from ${rowsOf(statement, table, rows)} where ${IF_LOCKED} on conflict (${key.map(quotedColumnOf)}) do update set ${updates}`,
-  ];
-}
-
-function remove(
-  statement: Statement,
-  table: string,
-  key: readonly string[],
-  rows: readonly object[],
-): string[] {
-  if (rows.length === 0) return [];
-  const keys = rows.map((row) =>
-    Object.fromEntries(key.map((field) => [field, row[field as keyof typeof row]])),
-  );
-  const columns = key.map(quotedColumnOf);
-  return [
-    `delete from "${table}" where (${columns}) in (select ${columns} from ${rowsOf(statement, table, keys)}) and ${IF_LOCKED}`,
-  ];
 }
 
 /** A body is JSON text, so the characters that PostgreSQL refuses are already escaped. It is stored byte for byte. */
@@ -116,9 +85,4 @@ function insertFullBodies(statement: Statement, bodies: readonly FullBody[]): st
       ${statement.bind(bodies.map(({ subject }) => escapeText(subject)))}::text[],
       string_to_array(${statement.bind(bodies.map(({ body }) => body).join(BETWEEN_BODIES))} collate "C", ${statement.bind(BETWEEN_BODIES)}))
     where ${IF_LOCKED}`;
-}
-
-function rowsOf(statement: Statement, table: string, rows: readonly object[]): string {
-  const named = rows.map((row) => toSqlRow(row as Record<string, unknown>));
-  return `json_populate_recordset(null::"${table}", ${statement.bind(stringifyStored(named, () => escapeText(named)))})`;
 }

@@ -14,7 +14,7 @@ import {
   withBuiltInKinds,
 } from '@sexton/model';
 import { type Caveats, caveatsOf, gapsWithin, listed, parseTime, readWithStatus } from '@sexton/queries';
-import { type Row, redactStored, rowOf, type Tables } from '@sexton/state';
+import { coveragesOf, type Row, redactStored, rowOf, type Tables } from '@sexton/state';
 import { BacktestRun } from './backtest-run.ts';
 import { BacktestState } from './backtest-state.ts';
 import { compare } from './compare.ts';
@@ -82,7 +82,7 @@ export async function backtest(
   const verdicts = [...state.deletions, ...run.latest.values()].map(({ verdict }) => verdict);
   const consulted = new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
   const gaps = await store.read((snapshot) => gapsWithin(snapshot, from, to));
-  const unwatched = kinds.filter((kind) => state.tables.rows('coverage', kind).length === 0);
+  const unwatched = kinds.filter((kind) => coveragesOf(state.tables, kind).length === 0);
   if (unwatched.length > 0)
     notes.push({
       code: 'unwatched',
