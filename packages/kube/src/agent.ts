@@ -12,7 +12,9 @@ const TUNNEL_WITHIN_MS = 10_000;
 /** An agent for one server. Through a proxy, each connection is a tunnel, so TLS still ends at the server. */
 export function agentFor(server: URL, proxy: URL | null, options: AgentOptions): HttpAgent {
   const isTls = server.protocol === 'https:';
-  const agent = isTls ? new HttpsAgent(options) : new HttpAgent(options);
+  // The secure context has the authority too. An agent would put all of its text into a key for each request.
+  const { ca: _, ...direct } = options;
+  const agent = isTls ? new HttpsAgent(direct) : new HttpAgent(direct);
   if (!proxy) return agent;
   const createConnection = (
     { host, servername, secureContext, rejectUnauthorized = true }: ConnectionOptions,

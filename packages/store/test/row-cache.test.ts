@@ -58,6 +58,8 @@ test('a commit invalidates the index keys that a row leaves and enters, and a ta
   const second = cache.at(checkpoint(2), true);
   expect([
     ...['old', 'new', 'other'].map((owner) => second.get('dependents', owner)),
+    second.get('names', 'one'),
     second.get('names', 'any'),
-  ]).toEqual([undefined, undefined, [], undefined]);
+    first.get('names', 'one'),
+  ]).toEqual([undefined, undefined, [], ROWS, [], undefined]);
 });

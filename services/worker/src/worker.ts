@@ -16,7 +16,7 @@ import {
 import { type Decision, decodeRecord, describeObject, groupBy, isRecordOf, Problem } from '@sexton/model';
 
 /** A job spends most of its time waiting for two commits, which cost less each the more they hold. */
-const CONCURRENT_JOBS = 128;
+const CONCURRENT_JOBS = 256;
 
 export interface WorkerPorts {
   readonly store: Store;
@@ -65,6 +65,7 @@ async function start(
   for (const { entry } of decisions) requireKnownDecider(entry);
   // What a command decided is for that command to send, with its caller's rights. The sweep can
   // offer a decision again while it is being carried out, and that should not take a turn of the rate limit.
+  // This also loads some of the executor's rows before it takes the log's lock.
   const owed = await evaluateAtHead(store, (view) =>
     decisions.filter(({ entry }) => {
       const controller = controllerNamed(entry.controller);

@@ -10,7 +10,7 @@ import {
   type Verdict,
   WORKER_BACKOFF,
 } from '@sexton/model';
-import { type Row, rowOf, type View } from '@sexton/state';
+import { deleteAttemptOn, type Row, rowOf, type View } from '@sexton/state';
 import { decide } from './decide.ts';
 import { CLEANUP_SOURCES, withVerdict } from './sources.ts';
 
@@ -55,7 +55,8 @@ export const cleanupController: Controller<'cleanup', string> = {
     remnants: [withVerdict({})],
     subjectFor: (uid) => uid,
     usesRule: () => true,
-    isOwed: (view, uid) => Boolean(rowOf(view, 'deletions', uid)?.owedAt),
+    isOwed: (view, uid) =>
+      deleteAttemptOn(view, uid)?.result !== null && Boolean(rowOf(view, 'deletions', uid)?.owedAt),
     gateOfOwed: gateOfDeletion,
     awaitedBy: ({ action, needsRead, link }) => (action === 'wait' && needsRead ? link?.trigger : undefined),
 

@@ -21,6 +21,7 @@ import { type Admission, type Admitted, admit } from './admit.ts';
 import { GateReads } from './gate-reads.ts';
 import { recordOutcome } from './record-outcome.ts';
 import { send } from './send.ts';
+import { SendWindow } from './send-window.ts';
 import { type TargetReader, watchedReader } from './target-reader.ts';
 
 /** After this many conflicts in a row, the object is left alone for a while. */
@@ -73,11 +74,13 @@ export class Executor {
   readonly ports: ExecutorPorts;
   readonly #writer: ClusterWriter;
   readonly #gateReads: GateReads;
+  readonly #window: SendWindow;
 
   constructor(ports: ExecutorPorts, writer: ClusterWriter) {
     this.ports = ports;
     this.#writer = writer;
     this.#gateReads = new GateReads(ports);
+    this.#window = new SendWindow(ports.clock);
   }
 
   /**
@@ -171,7 +174,7 @@ export class Executor {
     const { controller, signal, tries = 1 } = job;
     const { store, clock, rateLimiter } = this.ports;
     const { attempt } = admitted;
-    let reply = await send(this.#writer, clock, admitted);
+    let reply = await this.#window.run(() => send(this.#writer, clock, admitted));
     if (isTargetStale(attempt, reply) && attempt.effect === 'create') reply = NAME_TAKEN;
     if (isTargetStale(attempt, reply) && round === MAX_ROUNDS) reply = CONTENDED;
     if (isFailure(reply)) rateLimiter.slowDownAfter(reply);

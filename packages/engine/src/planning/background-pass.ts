@@ -6,6 +6,8 @@ import { Scans } from './scans.ts';
 /** About a thousand objects a second, so that it never crowds out real work. */
 const CHUNK = { objects: 250, intervalMs: 250 };
 const FIRST_PASS_AFTER_MS = 10_000;
+/** A pass does not begin while the log grows by this much from one step to the next, unless that goes on for long. */
+const BUSY = { records: 100, retryMs: 1000, maxRetries: 60 };
 
 /**
  * Slowly offers every object that a rule could match for deciding again, at moments when the
@@ -15,6 +17,8 @@ export class BackgroundPass {
   readonly #scans = new Scans();
   #putOff: string[] = [];
   #tally: { objects: number; differences: number } | undefined;
+  #lastPosition = Number.POSITIVE_INFINITY;
+  #retries = 0;
   dueAt: Instant;
 
   constructor(now: Instant) {
@@ -22,8 +26,15 @@ export class BackgroundPass {
   }
 
   async take(snapshot: Snapshot, all: readonly Scan[], time: Instant): Promise<string[]> {
+    const isBusy = snapshot.head.position - this.#lastPosition >= BUSY.records;
+    this.#lastPosition = snapshot.head.position;
     if (time < this.dueAt) return [];
     if (!this.#tally) {
+      this.#retries = isBusy && this.#retries < BUSY.maxRetries ? this.#retries + 1 : 0;
+      if (this.#retries > 0) {
+        this.dueAt = plus(time, BUSY.retryMs);
+        return [];
+      }
       this.#tally = { objects: 0, differences: 0 };
       for (const scan of all) this.#scans.add(scan);
     }

@@ -7,6 +7,8 @@ import { IdleBackoff } from '../runtime/idle-backoff.ts';
 import type { PlannerContext } from './planner-context.ts';
 
 const ROWS_PER_SWEEP = 1000;
+/** While this many attempts are open the workers have enough to do, and a few sweeps in a row look for no more. */
+const BUSY = { openAttempts: 32, sweepsSkipped: 4 };
 
 /** A decision that is due an attempt, and what delays that. */
 export interface Owed {
@@ -23,6 +25,7 @@ export class Sweep {
   readonly #context: PlannerContext;
   /** For each controller, the decision after which the next sweep goes on. */
   readonly #cursors: Map<Planning, number>;
+  #skipped = 0;
 
   constructor(context: PlannerContext) {
     this.idleBackoff = new IdleBackoff(context.clock);
@@ -36,8 +39,10 @@ export class Sweep {
     const now = clock.now();
     const [open, owed] = await store.read(async (snapshot) => {
       const open = await openAttempts(snapshot);
+      const isSkipped = open.length >= BUSY.openAttempts && this.#skipped < BUSY.sweepsSkipped;
+      this.#skipped = isSkipped ? this.#skipped + 1 : 0;
       const owed: Owed[][] = [];
-      for (const planning of this.#cursors.keys()) {
+      for (const planning of isSkipped ? [] : this.#cursors.keys()) {
         const where = { owedAt: { above: instantOf(0) } };
         const any = await snapshot.select(planning.tables.owed, { where, limit: 1 });
         if (any.length > 0) owed.push(await this.#owed(snapshot, planning, now));

@@ -2,6 +2,9 @@ type Handle<Item, Result> = (
   items: readonly Item[],
 ) => Promise<PromiseSettledResult<Result | Promise<Result>>[]>;
 
+/** Is told how many items were just handled, and can put off the next batch so that it grows. */
+type Pause = (size: number) => Promise<void> | undefined;
+
 interface Waiting<Item, Result> {
   readonly item: Item;
   resolve(value: Result | Promise<Result>): void;
@@ -15,10 +18,12 @@ interface Waiting<Item, Result> {
 export class Batcher<Item, Result> {
   readonly #maxSize: number;
   readonly #handle: Handle<Item, Result>;
+  readonly #pause: Pause | undefined;
   readonly #waiting: Waiting<Item, Result>[] = [];
   #draining: Promise<void> | undefined;
 
-  constructor(maxSize: number, handle: Handle<Item, Result>) {
+  constructor(maxSize: number, handle: Handle<Item, Result>, pause?: Pause) {
+    this.#pause = pause;
     this.#maxSize = maxSize;
     this.#handle = handle;
   }
@@ -46,6 +51,7 @@ export class Batcher<Item, Result> {
       } catch (error) {
         for (const { reject } of batch) reject(error);
       }
+      if (this.#pause) await this.#pause(batch.length);
     }
     this.#draining = undefined;
   }

@@ -23,6 +23,7 @@ import {
   type SearchedOwner,
 } from './recorded-inventory.ts';
 import { gapIn, isContainer, RELATIONS, type Relation, takenVia } from './relations.ts';
+import { unprovenKinds } from './unproven-kinds.ts';
 import { walk } from './walk.ts';
 
 /** Real chains of owners have four or five links. */
@@ -39,6 +40,15 @@ export interface MeasuredRadius {
   /** What keeps the answer from being complete, other than a list. */
   readonly gap: RadiusGap | undefined;
 }
+
+const NOTHING: MeasuredRadius = {
+  radius: { count: 0, kinds: {}, listedAt: null },
+  kept: undefined,
+  relied: [],
+  missing: [],
+  failed: [],
+  gap: undefined,
+};
 
 interface SearchResult {
   readonly inventory: RecordedInventory;
@@ -58,6 +68,7 @@ export function measureBlastRadius(
   { view, object, rule, decider }: Pick<Candidate, 'view' | 'object' | 'rule' | 'decider'>,
   since: Instant | null | undefined,
 ): MeasuredRadius {
+  if (takesNothing(view, object)) return NOTHING;
   const dueAt = since ? plus(since, durationMs(rule.spec.grace)) : null;
   const orphans = propagationOf(view, { rule: rule.name, target: object }, decider) === 'Orphan';
   const searchWith = (search: Search): SearchResult =>
@@ -84,6 +95,16 @@ export function measureBlastRadius(
     failed: relied.filter((list) => inventory.failed.has(list)),
     gap,
   };
+}
+
+/** Most objects own nothing, and the watches prove it. That needs no search. */
+function takesNothing(view: View, object: Row<'objects'>): boolean {
+  return (
+    !isContainer(object) &&
+    !implicitOwnershipBy(object.kind) &&
+    view.lookUp('dependents', object.uid).length === 0 &&
+    unprovenKinds(view, object.namespace, protectionOf(view).skipLists).length === 0
+  );
 }
 
 /** The lists to make for a verdict: those that it waits for, that hold it, or that its deletion rests on. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   Batcher,
   type Clock,
@@ -33,7 +34,9 @@ import { lockKeyOf, Session } from './session.ts';
 import { inTransaction } from './statement.ts';
 import { WorkingSet } from './working-set.ts';
 
-const MAX_APPENDS_PER_COMMIT = 256;
+const MAX_APPENDS_PER_COMMIT = 1000;
+/** A commit costs much the same for one append as for dozens. So while many callers append, the next one waits for more. */
+const GROUP_COMMIT = { afterAppends: 16, waitMs: 50 };
 
 export interface PostgresStoreParts {
   readonly id: string;
@@ -58,11 +61,14 @@ export class PostgresStore implements Store {
   readonly #db: Database;
   readonly #session: Session;
   readonly #listeners = new Set<() => void>();
-  readonly #commits = new Batcher<Work, unknown>(MAX_APPENDS_PER_COMMIT, (works) =>
-    this.#commit(works).catch((error: unknown) => {
-      this.#lastFault = { message: messageOf(error), at: this.#parts.clock.now() };
-      throw error;
-    }),
+  readonly #commits = new Batcher<Work, unknown>(
+    MAX_APPENDS_PER_COMMIT,
+    (works) =>
+      this.#commit(works).catch((error: unknown) => {
+        this.#lastFault = { message: messageOf(error), at: this.#parts.clock.now() };
+        throw error;
+      }),
+    (size) => (size >= GROUP_COMMIT.afterAppends ? sleep(GROUP_COMMIT.waitMs) : undefined),
   );
   #lastFault: { readonly message: string; readonly at: Instant } | undefined;
   readonly #committer: Committer;

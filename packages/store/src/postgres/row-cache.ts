@@ -58,8 +58,8 @@ export class RowCache {
   /** The latest checkpoints, newest first. Positions are not enough, as a failover can replace part of the log. */
   #recent: Checkpoint[] = [];
   #sources = new Map<Source, SourceCache>();
-  /** Since which position each table has been empty; null for one that is not. */
-  #emptySince = new Map<TableName, number | null>();
+  /** A position at which each table was empty. Every later change has an entry, so a key with none has no rows. Null if that is not so. */
+  #emptyAt = new Map<TableName, number | null>();
   /** How many commits this process has made since another one last did. */
   #ownCommits = 0;
 
@@ -75,7 +75,7 @@ export class RowCache {
   /** Only the holder of the log's lock knows that its checkpoint is the latest. */
   at(checkpoint: Checkpoint, isLatest: boolean): CacheView {
     if (isLatest && !isSame(this.latest, checkpoint))
-      [this.#recent, this.#sources, this.#emptySince, this.#ownCommits] = [
+      [this.#recent, this.#sources, this.#emptyAt, this.#ownCommits] = [
         [checkpoint],
         new Map(),
         new Map(),
@@ -93,7 +93,7 @@ export class RowCache {
         if (!isRecent()) return undefined;
         const kept = this.#sources.get(source)?.entries.get(key);
         if (kept) return kept.since <= position ? kept.rows : undefined;
-        return (this.#emptySince.get(tableOf(source)) ?? Number.POSITIVE_INFINITY) <= position
+        return (this.#emptyAt.get(tableOf(source)) ?? Number.POSITIVE_INFINITY) <= position
           ? NO_ROWS
           : undefined;
       },
@@ -103,9 +103,9 @@ export class RowCache {
         if (isRecent() && changedAt <= position) this.#keep(source, key, rows, position);
       },
       shouldCheckEmpty: (table) =>
-        isSame(this.latest, checkpoint) && table !== 'bodies' && !this.#emptySince.has(table),
+        isSame(this.latest, checkpoint) && table !== 'bodies' && !this.#emptyAt.has(table),
       setEmpty: (table, isEmpty) => {
-        if (isSame(this.latest, checkpoint)) this.#emptySince.set(table, isEmpty ? position : null);
+        if (isSame(this.latest, checkpoint)) this.#emptyAt.set(table, isEmpty ? position : null);
       },
     };
   }
@@ -117,7 +117,6 @@ export class RowCache {
     this.#moveTo(to);
     changes.applyTo({
       set: (table, partition, rows) => {
-        if (rows.length > 0) this.#emptySince.set(table, null);
         this.#keep(table, partition, rows as Rows, to.position);
         if (!INDEXED_TABLES.has(table)) return;
         for (const [index, key] of placesOf(table, [...base.rows(table, partition), ...rows]))
@@ -132,7 +131,6 @@ export class RowCache {
     this.#ownCommits = 0;
     this.#moveTo(to);
     for (const table of TABLE_NAMES.filter((each) => (marks[each] ?? 0) > from)) {
-      this.#emptySince.set(table, null);
       if ((marks[`${table}/*`] ?? 0) > from) this.#evict(table);
       else for (const subject of subjects) this.#keep(table, subject, undefined, to.position);
     }
@@ -144,15 +142,19 @@ export class RowCache {
     this.#recent = [checkpoint, ...this.#recent.slice(0, MAX_COMMITS_BEHIND)];
   }
 
-  #evict(source: Source, evictedUpTo: number = this.latest?.position ?? 0): SourceCache {
-    const cached = { entries: new Map(), evictedUpTo, weight: 0 };
+  #evict(source: Source): SourceCache {
+    const cached = { entries: new Map(), evictedUpTo: this.latest?.position ?? 0, weight: 0 };
     this.#sources.set(source, cached);
+    this.#emptyAt.set(tableOf(source), null);
     return cached;
   }
 
   #keep(source: Source, key: string, rows: Rows | undefined, since: number): void {
-    let cached = this.#sources.get(source) ?? this.#evict(source, 0);
-    if (cached.weight >= MAX_KEYS_PER_SOURCE) cached = this.#evict(source);
+    let cached = this.#sources.get(source);
+    if (!cached) {
+      cached = { entries: new Map(), evictedUpTo: 0, weight: 0 };
+      this.#sources.set(source, cached);
+    } else if (cached.weight >= MAX_KEYS_PER_SOURCE) cached = this.#evict(source);
     const kept = rows && isLarge(source, rows) ? undefined : rows;
     const [first] = kept ?? [];
     cached.weight +=
