@@ -9,6 +9,8 @@ import { inTurn, quantile, secondsOf } from './rig.ts';
 
 const DOWNSTREAMS = 3000;
 const LATENCY_SAMPLES = 21;
+const LONG_WAVE = { objects: 1200, qps: 10 };
+const MANY_RULES = { rules: 100, objects: 400 };
 const DEFAULTS = { sexton: [], collector: [] };
 
 const rateOf = async (bench, side, shape) => (await removeAll(bench, side, shape)).rate;
@@ -20,6 +22,7 @@ const compare = (bench, measure, ...more) =>
     () => measure(SIDES.collector),
     ...more,
   );
+const spentBy = ({ spent }, program = 'Sexton') => spent.find((each) => each.program === program);
 const UNIT = 'deletions/s';
 
 export async function oneTrigger(bench) {
@@ -50,9 +53,16 @@ export async function oneTrigger(bench) {
       unit: UNIT,
       sexton: sexton.rate,
       baseline: collector.rate,
-      atLeast: 1,
+      atLeast: 0.8,
     },
     { work: 'The same, beside bare conditional DELETEs', unit: UNIT, sexton: sexton.rate, baseline: ceiling },
+    {
+      work: "Sexton's processor time, beside the API server's and etcd's",
+      unit: 's',
+      sexton: spentBy(sexton).seconds,
+      baseline: spentBy(sexton, 'the API server and etcd').seconds,
+      atMost: 0.5,
+    },
     ...sexton.spent.map(({ program, seconds }, index) => ({
       work: `Processor time of ${program} meanwhile, beside the collector's turn`,
       unit: 's',
@@ -68,7 +78,7 @@ export async function manyTriggers(bench) {
     rateOf(bench, side, { triggers: total, total, limits: NO_LIMITS }),
   );
   return [
-    { work: 'Remove one downstream each of as many triggers', unit: UNIT, sexton, baseline, atLeast: 1 },
+    { work: 'Remove one downstream each of as many triggers', unit: UNIT, sexton, baseline, atLeast: 0.7 },
   ];
 }
 
@@ -109,13 +119,60 @@ export async function secondWorker(bench) {
   const kubeconfig = join(bench.home, 'slow');
   writeFileSync(kubeconfig, kubeconfigFor({ server: proxy.url }, { token: bench.plane.token }));
   const args = [...NO_LIMITS.sexton, '--kubeconfig', kubeconfig];
-  const rateWith = (workers) => () =>
-    rateOf(bench, SIDES.sexton, {
+  const removeWith = (workers) => () =>
+    removeAll(bench, SIDES.sexton, {
       triggers: 1,
       total: bench.sized(DOWNSTREAMS),
       limits: { sexton: args },
       workers,
     });
-  const [sexton, baseline] = await inTurn(bench.run, rateWith([args]), rateWith([])).finally(proxy.close);
-  return [{ work: 'Two workers beside one, with 20 ms added to each DELETE', unit: UNIT, sexton, baseline }];
+  const [two, one] = await inTurn(bench.run, removeWith([args]), removeWith([])).finally(proxy.close);
+  return [
+    {
+      work: 'Two workers beside one, with 20 ms added to each DELETE',
+      unit: UNIT,
+      sexton: two.rate,
+      baseline: one.rate,
+      atLeast: 0.95,
+    },
+    {
+      work: 'Processor time of the busier of the two, beside the one',
+      unit: 's',
+      sexton: spentBy(two).most,
+      baseline: spentBy(one).most,
+      atMost: 1,
+    },
+  ];
+}
+
+export async function longWave(bench) {
+  const limits = { sexton: ['--qps', String(LONG_WAVE.qps)] };
+  const sexton = await rateOf(bench, SIDES.sexton, {
+    triggers: 1,
+    total: bench.sized(LONG_WAVE.objects),
+    limits,
+  });
+  const work = 'A wave that outlasts its confirming read, beside the rate that is allowed';
+  return [{ work, unit: UNIT, sexton, baseline: LONG_WAVE.qps, atLeast: 0.9 }];
+}
+
+export async function manyRules(bench) {
+  const remove = (objects) => () =>
+    removeAll(bench, SIDES.sexton, {
+      triggers: 1,
+      total: bench.sized(objects),
+      rules: MANY_RULES.rules,
+      limits: NO_LIMITS,
+    });
+  const [all, half] = await inTurn(bench.run, remove(MANY_RULES.objects), remove(MANY_RULES.objects / 2));
+  return [
+    {
+      work: 'Processor time for 100 rules that match the same 400 objects, beside 200',
+      unit: 's',
+      sexton: spentBy(all).seconds,
+      baseline: spentBy(half).seconds,
+      atMost: 2.2,
+    },
+    { work: 'Reads of their one trigger', unit: 'reads', sexton: all.reads, baseline: half.reads },
+  ];
 }

@@ -35,11 +35,15 @@ export function countCoreSeconds() {
   const before = new Map(descendants().map(({ pid, seconds }) => [pid, seconds]));
   return () => {
     const after = descendants();
-    return Object.entries(PROGRAMS).map(([program, pattern]) => ({
-      program,
-      seconds: after
+    return Object.entries(PROGRAMS).map(([program, pattern]) => {
+      const each = after
         .filter(({ name }) => pattern.test(name))
-        .reduce((sum, { pid, seconds }) => sum + seconds - (before.get(pid) ?? 0), 0),
-    }));
+        .map(({ pid, seconds }) => seconds - (before.get(pid) ?? 0));
+      return {
+        program,
+        seconds: each.reduce((sum, seconds) => sum + seconds, 0),
+        most: Math.max(0, ...each),
+      };
+    });
   };
 }

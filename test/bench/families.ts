@@ -18,7 +18,7 @@ export const NO_LIMITS = {
 export const SIDES = {
   sexton: {
     link: (trigger) => ({ annotations: linkTo(trigger) }),
-    async start(_bench, { start, count, ruleFile, namespace }, total, limits, workers = []) {
+    async start(_bench, { start, count, ruleFile, namespace }, { total, limits, workers = [], rules = 1 }) {
       const spec = {
         mode: 'Enforce',
         match: { kinds: ['cm'], namespaces: [namespace] },
@@ -26,11 +26,11 @@ export const SIDES = {
         grace: '0s',
         budget: { max: 1_000_000, per: '10m' },
       };
-      const sexton = await start('--rules', ruleFile(spec), ...limits.sexton);
+      const sexton = await start('--rules', ruleFile(spec, rules), ...limits.sexton);
       for (const args of workers) await start('--roles', 'worker', ...args);
       await secondsUntil(
         async () =>
-          (await count("verdicts where reason = 'trigger-alive'")) === total &&
+          (await count("verdicts where reason = 'trigger-alive'")) === total * rules &&
           (await sexton.ask('status')).healthy,
         250,
       );
@@ -42,7 +42,7 @@ export const SIDES = {
   },
   collector: {
     link: ownedBy,
-    async start({ plane }, { kube, namespace }, _total, limits) {
+    async start({ plane }, { kube, namespace }, { limits }) {
       const controllers = await startControllers(plane, limits.collector);
       const owner = await kube.create('ServiceAccount', { namespace, name: 'probe' });
       const probe = await kube.create('Secret', { namespace, name: 'probe', ...ownedBy(owner) });
@@ -74,7 +74,8 @@ async function watchDeletions(plane, kube, namespace) {
 }
 
 /** Sets up triggers and their downstreams, and gives `measure` the triggers and the watch. */
-export function withFamilies(bench, side, { triggers: triggerCount, total, limits, workers }, measure) {
+export function withFamilies(bench, side, shape, measure) {
+  const { triggers: triggerCount, total } = shape;
   return withRig(bench, async (rig) => {
     const { kube, namespace } = rig;
     const triggers = await inParallel(triggerCount, (index) =>
@@ -87,10 +88,10 @@ export function withFamilies(bench, side, { triggers: triggerCount, total, limit
         ...side.link(triggers[index % triggerCount]),
       }),
     );
-    const finish = await side.start(bench, rig, total, limits, workers);
+    const finish = await side.start(bench, rig, shape);
     const deletions = await watchDeletions(bench.plane, kube, namespace);
     await sleep(2000);
-    const figure = await measure({ kube, triggers, downstreams, deletions });
+    const figure = await measure({ ...rig, triggers, downstreams, deletions });
     deletions.close();
     await finish();
     assert.deepEqual((await kube.send('GET', `/api/v1/namespaces/${namespace}/configmaps`)).items, []);
@@ -99,7 +100,7 @@ export function withFamilies(bench, side, { triggers: triggerCount, total, limit
 }
 
 export function removeAll(bench, side, shape) {
-  return withFamilies(bench, side, shape, async ({ kube, triggers, deletions }) => {
+  return withFamilies(bench, side, shape, async ({ kube, count, triggers, deletions }) => {
     const spent = countCoreSeconds();
     const seconds = await secondsOf(() =>
       Promise.all([
@@ -107,6 +108,9 @@ export function removeAll(bench, side, shape) {
         inParallel(triggers.length, (index) => kube.remove(triggers[index]), 32),
       ]),
     );
-    return { rate: shape.total / seconds, spent: spent() };
+    const figures = { rate: shape.total / seconds, spent: spent() };
+    return side === SIDES.sexton
+      ? { ...figures, reads: await count("records where type = 'read'") }
+      : figures;
   });
 }

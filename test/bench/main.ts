@@ -5,10 +5,19 @@ import { parseArgs } from 'node:util';
 import { startServers } from '../support/servers.ts';
 import { costlyConditions } from './cel.ts';
 import { churn } from './churn.ts';
-import { defaultRates, latency, manyTriggers, oneTrigger, secondWorker } from './cleanup.ts';
+import {
+  defaultRates,
+  latency,
+  longWave,
+  manyRules,
+  manyTriggers,
+  oneTrigger,
+  secondWorker,
+} from './cleanup.ts';
 import { webConsole } from './console.ts';
 import { pruning, questions, replay, startUp } from './long-log.ts';
 import { longQuestions } from './long-questions.ts';
+import { manyKinds } from './many-kinds.ts';
 import { disk, footprint, idle, ingest, scale } from './recording.ts';
 import { quantile } from './rig.ts';
 import { takeover } from './takeover.ts';
@@ -30,6 +39,9 @@ const MEASURES = [
   defaultRates,
   latency,
   secondWorker,
+  longWave,
+  manyRules,
+  manyKinds,
   ingest,
   replay,
   pruning,

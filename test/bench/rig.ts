@@ -66,17 +66,17 @@ export async function newRig({ plane, postgres, valkey, home, nodeArgs }, existi
   return {
     ...{ kube, namespace, store, db, value },
     count: (from, values = []) => value(`count(*) from ${from}`, values),
-    ruleFile(spec) {
-      const file = join(home, `${namespace}.json`);
-      writeFileSync(
-        file,
+    ruleFile(spec, copies = 1) {
+      const file = join(home, `${namespace}.yaml`);
+      const rules = Array.from({ length: copies }, (_, index) =>
         JSON.stringify({
           apiVersion: 'sexton.dev/v1alpha1',
           kind: 'CleanupRule',
-          metadata: { name: 'bench' },
+          metadata: { name: index === 0 ? 'bench' : `bench-${index}` },
           spec,
         }),
       );
+      writeFileSync(file, rules.join('\n---\n'));
       return file;
     },
     async start(...args) {

@@ -36,6 +36,7 @@ export class World {
   writes = 0;
   processes: SimulatedProcess[] = [];
   config;
+  qps = 50;
   etcdRestores = 0;
   isRewinding = false;
   #started = 0;
@@ -71,8 +72,8 @@ export class World {
   }
 
   start(roles: string[]): SimulatedProcess {
-    const { config } = this;
-    const main = (ports, signal) => runEngine({ roles, config, qps: 50, ...ports }, signal);
+    const { config, qps } = this;
+    const main = (ports, signal) => runEngine({ roles, config, qps, ...ports }, signal);
     return this.run({ name: 'process', main }, roles);
   }
 

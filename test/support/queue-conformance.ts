@@ -23,6 +23,18 @@ export function queueConformance(open) {
     await expect.poll(() => handled).toEqual([1, 2, 3]);
   });
 
+  test('a decision that takes long holds up no other that was enqueued with it', async () => {
+    const queue = await open();
+    const gate = barrier();
+    let runs = 0;
+    consume(queue, 2, async (decision) => {
+      if (decision === 1) await gate.opened;
+      else runs += 1;
+    });
+    onTestFinished(gate.open);
+    await expect.poll(() => queue.enqueue([1, 2]).then(() => runs)).toBeGreaterThan(2);
+  });
+
   test.each(['succeeded', 'failed'])('a job that has %s can be enqueued again', async (result) => {
     const queue = await open();
     let runs = 0;

@@ -52,3 +52,32 @@ test('whoever is told to stop while waiting gets no turn', async () => {
   await timeline.advance(0);
   expect(turnsAtMs).toEqual([0, false]);
 });
+
+test('an urgent request takes the next free turn, and the rate stays as it is', async () => {
+  const { timeline, limiter, stop, turnsAtMs, ask } = limited(10);
+  for (const requests of [1, 1, 1, 1]) ask(requests);
+  const urgent = limiter.turn(stop.signal, { isUrgent: true }).then(() => timeline.nowMs);
+  await timeline.advance(1000);
+  expect([await urgent, turnsAtMs]).toEqual([200, [0, 100, 300, 400]]);
+});
+
+test('what is given back of a turn goes to the next', async () => {
+  const { timeline, limiter, turnsAtMs, ask } = limited(10);
+  ask(5);
+  limiter.giveBack(3);
+  ask();
+  await timeline.advance(1000);
+  expect(turnsAtMs).toEqual([0, 200]);
+});
+
+test('one that leaves from the middle of the line holds up no other', async () => {
+  const { timeline, limiter, turnsAtMs, ask } = limited(10);
+  const leaving = new AbortController();
+  for (const requests of [1, 1]) ask(requests);
+  const left = limiter.turn(leaving.signal);
+  ask();
+  leaving.abort();
+  expect(await left).toBe(false);
+  await timeline.advance(1000);
+  expect(turnsAtMs).toEqual([0, 100, 200]);
+});

@@ -63,3 +63,25 @@ test('a commit invalidates the index keys that a row leaves and enters, and a ta
     first.get('names', 'one'),
   ]).toEqual([undefined, undefined, [], ROWS, [], undefined]);
 });
+
+test.each([
+  ['another table', { reads: 3, names: 2, 'names/*': 2 }, ['quiet', 'busy']],
+  ["the partition of its record's subject", { names: 3 }, ['quiet']],
+  ['other partitions', { names: 3, 'names/*': 3 }, []],
+])(
+  'after another process has changed %s, only what that may have touched is dropped',
+  (_name, marks, hits) => {
+    const cache = warmCache();
+    cache.catchUp(checkpoint(3), { marks, subjects: ['busy'] });
+    expect(hitsIn(cache.at(checkpoint(3), true))).toEqual(hits);
+  },
+);
+
+test('a table that was empty is no longer taken to be so once its entries have been evicted', () => {
+  const cache = new RowCache();
+  cache.at(checkpoint(1), true).setEmpty('names', true);
+  const commit = new Overlay(new MemoryTables());
+  for (let index = 0; index <= 10_000; index += 1) commit.set('names', `n${index}`, ROWS);
+  cache.advance(commit, new MemoryTables(), checkpoint(2));
+  expect(cache.at(checkpoint(2), true).get('names', 'n0')).toBeUndefined();
+});

@@ -1,4 +1,4 @@
-import { type Clock, RateLimiter } from '@sexton/engine';
+import { type Clock, RateLimiter, type TurnOptions } from '@sexton/engine';
 import type { Failure } from '@sexton/model';
 
 /** Kubernetes' own client, by default, allows a burst of twice its rate. */
@@ -20,9 +20,9 @@ export class TeardownRateLimiter extends RateLimiter {
     this.#unpaced = UNPACED_SECONDS * requestsPerSecond;
   }
 
-  override async turn(signal: AbortSignal, requests = 1): Promise<boolean> {
-    this.#unpaced -= requests;
-    return this.#unpaced >= 0 ? !signal.aborted : super.turn(signal, requests);
+  override async turn(signal: AbortSignal, options: TurnOptions = {}): Promise<boolean> {
+    this.#unpaced -= options.requests ?? 1;
+    return this.#unpaced >= 0 ? !signal.aborted : super.turn(signal, options);
   }
 
   override slowDownAfter(failure: Failure): void {
