@@ -1,7 +1,7 @@
 import { pagesOf } from '@sexton/log';
 import { canonicalJson, plus } from '@sexton/model';
 import { prune } from '@sexton/retention';
-import { rowOf, TABLE_NAMES } from '@sexton/state';
+import { livingOf, rowOf, TABLE_NAMES } from '@sexton/state';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
@@ -50,6 +50,16 @@ export function storeConformance(open) {
     });
     return { store, time, writer };
   };
+
+  test('a scan gives the uids in order, a page at a time', async () => {
+    const { store } = await fresh();
+    await store.append((log) => {
+      for (const uid of ['c', 'a', 'd', 'b']) log.add(observed(uid));
+      log.add(gone('b'));
+    });
+    const scan = (after) => store.read((snapshot) => snapshot.scan(livingOf('ConfigMap'), after, 2));
+    expect([await scan(''), await scan('c')]).toEqual([['a', 'c'], ['d']]);
+  });
 
   test('an index shows what is committed, with what this very append has changed', async () => {
     const { store } = await fresh();

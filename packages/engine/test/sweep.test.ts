@@ -32,3 +32,15 @@ test('with nothing owed it makes no query until there is news, or ten seconds ha
   }
   expect(counts).toEqual([1, 1, 2, 3]);
 });
+
+test('while workers have many attempts open, only one sweep in five looks for more', async () => {
+  const given = new GivenStore().orphaned().heartbeat();
+  const uids = Array.from({ length: 32 }, (_, index) => `busy${index}`);
+  for (const uid of uids) given.downstream({}, { name: uid, uid });
+  given.read().plan();
+  for (const uid of uids) given.attempt(uid);
+  const sweep = sweepOf(await given.save());
+  const counts = [];
+  while (counts.length < 6) counts.push((await sweep.run()).length);
+  expect(counts).toEqual([0, 0, 0, 0, 1, 0]);
+});

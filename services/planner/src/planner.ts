@@ -25,7 +25,7 @@ import { WatcherMonitor } from './watcher-monitor.ts';
 
 const SWEEP_INTERVAL_MS = 1000;
 /** While the log is busy with what needs no decision, steps come this far apart, and each reads more. */
-const CHURN = { afterSteps: 4, withinMs: 200, pauseMs: 250 };
+const CHURN = { afterSteps: 4, withinMs: 200, pauseMs: 100 };
 /** The sweep hands out the rest. */
 const MAX_WAVE = 10_000;
 

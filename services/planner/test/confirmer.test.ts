@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { TRIGGER } from '../../../test/support/given.ts';
 import { entriesIn } from '../../../test/support/given-executor.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
 import { AwaitingVerdicts } from '../src/awaiting-verdicts.ts';
@@ -40,4 +41,18 @@ test('a read that keeps failing is tried ever less often, and the same failure i
   await timeline.advance(10_000);
   expect([early, get.mock.calls.length - early]).toEqual([5, 1]);
   expect(await entriesIn(store, 'read')).toHaveLength(1);
+});
+
+test('a step waits a second for a slow read, which goes on and is not made twice', async () => {
+  const get = vi.fn(() => context.clock.sleep(3000).then(() => ({ type: 'absent' })));
+  const given = new GivenStore().trigger().downstream().gone().plan();
+  const { store, timeline, tasks, context } = await planning(given, { get });
+  const confirmer = new Confirmer(context, new AwaitingVerdicts(context.clock, 'needsRead'), tasks);
+  const startMs = timeline.nowMs;
+  const waitedMs = confirmer.confirmNow([TRIGGER]).then(() => timeline.nowMs - startMs);
+  tasks.spawn(() => confirmer.run());
+  await timeline.advance(6000);
+  expect([await waitedMs, get.mock.calls.length, (await entriesIn(store, 'read')).length]).toEqual([
+    1000, 1, 1,
+  ]);
 });

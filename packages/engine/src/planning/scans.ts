@@ -20,15 +20,10 @@ export class Scans {
     for (const [key, walk] of [...this.#waiting].reverse()) {
       const room = limit - uids.length;
       if (room <= 0) break;
-      const { table, where } = walk.scan;
-      const rows = await snapshot.select(table, {
-        where: { ...where, uid: { above: walk.after } },
-        orderBy: 'uid',
-        limit: room,
-      });
-      uids.push(...rows.map(({ uid }) => uid));
-      walk.after = rows.at(-1)?.uid ?? '';
-      if (rows.length < room) this.#waiting.delete(key);
+      const found = await snapshot.scan(walk.scan, walk.after, room);
+      uids.push(...found);
+      walk.after = found.at(-1) ?? '';
+      if (found.length < room) this.#waiting.delete(key);
     }
     return uids;
   }

@@ -1,5 +1,5 @@
 import type { Entry, Head, Instant, StoredRecord, StoredType, Writer } from '@sexton/model';
-import type { Column, Query, Row, TableName, Tally, View, Where } from '@sexton/state';
+import type { Column, Query, Row, Scan, TableName, Tally, View, Where } from '@sexton/state';
 import type { Continuity } from './continuity.ts';
 import type { OnProgress } from './runtime.ts';
 
@@ -64,6 +64,8 @@ export interface Snapshot extends RecordSource {
   /** Runs a pure function, perhaps several times, and returns its last result. */
   evaluate<T>(read: (view: View) => T): Promise<T>;
   select<Name extends TableName>(table: Name, query?: Query<Name>): Promise<Row<Name>[]>;
+  /** The next uids that a scan finds, in order and each once. */
+  scan(scan: Scan, after: string, limit: number): Promise<string[]>;
   tally<Name extends TableName, Key extends Column<Name>>(
     table: Name,
     by: readonly Key[],

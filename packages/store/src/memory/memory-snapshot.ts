@@ -22,6 +22,10 @@ export function memorySnapshot(
     records: (query) => log.records(query),
     evaluate: async (read) => read(tables),
     select: async (table, query = {}) => queryRows(rowsOf(tables, table, query.where), query),
+    scan: async ({ table, where }, after, limit) => {
+      const query = { where: { ...where, uid: { above: after } }, orderBy: 'uid' } as const;
+      return [...new Set(queryRows(rowsOf(tables, table), query).map(({ uid }) => uid))].slice(0, limit);
+    },
     tally: async (table, by, where) =>
       tallyRows(queryRows(rowsOf(tables, table, where), { where }), by) as never,
     tallyOverTime: async ({ from, stepMs }, by, where) =>

@@ -23,7 +23,7 @@ import { dropRecords } from '../sql/drop-records.ts';
 import { readHead, SELECT_CHECKPOINT, toCheckpoint } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
 import { selectRecords } from '../sql/select-records.ts';
-import { selectRows, tallyDeletionsOverTime, tallyRows } from '../sql/select-rows.ts';
+import { scanUids, selectRows, tallyDeletionsOverTime, tallyRows } from '../sql/select-rows.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
 import { Committer } from './committer.ts';
 import type { Connection } from './connection.ts';
@@ -96,15 +96,15 @@ export class PostgresStore implements Store {
   }
 
   read<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
-    return inTransaction(
-      this.#db,
-      `begin isolation level repeatable read, read only; ${SELECT_CHECKPOINT}`,
-      async (db, found) => {
+    // A read has nothing to commit, so its caller does not wait for the end of the transaction.
+    return new Promise((resolve, reject) => {
+      const opening = `begin isolation level repeatable read, read only; ${SELECT_CHECKPOINT}`;
+      inTransaction(this.#db, opening, async (db, found) => {
         const { rebuildId, ...head } = toCheckpoint(found);
         const rows = new WorkingSet(await this.#committer.cacheAt(db, { rebuildId, ...head }, false));
-        return use(snapshotOf(db, head, rows));
-      },
-    );
+        resolve(await use(snapshotOf(db, head, rows)));
+      }).catch(reject);
+    });
   }
 
   async readCommitted<T>(use: (snapshot: Snapshot) => Promise<T>): Promise<T> {
@@ -195,6 +195,7 @@ function snapshotOf(db: Database, head: Head, rows: WorkingSet): Snapshot {
     records: (query) => selectRecords(db, query),
     evaluate: (read) => rows.evaluate(db, () => read(rows)),
     select: (table, query) => selectRows(db, table, query),
+    scan: (scan, after, limit) => scanUids(db, scan, after, limit),
     tally: (table, by, where) => tallyRows(db, table, by, where),
     tallyOverTime: (slicing, by, where) => tallyDeletionsOverTime(db, slicing, by, where),
     cursors: () => selectCursors(db),

@@ -1,9 +1,9 @@
 import type { Slicing } from '@sexton/engine';
-import type { Column, Filter, Query, Row, TableName, Tally, Where } from '@sexton/state';
+import type { Column, Filter, Query, Row, Scan, TableName, Tally, Where } from '@sexton/state';
 import { type Expression, expressionBuilder, type SqlBool, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { columnOf, decodeRow, fromSqlRow, type SqlRow } from '../postgres/row-codec.ts';
-import { escapeText } from '../postgres/text-codec.ts';
+import { escapeText, unescapeText } from '../postgres/text-codec.ts';
 
 const COMPARISONS = { above: '>', below: '<', atLeast: '>=', atMost: '<=' } as const;
 
@@ -19,6 +19,17 @@ export async function selectRows<Name extends TableName>(
   if (orderBy) query = query.orderBy(columnOf(orderBy), descending ? 'desc' : 'asc');
   if (limit !== undefined) query = query.limit(limit);
   return (await query.execute()).map((row) => decodeRow(table, row));
+}
+
+export async function scanUids(
+  db: Database,
+  { table, where }: Scan,
+  after: string,
+  limit: number,
+): Promise<string[]> {
+  const found = matching(db, table, { ...where, uid: { above: after } });
+  const rows = await found.select('uid').distinct().orderBy('uid').limit(limit).execute();
+  return rows.map(({ uid }) => unescapeText(String(uid)));
 }
 
 export async function tallyRows<Name extends TableName, Key extends Column<Name>>(
