@@ -75,6 +75,8 @@ export interface Planning<Name extends ControllerName = ControllerName, Subject 
   /** Whether the decision that an attempt cites is standing, and is to act on that version of the target. */
   standsBehind(view: View, attempt: AttemptOf<Name>): boolean;
   isOwed(view: View, subject: Subject): boolean;
+  /** Asks for rows that the attempt will need, so that a worker loads them at once, and before it takes the log's lock. */
+  preload?(view: View, verdict: VerdictOf<Name>): void;
   /** The gate as the standing decision finds it. The sweep uses it to leave out jobs that could do nothing. */
   gateOfOwed(view: View, row: Row<'deletions' | 'writes'>, time: Instant): ClosedGate | null;
 }

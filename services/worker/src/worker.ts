@@ -65,10 +65,10 @@ async function start(
   for (const { entry } of decisions) requireKnownDecider(entry);
   // What a command decided is for that command to send, with its caller's rights. The sweep can
   // offer a decision again while it is being carried out, and that should not take a turn of the rate limit.
-  // This also loads some of the executor's rows before it takes the log's lock.
   const owed = await evaluateAtHead(store, (view) =>
     decisions.filter(({ entry }) => {
       const controller = controllerNamed(entry.controller);
+      controller.planning?.preload?.(view, entry);
       return controller.planning?.isOwed(view, controller.subjectOf(entry));
     }),
   );

@@ -1,6 +1,7 @@
 import type { Controller } from '@sexton/engine';
 import { type ClosedGate, closedGate, listsFor, propagationOf } from '@sexton/guards';
 import {
+  addressOf,
   DECIDER_VERSION,
   type Instant,
   isRetraction,
@@ -10,7 +11,7 @@ import {
   type Verdict,
   WORKER_BACKOFF,
 } from '@sexton/model';
-import { deleteAttemptOn, type Row, rowOf, type View } from '@sexton/state';
+import { type Row, rowOf, type View } from '@sexton/state';
 import { decide } from './decide.ts';
 import { CLEANUP_SOURCES, withVerdict } from './sources.ts';
 
@@ -55,10 +56,24 @@ export const cleanupController: Controller<'cleanup', string> = {
     remnants: [withVerdict({})],
     subjectFor: (uid) => uid,
     usesRule: () => true,
-    isOwed: (view, uid) =>
-      deleteAttemptOn(view, uid)?.result !== null && Boolean(rowOf(view, 'deletions', uid)?.owedAt),
+    isOwed: (view, uid) => Boolean(rowOf(view, 'deletions', uid)?.owedAt),
     gateOfOwed: gateOfDeletion,
     awaitedBy: ({ action, needsRead, link }) => (action === 'wait' && needsRead ? link?.trigger : undefined),
+
+    preload(view, { target }) {
+      for (const table of [
+        'objects',
+        'bodies',
+        'verdicts',
+        'attempts',
+        'downstreams',
+        'ownership',
+        'generated',
+      ] as const)
+        view.rows(table, target.uid);
+      view.lookUp('dependents', target.uid);
+      view.rows('names', addressOf(target));
+    },
 
     isChanged(view, verdict) {
       const standing = standingOn(view, verdict);
