@@ -16,6 +16,8 @@ COPY --from=build /src/dist dist
 RUN ln -s /opt/sexton/dist/sexton.js /usr/local/bin/sexton
 # The image's own user, node. Kubernetes can verify runAsNonRoot only by a number.
 USER 1000:1000
+# On a large machine, Node.js 24 would take 100 MB more than this for new objects.
+ENV NODE_OPTIONS=--max-semi-space-size=16
 EXPOSE 7171
 ENTRYPOINT ["sexton"]
 CMD ["run"]

@@ -70,7 +70,7 @@ serviceAccount:
 
 # Of the one pod, if there is no Redis. These suit 10,000 objects: see docs/performance.md#sizing.
 resources:
-  requests: { cpu: 100m, memory: 640Mi }
+  requests: { cpu: 100m, memory: 512Mi }
 
 # With Redis. One watcher and one planner lead, and the others stand by.
 roles:

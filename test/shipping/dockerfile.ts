@@ -32,6 +32,7 @@ export async function buildImage(context, home, args) {
       });
     },
     ARG: (name) => Object.assign(image.env, { [name]: args[name] }),
+    ENV: (pair) => Object.assign(image.env, Object.fromEntries([pair.split(/=(.*)/)])),
     RUN: (...words) =>
       execute('sh', ['-c', words.join(' ').replaceAll(' /', ` ${image.root}/`)], {
         cwd: image.workDir,

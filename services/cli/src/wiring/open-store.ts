@@ -9,8 +9,8 @@ import { progressLine } from '../text/progress-line.ts';
 
 /** Opens a store for a command. It shows progress on the terminal, and exits if the embedded engine dies. */
 export function openStore(location: string, mode: OpenMode, options?: Partial<OpenOptions>): Promise<Store> {
-  // By default V8 optimises much of the embedded engine as it starts, which costs more time and memory than it wins back.
-  setFlagsFromString('--wasm-tiering-budget=1000000000');
+  // V8 would optimise the embedded engine as it runs. For its SQL parser alone, that takes 600 MB on Node.js 24.
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
   return openStoreAt(location, mode, { onProgress: progressLine.show, onCrash: exitWith, ...options });
 }
 
