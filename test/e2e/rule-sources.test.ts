@@ -1,5 +1,6 @@
 import { mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ruleCrds } from '@sexton/model';
 import { expect, onTestFinished, test } from 'vitest';
 import { barrier } from '../support/fault-proxy.ts';
@@ -113,10 +114,11 @@ test.each([
   const made = await untilMade(await trigger());
 
   // The rule's event makes Sexton read the CRD. While that read waits, discovery finds the kind gone and stops its watch.
+  // If the event falls between two watches, the read that waits is discovery's own, and that must not time out.
   const isHeld = barrier();
   proxy.on(
     /^GET .*definitions\/generaterules/,
-    ({ forward }) => isHeld.opened.then(() => forward()),
+    ({ forward }) => Promise.race([isHeld.opened, sleep(6000)]).then(() => forward()),
     slowReads,
   );
   await kube.send(

@@ -159,7 +159,7 @@ test('the event stream gives each state that an object has passed through, from 
     );
   };
   const all = await streamed({});
-  const life = ['pending confirming', 'pending listing', 'pending trigger-gone', 'deleted trigger-gone'];
+  const life = ['pending listing', 'pending trigger-gone', 'deleted trigger-gone'];
   // That one shows only where the watch is quicker than the reply.
   const certain = all.filter(({ reason }) => reason !== 'awaiting-outcome');
   expect(certain.map(({ state, reason }) => `${state} ${reason}`)).toEqual([...life, ...life]);
