@@ -74,3 +74,41 @@ test("a row that another process's append did not change is not read again", asy
   await other.append((log) => log.add({ type: 'leader-elected', role: 'watcher' }));
   expect(await termOf()).toBe(3);
 });
+
+test('reads and appends that overlap commits never see a stale row', async () => {
+  const records = (await simulate(1)).records.slice(0, 500).map(decodeRecord);
+  const asked = new Expected();
+  for (const record of records) fold(asked, record);
+  const { stores } = await openTogether(2);
+  const seen = [];
+  let isDone = false;
+  const look = async (ask) => {
+    while (!isDone) seen.push(await ask());
+  };
+  const lookers = stores.flatMap((store) => [
+    ...[0, 15].map((lateMs) =>
+      look(() =>
+        store.read(async (snapshot) => {
+          await systemClock.sleep(lateMs);
+          return [snapshot.head.position, await snapshot.evaluate((view) => asked.answersOf(view))];
+        }),
+      ),
+    ),
+    look(() => store.append((log) => [log.position, asked.answersOf(log.view)])),
+  ]);
+  for (let turn = 0; records.length > 0; turn += 1) {
+    const some = records.splice(0, 1 + ((turn * 7) % 13));
+    await stores[Math.floor(turn / 5) % 2].append((log) => {
+      for (const { entry, body } of some) log.add(entry, body ?? undefined);
+    });
+  }
+  isDone = true;
+  await Promise.all(lookers);
+  const expected = new MemoryTables();
+  for (const record of (await stores[0].records({ limit: 1000, withBodies: true })).map(decodeRecord)) {
+    fold(expected, record);
+    for (const [position, answers] of seen)
+      if (position === record.position) expect(answers).toEqual(asked.answersOf(expected));
+  }
+  expect(new Set(seen.map(([position]) => position)).size).toBeGreaterThan(20);
+});

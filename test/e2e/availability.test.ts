@@ -8,7 +8,8 @@ import { query } from '../support/servers.ts';
 const servers = useServers();
 /** As many as one worker has in hand at once. */
 const IN_FLIGHT = 256;
-const WAVE = IN_FLIGHT + 20;
+/** The worker has taken one more job, of up to 128 decisions. */
+const WAVE = IN_FLIGHT + 128 + 20;
 
 /** A wave of deletions, stopped with the first requests in flight and the other jobs waiting. */
 async function midWave(options?) {

@@ -47,7 +47,7 @@ export {
 } from './reads/identify-cluster.ts';
 export { type FactsReply, listFacts, listWhole } from './reads/list-facts.ts';
 export { areNews, listLive, recordLists } from './reads/live-lists.ts';
-export { readLive, recordRead } from './reads/live-read.ts';
+export { type LiveRead, readLive, recordRead } from './reads/live-read.ts';
 export { observe, observeDeletion, recordNotFound } from './reads/observe.ts';
 export { recordAt, recordsOfType } from './reads/records.ts';
 export { Batcher } from './runtime/batcher.ts';

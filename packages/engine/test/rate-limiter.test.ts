@@ -81,3 +81,12 @@ test('one that leaves from the middle of the line holds up no other', async () =
   await timeline.advance(1000);
   expect(turnsAtMs).toEqual([0, 100, 200]);
 });
+
+test('turns that are given back after a slow commit do not raise the rate', async () => {
+  const { timeline, limiter, turnsAtMs, ask } = limited(50);
+  for (let job = 0; job < 256; job += 1) ask();
+  await timeline.advance(2000);
+  limiter.giveBack(100);
+  await timeline.advance(10_000);
+  expect(turnsAtMs.filter((atMs) => atMs > 2000 && atMs <= 3000).length).toBeLessThanOrEqual(52);
+});

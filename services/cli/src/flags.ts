@@ -145,10 +145,8 @@ export function sourceFlags(...moreFormats: string[]): Option[] {
   ];
 }
 
-export function qpsFlag(rate = 50): Option {
-  return flag('--qps <rate>', 'writes and live reads a second, for this process')
-    .argParser(positiveNumber)
-    .default(rate);
+export function qpsFlag(rate = 50, meaning = 'writes and live reads a second, for this process'): Option {
+  return flag('--qps <rate>', meaning).argParser(positiveNumber).default(rate);
 }
 
 export function pageFlags(usual = '50, or 500 as JSON'): Option[] {

@@ -1,4 +1,11 @@
-import { type PlannerContext, readLive, recordRead, type Snapshot, TaskGroup } from '@sexton/engine';
+import {
+  type LiveRead,
+  type PlannerContext,
+  readLive,
+  recordRead,
+  type Snapshot,
+  TaskGroup,
+} from '@sexton/engine';
 import { addressOf, type BackoffPolicy, backoffMs, type Instant, type ObjectName, plus } from '@sexton/model';
 import { rowOf } from '@sexton/state';
 import pLimit from 'p-limit';
@@ -18,6 +25,7 @@ interface Candidate {
 }
 
 interface Confirmation {
+  readonly answered: Promise<unknown>;
   readonly recorded: Promise<void>;
   done: boolean;
 }
@@ -27,7 +35,7 @@ export class Confirmer {
   readonly #context: PlannerContext;
   readonly #awaiting: AwaitingVerdicts;
   readonly #tasks: TaskGroup;
-  readonly #slots = pLimit(MAX_READS_IN_FLIGHT);
+  readonly #stepSlots = pLimit(MAX_READS_IN_FLIGHT);
   readonly #inFlight = new Map<string, Confirmation>();
   readonly #failing = new Map<string, { readonly failures: number; readonly retryAt: Instant }>();
 
@@ -37,16 +45,25 @@ export class Confirmer {
     this.#tasks = tasks;
   }
 
-  /** Reads triggers that no recorded verdict waits for yet. A read that takes too long goes on in the background. */
+  /**
+   * Reads triggers that no recorded verdict waits for yet. When the time is up, a read that has begun
+   * goes on in the background, and the others are left until their verdicts have been recorded.
+   */
   async confirmNow(triggers: readonly ObjectName[]): Promise<void> {
-    const reads = triggers
-      .filter((trigger) => this.#isDue(addressOf(trigger)))
-      .map((trigger) => {
-        const known = this.#inFlight.get(addressOf(trigger));
-        return known && !known.done ? known.recorded : this.#start({ trigger, recordedFailure: null }, true);
-      });
     const waiting = new TaskGroup(this.#tasks.signal);
-    await Promise.race([Promise.allSettled(reads), this.#context.clock.sleep(STEP_WAITS_MS, waiting.signal)]);
+    const confirm = async (trigger: ObjectName): Promise<void> => {
+      const confirmation = await this.#stepSlots(async () => {
+        const known = this.#inFlight.get(addressOf(trigger));
+        if (known && !known.done) return known;
+        if (waiting.signal.aborted || !this.#isDue(addressOf(trigger))) return undefined;
+        const started = this.#start({ trigger, recordedFailure: null }, true);
+        await started.answered;
+        return started;
+      });
+      await confirmation?.recorded;
+    };
+    const timeUp = this.#context.clock.sleep(STEP_WAITS_MS, waiting.signal);
+    await Promise.race([Promise.allSettled(triggers.map(confirm)), timeUp]);
     waiting.stop();
   }
 
@@ -62,20 +79,22 @@ export class Confirmer {
 
       for (const candidate of await store.read((snapshot) => this.#candidates(snapshot))) {
         if (this.#inFlight.has(addressOf(candidate.trigger))) continue;
-        const recorded = this.#start(candidate, false);
+        const { recorded } = this.#start(candidate, false);
         this.#tasks.spawn(() => recorded.then(() => awaiting.notify()));
       }
     }
   }
 
-  #start(candidate: Candidate, isUrgent: boolean): Promise<void> {
-    const recorded = this.#confirm(candidate, isUrgent).then(() => {
+  #start(candidate: Candidate, isUrgent: boolean): Confirmation {
+    const answered = readLive(this.#context, candidate.trigger, this.#tasks.signal, { isUrgent });
+    const recorded = answered.then(async (read) => {
+      if (read) await this.#record(candidate, read);
       confirmation.done = true;
     });
-    const confirmation = { recorded, done: false };
+    const confirmation = { answered, recorded, done: false };
     this.#inFlight.set(addressOf(candidate.trigger), confirmation);
     this.#tasks.spawn(() => recorded);
-    return recorded;
+    return confirmation;
   }
 
   #isDue(address: string): boolean {
@@ -92,7 +111,7 @@ export class Confirmer {
     const due = held.filter(({ triggerAddress }) => this.#isDue(triggerAddress ?? ''));
     const oneEach = new Map([...waiting, ...due].reverse().map((row) => [row.triggerAddress ?? '', row]));
     const rows = [...oneEach].filter(([address]) => !this.#inFlight.has(address)).reverse();
-    return snapshot.evaluate((view) =>
+    const candidates = await snapshot.evaluate((view) =>
       rows.flatMap(([address, row]) => {
         const verdict = awaiting.stillAwaiting(view, row, now);
         if (!verdict?.link) return [];
@@ -101,12 +120,11 @@ export class Confirmer {
         return { trigger: verdict.link.trigger, recordedFailure };
       }),
     );
+    return candidates.slice(0, Math.max(0, MAX_READS_IN_FLIGHT - this.#inFlight.size));
   }
 
-  async #confirm({ trigger, recordedFailure }: Candidate, isUrgent: boolean): Promise<void> {
+  async #record({ trigger, recordedFailure }: Candidate, read: LiveRead): Promise<void> {
     const { term, clock, random, logger } = this.#context;
-    const read = await this.#slots(() => readLive(this.#context, trigger, this.#tasks.signal, { isUrgent }));
-    if (!read) return;
     const address = addressOf(trigger);
     if (read.reply.type === 'failed') {
       const failures = (this.#failing.get(address)?.failures ?? 0) + 1;

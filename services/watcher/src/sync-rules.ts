@@ -19,7 +19,9 @@ import {
 import {
   bodyOf,
   coverageOf,
+  definitionOf,
   isActive,
+  kindNamed,
   objectNamed,
   type Row,
   rowOf,
@@ -62,9 +64,20 @@ export function syncRule(
     rule.kinds,
     rule.problem,
   ];
-  if (!wanted && known) log.add({ type: 'rule-removed', name, doubt: doubts[known.source] });
+  if (!wanted && known) {
+    const doubt = doubts[known.source];
+    const wentWithCrd =
+      known.source === 'cluster' && doubt === 'unseen' && isCrdLeaving(log.view, known.ruleKind);
+    log.add({ type: 'rule-removed', name, doubt: wentWithCrd ? 'crd-removed' : doubt });
+  }
   if (wanted && !(known && sameJson(behaviour(known), behaviour(wanted))))
     log.add({ type: 'rule', ...wanted });
+}
+
+function isCrdLeaving(view: View, kind: string): boolean {
+  const info = kindNamed(view, kind);
+  const crd = info && definitionOf(view, info);
+  return Boolean(crd?.terminating || crd?.goneAt);
 }
 
 function ruleInForce(view: View, name: string): Row<'rules'> | undefined {

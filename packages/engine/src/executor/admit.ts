@@ -21,7 +21,7 @@ export interface Admitted {
   readonly at: Instant;
   readonly attempt: Attempt;
   readonly info: KindInfo;
-  /** A read that it rests on, and that will soon be too old for others. Only looked for if that was asked. */
+  /** A read that it rests on, and that will soon be too old for others. Looking for it costs a second check of the gate, so a batch does that once. */
   readonly lapsing: Read | undefined;
 }
 
@@ -50,7 +50,7 @@ export function admit(
   controller: Controller,
   subject: unknown,
   kindOf: TargetReader['kindOf'],
-  looksAhead = false,
+  { findsLapsing = false } = {},
 ): Admission {
   const { view, now } = log;
   const { planning, version } = controller;
@@ -76,7 +76,7 @@ export function admit(
   if (gate) return { type: 'gated', gate, verdict, read: controller.readFor?.(view, verdict, gate) };
   const info = kindOf(view, verdict.target.kind);
   if (!request || !info) return NOTHING_TO_DO;
-  const laterGate = looksAhead && controller.gate?.(view, verdict, plus(now, RENEW_AHEAD_MS), version);
+  const laterGate = findsLapsing && controller.gate?.(view, verdict, plus(now, RENEW_AHEAD_MS), version);
   const lapsing = laterGate ? controller.readFor?.(view, verdict, laterGate) : undefined;
 
   // A newer version or a newer read is never swapped into the old decision. It gets its own.

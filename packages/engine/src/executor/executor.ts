@@ -33,6 +33,11 @@ const CONTENDED: Failure = {
   reason: 'contended',
   message: 'The object keeps changing between the read and the request.',
 };
+const NOT_SENT: Failure = {
+  type: 'failed',
+  reason: 'throttled',
+  message: 'It was not sent, as the server had just asked for a wait.',
+};
 const NAME_TAKEN: Failure = { type: 'failed', reason: 'contended', message: 'Another object has this name.' };
 
 export interface ExecutorPorts extends ReadPorts {
@@ -117,7 +122,9 @@ export class Executor {
     const { rateLimiter, store } = this.ports;
     if (!(await rateLimiter.turn(signal, { requests: subjects.length }))) return [];
     const admissions = await store.append((log) =>
-      subjects.map((subject, index) => admit(log, controller, subject, reader.kindOf, index === 0)),
+      subjects.map((subject, index) =>
+        admit(log, controller, subject, reader.kindOf, { findsLapsing: index === 0 }),
+      ),
     );
     rateLimiter.giveBack(admissions.filter(({ type }) => type !== 'admitted').length);
     return admissions;
@@ -170,14 +177,22 @@ export class Executor {
     return this.#proceed(job, subject, admission, round + 1);
   }
 
+  async #request(admitted: Admitted, hasWaited: boolean): Promise<Reply> {
+    const { clock, rateLimiter } = this.ports;
+    if (hasWaited && rateLimiter.isSlowedDown)
+      return { ...NOT_SENT, retryAfterMs: rateLimiter.slowedDownForMs };
+    const reply = await send(this.#writer, clock, admitted);
+    if (isFailure(reply)) rateLimiter.slowDownAfter(reply);
+    return reply;
+  }
+
   async #send(job: Job, admitted: Admitted, round: number): Promise<Execution & { readonly type: 'sent' }> {
     const { controller, signal, tries = 1 } = job;
-    const { store, clock, rateLimiter } = this.ports;
+    const { store, clock } = this.ports;
     const { attempt } = admitted;
-    let reply = await this.#window.run(() => send(this.#writer, clock, admitted));
+    let reply = await this.#window.run((hasWaited) => this.#request(admitted, hasWaited));
     if (isTargetStale(attempt, reply) && attempt.effect === 'create') reply = NAME_TAKEN;
     if (isTargetStale(attempt, reply) && round === MAX_ROUNDS) reply = CONTENDED;
-    if (isFailure(reply)) rateLimiter.slowDownAfter(reply);
 
     const backoff = { tries, random: this.ports.random() };
     // The reply exists only in this process, so a worker waits out an outage to record it. A command reports the outage.

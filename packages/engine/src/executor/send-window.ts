@@ -17,15 +17,16 @@ export class SendWindow {
     this.#clock = clock;
   }
 
-  async run<T>(send: () => Promise<T>): Promise<T> {
-    if (this.#inFlight < MAX_IN_FLIGHT) this.#inFlight += 1;
+  async run<T>(send: (hasWaited: boolean) => Promise<T>): Promise<T> {
+    const isFull = this.#inFlight >= MAX_IN_FLIGHT;
+    if (!isFull) this.#inFlight += 1;
     else
       await new Promise<void>((start) => {
         this.#waiting.push({ since: this.#clock.now(), start });
         if (!this.#timer) void this.#startOverdue();
       });
     try {
-      return await send();
+      return await send(isFull);
     } finally {
       this.#inFlight -= 1;
       if (this.#inFlight < MAX_IN_FLIGHT) this.#startNext();

@@ -58,9 +58,9 @@ export class RateLimiter {
     return !signal.aborted;
   }
 
-  /** Gives back the part of a turn in which no request was sent. */
+  /** Gives back the part of a turn in which no request was sent, as far as that still lies ahead. */
   giveBack(requests: number): void {
-    this.#nextSlotMs -= requests * this.#intervalMs;
+    this.#nextSlotMs -= Math.max(0, Math.min(requests * this.#intervalMs, this.#nextSlotMs - this.#nowMs()));
   }
 
   /** A server that is shedding load is asking every request to wait, not just the one it refused. */
@@ -70,7 +70,11 @@ export class RateLimiter {
   }
 
   get isSlowedDown(): boolean {
-    return this.#nowMs() < this.#pausedUntilMs;
+    return this.slowedDownForMs > 0;
+  }
+
+  get slowedDownForMs(): number {
+    return Math.max(0, this.#pausedUntilMs - this.#nowMs());
   }
 
   #nowMs(): number {

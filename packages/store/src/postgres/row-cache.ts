@@ -72,7 +72,7 @@ export class RowCache {
     return this.#ownCommits >= 2 ? this.latest : undefined;
   }
 
-  /** Only the holder of the log's lock knows that its checkpoint is the latest. */
+  /** `isLatest` says that no later checkpoint is known. If the cache is at another, it then starts afresh from this one. */
   at(checkpoint: Checkpoint, isLatest: boolean): CacheView {
     if (isLatest && !isSame(this.latest, checkpoint))
       [this.#recent, this.#sources, this.#emptyAt, this.#ownCommits] = [
