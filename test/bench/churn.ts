@@ -5,13 +5,13 @@ import { linkTo } from '../support/kube.ts';
 import { megabytesOf, quantile, secondsUntil, storeBytes, withRig } from './rig.ts';
 
 const SECONDS = 3600;
-/** Each second one trigger is made with its downstreams, and the oldest is deleted. */
-const FAMILY = { downstreams: 2, lifeSeconds: 10 };
+/** In each turn one trigger is made with its downstreams, and the oldest is deleted. */
+const TURN = { seconds: 4, downstreams: 4, livingTriggers: 3 };
 const RETAINED_SHARE = 1 / 6;
 
 export function churn(bench) {
   return withRig(bench, async ({ kube, namespace, start, count, value, ruleFile }) => {
-    const seconds = bench.sized(SECONDS);
+    const turns = bench.sized(SECONDS / TURN.seconds);
     const rule = ruleFile({
       mode: 'Enforce',
       match: { kinds: ['cm'], namespaces: [namespace] },
@@ -19,23 +19,23 @@ export function churn(bench) {
       grace: '0s',
       budget: { max: 1_000_000, per: '10m' },
     });
-    const retain = `${Math.ceil(seconds * RETAINED_SHARE)}s`;
+    const retain = `${Math.ceil(turns * TURN.seconds * RETAINED_SHARE)}s`;
     const sexton = await start('--rules', rule, '--watch', 'sa,cm', '--retain', retain);
     await secondsUntil(async () => (await sexton.ask('status')).healthy, 250);
 
     const redis = new Redis(bench.valkey.url);
     const [triggers, samples] = [[], []];
     const startedMs = performance.now();
-    for (let second = 0; second < seconds; second += 1) {
-      const trigger = await kube.create('ServiceAccount', { namespace, name: `t${second}` });
-      for (let each = 0; each < FAMILY.downstreams; each += 1)
+    for (let turn = 0; turn < turns; turn += 1) {
+      const trigger = await kube.create('ServiceAccount', { namespace, name: `t${turn}` });
+      for (let each = 0; each < TURN.downstreams; each += 1)
         await kube.create('ConfigMap', {
           namespace,
-          name: `d${second}-${each}`,
+          name: `d${turn}-${each}`,
           annotations: linkTo(trigger),
         });
-      if (triggers.push(trigger) > FAMILY.lifeSeconds) await kube.remove(triggers.shift());
-      await sleep(Math.max(0, startedMs + 1000 * (second + 1) - performance.now()));
+      if (triggers.push(trigger) > TURN.livingTriggers) await kube.remove(triggers.shift());
+      await sleep(Math.max(0, startedMs + 1000 * TURN.seconds * (turn + 1) - performance.now()));
       samples.push({
         "Sexton's RSS": megabytesOf(sexton.pid, 'VmRSS'),
         "Redis's memory": Number(/used_memory:(\d+)/.exec(await redis.info('memory'))[1]) / 2 ** 20,
@@ -44,16 +44,14 @@ export function churn(bench) {
     }
     await redis.quit();
 
-    const deleted = (seconds - triggers.length) * FAMILY.downstreams;
+    const deleted = (turns - triggers.length) * TURN.downstreams;
     await secondsUntil(async () => (await count("deletions where state = 'deleted'")) === deleted);
     assert(sexton.logs().filter(({ msg }) => msg === 'Pruned the log.').length >= 3);
     assert.deepEqual((await sexton.ask('replay')).mismatches, []);
 
     // The first quarter is left out, as the log is not yet as long as what is retained.
     const inQuarter = (quarter, name) =>
-      quantile(
-        samples.slice((seconds * (quarter - 1)) / 4, (seconds * quarter) / 4).map((each) => each[name]),
-      );
+      quantile(samples.slice((turns * (quarter - 1)) / 4, (turns * quarter) / 4).map((each) => each[name]));
     return Object.keys(samples[0]).map((name) => ({
       work: `${name} in the last quarter of an hour's churn, beside the second`,
       unit: 'MB',
