@@ -56,14 +56,14 @@ export async function toSnapshotParts(
   pages: AsyncIterable<readonly KeptRecord[]>,
 ): Promise<{ parts: SnapshotParts; kept: number[] }> {
   const [parts, kept] = [new SnapshotParts(), [] as number[]];
-  // The bodies are in the records that are kept.
-  for (const table of TABLE_NAMES.filter((each) => each !== 'bodies'))
-    for (const partitions of batchesOf(tables.partitions(table), ENTRIES_PER_PART))
-      parts.add({ table, partitions });
   for await (const page of pages) {
     parts.add({ kept: page });
     kept.push(...page.map(([position]) => position));
   }
+  // The bodies are in the records that are kept.
+  for (const table of TABLE_NAMES.filter((each) => each !== 'bodies'))
+    for (const partitions of batchesOf(tables.partitions(table), ENTRIES_PER_PART))
+      parts.add({ table, partitions });
   return { parts, kept };
 }
 

@@ -1,5 +1,5 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { sha256 } from '@sexton/model';
+import { packText, unpackText } from './packed-text.ts';
 
 /** The parts of a new snapshot. They wait compressed until they are stored, as together they can be very large. */
 export class SnapshotParts {
@@ -9,11 +9,11 @@ export class SnapshotParts {
 
   add(content: object): void {
     const text = JSON.stringify(content);
-    const packed = Buffer.from(deflateRawSync(text, { level: 1 }));
+    const [packed, bytes] = [packText(text), Buffer.byteLength(text)];
     this.digests.push(sha256(text));
     Object.defineProperty(this.texts, this.texts.length, {
       enumerable: true,
-      get: () => inflateRawSync(packed).toString(),
+      get: () => unpackText(packed, bytes),
     });
   }
 }

@@ -55,7 +55,7 @@ export async function* recordsToKeep(
   for (const [table, cite] of Object.entries(CITED) as [TableName, (row: Row<TableName>) => Positions][]) {
     for (const batch of batchesOf(atCut.partitions(table), BATCH_SIZE)) {
       const remembered = FORGETTABLE.includes(table)
-        ? await store.read((snapshot) =>
+        ? await store.readCommitted((snapshot) =>
             snapshot.evaluate((view) => batch.filter(([key]) => view.rows(table, key).length > 0)),
           )
         : batch;
@@ -66,7 +66,7 @@ export async function* recordsToKeep(
     }
   }
 
-  const needed = new Set(positions);
+  const onlyEvidence = new Set<number>();
   for (const type of DELETION_RECORDS) {
     const citesEvidence = storedTypesOf('decision').includes(type);
     for await (const page of pagesOf(store, { type, upTo: citesEvidence ? undefined : cut })) {
@@ -77,8 +77,11 @@ export async function* recordsToKeep(
         // What was generated for a trigger is not part of the trigger's deletion.
         if (isOfTombstone && !isOfGeneration(entry)) keep([stored.position]);
         const stays = stored.position > cut || positions.has(stored.position);
-        if (stays && entry.type === 'decision' && 'evidence' in entry)
-          keep(entry.evidence.map(({ position }) => position));
+        if (!stays || entry.type !== 'decision' || !('evidence' in entry)) continue;
+        for (const { position } of entry.evidence) {
+          if (position <= cut && !positions.has(position)) onlyEvidence.add(position);
+          keep([position]);
+        }
       }
     }
   }
@@ -86,7 +89,7 @@ export async function* recordsToKeep(
   const [cluster] = await store.read((snapshot) => snapshot.select('cluster'));
   /** Pruning is how a stored password is removed, and a decision can stand, and cite it, for as long as its object lives. */
   const isOutdatedSecret = (stored: StoredRecord): boolean => {
-    if (stored.body === null || needed.has(stored.position)) return false;
+    if (stored.body === null || !onlyEvidence.has(stored.position)) return false;
     const object = rowOf(atCut, 'objects', stored.subject ?? '');
     if (!object || object.goneAt) return false;
     return redactStored(parseJson(stored.body), object.kind, cluster).length > 0;

@@ -1,8 +1,8 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { batchesOf } from '@sexton/model';
 import { LRUCache } from 'lru-cache';
+import { packText, unpackText } from '../packed-text.ts';
 
-const ENTRIES_PER_BLOCK = 32;
+const ENTRIES_PER_BLOCK = 64;
 const MAX_OPEN_BLOCKS = 8;
 
 /** FNV-1a, cut to the 30 bits that V8 keeps without allocating. */
@@ -16,10 +16,10 @@ function hashOf(key: string): number {
 /** A map of JSON values, compressed in blocks. Outside the blocks it keeps only a hash of each key. */
 export class PackedMap<Value> {
   /** A block never changes. An entry in it counts for as long as the hash of its key leads there. */
-  readonly #blocks = new Map<number, Buffer>();
-  readonly #open = new LRUCache<Buffer, Map<string, Value>>({
+  readonly #blocks = new Map<number, Uint8Array>();
+  readonly #open = new LRUCache<Uint8Array, Map<string, Value>>({
     max: MAX_OPEN_BLOCKS,
-    memoMethod: (block) => new Map(JSON.parse(inflateRawSync(block).toString())),
+    memoMethod: (block) => new Map(JSON.parse(unpackText(block))),
   });
 
   get(key: string): Value | undefined {
@@ -38,8 +38,7 @@ export class PackedMap<Value> {
       const byHash = new Map(
         batch.map((entry) => [hashOf(entry[0]), entry] as const).filter(([hash]) => !this.#blocks.has(hash)),
       );
-      // Copied, so that zlib's larger buffer can be freed.
-      const block = Buffer.from(deflateRawSync(JSON.stringify([...byHash.values()]), { level: 1 }));
+      const block = packText(JSON.stringify([...byHash.values()]));
       for (const [hash, [key]] of byHash) {
         this.#blocks.set(hash, block);
         taken.push(key);

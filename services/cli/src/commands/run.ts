@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { isLoopback, startApi } from '@sexton/api';
 import {
   isOutage,
@@ -43,8 +42,6 @@ const WATCHER_FLAGS = [
 ] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
-  // On a large machine V8 lets the heap grow to four times the live data, as it does not know the Pod's limit.
-  setFlagsFromString('--heap-growing-percent=60');
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
   const serving = serve(flags, logger, signal).catch((error: unknown) =>

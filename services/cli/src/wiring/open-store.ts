@@ -11,6 +11,8 @@ import { progressLine } from '../text/progress-line.ts';
 export function openStore(location: string, mode: OpenMode, options?: Partial<OpenOptions>): Promise<Store> {
   // V8 would optimise the embedded engine as it runs. For its SQL parser alone, that takes 600 MB on Node.js 24.
   setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  // On a large machine V8 lets the heap grow to four times the live data, as it does not know the Pod's limit.
+  setFlagsFromString('--heap-growing-percent=60');
   return openStoreAt(location, mode, { onProgress: progressLine.show, onCrash: exitWith, ...options });
 }
 
