@@ -22,6 +22,9 @@ const job = z.object({ decisions: z.array(z.int()) });
 /** A job that is kept, in any state, silently blocks the next one with its id. */
 const KEEP_NOTHING = { removeOnComplete: true, removeOnFail: true };
 
+/** Nothing reads BullMQ's events, of which it would keep 10,000. */
+const FEW_EVENTS = { events: { maxLen: 100 } };
+
 /** A job that runs twice is harmless, so a dead worker's jobs are taken over quickly. */
 const QUICK_TAKEOVER = { lockDuration: 5000, stalledInterval: 2000, maxStalledCount: 1000 };
 
@@ -81,7 +84,10 @@ export async function openBullQueue({ url, ca, storeId, logger }: BullQueueOptio
     throw unavailable(fault ?? error);
   }
   connected = true;
-  const queue = new BullMq(QUEUE_NAME, { connection: producer, prefix }).on('error', report);
+  const queue = new BullMq(QUEUE_NAME, { connection: producer, prefix, streams: FEW_EVENTS }).on(
+    'error',
+    report,
+  );
   const grouping = new JobGrouping();
 
   return {
