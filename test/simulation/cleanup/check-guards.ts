@@ -1,7 +1,10 @@
 import { durationMs } from '@sexton/model';
 import { isKept } from './check-deletes.ts';
 
-const owns = (owner, { metadata }) => metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid);
+/** Kubernetes does not honour a reference to an owner in another namespace. */
+const owns = (owner, { metadata }) =>
+  (!owner.metadata.namespace || owner.metadata.namespace === metadata.namespace) &&
+  metadata.ownerReferences?.some(({ uid }) => uid === owner.metadata.uid);
 
 /**
  * How new a dependent can be when a request leaves, and go unnoticed: the age of the view, or of a list with the
