@@ -32,6 +32,7 @@ export {
   coveragesOf,
   definitionOf,
   epochOf,
+  haveSameKey,
   inThisEpoch,
   kindNamed,
   objectNamed,

@@ -15,8 +15,8 @@ import {
 } from '@sexton/engine';
 import { type Decision, decodeRecord, describeObject, groupBy, isRecordOf, Problem } from '@sexton/model';
 
-/** A job spends most of its time waiting for two commits, which cost less each the more they hold. */
-const CONCURRENT_JOBS = 256;
+/** A decision spends most of its time waiting for two commits, which cost less each the more they hold. */
+const CONCURRENT_DECISIONS = 256;
 
 export interface WorkerPorts {
   readonly store: Store;
@@ -30,11 +30,11 @@ export function runWorker(ports: WorkerPorts, signal: AbortSignal): Promise<void
   const { store, queue, runtime } = ports;
   return whilePresent(store, runtime.clock, () => {
     const tasks = new TaskGroup(signal);
-    const jobs = new Batcher<number, Execution | undefined>(CONCURRENT_JOBS, async (positions) => {
+    const jobs = new Batcher<number, Execution | undefined>(CONCURRENT_DECISIONS, async (positions) => {
       const started = await start(ports, positions, tasks.signal);
       return positions.map((position) => ({ status: 'fulfilled', value: started.get(position) }));
     });
-    const consumer = queue.consume(CONCURRENT_JOBS, async (decision) => {
+    const consumer = queue.consume(CONCURRENT_DECISIONS, async (decision) => {
       const job = jobs.submit(decision).then(
         (execution) => report(runtime.logger, execution),
         (error: unknown) => {

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { addTo } from '../collections.ts';
+import { addTo, memoizedFor } from '../collections.ts';
 import { closest } from '../text/suggest.ts';
 import { type Kind, type KindInfo, splitKind } from './kind.ts';
 
@@ -9,8 +9,6 @@ export type KindResolution<K extends Spellable> =
   | { readonly type: 'found'; readonly info: K; readonly passedOver: readonly K[] }
   | { readonly type: 'unknown'; readonly message: string; readonly suggestion: Kind | undefined }
   | { readonly type: 'ambiguous'; readonly message: string };
-
-const indexes = new WeakMap<readonly Spellable[], Map<string, Spellable[]>>();
 
 /**
  * Finds a kind by any spelling that kubectl takes: `deploy`, `Deployment`, `deployments.apps`,
@@ -72,15 +70,16 @@ export function isMistypedKind(spelling: string, catalog: readonly Spellable[]):
 }
 
 function indexOf<K extends Spellable>(catalog: readonly K[]): Map<string, K[]> {
-  const known = indexes.get(catalog);
-  if (known) return known as Map<string, K[]>;
-  const index = new Map<string, K[]>();
+  return bySpelling(catalog) as Map<string, K[]>;
+}
+
+const bySpelling = memoizedFor((catalog: readonly Spellable[]) => {
+  const index = new Map<string, Spellable[]>();
   for (const info of catalog) {
     const { name, group } = splitKind(info.kind);
     const names = [name.toLowerCase(), info.plural, ...info.shortNames];
     const spellings = group === '' ? names : [...names, ...names.map((each) => `${each}.${group}`)];
     for (const each of new Set(spellings)) addTo(index, each, info);
   }
-  indexes.set(catalog, index);
   return index;
-}
+});

@@ -55,16 +55,14 @@ export function replaceRow<Name extends TableName>(
 
 /** Puts a row in place of the one that has its primary key. The partition's other rows stay. */
 export function putRow<Name extends TableName>(tables: Tables, table: Name, row: Row<Name>): void {
-  const { partition, key } = TABLES[table];
-  const hasSameKey = (other: Row<Name>): boolean =>
-    key.every((field) => Reflect.get(other, field) === Reflect.get(row, field));
-  replaceRow(
-    tables,
-    table,
-    partition === null ? WHOLE : String(Reflect.get(row, partition)),
-    hasSameKey,
-    row,
-  );
+  const { partition } = TABLES[table];
+  const place = partition === null ? WHOLE : String(Reflect.get(row, partition));
+  replaceRow(tables, table, place, (other) => haveSameKey(table, other, row), row);
+}
+
+/** Whether two rows of a table have the same primary key. */
+export function haveSameKey(table: TableName, a: object, b: object): boolean {
+  return TABLES[table].key.every((field) => Reflect.get(a, field) === Reflect.get(b, field));
 }
 
 /** Changes the only row of a partition, if there is one. */

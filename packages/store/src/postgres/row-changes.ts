@@ -1,4 +1,4 @@
-import { type Overlay, type Row, TABLES, type TableName, type View } from '@sexton/state';
+import { haveSameKey, type Overlay, type Row, TABLES, type TableName, type View } from '@sexton/state';
 
 export interface RowChanges {
   readonly table: TableName;
@@ -11,10 +11,7 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
   return [...overlay.changes]
     .filter(([table]) => table !== 'bodies')
     .map(([table, partitions]) => {
-      const { key } = TABLES[table];
-      const hasSameKey = (a: object, b: object): boolean =>
-        key.every((field) => Reflect.get(a, field) === Reflect.get(b, field));
-      const hasOneRowEach = key.join() === TABLES[table].partition;
+      const hasOneRowEach = TABLES[table].key.join() === TABLES[table].partition;
       const changes: RowChanges = { table, written: [], removed: [] };
       for (const [partition, after] of partitions) {
         // Each transition is new, and looking for it first would cost every commit a query.
@@ -28,7 +25,7 @@ export function rowChanges(overlay: Overlay, base: View): RowChanges[] {
         const written = after.filter((row) => !replaced.delete(row));
         changes.written.push(...written);
         for (const row of replaced)
-          if (!written.some((each) => hasSameKey(each, row))) changes.removed.push(row);
+          if (!written.some((each) => haveSameKey(table, each, row))) changes.removed.push(row);
       }
       return changes;
     });

@@ -9,7 +9,7 @@ import { APPEND_CHANNEL } from '../postgres/session.ts';
 import { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
 import { SERVER_RUN } from '../rollback/store-identity.ts';
-import { removeRows, upsertRows } from './write-rows.ts';
+import { writeRows } from './write-rows.ts';
 
 export interface Commit extends Packed {
   readonly changes: readonly RowChanges[];
@@ -38,11 +38,8 @@ export async function writeCommit(
   const head = records.at(-1);
   const lastCursors = uniqueBy(cursors, ({ kind, namespace }) => `${kind}/${namespace}`);
   const steps = [
-    ...upsertRows(statement, 'cursors', lastCursors, IF_LOCKED),
-    ...changes.flatMap(({ table, written, removed }) => [
-      ...upsertRows(statement, table, written, IF_LOCKED),
-      ...removeRows(statement, table, removed, IF_LOCKED),
-    ]),
+    ...writeRows(statement, { table: 'cursors', written: lastCursors }, IF_LOCKED),
+    ...changes.flatMap((each) => writeRows(statement, each, IF_LOCKED)),
     ...(fullBodies.length > 0 ? [insertFullBodies(statement, fullBodies)] : []),
   ];
   if (head) {

@@ -5,7 +5,11 @@ import type { Statement } from '../postgres/statement.ts';
 import { escapeText, stringifyStored } from '../postgres/text-codec.ts';
 import { columnsOf } from './projection-columns.ts';
 
-type WrittenTable = TableName | 'cursors';
+interface TableWrites {
+  readonly table: TableName | 'cursors';
+  readonly written: readonly object[];
+  readonly removed?: readonly object[];
+}
 
 /** The parts of a statement that depend on the table alone. Rows are sent as they are, under their fields' names. */
 interface TableSql {
@@ -44,32 +48,25 @@ const sqlOf = memoized((table): TableSql => {
   };
 });
 
-export function upsertRows(
+/** The statements, if any, that upsert and delete some rows of a table, where a condition holds. */
+export function writeRows(
   statement: Statement,
-  table: WrittenTable,
-  rows: readonly object[],
+  { table, written, removed = [] }: TableWrites,
   condition: string,
 ): string[] {
-  if (rows.length === 0) return [];
-  const { keyColumns, columns, fields, updates } = sqlOf(table);
-  return [
-    `insert into "${table}" (${columns}) select * from ${recordSet(statement, rows, fields)} where ${condition}
-    on conflict (${keyColumns}) do update set ${updates}`,
-  ];
-}
-
-export function removeRows(
-  statement: Statement,
-  table: WrittenTable,
-  rows: readonly object[],
-  condition: string,
-): string[] {
-  if (rows.length === 0) return [];
-  const { key, keyColumns, keyFields } = sqlOf(table);
-  const keys = rows.map((row) => Object.fromEntries(key.map((field) => [field, Reflect.get(row, field)])));
-  return [
-    `delete from "${table}" where (${keyColumns}) in (select * from ${recordSet(statement, keys, keyFields)}) and ${condition}`,
-  ];
+  const { key, keyColumns, keyFields, columns, fields, updates } = sqlOf(table);
+  const steps: string[] = [];
+  if (written.length > 0)
+    steps.push(
+      `insert into "${table}" (${columns}) select * from ${recordSet(statement, written, fields)} where ${condition}
+      on conflict (${keyColumns}) do update set ${updates}`,
+    );
+  const keys = removed.map((row) => Object.fromEntries(key.map((field) => [field, Reflect.get(row, field)])));
+  if (keys.length > 0)
+    steps.push(
+      `delete from "${table}" where (${keyColumns}) in (select * from ${recordSet(statement, keys, keyFields)}) and ${condition}`,
+    );
+  return steps;
 }
 
 function recordSet(statement: Statement, rows: readonly object[], fields: string): string {
