@@ -2,13 +2,19 @@ import { expect, test } from 'vitest';
 import { family, startWave } from './cleanup/workload.ts';
 import { World } from './world.ts';
 
-async function running(grace = '0s') {
+async function running(grace = '0s', skipLists = []) {
   const world = new World(1, { isCalm: true, grace });
+  world.config.protection = { ...world.config.protection, skipLists };
   world.rules.length = 1;
   world.start(['watcher', 'planner', 'worker']);
   await world.timeline.advance(3000);
   return world;
 }
+
+const reasonsIn = ({ database }) =>
+  [...database.tables.partitions('deletions').values()]
+    .flat()
+    .flatMap(({ rule, reason }) => (rule ? reason : []));
 
 test.each([20_000, 600_000])(
   'after an outage of %i ms, deletions wait for a kind that comes back late',
@@ -23,13 +29,22 @@ test.each([20_000, 600_000])(
     await timeline.advance(18_000);
     weather.failing.clear();
     await timeline.advance(60_000);
-    const states = [...world.database.tables.partitions('deletions').values()]
-      .flat()
-      .filter(({ rule }) => rule);
-    expect([world.violations, states.map(({ reason }) => reason)]).toEqual([
-      [],
-      Array(4).fill('takes-protected'),
-    ]);
+    expect([world.violations, reasonsIn(world)]).toEqual([[], Array(4).fill('takes-protected')]);
+  },
+);
+
+test.each([[[]], [['*']], [['LimitRange']]])(
+  'after a restart, with --skip-lists %j, deletions wait for a kind whose watch is still behind',
+  async (skipLists) => {
+    const world = await running('0s', skipLists);
+    const { weather, timeline } = world;
+    world.replace(world.processes[0], (process) => process.kill());
+    weather.silentKinds.add('LimitRange');
+    startWave(world, 'LimitRange')();
+    await timeline.advance(15_000);
+    weather.silentKinds.clear();
+    await timeline.advance(60_000);
+    expect([world.violations, reasonsIn(world)]).toEqual([[], Array(4).fill('takes-protected')]);
   },
 );
 

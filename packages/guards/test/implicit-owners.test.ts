@@ -147,14 +147,6 @@ testVerdicts({
     ['may not be listed', unwatched().listedVolumes([], 'forbidden'), UNKNOWN, DELETE],
     ['are blind', claim().coverage(VOLUME, 'blind').listedVolumes([], 'server-error'), UNKNOWN, DELETE],
     ['have a watch that was resumed', claim().coverage(VOLUME, 'live', true), LISTING, DELETE],
-    [
-      'are named in --skip-lists, and their watch is not yet complete',
-      claim()
-        .coverage(VOLUME, 'syncing')
-        .settings({ skipLists: ['*'] }),
-      LISTING,
-      DELETE,
-    ],
     ['are named in --skip-lists', unwatched().settings({ skipLists: [VOLUME] }), DELETE],
   ],
   'what takes a claim': [

@@ -107,7 +107,6 @@ export {
 export {
   implicitOwnerKeysOf,
   implicitOwnershipBy,
-  mustBeSeen,
   needsSpec,
 } from './objects/implicit-owners.ts';
 export { annotate, MARKS } from './objects/marks.ts';

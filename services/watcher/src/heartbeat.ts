@@ -3,13 +3,14 @@ import {
   elapsedMs,
   HEARTBEAT_MS,
   type Instant,
+  isWorthListing,
   type Kind,
   latest,
   MAX_VIEW_AGE_MS,
   plus,
   sortedBy,
 } from '@sexton/model';
-import { coveragesOf, rowOf, type View, WHOLE } from '@sexton/state';
+import { coveragesOf, protectionOf, rowOf, type View, WHOLE } from '@sexton/state';
 import { NO_WORK, readUpcomingWork } from './upcoming-work.ts';
 import type { WatcherContext } from './watcher-context.ts';
 
@@ -123,11 +124,17 @@ interface Laggard {
 }
 
 /**
- * The kind that is furthest behind, among those that deletions wait for: the live ones, and those that failed only
- * recently. After an outage some kinds recover later than others, and a blind one may hide a new dependent.
+ * The kind that is furthest behind, among those that deletions wait for. Each could hide a new dependent: the live
+ * ones, those that failed only recently, and those that are still syncing if no live list will stand in for them.
  */
 function findLaggard(view: View, now: Instant, sources: HeartbeatSources): Laggard | undefined {
-  const scopes = view.rows('kinds', WHOLE).flatMap(({ kind }) => coveragesOf(view, kind));
+  const { skipLists } = protectionOf(view);
+  const kinds = view.rows('kinds', WHOLE);
+  const scopes = kinds.flatMap(({ kind }) => coveragesOf(view, kind));
+  const unlisted = kinds
+    .filter((info) => info.served && !isWorthListing(info, skipLists))
+    .flatMap(({ kind }) => coveragesOf(view, kind))
+    .filter(({ state }) => state === 'syncing');
   const live = scopes.filter(({ state }) => state === 'live');
   const [reachableSince = now] = live.map(({ since }) => since).sort();
   const recovering = scopes.filter(
@@ -136,7 +143,7 @@ function findLaggard(view: View, now: Instant, sources: HeartbeatSources): Lagga
       failure !== 'forbidden' &&
       elapsedMs(latest(since, reachableSince), now) < RECOVERY_MS,
   );
-  const ages = [...live, ...recovering].map(({ kind, namespace }) => ({
+  const ages = [...live, ...recovering, ...unlisted].map(({ kind, namespace }) => ({
     kind,
     currentAt: sources.currentAt(kind, namespace) ?? '',
   }));

@@ -7,7 +7,6 @@ import {
   implicitOwnershipBy,
   type Kind,
   type Member,
-  mustBeSeen,
   splitKind,
 } from '@sexton/model';
 import {
@@ -145,7 +144,7 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
   /** Only an unbroken watch is trusted. If etcd was restored during a break, a resumed one misses objects and cannot tell. */
   #kindsToList(scope: string, search: Search, only: Kind | undefined): Kind[] {
     const namespace = scope === EVERYWHERE ? '' : scope;
-    const skipLists = this.#isStillSyncing(only) ? [] : protectionOf(this.#view).skipLists;
+    const { skipLists } = protectionOf(this.#view);
     if (skipLists.includes('*')) return [];
     const doubtsResumed = search === 'strict' || hasChange(this.#decider, 'blind-kinds-listed');
     return unprovenKinds(this.#view, namespace, skipLists)
@@ -154,12 +153,6 @@ export class RecordedInventory implements Inventory<InventoryItem, SearchedOwner
         return coverage?.state !== 'blind' || search === 'strict' || this.#mayAnswer(coverage);
       })
       .map(({ kind }) => kind);
-  }
-
-  /** --skip-lists does not apply to a kind such as volumes while its watch is syncing, as the watch may lack some. */
-  #isStillSyncing(kind: Kind | undefined): boolean {
-    if (!kind || !mustBeSeen(kind) || !hasChange(this.#decider, 'implicit-dependents')) return false;
-    return coverageOf(this.#view, { kind, namespace: '' })?.state === 'syncing';
   }
 
   /** Whether a blind kind is worth listing. It stays blind until the watcher's next try, often long after the fault. */

@@ -96,10 +96,6 @@ export function implicitOwnershipBy(owner: Kind): ImplicitOwnership | undefined 
   return BY_OWNER.get(owner);
 }
 
-export function mustBeSeen(dependent: Kind): boolean {
-  return BY_DEPENDENT.get(dependent)?.mustBeSeen ?? false;
-}
-
 export function needsSpec(dependent: Kind): boolean {
   return BY_DEPENDENT.get(dependent)?.needsSpec ?? false;
 }
