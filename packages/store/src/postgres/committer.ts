@@ -1,5 +1,5 @@
 import type { Clock } from '@sexton/engine';
-import { pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/model';
+import { elapsedMs, type Instant, pauseFor, type Rollback, sealRecords, type Writer } from '@sexton/model';
 import { Overlay } from '@sexton/state';
 import { AppendBatch, type Work } from '../append-batch.ts';
 import type { CheckResult, RollbackCheck, RollbackDetector } from '../rollback/rollback-detector.ts';
@@ -30,10 +30,13 @@ interface SentCommit extends Committed {
 
 /** Further behind than this, it is cheaper to empty the cache. */
 const MAX_CATCH_UP = 5000;
+/** Rows are wanted again within seconds, or seldom. Without this, steady churn would fill the cache with the dead. */
+const MAX_CACHE_AGE_MS = 300_000;
 
 /** Runs appends at the head, and commits them. One call at a time. */
 export class Committer {
   readonly #cache = new RowCache();
+  #cacheEmptiedAt: Instant;
   /** The commit that is on its way. */
   #sent: SentCommit | undefined;
   readonly #writer: Writer;
@@ -44,9 +47,15 @@ export class Committer {
     this.#writer = writer;
     this.#clock = clock;
     this.#detector = detector;
+    this.#cacheEmptiedAt = clock.now();
   }
 
   async commit(db: Database, works: readonly Work[]): Promise<Committed> {
+    const now = this.#clock.now();
+    if (elapsedMs(this.#cacheEmptiedAt, now) > MAX_CACHE_AGE_MS) {
+      this.#cache.empty();
+      this.#cacheEmptiedAt = now;
+    }
     const committed = (await this.#commitOptimistically(db, works)) ?? (await this.#lockAndCommit(db, works));
     this.#noteLanded(committed.checkpoint);
     return committed;

@@ -74,13 +74,10 @@ export class RowCache {
 
   /** `isLatest` says that no later checkpoint is known. If the cache is at another, it then starts afresh from this one. */
   at(checkpoint: Checkpoint, isLatest: boolean): CacheView {
-    if (isLatest && !isSame(this.latest, checkpoint))
-      [this.#recent, this.#sources, this.#emptyAt, this.#ownCommits] = [
-        [checkpoint],
-        new Map(),
-        new Map(),
-        0,
-      ];
+    if (isLatest && !isSame(this.latest, checkpoint)) {
+      this.empty();
+      this.#moveTo(checkpoint);
+    }
     const { position } = checkpoint;
     let [checked, wasRecent] = [[] as Checkpoint[], false];
     const isRecent = (): boolean => {
@@ -108,6 +105,10 @@ export class RowCache {
         if (isSame(this.latest, checkpoint)) this.#emptyAt.set(table, isEmpty ? position : null);
       },
     };
+  }
+
+  empty(): void {
+    [this.#recent, this.#sources, this.#emptyAt, this.#ownCommits] = [[], new Map(), new Map(), 0];
   }
 
   /** Applies a commit that was made at the cache's latest checkpoint, on top of `base`. */
