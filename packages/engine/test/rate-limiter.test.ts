@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
-import { RateLimiter } from '../src/runtime/rate-limiter.ts';
+import { COMMAND_PACE, RateLimiter } from '../src/runtime/rate-limiter.ts';
 
 function limited(requestsPerSecond) {
   const timeline = new Timeline();
@@ -89,4 +89,27 @@ test('turns that are given back after a slow commit do not raise the rate', asyn
   limiter.giveBack(100);
   await timeline.advance(10_000);
   expect(turnsAtMs.filter((atMs) => atMs > 2000 && atMs <= 3000).length).toBeLessThanOrEqual(52);
+});
+
+async function commandTurnsAtMs(count, before = (_limiter) => {}) {
+  const timeline = new Timeline();
+  const limiter = new RateLimiter(new ProcessClock(timeline), 2, COMMAND_PACE);
+  const { signal } = new AbortController();
+  const times = [];
+  before(limiter);
+  for (let turn = 0; turn < count; turn += 1)
+    void limiter.turn(signal).then(() => times.push(timeline.nowMs));
+  await timeline.advance(10_000);
+  return times;
+}
+
+test("two seconds' worth of a command's requests go at once, and the rest at the rate", async () => {
+  expect(await commandTurnsAtMs(7)).toEqual([0, 0, 0, 0, 0, 500, 1000]);
+});
+
+test('once the server has throttled a command, all the others wait, and keep to the rate', async () => {
+  const throttled = { type: 'failed', reason: 'throttled', message: 'Later.', retryAfterMs: 3000 };
+  expect(await commandTurnsAtMs(3, (limiter) => limiter.slowDownAfter(throttled))).toEqual([
+    3000, 3500, 4000,
+  ]);
 });

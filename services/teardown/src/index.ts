@@ -1,6 +1,5 @@
 export { type Ending, endingsOfPlan } from './endings.ts';
 export { type Preparation, prepare } from './prepare.ts';
 export { runTeardown } from './run.ts';
-export { TeardownRateLimiter } from './teardown-rate-limiter.ts';
 export { describeWait, isAwaited, type Tracked } from './tracked.ts';
 export type { Progress } from './wave.ts';

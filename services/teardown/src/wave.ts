@@ -41,9 +41,9 @@ import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 
 const POLL: BackoffPolicy = { firstMs: 50, capMs: 1000 };
 /** The attempts of a batch share a commit, and commits are most of what a wave costs. */
-const BATCH_SIZE = 25;
-/** One batch's commits overlap with the other's requests. A slow server gets no more until it has answered. */
-const CONCURRENT_BATCHES = 2;
+const BATCH_SIZE = 50;
+/** Some batches' commits overlap with the others' requests. A slow server gets no more until it has answered. */
+const CONCURRENT_BATCHES = 5;
 /** A grant that was just made takes a moment. After that, asking again will not help. */
 const MAX_REFUSALS = 3;
 /** After this long, a finalizer that has not gone is a reason to look for a webhook that blocks its removal. */

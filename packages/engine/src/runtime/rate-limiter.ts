@@ -5,8 +5,16 @@ import type { Clock } from '../ports/runtime.ts';
 /** One object's `Retry-After` is honoured in full. The whole process stands back for less. */
 const MAX_PAUSE_MS = 60_000;
 
-/** Requests that are due within this long of each other may leave together. */
-const BURST_MS = 50;
+export interface Pace {
+  /** Requests that are due within this long of each other may leave together. */
+  readonly burstMs: number;
+  /** So many seconds' worth of requests go without waiting, unless the server throttles one first. */
+  readonly unpacedSeconds: number;
+}
+
+const SERVICE_PACE: Pace = { burstMs: 50, unpacedSeconds: 0 };
+/** A person is waiting, so the first requests go at the server's own pace, as all of kubectl's do. */
+export const COMMAND_PACE: Pace = { burstMs: 125, unpacedSeconds: 2 };
 
 export interface TurnOptions {
   readonly requests?: number;
@@ -30,16 +38,20 @@ export class RateLimiter {
   readonly #line: Waiter[] = [];
   #nextSlotMs = 0;
   #pausedUntilMs = 0;
+  #unpaced: number;
 
-  constructor(clock: Clock, requestsPerSecond: number) {
+  constructor(clock: Clock, requestsPerSecond: number, { burstMs, unpacedSeconds }: Pace = SERVICE_PACE) {
     this.#clock = clock;
     this.#intervalMs = 1000 / requestsPerSecond;
-    this.burst = Math.max(1, Math.floor(BURST_MS / this.#intervalMs));
+    this.burst = Math.max(1, Math.floor(burstMs / this.#intervalMs));
+    this.#unpaced = unpacedSeconds * requestsPerSecond;
   }
 
   /** Waits for a turn. False if the signal aborted first. */
   async turn(signal: AbortSignal, { requests = 1, isUrgent = false }: TurnOptions = {}): Promise<boolean> {
     if (signal.aborted) return false;
+    this.#unpaced -= requests;
+    if (this.#unpaced >= 0) return true;
     const askedAtMs = this.#nowMs();
     const waiter: Waiter = { isUrgent, wake: () => {} };
     const place = isUrgent ? this.#line.findIndex((each, index) => index > 0 && !each.isUrgent) : -1;
@@ -66,6 +78,7 @@ export class RateLimiter {
   /** A server that is shedding load is asking every request to wait, not just the one it refused. */
   slowDownAfter({ reason, retryAfterMs = 0 }: Failure): void {
     if (reason !== 'throttled') return;
+    this.#unpaced = 0;
     this.#pausedUntilMs = Math.max(this.#pausedUntilMs, this.#nowMs() + Math.min(retryAfterMs, MAX_PAUSE_MS));
   }
 

@@ -7,7 +7,7 @@ import {
   STAGES,
 } from '@sexton/controllers';
 import { isOutage, pinCluster, requireSameCluster, type Store } from '@sexton/engine';
-import { stopSignal, systemClock, thisUser } from '@sexton/host';
+import { stopSignal, thisUser } from '@sexton/host';
 import {
   describePause,
   INSTALLATION_TOOLS,
@@ -20,14 +20,7 @@ import {
 } from '@sexton/model';
 import { toRef } from '@sexton/queries';
 import { isPostgresUrl, NoStore } from '@sexton/store';
-import {
-  type Ending,
-  endingsOfPlan,
-  type Preparation,
-  prepare,
-  runTeardown,
-  TeardownRateLimiter,
-} from '@sexton/teardown';
+import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
 import { readManifestPaths } from '../input/read-paths.ts';
 import { strictKindFinder } from '../settings/kinds-in-flags.ts';
@@ -74,8 +67,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   const reached = await reachCluster(flags, signal);
   const { context, cluster, executorOn, identity, discovery } = reached;
   const protection = resolveProtection(spelled, strictKindFinder(withBuiltInKinds(discovery.kinds)));
-  const rateLimiter = new TeardownRateLimiter(systemClock, flags.qps);
-  const ports = { ...commandPorts(reached, flags.qps), rateLimiter };
+  const ports = commandPorts(reached, flags.qps);
 
   let store: Store | null = await openStore(location, 'existing').catch((error: unknown) =>
     error instanceof NoStore ? null : Promise.reject(error),

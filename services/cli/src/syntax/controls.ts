@@ -60,7 +60,7 @@ export function controlCommands(): CommandSpec[] {
         listFlag('--installation <tool:name>', "count this installation as the input's, as in helm:shop/web"),
         flag('--timeout <duration>', 'how long to wait, in all').default('5m'),
         ...protectionFlags(),
-        qpsFlag(200, 'deletes and reads a second, after a first burst of twice as many'),
+        qpsFlag(400, 'deletes and reads a second, after a first burst of twice as many'),
         ...storeFlags(),
         outputFlag(),
       ],

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import {
   type Cluster,
   type ClusterIdentity,
+  COMMAND_PACE,
   type Discovery,
   Executor,
   type ExecutorFactory,
@@ -51,5 +52,6 @@ export async function reachCluster(flags: ClusterFlags, signal: AbortSignal): Pr
 
 /** What a command needs to read and write with its caller's rights, at so many requests a second. */
 export function commandPorts({ cluster }: ReachedCluster, qps: number): Omit<ExecutorPorts, 'store'> {
-  return { cluster, rateLimiter: new RateLimiter(systemClock, qps), clock: systemClock, random: Math.random };
+  const rateLimiter = new RateLimiter(systemClock, qps, COMMAND_PACE);
+  return { cluster, rateLimiter, clock: systemClock, random: Math.random };
 }
