@@ -1,6 +1,7 @@
 /** Each package may import those before it, through their index. docs/architecture.md says what each holds. */
 const LAYERS = [
   'model',
+  'sealing',
   'state',
   'guards',
   'engine',

@@ -16,6 +16,10 @@ retain: 14d
 # Record Secrets, without their values. To do so, Sexton has to be allowed to read those values.
 readSecrets: false
 
+# age public keys. Each secret value that Sexton reads is also stored encrypted to them, so that `sexton restore`
+# can bring it back. To cover Secrets themselves, set readSecrets too.
+sealTo: []
+
 # As the flags of `sexton run`: --watch, --ignore, --redact, --protect, --unprotect and --skip-lists.
 # A kind that the cluster lacks takes effect when it is installed. Write such a kind with its group.
 watch: []

@@ -19,6 +19,7 @@ import { pruning, questions, replay, startUp } from './long-log.ts';
 import { longQuestions } from './long-questions.ts';
 import { manyKinds } from './many-kinds.ts';
 import { disk, footprint, idle, ingest, scale } from './recording.ts';
+import { restore } from './restore.ts';
 import { quantile } from './rig.ts';
 import { takeover } from './takeover.ts';
 import { teardown } from './teardown.ts';
@@ -55,6 +56,7 @@ const MEASURES = [
   churn,
   takeover,
   teardown,
+  restore,
   webConsole,
   costlyConditions,
 ];

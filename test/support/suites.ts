@@ -17,7 +17,16 @@ export const SUITES = [
   {
     name: 'e2e',
     include: ['test/e2e/*.test.ts'],
-    needs: ['control-plane', 'controllers', 'etcdctl', 'kubectl', 'postgres', 'postgres-client', 'valkey'],
+    needs: [
+      'control-plane',
+      'controllers',
+      'etcdctl',
+      'helm',
+      'kubectl',
+      'postgres',
+      'postgres-client',
+      'valkey',
+    ],
   },
   {
     name: 'shipping',

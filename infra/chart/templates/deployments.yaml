@@ -56,6 +56,7 @@ spec:
               "watch" $values.watch
               "ignore" ($values.readSecrets | ternary $values.ignore (append $values.ignore "secrets"))
               "redact" $values.redact
+              "seal-to" $values.sealTo
               "protect" $values.protect
               "unprotect" $values.unprotect
               "skip-lists" $values.skipLists }}

@@ -5,7 +5,11 @@ export { awaitedBy } from './generate/decide-finalizer.ts';
 export { closedWriteGate } from './generate/write-gate.ts';
 export { releaseController } from './release/controller.ts';
 export { restoreController } from './restore/controller.ts';
-export { isNeededBack, relinkOwners, toManifest } from './restore/manifest.ts';
+export { handBack, managersWithin, soleManagerIn } from './restore/field-managers.ts';
+export type { Amendment, Lookup, Note, Past, Planned } from './restore/kind-restore.ts';
+export { restoreOf } from './restore/kinds.ts';
+export { isNeededBack, relinkOwners, toManifest, withoutRedacted } from './restore/manifest.ts';
+export { wavesOf } from './restore/order.ts';
 export { type TeardownStep, teardownController } from './teardown/controller.ts';
 export { areListsStale, holdsOn, objectsOfWave, remainingBefore } from './teardown/decide-step.ts';
 export {
@@ -16,7 +20,7 @@ export {
   refuseInput,
 } from './teardown/manifests.ts';
 export { needsAmong } from './teardown/needs.ts';
-export { isClusterMade, isReasonToKeep } from './teardown/objections.ts';
+export { isReasonToKeep } from './teardown/objections.ts';
 export { controllerFinalizers, FinalizerControllers } from './teardown/operators.ts';
 export { isLongRunning, type Outline, outlineOf } from './teardown/outline.ts';
 export { ownInstallations } from './teardown/own-installations.ts';

@@ -1,6 +1,6 @@
 import { stringifyJson } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { toManifest } from '../src/restore/manifest.ts';
+import { toManifest, withoutRedacted } from '../src/restore/manifest.ts';
 
 const SERVER_SET = {
   uid: 'u',
@@ -23,6 +23,39 @@ test.each([
     { spec: { clusterIP: '10.0.0.1', clusterIPs: ['10.0.0.1'], type: 'ClusterIP' } },
     [],
     { spec: { type: 'ClusterIP' } },
+  ],
+  [
+    'Service',
+    {
+      metadata: {
+        managedFields: [
+          {
+            fieldsV1: {
+              'f:spec': {
+                'f:clusterIP': {},
+                'f:ports': { 'k:{"port":2,"protocol":"UDP"}': { 'f:nodePort': {} } },
+              },
+            },
+          },
+        ],
+      },
+      spec: {
+        clusterIP: '10.0.0.1',
+        healthCheckNodePort: 9,
+        ports: ['TCP', 'UDP'].map((protocol) => ({ port: 2, protocol, nodePort: 7 })),
+      },
+    },
+    [],
+    {
+      metadata: {},
+      spec: {
+        clusterIP: '10.0.0.1',
+        ports: [
+          { port: 2, protocol: 'TCP' },
+          { port: 2, protocol: 'UDP', nodePort: 7 },
+        ],
+      },
+    },
   ],
   ['Service', { spec: { clusterIP: 'None' } }, [], { spec: { clusterIP: 'None' } }],
   [
@@ -47,7 +80,7 @@ test.each([
   ['Widget.example.com', { env: [...'abcdefghijk'] }, ['/env/10', '/env/2'], { env: [...'abdefghij'] }],
   ['constructor', { spec: {} }, [], { spec: {} }],
 ])('a %s is made fit to create', (kind, body, redacted, manifest) => {
-  expect(toManifest(kind, body, redacted)).toEqual(manifest);
+  expect(withoutRedacted(toManifest(kind, body), redacted)).toEqual(manifest);
 });
 
 test('an integer past 2^53 is printed whole', () => {

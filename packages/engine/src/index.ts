@@ -48,6 +48,7 @@ export {
 export { type FactsReply, listFacts, listWhole } from './reads/list-facts.ts';
 export { areNews, listLive, recordLists } from './reads/live-lists.ts';
 export { type LiveRead, readLive, recordRead } from './reads/live-read.ts';
+export { type Absent, type ClusterPorts, type Found, ObjectFinder } from './reads/object-finder.ts';
 export { observe, observeDeletion, recordNotFound } from './reads/observe.ts';
 export { recordAt, recordsOfType } from './reads/records.ts';
 export { Batcher } from './runtime/batcher.ts';

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { digList, isJsonObject, type Json, parseJson } from '@sexton/model';
+import { dig, digList, hasController, isJsonObject, type Json, parseJson } from '@sexton/model';
 
 /** The end of the key `fieldsV1`, and the start of its value. A search is quickest if it begins with a rare byte. */
 const KEY_END = Buffer.from('V1":{');
+const CONTROLLED = Buffer.from('"controller":true');
 /** Stands in for each field set that is cut out. No object can have it by chance, or on purpose. */
 const MARK = randomUUID();
 
@@ -15,11 +16,12 @@ const OPEN = 0x7b;
 const CLOSE = 0x7d;
 
 /**
- * Parses a watch event, and may leave out the `fieldsV1` of its object's managedFields. Sexton never records these
- * trees of field names, and building them is half the work of parsing a Pod. Whatever is unusual is parsed whole.
+ * Parses a watch event, and may leave out the `fieldsV1` of its object's managedFields if that has a controller. Sexton does not
+ * record these trees of field names then, and building them is half the work of parsing a Pod. Whatever is unusual is parsed whole.
  */
 export function parseWithoutFieldSets(line: Buffer): Json | undefined {
   const whole = (): Json | undefined => parseJson(line.toString());
+  if (!line.includes(CONTROLLED)) return whole();
   let [text, copied, cuts] = ['', 0, 0];
   for (let key = line.indexOf(KEY_END); key >= 0; key = line.indexOf(KEY_END, copied)) {
     const start = key + KEY_END.length - 1;
@@ -35,7 +37,7 @@ export function parseWithoutFieldSets(line: Buffer): Json | undefined {
     cuts -= 1;
   }
   // What was cut from anywhere else, such as a template's managedFields, has to be recorded.
-  return cuts === 0 ? event : whole();
+  return cuts === 0 && hasController(dig(event, 'object')) ? event : whole();
 }
 
 /** The index after the object that opens at `start`, if it is valid JSON, with no spaces, that holds only objects. Otherwise -1. */

@@ -3,6 +3,7 @@ import {
   dig,
   digText,
   type Failure,
+  FIELD_MANAGER,
   hasStandIn,
   isJsonObject,
   type ObjectName,
@@ -23,7 +24,9 @@ import type { Request, Transport } from './transport.ts';
 const WRITE_SILENCE_MS = 30_000;
 
 /** Without `Strict`, the server would drop a template's misspelt field and say nothing. */
-const WRITE_OPTIONS = `fieldManager=sexton&fieldValidation=Strict&timeout=${WRITE_TIMEOUT_MS}ms`;
+function optionsFor(manager: string): string {
+  return `fieldManager=${encodeURIComponent(manager)}&fieldValidation=Strict&timeout=${WRITE_TIMEOUT_MS}ms`;
+}
 
 const UNCONDITIONAL = failure(
   'invalid',
@@ -48,8 +51,8 @@ export function httpWriter(transport: Transport): ClusterWriter {
       return isSuccess(reply) ? { type: 'patched' } : toFailure(reply);
     },
 
-    async create(info, name, manifest, sendWithinMs) {
-      const path = `${collectionPath(info, name.namespace)}?${WRITE_OPTIONS}`;
+    async create(info, name, manifest, sendWithinMs, manager = FIELD_MANAGER) {
+      const path = `${collectionPath(info, name.namespace)}?${optionsFor(manager)}`;
       const reply = await write({ method: 'POST', path, body: manifest, sendWithinMs });
       if (reply.type === 'failed') return reply;
       return digText(reply.json, 'reason') === 'AlreadyExists' && reply.status === 409
@@ -57,13 +60,13 @@ export function httpWriter(transport: Transport): ClusterWriter {
         : toWriteReply(reply, name);
     },
 
-    async patch(info, target, operations, sendWithinMs) {
+    async patch(info, target, operations, sendWithinMs, subresource) {
       if (hasStandIn(target)) return UNCONDITIONAL;
       const preconditions = [
         { op: 'test', path: '/metadata/uid', value: target.uid },
         { op: 'replace', path: '/metadata/resourceVersion', value: target.resourceVersion },
       ];
-      const path = `${objectPath(info, target)}?${WRITE_OPTIONS}`;
+      const path = `${objectPath(info, target)}${subresource ? `/${subresource}` : ''}?${optionsFor(FIELD_MANAGER)}`;
       const body = [...preconditions, ...operations];
       const reply = await write({ method: 'PATCH', path, body, sendWithinMs });
       if (reply.type === 'failed') return reply;

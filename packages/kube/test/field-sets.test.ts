@@ -27,7 +27,11 @@ const entry = fc.record(
   { manager: fc.constant('m😀'), fieldsV1: fieldSet, subresource: fc.constant('status') },
   { requiredKeys: ['manager'] },
 );
-const metadata = fc.record({ managedFields: fc.array(entry, { maxLength: 3 }) });
+const CONTROLLED = { ownerReferences: [{ controller: true }] };
+const metadata = fc.record({
+  ownerReferences: fc.constant(CONTROLLED.ownerReferences),
+  managedFields: fc.array(entry, { maxLength: 3 }),
+});
 const spec = fc.oneof(
   fc.constant({ size: 1 }),
   fc.record({ metadata }),
@@ -36,10 +40,14 @@ const spec = fc.oneof(
 );
 const line = fc.record({ metadata, spec }).map((object) => JSON.stringify({ type: 'ADDED', object }));
 
-test("the object's own field sets are left out", () => {
+test("an object's own field sets are left out, only if it has a controller", () => {
   const fieldsV1 = { 'f:spec': { 'k:{"name":"a"}': { '.': {} }, 'f:b': {} } };
-  const eventWith = (...managedFields) => ({ object: { metadata: { managedFields }, spec: {} } });
+  const eventWith = (...managedFields) => ({
+    object: { metadata: { ...CONTROLLED, managedFields }, spec: {} },
+  });
+  const free = { object: { metadata: { managedFields: [{ fieldsV1 }] }, spec: CONTROLLED } };
 
+  expect(parse(JSON.stringify(free))).toEqual(free);
   expect(
     parse(JSON.stringify(eventWith({ manager: 'a', fieldsV1 }, { fieldsV1: {}, manager: 'b' }))),
   ).toEqual(eventWith({ manager: 'a' }, { manager: 'b' }));

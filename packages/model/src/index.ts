@@ -28,7 +28,7 @@ export {
   policyRule,
   type SpelledLink,
 } from './conventions/link-source.ts';
-export { annotationOf } from './conventions/metadata.ts';
+export { annotationOf, labelOf } from './conventions/metadata.ts';
 export { ownExpiryOf } from './conventions/own-expiry.ts';
 export { canChangeLinks, linkSourceNamed, POLICY_KINDS, policyRulesOf } from './conventions/policies.ts';
 export {
@@ -43,6 +43,7 @@ export {
   dig,
   digList,
   digText,
+  holderOf,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -50,6 +51,7 @@ export {
   type Operation,
   parsePointer,
   pointerTo,
+  replaceAt,
 } from './json/json.ts';
 export { parseJson } from './json/parse-json.ts';
 export { stringifyJson } from './json/stringify-json.ts';
@@ -61,6 +63,7 @@ export {
   CLEANUP_RULE,
   CRD,
   crdNameOf,
+  EPHEMERAL_KINDS,
   GENERATE_RULE,
   isWatchable,
   joinKind,
@@ -81,6 +84,7 @@ export {
   withKindsMeant,
 } from './kinds/resolve-kind.ts';
 export { ALWAYS_WATCHED, howToWatch, isWatched, isWorthListing, type Selection } from './kinds/watched.ts';
+export { isClusterMade } from './objects/cluster-made.ts';
 export { type DeleteRequest, deleteRequest, requestAddress, requestId } from './objects/delete-request.ts';
 export { FINALIZER, finalizerPatch } from './objects/finalizer.ts';
 export {
@@ -109,15 +113,24 @@ export {
   implicitOwnershipBy,
   needsSpec,
 } from './objects/implicit-owners.ts';
+export {
+  FIELD_MANAGER,
+  fieldSetWithin,
+  hasController,
+  isManagedField,
+  managerEntriesOf,
+} from './objects/managed-fields.ts';
 export { annotate, MARKS } from './objects/marks.ts';
 export {
   type Member,
   type ObjectFacts,
   type Observation,
+  type OpenedValues,
   objectFacts,
   toObservation,
   toObservationOfAny,
 } from './objects/observation.ts';
+export { podOf } from './objects/pod-template.ts';
 export {
   DEFAULT_PROTECTION,
   NAMED_ONLY,

@@ -2,11 +2,12 @@ import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import {
   canonicalJson,
   decodeRecord,
-  dig,
   digText,
   elapsedMs,
   type Json,
+  type JsonObject,
   type LogRecord,
+  managerEntriesOf,
   parseJson,
 } from '@sexton/model';
 import { redactStored } from '@sexton/state';
@@ -119,9 +120,11 @@ function toVersion(
   previous: ParsedVersion | undefined,
   firstSeenAt: string,
 ): Version {
-  const known = new Set(managerEntriesOf(previous?.body).map(canonicalJson));
+  // A manager's field set also changes when another takes one of its fields.
+  const keyOf = ({ fieldsV1: _, ...entry }: JsonObject): string => canonicalJson(entry);
+  const known = new Set(managerEntriesOf(previous?.body).map(keyOf));
   const managers = managerEntriesOf(body).flatMap((each) =>
-    known.has(canonicalJson(each)) ? [] : (digText(each, 'manager') ?? []),
+    known.has(keyOf(each)) ? [] : (digText(each, 'manager') ?? []),
   );
   const first = at === firstSeenAt ? 'first-seen' : 'first-kept';
   return {
@@ -132,8 +135,4 @@ function toVersion(
     managers: [...new Set(managers)],
     ...(body === undefined ? { diff: null, diffTruncated: false } : diffOf(previous?.yaml ?? '', yaml)),
   };
-}
-
-function managerEntriesOf(body: Json | undefined): Json[] {
-  return [dig(body, 'metadata', 'managedFields') ?? []].flat();
 }

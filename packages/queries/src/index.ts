@@ -36,7 +36,14 @@ export { fromRef, type ObjectRef, objectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { oneObject, textParameter, whole } from './parameters.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
-export { type RestoreItem, type RestoreQuery, restoration, restoreQuery } from './restore/report.ts';
+export { restoredUids } from './restore/holders.ts';
+export {
+  type Restoration,
+  type RestoreItem,
+  type RestoreQuery,
+  restoration,
+  restoreQuery,
+} from './restore/report.ts';
 export { readRestoration } from './restore/restoration.ts';
 export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';

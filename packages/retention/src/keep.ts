@@ -23,7 +23,7 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
   writes: (row) => [row.decision],
   rules: (row) => [row.version, row.trip],
   ...Object.fromEntries(
-    ['coverage', 'reads', 'lists', 'pauses', 'clocks', 'teardowns'].map((table) => [
+    ['seals', 'coverage', 'reads', 'lists', 'pauses', 'clocks', 'teardowns'].map((table) => [
       table,
       (row: { position: number }) => [row.position],
     ]),
@@ -31,7 +31,15 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
 };
 
 /** Whatever of these has been forgotten since the cut needs no records. */
-const FORGETTABLE: readonly TableName[] = ['objects', 'attempts', 'generated', 'reads', 'lists', 'teardowns'];
+const FORGETTABLE: readonly TableName[] = [
+  'objects',
+  'seals',
+  'attempts',
+  'generated',
+  'reads',
+  'lists',
+  'teardowns',
+];
 
 /** A deletion that is still listed keeps all of its records. */
 const DELETION_RECORDS = (['gone', 'decision', 'attempt', 'outcome'] as const).flatMap(storedTypesOf);

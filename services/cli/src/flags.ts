@@ -43,6 +43,7 @@ export interface TeardownFlags extends StoreFlags, OutputFlags, ProtectionFlags 
   readonly deleteExtras?: boolean;
   readonly strandFinalizers?: boolean;
   readonly installation?: string[];
+  readonly sealTo?: string[];
   readonly timeout: string;
   readonly qps: number;
 }
@@ -52,6 +53,7 @@ export interface RunFlags extends StoreFlags, OutputFlags, SelectionFlags, Prote
   readonly redisCa?: string;
   readonly rules?: string[];
   readonly redact?: string[];
+  readonly sealTo?: string[];
   readonly ownNamespace?: string;
   readonly roles?: string[];
   readonly retain?: string;
@@ -147,6 +149,13 @@ export function sourceFlags(...moreFormats: string[]): Option[] {
 
 export function qpsFlag(rate = 50, meaning = 'writes and live reads a second, for this process'): Option {
   return flag('--qps <rate>', meaning).argParser(positiveNumber).default(rate);
+}
+
+export function sealFlag(): Option {
+  return listFlag(
+    '--seal-to <age-key>',
+    'also store secret values, encrypted to this public key, for restore',
+  );
 }
 
 export function pageFlags(usual = '50, or 500 as JSON'): Option[] {

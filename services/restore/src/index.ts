@@ -1,1 +1,2 @@
-export { applyRestoration, type RestoreOutcome } from './apply.ts';
+export { applyRestoration } from './apply.ts';
+export type { OpenedItem, RestoreResult } from './entry.ts';

@@ -1,5 +1,5 @@
 import { controllerFinalizers, type FinalizerControllers } from '@sexton/controllers';
-import { type FactsReply, listFacts, retryRead } from '@sexton/engine';
+import { type ClusterPorts, type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import {
   describeObject,
   type Finalization,
@@ -11,7 +11,6 @@ import {
 } from '@sexton/model';
 import pLimit from 'p-limit';
 import { CONCURRENT_LISTS } from './list-affected.ts';
-import type { ClusterPorts } from './probe.ts';
 
 export interface Search {
   readonly controllers: FinalizerControllers;

@@ -1,4 +1,4 @@
-import { type Discovery, type FactsReply, listFacts, retryRead } from '@sexton/engine';
+import { type ClusterPorts, type Discovery, type FactsReply, listFacts, retryRead } from '@sexton/engine';
 import { EVERYWHERE, isGroupWorthListing, kindsSoughtFor, LiveInventory } from '@sexton/guards';
 import {
   type AffectedObjects,
@@ -15,7 +15,6 @@ import {
   sortedBy,
 } from '@sexton/model';
 import pLimit from 'p-limit';
-import type { ClusterPorts } from './probe.ts';
 
 export const CONCURRENT_LISTS = 8;
 /** Kubernetes supports 150,000 Pods. */

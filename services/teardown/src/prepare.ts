@@ -11,7 +11,7 @@ import {
   planTeardown,
   resolveManifests,
 } from '@sexton/controllers';
-import type { Discovery, StoreReader } from '@sexton/engine';
+import type { ClusterPorts, Discovery, StoreReader } from '@sexton/engine';
 import {
   addressOf,
   crdNameOf,
@@ -29,11 +29,12 @@ import {
   type RedactedField,
   withKindsMeant,
 } from '@sexton/model';
+import { sealer } from '@sexton/sealing';
 import { protectionOf, type Row, rowOf, WHOLE } from '@sexton/state';
 import { type EarlierRun, earlierRun, pinsOf } from './earlier-run.ts';
 import { findFinalizations } from './finalizations.ts';
 import { listAffected, toLiveObject } from './list-affected.ts';
-import { type ClusterPorts, contentOf, Probe, type ProbeResult } from './probe.ts';
+import { contentOf, Probe, type ProbeResult } from './probe.ts';
 import { lookUpUnserved } from './unserved.ts';
 
 export interface Request {
@@ -45,6 +46,8 @@ export interface Request {
   /** Installations that count as the input's, beside those that Sexton can tell. */
   readonly installations?: readonly string[];
   readonly mayStrand?: boolean;
+  /** Public keys to seal secret values to, beside the store's. */
+  readonly sealTo?: readonly string[];
   /** The input of a plan that someone has already been shown. The new plan keeps to its uids. */
   readonly shown?: PlanInput;
 }
@@ -75,7 +78,7 @@ export async function prepare(
   placesInOrder(named);
   const keys = named.map(({ key }) => key).sort();
   const inputDigest = digestOf(keys.join('\n'));
-  const { knownKinds, redactedFields, recorded, ...past } = await readStoredSettings(store);
+  const { knownKinds, redactedFields, sealTo, recorded, ...past } = await readStoredSettings(store);
   const { resumes, awaited, ...earlier } = await earlierRun(store, inputDigest, clock.now());
   const pins = request.shown ? pinsOf(request.shown) : earlier.pins;
   const protection: Protection = {
@@ -85,7 +88,13 @@ export async function prepare(
     skipLists: request.protection.skipLists,
   };
 
-  const probe = new Probe(ports, discovery.kinds, withKindsMeant(redactedFields, discovery.kinds));
+  const recipients = [...new Set([...sealTo, ...(request.sealTo ?? [])])];
+  const probe = new Probe(
+    ports,
+    discovery.kinds,
+    withKindsMeant(redactedFields, discovery.kinds),
+    sealer(recipients),
+  );
   const seen = new Map<string, Outline>();
   const probeResults = await probe.findAll(
     named.filter(({ kind }) => probe.infoOf(kind)),
@@ -169,18 +178,27 @@ function toLookup(probed: ProbeResult | undefined, handsOffMark: string | null):
 interface StoredSettings extends Pick<Preparation, 'basis' | 'pause'> {
   readonly recorded: Protection;
   readonly redactedFields: readonly RedactedField[];
+  readonly sealTo: readonly string[];
   readonly knownKinds: readonly KindInfo[];
 }
 
 async function readStoredSettings(store: StoreReader | null): Promise<StoredSettings> {
   if (!store)
-    return { basis: 0, pause: null, recorded: DEFAULT_PROTECTION, redactedFields: [], knownKinds: [] };
+    return {
+      basis: 0,
+      pause: null,
+      recorded: DEFAULT_PROTECTION,
+      redactedFields: [],
+      sealTo: [],
+      knownKinds: [],
+    };
   return store.read((snapshot) =>
     snapshot.evaluate((view) => ({
       basis: snapshot.head.position,
       pause: rowOf(view, 'pauses', WHOLE) ?? null,
       recorded: protectionOf(view),
       redactedFields: rowOf(view, 'cluster', WHOLE)?.redactedFields ?? [],
+      sealTo: rowOf(view, 'cluster', WHOLE)?.sealTo ?? [],
       knownKinds: view.rows('kinds', WHOLE),
     })),
   );

@@ -1,14 +1,7 @@
-import { type Clock, type Cluster, listFacts, listWhole, type RateLimiter, retryRead } from '@sexton/engine';
+import { type Absent, type ClusterPorts, type Found, listFacts, ObjectFinder } from '@sexton/engine';
 import {
-  API_SERVICE,
   addressOf,
-  addTo,
-  CRD,
-  crdNameOf,
-  dig,
-  digText,
   type Failure,
-  isCustomKind,
   type Json,
   type JsonObject,
   type Kind,
@@ -18,26 +11,11 @@ import {
   type Observation,
   parseJson,
   type RedactedField,
-  splitKind,
   toObservation,
 } from '@sexton/model';
-import pLimit from 'p-limit';
+import type { Sealer } from '@sexton/sealing';
 
-/** From this many names of one kind in one namespace, a list is quicker than a read of each. */
-const LIST_FROM = 10;
-const CONCURRENT_REQUESTS = 16;
-
-export type ProbeResult =
-  | { readonly type: 'present'; readonly observation: Observation }
-  | { readonly type: 'absent'; readonly evidence: 'not-found' | 'list' | 'crd-removed' }
-  | Failure;
-
-/** The cluster is reached with the caller's own credentials. */
-export interface ClusterPorts {
-  readonly cluster: Cluster;
-  readonly rateLimiter: RateLimiter;
-  readonly clock: Clock;
-}
+export type ProbeResult = { readonly type: 'present'; readonly observation: Observation } | Absent | Failure;
 
 /** Is shown each object that is found, before it is redacted. */
 type Inspect = (kind: Kind, object: JsonObject) => void;
@@ -49,21 +27,27 @@ export function contentOf(probed: ProbeResult | undefined): Json | undefined {
   return probed?.type === 'present' ? parseJson(probed.observation.body) : undefined;
 }
 
-/** Reads objects from the cluster by name. */
+/** Reads objects from the cluster by name, and makes them fit to record. */
 export class Probe {
   readonly #ports: ClusterPorts;
-  readonly #kinds: Map<Kind, KindInfo>;
+  readonly #finder: ObjectFinder;
   readonly #redactedFields: readonly RedactedField[];
-  readonly #slots = pLimit(CONCURRENT_REQUESTS);
+  readonly #sealer: Sealer | undefined;
 
-  constructor(ports: ClusterPorts, kinds: readonly KindInfo[], redactedFields: readonly RedactedField[]) {
+  constructor(
+    ports: ClusterPorts,
+    kinds: readonly KindInfo[],
+    redactedFields: readonly RedactedField[],
+    sealer?: Sealer,
+  ) {
     this.#ports = ports;
-    this.#kinds = new Map(kinds.map((info) => [info.kind, info]));
+    this.#finder = new ObjectFinder(ports, kinds);
     this.#redactedFields = redactedFields;
+    this.#sealer = sealer;
   }
 
   infoOf(kind: Kind): KindInfo | undefined {
-    return this.#kinds.get(kind);
+    return this.#finder.infoOf(kind);
   }
 
   /** By address. */
@@ -72,39 +56,15 @@ export class Probe {
     signal: AbortSignal,
     inspect?: Inspect,
   ): Promise<Map<string, ProbeResult>> {
-    const groups = new Map<string, ObjectName[]>();
-    for (const name of names) addTo(groups, addressOf({ ...name, name: '' }), name);
-    const found = await Promise.all(
-      [...groups.values()].map(async (group) => {
-        // Someone who may read an object need not be allowed to list its kind.
-        const listed = group.length >= LIST_FROM ? await this.#list(group, signal, inspect) : null;
-        return Promise.all(
-          group.map(
-            async (name) =>
-              [addressOf(name), listed?.get(name.name) ?? (await this.find(name, signal, inspect))] as const,
-          ),
-        );
-      }),
-    );
-    return new Map(found.flat());
+    const kinds = new Map(names.map((name) => [addressOf(name), name.kind]));
+    const results = new Map<string, ProbeResult>();
+    for (const [address, found] of await this.#finder.findAll(names, signal))
+      results.set(address, await this.#probed(kinds.get(address) ?? '', found, inspect));
+    return results;
   }
 
-  async find(name: ObjectName, signal: AbortSignal, inspect?: Inspect): Promise<ProbeResult> {
-    const info = this.infoOf(name.kind);
-    if (!info)
-      return { type: 'failed', reason: 'not-served', message: `The API server does not serve ${name.kind}.` };
-    const { cluster, clock } = this.#ports;
-    const get = () => this.#paced(signal, () => cluster.get(info, name, signal));
-    const reply = await retryRead(clock, get, signal);
-    if (reply.type === 'found') return this.#probed(info, reply.object, inspect);
-    if (reply.type === 'absent') return { type: 'absent', evidence: 'not-found' };
-    this.#ports.rateLimiter.slowDownAfter(reply);
-    // An unknown path proves nothing, unless the kind came from a CRD and that CRD is gone.
-    if (reply.reason !== 'not-served' || !isCustomKind(info.kind)) return reply;
-    const crd = await this.find({ kind: CRD, namespace: '', name: crdNameOf(info) }, signal);
-    return crd.type === 'absent' && (await this.#isUnaggregated(info, signal))
-      ? { type: 'absent', evidence: 'crd-removed' }
-      : reply;
+  async find(name: ObjectName, signal: AbortSignal): Promise<ProbeResult> {
+    return this.#probed(name.kind, await this.#finder.find(name, signal));
   }
 
   /** It is only to explain a wait, so a list that fails finds none. */
@@ -112,47 +72,18 @@ export class Probe {
     const info = this.infoOf(kind);
     const reply =
       info &&
-      (await this.#paced(signal, () =>
+      (await this.#finder.paced(signal, () =>
         listFacts(this.#ports.cluster, info, '', ({ finalizers }) => finalizers.length > 0, signal),
       ));
     return reply?.type === 'facts' ? reply.facts : [];
   }
 
-  /** An aggregated API has no CRD to begin with. */
-  async #isUnaggregated({ kind, version }: KindInfo, signal: AbortSignal): Promise<boolean> {
-    const name = `${version}.${splitKind(kind).group}`;
-    const service = await this.find({ kind: API_SERVICE, namespace: '', name }, signal);
-    if (service.type !== 'present') return service.type === 'absent';
-    return !dig(contentOf(service), 'spec', 'service');
-  }
-
-  async #list(
-    group: readonly ObjectName[],
-    signal: AbortSignal,
-    inspect?: Inspect,
-  ): Promise<Map<string, ProbeResult> | null> {
-    const [{ kind = '', namespace = '' } = {}] = group;
+  async #probed(kind: Kind, found: Found, inspect?: Inspect): Promise<ProbeResult> {
+    if (found.type !== 'found') return found;
+    inspect?.(kind, found.object);
     const info = this.infoOf(kind);
-    if (!info) return null;
-    const found = new Map(
-      group.map(({ name }): [string, ProbeResult] => [name, { type: 'absent', evidence: 'list' }]),
-    );
-    const take = (object: JsonObject): undefined => {
-      const name = digText(object, 'metadata', 'name') ?? '';
-      if (found.has(name)) found.set(name, this.#probed(info, object, inspect));
-    };
-    const list = () => listWhole(this.#ports.cluster, info, { namespace }, take, signal);
-    const failure = await this.#paced(signal, list);
-    return failure ? null : found;
-  }
-
-  #paced<T>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
-    return this.#slots(() => this.#ports.rateLimiter.turn(signal).then(send));
-  }
-
-  #probed(info: KindInfo, object: JsonObject, inspect?: Inspect): ProbeResult {
-    inspect?.(info.kind, object);
-    const observation = toObservation(info, object, this.#redactedFields);
-    return observation ? { type: 'present', observation } : NO_IDENTITY;
+    const observation = info && toObservation(info, found.object, this.#redactedFields);
+    if (!observation) return NO_IDENTITY;
+    return { type: 'present', observation: (await this.#sealer?.(observation)) ?? observation };
   }
 }

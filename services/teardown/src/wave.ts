@@ -7,6 +7,7 @@ import {
 } from '@sexton/controllers';
 import {
   type Appender,
+  type ClusterPorts,
   closeAttemptsInTheWay,
   type Execution,
   type Executor,
@@ -35,7 +36,7 @@ import {
 import pLimit from 'p-limit';
 import { type DeadWebhooks, uncallableWebhookIn } from './dead-webhooks.ts';
 import { listAffected } from './list-affected.ts';
-import type { ClusterPorts, Probe } from './probe.ts';
+import type { Probe } from './probe.ts';
 import { readerOf, recordProbeResult } from './record.ts';
 import { isAwaited, obstaclesIn, type Tracked, track } from './tracked.ts';
 

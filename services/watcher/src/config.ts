@@ -20,6 +20,8 @@ export interface WatcherConfig extends Selection {
   fileRules(): FileRules;
   readonly protection: Protection;
   readonly redactedFields: readonly RedactedField[];
+  /** The public keys to which redacted values are sealed. */
+  readonly sealTo?: readonly string[];
   /** About how long one watch request lasts, and so how soon a dead connection is noticed. */
   readonly watchTimeoutMs: number;
 }

@@ -1,6 +1,7 @@
-import { type Clock, type Expired, observe, observeDeletion, type Watch } from '@sexton/engine';
+import { type Expired, observe, observeDeletion, type Watch } from '@sexton/engine';
 import { type Failure, type Observation, toObservationOfAny } from '@sexton/model';
 import type { Scope } from './scopes.ts';
+import type { WatcherContext } from './watcher-context.ts';
 
 /** A commit takes several round trips, and none can start while events are being prepared. So it gets a turn this often. */
 const EVENTS_PER_TURN = 16;
@@ -22,7 +23,7 @@ export interface Batch {
 export async function readBatch(
   watch: Watch,
   { info, redactedFields }: Scope,
-  clock: Clock,
+  { runtime: { clock }, sealer }: WatcherContext,
 ): Promise<Batch | { readonly type: 'ended' } | Expired | Failure> {
   const arrived = await watch.next();
   if (arrived.type !== 'events') return arrived;
@@ -33,7 +34,8 @@ export async function readBatch(
     if (event.type === 'bookmark') continue;
     const observation = toObservationOfAny(info, event.object, redactedFields);
     if (!observation) return MALFORMED;
-    changes.push({ record: event.type === 'deleted' ? observeDeletion : observe, observation });
+    const record = event.type === 'deleted' ? observeDeletion : observe;
+    changes.push({ record, observation: sealer ? await sealer(observation) : observation });
     if (changes.length % EVENTS_PER_TURN === 0) await clock.sleep(0);
   }
   return resourceVersion === undefined ? MALFORMED : { type: 'batch', changes, resourceVersion };

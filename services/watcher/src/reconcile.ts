@@ -1,5 +1,5 @@
 import type { Appender, Discovery } from '@sexton/engine';
-import { type Kind, sameJson, sortedBy } from '@sexton/model';
+import { differingFields, type Kind, sortedBy } from '@sexton/model';
 import { coveragesOf, kindNamed, rowOf, WHOLE } from '@sexton/state';
 import { type FileRules, resolveConfigKinds, type WatcherConfig } from './config.ts';
 import { markSyncing, setCoverage } from './coverage.ts';
@@ -48,9 +48,9 @@ function recordSettings(log: Appender, config: WatcherConfig): void {
     namespaces: [...config.namespaces],
     watch: config.watch && [...config.watch],
     ignore: [...config.ignore],
+    sealTo: [...(config.sealTo ?? [])],
     protection: config.protection,
   };
-  const { redactedFields, namespaces, watch, ignore, protection } = rowOf(log.view, 'cluster', WHOLE) ?? {};
-  if (!sameJson(settings, { redactedFields, namespaces, watch, ignore, protection }))
-    log.add({ type: 'settings', ...settings });
+  const recorded = rowOf(log.view, 'cluster', WHOLE);
+  if (!recorded || differingFields(settings, recorded).length > 0) log.add({ type: 'settings', ...settings });
 }

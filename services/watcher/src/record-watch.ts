@@ -52,7 +52,7 @@ export async function recordWatch(
   const openedAt = clock.now();
   let busyAt: Instant | null = null;
   const read = (): ReturnType<typeof readBatch> => {
-    const reading = readBatch(watch, scope, clock);
+    const reading = readBatch(watch, scope, context);
     // It can fail during a commit, before anything waits for it.
     reading.catch(() => {});
     return reading;

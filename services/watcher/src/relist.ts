@@ -35,7 +35,7 @@ export async function relist(
   { pageSize, gapStart }: RelistOptions,
   signal: AbortSignal,
 ): Promise<Listed | Expired | Failure> {
-  const { cluster, store, runtime } = context;
+  const { cluster, store, runtime, sealer } = context;
   const { position: basis } = await store.head();
   const startedAt = runtime.clock.now();
   const seen = new Set<string>();
@@ -56,9 +56,10 @@ export async function relist(
     const facts = observations.map((observation) => observation.facts);
     for (const { uid } of facts) seen.add(uid);
     const readBasis = resourceVersion === '' ? NOT_A_READ : basis;
+    const recordable = sealer ? await Promise.all(observations.map(sealer)) : observations;
     await context.append((log) => {
       if (facts.some((each) => startEpochIfContradicted(log, each, readBasis))) return;
-      for (const observation of observations) observe(log, observation);
+      for (const observation of recordable) observe(log, observation);
       syncChangedRules(log, context, facts);
     });
   } while (continueToken !== undefined);

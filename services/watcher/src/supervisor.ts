@@ -13,8 +13,18 @@ import {
   type Term,
   Wakeup,
 } from '@sexton/engine';
-import { CRD, canonicalJson, elapsedMs, type Failure, type Kind, plus, RULE_KINDS } from '@sexton/model';
-import { epochOf } from '@sexton/state';
+import {
+  CRD,
+  canonicalJson,
+  elapsedMs,
+  type Failure,
+  type Kind,
+  plus,
+  RULE_KINDS,
+  sameJson,
+} from '@sexton/model';
+import { type Sealer, sealer } from '@sexton/sealing';
+import { epochOf, rowOf, WHOLE } from '@sexton/state';
 import pLimit from 'p-limit';
 import type { FileRules, WatcherConfig } from './config.ts';
 import { type DiscoveredKinds, discoverKinds, type Removal } from './discover-kinds.ts';
@@ -46,6 +56,7 @@ export class Supervisor implements WatcherContext {
   readonly store: Store;
   readonly runtime: Runtime;
   readonly epoch: number;
+  readonly sealer: Sealer | undefined;
   readonly lists = pLimit(CONCURRENT_LISTS);
   readonly shortWatchMode = new ShortWatchMode();
   readonly #parts: SupervisorParts;
@@ -65,6 +76,7 @@ export class Supervisor implements WatcherContext {
     this.store = parts.store;
     this.runtime = parts.runtime;
     this.epoch = parts.epoch;
+    this.sealer = sealer(parts.config.sealTo ?? []);
     this.#parts = parts;
     this.#reflectors = new Reflectors(this, parts.tasks);
     this.#wakeup = new Wakeup(parts.runtime.clock);
@@ -160,8 +172,12 @@ export class Supervisor implements WatcherContext {
     const files = { now: this.config.fileRules(), before: this.#appliedRules };
     this.#appliedRules = files.now;
     const owed = await this.store.read(owedKinds);
+    const cursors = this.sealer ? await this.store.read((snapshot) => snapshot.cursors()) : [];
     const scopes = await this.append((log) => {
       if (identity) pinCluster(log, identity);
+      // Only a list brings the values of what exists already, to be sealed to a new key.
+      if (!sameJson(rowOf(log.view, 'cluster', WHOLE)?.sealTo, this.config.sealTo))
+        for (const cursor of cursors) log.setCursor({ ...cursor, resourceVersion: null });
       return reconcile(log, this.config, files, discovery, owed, (scope) => this.#reflectors.has(scope));
     });
     const wanted = new Set(scopes.map(canonicalJson));

@@ -1,5 +1,6 @@
 import type { Appender, Cluster, Executor, Runtime, Store, StoreReader } from '@sexton/engine';
 import type { Failure, Kind } from '@sexton/model';
+import type { Sealer } from '@sexton/sealing';
 import type { LimitFunction } from 'p-limit';
 import type { WatcherConfig } from './config.ts';
 import type { ShortWatchMode } from './short-watch-mode.ts';
@@ -21,6 +22,8 @@ export interface WatcherContext extends Pick<WatcherPorts, 'cluster' | 'runtime'
   readonly config: WatcherConfig;
   readonly store: StoreReader;
   readonly epoch: number;
+  /** Undefined unless redacted values are to be sealed. */
+  readonly sealer: Sealer | undefined;
   /** Limits concurrent lists, so that a reconnect does not overload the API server. */
   readonly lists: LimitFunction;
   readonly shortWatchMode: ShortWatchMode;

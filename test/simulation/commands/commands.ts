@@ -42,7 +42,7 @@ export const restoreOf = (uids) =>
     const items = [];
     for (const object of uids)
       items.push(...(await queriesOn(store, clock).restore({ object, cascade: true })).items);
-    return applyRestoration(executor, items, by, signal);
+    return applyRestoration(executor, items, { by, timeoutMs: 5000 }, signal);
   });
 
 /** `sexton release-finalizers --kinds sa`. */

@@ -26,8 +26,8 @@ import {
   type View,
 } from '@sexton/state';
 import {
-  isClusterMade,
   isExtra,
+  isMadeForInput,
   isReasonToKeep,
   neededBy,
   objectionTo,
@@ -140,7 +140,7 @@ export function holdsOn(
   const kept = steps.filter(
     (step) =>
       step.action === 'keep' ||
-      (step.action === 'replaced' && !isClusterMade(step, addresses)) ||
+      (step.action === 'replaced' && !isMadeForInput(step, addresses)) ||
       (step.hold && step.wave !== wave),
   );
   const known = kept.flatMap(({ uid }) => liveObjectIn(view, uid));

@@ -9,10 +9,11 @@ import {
   type Json,
   type Kind,
   matchesSelector,
+  podOf,
   type Selector,
   splitKind,
 } from '@sexton/model';
-import { type Outline, podOf } from './outline.ts';
+import type { Outline } from './outline.ts';
 import { type Reference, referencesOf, secretsMadeBy } from './references.ts';
 import { accountOf, allows, type Grant, Rights } from './rights.ts';
 import { isWebhookConfiguration } from './stages.ts';

@@ -8,6 +8,7 @@ import {
 } from '@sexton/guards';
 import {
   addressOf,
+  isClusterMade,
   type Kind,
   type LiveObject,
   type ObjectName,
@@ -17,13 +18,6 @@ import {
   type StepReason,
 } from '@sexton/model';
 
-/** What the cluster puts into a namespace by itself. Events and Leases are not even listed. */
-const CLUSTER_MADE: readonly (readonly [Kind, RegExp])[] = [
-  ['ServiceAccount', /^default$/],
-  ['ConfigMap', /^(kube-root-ca|openshift-service-ca)\.crt$/],
-  ['Secret', /^default-token-[a-z0-9]{5}$/],
-];
-
 export interface TeardownLimits {
   readonly protection: Protection;
   readonly namedKinds: readonly Kind[];
@@ -31,15 +25,16 @@ export interface TeardownLimits {
   readonly staying: ReadonlyMap<string, KeepCause>;
 }
 
-/** `addresses` are those of the input. A Service's Endpoints have its name, and no ownerReference. */
-export function isClusterMade(object: ObjectName, addresses: ReadonlySet<string>): boolean {
-  if (object.kind === 'Endpoints') return addresses.has(addressOf({ ...object, kind: 'Service' }));
-  return CLUSTER_MADE.some(([kind, name]) => kind === object.kind && name.test(object.name));
+/** What the cluster makes by itself, given the `addresses` of the input. A Service's Endpoints have its name, and no ownerReference. */
+export function isMadeForInput(object: ObjectName, addresses: ReadonlySet<string>): boolean {
+  return object.kind === 'Endpoints'
+    ? addresses.has(addressOf({ ...object, kind: 'Service' }))
+    : isClusterMade(object);
 }
 
 /** Of a container's contents, those that someone must agree to lose. */
 export function isExtra(content: LiveObject, addresses: ReadonlySet<string>): boolean {
-  return !content.terminating && !isClusterMade(content, addresses);
+  return !content.terminating && !isMadeForInput(content, addresses);
 }
 
 export function ownObjection(

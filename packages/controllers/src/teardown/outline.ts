@@ -1,9 +1,6 @@
 import {
   CRD,
-  dig,
-  digList,
   digText,
-  isCustomKind,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -52,12 +49,4 @@ function copyOf(value: Json, depth: number): Json {
 /** Whether a kind is one that a controller can run as. */
 export function isLongRunning({ kind }: Pick<ObjectName, 'kind'>): boolean {
   return LONG_RUNNING.includes(kind);
-}
-
-/** The Pod that an object is, or its template for Pods. An object that has one is a workload. */
-export function podOf({ kind, content }: Outline): Json | undefined {
-  if (kind === 'Pod') return content;
-  const template =
-    dig(content, 'spec', 'jobTemplate', 'spec', 'template') ?? dig(content, 'spec', 'template');
-  return !isCustomKind(kind) || digList(template, 'spec', 'containers').length > 0 ? template : undefined;
 }

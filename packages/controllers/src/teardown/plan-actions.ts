@@ -14,7 +14,7 @@ import {
   type PlanInput,
   type Step,
 } from '@sexton/model';
-import { isClusterMade, isReasonToKeep, neededBy, objectionTo, ofOtherInstallation } from './objections.ts';
+import { isMadeForInput, isReasonToKeep, neededBy, objectionTo, ofOtherInstallation } from './objections.ts';
 
 type PlannedAction = Pick<Step, 'action' | 'reason' | 'detail'>;
 
@@ -77,7 +77,7 @@ export function planActions(
   };
 
   const successors = wanted.filter(
-    (each) => actions.get(each)?.action === 'replaced' && !isClusterMade(each, addresses),
+    (each) => actions.get(each)?.action === 'replaced' && !isMadeForInput(each, addresses),
   );
   for (const each of successors) staying.set(liveObjectOf(each)?.uid ?? '', REPLACED);
   for (const each of keepsNeeds ? successors : [])

@@ -1,5 +1,14 @@
-import { dig, digList, digText, isCustomKind, isJsonObject, type Json, splitKind } from '@sexton/model';
-import { type Outline, podOf } from './outline.ts';
+import {
+  dig,
+  digList,
+  digText,
+  isCustomKind,
+  isJsonObject,
+  type Json,
+  podOf,
+  splitKind,
+} from '@sexton/model';
+import type { Outline } from './outline.ts';
 
 /** An object that another one names. Its kind has no group, as most references give none. */
 export interface Reference {

@@ -7,10 +7,11 @@ import {
   type Json,
   matchesSelector,
   type ObjectName,
+  podOf,
   RBAC_GROUP,
   type Selector,
 } from '@sexton/model';
-import { type Outline, podOf } from './outline.ts';
+import type { Outline } from './outline.ts';
 
 const CLUSTER_ROLE = `ClusterRole.${RBAC_GROUP}`;
 const BINDINGS = [`RoleBinding.${RBAC_GROUP}`, `ClusterRoleBinding.${RBAC_GROUP}`];

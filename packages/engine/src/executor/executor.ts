@@ -6,6 +6,7 @@ import {
   type Failure,
   isFailure,
   type KindInfo,
+  type OpenedValues,
   type Outcome,
   RULE_KINDS,
   type RuleStatus,
@@ -54,6 +55,8 @@ export interface ExecuteOptions<Subject = unknown> {
   readonly reader?: TargetReader<Subject>;
   /** How many times the caller has tried this, including now. */
   readonly tries?: number;
+  /** For a create that cites sealed values. They go into the request, and into no record. */
+  readonly opened?: OpenedValues | undefined;
 }
 
 /** What became of one subject. */
@@ -177,11 +180,11 @@ export class Executor {
     return this.#proceed(job, subject, admission, round + 1);
   }
 
-  async #request(admitted: Admitted, hasWaited: boolean): Promise<Reply> {
+  async #request({ opened }: Job, admitted: Admitted, hasWaited: boolean): Promise<Reply> {
     const { clock, rateLimiter } = this.ports;
     if (hasWaited && rateLimiter.isSlowedDown)
       return { ...NOT_SENT, retryAfterMs: rateLimiter.slowedDownForMs };
-    const reply = await send(this.#writer, clock, admitted);
+    const reply = await send(this.#writer, clock, admitted, opened);
     if (isFailure(reply)) rateLimiter.slowDownAfter(reply);
     return reply;
   }
@@ -190,7 +193,7 @@ export class Executor {
     const { controller, signal, tries = 1 } = job;
     const { store, clock } = this.ports;
     const { attempt } = admitted;
-    let reply = await this.#window.run((hasWaited) => this.#request(admitted, hasWaited));
+    let reply = await this.#window.run((hasWaited) => this.#request(job, admitted, hasWaited));
     if (isTargetStale(attempt, reply) && attempt.effect === 'create') reply = NAME_TAKEN;
     if (isTargetStale(attempt, reply) && round === MAX_ROUNDS) reply = CONTENDED;
 

@@ -1,5 +1,6 @@
 import {
   backoffMs,
+  type Effect,
   type Failure,
   type FailureReason,
   isFailure,
@@ -47,7 +48,7 @@ export function recordOutcome(
     slot,
     result: reply.type,
     written: reply.type === 'done' ? writtenOf(view, controller, admitted, reply.object) : null,
-    failure: isFailure(reply) ? recordable(view, target.uid, reply) : null,
+    failure: isFailure(reply) ? recordable(view, admitted.attempt, reply) : null,
     retryAt: waitMs > 0 ? plus(now, waitMs) : null,
   };
   if (!open) return outcome;
@@ -74,10 +75,12 @@ function writtenOf(
   };
 }
 
-/** A webhook can quote the object that it refuses, secret values and all. What Sexton creates has none. */
-function recordable(view: View, uid: string | null, { reason, message }: Failure): RecordedFailure {
-  if (uid === null || PLAIN_FAILURES.includes(reason)) return { reason, message };
-  const object = rowOf(view, 'objects', uid);
+/** A webhook can quote the object that it refuses, secret values and all. What Sexton creates has none, unless they were sealed. */
+function recordable(view: View, effect: Effect, { reason, message }: Failure): RecordedFailure {
+  if (PLAIN_FAILURES.includes(reason)) return { reason, message };
+  if (effect.effect === 'create')
+    return { reason, message: effect.sealed === undefined ? message : WITHHELD };
+  const object = rowOf(view, 'objects', effect.target.uid);
   if (!object) return { reason, message: WITHHELD_UNKNOWN };
   return { reason, message: object.redacted.length > 0 ? WITHHELD : message };
 }

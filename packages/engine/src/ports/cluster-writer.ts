@@ -19,13 +19,20 @@ export type WriteReply =
 /** Every way to change a cluster. Only the executor is given one. A request is sent within `sendWithinMs`, or never. */
 export interface ClusterWriter {
   /** Creates an object, and never changes one. */
-  create(info: KindInfo, name: ObjectName, manifest: JsonObject, sendWithinMs: number): Promise<WriteReply>;
+  create(
+    info: KindInfo,
+    name: ObjectName,
+    manifest: JsonObject,
+    sendWithinMs: number,
+    manager?: string,
+  ): Promise<WriteReply>;
   /** Patches this uid at this resourceVersion, or nothing. */
   patch(
     info: KindInfo,
     target: Target,
     operations: readonly Operation[],
     sendWithinMs: number,
+    subresource?: string,
   ): Promise<WriteReply>;
   /** Deletes this uid at this resourceVersion, or nothing. */
   delete(

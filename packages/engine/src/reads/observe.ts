@@ -8,14 +8,20 @@ import {
   type Observation,
   STAND_IN,
   sameJson,
+  targetOf,
   uidAsListed,
 } from '@sexton/model';
 import { inThisEpoch, objectNamed, type Row, rowOf } from '@sexton/state';
 import type { Appender } from '../ports/store.ts';
 
 /** Records a version of an object, unless the log already has it, a later one, or its end. */
-export function observe(log: Appender, observation: Observation): void {
-  const { facts, body } = inItsLife(log, observation);
+export function observe(log: Appender, given: Observation): void {
+  const observation = inItsLife(log, given);
+  recordVersion(log, observation);
+  recordSeal(log, observation);
+}
+
+function recordVersion(log: Appender, { facts, body }: Observation): void {
   const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
   const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
   if (known?.goneAt || order === 'older') return;
@@ -29,6 +35,23 @@ export function observe(log: Appender, observation: Observation): void {
   const isOlder = named && (facts.createdAt ?? '') <= (named.createdAt ?? '');
   const superseded = isOlder && compareVersions(facts.resourceVersion, named.resourceVersion) === 'older';
   log.add(Object.assign({ type: 'observed' } as const, facts, superseded && { superseded }), body);
+}
+
+/**
+ * No two encryptions are alike, so a version is sealed once, and again only for a new key. The log can
+ * have the version already: from before there was a key, or from a worker's read, which seals nothing.
+ */
+function recordSeal(log: Appender, { facts, sealed }: Observation): void {
+  if (!sealed) return;
+  const { uid } = facts;
+  const [object, last] = [
+    inThisEpoch(log.view, rowOf(log.view, 'objects', uid)),
+    rowOf(log.view, 'seals', uid),
+  ];
+  if (!object || !sameJson([targetOf(object), object.redacted], [targetOf(facts), facts.redacted])) return;
+  const { recipients, ciphertext } = sealed;
+  if (last?.source === object.position && recipients.every((each) => last.recipients.includes(each))) return;
+  log.add({ type: 'sealed', uid, source: object.position, recipients: [...recipients] }, ciphertext);
 }
 
 /** The log can know that an object is terminating before any version shows it. */
@@ -63,9 +86,12 @@ export function recordNotFound(
 
 /** The dead stay dead, so an object with no uid of its own needs another stand-in each time that it comes back. */
 function inItsLife({ view, position }: Appender, observation: Observation): Observation {
-  const { facts, body } = observation;
+  const { facts } = observation;
   if (!facts.uid.startsWith(STAND_IN) || uidAsListed(facts.uid) !== facts.uid) return observation;
   const holder = objectNamed(view, facts);
   const isSameLife = holder && !holder.goneAt && uidAsListed(holder.uid) === facts.uid;
-  return { facts: { ...facts, uid: isSameLife ? holder.uid : `${facts.uid}.${position + 1}` }, body };
+  return {
+    ...observation,
+    facts: { ...facts, uid: isSameLife ? holder.uid : `${facts.uid}.${position + 1}` },
+  };
 }

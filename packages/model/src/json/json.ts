@@ -41,6 +41,27 @@ export function parsePointer(pointer: string): string[] {
   return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
+/** The object or list that holds what is at a path of keys and indexes, if anything is there. */
+export function holderOf(
+  value: Json | undefined,
+  [key = '', ...rest]: readonly string[],
+): JsonObject | undefined {
+  if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) return undefined;
+  return rest.length > 0 ? holderOf((value as JsonObject)[key], rest) : (value as JsonObject);
+}
+
+/** Replaces what is at each pointer, in order, wherever there is something to replace. */
+export function replaceAt(
+  object: JsonObject,
+  values: Iterable<readonly [pointer: string, value: Json]>,
+): void {
+  for (const [pointer, value] of values) {
+    const path = parsePointer(pointer);
+    const holder = holderOf(object, path);
+    if (holder) holder[path.at(-1) ?? ''] = value;
+  }
+}
+
 /** It looks no further down than `levels`, so it is safe on a value of any depth. */
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;

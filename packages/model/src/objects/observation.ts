@@ -7,7 +7,7 @@ import { instant, parseInstant } from '../time/instant.ts';
 import { addressOf, boundedKey, identity, STAND_IN, target } from './identity.ts';
 import { implicitOwnerOf } from './implicit-owners.ts';
 import { protectionMarks, protectionMarksOf } from './protection.ts';
-import { redact } from './redact.ts';
+import { takeOutSecrets } from './redact.ts';
 import { pathsFor, type RedactedField } from './redacted-field.ts';
 
 export const ownerRef = z.object({
@@ -38,9 +38,16 @@ export const member = identity.extend({
 });
 export type Member = z.infer<typeof member>;
 
+/** Sealed values once they are opened: each with its pointer, and each after any value that it lies within. */
+export type OpenedValues = readonly (readonly [pointer: string, value: Json])[];
+
 export interface Observation {
   readonly facts: ObjectFacts;
   readonly body: string;
+  /** The values that were redacted, by pointer. They leave the process only sealed. */
+  readonly originals?: ReadonlyMap<string, Json>;
+  /** Those values, encrypted to some public keys. */
+  readonly sealed?: { readonly recipients: readonly string[]; readonly ciphertext: string };
 }
 
 /**
@@ -61,9 +68,8 @@ export function toObservation(
   // The items of a built-in list have neither of these.
   object.apiVersion = apiVersionOf(info);
   object.kind = splitKind(info.kind).name;
-  for (const entry of digList(metadata, 'managedFields')) if (isJsonObject(entry)) delete entry.fieldsV1;
 
-  const facts: ObjectFacts = {
+  const facts: Omit<ObjectFacts, 'redacted'> = {
     kind: info.kind,
     namespace: digText(metadata, 'namespace') ?? '',
     name,
@@ -75,9 +81,9 @@ export function toObservation(
     owners: digList(metadata, 'ownerReferences').map(toOwnerRef),
     implicitOwner: implicitOwnerOf(info.kind, object),
     ...protectionMarksOf(info.kind, object),
-    redacted: redact(object, pathsFor(info.kind, redactedFields)),
   };
-  return { facts, body: canonicalJson(object) };
+  const { pointers, originals } = takeOutSecrets(object, pathsFor(info.kind, redactedFields));
+  return { facts: Object.assign(facts, { redacted: pointers }), body: canonicalJson(object), originals };
 }
 
 /**
@@ -94,14 +100,15 @@ export function toObservationOfAny(
   if (missing.length === 0 || !isJsonObject(metadata)) return toObservation(info, object, redactedFields);
 
   for (const field of missing) metadata[field] = STAND_IN;
-  const facts = toObservation(info, object, redactedFields)?.facts;
+  const observation = toObservation(info, object, redactedFields);
   for (const field of missing) delete metadata[field];
-  if (!facts) return null;
+  if (!observation) return null;
+  const { facts, originals } = observation;
   const body = canonicalJson(object);
   const standIn = (field: 'uid' | 'resourceVersion', from: string): string =>
     missing.includes(field) ? STAND_IN + digestOf(from) : facts[field];
   const uid = standIn('uid', `${addressOf(facts)} ${facts.createdAt}`);
-  return { facts: { ...facts, uid, resourceVersion: standIn('resourceVersion', body) }, body };
+  return { facts: { ...facts, uid, resourceVersion: standIn('resourceVersion', body) }, body, originals };
 }
 
 function toOwnerRef(reference: Json): z.infer<typeof ownerRef> {

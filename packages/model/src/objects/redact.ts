@@ -16,6 +16,7 @@ import {
   secrecyWithin,
 } from '../secrets/secret-names.ts';
 import { isSecretValue, REDACTED } from '../secrets/secret-values.ts';
+import { trimFieldSets } from './managed-fields.ts';
 
 /** Real objects nest some 30 levels. What lies deeper than this is left out, as if redacted. */
 export const MAX_BODY_DEPTH = 500;
@@ -73,11 +74,23 @@ const MAX_CLEAN = { count: 20_000, length: 200 };
  * that it changed. No digest is kept: a short password could be guessed from it. The work is linear in the object's size.
  */
 export function redact(object: JsonObject, namedPaths: readonly Path[]): string[] {
-  return new SecretSearch(namedPaths, 0, MAX_BODY_DEPTH).through(object);
+  return takeOutSecrets(object, namedPaths).pointers;
+}
+
+/** As `redact`, and it also gives the values that it took out, by pointer. */
+export function takeOutSecrets(
+  object: JsonObject,
+  namedPaths: readonly Path[],
+): { readonly pointers: string[]; readonly originals: ReadonlyMap<string, Json> } {
+  const search = new SecretSearch(namedPaths, 0, MAX_BODY_DEPTH);
+  const pointers = search.through(object);
+  trimFieldSets(object);
+  return { pointers, originals: search.originals };
 }
 
 class SecretSearch {
   readonly #redaction = new Redaction();
+  readonly originals = this.#redaction.originals;
   readonly #namedPaths: readonly Path[];
   readonly #decodings: number;
   readonly #maxDepth: number;
@@ -92,7 +105,7 @@ class SecretSearch {
   through(object: JsonObject): string[] {
     for (const path of this.#namedPaths) this.#redaction.hideMatches(object, path);
     this.#inObject(object, nameOf(''));
-    if (this.#redaction.pointers.size > 0) this.#hideAnnotations(object, isCopyingAnnotation);
+    if (this.originals.size > 0) this.#hideAnnotations(object, isCopyingAnnotation);
     return this.#redaction.finish(object);
   }
 

@@ -1,15 +1,20 @@
 import { z } from 'zod';
 import { instant } from '../time/instant.ts';
-import { type ControllerName, releaseRequest, restoreRequest } from './decision.ts';
+import { type ControllerName, releaseRequest, restoreOrigin } from './decision.ts';
 import { createEffect, deleteEffect, patchEffect } from './effect.ts';
 import { recordedFailure } from './failure.ts';
 import { verb, writeVerdict } from './generate-verdict.ts';
 
 /**
- * An object has slots, and each slot has one attempt open at most. These are the slots for deleting it,
- * restoring it and taking Sexton's finalizer off it. All others are for what is generated for it.
+ * An object has slots, and each slot has one attempt open at most. These are the slots for deleting it, creating it
+ * again, the patches that go with that, and taking Sexton's finalizer off it. All others are for what is generated for it.
  */
-export const SLOTS = { delete: '#delete', restore: '#restore', release: '#release' } as const;
+export const SLOTS = {
+  delete: '#delete',
+  restore: '#restore',
+  restorePatch: '#restore-patch',
+  release: '#release',
+} as const;
 
 export function isGenerateSlot(slot: string): boolean {
   return !slot.startsWith('#');
@@ -35,6 +40,8 @@ const generating = envelope.extend({
   manifest: z.string().nullable(),
 });
 
+const restoring = envelope.extend({ controller: z.literal('restore'), ...restoreOrigin.shape });
+
 /** An effect that is about to be sent, with what its controller needs to know of it later. */
 export const attemptEntry = z.discriminatedUnion('controller', [
   envelope.extend({ controller: z.literal('cleanup'), rule: z.string(), ...deleteEffect.shape }),
@@ -43,7 +50,7 @@ export const attemptEntry = z.discriminatedUnion('controller', [
     generating.extend(patchEffect.shape),
   ]),
   envelope.extend({ controller: z.literal('teardown'), teardown: z.int(), ...deleteEffect.shape }),
-  envelope.extend({ controller: z.literal('restore'), ...restoreRequest.shape, ...createEffect.shape }),
+  z.discriminatedUnion('effect', [restoring.extend(createEffect.shape), restoring.extend(patchEffect.shape)]),
   envelope.extend({ controller: z.literal('release'), ...releaseRequest.shape, ...patchEffect.shape }),
 ]);
 

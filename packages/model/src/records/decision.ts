@@ -3,18 +3,17 @@ import { sameJson } from '../json/canonical-json.ts';
 import { target } from '../objects/identity.ts';
 import { instant } from '../time/instant.ts';
 import { verdict } from './cleanup-verdict.ts';
-import { newTarget } from './effect.ts';
+import { createEffect, newTarget, patchEffect } from './effect.ts';
 import { writeVerdict } from './generate-verdict.ts';
 import { person } from './person.ts';
 import { stepReason } from './teardown.ts';
 
-/** Who asked for a restore, and for what. `uid` is that of the object that was deleted, and `source` the record of its body. */
-export const restoreRequest = z.object({
-  uid: z.string(),
-  by: person,
-  source: z.int(),
-  target: newTarget,
-  manifest: z.string(),
+/** Who asked for a restore. `uid` is that of the object that was deleted, and `source` the record of its body. */
+export const restoreOrigin = z.object({ uid: z.string(), by: person, source: z.int() });
+
+/** A restore creates an object, and may then need patches to put it back to work. */
+const restoreRequest = restoreOrigin.extend({
+  write: z.discriminatedUnion('effect', [createEffect, patchEffect]),
 });
 export type RestoreRequest = z.infer<typeof restoreRequest>;
 
@@ -30,6 +29,7 @@ const teardownVerdict = z.object({
 });
 
 const restoreVerdict = restoreRequest.extend({
+  target: z.union([newTarget, target]),
   action: z.enum(['write', 'hold']),
   reason: z.enum(['requested', 'paused', 'not-deleted']),
   detail: z.string(),

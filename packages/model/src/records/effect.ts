@@ -19,6 +19,10 @@ export const createEffect = z.object({
   target: newTarget,
   /** As JSON. */
   manifest: z.string(),
+  /** The field manager to create it as, if not Sexton. */
+  manager: z.string().optional(),
+  /** The record whose sealed values take the place of the manifest's placeholders as it is sent. */
+  sealed: z.int().optional(),
 });
 
 /** Patches this uid at this resourceVersion, or nothing. */
@@ -27,6 +31,7 @@ export const patchEffect = z.object({
   target,
   /** A JSON Patch, as JSON. */
   patch: z.string(),
+  subresource: z.literal('status').optional(),
 });
 
 /** One write to the cluster, with its preconditions. */

@@ -81,6 +81,8 @@ export const logEntry = z.discriminatedUnion('type', [
     namespaces: z.array(z.string()),
     watch: z.array(z.string()).nullable(),
     ignore: z.array(z.string()).default([]),
+    /** The public keys to which redacted values are sealed. */
+    sealTo: z.array(z.string()).default([]),
     protection,
   }),
   entry('rule-files', { errors: z.array(z.string()) }),
@@ -124,6 +126,8 @@ export const logEntry = z.discriminatedUnion('type', [
   }),
   /** It is `superseded` if the log already had a later object of that name, as when a teardown is ahead of the watch. */
   entry('observed', { ...objectFacts.shape, superseded: z.literal(true).optional() }),
+  /** Its body is an age file, in base64, of the values that were redacted from the `observed` record at `source`. */
+  entry('sealed', { uid: z.string(), source: z.int(), recipients: z.array(z.string()) }),
   entry('gone', {
     ...identity.shape,
     evidence: goneEvidence,

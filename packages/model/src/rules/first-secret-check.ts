@@ -26,7 +26,7 @@ function isMark(key: string): boolean {
 export function secretsByFirstCheck(manifest: JsonObject, namedPaths: readonly Path[]): string[] {
   const named = new Redaction();
   for (const path of namedPaths) named.hideMatches(manifest, path, isMark);
-  const found = [...named.pointers, ...secretsIn(manifest, '', namedPaths)];
+  const found = [...named.originals.keys(), ...secretsIn(manifest, '', namedPaths)];
   const copies = found.length > 0 ? annotationsOf(manifest, '', isCopyingAnnotation) : [];
   return [...found, ...copies].sort();
 }

@@ -12,13 +12,15 @@ const MAX_POINTERS_LENGTH = 1_000_000;
 export class Redaction {
   /** The keys from the object down to the node that is being looked at. */
   readonly trail: string[] = [];
-  readonly pointers = new Set<string>();
+  /** What stood at each pointer before it was replaced. */
+  readonly originals = new Map<string, Json>();
   /** The top-level fields in which more was replaced than there is room to note. */
   readonly overfull = new Set<string>();
   #pointersLength = 0;
 
   /** `node` is the one at the end of the trail. */
   hide(node: Container, key: string, replacement = REDACTED): void {
+    const original = (node as JsonObject)[key] ?? null;
     (node as JsonObject)[key] = replacement;
     const [field = key] = this.trail;
     if (this.#pointersLength > MAX_POINTERS_LENGTH && field !== 'metadata') {
@@ -27,7 +29,7 @@ export class Redaction {
     }
     const pointer = [...this.trail, key].reduce(pointerTo, '');
     this.#pointersLength += pointer.length;
-    this.pointers.add(pointer);
+    if (!this.originals.has(pointer)) this.originals.set(pointer, original);
   }
 
   /** Hides what is at a path below `node`, where `*` is any key or index. */
@@ -50,7 +52,9 @@ export class Redaction {
   finish(object: JsonObject): string[] {
     for (const field of this.overfull) object[field] = REDACTED;
     const wholes = new Set([...this.overfull].map((field) => pointerTo('', field)));
-    const parts = [...this.pointers].filter((pointer) => !wholes.has(pointer.split('/', 2).join('/')));
+    const parts = [...this.originals.keys()].filter(
+      (pointer) => !wholes.has(pointer.split('/', 2).join('/')),
+    );
     return [...wholes, ...parts].sort();
   }
 }

@@ -1,23 +1,23 @@
-import { stageOf } from '@sexton/controllers';
 import type { Snapshot } from '@sexton/engine';
-import { CRD, crdNameOf, describeObject, NAMESPACE, Problem } from '@sexton/model';
+import { CRD, crdNameOf, describeObject, implicitOwnerKeysOf, NAMESPACE, Problem } from '@sexton/model';
 import type { Row } from '@sexton/state';
+import { listed } from '../caveats.ts';
 import { childrenOf } from '../family/relatives.ts';
 import { inBatches } from '../why/batched.ts';
 import { nearestStepOf } from '../why/causes.ts';
 
 const MAX_OBJECTS = 5000;
 
-export type Gone = Row<'objects'> & { readonly cause?: string };
+export type Gone = Row<'objects'> & { readonly cause?: string; readonly teardownWave?: number | undefined };
 
-/** An object and all whose deletion leads back to it, each after its owners and its cause. */
-export async function deletedWith(snapshot: Snapshot, root: Gone): Promise<Gone[]> {
-  const found = new Map([[root.uid, root]]);
+/** Some objects, and all whose deletion leads back to one of them. */
+export async function deletedWith(snapshot: Snapshot, roots: readonly Gone[]): Promise<Gone[]> {
+  const found = new Map(roots.map((root) => [root.uid, root]));
   const causes = new Map<string, string>();
-  for (let level = [root]; level.length > 0; ) {
+  for (let level = roots; level.length > 0; ) {
     const taken = new Map(level.map(({ uid }): [string, Gone[]] => [uid, []]));
     const candidates = (await candidatesUnder(snapshot, level)).filter(({ uid }) => !found.has(uid));
-    let count = found.size;
+    let count = found.size - roots.length;
     for await (const { candidate, cause } of inBatches(snapshot, candidates, async (snapshot, candidate) => ({
       candidate,
       cause: causes.get(candidate.uid) ?? (await nearestStepOf(snapshot, candidate))?.name.uid ?? '',
@@ -27,32 +27,13 @@ export async function deletedWith(snapshot: Snapshot, root: Gone): Promise<Gone[
       if (count > MAX_OBJECTS)
         throw new Problem(
           'refused',
-          `Over ${MAX_OBJECTS} objects went with ${describeObject(root)}. Restore it alone, and then each of its parts with --cascade.`,
+          `Over ${MAX_OBJECTS} objects went with ${listed(roots.map(describeObject))}. Restore a part at a time, or a namespace with -n and --at.`,
         );
     }
     level = [...taken.values()].flat();
     for (const object of level) found.set(object.uid, object);
   }
-
-  const needs = await snapshot.evaluate(
-    (view) =>
-      new Map(
-        [...found.keys()].map((uid) => [
-          uid,
-          [causes.get(uid) ?? '', ...view.rows('ownership', uid).map(({ ownerUid }) => ownerUid)],
-        ]),
-      ),
-  );
-  const ordered: Gone[] = [];
-  const place = (uid: string): void => {
-    const object = found.get(uid);
-    if (!object || !found.delete(uid)) return;
-    for (const needed of needs.get(uid) ?? []) place(needed);
-    ordered.push(object);
-  };
-  // A teardown's order, backwards: a Pod needs its ServiceAccount.
-  for (const { uid } of [...found.values()].sort((a, b) => stageOf(b.kind) - stageOf(a.kind))) place(uid);
-  return ordered;
+  return [...found.values()];
 }
 
 /** All that is gone, and that any of these could have taken. */
@@ -67,8 +48,10 @@ async function candidatesUnder(snapshot: Snapshot, objects: readonly Gone[]): Pr
   const kinds = (await snapshot.select('kinds')).flatMap((info) =>
     crds.includes(crdNameOf(info)) ? info.kind : [],
   );
+  const keys = objects.flatMap(implicitOwnerKeysOf);
   const scopes = [
     { uid: { in: children } },
+    ...(keys.length > 0 ? [{ implicitOwner: { in: keys } }] : []),
     ...(namespaces.length > 0 ? [{ namespace: { in: namespaces } }] : []),
     ...(kinds.length > 0 ? [{ kind: { in: kinds } }] : []),
   ];

@@ -98,6 +98,8 @@ function narrateAction(decision: Decision): string {
 
 function narrateAttempt(attempt: Attempt): string {
   const { target, effect } = attempt;
+  if (attempt.controller === 'restore' && effect === 'patch')
+    return `As part of the restore, PATCH ${describeObject(target)}, only at version ${target.resourceVersion}.`;
   if (attempt.controller === 'restore')
     return `${attempt.by.username} set out to restore it, as it was at record ${attempt.source}.`;
   if (attempt.controller === 'release')
@@ -141,13 +143,14 @@ function narrateRead({ result, foundUid, unseenUids, failure }: EntryOf<'read'>)
   return result === 'present' ? `found the uid ${foundUid}.` : `failed: ${failure?.message}`;
 }
 
-/** The `type` under which an answer lists a record. Null for a decision that says no more than its attempt does. */
+/** The `type` under which an answer lists a record. Null for sealed values, and a decision that says no more than its attempt does. */
 export function labelOf(entry: Entry): string | null {
   const { type } = entry;
   if (isOfGeneration(entry)) return `write-${type}`;
   if (isDecisionOf(entry, 'teardown')) return 'teardown-decision';
-  if (type === 'decision' && 'by' in entry) return null;
+  if (type === 'sealed' || (type === 'decision' && 'by' in entry)) return null;
   const slot = 'slot' in entry && entry.slot;
   if (slot === SLOTS.release) return type === 'attempt' ? 'release' : 'release-outcome';
+  if (slot === SLOTS.restorePatch) return `restore-patch-${type}`;
   return slot === SLOTS.restore ? `restore-${type}` : type;
 }

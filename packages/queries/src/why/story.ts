@@ -83,7 +83,8 @@ export async function storyOf(
 function roleOf(entry: Entry): string {
   if (entry.type === 'gone') return 'object';
   const slot = 'slot' in entry ? entry.slot : undefined;
-  return slot === SLOTS.restore ? 'restore' : slot === SLOTS.release ? 'release' : entry.type;
+  if (slot === SLOTS.restore || slot === SLOTS.restorePatch) return 'restore';
+  return slot === SLOTS.release ? 'release' : entry.type;
 }
 
 /** Each type's newest come first. */

@@ -21,6 +21,7 @@ export function foldPin(tables: Tables, { entry, at }: RecordOf<'cluster-pinned'
     namespaces: [],
     watch: null,
     ignore: [],
+    sealTo: [],
     protection: DEFAULT_PROTECTION,
     discoveryFailures: [],
     ruleFileErrors: [],

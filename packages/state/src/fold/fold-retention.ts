@@ -4,6 +4,7 @@ import { replaceRow, rowOf, type Tables } from '../tables/view.ts';
 /** Those in which an object that is gone can still have rows. */
 const BY_UID = [
   'objects',
+  'seals',
   'ownership',
   'policies',
   'downstreams',

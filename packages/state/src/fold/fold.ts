@@ -34,6 +34,8 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   pass: (tables, { entry, at }) =>
     updateRow(tables, 'leaders', 'planner', { passAt: at, passDifferences: entry.differences }),
   observed: objects.foldObserved,
+  sealed: (tables, { entry: { type: _, ...seal }, position }) =>
+    putRow(tables, 'seals', { ...seal, position }),
   gone: objects.foldGone,
   read: reads.foldRead,
   listed: reads.foldLists,

@@ -40,6 +40,7 @@ export const clusterRow = z.object({
   watch: z.array(text).nullable(),
   /** The kinds that are left out on purpose. */
   ignore: z.array(text),
+  sealTo: z.array(text),
   protection,
   discoveryFailures: z.array(z.object({ group: text, message: text })),
   /** What is wrong with the files of --rules as they now are. */
@@ -141,6 +142,9 @@ export const objectRow = objectFacts.omit({ owners: true }).extend({
 });
 
 export const bodyRow = z.object({ uid: text, body: text });
+
+/** The latest record of an object's sealed values, and the record of the version that they are from. */
+export const sealRow = z.object({ uid: text, position, source: position, recipients: z.array(text) });
 
 export const nameRow = z.object({ address: text, uid: text });
 

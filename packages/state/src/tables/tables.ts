@@ -39,6 +39,7 @@ export const TABLES = {
   rules: table(rows.ruleRow, null, 'name'),
   objects: table(rows.objectRow, 'uid'),
   bodies: table(rows.bodyRow, 'uid'),
+  seals: table(rows.sealRow, 'uid'),
   names: table(rows.nameRow, 'address'),
   ownership: table(rows.ownerRow, 'uid', 'ownerUid'),
   policies: table(rows.policyRow, 'uid'),

@@ -36,7 +36,7 @@ const MAX_CACHE_AGE_MS = 300_000;
 /** Runs appends at the head, and commits them. One call at a time. */
 export class Committer {
   readonly #cache = new RowCache();
-  #cacheEmptiedAt: Instant;
+  #cacheEmptiedAt: Instant | undefined;
   /** The commit that is on its way. */
   #sent: SentCommit | undefined;
   readonly #writer: Writer;
@@ -47,11 +47,11 @@ export class Committer {
     this.#writer = writer;
     this.#clock = clock;
     this.#detector = detector;
-    this.#cacheEmptiedAt = clock.now();
   }
 
   async commit(db: Database, works: readonly Work[]): Promise<Committed> {
     const now = this.#clock.now();
+    this.#cacheEmptiedAt ??= now;
     if (elapsedMs(this.#cacheEmptiedAt, now) > MAX_CACHE_AGE_MS) {
       this.#cache.empty();
       this.#cacheEmptiedAt = now;

@@ -51,6 +51,9 @@ function packedAs(record: StoredRecord, body: string | null, base: number | null
   return { position, at, version, type, subject, build, process, data, body, base, bodyLength, hash };
 }
 
+/** Sealed values are no version of their object, and have nothing in common with any other body. */
 function isLong(record: StoredRecord): record is StoredRecord & FullBody {
-  return record.subject !== null && (record.body?.length ?? 0) >= MIN_PACKED_LENGTH;
+  return (
+    record.subject !== null && record.type !== 'sealed' && (record.body?.length ?? 0) >= MIN_PACKED_LENGTH
+  );
 }

@@ -11,6 +11,7 @@ import {
   type WriteItem,
 } from '@sexton/queries';
 import { restrictFamily, restrictTree } from './restrict-graphs.ts';
+import { restrictRestoration } from './restrict-restoration.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
@@ -65,21 +66,10 @@ export async function queriesFor(
       return { ...redactCaveats(page), items: page.items.map(redactWrite) };
     },
     history: async (query) => redactCaveats(await queries.history(await found(query))),
-    async restore(query) {
-      const { items, unseen } = redactCaveats(await queries.restore(await found(query)));
-      const reached = new Set<string | null>([null]);
-      const shown = (await filterBy(items, sees)).filter(
-        ({ uid, cause }) => reached.has(cause) && reached.add(uid),
-      );
-      // A warning about a rule would reveal whether a trigger exists, so its text is replaced.
-      const visible = shown.map((item) => ({
-        ...item,
-        warnings: item.warnings.map(({ code, message }) => ({
-          code,
-          message: code === 'rule' ? 'A rule may delete it again.' : message,
-        })),
-      }));
-      return { items: visible, unseen };
+    async restore({ object, ...query }) {
+      if (query.teardown !== undefined) await rights.requireViewAll('Undoing a teardown');
+      const asked = object === undefined ? query : await found({ ...query, object });
+      return restrictRestoration(await queries.restore(asked), sees);
     },
   };
 }

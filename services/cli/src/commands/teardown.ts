@@ -19,6 +19,7 @@ import {
   withBuiltInKinds,
 } from '@sexton/model';
 import { toRef } from '@sexton/queries';
+import { checkRecipients } from '@sexton/sealing';
 import { isPostgresUrl, NoStore } from '@sexton/store';
 import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
@@ -31,6 +32,7 @@ import { type Block, counted, paragraphs, print, printLines } from '../text/outp
 import { renderRemedy } from '../text/render-remedy.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
+import { undoCommand } from '../text/undo-command.ts';
 import { commandPorts, reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
 
@@ -59,6 +61,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
   if (flags.namespace !== undefined && !NAMESPACE_NAME.test(flags.namespace))
     throw new Problem('input', `-n takes the name of a namespace, and "${flags.namespace}" is not one.`);
   const installations = readInstallations(flags);
+  const sealTo = await checkRecipients(flags.sealTo);
   const spelled = readProtection(flags);
   const manifests = await readInput(flags);
   const location = await locateStore(flags);
@@ -82,7 +85,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       isExplicit: flags.namespace !== undefined,
     };
     const mayStrand = flags.strandFinalizers ?? false;
-    const request = { manifests, namespace, discovery, protection, installations, mayStrand };
+    const request = { manifests, namespace, discovery, protection, installations, mayStrand, sealTo };
     const shown = await prepare(ports, store, request, signal);
     const plan = renderPlan(shown, `${context.name} (${cluster.server})`);
     if (flags.output === 'text') printLines([...plan, '']);
@@ -113,7 +116,8 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     )
       .catch(withAdvice)
       .finally(() => view.finish());
-    const lines = ['', renderEndings(result, endings, position, preparation)];
+    const undo = undoCommand(flags, position, preparation);
+    const lines = ['', renderEndings(result, endings, { position, undo }, preparation)];
     return conclude(flags, preparation, { result, position, endings, lines });
   } finally {
     await store?.close();

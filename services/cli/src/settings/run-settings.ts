@@ -16,6 +16,7 @@ import {
   uniqueBy,
 } from '@sexton/model';
 import { parseChoices } from '@sexton/queries';
+import { checkRecipients } from '@sexton/sealing';
 import { isPostgresUrl } from '@sexton/store';
 import type { WatcherConfig } from '@sexton/watcher';
 import { ROLES, type Role, type RunFlags } from '../flags.ts';
@@ -38,6 +39,7 @@ export interface RunSettings {
   readonly protection: Protection;
   readonly selection: Selection;
   readonly redact: readonly RedactedField[];
+  readonly sealTo: readonly string[];
   readonly watchTimeoutMs: number;
   readonly retainMs: number | null;
   readonly redisCa: (() => string) | undefined;
@@ -64,6 +66,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
     protection: readProtection(flags, flags.ownNamespace ?? podNamespace(process.env)),
     selection: readSelection(flags),
     redact: (flags.redact ?? []).map(parseRedactedField),
+    sealTo: await checkRecipients(flags.sealTo),
     watchTimeoutMs,
   };
 }
@@ -75,7 +78,7 @@ export function toWatcherConfig(
   remembered: readonly KindInfo[],
   logger: Logger,
 ): WatcherConfig {
-  const { rules, ruleFiles, protection, selection, redact, watchTimeoutMs } = settings;
+  const { rules, ruleFiles, protection, selection, redact, sealTo, watchTimeoutMs } = settings;
   // A kind whose CRD has been removed since the last run must not keep Sexton from starting.
   const catalog = uniqueBy([...remembered, ...kinds], ({ kind }) => kind);
   const unsureGroups = failures.map(({ group }) => group);
@@ -97,6 +100,7 @@ export function toWatcherConfig(
     fileRules: () => ruleFiles.current,
     protection: resolveProtection(protection, find),
     watchTimeoutMs,
+    sealTo,
     redactedFields: redact.map(({ kind, path }) => ({ kind: find('--redact', kind), path })),
   };
 }

@@ -5,6 +5,7 @@ import {
   protectionFlags,
   qpsFlag,
   ROLES,
+  sealFlag,
   selectionFlags,
   storeFlags,
 } from '../flags.ts';
@@ -22,6 +23,7 @@ export function runningCommands(): CommandSpec[] {
         listFlag('--rules <file|dir>', 'rule files, beside any rules in the cluster'),
         ...selectionFlags(),
         listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
+        sealFlag(),
         ...protectionFlags(),
         flag('--own-namespace <name>', "where Sexton is installed, and so protected (default: its pod's)"),
         flag('--retain <duration>', 'prune what is older than this (default: keep everything)'),

@@ -1,6 +1,7 @@
 import type { Remedy } from '@sexton/controllers';
 import { describeObject, groupBy, type ObjectName, type Plan } from '@sexton/model';
 import { counted, firstOf, type Lines, linesOf } from './output.ts';
+import { shellWord } from './shell-word.ts';
 
 const MAX_NAMED = 10;
 
@@ -14,7 +15,7 @@ export function renderRemedy(
       (line) => `      ${line}`,
     );
   const flags = (flag: string, values: readonly string[]): string =>
-    values.map((value) => `${flag} ${quoted(value)}`).join(' ');
+    values.map((value) => `${flag} ${shellWord(value)}`).join(' ');
   const waiting = leftWithFinalizers.filter(({ isStranded }) => !isStranded);
   const lines = linesOf([
     [...groupBy(marked, ({ keptBy }) => keptBy)].map(([mark, objects]) => [
@@ -34,9 +35,4 @@ export function renderRemedy(
       '  - Let this teardown finish. A new one also deletes what was created since it began.',
   ]);
   return lines.length > 0 ? ['To remove the rest, do the following and run it again:', ...lines] : [];
-}
-
-/** For a POSIX shell. */
-function quoted(value: string): string {
-  return /^[\w./:-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
 }

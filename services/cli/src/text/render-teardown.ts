@@ -105,7 +105,7 @@ export function renderPlan(
 export function renderEndings(
   result: TeardownResult,
   endings: readonly Ending[],
-  position: number,
+  { position, undo }: { readonly position: number; readonly undo: string },
   { planInput, plan }: Preparation,
 ): Lines {
   const counts = [...groupBy(endings, ({ outcome }) => outcome)].map(
@@ -135,6 +135,8 @@ export function renderEndings(
         stranded > 0 &&
         `${counted(stranded, 'object')} cannot be deleted now until someone removes the finalizers by hand.`,
       `${headline}: ${counts.join(', ')}. It is record #${position}.`,
+      endings.some(({ outcome }) => outcome.endsWith('deleted') || outcome === 'terminating') &&
+        `To undo it, run: ${undo}`,
     ],
   );
 }
