@@ -52,7 +52,7 @@ export async function versionsOf(
   let length = 0;
   for (const batch of batchesOf(objects, BATCH_SIZE)) {
     const positions = await positionsOf(snapshot, batch, upTo);
-    const seals = await sealsOf(snapshot, positions);
+    const seals = await chooseSeals(snapshot, positions, upTo === undefined);
     const wanted = [
       ...[...positions.values()].flatMap(({ source, final }) => [source, final]),
       ...seals.values(),
@@ -105,15 +105,23 @@ async function positionsOf(
   );
 }
 
-/** For each object, the latest record that has the sealed values of its chosen version. */
-async function sealsOf(
+/**
+ * For each object, the latest record that has the sealed values of its chosen version. A pruning keeps
+ * only the last version's, so where any version will do, an object without them moves on to one that has them.
+ */
+async function chooseSeals(
   snapshot: Snapshot,
   chosen: ReadonlyMap<string, Positions>,
+  mayMoveOn: boolean,
 ): Promise<Map<string, number>> {
   const seals = new Map<string, number>();
   for await (const page of pagesOf(snapshot, { subject: [...chosen.keys()], type: 'sealed' })) {
-    for (const { entry, position } of page.map(decodeRecord).filter((each) => isRecordOf(each, 'sealed')))
-      if (entry.source === chosen.get(entry.uid)?.source) seals.set(entry.uid, position);
+    for (const { entry, position } of page.map(decodeRecord).filter((each) => isRecordOf(each, 'sealed'))) {
+      const version = chosen.get(entry.uid);
+      if (version && mayMoveOn && !seals.has(entry.uid))
+        version.source = Math.max(version.source, entry.source);
+      if (entry.source === version?.source) seals.set(entry.uid, position);
+    }
   }
   return seals;
 }
