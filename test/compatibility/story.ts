@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { newKey } from '../support/age-key.ts';
 import { auditEvent } from '../support/audit-events.ts';
 import { snapshotOf } from '../support/etcd.ts';
 import { crdFor, kubeOf, linkTo, ownedBy } from '../support/kube.ts';
@@ -63,6 +64,7 @@ export async function playStory(plane, home, store) {
     '--watch=cm,sa,secrets',
     '--protect=ns/prod-*',
     '--redact=ConfigMap:data.password',
+    `--seal-to=${(await newKey()).recipient}`,
   ];
   await start(0, ...flags);
   await untilHealthy();

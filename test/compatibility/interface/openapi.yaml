@@ -2054,7 +2054,7 @@ paths:
       parameters:
         - name: object
           in: query
-          required: true
+          required: false
           schema:
             type: string
             minLength: 1
@@ -2066,10 +2066,25 @@ paths:
           schema:
             type: string
             maxLength: 2000
+        - name: at
+          in: query
+          required: false
+          schema:
+            description: A position, a time, or a duration before now
+            type: string
+            maxLength: 2000
+        - name: teardown
+          in: query
+          required: false
+          schema:
+            description: The position of a teardown's record, or `last`
+            type: string
+            maxLength: 2000
         - name: cascade
           in: query
           required: false
           schema:
+            description: Also what went with the object
             type: boolean
         - name: yaml
           in: query
@@ -2135,6 +2150,69 @@ paths:
                             required:
                               - code
                               - message
+                        wave:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        needs:
+                          type: array
+                          items:
+                            type: string
+                        sealed:
+                          anyOf:
+                            - type: object
+                              properties:
+                                position:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                recipients:
+                                  type: array
+                                  items:
+                                    type: string
+                                ciphertext:
+                                  type: string
+                                manifest:
+                                  type: object
+                                  propertyNames:
+                                    type: string
+                                  additionalProperties: {}
+                              required:
+                                - position
+                                - recipients
+                                - ciphertext
+                                - manifest
+                            - type: "null"
+                        managers:
+                          type: array
+                          items:
+                            type: object
+                            propertyNames:
+                              type: string
+                            additionalProperties: {}
+                        followUp:
+                          type: object
+                          properties:
+                            volumeName:
+                              type: string
+                            status:
+                              type: object
+                              propertyNames:
+                                type: string
+                              additionalProperties: {}
+                            wasSuspended:
+                              type: boolean
+                            preferredSpec:
+                              type: object
+                              propertyNames:
+                                type: string
+                              additionalProperties: {}
+                        diff:
+                          anyOf:
+                            - type: array
+                              items:
+                                type: string
+                            - type: "null"
                         yaml:
                           type: string
                       required:
@@ -2149,6 +2227,30 @@ paths:
                         - state
                         - droppedOwners
                         - warnings
+                        - wave
+                        - needs
+                        - sealed
+                        - managers
+                        - followUp
+                        - diff
+                  root:
+                    type:
+                      - string
+                      - "null"
+                  asOf:
+                    anyOf:
+                      - type: object
+                        properties:
+                          position:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                          at:
+                            type: string
+                        required:
+                          - position
+                          - at
+                      - type: "null"
                   unseen:
                     type: array
                     items:
@@ -2163,6 +2265,8 @@ paths:
                         - message
                 required:
                   - items
+                  - root
+                  - asOf
                   - unseen
         default:
           $ref: "#/components/responses/error"

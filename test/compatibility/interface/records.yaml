@@ -62,6 +62,11 @@ oneOf:
         type: array
         items:
           type: string
+      sealTo:
+        default: []
+        type: array
+        items:
+          type: string
       protection:
         type: object
         properties:
@@ -518,6 +523,26 @@ oneOf:
       - keptBy
       - partOf
       - redacted
+  - type: object
+    properties:
+      type:
+        type: string
+        const: sealed
+      uid:
+        type: string
+      source:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
+      recipients:
+        type: array
+        items:
+          type: string
+    required:
+      - type
+      - uid
+      - source
+      - recipients
   - type: object
     properties:
       type:
@@ -1710,27 +1735,115 @@ oneOf:
             type: integer
             minimum: -9007199254740991
             maximum: 9007199254740991
+          write:
+            oneOf:
+              - type: object
+                properties:
+                  effect:
+                    type: string
+                    const: create
+                  target:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: "null"
+                      resourceVersion:
+                        type: "null"
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
+                  manifest:
+                    type: string
+                  manager:
+                    type: string
+                  sealed:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                required:
+                  - effect
+                  - target
+                  - manifest
+              - type: object
+                properties:
+                  effect:
+                    type: string
+                    const: patch
+                  target:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      resourceVersion:
+                        type: string
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
+                  patch:
+                    type: string
+                  subresource:
+                    type: string
+                    const: status
+                required:
+                  - effect
+                  - target
+                  - patch
           target:
-            type: object
-            properties:
-              kind:
-                type: string
-              namespace:
-                type: string
-              name:
-                type: string
-              uid:
-                type: "null"
-              resourceVersion:
-                type: "null"
-            required:
-              - kind
-              - namespace
-              - name
-              - uid
-              - resourceVersion
-          manifest:
-            type: string
+            anyOf:
+              - type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: "null"
+                  resourceVersion:
+                    type: "null"
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              - type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
           action:
             type: string
             enum:
@@ -1753,8 +1866,8 @@ oneOf:
           - uid
           - by
           - source
+          - write
           - target
-          - manifest
           - action
           - reason
           - detail
@@ -1985,6 +2098,12 @@ oneOf:
                   - name
                   - uid
                   - resourceVersion
+              manager:
+                type: string
+              sealed:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
             required:
               - type
               - decider
@@ -2088,6 +2207,9 @@ oneOf:
                   - resourceVersion
               patch:
                 type: string
+              subresource:
+                type: string
+                const: status
             required:
               - type
               - decider
@@ -2170,85 +2292,174 @@ oneOf:
           - effect
           - target
           - propagation
-      - type: object
-        properties:
-          type:
-            type: string
-            const: attempt
-          decider:
-            type: integer
-            minimum: -9007199254740991
-            maximum: 9007199254740991
-          decision:
-            anyOf:
-              - type: integer
+      - oneOf:
+          - type: object
+            properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
-              - type: "null"
-          uid:
-            type: string
-          slot:
-            type: string
-          controller:
-            type: string
-            const: restore
-          by:
-            type: object
-            properties:
-              username:
-                type: string
-                minLength: 1
-                maxLength: 300
-              via:
-                type: string
-                enum:
-                  - store
-                  - api
-                  - token
-                  - self
-            required:
-              - username
-              - via
-          source:
-            type: integer
-            minimum: -9007199254740991
-            maximum: 9007199254740991
-          target:
-            type: object
-            properties:
-              kind:
-                type: string
-              namespace:
-                type: string
-              name:
-                type: string
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
               uid:
-                type: "null"
-              resourceVersion:
-                type: "null"
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: restore
+              by:
+                type: object
+                properties:
+                  username:
+                    type: string
+                    minLength: 1
+                    maxLength: 300
+                  via:
+                    type: string
+                    enum:
+                      - store
+                      - api
+                      - token
+                      - self
+                required:
+                  - username
+                  - via
+              source:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              effect:
+                type: string
+                const: create
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: "null"
+                  resourceVersion:
+                    type: "null"
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              manifest:
+                type: string
+              manager:
+                type: string
+              sealed:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
             required:
-              - kind
-              - namespace
-              - name
+              - type
+              - decider
+              - decision
               - uid
-              - resourceVersion
-          manifest:
-            type: string
-          effect:
-            type: string
-            const: create
-        required:
-          - type
-          - decider
-          - decision
-          - uid
-          - slot
-          - controller
-          - by
-          - source
-          - target
-          - manifest
-          - effect
+              - slot
+              - controller
+              - by
+              - source
+              - effect
+              - target
+              - manifest
+          - type: object
+            properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: restore
+              by:
+                type: object
+                properties:
+                  username:
+                    type: string
+                    minLength: 1
+                    maxLength: 300
+                  via:
+                    type: string
+                    enum:
+                      - store
+                      - api
+                      - token
+                      - self
+                required:
+                  - username
+                  - via
+              source:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              effect:
+                type: string
+                const: patch
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              patch:
+                type: string
+              subresource:
+                type: string
+                const: status
+            required:
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
+              - by
+              - source
+              - effect
+              - target
+              - patch
       - type: object
         properties:
           type:
@@ -2316,6 +2527,9 @@ oneOf:
             const: patch
           patch:
             type: string
+          subresource:
+            type: string
+            const: status
         required:
           - type
           - decider
