@@ -135,18 +135,23 @@ export async function questions(bench) {
           why: (share) => `why?object=pod/${podName(Math.floor(share * pods))}`,
           history: (share) => `history?object=pod/${podName(Math.floor(share * pods))}`,
           deletions: (share) => `deletions?limit=50&cursor=${Math.floor(head * (0.5 + share / 2))}`,
+          objects: (share) =>
+            `objects?kind=Pod&namespace=team-${Math.floor(share * 1000) % 40}&at=${Math.floor(head * (0.1 + 0.9 * share))}`,
         };
         const p95 = {};
         for (const [name, routeAt] of Object.entries(routes)) {
           const samples = [];
+          let found = 0;
           for (let each = 0; each < SAMPLES.questions; each += 1)
             samples.push(
               1000 *
                 (await secondsOf(async () => {
                   const { evidence, items = evidence } = await ask(routeAt((each * 0.618) % 1));
-                  assert(items.length > 0);
+                  assert(name === 'objects' ? items.length <= CHURN.pods / 40 : items.length > 0);
+                  found += items.length;
                 })),
             );
+          assert(found >= SAMPLES.questions);
           p95[name] = quantile(samples, 0.95);
         }
         return p95;

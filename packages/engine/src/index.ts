@@ -36,6 +36,7 @@ export type {
   Store,
   StoreReader,
   Truncation,
+  VersionBound,
 } from './ports/store.ts';
 export { NOT_A_READ, startEpochIfContradicted } from './reads/contradiction.ts';
 export { evaluateAtHead } from './reads/evaluate-at-head.ts';

@@ -1,5 +1,5 @@
 import type { Discovery } from '@sexton/engine';
-import { type Failure, joinKind, type KindInfo, sortedBy } from '@sexton/model';
+import { type Failure, joinKind, type KindInfo, serverVersion, sortedBy } from '@sexton/model';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { isSuccess, toFailure } from './reply.ts';
@@ -18,6 +18,7 @@ const aggregatedResource = z.object({
   scope: z.string(),
   verbs: names,
   shortNames: names,
+  categories: names,
 });
 const aggregatedVersion = z.object({
   version: z.string(),
@@ -49,6 +50,7 @@ const listedResource = z.object({
   namespaced: z.boolean(),
   verbs: names,
   shortNames: names,
+  categories: names,
 });
 const resourceList = z.object({ resources: z.array(listedResource).nullable() });
 
@@ -62,7 +64,7 @@ type Fetch = <T>(
   accept?: string,
 ) => Promise<{ type: 'ok'; data: T } | Failure>;
 
-/** Every kind, in its most preferred version: in two requests, or one for each group on an older server. */
+/** Every kind, in its most preferred version: in three requests, or one for each group on an older server. */
 export async function discover(transport: Transport, signal: AbortSignal): Promise<Discovery | Failure> {
   const requests = pLimit(8);
   const fetch: Fetch = (path, schema, accept) =>
@@ -89,7 +91,9 @@ export async function discover(transport: Transport, signal: AbortSignal): Promi
         if (!kinds.get(info.kind)?.verbs.includes('watch')) kinds.set(info.kind, info);
   }
   const inOrder = sortedBy(failures.values(), ({ group }) => group);
-  return { type: 'discovered', kinds: [...kinds.values()], failures: inOrder };
+  const said = await fetch('/version', serverVersion);
+  const version = said.type === 'ok' ? said.data : undefined;
+  return { type: 'discovered', kinds: [...kinds.values()], failures: inOrder, version };
 }
 
 async function groupVersionsOf(document: z.infer<typeof root>, fetch: Fetch): Promise<GroupVersion[]> {
@@ -133,7 +137,7 @@ async function fetchOne(group: string, version: string, fetch: Fetch): Promise<G
 }
 
 function toInfo(group: string, version: string, resource: z.infer<typeof listedResource>): KindInfo {
-  const { name, singularName, kind, namespaced, verbs, shortNames } = resource;
+  const { name, singularName, kind, namespaced, verbs, shortNames, categories } = resource;
   // A CRD's singular name can differ from its kind in lower case. It then counts as another short name.
   const otherSingular = singularName && singularName !== kind.toLowerCase() ? [singularName] : [];
   const names = [...(shortNames ?? []), ...otherSingular].sort();
@@ -144,5 +148,6 @@ function toInfo(group: string, version: string, resource: z.infer<typeof listedR
     namespaced,
     verbs: (verbs ?? []).toSorted(),
     shortNames: names,
+    categories: (categories ?? []).toSorted(),
   };
 }

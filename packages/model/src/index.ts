@@ -74,6 +74,8 @@ export {
   kindOf,
   NAMESPACE,
   RULE_KINDS,
+  type ServerVersion,
+  serverVersion,
   splitKind,
 } from './kinds/kind.ts';
 export {
@@ -145,6 +147,7 @@ export {
 } from './objects/protection.ts';
 export { redact } from './objects/redact.ts';
 export { parseRedactedField, pathsFor, type RedactedField, redactedField } from './objects/redacted-field.ts';
+export { parseFieldSelector, parseLabelSelector } from './objects/selectors.ts';
 export { messageOf, Problem } from './problem.ts';
 export { grantsOn, OWN_RIGHTS, READ_VERBS, readingNeeds, writingNeeds, writingScopes } from './rbac/needs.ts';
 export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subject } from './rbac/roles.ts';

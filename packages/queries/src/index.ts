@@ -35,6 +35,14 @@ export { readWithStatus } from './log-status.ts';
 export { fromRef, type ObjectRef, objectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { oneObject, textParameter, whole } from './parameters.ts';
+export { type PastCluster, pastCluster, pastClusterQuery, readPastCluster } from './past/cluster.ts';
+export {
+  listPastObjects,
+  type PastObjects,
+  type PastObjectsQuery,
+  pastObjects,
+  pastObjectsQuery,
+} from './past/objects.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
 export { restoredUids } from './restore/holders.ts';
 export {

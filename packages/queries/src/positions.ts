@@ -13,6 +13,12 @@ export function parseTime(text: string, now: Instant): Instant {
   );
 }
 
+/** Null unless the text is the position of a record, as in `120` or `#120`. */
+export function parsePosition(text: string): number | null {
+  const [, digits] = /^#?(\d{1,15})$/.exec(text.trim()) ?? [];
+  return digits ? Number(digits) : null;
+}
+
 /** Parses a position, given either as a number or as a time, which means the last record up to then. */
 export async function positionAt(
   snapshot: Snapshot,
@@ -21,10 +27,10 @@ export async function positionAt(
 ): Promise<number> {
   const head = snapshot.head.position;
   if (text === undefined) return head;
-  const [, digits] = /^#?(\d{1,15})$/.exec(text.trim()) ?? [];
-  if (digits && Number(digits) > head) throw new Problem('input', `The log ends at record ${head}.`);
-  const time = digits ? null : parseTime(text, now);
-  const position = time ? await lastPositionBy(snapshot, time) : Number(digits);
+  const given = parsePosition(text);
+  if (given !== null && given > head) throw new Problem('input', `The log ends at record ${head}.`);
+  const time = given === null ? parseTime(text, now) : null;
+  const position = time ? await lastPositionBy(snapshot, time) : Number(given);
   const [pruning] = await snapshot.select('prunings');
   if (pruning && position < pruning.cut.position) throw new Problem('not-found', describeCut(pruning.cut));
   if (position === 0) throw new Problem('not-found', `The log begins after ${time ?? 'record 0'}.`);

@@ -16,6 +16,7 @@ type Positions = readonly (number | null | undefined)[];
 
 /** The records that a row rests on, and that a decision made from it can cite. */
 const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } = {
+  cluster: (row) => [row.discoveryPosition],
   objects: (row) => [row.position, row.leavingPosition, row.gonePosition],
   verdicts: (row) => [row.decision, row.trip, row.approval],
   attempts: (row) => [row.position, row.decision],

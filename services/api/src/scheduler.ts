@@ -34,6 +34,8 @@ const COSTS: { readonly [Name in QueryName]: (query: Parameters<Operations[Name]
   tree: () => 'long',
   family: () => 'long',
   restore: () => 'long',
+  cluster: () => 'short',
+  objects: () => 'long',
   validate: () => 'long',
   propose: () => 'long',
   replay: () => 'whole-log',

@@ -46,13 +46,14 @@ export async function discoverKinds(
   return { type: 'found', discovery, removals };
 }
 
-export function recordDiscovery(log: Appender, { kinds, failures }: Discovery): void {
+export function recordDiscovery(log: Appender, { kinds, failures, ...found }: Discovery): void {
   for (const info of kinds) {
     if (!sameJson(kindNamed(log.view, info.kind), { ...info, served: true }))
       log.add({ type: 'kind-discovered', ...info });
   }
   const groupsOf = (of: Discovery['failures'] = []): string[] => of.map(({ group }) => group);
-  if (!sameJson(groupsOf(failures), groupsOf(rowOf(log.view, 'cluster', WHOLE)?.discoveryFailures))) {
-    log.add({ type: 'discovery', failures: [...failures] });
-  }
+  const { discoveryFailures, serverVersion = null } = rowOf(log.view, 'cluster', WHOLE) ?? {};
+  const version = found.version ?? serverVersion;
+  if (!sameJson([groupsOf(failures), version], [groupsOf(discoveryFailures), serverVersion]))
+    log.add({ type: 'discovery', failures: [...failures], version });
 }

@@ -1,4 +1,4 @@
-import type { Failure, Instant, JsonObject, KindInfo, ObjectName } from '@sexton/model';
+import type { Failure, Instant, JsonObject, KindInfo, ObjectName, ServerVersion } from '@sexton/model';
 
 /** The server no longer has the history that a cursor or a continue token points into. */
 export interface Expired {
@@ -13,6 +13,8 @@ export interface Discovery {
   readonly kinds: readonly KindInfo[];
   /** Groups whose kinds are unknown for now, which is not to say that they have none. */
   readonly failures: readonly { readonly group: string; readonly message: string }[];
+  /** Undefined if the server did not say. */
+  readonly version?: ServerVersion | undefined;
 }
 
 export interface ListRequest {

@@ -58,6 +58,11 @@ export interface LogSource extends RecordSource {
   snapshotPart(index: number): Promise<string | null>;
 }
 
+export interface VersionBound {
+  readonly uid: string;
+  readonly upTo: number;
+}
+
 /** The store as it was at one position. */
 export interface Snapshot extends RecordSource {
   readonly head: Head;
@@ -77,6 +82,8 @@ export interface Snapshot extends RecordSource {
     by: readonly Key[],
     where: Where<'deletions'>,
   ): Promise<(Tally<'deletions', Key> & { readonly slice: number })[]>;
+  /** For each object, the position of its last `observed` record up to some position. One that has none is left out. */
+  lastVersions(wanted: readonly VersionBound[]): Promise<Map<string, number>>;
   cursors(): Promise<Cursor[]>;
 }
 

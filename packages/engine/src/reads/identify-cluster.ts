@@ -17,6 +17,7 @@ const NAMESPACES: KindInfo = {
   namespaced: false,
   shortNames: [],
   verbs: [],
+  categories: [],
 };
 
 /** A cluster is its kube-system. An install that may not read that goes by the certificate authority. */

@@ -21,8 +21,14 @@ export const kindInfo = z.object({
   namespaced: z.boolean(),
   shortNames: z.array(z.string()),
   verbs: z.array(z.string()),
+  /** As `all` in `kubectl get all`. */
+  categories: z.array(z.string()).default([]),
 });
 export type KindInfo = z.infer<typeof kindInfo>;
+
+/** The reply to `GET /version`. */
+export const serverVersion = z.record(z.string(), z.string());
+export type ServerVersion = z.infer<typeof serverVersion>;
 
 export function joinKind(name: string, group: string): Kind {
   return group === '' ? name : `${name}.${group}`;

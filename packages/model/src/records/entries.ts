@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { kindInfo } from '../kinds/kind.ts';
+import { kindInfo, serverVersion } from '../kinds/kind.ts';
 import { deleteRequest } from '../objects/delete-request.ts';
 import { identity, objectName } from '../objects/identity.ts';
 import { member, objectFacts } from '../objects/observation.ts';
@@ -114,7 +114,10 @@ export const logEntry = z.discriminatedUnion('type', [
   }),
   entry('kind-discovered', kindInfo.shape),
   entry('kind-removed', { kind: z.string() }),
-  entry('discovery', { failures: z.array(z.object({ group: z.string(), message: z.string() })) }),
+  entry('discovery', {
+    failures: z.array(z.object({ group: z.string(), message: z.string() })),
+    version: serverVersion.nullable().default(null),
+  }),
   entry('coverage', {
     kind: z.string(),
     namespace: z.string(),

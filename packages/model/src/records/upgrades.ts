@@ -110,7 +110,7 @@ const NO_DELETION = { decision: null, teardown: null, epoch: 0, unansweredVersio
 /** The rows in a pruning's snapshot, which cannot be folded again as their records are gone. */
 const ROWS: Upgrades = {
   1: {
-    cluster: adding({ sealTo: [] }),
+    cluster: adding({ sealTo: [], serverVersion: null, discoveryPosition: null }),
     objects: adding({ implicitOwner: null, formerImplicitOwners: [] }),
     lists: within(['members'], NO_IMPLICIT_OWNER),
     clocks: (row) => ({ ...row, changedPosition: row.position }),

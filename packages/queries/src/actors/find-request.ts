@@ -6,15 +6,16 @@ import {
   type Json,
   joinKind,
   latest,
+  parseFieldSelector,
   parseInstant,
   parseJson,
+  parseLabelSelector,
   plus,
   requestAddress,
   splitKind,
 } from '@sexton/model';
 import { kindNamed, type Row, type View } from '@sexton/state';
 import { type Departure, departureOf } from '../why/departure.ts';
-import { selects } from './selectors.ts';
 
 /** Between Sexton's clock and the API server's. */
 export const SKEW_MS = 2000;
@@ -74,8 +75,13 @@ export async function findRequest(snapshot: Snapshot, object: Row<'objects'>): P
     : request;
 }
 
+/** Whether a `deletecollection` asked for an object. A selector that cannot be read selects nothing. */
+function selects({ labelSelector, fieldSelector }: Request, body: Json | undefined): boolean {
+  return Boolean(parseLabelSelector(labelSelector)?.(body) && parseFieldSelector(fieldSelector)?.(body));
+}
+
 /** To the second, by the API server's clock. */
-function deletionRequestedAt(body: Json | undefined): Instant | null {
+export function deletionRequestedAt(body: Json | undefined): Instant | null {
   const dueAt = parseInstant(digText(body, 'metadata', 'deletionTimestamp'));
   return dueAt && plus(dueAt, -1000 * Number(dig(body, 'metadata', 'deletionGracePeriodSeconds') ?? 0));
 }

@@ -24,6 +24,8 @@ export function foldPin(tables: Tables, { entry, at }: RecordOf<'cluster-pinned'
     sealTo: [],
     protection: DEFAULT_PROTECTION,
     discoveryFailures: [],
+    serverVersion: null,
+    discoveryPosition: null,
     ruleFileErrors: [],
   };
   tables.set('cluster', WHOLE, [{ ...(rowOf(tables, 'cluster', WHOLE) ?? first), ...pin }]);

@@ -19,8 +19,12 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   'epoch-started': cluster.foldEpoch,
   settings: (tables, { entry: { type: _, ...settings } }) => updateRow(tables, 'cluster', WHOLE, settings),
   'rule-files': (tables, { entry }) => updateRow(tables, 'cluster', WHOLE, { ruleFileErrors: entry.errors }),
-  discovery: (tables, { entry }) =>
-    updateRow(tables, 'cluster', WHOLE, { discoveryFailures: entry.failures }),
+  discovery: (tables, { entry: { failures, version }, position }) =>
+    updateRow(tables, 'cluster', WHOLE, {
+      discoveryFailures: failures,
+      serverVersion: version,
+      discoveryPosition: position,
+    }),
   'kind-discovered': (tables, { entry: { type: _, ...info } }) =>
     putRow(tables, 'kinds', { ...info, served: true }),
   'kind-removed': cluster.foldKindRemoval,

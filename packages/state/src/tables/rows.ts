@@ -19,6 +19,7 @@ import {
   removalDoubt,
   role,
   ruleVersion,
+  serverVersion,
   verdict,
 } from '@sexton/model';
 import { z } from 'zod';
@@ -43,6 +44,9 @@ export const clusterRow = z.object({
   sealTo: z.array(text),
   protection,
   discoveryFailures: z.array(z.object({ group: text, message: text })),
+  serverVersion: serverVersion.nullable(),
+  /** The record of those two. */
+  discoveryPosition: position.nullable(),
   /** What is wrong with the files of --rules as they now are. */
   ruleFileErrors: z.array(text),
 });

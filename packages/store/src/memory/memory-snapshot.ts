@@ -36,6 +36,19 @@ export function memorySnapshot(
         })),
         [...by, 'slice'],
       ) as never,
+    async lastVersions(wanted) {
+      const found = new Map<string, number>();
+      for (const { uid: subject, upTo } of wanted)
+        for (const { position } of await log.records({
+          subject,
+          upTo,
+          type: 'observed',
+          descending: true,
+          limit: 1,
+        }))
+          found.set(subject, position);
+      return found;
+    },
     cursors: async () => [...cursors],
   };
 }

@@ -22,6 +22,7 @@ import { checkReadOnly } from '../sql/check-read-only.ts';
 import { dropRecords } from '../sql/drop-records.ts';
 import { readHead, SELECT_CHECKPOINT, toCheckpoint } from '../sql/read-head.ts';
 import { selectCursors } from '../sql/select-cursors.ts';
+import { selectLastVersions } from '../sql/select-last-versions.ts';
 import { selectRecords } from '../sql/select-records.ts';
 import { scanUids, selectRows, tallyDeletionsOverTime, tallyRows } from '../sql/select-rows.ts';
 import { selectSnapshotPart } from '../sql/snapshot-parts.ts';
@@ -198,6 +199,7 @@ function snapshotOf(db: Database, head: Head, rows: WorkingSet): Snapshot {
     scan: (scan, after, limit) => scanUids(db, scan, after, limit),
     tally: (table, by, where) => tallyRows(db, table, by, where),
     tallyOverTime: (slicing, by, where) => tallyDeletionsOverTime(db, slicing, by, where),
+    lastVersions: (wanted) => selectLastVersions(db, wanted),
     cursors: () => selectCursors(db),
   };
 }

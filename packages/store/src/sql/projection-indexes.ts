@@ -14,6 +14,7 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
   objects: {
     objects_alive: { on: ['kind', 'uid'], where: ['goneAt is null'] },
     objects_by_namespace: { on: ['namespace'], where: ['goneAt is null'] },
+    objects_over_time: { on: ['kind', 'namespace', 'firstSeenAt'] },
     objects_by_implicit_owner: {
       on: ['implicitOwner'],
       where: ['goneAt is null', 'implicitOwner is not null'],

@@ -1,5 +1,5 @@
 import type { Clock, StoreReader } from '@sexton/engine';
-import { Problem } from '@sexton/model';
+import { describeObject, digText, type JsonObject, Problem } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import {
   findKind,
@@ -15,7 +15,7 @@ import { restrictRestoration } from './restrict-restoration.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
-import { redactCaveats, redactDeletion, redactWrite } from './withheld.ts';
+import { RESTRICTED, redactCaveats, redactDeletion, redactWrite } from './withheld.ts';
 
 /** Restricts the queries to what one caller may see. No access review is made while a snapshot is open. */
 export async function queriesFor(
@@ -66,6 +66,21 @@ export async function queriesFor(
       return { ...redactCaveats(page), items: page.items.map(redactWrite) };
     },
     history: async (query) => redactCaveats(await queries.history(await found(query))),
+    cluster: queries.cluster,
+    async objects(query) {
+      const { namespace = '', name = '' } = query;
+      const kind = await store.read((snapshot) => findKind(snapshot, query.kind));
+      const may = (uid?: string): Promise<boolean> =>
+        rights.may('get', { kind, namespace, name, ...(uid && { uid }) });
+      if (!(await may()))
+        throw new Problem(
+          'forbidden',
+          `${rights.username} may not get ${describeObject({ kind, namespace, name })}.`,
+        );
+      const page = await queries.objects(query);
+      const items = await filterBy(page.items, (item) => may(digText(item as JsonObject, 'metadata', 'uid')));
+      return { ...page, items, unseen: redactCaveats(page).unseen.filter((note) => note !== RESTRICTED) };
+    },
     async restore({ object, ...query }) {
       if (query.teardown !== undefined) await rights.requireViewAll('Undoing a teardown');
       const asked = object === undefined ? query : await found({ ...query, object });

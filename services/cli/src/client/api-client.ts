@@ -77,6 +77,8 @@ export function apiClient(server: string, token: string | undefined): Operations
     history: (query) => ask('GET', 'history', query),
     tree: (query) => ask('GET', 'tree', query),
     restore: (query) => ask('GET', 'restore', query),
+    cluster: (query) => ask('GET', 'cluster', query),
+    objects: (query) => ask('GET', 'objects', query),
     backtest: (query) => progressLine.during('Backtesting on the server', ask('POST', 'backtest', query)),
     replay: (range) => progressLine.during('Replaying on the server', ask('GET', 'replay', range)),
     validate: (files) => ask('POST', 'validate', { files }),

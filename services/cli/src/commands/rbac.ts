@@ -47,6 +47,7 @@ const WITHOUT_CLUSTER: readonly KindInfo[] = BUILT_IN_KINDS.map((names) => ({
   ...names,
   version: 'v1',
   namespaced: false,
+  categories: [],
   verbs: ['create', 'delete', 'get', 'list', 'patch', 'watch'],
 }));
 
