@@ -20,6 +20,7 @@ test.each([
     [SCALER],
     [OWN, { ...SCALER, time: 'later' }],
   ],
+  ['go back though Sexton had set one of them', created(), [HELM, entry('sexton', 'Update')], [OWN, HELM]],
   ["are nobody's if the log has no field sets", created(), [], [OWN]],
   [
     "stay Sexton's if a GenerateRule had made the object",

@@ -43,7 +43,8 @@ export function handBack(live: JsonObject, recorded: readonly JsonObject[]): Ope
   const index = entries.findIndex(isOwn);
   const own = entries[index];
   const kept = fieldSetWithin(OWN_FIELDS, live);
-  if (!own || sameJson(own.fieldsV1, kept) || recorded.some(isOwn)) return [];
+  const wasAllOwn = recorded.length > 0 && recorded.every(isOwn);
+  if (!own || sameJson(own.fieldsV1, kept) || wasAllOwn) return [];
   const present = new Set(entries.map(keyOf));
   const path = '/metadata/managedFields';
   return [
