@@ -86,3 +86,10 @@ test.each([
 test('an integer past 2^53 is printed whole', () => {
   expect(stringifyJson({ big: 9007199254740993n, text: '1' })).toBe('{"big":9007199254740993,"text":"1"}');
 });
+
+test("a Job's template loses the labels that the server adds to it", () => {
+  const labels = { app: 'shop', 'job-name': 'migrate', 'batch.kubernetes.io/job-name': 'migrate' };
+  expect(toManifest('Job.batch', { spec: { template: { metadata: { labels } } } })).toEqual({
+    spec: { template: { metadata: { labels: { app: 'shop' } } } },
+  });
+});

@@ -123,6 +123,14 @@ export const JOB: KindRestore = {
             ['metadata', 'labels', label],
             ['spec', 'template', 'metadata', 'labels', label],
           ]),
+          // The server adds these again. Sent in a manager's name, they would be its to remove at its next apply.
+          ...['job-name', 'batch.kubernetes.io/job-name'].map((label) => [
+            'spec',
+            'template',
+            'metadata',
+            'labels',
+            label,
+          ]),
         ],
   whyNot: ({ final }) =>
     hasFinished(final) && dig(final, 'spec', 'ttlSecondsAfterFinished') !== undefined
