@@ -113,7 +113,7 @@ async function tryCreate(
     return end(entry, 'created');
   }
   const isTaken = reply?.type === 'failed' && reply.reason === 'contended';
-  end(entry, isTaken ? 'exists' : 'failed', isTaken ? TAKEN : causeOf(execution));
+  end(entry, isTaken ? 'exists' : 'failed', isTaken ? TAKEN : causeOf(execution, entry));
   if (!isTaken && !execution.mayHaveLanded) return;
   await recognise(run, [entry], await lookUp(run, [entry]));
   if (entry.live) end(entry, execution.mayHaveLanded ? 'created' : 'restored');

@@ -99,7 +99,7 @@ export async function sendPatch(
   });
   if (execution.type === 'nothing-to-do') return { live };
   if (execution.type === 'sent' && execution.reply.type === 'done') return { live: execution.reply.object };
-  return { live, failure: causeOf(execution) };
+  return { live, failure: causeOf(execution, entry) };
 }
 
 function requestOf(
@@ -113,11 +113,14 @@ function requestOf(
 export const INTERRUPTED = 'The command was interrupted.';
 
 /** Why a write was not carried out. */
-export function causeOf(execution: Execution): string {
+export function causeOf(execution: Execution, { item }: Pick<Entry, 'item'>): string {
   if (execution.type === 'held') return execution.verdict.detail;
   if (execution.type === 'later' && execution.gate) return execution.gate.detail;
   if (execution.type === 'unreadable') return execution.failure.message;
-  return execution.type === 'sent' && execution.reply.type === 'failed'
-    ? execution.reply.message
-    : INTERRUPTED;
+  if (execution.type !== 'sent' || execution.reply.type !== 'failed') return INTERRUPTED;
+  const { reason, message } = execution.reply;
+  // A webhook can quote the values that it refuses. What the log has withheld must not reach a CI job's output either.
+  return item.opened && execution.outcome.failure?.message !== message
+    ? `The request failed (${reason}). The server's message is withheld, as it may quote secret values. To see it, leave out --apply and pipe the manifest to "kubectl create --dry-run=server -f -".`
+    : message;
 }
