@@ -1,7 +1,19 @@
-import { type Amendment, handBack, restoreOf } from '@sexton/controllers';
-import { dig, digList, isJsonObject, type JsonObject, type Operation } from '@sexton/model';
+import { type Amendment, handBack, isNeededBack, restoreOf } from '@sexton/controllers';
+import {
+  annotationOf,
+  dig,
+  digList,
+  isJsonObject,
+  type JsonObject,
+  MARKS,
+  type Operation,
+  parsePointer,
+} from '@sexton/model';
 import { type Entry, end, isBack, uidOf } from './entry.ts';
 import { type Run, sendPatch } from './writes.ts';
+
+const LACKS_SECRET_VALUES =
+  'It exists, but lacks the secret values that it had, as a patch would put them in the log. Add them yourself.';
 
 /** The references to an object's old owners, with the uids of those that have come back. */
 function newOwnersOf({ entries }: Run, { item }: Entry): JsonObject[] {
@@ -29,10 +41,12 @@ export async function amend(run: Run, entry: Entry): Promise<void> {
       unmet: 'Sexton still manages its fields, so a server-side apply will conflict',
     },
   ];
+  // A patch goes into the log, so it is made from the manifest that has neither secret values nor their placeholders.
+  const planned = { ...entry, manifest: entry.item.manifest as JsonObject };
   for (const { operations, subresource, unmet, isOptional } of amendments) {
     const before = entry.live;
     if (!before || !isBack(entry)) return;
-    const patch = { name: entry, operations: (live: JsonObject) => operations(live, entry), subresource };
+    const patch = { name: entry, operations: (live: JsonObject) => operations(live, planned), subresource };
     const { live, failure } = await sendPatch(run, entry, before, patch);
     entry.live = live;
     const message = `It exists, but ${unmet}: ${failure}`;
@@ -40,6 +54,7 @@ export async function amend(run: Run, entry: Entry): Promise<void> {
     else if (failure) end(entry, 'unusable', message);
     else if (live !== before && restoreOf(entry.kind).isMadeAnew?.(entry)) end(entry, 'created');
   }
+  if (isBack(entry) && lacksSecretValues(entry)) end(entry, 'unusable', LACKS_SECRET_VALUES);
   const replaced = entry.item.droppedOwners.filter(
     ({ uid }) => run.entries.get(String(uid))?.outcome === 'exists',
   );
@@ -50,6 +65,15 @@ export async function amend(run: Run, entry: Entry): Promise<void> {
       message: `It no longer names ${kind} ${name} as an owner, as another object has that name now.`,
     })),
   ];
+}
+
+/** Only a create carries secret values, so an object that Kubernetes has made anew did not get them. */
+function lacksSecretValues(entry: Entry): boolean {
+  const { kind, live, item } = entry;
+  if (!restoreOf(kind).isMadeAnew?.(entry) || annotationOf(live, MARKS.creation)) return false;
+  const isLacking = (pointer: string): boolean =>
+    isNeededBack(pointer) && dig(live, ...parsePointer(pointer)) === undefined;
+  return item.opened?.some(([pointer]) => isLacking(pointer)) ?? item.state === 'incomplete';
 }
 
 /** Its controller may have adopted it meanwhile, and an object can have only one. */

@@ -29,7 +29,7 @@ export async function recognise(run: Run, entries: readonly Entry[], find: Looku
   const standsFor = held.length > 0 ? await store.read((snapshot) => restoredUids(snapshot, objects)) : [];
   for (const [index, { entry, live }] of held.entries()) {
     const isMadeAnew =
-      entry.item.state === 'ready' && !entry.item.sealed && restoreOf(entry.kind).isMadeAnew?.(entry);
+      ['ready', 'incomplete'].includes(entry.item.state) && restoreOf(entry.kind).isMadeAnew?.(entry);
     if (dig(live, 'metadata', 'deletionTimestamp')) end(entry, 'failed', TERMINATING);
     else if (standsFor[index] === entry.uid || isMadeAnew)
       Object.assign(entry, { outcome: 'restored', live });

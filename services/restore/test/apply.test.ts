@@ -58,3 +58,22 @@ test('after a 429 to its look at a name, it creates nothing until Retry-After ha
   expect(await restore()).toEqual(['owner created', 'dependent created']);
   expect(world.requests[0].sentAtMs - startMs).toBeGreaterThanOrEqual(8000);
 });
+
+test('the default ServiceAccount gets its pull secrets back though it had a secret value too', async () => {
+  const { world, server } = await deleted();
+  const [name, imagePullSecrets] = [{ namespace: 'ops', name: 'default' }, [{ name: 'registry' }]];
+  const annotations = { role: 'shop', password: 'canary-2b7f91c4' };
+  const { uid } = server.create('ServiceAccount', { ...name, annotations }, { imagePullSecrets }).metadata;
+  await world.timeline.advance(2000);
+  server.delete('ServiceAccount', 'ops', 'default');
+  server.create('ServiceAccount', name);
+  await world.timeline.advance(2000);
+  const process = world.run(restoreOf([uid]));
+  await world.timeline.advance(20_000);
+  expect(process.result).toMatchObject([{ outcome: 'unusable', message: expect.stringContaining('secret') }]);
+  const account = server.get('ServiceAccount', 'ops', 'default');
+  expect([account.imagePullSecrets, account.metadata.annotations]).toEqual([
+    imagePullSecrets,
+    { role: 'shop' },
+  ]);
+});
