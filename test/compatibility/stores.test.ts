@@ -98,7 +98,9 @@ const UNRELEASED_TYPES = ['sealed'];
 test('each form has a fixture with every type of record that has been released', () => {
   for (const form of Object.keys(FILES)) {
     const types = new Set(FORMATS.flatMap((format) => Object.keys(recorded(format)[form].types)));
-    expect([...types, ...UNRELEASED_TYPES].sort()).toEqual([...logEntry._zod.propValues.type].flatMap(storedTypesOf).sort());
+    expect([...types, ...UNRELEASED_TYPES].sort()).toEqual(
+      [...logEntry._zod.propValues.type].flatMap(storedTypesOf).sort(),
+    );
   }
 });
 

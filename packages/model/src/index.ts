@@ -312,6 +312,7 @@ export {
 export type { RuleCondition, RuleStatus } from './rules/rule-status.ts';
 export { isFlag } from './secrets/command-lines.ts';
 export { redactText } from './secrets/redact-text.ts';
+export { REDACTED } from './secrets/secret-values.ts';
 export { clip, clipMiddle } from './text/clip.ts';
 export { decodeText, encodingOf } from './text/decode-text.ts';
 export { closest, didYouMean, isSlipOf } from './text/suggest.ts';

@@ -14,6 +14,7 @@ const TOOLKITS = {
   etcdctl: { programs: ['etcdctl'], packages: KUBERNETES },
   kubectl: { programs: ['kubectl'], packages: ['kubernetes-client=1.34'] },
   helm: { programs: ['helm'], packages: ['kubernetes-helm'] },
+  k9s: { programs: ['k9s', 'tmux'], packages: ['k9s', 'tmux'] },
   actionlint: { programs: ['actionlint'], packages: ['actionlint'] },
   postgres: { programs: ['postgres', 'initdb'], packages: ['postgresql'] },
   'postgres-client': {

@@ -7,6 +7,7 @@ import { localAuthenticator, tokenAuthenticator } from './authenticator.ts';
 import { type Certificate, reloadCertificate } from './certificate.ts';
 import { consoleFiles } from './console-files.ts';
 import { HttpError, STATUS_OF } from './http-error.ts';
+import { kubernetesRoutes } from './kubernetes/routes.ts';
 import { createMetrics } from './metrics.ts';
 import { apiRoutes } from './routes.ts';
 import { createScheduler, disconnectSignal, type QueryThreads } from './scheduler.ts';
@@ -72,6 +73,7 @@ export async function startApi(options: ApiOptions): Promise<Api> {
   );
   if (servesQueries)
     await app.register(apiRoutes(authenticate, clock, store.writer.build), { prefix: '/api/v1' });
+  if (servesQueries) await app.register(kubernetesRoutes(authenticate, logger), { prefix: '/at/:at' });
   if (servesQueries && consoleDir) await app.register(consoleFiles(consoleDir));
   if (auditToken) await app.register(auditWebhook(operations, auditToken));
 

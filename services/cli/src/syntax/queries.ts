@@ -73,6 +73,13 @@ export function queryCommands(): CommandSpec[] {
       load: async () => (await queries()).tree,
     },
     {
+      syntax: 'at <time> [command...]',
+      description: 'serve the cluster as it was to kubectl, k9s or any other client, for reading only',
+      options: [flag('-n, --namespace <name>', "the kubeconfig's namespace"), ...sourceFlags()],
+      example: 'sexton at 2h -- kubectl get pods -A',
+      load: async () => (await import('../commands/at.ts')).at,
+    },
+    {
       syntax: 'restore [kind/name|uid] [name]',
       description: 'bring back a deleted object, a namespace as it once was, or what a teardown removed',
       options: [
