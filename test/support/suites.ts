@@ -25,6 +25,7 @@ export const SUITES = [
       'kubectl',
       'postgres',
       'postgres-client',
+      'scheduler',
       'valkey',
     ],
   },

@@ -7,12 +7,13 @@ import { newScene } from './scene.ts';
 import { startControllers } from './servers.ts';
 
 /** Every controller that needs no node, and quick to bind volumes. */
-export const startAllControllers = (plane) =>
+export const startAllControllers = (plane, controllers = '*') =>
   startControllers(plane, [
-    '--controllers=*',
+    `--controllers=${controllers}`,
     `--service-account-private-key-file=${join(plane.dir, 'service-accounts.key')}`,
     `--root-ca-file=${plane.caFile}`,
     '--pvclaimbinder-sync-period=1s',
+    '--horizontal-pod-autoscaler-sync-period=1s',
     '--kube-api-qps=500',
     '--kube-api-burst=500',
   ]);

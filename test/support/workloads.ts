@@ -56,3 +56,13 @@ export function reportPod(kube, pod, phase: 'Running' | 'Succeeded' = 'Running')
     },
   });
 }
+
+/** A Node that no kubelet stands behind. */
+export async function createNode(kube, name, { ready = 'True', pods = '100' } = {}) {
+  const status = {
+    capacity: { pods },
+    allocatable: { pods },
+    conditions: [{ type: 'Ready', status: ready }],
+  };
+  return kube.patch(await kube.create('Node', { name }, { status }), { spec: { taints: null } });
+}

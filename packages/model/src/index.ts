@@ -10,6 +10,7 @@ export {
   sortedBy,
   uniqueBy,
 } from './collections.ts';
+export type { Removal, RemovalFacts } from './conventions/convention.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,
@@ -36,6 +37,7 @@ export {
   isCopyingAnnotation,
   isRestoredFromBackup,
   propagationAskedBy,
+  REMOVALS,
 } from './conventions/read-marks.ts';
 export { canonicalJson, sameJson } from './json/canonical-json.ts';
 export { digestOf } from './json/digest.ts';
@@ -87,7 +89,14 @@ export {
 } from './kinds/resolve-kind.ts';
 export { ALWAYS_WATCHED, howToWatch, isWatched, isWorthListing, type Selection } from './kinds/watched.ts';
 export { isClusterMade } from './objects/cluster-made.ts';
-export { type DeleteRequest, deleteRequest, requestAddress, requestId } from './objects/delete-request.ts';
+export { conditionOf, hasTerminalPhase } from './objects/conditions.ts';
+export {
+  COLLECTOR,
+  type DeleteRequest,
+  deleteRequest,
+  requestAddress,
+  requestId,
+} from './objects/delete-request.ts';
 export { FINALIZER, finalizerPatch } from './objects/finalizer.ts';
 export {
   addressOf,

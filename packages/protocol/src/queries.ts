@@ -6,9 +6,11 @@ import { writeExport } from '@sexton/log';
 import type { Person, TextFile } from '@sexton/model';
 import {
   explain,
+  listChanges,
   listDeletions,
   listGenerated,
   listPastObjects,
+  listStuck,
   listTransitions,
   readFamily,
   readHistory,
@@ -59,6 +61,8 @@ export function queriesOn(
     restore: (query) => readRestoration(store, clock, query),
     cluster: (query) => readPastCluster(store, clock, query),
     objects: (query) => listPastObjects(store, clock, query),
+    changes: (query) => listChanges(store, clock, query),
+    stuck: (query) => listStuck(store, clock, query),
     backtest: (query) => backtest(store, clock, query, onProgress),
     replay: (range) => replay(store, range, onProgress),
     export: async () =>

@@ -9,6 +9,8 @@ import {
 } from '@sexton/controls';
 import { deleteRequest, MAX_RULE_FILE_BYTES, person } from '@sexton/model';
 import {
+  changes,
+  changesQuery,
   deletionsFilter,
   deletionsPage,
   deletionsQuery,
@@ -26,6 +28,8 @@ import {
   restoreQuery,
   ruleManifests,
   status,
+  stuck,
+  stuckQuery,
   textParameter,
   timeline,
   transitionsPage,
@@ -90,6 +94,8 @@ export const ROUTES = {
     pastCluster,
   ),
   objects: route('GET', 'The objects of one kind at some time', pastObjectsQuery.shape, pastObjects),
+  changes: route('GET', 'The net difference between two times', changesQuery.shape, changes),
+  stuck: route('GET', 'What has been terminating for long, and what it waits for', stuckQuery.shape, stuck),
   replay: route(
     'GET',
     'Check the log, and every decision in it',

@@ -49,7 +49,14 @@ export const transitionsQuery = z.strictObject({
 export type TransitionsQuery = z.infer<typeof transitionsQuery>;
 
 const causes = yesOrNo.describe('Also say where each began');
-export const deletionsQuery = transitionsQuery.extend({ since: time, until: time, causes, ...paged });
+const cascade = yesOrNo.describe("With `actor`, also what followed from that user's deletions");
+export const deletionsQuery = transitionsQuery.extend({
+  since: time,
+  until: time,
+  causes,
+  cascade,
+  ...paged,
+});
 export type DeletionsQuery = z.infer<typeof deletionsQuery>;
 
 /** One item for each object, the latest change first. */
@@ -62,13 +69,16 @@ export function listDeletions(
   return readCommittedWithStatus(store, clock, async (snapshot, logStatus) => {
     if (query.causes && (query.limit ?? 0) > MAX_WITH_CAUSES)
       throw new Problem('input', `With causes, the limit must be from 1 to ${MAX_WITH_CAUSES}.`);
+    if (query.cascade && actor === undefined)
+      throw new Problem('input', 'To list what followed from deletions, say whose, with --actor.');
     const { where, kind, since } = await readFilter(snapshot, logStatus.now, query);
     const select = (before: { below: number } | undefined, limit: number): Promise<Row<'deletions'>[]> =>
       latestChanged(snapshot, where, { above: after ?? 0, below: before?.below }, limit);
     const positionOf = ({ position }: Row<'deletions'>): number => position;
     const readPage = async (step: PageQuery): Promise<{ rows: Row<'deletions'>[]; next: string | null }> => {
       const page = await pageOf(step, select, positionOf);
-      return actor === undefined ? page : { ...page, rows: await filterByActor(snapshot, page.rows, actor) };
+      const filter = query.cascade ? filterByRootActor : filterByActor;
+      return actor === undefined ? page : { ...page, rows: await filter(snapshot, page.rows, actor) };
     };
     const { rows, next } = await (actor === undefined
       ? readPage(query)
@@ -81,6 +91,20 @@ export function listDeletions(
       unseen: caveatsOf(logStatus, kind, next === null && after === undefined ? (since ?? '') : undefined),
     };
   });
+}
+
+/** Keeps the deletions that a user made, or that began with one of theirs. */
+async function filterByRootActor(
+  snapshot: Snapshot,
+  rows: readonly Row<'deletions'>[],
+  part: string,
+): Promise<Row<'deletions'>[]> {
+  const origins = await originsOf(snapshot, rows);
+  const rootOf = (index: number): string => origins[index]?.causes.at(-1)?.uid ?? rows[index]?.uid ?? '';
+  const uid = { in: [...new Set(rows.map((_, index) => rootOf(index)))] };
+  const roots = await filterByActor(snapshot, await snapshot.select('deletions', { where: { uid } }), part);
+  const theirs = new Set(roots.map((root) => root.uid));
+  return rows.filter((_, index) => theirs.has(rootOf(index)));
 }
 
 /** The rows that changed state between two positions, the latest first. A long list is read in steps. */

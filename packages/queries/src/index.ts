@@ -1,6 +1,15 @@
 export { requestAddressesOf } from './actors/find-request.ts';
 export { extractDeletes } from './actors/to-request.ts';
 export { type Caveats, caveatsOf, describeCut, listed, unseen } from './caveats.ts';
+export {
+  type ChangeItem,
+  type Changes,
+  type ChangesQuery,
+  changes,
+  changesQuery,
+  listChanges,
+} from './changes/changes.ts';
+export type { FieldChange } from './changes/field-changes.ts';
 export { type DeletionItem, deletionItem, toItem } from './deletion-item.ts';
 export {
   type DeletionsPage,
@@ -32,6 +41,7 @@ export {
   type Version,
 } from './history.ts';
 export { readWithStatus } from './log-status.ts';
+export { describeMechanism } from './mechanisms/find-mechanism.ts';
 export { fromRef, type ObjectRef, objectRef, toRef } from './object-ref.ts';
 export { PAGE_LIMIT, type PageQuery, parseChoices, searchPages } from './paging.ts';
 export { oneObject, textParameter, whole } from './parameters.ts';
@@ -56,6 +66,17 @@ export { readRestoration } from './restore/restoration.ts';
 export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
+export type { Blocker } from './stuck/blocker.ts';
+export type { ObjectSource, Present } from './stuck/source.ts';
+export {
+  explainStuck,
+  listStuck,
+  type Stuck,
+  type StuckItem,
+  type StuckQuery,
+  stuck,
+  stuckQuery,
+} from './stuck/stuck.ts';
 export { readTimeline, type Timeline, timeline, type VisibleScopes } from './timeline.ts';
 export { followTransitions, listTransitions, transitionsPage } from './transitions.ts';
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree, treeQuery } from './tree.ts';

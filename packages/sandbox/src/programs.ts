@@ -11,6 +11,7 @@ const KUBERNETES = ['kubernetes-server=1.34', 'etcd'] as const;
 const TOOLKITS = {
   'control-plane': { programs: ['kube-apiserver', 'etcd'], packages: KUBERNETES },
   controllers: { programs: ['kube-controller-manager'], packages: KUBERNETES },
+  scheduler: { programs: ['kube-scheduler'], packages: KUBERNETES },
   etcdctl: { programs: ['etcdctl'], packages: KUBERNETES },
   kubectl: { programs: ['kubectl'], packages: ['kubernetes-client=1.34'] },
   helm: { programs: ['helm'], packages: ['kubernetes-helm'] },

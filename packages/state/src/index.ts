@@ -5,7 +5,7 @@ export { fold } from './fold/fold.ts';
 export { approvableHold, awaitsApproval } from './fold/fold-approvals.ts';
 export { isGap } from './fold/fold-gaps.ts';
 export { downstreamsOf, isManaged, isUnseen, lineageOf } from './generated.ts';
-export { canOwn, ownersOf } from './owners.ts';
+export { canOwn, type Owner, ownersOf } from './owners.ts';
 export { redactStored } from './redact-stored.ts';
 export { type ActiveRule, type GenerateRule, isActive, isGenerating } from './rules.ts';
 export { attemptIn, deleteAttemptOn, openAttemptFor, slotOf, writeIn } from './slots.ts';

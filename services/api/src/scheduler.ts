@@ -36,6 +36,8 @@ const COSTS: { readonly [Name in QueryName]: (query: Parameters<Operations[Name]
   restore: () => 'long',
   cluster: () => 'short',
   objects: () => 'long',
+  changes: () => 'long',
+  stuck: () => 'long',
   validate: () => 'long',
   propose: () => 'long',
   replay: () => 'whole-log',

@@ -1,5 +1,5 @@
-import { allows, isWebhookConfiguration } from '@sexton/controllers';
-import { addressOf, dig, digList, digText, type Json, type Step, splitKind } from '@sexton/model';
+import { failsClosedOn, faultOfService, isWebhookConfiguration } from '@sexton/controllers';
+import { addressOf, dig, digList, digText, type Json, type Step } from '@sexton/model';
 import { contentOf, type Probe, type ProbeResult } from './probe.ts';
 import type { Tracked } from './tracked.ts';
 
@@ -55,31 +55,17 @@ export class DeadWebhooks {
   }
 
   #guardsUpdates(webhook: Json, { object: { kind } }: Tracked): boolean {
-    const plural = this.#probe.infoOf(kind)?.plural ?? '';
-    return (
-      digText(webhook, 'failurePolicy') !== 'Ignore' &&
-      digList(webhook, 'rules').some(
-        (rule) =>
-          allows(rule, 'operations', 'UPDATE') &&
-          allows(rule, 'apiGroups', splitKind(kind).group) &&
-          [plural, `${plural}/*`, '*/*'].some((resource) => allows(rule, 'resources', resource)),
-      )
-    );
+    return failsClosedOn(webhook, 'UPDATE', { kind, plural: this.#probe.infoOf(kind)?.plural ?? '' });
   }
 
   async #hasNoServer(webhook: Json, signal: AbortSignal): Promise<boolean> {
-    const [namespace, name] = ['namespace', 'name'].map((key) =>
-      digText(webhook, 'clientConfig', 'service', key),
+    const fault = await faultOfService(
+      dig(webhook, 'clientConfig', 'service'),
+      async (kind, namespace, name) => {
+        const found = await this.#probe.find({ kind, namespace, name }, signal);
+        return found.type === 'absent' ? null : contentOf(found);
+      },
     );
-    if (!namespace || !name) return false;
-    const service = await this.#probe.find({ kind: 'Service', namespace, name }, signal);
-    if (service.type !== 'present') return service.type === 'absent';
-    // With no selector, its addresses can be kept elsewhere than in its Endpoints.
-    if (!dig(contentOf(service), 'spec', 'selector')) return false;
-    const endpoints = await this.#probe.find({ kind: 'Endpoints', namespace, name }, signal);
-    return (
-      endpoints.type !== 'failed' &&
-      digList(contentOf(endpoints), 'subsets').every((subset) => digList(subset, 'addresses').length === 0)
-    );
+    return fault !== undefined;
   }
 }

@@ -1,4 +1,5 @@
 export { type Ending, endingsOfPlan } from './endings.ts';
+export { explainTimeout } from './explain-timeout.ts';
 export { type Preparation, prepare } from './prepare.ts';
 export { runTeardown } from './run.ts';
 export { describeWait, isAwaited, type Tracked } from './tracked.ts';

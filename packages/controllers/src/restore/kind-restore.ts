@@ -1,13 +1,4 @@
-import {
-  dig,
-  digList,
-  digText,
-  type Identity,
-  type Json,
-  type JsonObject,
-  type ObjectName,
-  type Operation,
-} from '@sexton/model';
+import type { Identity, JsonObject, ObjectName, Operation } from '@sexton/model';
 
 /** The order in which things are created. Each stage has all that the earlier ones provide. */
 export const RESTORE_STAGES = [
@@ -105,10 +96,3 @@ export interface KindRestore {
 
 export const annotations = (...keys: string[]): Path[] => keys.map((key) => ['metadata', 'annotations', key]);
 export const spec = (...keys: string[]): Path[] => keys.map((key) => ['spec', key]);
-
-/** The first of some conditions that is true of an object. */
-export function conditionOf(object: Json, ...types: readonly string[]): Json | undefined {
-  return digList(object, 'status', 'conditions').find(
-    (each) => types.includes(digText(each, 'type') ?? '') && dig(each, 'status') === 'True',
-  );
-}

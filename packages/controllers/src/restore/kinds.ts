@@ -1,5 +1,13 @@
-import { API_SERVICE, CRD, EPHEMERAL_KINDS, isCustomKind, type Kind, NAMESPACE } from '@sexton/model';
-import { conditionOf, type KindRestore } from './kind-restore.ts';
+import {
+  API_SERVICE,
+  CRD,
+  conditionOf,
+  EPHEMERAL_KINDS,
+  isCustomKind,
+  type Kind,
+  NAMESPACE,
+} from '@sexton/model';
+import type { KindRestore } from './kind-restore.ts';
 import { SECRET, SERVICE_ACCOUNT } from './kinds/accounts.ts';
 import { ENDPOINT_SLICE, ENDPOINTS, SERVICE } from './kinds/services.ts';
 import { CLAIM, VOLUME } from './kinds/storage.ts';

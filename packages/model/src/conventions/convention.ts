@@ -1,4 +1,7 @@
 import type { Json } from '../json/json.ts';
+import type { Kind } from '../kinds/kind.ts';
+import type { ObjectName } from '../objects/identity.ts';
+import type { Instant } from '../time/instant.ts';
 import type { ExpiryMark } from './expiry-formats.ts';
 import type { LinkSource } from './link-source.ts';
 
@@ -18,6 +21,27 @@ export interface InstallationMark {
   isFromChart?(manifest: Json): boolean;
 }
 
+/** An object that was deleted, and the object in which a tool kept the state of its installation. */
+export interface RemovalFacts {
+  readonly removed: ObjectName;
+  readonly body: Json;
+  readonly at: Instant;
+  /** The state as it stood at the deletion, and since when. */
+  readonly before: Json;
+  readonly since: Instant;
+  /** Its versions in the minutes after that. */
+  readonly after: readonly Json[];
+}
+
+/** How to tell that a tool deleted an object that it had installed. */
+export interface Removal {
+  readonly mechanism: 'helm' | 'gitops-prune';
+  /** Where the state of an object's installation is. With no namespace, it can be in any. */
+  stateOf(object: Json): { kinds: Kind[]; namespace?: string; name: string; isPrefix?: boolean } | undefined;
+  /** One sentence. Undefined if the state does not show that the tool did it. */
+  explain(facts: RemovalFacts): string | undefined;
+}
+
 /** What Sexton understands of the labels and annotations that one tool writes. */
 export interface Convention {
   /** Marks that say "do not delete this". */
@@ -26,6 +50,7 @@ export interface Convention {
   readonly handsOffMarks?: KeepMarks;
   readonly expiryMarks?: readonly ExpiryMark[];
   readonly installations?: readonly InstallationMark[];
+  readonly removal?: Removal;
   /** Annotations with this prefix are never redacted. Keep marks and installation marks are not either. */
   readonly markPrefix?: string;
   /** Domains whose annotations hold only names and settings, and so are stored even on a Secret. */

@@ -1,5 +1,6 @@
 import type { Json } from '../json/json.ts';
 import { DECIDER_VERSION, hasChange } from '../records/decider-version.ts';
+import type { Removal } from './convention.ts';
 import { CONVENTIONS } from './conventions.ts';
 import { INSTALLATION_MARKS } from './installations.ts';
 import { markValues } from './metadata.ts';
@@ -31,6 +32,8 @@ export function propagationAskedBy(body: Json = null): string[] {
     value.trim().toLowerCase(),
   );
 }
+
+export const REMOVALS: readonly Removal[] = CONVENTIONS.flatMap(({ removal }) => removal ?? []);
 
 export function isRestoredFromBackup(body: Json): boolean {
   return CONVENTIONS.some((tool) => tool.isRestored?.(body));

@@ -39,3 +39,10 @@ export function requestId(request: DeleteRequest): string {
     JSON.stringify([request.auditId, request.username, request.receivedAt, requestAddress(request)]),
   );
 }
+
+/** The garbage collector and the namespace controller only carry out a deletion that someone else began. Either pattern shows one. */
+export const COLLECTOR = {
+  username:
+    /^system:(kube-controller-manager|apiserver|serviceaccount:kube-system:(generic-garbage-collector|namespace-controller))$/,
+  userAgent: /[/](generic-garbage-collector|namespace-controller)$/,
+};

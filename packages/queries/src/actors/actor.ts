@@ -1,3 +1,4 @@
+import { COLLECTOR } from '@sexton/model';
 import { z } from 'zod';
 import type { TeardownRef } from '../why/teardown.ts';
 import type { Request } from './find-request.ts';
@@ -43,11 +44,6 @@ export function actorOfTeardown({ by, at, position }: TeardownRef): Actor {
   return { username: by.username, source: 'teardown', certainty: 'recorded', ...request, at, position };
 }
 
-/** The garbage collector and the namespace controller only carry out a deletion that someone else began. */
 export function isCollector({ username, userAgent }: Request): boolean {
-  return (
-    /^system:(kube-controller-manager|apiserver|serviceaccount:kube-system:(generic-garbage-collector|namespace-controller))$/.test(
-      username,
-    ) || /\/(generic-garbage-collector|namespace-controller)$/.test(userAgent)
-  );
+  return COLLECTOR.username.test(username) || COLLECTOR.userAgent.test(userAgent);
 }

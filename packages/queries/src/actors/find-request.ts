@@ -80,6 +80,14 @@ function selects({ labelSelector, fieldSelector }: Request, body: Json | undefin
   return Boolean(parseLabelSelector(labelSelector)?.(body) && parseFieldSelector(fieldSelector)?.(body));
 }
 
+/** When an object's deletion was asked for. One that went at once has no mark of that, so the time is that of the event. */
+export async function requestTimeOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Instant | null> {
+  const start = (await departureOf(snapshot, object))?.start;
+  if (!start?.version) return null;
+  const [record] = await snapshot.records({ positions: [start.position], withBodies: true, limit: 1 });
+  return deletionRequestedAt(parseJson(record?.body ?? '')) ?? start.to;
+}
+
 /** To the second, by the API server's clock. */
 export function deletionRequestedAt(body: Json | undefined): Instant | null {
   const dueAt = parseInstant(digText(body, 'metadata', 'deletionTimestamp'));

@@ -2,7 +2,7 @@ import type { Snapshot } from '@sexton/engine';
 import { elapsedMs, type Instant, Problem } from '@sexton/model';
 import { gapsWithin } from '../gaps.ts';
 import type { LogStatus } from '../log-status.ts';
-import { parsePosition, parseTime, positionAt } from '../positions.ts';
+import { lastPositionBy, parsePosition, parseTime, positionAt } from '../positions.ts';
 
 /** A time, and the last record up to it. */
 export interface PastTime {
@@ -10,12 +10,18 @@ export interface PastTime {
   readonly at: Instant;
 }
 
-/** Reads a position, a time, or a duration before now. It refuses one that the log does not cover. */
+/** Reads a position, a time, or a duration before now. One that is before the log is refused, or else moved to its start. */
 export async function pastTimeOf(
   snapshot: Snapshot,
   text: string,
-  { now, isExported }: LogStatus,
+  { now, isExported, cut }: LogStatus,
+  ifEarlier: 'refuse' | 'from-start' = 'refuse',
 ): Promise<PastTime> {
+  if (ifEarlier === 'from-start' && parsePosition(text) === null) {
+    const at = parseTime(text, now);
+    if ((await lastPositionBy(snapshot, at)) === 0)
+      return { position: cut?.position ?? 0, at: cut?.at ?? at };
+  }
   const position = await positionAt(snapshot, text, now);
   if (parsePosition(text) !== null) {
     const [record] = await snapshot.records({ positions: [position], limit: 1 });

@@ -4,7 +4,9 @@ import { actor } from '../actors/actor.ts';
 import { unseen } from '../caveats.ts';
 import { deletionItem } from '../deletion-item.ts';
 import { writeItem } from '../generated.ts';
+import { mechanismDetail, mechanismName } from '../mechanisms/mechanism.ts';
 import { objectRef } from '../object-ref.ts';
+import { blocker } from '../stuck/blocker.ts';
 import { teardownRef } from './teardown.ts';
 
 const text = z.string();
@@ -62,6 +64,13 @@ export const why = deletionItem.extend({
   causes: z.array(cause),
   /** Whether the chain goes on past the last of them, which is then not its root. */
   causesTruncated: z.boolean(),
+  /** When its deletion was asked for. Null if it was not, or if that fell in a gap. */
+  requestedAt: text.nullable(),
+  /** Why Kubernetes or a tool deleted it, or what took it along. Null unless the evidence fits. */
+  mechanism: mechanismName.nullable(),
+  mechanismDetail: mechanismDetail.nullable(),
+  /** For an object that is terminating, what it waits for in the end. */
+  blockers: z.array(blocker),
   /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
   generatedBy: z
     .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })

@@ -1,13 +1,16 @@
 import { decide } from '@sexton/controllers';
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { closedGate, opensWithRead } from '@sexton/guards';
-import { type DecisionOf, describeObject, isRecordOf } from '@sexton/model';
+import { type DecisionOf, describeObject, type Instant, isRecordOf } from '@sexton/model';
 import { ownersOf, type Row, type View } from '@sexton/state';
 import { deleterOf } from '../actors/deleter.ts';
+import { requestTimeOf } from '../actors/find-request.ts';
 import { caveatsOf } from '../caveats.ts';
 import { type DeletionItem, toItem } from '../deletion-item.ts';
 import { type LogStatus, readWithStatus } from '../log-status.ts';
+import { describeMechanism, mechanismOf } from '../mechanisms/find-mechanism.ts';
 import { toRef } from '../object-ref.ts';
+import { blockersInLog } from '../stuck/stuck.ts';
 import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
 import { type GenerationFacts, generationOf } from './generation.ts';
@@ -18,7 +21,7 @@ import { describeTeardown, leftBy, teardownOf } from './teardown.ts';
 
 /** Why an object is gone, or why it is still there, with the records that say so. */
 export async function explain(store: StoreReader, clock: Clock, query: WhyQuery): Promise<Why> {
-  const { object, decision, headline, remarks, item, facts } = await readWithStatus(
+  const { object, decision, headline, remarks, item, facts, now } = await readWithStatus(
     store,
     clock,
     (snapshot, logStatus) => standingOf(snapshot, logStatus, query),
@@ -29,16 +32,32 @@ export async function explain(store: StoreReader, clock: Clock, query: WhyQuery)
     const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
     const suspect =
       causes.length === 0 && !actor && !headline.cause && (await suspectedOwnerOf(snapshot, object));
+    const found = await mechanismOf(snapshot, object, causes);
+    const blockers = await blockersInLog(snapshot, object, now);
     const summary = [
       headlineOf(item, { ...headline, causes, actor, isChainWhole: !causesTruncated && !suspect }),
+      found.mechanismDetail && describeMechanism(object.uid, found.mechanismDetail),
       suspect && `Sexton had deleted its owner ${describeObject(suspect)}, which may have taken it.`,
       causesTruncated &&
         `The chain of causes goes on past these ${causes.length}. Ask about the last for the rest.`,
       ...remarks,
     ];
-    return { ...item, summary: summary.filter(Boolean).join(' '), causes, causesTruncated, actor, ...facts };
+    const story = { summary: summary.filter(Boolean).join(' '), causes, causesTruncated, actor };
+    const requestedAt = await requestTimeOf(snapshot, object);
+    return { ...item, ...story, requestedAt, ...found, blockers, ...facts };
   });
 }
+
+/** What takes following the log back. */
+type Traced =
+  | 'summary'
+  | 'causes'
+  | 'causesTruncated'
+  | 'actor'
+  | 'requestedAt'
+  | 'mechanism'
+  | 'mechanismDetail'
+  | 'blockers';
 
 interface Standing {
   readonly object: Row<'objects'>;
@@ -47,7 +66,8 @@ interface Standing {
   readonly headline: Pick<HeadlineFacts, 'cause' | 'isDryRun' | 'detail'>;
   /** Sentences that follow the headline. */
   readonly remarks: readonly (string | false | null | undefined)[];
-  readonly facts: Omit<Why, keyof DeletionItem | 'summary' | 'causes' | 'causesTruncated' | 'actor'>;
+  readonly facts: Omit<Why, keyof DeletionItem | Traced>;
+  readonly now: Instant;
 }
 
 async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQuery): Promise<Standing> {
@@ -109,6 +129,7 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
     headline: { cause, isDryRun, detail },
     remarks: [delay, wait, left],
     facts,
+    now: logStatus.now,
   };
 }
 

@@ -2,11 +2,20 @@ import { TABLE_NAMES, TABLES, type TableName } from '@sexton/state';
 import { type CreateTableBuilder, type SqlBool, sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
 import { columnOf, quotedColumnOf } from '../postgres/row-codec.ts';
+import { AUDIT_VIEWS } from './audit-views.ts';
 import { columnsOf } from './projection-columns.ts';
 import { PROJECTION_INDEXES } from './projection-indexes.ts';
 
 /** Every projection is a table, except `bodies`, which is a view of the log. */
 export const STORED_TABLES = TABLE_NAMES.filter((table) => table !== 'bodies');
+
+export const VIEWS: Readonly<Record<string, string>> = {
+  bodies: `
+    select objects.uid, body_of(records) as body
+    from objects join records on records.position = objects.position
+    where objects.gone_at is null and records.body_length is not null`,
+  ...AUDIT_VIEWS,
+};
 
 /** Creates whichever projections are missing. */
 export async function createProjections(db: Database): Promise<void> {
@@ -23,7 +32,7 @@ export async function createProjections(db: Database): Promise<void> {
     await createTable(db, table);
     await createIndexes(db, table);
   }
-  await createBodiesView(db);
+  for (const [name, query] of Object.entries(VIEWS)) await createView(db, name, query);
 }
 
 async function createTable(db: Database, table: TableName): Promise<void> {
@@ -43,14 +52,7 @@ async function createIndexes(db: Database, table: TableName): Promise<void> {
 }
 
 /** Not CREATE OR REPLACE, which would block the view's readers until a rebuild ends. */
-async function createBodiesView(db: Database): Promise<void> {
-  const { found } = await db.selectNoFrom(sql`to_regclass('bodies')`.as('found')).executeTakeFirstOrThrow();
-  if (found !== null) return;
-  const bodies = db
-    .selectFrom('objects')
-    .innerJoin('records', 'records.position', 'objects.position')
-    .select(['objects.uid', sql`body_of(records)`.as('body')])
-    .where('objects.gone_at', 'is', null)
-    .where('records.body_length', 'is not', null);
-  await db.schema.createView('bodies').as(bodies).execute();
+async function createView(db: Database, name: string, query: string): Promise<void> {
+  const { found } = await db.selectNoFrom(sql`to_regclass(${name})`.as('found')).executeTakeFirstOrThrow();
+  if (found === null) await db.schema.createView(name).as(sql.raw(query)).execute();
 }

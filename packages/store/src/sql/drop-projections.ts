@@ -1,14 +1,15 @@
-import { TABLE_NAMES } from '@sexton/state';
 import { sql } from 'kysely';
 import type { Database } from '../postgres/database.ts';
-import { STORED_TABLES } from './create-projections.ts';
+import { STORED_TABLES, VIEWS } from './create-projections.ts';
 
 /** Projections of earlier releases, which an upgrade must drop even when `TABLES` no longer has them. */
 const FORMER_TABLES = ['write_attempts'];
 
 /** GRANT statements that restore the rights of other roles, such as a dashboard's, on the projections. */
 export async function selectGrants(db: Database): Promise<string[]> {
-  const tables = [...TABLE_NAMES, 'checkpoint'].map((name) => sql<number>`to_regclass(${name})`);
+  const tables = [...STORED_TABLES, ...Object.keys(VIEWS), 'checkpoint'].map(
+    (name) => sql<number>`to_regclass(${name})`,
+  );
   const grantee = sql`case grantee when 0 then 'public' else grantee::regrole::text end`;
   const rows = await db
     .selectFrom(['pg_class', sql`aclexplode(relacl)`.as('privileges')])
@@ -20,7 +21,7 @@ export async function selectGrants(db: Database): Promise<string[]> {
 
 /** Without CASCADE, so that this fails if it would drop a user's own view. */
 export async function dropProjections(db: Database): Promise<void> {
-  await db.schema.dropView('bodies').ifExists().execute();
+  for (const view of Object.keys(VIEWS)) await db.schema.dropView(view).ifExists().execute();
   for (const table of [...STORED_TABLES, ...FORMER_TABLES, 'checkpoint'])
     await db.schema.dropTable(table).ifExists().execute();
 }

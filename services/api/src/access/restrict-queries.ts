@@ -10,6 +10,7 @@ import {
   type WhyQuery,
   type WriteItem,
 } from '@sexton/queries';
+import { restrictBlockers } from './restrict-blockers.ts';
 import { restrictFamily, restrictTree } from './restrict-graphs.ts';
 import { restrictRestoration } from './restrict-restoration.ts';
 import { restrictStatus } from './restrict-status.ts';
@@ -39,6 +40,7 @@ export async function queriesFor(
     why: async (query) => restrictWhy(await queries.why(await found(query)), store, rights),
     tree: async (query) => restrictTree(await queries.tree(await found(query)), sees),
     async deletions(query) {
+      if (query.cascade) await rights.requireViewAll('Following the deletions of a user');
       const page = await visiblePage(query, queries.deletions, lists);
       const items = await Promise.all(
         page.items.map(async (item) => {
@@ -80,6 +82,22 @@ export async function queriesFor(
       const page = await queries.objects(query);
       const items = await filterBy(page.items, (item) => may(digText(item as JsonObject, 'metadata', 'uid')));
       return { ...page, items, unseen: redactCaveats(page).unseen.filter((note) => note !== RESTRICTED) };
+    },
+    async changes(query) {
+      const reply = await queries.changes(query);
+      const items = (await filterBy(reply.items, lists)).map(async (item) =>
+        item.topOwner && !(await lists(item.topOwner)) ? { ...item, topOwner: null } : item,
+      );
+      return { ...redactCaveats(reply), items: await Promise.all(items) };
+    },
+    async stuck(query) {
+      const reply = await queries.stuck(query);
+      const items = (await filterBy(reply.items, lists)).map(async (item) => ({
+        ...item,
+        blockers: await restrictBlockers(item.blockers, lists),
+        blockersTruncated: false,
+      }));
+      return { ...redactCaveats(reply), items: await Promise.all(items) };
     },
     async restore({ object, ...query }) {
       if (query.teardown !== undefined) await rights.requireViewAll('Undoing a teardown');

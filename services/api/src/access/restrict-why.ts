@@ -10,7 +10,8 @@ import {
   type Reason,
   subjectOf,
 } from '@sexton/model';
-import { type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
+import { describeMechanism, type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
+import { restrictBlockers } from './restrict-blockers.ts';
 import { allPass, filterBy, type Named, type Rights } from './rights.ts';
 import { redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
 
@@ -115,18 +116,24 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
       ? 'a teardown'
       : null;
   const isDryRun = why.state === 'pending' && decision?.mode === 'DryRun';
+  const headline = headlineOf(why, {
+    cause,
+    isDryRun,
+    causes,
+    // To say so only where nothing is hidden would tell where something is.
+    isChainWhole: false,
+    actor,
+    detail: why.reason === 'watched' ? '' : detail,
+  });
+  const found = why.mechanismDetail;
+  const mechanism = found && (await allPass([found.object, ...found.evidence], sees)) ? found : null;
   return {
     ...redactCaveats(why),
     detail,
-    summary: headlineOf(why, {
-      cause,
-      isDryRun,
-      causes,
-      // To say so only where nothing is hidden would tell where something is.
-      isChainWhole: false,
-      actor,
-      detail: why.reason === 'watched' ? '' : detail,
-    }),
+    summary: mechanism ? `${headline} ${describeMechanism(why.uid, mechanism)}` : headline,
+    mechanism: found?.object.uid === why.uid || mechanism ? why.mechanism : null,
+    mechanismDetail: mechanism,
+    blockers: await restrictBlockers(why.blockers, sees),
     blastRadius: null,
     owners: await filterBy(why.owners, sees),
     causes,

@@ -41,7 +41,8 @@ const ROWS: Readonly<Record<DeletionsFlags['output'], (items: readonly DeletionI
 export function deletions(flags: DeletionsFlags): Promise<number> {
   const { output, since, until, kind, namespace, name, actor, state, rule, cursor } = flags;
   const filter = { kind, namespace, name, actor, state, rule };
-  const query = { ...filter, since, until, ...pageQueryOf(flags) };
+  const query = { ...filter, since, until, cascade: flags.cascade, ...pageQueryOf(flags) };
+  if (flags.follow && flags.cascade) throw new Problem('input', 'Give --follow or --cascade, not both.');
   if (flags.follow && cursor !== undefined)
     throw new Problem('input', 'Give --follow or --cursor, not both.');
   if (flags.follow && until !== undefined) throw new Problem('input', 'Give --follow or --until, not both.');

@@ -18,10 +18,17 @@ import {
   splitInstallation,
   withBuiltInKinds,
 } from '@sexton/model';
-import { toRef } from '@sexton/queries';
+import { type StuckItem, toRef } from '@sexton/queries';
 import { checkRecipients } from '@sexton/sealing';
 import { isPostgresUrl, NoStore } from '@sexton/store';
-import { type Ending, endingsOfPlan, type Preparation, prepare, runTeardown } from '@sexton/teardown';
+import {
+  type Ending,
+  endingsOfPlan,
+  explainTimeout,
+  type Preparation,
+  prepare,
+  runTeardown,
+} from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
 import { readManifestPaths } from '../input/read-paths.ts';
 import { strictKindFinder } from '../settings/kinds-in-flags.ts';
@@ -30,6 +37,7 @@ import { locateStore, refuseMisspeltStore } from '../settings/store-location.ts'
 import { confirm } from '../text/confirm.ts';
 import { type Block, counted, paragraphs, print, printLines } from '../text/output.ts';
 import { renderRemedy } from '../text/render-remedy.ts';
+import { renderStuck } from '../text/render-stuck.ts';
 import { renderEndings, renderPlan } from '../text/render-teardown.ts';
 import { ProgressView } from '../text/teardown-progress.ts';
 import { undoCommand } from '../text/undo-command.ts';
@@ -41,7 +49,11 @@ interface Conclusion {
   readonly lines: Block;
   readonly position?: number;
   readonly endings?: readonly Ending[];
+  readonly stuck?: readonly StuckItem[];
 }
+
+/** After a timeout, for the lists that show what is in the way. */
+const EXPLAIN_WITHIN_MS = 10_000;
 
 const GOOD_RESULTS = ['done', 'dry-run'];
 
@@ -117,8 +129,16 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       .catch(withAdvice)
       .finally(() => view.finish());
     const undo = undoCommand(flags, position, preparation);
-    const lines = ['', renderEndings(result, endings, { position, undo }, preparation)];
-    return conclude(flags, preparation, { result, position, endings, lines });
+    const search = { kinds: discovery.kinds, skipLists: preparation.planInput.protection.skipLists };
+    const stuck =
+      result === 'timed-out'
+        ? await explainTimeout({ ...ports, store }, endings, search, AbortSignal.timeout(EXPLAIN_WITHIN_MS))
+        : [];
+    const lines = [
+      '',
+      paragraphs(renderStuck(stuck), renderEndings(result, endings, { position, undo }, preparation)),
+    ];
+    return conclude(flags, preparation, { result, position, endings, stuck, lines });
   } finally {
     await store?.close();
   }
@@ -220,7 +240,7 @@ async function refusalOf(
 function conclude(
   flags: TeardownFlags,
   { plan, planInput, resumes }: Preparation,
-  { result, lines, position, endings }: Conclusion,
+  { result, lines, position, endings, stuck = [] }: Conclusion,
 ): number {
   const items = (endings ?? endingsOfPlan(plan)).map(
     ({ outcome, reason, detail, finalizers, source, stage, wave, ...name }) => ({
@@ -241,6 +261,7 @@ function conclude(
     position: position ?? null,
     resumes: resumes?.position ?? null,
     items,
+    stuck,
     extras,
     dependents: plan.dependents.map(toRef),
     leftWithFinalizers: plan.leftWithFinalizers.map((each) => ({

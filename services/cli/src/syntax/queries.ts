@@ -5,6 +5,7 @@ import type { CommandSpec } from './command.ts';
 const queries = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
 const namespaceOfObject = (): Option =>
   flag('-n, --namespace <name>', 'its namespace, if several have that name');
+const statusFlag = (): Option => switchFlag('--status', 'show changes of status too');
 
 export function queryCommands(): CommandSpec[] {
   return [
@@ -27,6 +28,7 @@ export function queryCommands(): CommandSpec[] {
         flag('--rule <name>', 'only this rule'),
         flag('--name <text>', 'only names that contain this'),
         flag('--actor <text>', 'only what a user whose name contains this chose to delete'),
+        switchFlag('--cascade', 'with --actor, also what followed from those deletions'),
         switchFlag('--follow', 'go on, with each change as it comes'),
         ...pageFlags(),
         ...sourceFlags('csv'),
@@ -57,7 +59,7 @@ export function queryCommands(): CommandSpec[] {
     {
       syntax: 'history <kind/name|uid> [name]',
       description: "show an object's versions, as diffs",
-      options: [namespaceOfObject(), ...pageFlags('20'), ...sourceFlags()],
+      options: [namespaceOfObject(), statusFlag(), ...pageFlags('20'), ...sourceFlags()],
       example: 'sexton history deploy/web -n shop',
       load: async () => (await queries()).history,
     },
@@ -71,6 +73,31 @@ export function queryCommands(): CommandSpec[] {
       ],
       example: 'sexton tree deploy/web -n shop --at 2h',
       load: async () => (await queries()).tree,
+    },
+    {
+      syntax: 'changes',
+      description: 'list what was created, updated and deleted between two times',
+      options: [
+        flag('--since <duration|time>', 'the earlier time, or a record').default('1h'),
+        flag('--until <duration|time>', 'the later one (default: now)'),
+        flag('-n, --namespace <name>', 'only this namespace'),
+        flag('--kind <kind>', 'only this kind'),
+        statusFlag(),
+        ...sourceFlags(),
+      ],
+      example: 'sexton changes --since 1h -n shop',
+      load: async () => (await queries()).changes,
+    },
+    {
+      syntax: 'stuck',
+      description: 'list what has been terminating for long, with what blocks it and the way out',
+      options: [
+        flag('-n, --namespace <name>', 'only this namespace'),
+        flag('--for <duration>', 'how long it must have been terminating').default('1m'),
+        ...sourceFlags(),
+      ],
+      example: 'sexton stuck -n shop',
+      load: async () => (await queries()).stuck,
     },
     {
       syntax: 'at <time> [command...]',

@@ -1,6 +1,6 @@
 import type { History, Tree, TreeNode } from '@sexton/queries';
 import { describeRef } from './describe.ts';
-import { type Lines, paragraphs, table } from './output.ts';
+import { counted, type Lines, paragraphs, table } from './output.ts';
 import { renderCaveats, renderOtherLives } from './render-queries.ts';
 
 /** Prints the oldest version first, so that the latest stays on the screen. */
@@ -25,6 +25,8 @@ export function renderHistory(history: History): Lines {
     [`${describeRef(history)}, uid ${history.uid}`],
     history.next !== null && `There are earlier versions. Add --cursor ${history.next}, or raise --limit.`,
     ...versions,
+    history.statusOnly > 0 &&
+      `Left out: ${counted(history.statusOnly, 'version')} that changed only the status. Add --status to see all.`,
     renderOtherLives(history.otherLives),
     renderCaveats(history.unseen),
   );

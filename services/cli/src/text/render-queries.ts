@@ -10,8 +10,9 @@ import type {
   WriteItem,
 } from '@sexton/queries';
 import type { ReplayReport } from '@sexton/verify';
-import { describeRadius, describeRef } from './describe.ts';
+import { describeField, describeRadius, describeRef } from './describe.ts';
 import { counted, type Lines, listing, paragraphs, section, table, toSeconds } from './output.ts';
+import { renderBlockers } from './render-stuck.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
 
@@ -87,15 +88,20 @@ export function renderWhy(why: Why): Lines {
   const { state, reason, uid, rule, ruleVersion, causes, actor, generatedBy, evidence, otherLives } = why;
   // If the chain of causes ends at a rule, no user deleted the object.
   const isOthers = (state === 'observed' || state === 'already-absent') && !causes.at(-1)?.rule;
+  const { edit, evidence: versions = [] } = why.mechanismDetail ?? {};
+  const grounds = versions.map(({ position }) => `#${position}`).join(', ');
   const facts = compact([
     ['State', `${state} (${why.holds.join(', ') || reason})`],
     ['Uid', uid],
+    why.requestedAt && ['Requested', why.requestedAt],
     rule && ['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule],
     ...causes.map((cause, index) => [
       index === 0 ? 'Cause' : '',
       `${index === 0 ? '' : 'after '}${describeCause(cause)}`,
     ]),
     why.causesTruncated && ['', 'after more, which are left out'],
+    why.mechanism && ['Mechanism', `${why.mechanism} (inferred${grounds ? `, from ${grounds}` : ''})`],
+    ...(edit?.fields ?? []).map((field, index) => [index === 0 ? 'Edit' : '', describeField(field)]),
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
       `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
@@ -116,6 +122,7 @@ export function renderWhy(why: Why): Lines {
   return paragraphs(
     [why.summary],
     table(facts, '  '),
+    why.blockers.length > 0 && ['What keeps it from going:', renderBlockers(uid, why.blockers)],
     section(
       'As a trigger:',
       called.map((item) => [item.state, describeWrite(item), item.rule, explainWrite(item)]),

@@ -1,4 +1,5 @@
 import {
+  conditionOf,
   describeObject,
   dig,
   digList,
@@ -12,7 +13,7 @@ import {
   podOf,
   uniqueBy,
 } from '@sexton/model';
-import { annotations, conditionOf, type KindRestore, spec } from '../kind-restore.ts';
+import { annotations, type KindRestore, spec } from '../kind-restore.ts';
 
 /** What a workload's Pods cannot start without. They can do without a pull secret, and what is marked optional. */
 export function requiredBy({ kind, namespace }: ObjectName, content: JsonObject): ObjectName[] {

@@ -1,5 +1,6 @@
-import { digText, type Json } from '../../json/json.ts';
-import type { Convention } from '../convention.ts';
+import { dig, digList, digText, type Json } from '../../json/json.ts';
+import { joinKind } from '../../kinds/kind.ts';
+import type { Convention, RemovalFacts } from '../convention.ts';
 import { annotationOf, labelOf } from '../metadata.ts';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
@@ -18,6 +19,19 @@ export const ARGO_CD: Convention = {
       nameIn: (object) => trackingApplication(object) ?? labelOf(object, INSTANCE_LABEL),
     },
   ],
+  removal: {
+    mechanism: 'gitops-prune',
+    stateOf(object) {
+      const tracked =
+        trackingApplication(object) ??
+        labelOf(object, INSTANCE_LABEL) ??
+        labelOf(object, 'app.kubernetes.io/instance');
+      // An application outside Argo CD's own namespace is tracked as `NAMESPACE_NAME`.
+      const [name, namespace] = tracked?.split('_').reverse() ?? [];
+      return name ? { kinds: ['Application.argoproj.io'], namespace, name } : undefined;
+    },
+    explain: explainRemoval,
+  },
   plainDomains: ['argoproj.io'],
 };
 
@@ -28,4 +42,35 @@ function trackingApplication(object: Json): string | undefined {
   return kind === digText(object, 'kind') && name === digText(object, 'metadata', 'name')
     ? application
     : undefined;
+}
+
+/** The result of a sync lists what it pruned. It must be the sync that was running at the time. */
+function explainRemoval({ removed, before, after }: RemovalFacts): string | undefined {
+  const subject = `the Argo CD application ${digText(before, 'metadata', 'name')}`;
+  const isIt = (resource: Json): boolean =>
+    joinKind(digText(resource, 'kind') ?? '', digText(resource, 'group') ?? '') === removed.kind &&
+    digText(resource, 'name') === removed.name &&
+    ['', digText(resource, 'namespace')].includes(removed.namespace);
+  const cascades = digList(before, 'metadata', 'finalizers').some((finalizer) =>
+    String(finalizer).startsWith('resources-finalizer.argocd.argoproj.io'),
+  );
+  if (
+    cascades &&
+    dig(before, 'metadata', 'deletionTimestamp') &&
+    digList(before, 'status', 'resources').some(isIt)
+  )
+    return `It was part of ${subject}, which was being deleted.`;
+
+  const operation = dig(before, 'status', 'operationState');
+  if (digText(operation, 'phase') !== 'Running') return undefined;
+  const result = after
+    .map((version) => dig(version, 'status', 'operationState'))
+    .filter((later) => digText(later, 'startedAt') === digText(operation, 'startedAt'))
+    .map((later) => dig(later, 'syncResult'))
+    .find((each) =>
+      digList(each, 'resources').some((item) => isIt(item) && digText(item, 'status') === 'Pruned'),
+    );
+  if (!result) return undefined;
+  const revision = digText(result, 'revision');
+  return `Argo CD pruned it, when it synced ${subject}${revision ? ` to ${revision}` : ''}.`;
 }

@@ -1,18 +1,14 @@
-import { annotationOf, CRD, dig, type Json, type Kind, NAMESPACE, RBAC_GROUP } from '@sexton/model';
 import {
-  AGE,
-  at,
-  type Column,
-  column,
-  count,
-  entriesOf,
-  isTrue,
-  listAt,
-  NONE,
-  since,
-  text,
-  wide,
-} from './column.ts';
+  annotationOf,
+  CRD,
+  conditionOf,
+  dig,
+  type Json,
+  type Kind,
+  NAMESPACE,
+  RBAC_GROUP,
+} from '@sexton/model';
+import { AGE, at, type Column, column, count, entriesOf, listAt, NONE, since, text, wide } from './column.ts';
 
 const CREATED_AT = text('Created At', 'metadata.creationTimestamp');
 const [UNSET, UNKNOWN] = ['<unset>', '<unknown>'];
@@ -65,7 +61,7 @@ const BINDING = [
 
 function nodeStatusOf(node: Json): string {
   const isKnown = listAt(node, 'status.conditions').some((each) => dig(each, 'type') === 'Ready');
-  const readiness = isKnown ? (isTrue(node, 'Ready') ? 'Ready' : 'NotReady') : 'Unknown';
+  const readiness = isKnown ? (conditionOf(node, 'Ready') ? 'Ready' : 'NotReady') : 'Unknown';
   return at(node, 'spec.unschedulable') ? `${readiness},SchedulingDisabled` : readiness;
 }
 

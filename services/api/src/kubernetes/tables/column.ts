@@ -99,9 +99,3 @@ export function selectorText(selector: Json | undefined): string {
 export function firstFew(items: readonly string[]): string {
   return items.length > 3 ? `${items.slice(0, 3)} + ${items.length - 3} more...` : items.join();
 }
-
-export function isTrue(object: Json, condition: string): boolean {
-  return listAt(object, 'status.conditions').some(
-    (each) => dig(each, 'type') === condition && dig(each, 'status') === 'True',
-  );
-}

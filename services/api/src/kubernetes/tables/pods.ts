@@ -1,5 +1,5 @@
-import { dig, digText, type Instant, type Json } from '@sexton/model';
-import { AGE, at, type Column, column, countAt, isTrue, listAt, NONE, since, text, wide } from './column.ts';
+import { conditionOf, dig, digText, type Instant, type Json } from '@sexton/model';
+import { AGE, at, type Column, column, countAt, listAt, NONE, since, text, wide } from './column.ts';
 
 const sidecarsOf = (pod: Json): Json[] =>
   listAt(pod, 'spec.initContainers').flatMap((each) =>
@@ -18,7 +18,8 @@ function pendingInit(pod: Json): { index: number; status: Json } | undefined {
   return index < 0 ? undefined : { index, status: statuses[index] ?? null };
 }
 
-const isInitializing = (pod: Json): boolean => pendingInit(pod) !== undefined && !isTrue(pod, 'Initialized');
+const isInitializing = (pod: Json): boolean =>
+  pendingInit(pod) !== undefined && !conditionOf(pod, 'Initialized');
 
 /** The statuses of the containers that run beside each other. */
 function runningStatuses(pod: Json): Json[] {
@@ -48,7 +49,7 @@ function statusOf(pod: Json): string {
   }
   const containers = isInitializing(pod) ? [] : listAt(pod, 'status.containerStatuses');
   const troubles = containers.flatMap((each) => troubleOf(each) || []);
-  if (troubles[0] === 'Completed' && containers.some(isReady) && isTrue(pod, 'Ready')) return 'Running';
+  if (troubles[0] === 'Completed' && containers.some(isReady) && conditionOf(pod, 'Ready')) return 'Running';
   if (troubles[0] === 'Completed') {
     const failed = containers.find((each) => countAt(each, 'state.terminated.exitCode') !== 0);
     return failed ? (troubleOf(failed) ?? '') : containers.some(isReady) ? 'NotReady' : 'Completed';
@@ -87,7 +88,9 @@ export const POD_COLUMNS: readonly Column[] = [
     text('Nominated Node', 'status.nominatedNodeName', NONE),
     column('Readiness Gates', (pod) => {
       const gates = listAt(pod, 'spec.readinessGates').map((each) => digText(each, 'conditionType') ?? '');
-      return gates.length > 0 ? `${gates.filter((gate) => isTrue(pod, gate)).length}/${gates.length}` : NONE;
+      return gates.length > 0
+        ? `${gates.filter((gate) => conditionOf(pod, gate)).length}/${gates.length}`
+        : NONE;
     }),
   ),
 ];

@@ -1,4 +1,13 @@
-import { dig, digText, type Instant, type Json, type Kind, parseInstant, podOf } from '@sexton/model';
+import {
+  conditionOf,
+  dig,
+  digText,
+  type Instant,
+  type Json,
+  type Kind,
+  parseInstant,
+  podOf,
+} from '@sexton/model';
 import {
   AGE,
   at,
@@ -6,7 +15,6 @@ import {
   column,
   count,
   countAt,
-  isTrue,
   labelsText,
   listAt,
   NONE,
@@ -35,11 +43,11 @@ const READY = column(
 );
 
 function jobStatusOf(job: Json): string {
-  const ended = ['Complete', 'Failed'].find((type) => isTrue(job, type));
+  const ended = ['Complete', 'Failed'].find((type) => conditionOf(job, type));
   if (!ended && at(job, 'metadata.deletionTimestamp')) return 'Terminating';
   return (
     ended ??
-    ['Suspended', 'FailureTarget', 'SuccessCriteriaMet'].find((type) => isTrue(job, type)) ??
+    ['Suspended', 'FailureTarget', 'SuccessCriteriaMet'].find((type) => conditionOf(job, type)) ??
     'Running'
   );
 }
