@@ -8,8 +8,9 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { selfSigned } from '../support/certificate.ts';
 import { ownedBy, pathOf } from '../support/kube.ts';
+import { execute, programsOf } from '../support/programs.ts';
 import { newScene, useServers } from '../support/scene.ts';
-import { startControllers } from '../support/servers.ts';
+import { query, startControllers } from '../support/servers.ts';
 import { spawnSexton } from '../support/sexton.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'sexton-test-'));
@@ -33,7 +34,7 @@ const servers = useServers(() => [
 beforeAll(async () => (await startControllers(servers.plane)).stop);
 
 test("why follows the real controllers' cascades to the user whom the webhook names, as deletions --follow shows them", async () => {
-  const { start, launch, kube, until, cli, ask, home, namespace, owners } = await newScene(servers);
+  const { start, launch, kube, until, cli, ask, sql, home, namespace, owners } = await newScene(servers);
   const { url } = await start({ rules: [], watch: 'sa,cm' });
   await launch({
     roles: 'worker',
@@ -95,6 +96,21 @@ test("why follows the real controllers' cascades to the user whom the webhook na
     causes: [{ name: owners, link: 'namespace' }],
     actor: { username: 'admin' },
   });
+  const byAdmin = async (...flags) =>
+    (await cli('deletions', '--actor', 'admin', '-n', namespace, '-o', 'json', ...flags)).json.items.map(
+      ({ name }) => name,
+    );
+  expect(await byAdmin()).toEqual(['root', 'root']);
+  expect((await byAdmin('--cascade')).sort()).toEqual(['leaf', 'leaf', 'middle', 'middle', 'root', 'root']);
+  expect(
+    await sql('select distinct name, actor from audit_deletions where namespace = $1 order by name', [
+      namespace,
+    ]),
+  ).toEqual([
+    { name: 'leaf', actor: null },
+    { name: 'middle', actor: null },
+    { name: 'root', actor: 'admin' },
+  ]);
   expect((await cli('history', resident.metadata.uid)).stdout).toContain('+  last: words');
 
   await expect
@@ -107,7 +123,7 @@ test("why follows the real controllers' cascades to the user whom the webhook na
 });
 
 test("the API server's own log file names who impersonated, evicted and deleted a collection, and no one who only tried", async () => {
-  const { start, kube, until, why, cli, write, namespace, owners } = await newScene(servers);
+  const { start, kube, until, why, cli, sql, write, namespace, owners } = await newScene(servers);
   await start({ rules: [], watch: 'cm,pod' });
   const as = async (name, rules) => {
     const { token } = await kube.account(owners, name, rules);
@@ -179,6 +195,51 @@ test("the API server's own log file names who impersonated, evicted and deleted 
   expect(
     (await cli('deletions', '--actor', ':bob', '-o', 'json')).json.items.map(({ name }) => name).sort(),
   ).toEqual(['plain', 'pod']);
+  // SQL does not evaluate a selector, and must not blame the dry run in its place.
+  expect(await sql('select name, actor, actor_as from audit_deletions order by name')).toEqual([
+    { name: 'plain', actor: user('bob'), actor_as: user('alice') },
+    { name: 'pod', actor: user('bob'), actor_as: null },
+    { name: 'swept', actor: null, actor_as: null },
+  ]);
+});
+
+test("an auditor's role reads the views, through a rebuild, and nothing else", async () => {
+  const { start, kube, until, cli, store, sql, trigger, downstream } = await newScene(servers);
+  await start();
+  const { psql } = await programsOf('postgres-client');
+  await execute(psql, [store, '-X', '-v', 'ON_ERROR_STOP=1', '-f', 'examples/auditor-role.sql']);
+  await sql("create user auditor password 'auditor' in role sexton_auditor");
+  const asAuditor = (text, values?) => query(store.replace(/\/\/[^@]*@/, '//auditor:auditor@'), text, values);
+
+  const owner = await trigger();
+  const map = await downstream('routes', owner, {}, { data: { padding: 'x'.repeat(5000), colour: 'red' } });
+  await until(map, { reason: 'trigger-alive' });
+  await kube.patch(map, { data: { colour: 'blue' } });
+  await kube.remove(owner);
+  await until(map, { state: 'deleted' });
+  await cli('rebuild');
+
+  const ofMap = (columns, view) =>
+    asAuditor(`select ${columns} from ${view} where uid = $1 order by position`, [map.metadata.uid]);
+  expect(await ofMap('kind, name, state, by_sexton, rule, actor', 'audit_deletions')).toEqual([
+    { kind: 'ConfigMap', name: 'routes', state: 'deleted', by_sexton: true, rule: 'orphans', actor: null },
+  ]);
+  await expect
+    .poll(() => ofMap("deleted, body::json #>> '{data,colour}' as colour", 'audit_versions'))
+    .toEqual([
+      { deleted: false, colour: 'red' },
+      { deleted: false, colour: 'blue' },
+      { deleted: true, colour: 'blue' },
+    ]);
+  expect(await ofMap('controller, action, reason, rule, mode', 'audit_decisions')).toContainEqual({
+    controller: 'cleanup',
+    action: 'delete',
+    reason: 'trigger-gone',
+    rule: 'orphans',
+    mode: 'Enforce',
+  });
+  for (const statement of ['select * from records', 'select * from objects', 'delete from audit_decisions'])
+    await expect(asAuditor(statement)).rejects.toThrow('permission denied');
 });
 
 test('a thread answers a long question from the embedded store, and its refusals keep their cause', async () => {

@@ -41,7 +41,7 @@ async function newStuckScene() {
         apiVersion: `${group}/v1`,
         kind: 'Widget',
         metadata: { namespace, name: 'first' },
- spec: { size: 1 },
+        spec: { size: 1 },
       });
       await kube.send('PATCH', `${pathOf(widget)}?fieldManager=manager`, {
         metadata: { finalizers: [`${group}/cleanup`] },

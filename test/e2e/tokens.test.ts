@@ -84,6 +84,8 @@ test('a reader of one namespace learns nothing of another, on any route', async 
     'timeline',
     'rules',
     'generated',
+    'changes?status=true',
+    'stuck?for=0s',
     ...objects.flatMap((object) =>
       ['why?', 'history?', 'family?', `tree?at=${position}&`].map((route) => `${route}object=${object}`),
     ),
@@ -113,6 +115,7 @@ test('a reader of one namespace learns nothing of another, on any route', async 
   const refused = [
     await reader('replay'),
     await reader('export'),
+    await reader('deletions?actor=a&cascade=true'),
     await reader('backtest', { files: [] }),
     await reader('pause', {}),
     await reader('resume', {}),

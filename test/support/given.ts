@@ -171,6 +171,17 @@ export class Given {
     return this.record({ type: 'gone', kind, namespace, name, uid, evidence, notBefore: null });
   }
 
+  /** As the watch reports it: with a last body, whose version places the deletion among other writes. */
+  removed(uid) {
+    const { kind, namespace, name } = rowOf(this.view, 'objects', uid);
+    const body = JSON.parse(rowOf(this.view, 'bodies', uid).body);
+    body.metadata.resourceVersion = String(this.position);
+    return this.record(
+      { type: 'gone', kind, namespace, name, uid, evidence: 'event', notBefore: null },
+      JSON.stringify(body),
+    );
+  }
+
   read(result = 'absent', foundUid = null, basis = this.position) {
     const failure = result === 'failed' ? { reason: 'forbidden', message: 'No.' } : null;
     return this.record({

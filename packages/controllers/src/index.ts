@@ -28,7 +28,6 @@ export { planTeardown } from './teardown/plan.ts';
 export { liveObjectOf, liveObjectsOf } from './teardown/plan-actions.ts';
 export { type Remedy, remedyFor } from './teardown/remedy.ts';
 export { type DefaultNamespace, resolveManifests } from './teardown/resolve.ts';
-export { isRbac } from './teardown/rights.ts';
 export { isWebhookConfiguration, placesInOrder, STAGES, stageOf } from './teardown/stages.ts';
 export { isRemovedKind, kindMeantBy } from './teardown/unserved-kinds.ts';
 export { failsClosedOn, faultOfService } from './teardown/webhooks.ts';

@@ -55,7 +55,7 @@ export { recordAt, recordsOfType } from './reads/records.ts';
 export { Batcher } from './runtime/batcher.ts';
 export { IdleBackoff } from './runtime/idle-backoff.ts';
 export { isOutage, lead, type Term, termLeaseOf } from './runtime/leader-election.ts';
-export { COMMAND_PACE, RateLimiter, type TurnOptions } from './runtime/rate-limiter.ts';
+export { COMMAND_PACE, RateLimiter } from './runtime/rate-limiter.ts';
 export { retryRead } from './runtime/retry.ts';
 export { TaskGroup, untilAborted } from './runtime/task-group.ts';
 export { Wakeup } from './runtime/wakeup.ts';

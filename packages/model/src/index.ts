@@ -10,7 +10,6 @@ export {
   sortedBy,
   uniqueBy,
 } from './collections.ts';
-export type { Removal, RemovalFacts } from './conventions/convention.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,

@@ -49,7 +49,6 @@ export { type PastCluster, pastCluster, pastClusterQuery, readPastCluster } from
 export {
   listPastObjects,
   type PastObjects,
-  type PastObjectsQuery,
   pastObjects,
   pastObjectsQuery,
 } from './past/objects.ts';
@@ -71,7 +70,6 @@ export type { ObjectSource, Present } from './stuck/source.ts';
 export {
   explainStuck,
   listStuck,
-  type Stuck,
   type StuckItem,
   type StuckQuery,
   stuck,

@@ -87,3 +87,47 @@ test('rules are listed only with the right to get their kind', async () => {
 
   expect([await rulesWith(IN_APPS), await rulesWith('get cleanuprules')]).toEqual([[], ['r']]);
 });
+
+test('a mechanism, a blocker and a top owner name nothing that is hidden', async () => {
+  const given = new GivenStore().watch('Secret');
+  const helm = { 'meta.helm.sh/release-name': 'shop', 'meta.helm.sh/release-namespace': 'apps' };
+  const leaving = (...finalizers) => ({ deletionTimestamp: '2030-01-01T00:00:00Z', finalizers });
+  const owner = (kind, name) => ({
+    ownerReferences: [{ apiVersion: 'v1', kind, name, uid: name, blockOwnerDeletion: true }],
+  });
+  const see = (kind, name, metadata = {}) =>
+    given.see(kind, { namespace: 'apps', name, uid: name, ...metadata });
+  see('ConfigMap', 'dropped', { annotations: helm });
+  see('Secret', 'sh.helm.release.v1.shop.v2', {
+    uid: 'hidden-release',
+    labels: { name: 'shop', status: 'pending-upgrade', version: '2' },
+  });
+  given.removed('dropped');
+  see('ConfigMap', 'waiting', leaving('foregroundDeletion'));
+  see('ServiceAccount', 'hidden-dependent', {
+    ...owner('ConfigMap', 'waiting'),
+    ...leaving('example.com/hidden-hold'),
+  });
+  see('ServiceAccount', 'hidden-owner');
+  see('ConfigMap', 'owned', owner('ServiceAccount', 'hidden-owner'));
+  const answersFor = async (grant) => {
+    const queries = await queriesFor(
+      await rightsOf(given, [grant]),
+      queriesOn(given.store, given.time),
+      given.store,
+      given.time,
+    );
+    const whys = ['dropped', 'waiting'].map((object) => queries.why({ object }));
+    return Promise.all([...whys, queries.stuck({ for: '0s' }), queries.changes({})]);
+  };
+
+  for (const answer of await answersFor('get records')) expect(JSON.stringify(answer)).toContain('hidden-');
+  const restricted = await answersFor(IN_APPS);
+  expect(JSON.stringify(restricted)).not.toContain('hidden-');
+  expect(restricted).toMatchObject([
+    { mechanism: 'helm', mechanismDetail: null },
+    {},
+    { items: [{ name: 'waiting' }] },
+    {},
+  ]);
+});

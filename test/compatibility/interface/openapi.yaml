@@ -498,6 +498,12 @@ paths:
           schema:
             description: Also say where each began
             type: boolean
+        - name: cascade
+          in: query
+          required: false
+          schema:
+            description: With `actor`, also what followed from that user's deletions
+            type: boolean
         - name: limit
           in: query
           required: false
@@ -1328,6 +1334,328 @@ paths:
                         - actor
                   causesTruncated:
                     type: boolean
+                  requestedAt:
+                    type:
+                      - string
+                      - "null"
+                  mechanism:
+                    anyOf:
+                      - type: string
+                        enum:
+                          - rollout
+                          - scale-down
+                          - history-limit
+                          - job-ttl
+                          - claim-retention
+                          - eviction
+                          - preemption
+                          - node-gone
+                          - invalid-owner
+                          - helm
+                          - gitops-prune
+                      - type: "null"
+                  mechanismDetail:
+                    anyOf:
+                      - type: object
+                        properties:
+                          certainty:
+                            type: string
+                            const: inferred
+                          object:
+                            type: object
+                            properties:
+                              uid:
+                                type:
+                                  - string
+                                  - "null"
+                              group:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                            required:
+                              - uid
+                              - group
+                              - kind
+                              - namespace
+                              - name
+                          summary:
+                            type: string
+                          edit:
+                            anyOf:
+                              - type: object
+                                properties:
+                                  uid:
+                                    type:
+                                      - string
+                                      - "null"
+                                  group:
+                                    type: string
+                                  kind:
+                                    type: string
+                                  namespace:
+                                    type: string
+                                  name:
+                                    type: string
+                                  position:
+                                    type: integer
+                                    minimum: -9007199254740991
+                                    maximum: 9007199254740991
+                                  at:
+                                    type: string
+                                  managers:
+                                    type: array
+                                    items:
+                                      type: string
+                                  fields:
+                                    type: array
+                                    items:
+                                      type: object
+                                      properties:
+                                        path:
+                                          type: string
+                                        before:
+                                          type:
+                                            - string
+                                            - "null"
+                                        after:
+                                          type:
+                                            - string
+                                            - "null"
+                                        managers:
+                                          type: array
+                                          items:
+                                            type: string
+                                      required:
+                                        - path
+                                        - before
+                                        - after
+                                        - managers
+                                required:
+                                  - uid
+                                  - group
+                                  - kind
+                                  - namespace
+                                  - name
+                                  - position
+                                  - at
+                                  - managers
+                                  - fields
+                              - type: "null"
+                          evidence:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                uid:
+                                  type:
+                                    - string
+                                    - "null"
+                                group:
+                                  type: string
+                                kind:
+                                  type: string
+                                namespace:
+                                  type: string
+                                name:
+                                  type: string
+                                position:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                at:
+                                  type: string
+                              required:
+                                - uid
+                                - group
+                                - kind
+                                - namespace
+                                - name
+                                - position
+                                - at
+                        required:
+                          - certainty
+                          - object
+                          - summary
+                          - edit
+                          - evidence
+                      - type: "null"
+                  blockers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type:
+                            - string
+                            - "null"
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        reason:
+                          type: string
+                          enum:
+                            - finalizer
+                            - api-unavailable
+                            - dead-webhook
+                            - in-use
+                            - node-down
+                            - shutting-down
+                            - not-deleted
+                            - unseen
+                        finalizers:
+                          type: array
+                          items:
+                            type: string
+                        via:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              uid:
+                                type:
+                                  - string
+                                  - "null"
+                              group:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                            required:
+                              - uid
+                              - group
+                              - kind
+                              - namespace
+                              - name
+                        detail:
+                          type: string
+                        managers:
+                          type: array
+                          items:
+                            type: string
+                        controller:
+                          anyOf:
+                            - type: object
+                              properties:
+                                uid:
+                                  type:
+                                    - string
+                                    - "null"
+                                group:
+                                  type: string
+                                kind:
+                                  type: string
+                                namespace:
+                                  type: string
+                                name:
+                                  type: string
+                                state:
+                                  type: string
+                                  enum:
+                                    - running
+                                    - down
+                                    - gone
+                                goneAt:
+                                  type:
+                                    - string
+                                    - "null"
+                                deletedBy:
+                                  anyOf:
+                                    - type: object
+                                      properties:
+                                        username:
+                                          type: string
+                                        source:
+                                          type: string
+                                          enum:
+                                            - audit
+                                            - teardown
+                                        certainty:
+                                          type: string
+                                          enum:
+                                            - recorded
+                                            - inferred
+                                        as:
+                                          type:
+                                            - string
+                                            - "null"
+                                        verb:
+                                          type: string
+                                        userAgent:
+                                          type:
+                                            - string
+                                            - "null"
+                                        sourceIp:
+                                          type:
+                                            - string
+                                            - "null"
+                                        at:
+                                          type: string
+                                        position:
+                                          type: integer
+                                          minimum: -9007199254740991
+                                          maximum: 9007199254740991
+                                      required:
+                                        - username
+                                        - source
+                                        - certainty
+                                        - as
+                                        - verb
+                                        - userAgent
+                                        - sourceIp
+                                        - at
+                                        - position
+                                    - type: "null"
+                              required:
+                                - uid
+                                - group
+                                - kind
+                                - namespace
+                                - name
+                                - state
+                                - goneAt
+                                - deletedBy
+                            - type: "null"
+                        remedies:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              advice:
+                                type: string
+                              command:
+                                anyOf:
+                                  - type: array
+                                    items:
+                                      type: string
+                                  - type: "null"
+                            required:
+                              - advice
+                              - command
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - reason
+                        - finalizers
+                        - via
+                        - detail
+                        - managers
+                        - controller
+                        - remedies
                   generatedBy:
                     anyOf:
                       - type: object
@@ -1639,6 +1967,10 @@ paths:
                   - owners
                   - causes
                   - causesTruncated
+                  - requestedAt
+                  - mechanism
+                  - mechanismDetail
+                  - blockers
                   - generatedBy
                   - writes
                   - teardown
@@ -1684,6 +2016,12 @@ paths:
             description: The `next` of the page before
             type: string
             maxLength: 2000
+        - name: status
+          in: query
+          required: false
+          schema:
+            description: With `false`, leave the status out, and the versions that changed nothing else
+            type: boolean
       responses:
         "200":
           description: An object's versions, as diffs
@@ -1749,6 +2087,10 @@ paths:
                     type:
                       - string
                       - "null"
+                  statusOnly:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
                   otherLives:
                     type: array
                     items:
@@ -1787,6 +2129,7 @@ paths:
                   - items
                   - yaml
                   - next
+                  - statusOnly
                   - otherLives
                   - unseen
         default:
@@ -2267,6 +2610,619 @@ paths:
                   - items
                   - root
                   - asOf
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
+  /cluster:
+    get:
+      operationId: cluster
+      summary: The API server's version and kinds at some time
+      parameters:
+        - name: at
+          in: query
+          required: true
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 2000
+            description: A position, a time, or a duration before now
+      responses:
+        "200":
+          description: The API server's version and kinds at some time
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  position:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  at:
+                    type: string
+                  version:
+                    anyOf:
+                      - type: object
+                        propertyNames:
+                          type: string
+                        additionalProperties:
+                          type: string
+                      - type: "null"
+                  kinds:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                        version:
+                          type: string
+                        plural:
+                          type: string
+                        namespaced:
+                          type: boolean
+                        shortNames:
+                          type: array
+                          items:
+                            type: string
+                        verbs:
+                          type: array
+                          items:
+                            type: string
+                        categories:
+                          default: []
+                          type: array
+                          items:
+                            type: string
+                      required:
+                        - kind
+                        - version
+                        - plural
+                        - namespaced
+                        - shortNames
+                        - verbs
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - position
+                  - at
+                  - version
+                  - kinds
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
+  /objects:
+    get:
+      operationId: objects
+      summary: The objects of one kind at some time
+      parameters:
+        - name: at
+          in: query
+          required: true
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 2000
+            description: A position, a time, or a duration before now
+        - name: kind
+          in: query
+          required: true
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 2000
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: name
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: labelSelector
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: fieldSelector
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: limit
+          in: query
+          required: false
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 100000
+        - name: cursor
+          in: query
+          required: false
+          schema:
+            description: The `next` of the page before
+            type: string
+            maxLength: 2000
+      responses:
+        "200":
+          description: The objects of one kind at some time
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      propertyNames:
+                        type: string
+                      additionalProperties: {}
+                  next:
+                    type:
+                      - string
+                      - "null"
+                  columns:
+                    type: array
+                    items:
+                      type: object
+                      propertyNames:
+                        type: string
+                      additionalProperties: {}
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - items
+                  - next
+                  - columns
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
+  /changes:
+    get:
+      operationId: changes
+      summary: The net difference between two times
+      parameters:
+        - name: since
+          in: query
+          required: false
+          schema:
+            description: A position, a time, or a duration before now
+            type: string
+            maxLength: 2000
+        - name: until
+          in: query
+          required: false
+          schema:
+            description: A position, a time, or a duration before now
+            type: string
+            maxLength: 2000
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: kind
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: status
+          in: query
+          required: false
+          schema:
+            description: Count changes of status too
+            type: boolean
+      responses:
+        "200":
+          description: The net difference between two times
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  since:
+                    type: object
+                    properties:
+                      position:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      at:
+                        type: string
+                    required:
+                      - position
+                      - at
+                  until:
+                    type: object
+                    properties:
+                      position:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      at:
+                        type: string
+                    required:
+                      - position
+                      - at
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        change:
+                          type: string
+                          enum:
+                            - created
+                            - updated
+                            - deleted
+                        at:
+                          type: string
+                        paths:
+                          type: array
+                          items:
+                            type: string
+                        fields:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              path:
+                                type: string
+                              before:
+                                type:
+                                  - string
+                                  - "null"
+                              after:
+                                type:
+                                  - string
+                                  - "null"
+                              managers:
+                                type: array
+                                items:
+                                  type: string
+                            required:
+                              - path
+                              - before
+                              - after
+                              - managers
+                        managers:
+                          type: array
+                          items:
+                            type: string
+                        topOwner:
+                          anyOf:
+                            - type: object
+                              properties:
+                                uid:
+                                  type:
+                                    - string
+                                    - "null"
+                                group:
+                                  type: string
+                                kind:
+                                  type: string
+                                namespace:
+                                  type: string
+                                name:
+                                  type: string
+                              required:
+                                - uid
+                                - group
+                                - kind
+                                - namespace
+                                - name
+                            - type: "null"
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - change
+                        - at
+                        - paths
+                        - fields
+                        - managers
+                        - topOwner
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - since
+                  - until
+                  - items
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
+  /stuck:
+    get:
+      operationId: stuck
+      summary: What has been terminating for long, and what it waits for
+      parameters:
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: for
+          in: query
+          required: false
+          schema:
+            description: How long it must have been terminating. The default is 1m
+            type: string
+            maxLength: 2000
+      responses:
+        "200":
+          description: What has been terminating for long, and what it waits for
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        since:
+                          type: string
+                        blockers:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              uid:
+                                type:
+                                  - string
+                                  - "null"
+                              group:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                              reason:
+                                type: string
+                                enum:
+                                  - finalizer
+                                  - api-unavailable
+                                  - dead-webhook
+                                  - in-use
+                                  - node-down
+                                  - shutting-down
+                                  - not-deleted
+                                  - unseen
+                              finalizers:
+                                type: array
+                                items:
+                                  type: string
+                              via:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    uid:
+                                      type:
+                                        - string
+                                        - "null"
+                                    group:
+                                      type: string
+                                    kind:
+                                      type: string
+                                    namespace:
+                                      type: string
+                                    name:
+                                      type: string
+                                  required:
+                                    - uid
+                                    - group
+                                    - kind
+                                    - namespace
+                                    - name
+                              detail:
+                                type: string
+                              managers:
+                                type: array
+                                items:
+                                  type: string
+                              controller:
+                                anyOf:
+                                  - type: object
+                                    properties:
+                                      uid:
+                                        type:
+                                          - string
+                                          - "null"
+                                      group:
+                                        type: string
+                                      kind:
+                                        type: string
+                                      namespace:
+                                        type: string
+                                      name:
+                                        type: string
+                                      state:
+                                        type: string
+                                        enum:
+                                          - running
+                                          - down
+                                          - gone
+                                      goneAt:
+                                        type:
+                                          - string
+                                          - "null"
+                                      deletedBy:
+                                        anyOf:
+                                          - type: object
+                                            properties:
+                                              username:
+                                                type: string
+                                              source:
+                                                type: string
+                                                enum:
+                                                  - audit
+                                                  - teardown
+                                              certainty:
+                                                type: string
+                                                enum:
+                                                  - recorded
+                                                  - inferred
+                                              as:
+                                                type:
+                                                  - string
+                                                  - "null"
+                                              verb:
+                                                type: string
+                                              userAgent:
+                                                type:
+                                                  - string
+                                                  - "null"
+                                              sourceIp:
+                                                type:
+                                                  - string
+                                                  - "null"
+                                              at:
+                                                type: string
+                                              position:
+                                                type: integer
+                                                minimum: -9007199254740991
+                                                maximum: 9007199254740991
+                                            required:
+                                              - username
+                                              - source
+                                              - certainty
+                                              - as
+                                              - verb
+                                              - userAgent
+                                              - sourceIp
+                                              - at
+                                              - position
+                                          - type: "null"
+                                    required:
+                                      - uid
+                                      - group
+                                      - kind
+                                      - namespace
+                                      - name
+                                      - state
+                                      - goneAt
+                                      - deletedBy
+                                  - type: "null"
+                              remedies:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    advice:
+                                      type: string
+                                    command:
+                                      anyOf:
+                                        - type: array
+                                          items:
+                                            type: string
+                                        - type: "null"
+                                  required:
+                                    - advice
+                                    - command
+                            required:
+                              - uid
+                              - group
+                              - kind
+                              - namespace
+                              - name
+                              - reason
+                              - finalizers
+                              - via
+                              - detail
+                              - managers
+                              - controller
+                              - remedies
+                        blockersTruncated:
+                          type: boolean
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - since
+                        - blockers
+                        - blockersTruncated
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - items
                   - unseen
         default:
           $ref: "#/components/responses/error"

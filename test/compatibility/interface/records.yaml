@@ -349,6 +349,11 @@ oneOf:
         type: array
         items:
           type: string
+      categories:
+        default: []
+        type: array
+        items:
+          type: string
     required:
       - type
       - kind
@@ -384,6 +389,15 @@ oneOf:
           required:
             - group
             - message
+      version:
+        default: null
+        anyOf:
+          - type: object
+            propertyNames:
+              type: string
+            additionalProperties:
+              type: string
+          - type: "null"
     required:
       - type
       - failures

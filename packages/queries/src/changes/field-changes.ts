@@ -115,7 +115,11 @@ function pathOf(steps: readonly Step[]): string {
 }
 
 /** Whoever holds a field has set it. If nobody is known to, it was one of those who wrote, and whose field set does not rule them out. */
-function managersOf({ steps, after: value }: Difference, after: Json, writers: readonly JsonObject[]): string[] {
+function managersOf(
+  { steps, after: value }: Difference,
+  after: Json,
+  writers: readonly JsonObject[],
+): string[] {
   const holders = managerEntriesOf(after).filter(({ fieldsV1 }) => holds(fieldsV1, after, steps));
   const possible = writers.filter(({ fieldsV1 }) => value === undefined || fieldsV1 === undefined);
   const candidates = [

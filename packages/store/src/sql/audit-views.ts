@@ -25,14 +25,14 @@ export const AUDIT_VIEWS: Readonly<Record<string, string>> = {
         and a.address in (
           concat(kinds.plural, substring(d.kind from '\\..*'), '/', d.namespace, '/', d.name),
           concat(kinds.plural, substring(d.kind from '\\..*'), '/', d.namespace, '/'))
-        and a.label_selector = '' and a.field_selector = ''
         and coalesce(a.uid, d.uid) = d.uid
         and a.answered_at >= coalesce(o.created_at, o.first_seen_at)
         and a.received_at <= first_sign.at + interval '2 seconds'
       -- The last request before the first sign of the deletion, or else the first within the clocks' difference after it.
       order by a.received_at > first_sign.at, abs(extract(epoch from first_sign.at - a.received_at))
       limit 1
-    ) request on request.username !~ '${COLLECTOR.username.source}' and request.user_agent !~ '${COLLECTOR.userAgent.source}'`,
+    ) request on request.label_selector = '' and request.field_selector = ''
+      and request.username !~ '${COLLECTOR.username.source}' and request.user_agent !~ '${COLLECTOR.userAgent.source}'`,
 
   audit_versions: `
     select r.position, r.at, r.subject as uid, r.data ->> 'kind' as kind, r.data ->> 'namespace' as namespace,

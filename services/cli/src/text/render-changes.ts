@@ -23,8 +23,16 @@ export function renderChanges({ since, until, items, unseen }: Changes): Lines {
 function renderItem(item: ChangeItem): Block {
   const { at, change, kind, group, name, managers, fields, topOwner } = item;
   const indent = topOwner ? '  ' : '';
-  const subject = topOwner?.namespace === item.namespace ? `${joinKind(kind, group)} ${name}` : describeRef(item);
+  const subject =
+    topOwner?.namespace === item.namespace ? `${joinKind(kind, group)} ${name}` : describeRef(item);
   const by = change === 'created' && managers.length > 0 ? ` by ${managers.join(', ')}` : '';
-  const details = firstOf(fields.map(describeField), MAX_FIELDS_SHOWN, (rest) => `and ${counted(rest, 'more field')}`);
-  return [`${indent}${subject}: ${change} at ${toSeconds(at)}${by}`, details.map((line) => `${indent}    ${line}`)];
+  const details = firstOf(
+    fields.map(describeField),
+    MAX_FIELDS_SHOWN,
+    (rest) => `and ${counted(rest, 'more field')}`,
+  );
+  return [
+    `${indent}${subject}: ${change} at ${toSeconds(at)}${by}`,
+    details.map((line) => `${indent}    ${line}`),
+  ];
 }

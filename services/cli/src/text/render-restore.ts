@@ -15,7 +15,9 @@ const hasWarning = ({ warnings }: RestoreItem, wanted: string): boolean =>
   warnings.some(({ code }) => code === wanted);
 
 /** What is created, in order, what is skipped and why, and what cannot come back. */
-export function renderRestorePlan({ items, asOf, unseen }: Restoration): Lines {
+export function renderRestorePlan({ items: all, asOf, unseen }: Restoration): Lines {
+  const back = all.filter((item) => hasWarning(item, 'restored'));
+  const items = all.filter((item) => !hasWarning(item, 'restored'));
   const rowOf = (item: RestoreItem): Lines => [describeRef(item), notesOf(item)];
   const skipped = items.filter((item) => item.state !== 'ready' && !isLost(item));
   const skippedRows = [...groupBy(skipped, notesOf).values()].flatMap((alike) => [
@@ -23,12 +25,16 @@ export function renderRestorePlan({ items, asOf, unseen }: Restoration): Lines {
     ...(alike.length > MAX_ALIKE ? [[`and ${counted(alike.length - MAX_ALIKE, 'more object')}`]] : []),
   ]);
   return paragraphs(
-    asOf && `As of ${asOf.at}, which is record ${asOf.position}.`,
-    items.length === 0 && 'The log shows nothing that has gone since.',
+    asOf && `As of record ${asOf.position}, from ${asOf.at}.`,
+    all.length === 0 && 'The log shows nothing that has gone since.',
+    section(
+      'Created by an earlier run, and only checked:',
+      back.map((item) => [describeRef(item)]),
+    ),
     section('To create, in this order:', items.filter(({ state }) => state === 'ready').map(rowOf)),
     section('Skipped:', skippedRows),
     section('Cannot come back:', items.filter(isLost).map(rowOf)),
-    items.map(renderDiff),
+    all.map(renderDiff),
     renderCaveats(unseen),
   );
 }

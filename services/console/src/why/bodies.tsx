@@ -52,24 +52,28 @@ function LastBody({ uid }: { uid: string }): ReactNode {
 function Restoration({ uid }: { uid: string }): ReactNode {
   return (
     <Answer to={useAnswer('restore', { object: uid, yaml: true })}>
-      {({ items: [item] }) => (
-        <>
-          {item?.warnings.map(({ code, message }) => (
-            <Note key={code + message} tone="held">
-              {message}
-            </Note>
-          ))}
-          {item?.yaml && (
-            <>
-              <Code label="The restore manifest" text={item.yaml} />
-              <p className="muted small">
-                Give it to <code>kubectl create -f -</code>, or run <code>sexton restore {uid} --apply</code>,
-                which also records it. <code>--cascade</code> adds what went with it.
-              </p>
-            </>
-          )}
-        </>
-      )}
+      {({ items }) => {
+        const item = items.find((each) => each.uid === uid);
+        return (
+          <>
+            {item?.warnings.map(({ code, message }) => (
+              <Note key={code + message} tone="held">
+                {message}
+              </Note>
+            ))}
+            {item?.yaml && (
+              <>
+                <Code label="The restore manifest" text={item.yaml} />
+                <p className="muted small">
+                  Give it to <code>kubectl create -f -</code>, or run{' '}
+                  <code>sexton restore {uid} --apply</code>, which also records it. <code>--cascade</code>{' '}
+                  adds what went with it.
+                </p>
+              </>
+            )}
+          </>
+        );
+      }}
     </Answer>
   );
 }
