@@ -8,6 +8,7 @@ export const NAMESPACES: KindInfo = {
   plural: 'namespaces',
   namespaced: false,
   shortNames: [],
+  categories: [],
   verbs,
 };
 export const CONFIG_MAPS: KindInfo = {

@@ -8,7 +8,7 @@ export function unfinishedBusiness(world): string[] {
   const { server } = world;
   const truth = new Map(
     [...server.objects.values()]
-      .filter(({ kind }) => kind !== 'Secret')
+      .filter(({ kind }) => kind !== 'Secret' || world.story.watchesSecrets)
       .map(({ metadata }) => [metadata.uid, metadata.resourceVersion]),
   );
   const view = new Map(

@@ -3,6 +3,7 @@ import { CLEANUP } from './cleanup/story.ts';
 import { runSilentWave } from './cleanup/workload.ts';
 import { runAnyCommand } from './commands/workload.ts';
 import { GENERATION } from './generation/story.ts';
+import { REFERENCES } from './references/story.ts';
 import { UPSETS } from './upsets.ts';
 import { World } from './world.ts';
 
@@ -20,14 +21,20 @@ const TOPOLOGIES = [
 
 export const isOfGeneration = (seed: number): boolean => seed % 5 >= 3;
 
-const hasCommands = (seed: number): boolean => seed % 13 >= 9;
+/** From here on, the seeds are of rules that go by references and labels. */
+const FIRST_OF_REFERENCES = 100_000;
+
+const storyOf = (seed: number) =>
+  seed >= FIRST_OF_REFERENCES ? REFERENCES : isOfGeneration(seed) ? GENERATION : CLEANUP;
+
+const hasCommands = (seed: number): boolean => seed % 13 >= 9 && seed < FIRST_OF_REFERENCES;
 
 const isPruned = (seed: number): boolean => seed % 7 === 6;
 
 /** A minute of churn under faults, then calm until all is done. Everything follows from the seed. */
 export async function simulate(seed: number): Promise<World> {
   const world = new World(seed, {
-    story: isOfGeneration(seed) ? GENERATION : CLEANUP,
+    story: storyOf(seed),
     grace: ['0s', '0s', '2s', '8s'][seed % 4],
     budget: seed % 3 === 0 ? { max: 4, per: '15s' } : undefined,
   });

@@ -150,8 +150,8 @@ export class Given {
       },
       ...rest,
     };
-    const { facts, body } = toObservation(infoOf(kind), structuredClone(object), []);
-    return this.record({ type: 'observed', ...facts }, body);
+    const { facts, body, references } = toObservation(infoOf(kind), structuredClone(object), []);
+    return this.record({ type: 'observed', ...facts, references }, body);
   }
 
   trigger(uid = 't1') {

@@ -1,5 +1,7 @@
 export { cleanupController, gateOfDeletion } from './cleanup/controller.ts';
 export { decide } from './cleanup/decide.ts';
+export { linkContextOf } from './cleanup/policy-leftover.ts';
+export { readAnnotationLink } from './cleanup/trigger-gone.ts';
 export { CONTROLLERS, controllerNamed } from './controllers.ts';
 export { awaitedBy } from './generate/decide-finalizer.ts';
 export { closedWriteGate } from './generate/write-gate.ts';
@@ -28,6 +30,7 @@ export { planTeardown } from './teardown/plan.ts';
 export { liveObjectOf, liveObjectsOf } from './teardown/plan-actions.ts';
 export { type Remedy, remedyFor } from './teardown/remedy.ts';
 export { type DefaultNamespace, resolveManifests } from './teardown/resolve.ts';
+export { allows, Rights } from './teardown/rights.ts';
 export { isWebhookConfiguration, placesInOrder, STAGES, stageOf } from './teardown/stages.ts';
 export { isRemovedKind, kindMeantBy } from './teardown/unserved-kinds.ts';
 export { failsClosedOn, faultOfService } from './teardown/webhooks.ts';

@@ -1,6 +1,6 @@
 import type { Snapshot } from '@sexton/engine';
 import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/model';
-import { objectRef, textParameter, toRef } from '@sexton/queries';
+import { objectRef, readReferrers, referrers, textParameter, toRef } from '@sexton/queries';
 import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
 import { z } from 'zod';
 import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
@@ -19,6 +19,7 @@ export const proposal = z.object({
       decision: z.int(),
       holds: z.array(text),
       blastRadius: blastRadius.nullable(),
+      ...referrers.shape,
       /** The client sends this back with its approval. It is present even if the blast radius is withheld. */
       radiusDigest: text,
     }),
@@ -89,6 +90,7 @@ export async function propose(
           decision: hold.decision,
           holds: hold.holds,
           blastRadius: radius,
+          ...readReferrers(view, hold.uid),
           radiusDigest: radiusDigestOf(storeId, hold, radius),
         };
       }),

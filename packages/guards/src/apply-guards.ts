@@ -1,4 +1,4 @@
-import { type Evidence, type Finding, isApprovable } from '@sexton/model';
+import { type BlastRadius, type Evidence, type Finding, isApprovable } from '@sexton/model';
 import { type Candidate, isWaived, previousVerdict } from './candidate.ts';
 import {
   clockSkew,
@@ -10,8 +10,10 @@ import {
   recreated,
   staleView,
   takesProtected,
+  unconfirmed,
   unknownRadius,
 } from './checks.ts';
+import { type Confirmation, confirmByLists } from './confirming-lists.ts';
 import { toHold } from './describe-objection.ts';
 import { type MeasuredRadius, measureBlastRadius } from './radius/blast-radius.ts';
 
@@ -28,7 +30,12 @@ export function applyGuards(subject: Candidate, finding: Finding): Finding {
   const own = keepMark(subject) ?? protectedObject(subject);
   if (own) return hold(subject, finding, [toHold(own)]);
   const measurement = measureBlastRadius(subject, finding.since);
-  const measured = Object.assign({}, finding, { radius: measurement.radius });
+  const confirmation = confirmByLists(
+    subject.view,
+    { rule: subject.rule, object: subject.object, link: finding.link },
+    finding.since,
+  );
+  const measured = Object.assign({}, finding, { radius: withListsOf(confirmation, measurement.radius) });
   const taken = takesProtected(measurement);
   if (taken) return hold(subject, measured, [toHold(taken)]);
 
@@ -41,6 +48,7 @@ export function applyGuards(subject: Candidate, finding: Finding): Finding {
     staleView(subject, finding),
     clockSkew(subject),
     unknownRadius(measurement),
+    unconfirmed(confirmation),
   ].flatMap((objection) => (objection ? toHold(objection) : []));
   const ownHold = awaitsApproval ? [{ reason: finding.reason, detail: finding.detail }] : [];
   const [first, ...others] = [...ownHold, ...objections].filter(
@@ -50,7 +58,14 @@ export function applyGuards(subject: Candidate, finding: Finding): Finding {
   const cited: Finding = approval
     ? { ...measured, evidence: [...(finding.evidence ?? []), { role: 'approval', position: approval }] }
     : measured;
-  return first ? hold(subject, cited, [first, ...others]) : proceed(cited, measurement);
+  return first ? hold(subject, cited, [first, ...others]) : proceed(cited, measurement, confirmation);
+}
+
+/** The gate goes by the oldest of all the lists that a deletion rests on. */
+function withListsOf({ relied }: Confirmation, radius: BlastRadius): BlastRadius {
+  if (relied.length === 0) return radius;
+  const [listedAt = null] = [...relied.map(({ at }) => at), radius.listedAt ?? []].flat().sort();
+  return { ...radius, listedAt };
 }
 
 function hold({ rule }: Candidate, finding: Finding, objections: readonly [Hold, ...Hold[]]): Finding {
@@ -74,11 +89,15 @@ function hold({ rule }: Candidate, finding: Finding, objections: readonly [Hold,
   };
 }
 
-function proceed(finding: Finding, { missing, relied }: MeasuredRadius): Finding {
+function proceed(finding: Finding, measurement: MeasuredRadius, confirmation: Confirmation): Finding {
+  const [missing, relied] = [
+    [...measurement.missing, ...confirmation.missing],
+    [...measurement.relied, ...confirmation.relied],
+  ];
   if (finding.action !== 'delete' || missing.length + relied.length === 0) return finding;
   const evidence: Evidence[] = [...(finding.evidence ?? [])];
   if (missing.length > 0) {
-    const detail = `${finding.detail} Sexton is listing what would go with it.`;
+    const detail = `${finding.detail} Sexton is ${confirmation.missing.length > 0 ? 'confirming that with live lists' : 'listing what would go with it'}.`;
     return { ...finding, action: 'wait', reason: 'listing', detail, needsList: true, evidence };
   }
   for (const position of new Set(relied.map((list) => list.position).sort((a, b) => a - b)))

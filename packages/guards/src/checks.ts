@@ -1,6 +1,7 @@
 import {
   type Finding,
   isSkewed,
+  NAMESPACE,
   type ObjectName,
   protectionMarksOf,
   whenOf,
@@ -17,6 +18,7 @@ import {
   WHOLE,
 } from '@sexton/state';
 import { type Candidate, kindsNamedBy, previousVerdict } from './candidate.ts';
+import type { Confirmation } from './confirming-lists.ts';
 import type { Objection } from './objection.ts';
 import type { MeasuredRadius } from './radius/blast-radius.ts';
 
@@ -83,12 +85,22 @@ export type Scope = Omit<ObjectName, 'name'> | undefined;
 
 /** While a watch is blind, Sexton would miss a new keep mark, a change to the trigger, or the removal of the rule. */
 export function staleView({ view, object, rule }: Candidate, { link }: Finding): Objection | null {
-  return blindAmong(view, [object, 'generate' in rule.spec ? link?.trigger : undefined, scopeOfRule(rule)]);
+  return blindAmong(view, [
+    object,
+    'generate' in rule.spec ? link?.trigger : undefined,
+    scopeOfRule(rule),
+    scopeOfLabels(rule),
+  ]);
 }
 
 /** What must be in view for a rule to be trusted. One from a file needs nothing. */
 export function scopeOfRule(rule: Row<'rules'> | undefined): Scope {
   return rule?.source === 'cluster' ? { kind: rule.ruleKind, namespace: '' } : undefined;
+}
+
+/** A rule that goes by the labels of Namespaces needs those in view. */
+export function scopeOfLabels(rule: Row<'rules'> | undefined): Scope {
+  return rule?.spec?.match.namespaceSelector && { kind: NAMESPACE, namespace: '' };
 }
 
 export function blindAmong(view: View, scopes: readonly Scope[]): Objection | null {
@@ -130,6 +142,20 @@ export function unknownRadius({ failed, gap }: MeasuredRadius): Objection | null
     reason: 'blast-radius-unknown',
     gap: { type: 'list-failed', kind: first.kind, namespace: '', message, others: failed.length - 1 },
     evidence: [{ role: 'list', position: first.position }],
+    needsList: true,
+  };
+}
+
+export function unconfirmed({ against }: Confirmation): Objection | null {
+  if (!against) return null;
+  const { kind, failure, position } = against.list;
+  const evidence = [{ role: 'list', position } as const];
+  return {
+    reason: 'unconfirmed',
+    kind,
+    failure: failure?.message,
+    found: against.member,
+    evidence,
     needsList: true,
   };
 }

@@ -41,6 +41,10 @@ export function describeObjection(objection: TeardownObjection, deleter: Deleter
     }
     case 'blast-radius-unknown':
       return `Sexton cannot tell what would go with it. ${describeGap(objection.gap, deleter)}`;
+    case 'unconfirmed':
+      return objection.found
+        ? `A live list has ${describeObject(objection.found)}, which says otherwise, and which the watch has yet to show.`
+        : `Sexton cannot confirm that, as it cannot list ${objection.kind}: ${objection.failure}`;
     case 'paused':
       return `${describePause(objection.pause)} Run "sexton resume" to go on.`;
     case 'kind-blind':

@@ -1,6 +1,7 @@
 export { applyGuards } from './apply-guards.ts';
 export { type Candidate, isWaived, previousVerdict } from './candidate.ts';
 export { blindAmong, blindTo, pauseIn, scopeOfRule } from './checks.ts';
+export { namespaceOfUnrecorded, scopesTakenEmpty } from './confirming-lists.ts';
 export {
   describeKeepCause,
   describeObjection,
@@ -19,9 +20,9 @@ export {
   opensWithRead,
   staleScope,
 } from './gates/deletion-gate.ts';
+export { listsFor } from './lists-for.ts';
 export type { KeepCause, Objection, TeardownObjection } from './objection.ts';
 export { propagationOf } from './propagation.ts';
-export { listsFor } from './radius/blast-radius.ts';
 export { containersOf } from './radius/containers.ts';
 export { kindsSoughtFor, LiveInventory } from './radius/live-inventory.ts';
 export { whyKept, whyKeptAmong } from './radius/must-stay.ts';

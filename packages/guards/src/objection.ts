@@ -27,6 +27,7 @@ export type Objection = Partial<Pick<Verdict, 'evidence' | 'needsList'>> &
     | { reason: 'keep' | 'protected'; cause: KeepCause }
     | { reason: 'takes-protected'; object: ObjectName; cause: KeepCause }
     | { reason: 'blast-radius-unknown'; gap: RadiusGap }
+    | { reason: 'unconfirmed'; kind: Kind; failure: string | undefined; found: ObjectName | undefined }
     | { reason: 'paused'; pause: Row<'pauses'> }
     | { reason: 'kind-blind'; kind: Kind }
     | { reason: 'clock-skew'; offsetMs: number }

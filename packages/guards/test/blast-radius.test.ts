@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { Given } from '../../../test/support/given.ts';
 import { testVerdicts } from '../../../test/support/verdict-table.ts';
 import { closedGate } from '../src/gates/deletion-gate.ts';
+import { listsFor } from '../src/lists-for.ts';
 import { propagationOf } from '../src/propagation.ts';
-import { listsFor } from '../src/radius/blast-radius.ts';
 import { containersOf } from '../src/radius/containers.ts';
 
 const [DELETE, HELD, UNKNOWN, LISTING] = [

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { Given } from '../../../test/support/given.ts';
 import { GivenGeneration, template } from '../../../test/support/given-generation.ts';
 import { testVerdicts } from '../../../test/support/verdict-table.ts';
-import { listsFor } from '../src/radius/blast-radius.ts';
+import { listsFor } from '../src/lists-for.ts';
 import { containersOf } from '../src/radius/containers.ts';
 import { EVERYWHERE } from '../src/radius/recorded-inventory.ts';
 

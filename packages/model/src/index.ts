@@ -1,5 +1,5 @@
 export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
-export { evaluateScalar, evaluateText } from './cel/evaluate.ts';
+export { evaluateScalar, evaluateText, evaluateTime } from './cel/evaluate.ts';
 export {
   addTo,
   batchesOf,
@@ -10,6 +10,7 @@ export {
   sortedBy,
   uniqueBy,
 } from './collections.ts';
+export type { InstallationState } from './conventions/convention.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,
@@ -18,6 +19,7 @@ export {
   isChartManifest,
   otherInstallations,
   splitInstallation,
+  stateOfInstallation,
 } from './conventions/installations.ts';
 export {
   type InvalidLink,
@@ -30,13 +32,20 @@ export {
 } from './conventions/link-source.ts';
 export { annotationOf, labelOf } from './conventions/metadata.ts';
 export { ownExpiryOf } from './conventions/own-expiry.ts';
-export { canChangeLinks, linkSourceNamed, POLICY_KINDS, policyRulesOf } from './conventions/policies.ts';
+export {
+  canChangeLinks,
+  LINK_SOURCES,
+  linkSourceNamed,
+  POLICY_KINDS,
+  policyRulesOf,
+} from './conventions/policies.ts';
 export {
   handsOffMarkOf,
   isCopyingAnnotation,
   isRestoredFromBackup,
   propagationAskedBy,
   REMOVALS,
+  standingUseOf,
 } from './conventions/read-marks.ts';
 export { canonicalJson, sameJson } from './json/canonical-json.ts';
 export { digestOf } from './json/digest.ts';
@@ -140,7 +149,7 @@ export {
   toObservation,
   toObservationOfAny,
 } from './objects/observation.ts';
-export { podOf } from './objects/pod-template.ts';
+export { podOf, wordsInArguments } from './objects/pod-template.ts';
 export {
   DEFAULT_PROTECTION,
   NAMED_ONLY,
@@ -288,12 +297,28 @@ export {
   teardownResult,
 } from './records/teardown.ts';
 export { MERGED_TABLES, type StoredType, storedTypesOf, upgradeRow } from './records/upgrades.ts';
+export {
+  BINDINGS,
+  CLAIM,
+  CLUSTER_ROLE,
+  POD_SPECS,
+  REFERABLE_KINDS,
+  ROLE,
+} from './references/reference-paths.ts';
+export {
+  keysNaming,
+  mentionIn,
+  NO_REFERENCES,
+  type References,
+  referencesOf,
+} from './references/references.ts';
+export { canReferTo, scopeOfReferrers } from './references/referring-kinds.ts';
 export { checkRule } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
 export { hold, none, wait } from './rules/findings.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
 export { GUARDS, isApprovable } from './rules/guard-table.ts';
-export { matchesRule, matchesSelector, unanswered } from './rules/match.ts';
+export { EVERY_KIND, matchesKind, matchesRule, matchesSelector, unanswered } from './rules/match.ts';
 export { piecesOf } from './rules/placeholders.ts';
 export { ruleCrds } from './rules/rule-crd.ts';
 export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
@@ -303,6 +328,7 @@ export {
   misspelling,
   type ResolvedRule,
   resolveRuleKinds,
+  selectedKindOf,
   spellingsOf,
   templatesOf,
 } from './rules/rule-kinds.ts';
@@ -315,6 +341,7 @@ export {
   type Selector,
   type Template,
   type TriggerSource,
+  type UnusedSource,
   whenOf,
 } from './rules/rule-schema.ts';
 export type { RuleCondition, RuleStatus } from './rules/rule-status.ts';

@@ -33,7 +33,11 @@ const preview = (name) =>
 
 testVerdicts({
   'the examples, on': [
-    ['a Job that failed', job({ conditions: [{ type: 'Failed', status: 'True' }] }), 'dry-run expired'],
+    [
+      'a Job that failed',
+      job({ conditions: [{ type: 'Failed', status: 'True', lastTransitionTime: '2030-01-01T00:00:00Z' }] }),
+      'dry-run expired',
+    ],
     ['a Job that runs', job({ active: 1 }), 'nothing'],
     ['a copied Secret', secret({ 'example.com/copied-from': 'certs/tls' }), 'wait grace'],
     ['another Secret', secret(undefined), 'nothing'],

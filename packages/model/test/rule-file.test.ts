@@ -62,7 +62,10 @@ test.each([
 });
 
 test.each([
-  [RULE.replace('{after: 7d}', '{}'), 'r.yaml:10:5: spec.when.expired: Set exactly one of after and from.'],
+  [
+    RULE.replace('{after: 7d}', '{}'),
+    'r.yaml:10:5: spec.when.expired: Set exactly one of after, at and from.',
+  ],
   [RULE.replace('7d', '9999w'), 'r.yaml:10:15: spec.when.expired.after: Too long: the limit is 100 years.'],
   [
     RULE.replace('expired: {after: 7d}', 'triggerGone: {from: Expression, kind: Secret, name: object.x}'),
@@ -96,7 +99,7 @@ test.each([
   [RULE.replace('[ConfigMap]', '[]'), 'r.yaml:8:5: spec.match.kinds: This field must not be empty.'],
   [
     `${RULE}    triggerGone: {from: Annotation}\n`,
-    'r.yaml:9:3: spec.when: Set exactly one of triggerGone and expired.',
+    'r.yaml:9:3: spec.when: Set exactly one of triggerGone, expired and unused.',
   ],
   [withMatch('selector:'), 'spec.match.selector: This field is empty.'],
   [withMatch('namespaces: []'), 'spec.match.namespaces: This field must not be empty.'],

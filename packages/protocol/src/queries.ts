@@ -20,6 +20,7 @@ import {
   readStatus,
   readTimeline,
   readTree,
+  scanLog,
   validateRules,
 } from '@sexton/queries';
 import { backtest, replay } from '@sexton/verify';
@@ -63,6 +64,7 @@ export function queriesOn(
     objects: (query) => listPastObjects(store, clock, query),
     changes: (query) => listChanges(store, clock, query),
     stuck: (query) => listStuck(store, clock, query),
+    scan: (query) => scanLog(store, clock, query),
     backtest: (query) => backtest(store, clock, query, onProgress),
     replay: (range) => replay(store, range, onProgress),
     export: async () =>

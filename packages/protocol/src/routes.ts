@@ -27,6 +27,8 @@ import {
   restoration,
   restoreQuery,
   ruleManifests,
+  scanQuery,
+  scanReport,
   status,
   stuck,
   stuckQuery,
@@ -96,6 +98,7 @@ export const ROUTES = {
   objects: route('GET', 'The objects of one kind at some time', pastObjectsQuery.shape, pastObjects),
   changes: route('GET', 'The net difference between two times', changesQuery.shape, changes),
   stuck: route('GET', 'What has been terminating for long, and what it waits for', stuckQuery.shape, stuck),
+  scan: route('GET', 'What is left behind', scanQuery.shape, scanReport),
   replay: route(
     'GET',
     'Check the log, and every decision in it',

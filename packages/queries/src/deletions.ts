@@ -1,6 +1,6 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { type Instant, instantOf, type Kind, Problem } from '@sexton/model';
-import { deletionState, type Filter, type Row, type Where } from '@sexton/state';
+import { deletionState, type Filter, type Row, referrersOf, type Where } from '@sexton/state';
 import { z } from 'zod';
 import { filterByActor } from './actors/deleter.ts';
 import { caveatsOf, unseen } from './caveats.ts';
@@ -14,7 +14,13 @@ import { origin, originsOf } from './why/origins.ts';
 
 export const deletionsPage = z.object({
   /** Each has its origin if `causes` was asked for. */
-  items: z.array(deletionItem.extend(origin.partial().shape)),
+  items: z.array(
+    deletionItem.extend({
+      ...origin.partial().shape,
+      /** For what a rule has yet to delete, or would: how many objects still refer to it. */
+      referrerCount: z.int().optional(),
+    }),
+  ),
   next: z.string().nullable(),
   /** The head of the log, from which to go on with `after`. */
   position: z.int(),
@@ -84,8 +90,16 @@ export function listDeletions(
       ? readPage(query)
       : searchPages(query, readPage, positionOf));
     const origins = query.causes ? await originsOf(snapshot, rows) : [];
+    const referred = await snapshot.evaluate((view) =>
+      rows.map(
+        (row) =>
+          ['dry-run', 'held', 'pending'].includes(row.state) && {
+            referrerCount: referrersOf(view, row).length,
+          },
+      ),
+    );
     return {
-      items: rows.map((row, index) => ({ ...toItem(row), ...origins[index] })),
+      items: rows.map((row, index) => ({ ...toItem(row), ...origins[index], ...referred[index] })),
       next,
       position: snapshot.head.position,
       unseen: caveatsOf(logStatus, kind, next === null && after === undefined ? (since ?? '') : undefined),

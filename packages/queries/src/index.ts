@@ -53,6 +53,7 @@ export {
   pastObjectsQuery,
 } from './past/objects.ts';
 export { lastPositionBy, parseTime } from './positions.ts';
+export { describeReferrers, type Referrers, readReferrers, referrers } from './referrers.ts';
 export { restoredUids } from './restore/holders.ts';
 export {
   type Restoration,
@@ -63,6 +64,10 @@ export {
 } from './restore/report.ts';
 export { readRestoration } from './restore/restoration.ts';
 export { readRuleManifests, ruleManifests } from './rule-manifests.ts';
+export { type ScanItem, type ScanQuery, type ScanReport, scanQuery, scanReport } from './scan/report.ts';
+export { scan, scanLog } from './scan/scan.ts';
+export { suggestRules } from './scan/suggest.ts';
+export { inventoryOfCluster } from './scan/take-inventory.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
 export type { Blocker } from './stuck/blocker.ts';

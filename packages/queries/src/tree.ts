@@ -15,6 +15,7 @@ import { readCommittedWithStatus } from './log-status.ts';
 import { objectRef, toRef } from './object-ref.ts';
 import { oneObject, textParameter } from './parameters.ts';
 import { positionAt } from './positions.ts';
+import { readReferrers, referrers } from './referrers.ts';
 import { inBatches } from './why/batched.ts';
 import { findObject, livesOf } from './why/find-object.ts';
 import type { WhyQuery } from './why/report.ts';
@@ -40,6 +41,8 @@ export const tree = z.object({
   edges: z.array(
     z.object({ from: text, to: text, link: z.enum(['owner', 'trigger']), rule: text.nullable() }),
   ),
+  /** Those of the root, as they are now. There are none in a tree of the past. */
+  ...referrers.shape,
   truncated: z.boolean(),
   unseen,
 });
@@ -96,6 +99,7 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       root: root.uid,
       nodes: [...nodes.values()],
       edges: [...edges.values()],
+      ...(await snapshot.evaluate((view) => readReferrers(view, query.at === undefined ? latest.uid : ''))),
       truncated,
       unseen: [...notesFrom({ gone }), ...caveatsOf(logStatus)],
     };

@@ -1,5 +1,5 @@
 import type { Snapshot, Store } from '@sexton/engine';
-import { EVERYWHERE } from '@sexton/guards';
+import { EVERYWHERE, namespaceOfUnrecorded } from '@sexton/guards';
 import {
   addressOf,
   addTo,
@@ -141,7 +141,11 @@ const UNUSED: {
   },
   async lists(snapshot, rows) {
     const namespaces = rows.map((row) => row.namespace).filter((each) => each !== EVERYWHERE);
-    return absentFrom(snapshot, ['objects', 'namespace'], namespaces, { goneAt: null });
+    const homeOf = (scope: string): string => namespaceOfUnrecorded(scope) ?? scope;
+    const empty = await absentFrom(snapshot, ['objects', 'namespace'], namespaces.map(homeOf), {
+      goneAt: null,
+    });
+    return namespaces.filter((scope) => empty.includes(homeOf(scope)));
   },
   async audits(snapshot, rows) {
     // A deletion that came to its state long after the latest of them was not caused by any of them.

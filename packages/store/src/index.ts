@@ -1,3 +1,4 @@
+export { findSocketFolder } from './embedded/socket-folder.ts';
 export { flush } from './flush.ts';
 export { MemoryStore } from './memory/memory-store.ts';
 export {

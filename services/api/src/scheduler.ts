@@ -38,6 +38,7 @@ const COSTS: { readonly [Name in QueryName]: (query: Parameters<Operations[Name]
   objects: () => 'long',
   changes: () => 'long',
   stuck: () => 'long',
+  scan: () => 'long',
   validate: () => 'long',
   propose: () => 'long',
   replay: () => 'whole-log',

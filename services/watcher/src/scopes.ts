@@ -23,7 +23,10 @@ export interface Scope {
 export function wantedScopes(view: View, config: WatcherConfig, owed: readonly Kind[]): Scope[] {
   const { watch, namespaces } = config;
   const rules = view.rows('rules', WHOLE).filter(isActive);
-  const needed = [...owed, ...rules.flatMap((rule) => (rule.removed ? [] : kindsNeededBy(rule)))];
+  const needed = [
+    ...owed,
+    ...rules.flatMap((rule) => (rule.removed ? [] : kindsNeededBy(rule, view.rows('kinds', WHOLE)))),
+  ];
   const isLimited = namespaces.length > 0;
   const rank = ({ kind }: KindInfo): number => Number(!ALWAYS_WATCHED.includes(kind));
 

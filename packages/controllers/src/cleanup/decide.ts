@@ -7,6 +7,7 @@ import {
   hold,
   type Instant,
   isJsonObject,
+  matchesKind,
   matchesRule,
   none,
   sortedBy,
@@ -21,6 +22,7 @@ import {
   epochOf,
   isActive,
   isGenerating,
+  isInSelectedNamespace,
   isManaged,
   type Row,
   rowOf,
@@ -30,6 +32,7 @@ import {
 } from '@sexton/state';
 import { findExpired } from './expired.ts';
 import { findTriggerGone } from './trigger-gone.ts';
+import { findUnused } from './unused.ts';
 import { findUnwanted } from './unwanted.ts';
 
 /** Treating the body as empty would hide a keep mark. */
@@ -75,7 +78,7 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
 
 /** A GenerateRule deletes only objects whose uids it is recorded as having created. */
 function concerns(view: View, rule: ActiveRule, { uid, kind }: Row<'objects'>): boolean {
-  if (!isGenerating(rule)) return rule.kinds.includes(kind);
+  if (!isGenerating(rule)) return matchesKind(rule.kinds, kind);
   const identity = rowOf(view, 'generated', uid);
   return identity?.rule === rule.name && isManaged(view, identity);
 }
@@ -89,16 +92,21 @@ function applyRule(subject: Candidate): Finding | null {
 }
 
 function applyCleanupRule(subject: Candidate): Finding | null {
+  if (!isInSelectedNamespace(subject.view, subject.rule.spec.match, subject.object)) return null;
   const matches = matchesRule(subject.rule.spec.match, subject, budgetFor(subject.decider));
   if (!matches) return null;
-  const when = whenOf(subject.rule.spec);
-  const finding = when.triggerGone
-    ? findTriggerGone(subject, when.triggerGone)
-    : when.expired && findExpired(subject, when.expired);
+  const finding = applyCondition(subject);
   if (!finding) return null;
   if (hasStandIn(subject.object) && finding.action !== 'none') return NO_UID;
   // Until the condition has an answer the object is not under the rule, and no grace period runs.
   return matches === true ? applyGuards(subject, finding) : matches;
+}
+
+function applyCondition(subject: Candidate): Finding | null {
+  const { triggerGone, expired, unused } = whenOf(subject.rule.spec);
+  if (triggerGone) return findTriggerGone(subject, triggerGone);
+  if (expired) return findExpired(subject, expired);
+  return unused ? findUnused(subject, unused) : null;
 }
 
 function retract(view: View, object: Row<'objects'>, name: string): Finding {

@@ -18,6 +18,7 @@ import {
 } from '@sexton/model';
 import { coverageOf, coveragesOf, inThisEpoch, objectNamed, type Row, rowOf, WHOLE } from '@sexton/state';
 import { confirmAbsence } from './confirm-absence.ts';
+import { lastChangeOf } from './due.ts';
 
 /** Whether what an object is linked to still exists. `noun` is what that is to the object. */
 export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTrigger, noun: string): Finding {
@@ -27,10 +28,11 @@ export function followLink(subject: Candidate, { trigger, lookalikes }: NamedTri
 }
 
 /** A link dates from when the log first showed it. */
-export function linkTo({ object, previous }: Candidate, trigger: TriggerRef): Link {
+export function linkTo(subject: Candidate, trigger: TriggerRef): Link {
+  const { object, previous } = subject;
   return previous?.link && sameJson(previous.link.trigger, trigger)
     ? previous.link
-    : { trigger, position: object.position, at: object.changedAt };
+    : { trigger, position: object.position, at: lastChangeOf(subject) };
 }
 
 /** Looks for the trigger in the log. A live read is requested only if it is not there. */

@@ -42,7 +42,7 @@ export function findPolicyLeftover(subject: Candidate, tool: LinkSource): Findin
   return { ...finding, doubt: { reason: 'policy-unknown', policy: intent.policy, because: intent.because } };
 }
 
-function linkContextOf(subject: Candidate): LinkContext {
+export function linkContextOf(subject: Pick<Candidate, 'view' | 'object' | 'body' | 'decider'>): LinkContext {
   const { view, object, body, decider } = subject;
   return {
     object,

@@ -19,7 +19,7 @@ export const LINK_FIELDS = ['kind', 'namespace', 'name', 'uid'] as const;
 
 /** The trigger that a link names, or a hold if the link is invalid. */
 export function resolveLink(
-  { view, object }: Candidate,
+  { view, object }: Pick<Candidate, 'view' | 'object'>,
   { fields, mayLackName, describe }: SpelledLink,
 ): NamedTrigger | InvalidLink {
   const [spelling, givenNamespace, name = '', uid] = LINK_FIELDS.map((field) => fields[field]?.trim());

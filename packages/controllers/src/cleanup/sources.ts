@@ -1,7 +1,27 @@
 import type { Changes, Source } from '@sexton/engine';
 import { containersOf } from '@sexton/guards';
-import { addressOf, canChangeLinks, NAMESPACE_NAME, RULE_KINDS, whenOf } from '@sexton/model';
-import { coveragesOf, livingOf, rowOf, type Scan, type View, WHOLE, type Where } from '@sexton/state';
+import {
+  addressOf,
+  CRD,
+  canChangeLinks,
+  matchesKind,
+  NAMESPACE,
+  NAMESPACE_NAME,
+  RULE_KINDS,
+  resolveKind,
+  selectedKindOf,
+  whenOf,
+} from '@sexton/model';
+import {
+  coveragesOf,
+  livingOf,
+  rowOf,
+  type Scan,
+  targetsOf,
+  type View,
+  WHOLE,
+  type Where,
+} from '@sexton/state';
 
 export function withVerdict(where: Where<'verdicts'>): Scan {
   return { table: 'verdicts', where };
@@ -17,14 +37,21 @@ export const CLEANUP_SOURCES: readonly Source[] = [
   { affectedBy: relativesOf, onlyWhile: underWay() },
   { affectedBy: (changes, view) => [...namedIn(changes), ...flippedStates(changes, view)] },
   { affectedBy: (changes) => [...policyScans(changes), ...triggerScans(changes)] },
+  {
+    affectedBy: (changes, view) => [
+      ...useScans(changes, view),
+      ...selectorScans(changes, view),
+      ...namespaceScans(changes),
+    ],
+  },
 ];
 
 function namedIn({ entries, rules }: Changes): (string | Scan)[] {
-  const matched = new Set(rules.flatMap(({ kinds }) => kinds));
+  const matched = [...new Set(rules.flatMap(({ kinds }) => kinds))];
   return entries.flatMap((entry): (string | Scan)[] => {
     switch (entry.type) {
       case 'observed':
-        return matched.has(entry.kind) ? [entry.uid] : [];
+        return matchesKind(matched, entry.kind) ? [entry.uid] : [];
       // One rule's attempt changes another's count for the `recreated` guard.
       case 'attempt':
         return entry.effect === 'delete' && rules.length > 1 ? [entry.uid] : [];
@@ -32,7 +59,7 @@ function namedIn({ entries, rules }: Changes): (string | Scan)[] {
         return [...entry.kinds.map(livingOf), withVerdict({ rule: entry.name })];
       // Records may have been dropped before the planner came to them.
       case 'pruned':
-        return [...[...matched].map(livingOf), withVerdict({})];
+        return [...matched.map(livingOf), withVerdict({})];
       case 'rule-removed':
         return [withVerdict({ rule: entry.name })];
       case 'approval':
@@ -63,9 +90,9 @@ function namedIn({ entries, rules }: Changes): (string | Scan)[] {
 
 /** What matters only when it flips: whether a kind is watched at all, the clocks agree, or a rule is over budget. */
 function flippedStates({ entries, rules, after }: Changes, view: View): Scan[] {
-  const matched = new Set(rules.flatMap(({ kinds }) => kinds));
+  const matched = rules.flatMap(({ kinds }) => kinds);
   const kinds = entries.flatMap((entry) =>
-    entry.type === 'coverage' && matched.has(entry.kind) ? entry.kind : [],
+    entry.type === 'coverage' && matchesKind(matched, entry.kind) ? entry.kind : [],
   );
   const isClockRead = entries.some(({ type }) => type === 'clock');
   return [
@@ -88,6 +115,51 @@ function triggerScans({ entries, deleted, rules }: Changes): Scan[] {
   return [
     ...(uids.size > 0 ? [withVerdict({ triggerUid: { in: [...uids] } })] : []),
     ...(addresses.size > 0 ? [withVerdict({ triggerAddress: { in: [...addresses] } })] : []),
+  ];
+}
+
+/** What has gained or lost a referrer. A change in what Sexton can see bears on all that has none. */
+function useScans({ entries, rules, after }: Changes, view: View): (string | Scan)[] {
+  const names = rules.flatMap(({ name, spec }) => (whenOf(spec).unused ? name : []));
+  if (names.length === 0) return [];
+  const keys = new Set(
+    entries.flatMap((entry) => (entry.type === 'observed' ? (entry.references?.to ?? []) : [])),
+  );
+  const hasNewView =
+    (rowOf(view, 'cluster', WHOLE)?.gapEndedPosition ?? 0) > after ||
+    entries.some(
+      (entry) =>
+        ['coverage', 'kind-removed'].includes(entry.type) ||
+        (entry.type === 'observed' && entry.kind === CRD),
+    );
+  return [
+    ...[...keys].flatMap((key) => targetsOf(view, key)).map(({ uid }) => uid),
+    { table: 'objects', where: { lastUsePosition: { above: after }, goneAt: null } },
+    ...(hasNewView ? [withVerdict({ rule: { in: names }, reason: { notIn: ['in-use'] } })] : []),
+  ];
+}
+
+/** A verdict that has a living trigger is found by that trigger's uid. One that has none must look at each new object. */
+function selectorScans({ entries, rules }: Changes, view: View): Scan[] {
+  return rules.flatMap(({ name, spec }) => {
+    const spelling = selectedKindOf(spec);
+    const resolved = spelling === undefined ? undefined : resolveKind(spelling, view.rows('kinds', WHOLE));
+    const kind = resolved?.type === 'found' && resolved.info.kind;
+    return entries.some((entry) => entry.type === 'observed' && entry.kind === kind)
+      ? withVerdict({ rule: name, reason: { notIn: ['trigger-alive'] } })
+      : [];
+  });
+}
+
+function namespaceScans({ entries, rules }: Changes): Scan[] {
+  const selecting = rules.flatMap(({ name, spec }) => (spec.match.namespaceSelector ? name : []));
+  const names = entries.flatMap((entry) =>
+    (entry.type === 'observed' || entry.type === 'gone') && entry.kind === NAMESPACE ? entry.name : [],
+  );
+  if (selecting.length === 0 || names.length === 0) return [];
+  return [
+    { table: 'objects', where: { namespace: { in: [...new Set(names)] }, goneAt: null } },
+    { table: 'generated', where: { rule: { in: selecting }, closedAs: null } },
   ];
 }
 

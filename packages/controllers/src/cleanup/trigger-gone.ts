@@ -15,6 +15,7 @@ import {
 import { followLink } from './follow-link.ts';
 import { findPolicyLeftover } from './policy-leftover.ts';
 import { LINK_FIELDS, resolveLink } from './resolve-link.ts';
+import { findSelectedTrigger } from './selected-trigger.ts';
 
 const ANNOTATIONS = {
   kind: MARKS.triggerKind,
@@ -25,6 +26,7 @@ const ANNOTATIONS = {
 
 /** `when.triggerGone`: the object names a trigger, and the trigger no longer exists. */
 export function findTriggerGone(subject: Candidate, source: TriggerSource): Finding | null {
+  if (source.from === 'Selector') return findSelectedTrigger(subject, source);
   const tool = linkSourceNamed(source.from);
   if (tool) return findPolicyLeftover(subject, tool);
   const named =
@@ -33,7 +35,9 @@ export function findTriggerGone(subject: Candidate, source: TriggerSource): Find
 }
 
 /** `from: Annotation`. Null if the object has none of the annotations. */
-function readAnnotationLink(subject: Candidate): NamedTrigger | Finding | null {
+export function readAnnotationLink(
+  subject: Pick<Candidate, 'view' | 'object' | 'body'>,
+): NamedTrigger | Finding | null {
   const fields = Object.fromEntries(
     LINK_FIELDS.map((field) => [field, digText(subject.body, 'metadata', 'annotations', ANNOTATIONS[field])]),
   );

@@ -1,6 +1,6 @@
 import type { Candidate } from '@sexton/guards';
 import { addressOf, budgetFor, describeObject, isJsonObject, matchesRule } from '@sexton/model';
-import { bodyOf, type GenerateRule, lineageOf, type Row } from '@sexton/state';
+import { bodyOf, type GenerateRule, isInSelectedNamespace, lineageOf, type Row } from '@sexton/state';
 import { RenderError, type Rendered, render } from './render.ts';
 
 /** What a rule wants for a trigger. While it is `stopped`, nothing of theirs is created, changed or deleted. */
@@ -18,8 +18,12 @@ export function desiredStateOf(
   const body = bodyOf(view, object.uid);
   if (!isJsonObject(body)) return null;
   const context = { rule: name, object, body, budget: budgetFor(decider), decider };
-  const matches = !removed && kinds.includes(object.kind) && matchesRule(spec.match, context, context.budget);
+  const isCandidate = !removed && kinds.includes(object.kind);
+  const isSelected = isCandidate && isInSelectedNamespace(view, spec.match, object);
+  const matches = isSelected !== false && matchesRule(spec.match, context, context.budget);
   if (!matches) return { type: 'unmatched' };
+  if (!isSelected)
+    return failed(`Sexton does not see the Namespace ${object.namespace}, whose labels the rule goes by.`);
   if (matches !== true) return failed(matches.detail);
 
   const lineage = lineageOf(view, object.uid);

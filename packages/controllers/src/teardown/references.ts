@@ -1,13 +1,4 @@
-import {
-  dig,
-  digList,
-  digText,
-  isCustomKind,
-  isJsonObject,
-  type Json,
-  podOf,
-  splitKind,
-} from '@sexton/model';
+import { digText, isCustomKind, isJsonObject, type Json, splitKind, wordsInArguments } from '@sexton/model';
 import type { Outline } from './outline.ts';
 
 /** An object that another one names. Its kind has no group, as most references give none. */
@@ -73,14 +64,7 @@ export function secretsMadeBy({ kind, name, content }: Outline): string[] {
 }
 
 function namedInArguments(outline: Outline): Reference[] {
-  const spec = dig(podOf(outline), 'spec');
-  const texts = [...digList(spec, 'initContainers'), ...digList(spec, 'containers')].flatMap((container) => [
-    ...digList(container, 'command'),
-    ...digList(container, 'args'),
-    ...digList(container, 'env').map((variable) => dig(variable, 'value')),
-  ]);
-  const words = new Set(texts.flatMap((text) => (typeof text === 'string' ? text.split(/[^\w.-]+/) : [])));
-  return [...words].flatMap((word) => {
+  return [...wordsInArguments(outline)].flatMap((word) => {
     const [host = '', namespace] = word.split('.');
     return [
       ...NAMED_IN_ARGUMENTS.map((kind) => ({ kind, namespace: outline.namespace, name: word })),

@@ -1,5 +1,6 @@
-import { CLUSTER_OWNED, type ListScope, steadySince } from '@sexton/guards';
+import { CLUSTER_OWNED, type ListScope, namespaceOfUnrecorded, steadySince } from '@sexton/guards';
 import {
+  type Failure,
   groupBy,
   type Instant,
   identityOf,
@@ -14,6 +15,7 @@ import pLimit from 'p-limit';
 import type { Appender } from '../ports/store.ts';
 import type { TurnOptions } from '../runtime/rate-limiter.ts';
 import { listFacts } from './list-facts.ts';
+import { listUnrecorded } from './list-unrecorded.ts';
 import type { ReadPorts } from './live-read.ts';
 
 const CONCURRENT_LISTS = 4;
@@ -26,14 +28,15 @@ export interface LiveLists {
   readonly lists: LiveList[];
 }
 
-/** Makes the lists that blast radii need, each once, and gives them a namespace at a time. */
+/** Makes the lists that verdicts need, each once, and gives them a namespace at a time. */
 export async function* listLive(
-  { store, cluster, rateLimiter, clock }: ReadPorts,
+  ports: ReadPorts,
   scopes: readonly ListScope[],
   signal: AbortSignal,
   turn: TurnOptions = {},
 ): AsyncGenerator<LiveLists> {
   if (scopes.length === 0) return;
+  const { store, cluster, rateLimiter, clock } = ports;
   const { epoch, kinds, blind } = await store.read((snapshot) =>
     snapshot.evaluate((view) => ({
       epoch: epochOf(view),
@@ -46,23 +49,28 @@ export async function* listLive(
   const namespaced = new Set<Kind>(kinds.flatMap((info) => (info.namespaced ? info.kind : [])));
   const slots = pLimit(CONCURRENT_LISTS);
 
-  const list = async (info: KindInfo, namespace: string): Promise<LiveList> => {
+  const listMembers = async (info: KindInfo, namespace: string): Promise<LiveList['members'] | Failure> => {
     const keep = ({ owners }: ObjectFacts): boolean =>
       namespace !== CLUSTER_OWNED || owners.some(({ kind }) => !namespaced.has(kind));
     const reply = await listFacts(cluster, info, namespace, keep, signal);
-    if (reply.type === 'failed') {
-      // A kind that is broken answers 429 for as long as it is, however idle the server.
-      if (!blind.has(info.kind)) rateLimiter.slowDownAfter(reply);
-      return { kind: info.kind, members: [], failure: { reason: reply.reason, message: reply.message } };
-    }
-    const members = reply.facts.map((facts) => ({
+    if (reply.type === 'failed') return reply;
+    return reply.facts.map((facts) => ({
       ...identityOf(facts),
       keptBy: facts.keptBy,
       partOf: facts.partOf,
       implicitOwner: facts.implicitOwner,
       ownerUids: facts.owners.map(({ uid }) => uid),
     }));
-    return { kind: info.kind, members, failure: null };
+  };
+  const list = async (info: KindInfo, scope: string): Promise<LiveList> => {
+    const namespace = namespaceOfUnrecorded(scope);
+    const reply = await (namespace === undefined
+      ? listMembers(info, scope)
+      : listUnrecorded(ports, info, namespace, signal));
+    if (Array.isArray(reply)) return { kind: info.kind, members: reply, failure: null };
+    // A kind that is broken answers 429 for as long as it is, however idle the server.
+    if (!blind.has(info.kind)) rateLimiter.slowDownAfter(reply);
+    return { kind: info.kind, members: [], failure: { reason: reply.reason, message: reply.message } };
   };
 
   for (const [namespace, inside] of groupBy(scopes, (scope) => scope.namespace)) {

@@ -11,7 +11,7 @@ import {
   targetOf,
   uidAsListed,
 } from '@sexton/model';
-import { inThisEpoch, objectNamed, type Row, rowOf } from '@sexton/state';
+import { digestOfReferences, inThisEpoch, objectNamed, type Row, rowOf } from '@sexton/state';
 import type { Appender } from '../ports/store.ts';
 
 /** Records a version of an object, unless the log already has it, a later one, or its end. */
@@ -21,20 +21,23 @@ export function observe(log: Appender, given: Observation): void {
   recordSeal(log, observation);
 }
 
-function recordVersion(log: Appender, { facts, body }: Observation): void {
-  const known = inThisEpoch(log.view, rowOf(log.view, 'objects', facts.uid));
+function recordVersion(log: Appender, { facts, body, references }: Observation): void {
+  const earlier = rowOf(log.view, 'objects', facts.uid);
+  const known = inThisEpoch(log.view, earlier);
   const order = known ? compareVersions(facts.resourceVersion, known.resourceVersion) : 'newer';
   if (known?.goneAt || order === 'older') return;
+  const refersAnew = digestOfReferences(references) !== (earlier?.referencesDigest ?? null);
   if (known && order === 'same') {
     // One version can read differently after a restore, a new API version, a change to --redact or an upgrade of Sexton.
     const readsTheSame = rowOf(log.view, 'bodies', facts.uid)?.body === body && hasFacts(known, facts);
-    if (known.kind !== facts.kind || readsTheSame) return;
+    if (known.kind !== facts.kind || (readsTheSame && !refersAnew)) return;
   }
   const named = known ? undefined : inThisEpoch(log.view, objectNamed(log.view, facts));
   // The version alone would not do, as a restored etcd gives new objects old versions.
   const isOlder = named && (facts.createdAt ?? '') <= (named.createdAt ?? '');
   const superseded = isOlder && compareVersions(facts.resourceVersion, named.resourceVersion) === 'older';
-  log.add(Object.assign({ type: 'observed' } as const, facts, superseded && { superseded }), body);
+  const extras = [superseded && { superseded }, refersAnew && { references }] as const;
+  log.add(Object.assign({ type: 'observed' } as const, facts, ...extras), body);
 }
 
 /**

@@ -27,7 +27,8 @@ import {
   verdictOn,
   WHOLE,
 } from '@sexton/state';
-import { type Scope, scopeOfRule } from '../checks.ts';
+import { type Scope, scopeOfLabels, scopeOfRule } from '../checks.ts';
+import { scopesTakenEmpty } from '../confirming-lists.ts';
 import { steadySince, viewTooOld, watcherBehind } from './current-view.ts';
 
 const REREAD_AFTER_MS = 10_000;
@@ -75,7 +76,10 @@ export function closedGate(
   const rule = ruleNamed(view, verdict.rule);
   const doubt =
     backingOff(deleteAttemptOn(view, target.uid), time) ||
-    staleScope(view, [target, link?.trigger, scopeOfRule(rule)], time) ||
+    staleScope(view, [target, link?.trigger, scopeOfRule(rule), scopeOfLabels(rule)], time) ||
+    (rule &&
+      isActive(rule) &&
+      staleScope(view, scopesTakenEmpty(view, { rule, object: target, link }), time)) ||
     (rule && isActive(rule) && (uncounted(view, rule, target, time) ?? uncheckedClock(view, rule, since))) ||
     doubtAbout(view, target, time) ||
     doubtAboutTrigger(view, verdict, time);
@@ -161,7 +165,8 @@ export function doubtAbout(
 
 function doubtAboutTrigger(view: View, { link, reason }: Gated, time: Instant): ClosedGate | null {
   const reread: ClosedGate = { reason: 'read-stale', detail: 'Its trigger must be read again.' };
-  if (!link) return null;
+  // Lists confirm that no trigger has some labels.
+  if (!link || link.labels) return null;
   if (!TRIGGER_EXISTS.includes(reason)) return isReadStale(view, link.trigger, time) ? reread : null;
   const doubt = doubtAbout(view, { ...link.trigger, uid: link.trigger.uid ?? '' }, time, true);
   return doubt?.reason === 'target-unverified' ? reread : doubt;

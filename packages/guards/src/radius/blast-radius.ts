@@ -1,6 +1,5 @@
 import {
   type BlastRadius,
-  DECIDER_VERSION,
   durationMs,
   type Instant,
   identityOf,
@@ -8,9 +7,8 @@ import {
   plus,
   sortedBy,
   uniqueBy,
-  type Verdict,
 } from '@sexton/model';
-import { isActive, protectionOf, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
+import { protectionOf, type Row, type View } from '@sexton/state';
 import { type Candidate, kindsNamedBy } from '../candidate.ts';
 import type { KeepCause, RadiusGap } from '../objection.ts';
 import { propagationOf } from '../propagation.ts';
@@ -105,17 +103,6 @@ function takesNothing(view: View, object: Row<'objects'>): boolean {
     view.lookUp('dependents', object.uid).length === 0 &&
     unprovenKinds(view, object.namespace, protectionOf(view).skipLists).length === 0
   );
-}
-
-/** The lists to make for a verdict: those that it waits for, that hold it, or that its deletion rests on. */
-export function listsFor(view: View, { target, rule: name, action, since }: Verdict): ListScope[] {
-  const [object, rule] = [rowOf(view, 'objects', target.uid), ruleNamed(view, name)];
-  if (!object || !rule || !isActive(rule)) return [];
-  const candidate = { view, object, rule, decider: DECIDER_VERSION };
-  const { missing, relied, failed, kept } = measureBlastRadius(candidate, since);
-  const holding = kept?.item.list ? [kept.item.list] : failed;
-  const lists = { wait: missing, hold: holding, 'dry-run': relied, delete: relied, none: [] }[action];
-  return lists.map(({ kind, namespace }) => ({ kind, namespace }));
 }
 
 /** A hold that rests on a watched object needs no list to be repeated. The other keys only make the order stable. */

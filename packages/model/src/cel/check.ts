@@ -11,6 +11,12 @@ import { childrenOf, type Expression } from './syntax.ts';
 const USES = {
   condition: { variable: 'object', types: ['bool'], wanted: 'true or false' },
   link: { variable: 'object', types: ['string', 'null_type'], wanted: 'text or null' },
+  time: {
+    variable: 'object',
+    types: ['google.protobuf.Timestamp', 'null_type'],
+    wanted: 'a timestamp or null',
+  },
+  label: { variable: 'object', types: ['string'], wanted: 'text' },
   placeholder: {
     variable: 'trigger',
     types: ['string', 'bool', 'int', 'uint', 'double'],

@@ -1,7 +1,11 @@
 import { type CelValue, celError, isCelError, isCelUint, parse, plan } from '@bufbuild/cel';
+import { isMessage } from '@bufbuild/protobuf';
+import { isReflectMessage } from '@bufbuild/protobuf/reflect';
+import { TimestampSchema, timestampMs } from '@bufbuild/protobuf/wkt';
 import { memoized } from '../collections.ts';
 import type { JsonObject } from '../json/json.ts';
 import { clip } from '../text/clip.ts';
+import { instantOf } from '../time/instant.ts';
 import { type Budget, spendingFrom, spendOnWork } from './budget.ts';
 import { environment, firstEnvironment } from './environment.ts';
 import { meter } from './meter.ts';
@@ -40,6 +44,12 @@ export const evaluateCondition = expecting('it is neither true nor false', (valu
 export const evaluateText = expecting('it is neither text nor null', (value) =>
   typeof value === 'string' || value === null ? value : undefined,
 );
+
+export const evaluateTime = expecting('it is neither a timestamp nor null', (value) => {
+  if (value === null) return null;
+  const message = isReflectMessage(value) ? value.message : undefined;
+  return isMessage(message, TimestampSchema) ? instantOf(Math.max(0, timestampMs(message))) : undefined;
+});
 
 /** For a placeholder. A list or a map would let a trigger add fields of its own choosing. */
 export const evaluateScalar = expecting('it is not text, a number, true or false', (given) => {

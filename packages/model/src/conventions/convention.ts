@@ -8,6 +8,15 @@ import type { LinkSource } from './link-source.ts';
 /** By key, whether a label's or an annotation's value keeps the object. Values are trimmed and in lower case. */
 export type KeepMarks = Readonly<Record<string, (value: string) => boolean>>;
 
+/** The object in which a tool keeps the state of an installation. With no namespace, it can be in any. */
+export interface InstallationState {
+  readonly kinds: readonly Kind[];
+  readonly namespace?: string | undefined;
+  readonly name: string;
+  /** The name is only how theirs begin. */
+  readonly isPrefix?: boolean;
+}
+
 /** How a tool records which of its installations an object is part of. */
 export interface InstallationMark {
   /** The `TOOL` of `--installation TOOL:NAME`. */
@@ -17,6 +26,7 @@ export interface InstallationMark {
   /** The labels and annotations that `nameIn` reads. */
   readonly keys: readonly string[];
   nameIn(object: Json): string | undefined;
+  stateOf?(installation: { namespace: string; name: string }): InstallationState;
   /** For a tool that installs a chart as a named release in one namespace: whether a manifest came from a chart. */
   isFromChart?(manifest: Json): boolean;
 }
@@ -36,8 +46,8 @@ export interface RemovalFacts {
 /** How to tell that a tool deleted an object that it had installed. */
 export interface Removal {
   readonly mechanism: 'helm' | 'gitops-prune';
-  /** Where the state of an object's installation is. With no namespace, it can be in any. */
-  stateOf(object: Json): { kinds: Kind[]; namespace?: string; name: string; isPrefix?: boolean } | undefined;
+  /** Undefined if the tool would not delete the object. */
+  stateOf(object: Json): InstallationState | undefined;
   /** One sentence. Undefined if the state does not show that the tool did it. */
   explain(facts: RemovalFacts): string | undefined;
 }
@@ -51,6 +61,8 @@ export interface Convention {
   readonly expiryMarks?: readonly ExpiryMark[];
   readonly installations?: readonly InstallationMark[];
   readonly removal?: Removal;
+  /** What the tool uses an object for, though nothing refers to it. The words follow "It is". */
+  useOf?(object: Json): string | undefined;
   /** Annotations with this prefix are never redacted. Keep marks and installation marks are not either. */
   readonly markPrefix?: string;
   /** Domains whose annotations hold only names and settings, and so are stored even on a Secret. */

@@ -1,5 +1,5 @@
 import type { Json } from '../json/json.ts';
-import type { InstallationMark } from './convention.ts';
+import type { InstallationMark, InstallationState } from './convention.ts';
 import { CONVENTIONS } from './conventions.ts';
 
 export const INSTALLATION_MARKS: readonly InstallationMark[] = CONVENTIONS.flatMap(
@@ -35,6 +35,12 @@ export function otherInstallations(belongsTo: readonly string[], own: readonly s
 export function splitInstallation(installation: string): { tool: string; namespace: string; name: string } {
   const [, tool = '', namespace = '', name = ''] = /^([^:]*):(?:([^/]*)\/)?(.*)$/s.exec(installation) ?? [];
   return { tool, namespace, name };
+}
+
+/** Undefined for a tool that keeps none in the cluster. */
+export function stateOfInstallation(installation: string): InstallationState | undefined {
+  const { tool, ...name } = splitInstallation(installation);
+  return markOf(tool)?.stateOf?.(name);
 }
 
 export function describeInstallation(installation: string): string {

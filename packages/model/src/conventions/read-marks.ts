@@ -1,9 +1,11 @@
 import type { Json } from '../json/json.ts';
+import { isClusterMade } from '../objects/cluster-made.ts';
+import type { ObjectName } from '../objects/identity.ts';
 import { DECIDER_VERSION, hasChange } from '../records/decider-version.ts';
 import type { Removal } from './convention.ts';
 import { CONVENTIONS } from './conventions.ts';
 import { INSTALLATION_MARKS } from './installations.ts';
-import { markValues } from './metadata.ts';
+import { annotationOf, markValues } from './metadata.ts';
 
 const NO_DELETE_MARKS = CONVENTIONS.flatMap(({ keepMarks = {} }) => Object.entries(keepMarks));
 const HANDS_OFF_MARKS = CONVENTIONS.flatMap(({ handsOffMarks = {} }) => Object.entries(handsOffMarks));
@@ -34,6 +36,16 @@ export function propagationAskedBy(body: Json = null): string[] {
 }
 
 export const REMOVALS: readonly Removal[] = CONVENTIONS.flatMap(({ removal }) => removal ?? []);
+
+/** What an object is for, though nothing has to refer to it. The words follow "It is". */
+export function standingUseOf(object: ObjectName, body: Json): string | undefined {
+  if (isClusterMade(object)) return 'made by Kubernetes in every namespace';
+  const isToken =
+    object.kind === 'Secret' && annotationOf(body, 'kubernetes.io/service-account.name') !== undefined;
+  return isToken
+    ? 'a token that someone outside the cluster may hold'
+    : CONVENTIONS.map((tool) => tool.useOf?.(body)).find(Boolean);
+}
 
 export function isRestoredFromBackup(body: Json): boolean {
   return CONVENTIONS.some((tool) => tool.isRestored?.(body));

@@ -3,6 +3,7 @@ import { canonicalJson } from '../json/canonical-json.ts';
 import { digestOf } from '../json/digest.ts';
 import { dig, digList, digText, isJsonObject, type Json, type JsonObject } from '../json/json.ts';
 import { apiVersionOf, type KindInfo, kindOf, splitKind } from '../kinds/kind.ts';
+import { type References, referencesOf } from '../references/references.ts';
 import { instant, parseInstant } from '../time/instant.ts';
 import { addressOf, boundedKey, identity, STAND_IN, target } from './identity.ts';
 import { implicitOwnerOf } from './implicit-owners.ts';
@@ -44,6 +45,7 @@ export type OpenedValues = readonly (readonly [pointer: string, value: Json])[];
 export interface Observation {
   readonly facts: ObjectFacts;
   readonly body: string;
+  readonly references: References;
   /** The values that were redacted, by pointer. They leave the process only sealed. */
   readonly originals?: ReadonlyMap<string, Json>;
   /** Those values, encrypted to some public keys. */
@@ -83,7 +85,12 @@ export function toObservation(
     ...protectionMarksOf(info.kind, object),
   };
   const { pointers, originals } = takeOutSecrets(object, pathsFor(info.kind, redactedFields));
-  return { facts: Object.assign(facts, { redacted: pointers }), body: canonicalJson(object), originals };
+  return {
+    facts: Object.assign(facts, { redacted: pointers }),
+    body: canonicalJson(object),
+    references: referencesOf(facts, object),
+    originals,
+  };
 }
 
 /**
@@ -103,12 +110,16 @@ export function toObservationOfAny(
   const observation = toObservation(info, object, redactedFields);
   for (const field of missing) delete metadata[field];
   if (!observation) return null;
-  const { facts, originals } = observation;
+  const { facts } = observation;
   const body = canonicalJson(object);
   const standIn = (field: 'uid' | 'resourceVersion', from: string): string =>
     missing.includes(field) ? STAND_IN + digestOf(from) : facts[field];
   const uid = standIn('uid', `${addressOf(facts)} ${facts.createdAt}`);
-  return { facts: { ...facts, uid, resourceVersion: standIn('resourceVersion', body) }, body, originals };
+  return {
+    ...observation,
+    facts: { ...facts, uid, resourceVersion: standIn('resourceVersion', body) },
+    body,
+  };
 }
 
 function toOwnerRef(reference: Json): z.infer<typeof ownerRef> {

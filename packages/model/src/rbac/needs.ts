@@ -1,6 +1,7 @@
 import { type Kind, type KindInfo, RULE_KINDS, splitKind } from '../kinds/kind.ts';
 import { isWatched, isWorthListing, type Selection } from '../kinds/watched.ts';
 import { implicitOwnershipBy } from '../objects/implicit-owners.ts';
+import { matchesKind } from '../rules/match.ts';
 import { generatedKindsOf, kindsNeededBy, type ResolvedRule } from '../rules/rule-kinds.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import type { Grant } from './roles.ts';
@@ -21,7 +22,7 @@ export function readingNeeds(
   selection: Selection,
   rules: readonly ResolvedRule[],
 ): Grant[] {
-  const needed = rules.flatMap(kindsNeededBy);
+  const needed = rules.flatMap((rule) => kindsNeededBy(rule, catalog));
   const taken = needed
     .flatMap((kind) => implicitOwnershipBy(kind) ?? [])
     .filter(({ mustBeSeen }) => mustBeSeen);
@@ -42,12 +43,17 @@ export function readingNeeds(
 /** A dry run needs none. */
 export function writingNeeds(
   catalog: readonly KindInfo[],
-  { namespaces }: Selection,
+  selection: Selection,
   rules: readonly ResolvedRule[],
 ): Grant[] {
+  const { namespaces } = selection;
+  const needed = rules.flatMap((rule) => kindsNeededBy(rule, catalog));
   const on = (kinds: readonly Kind[], verbs: readonly string[], patterns?: readonly string[]): Grant[] =>
     catalog
-      .filter(({ kind }) => kinds.includes(kind))
+      .filter(
+        (info) =>
+          kinds.includes(info.kind) || (matchesKind(kinds, info.kind) && isWatched(info, selection, needed)),
+      )
       .flatMap((info) =>
         grantsOn(info, verbs, namespaces).flatMap((grant) =>
           info.namespaced ? narrowed(grant, patterns) : grant,

@@ -12,6 +12,9 @@ export const reason = z.enum([
   // none
   'trigger-alive',
   'not-expired',
+  'in-use',
+  'recently-used',
+  'use-unknown',
   'orphan-intended',
   'wanted-again',
   'let-go',
@@ -49,11 +52,14 @@ export const reason = z.enum([
   'trigger-unreadable',
   'restored-from-backup',
   'rule-missing',
+  'never-used',
+  'unconfirmed',
   'kind-blind',
   // dry-run and delete
   'trigger-gone',
   'policy-gone',
   'expired',
+  'unused',
   'trigger-terminating',
   'trigger-unmatched',
   'not-generated',
@@ -77,13 +83,20 @@ export const evidence = z.object({
     'pause',
     'clock',
     'creation',
+    'referrer',
   ]),
   position: z.int(),
 });
 export type Evidence = z.infer<typeof evidence>;
 
 /** A downstream's tie to its trigger, and when the log first showed it. */
-export const link = z.object({ trigger: triggerRef, position: z.int(), at: instant });
+export const link = z.object({
+  trigger: triggerRef,
+  position: z.int(),
+  at: instant,
+  /** For a trigger that is any object with some labels: those labels. The trigger is then the last that had them. */
+  labels: z.record(z.string(), z.string()).optional(),
+});
 export type Link = z.infer<typeof link>;
 
 /** What would go with an object. */

@@ -5,6 +5,7 @@ import { identity, objectName } from '../objects/identity.ts';
 import { member, objectFacts } from '../objects/observation.ts';
 import { protection } from '../objects/protection.ts';
 import { redactedField } from '../objects/redacted-field.ts';
+import { references } from '../references/references.ts';
 import { ruleSpec } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
@@ -51,7 +52,13 @@ export type RuleVersion = z.infer<typeof ruleVersion>;
 
 export const liveList = z.object({
   kind: z.string(),
-  members: z.array(member),
+  /** A list of what is unrecorded also has what each refers to, and its labels. */
+  members: z.array(
+    member.extend({
+      refersTo: z.array(z.string()).optional(),
+      labels: z.record(z.string(), z.string()).optional(),
+    }),
+  ),
   failure: recordedFailure.nullable(),
 });
 export type LiveList = z.infer<typeof liveList>;
@@ -128,7 +135,12 @@ export const logEntry = z.discriminatedUnion('type', [
     resumed: z.boolean(),
   }),
   /** It is `superseded` if the log already had a later object of that name, as when a teardown is ahead of the watch. */
-  entry('observed', { ...objectFacts.shape, superseded: z.literal(true).optional() }),
+  entry('observed', {
+    ...objectFacts.shape,
+    superseded: z.literal(true).optional(),
+    /** Left out if they are the same as in the version before. */
+    references: references.optional(),
+  }),
   /** Its body is an age file, in base64, of the values that were redacted from the `observed` record at `source`. */
   entry('sealed', { uid: z.string(), source: z.int(), recipients: z.array(z.string()) }),
   entry('gone', {

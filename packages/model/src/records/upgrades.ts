@@ -110,8 +110,21 @@ const NO_DELETION = { decision: null, teardown: null, epoch: 0, unansweredVersio
 /** The rows in a pruning's snapshot, which cannot be folded again as their records are gone. */
 const ROWS: Upgrades = {
   1: {
-    cluster: adding({ sealTo: [], serverVersion: null, discoveryPosition: null }),
-    objects: adding({ implicitOwner: null, formerImplicitOwners: [] }),
+    cluster: adding({
+      sealTo: [],
+      gapEndedAt: null,
+      gapEndedPosition: null,
+      serverVersion: null,
+      discoveryPosition: null,
+    }),
+    objects: adding({
+      implicitOwner: null,
+      formerImplicitOwners: [],
+      referencesDigest: null,
+      lastUse: null,
+      lastUsePosition: null,
+    }),
+    coverage: adding({ unbrokenSince: null }),
     lists: within(['members'], NO_IMPLICIT_OWNER),
     clocks: (row) => ({ ...row, changedPosition: row.position }),
     generated: (row) => ({ ...row, ruleInstance: row.tenure }),

@@ -1,15 +1,13 @@
 import { z } from 'zod';
-import { type Budget, budgetFor } from '../cel/budget.ts';
-import { checkExpression } from '../cel/check.ts';
+import { budgetFor } from '../cel/budget.ts';
 import { METADATA_FIELDS } from '../cel/shapes.ts';
 import { dig, isJsonObject, type Json } from '../json/json.ts';
 import { DECIDER_VERSION } from '../records/decider-version.ts';
 import { clip } from '../text/clip.ts';
 import { didYouMean } from '../text/suggest.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
-import { durationMs } from '../time/duration.ts';
-import { templateErrors } from './check-template.ts';
-import { type CleanupSpec, RULE_MANIFESTS, type RuleSpec, type TriggerSource } from './rule-schema.ts';
+import { crossFieldErrors } from './cross-field-errors.ts';
+import { RULE_MANIFESTS, type RuleSpec } from './rule-schema.ts';
 import { ruleStatus } from './rule-status.ts';
 import { unknownFields } from './unknown-fields.ts';
 
@@ -23,10 +21,15 @@ const MAX_ERRORS = 100;
 
 /** Checks a manifest against everything but the cluster's kinds. */
 export function checkRule(manifest: unknown): CheckedRule {
-  const labels = dig(manifest as Json, 'spec', 'match', 'selector', 'matchLabels');
-  if (isJsonObject(labels) && Object.keys(labels).length > MAX_LABELS) {
-    const path = ['spec', 'match', 'selector', 'matchLabels'];
-    return invalid([{ path, message: `Too large: the limit is ${MAX_LABELS} labels.` }]);
+  for (const holder of [
+    ['match', 'selector'],
+    ['match', 'namespaceSelector'],
+    ['when', 'triggerGone'],
+  ]) {
+    const path = ['spec', ...holder, 'matchLabels'];
+    const labels = dig(manifest as Json, ...path);
+    if (isJsonObject(labels) && Object.keys(labels).length > MAX_LABELS)
+      return invalid([{ path, message: `Too large: the limit is ${MAX_LABELS} labels.` }]);
   }
   const isGenerate = isJsonObject(manifest) && String(manifest.kind).toLowerCase() === 'generaterule';
   const schema = RULE_MANIFESTS[isGenerate ? 'GenerateRule' : 'CleanupRule'];
@@ -77,55 +80,6 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
   return Array.isArray(node) ? node.with(Number(step), child) : { ...(node as object), [step]: child };
 }
 
-function* crossFieldErrors(spec: RuleSpec, cost: Budget): Generator<FieldError> {
-  const { match, budget } = spec;
-  if (durationMs(budget.per) < 1000) {
-    yield { path: ['spec', 'budget', 'per'], message: 'A window of under a second would limit nothing.' };
-  }
-  yield* 'when' in spec ? conditionErrors(spec.when, cost) : templateErrors(spec.generate, cost);
-  const conditionError =
-    match.condition === undefined ? null : checkExpression(match.condition, 'condition', cost);
-  if (conditionError) yield { path: ['spec', 'match', 'condition'], message: conditionError };
-  for (const [index, { operator, values = [] }] of (match.selector?.matchExpressions ?? []).entries()) {
-    const needsValues = operator === 'In' || operator === 'NotIn';
-    if (needsValues === values.length > 0) continue;
-    yield {
-      path: ['spec', 'match', 'selector', 'matchExpressions', index, 'values'],
-      message: `The operator ${operator} ${needsValues ? 'needs at least one value' : 'takes no values'}.`,
-    };
-  }
-}
-
-function* conditionErrors(when: CleanupSpec['when'], cost: Budget): Generator<FieldError> {
-  if ((when.triggerGone === undefined) === (when.expired === undefined)) {
-    yield { path: ['spec', 'when'], message: 'Set exactly one of triggerGone and expired.' };
-  }
-  if (when.expired && (when.expired.after === undefined) === (when.expired.from === undefined)) {
-    yield { path: ['spec', 'when', 'expired'], message: 'Set exactly one of after and from.' };
-  }
-  if (when.triggerGone) yield* triggerErrors(when.triggerGone, cost);
-}
-
-function* triggerErrors(source: TriggerSource, cost: Budget): Generator<FieldError> {
-  for (const field of ['kind', 'namespace', 'name', 'uid'] as const) {
-    const path = ['spec', 'when', 'triggerGone', field];
-    const text = source[field];
-    if (source.from !== 'Expression') {
-      if (text !== undefined) yield { path, message: 'This field goes only with "from: Expression".' };
-    } else if (text !== undefined) {
-      const message = checkExpression(text, 'link', cost);
-      const isConstant = /^[\w.-]+$/.test(text) && !text.startsWith('object');
-      if (message)
-        yield {
-          path,
-          message: isConstant ? `This is CEL, so a constant needs quotes of its own: "'${text}'".` : message,
-        };
-    } else if (field === 'kind' || field === 'name') {
-      yield { path, message: 'This field is required with "from: Expression".' };
-    }
-  }
-}
-
 function* explain(schema: z.ZodType, issues: readonly z.core.$ZodIssue[]): Generator<FieldError> {
   for (const issue of issues) {
     const path = issue.path.filter((step) => typeof step !== 'symbol');
@@ -158,7 +112,7 @@ function describe(issue: z.core.$ZodIssue): string {
       if (input === undefined) return 'This field is required.';
       if (input === null) return `This field is empty. Expected ${expected}.`;
       if (issue.expected !== 'string' || typeof input === 'object') return `Expected ${expected}${found}.`;
-      const isDuration = ['grace', 'after', 'per'].includes(String(issue.path.at(-1)));
+      const isDuration = ['grace', 'after', 'per', 'for'].includes(String(issue.path.at(-1)));
       return isDuration
         ? `Expected a duration with a unit, such as ${input}s.`
         : `Expected text. Write "${input}".`;

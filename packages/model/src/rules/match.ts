@@ -1,11 +1,20 @@
 import type { Budget } from '../cel/budget.ts';
 import { evaluateCondition, type Unanswered } from '../cel/evaluate.ts';
 import { dig, digText, type Json, type JsonObject } from '../json/json.ts';
+import type { Kind } from '../kinds/kind.ts';
 import type { ObjectFacts } from '../objects/observation.ts';
+import { NAMED_ONLY } from '../objects/protection.ts';
 import type { Finding } from '../records/cleanup-verdict.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import { hold } from './findings.ts';
 import type { RuleSpec, Selector } from './rule-schema.ts';
+
+/** In `match.kinds`. */
+export const EVERY_KIND = '*';
+
+export function matchesKind(kinds: readonly Kind[], kind: Kind): boolean {
+  return kinds.includes(kind) || (kinds.includes(EVERY_KIND) && !NAMED_ONLY.includes(kind));
+}
 
 /** Whether an object is in a rule's scope and meets its condition. A condition that gives no answer gives a hold. */
 export function matchesRule(
@@ -19,7 +28,7 @@ export function matchesRule(
   return result.type === 'value' ? result.value : unanswered('condition', result);
 }
 
-/** Whether an object is in a rule's namespaces and has its labels. Kind and condition are apart. */
+/** Whether an object is in a rule's namespaces and has its labels. Its kind, its Namespace's labels and the condition are apart. */
 export function matchesScope({ namespaces, selector }: RuleSpec['match'], object: JsonObject): boolean {
   // As for admission webhooks, a Namespace is in itself.
   const isNamespace = object.kind === 'Namespace' && object.apiVersion === 'v1';

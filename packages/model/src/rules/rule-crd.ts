@@ -19,12 +19,12 @@ const count = (name: string, field: string, priority = 0): object => ({
 /** The CustomResourceDefinitions for Sexton's rules. */
 export function ruleCrds(): object[] {
   const exactlyOneCondition = {
-    rule: 'has(self.when.triggerGone) != has(self.when.expired)',
-    message: 'set exactly one of when.triggerGone and when.expired',
+    rule: '[has(self.when.triggerGone), has(self.when.expired), has(self.when.unused)].exists_one(given, given)',
+    message: 'set exactly one of when.triggerGone, when.expired and when.unused',
   };
   const exactlyOneExpiry = {
-    rule: '!has(self.when.expired) || has(self.when.expired.after) != has(self.when.expired.from)',
-    message: 'set exactly one of when.expired.after and when.expired.from',
+    rule: '!has(self.when.expired) || [has(self.when.expired.after), has(self.when.expired.at), has(self.when.expired.from)].exists_one(given, given)',
+    message: 'set exactly one of when.expired.after, when.expired.at and when.expired.from',
   };
   return [
     crd(

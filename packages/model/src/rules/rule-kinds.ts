@@ -1,8 +1,19 @@
 import { linkSourceNamed } from '../conventions/policies.ts';
-import { apiVersionOf, type Kind, kindOf, NAMESPACE, PROJECT } from '../kinds/kind.ts';
+import {
+  apiVersionOf,
+  type Kind,
+  type KindInfo,
+  kindOf,
+  NAMESPACE,
+  PROJECT,
+  splitKind,
+} from '../kinds/kind.ts';
 import { resolveKind, type Spellable } from '../kinds/resolve-kind.ts';
+import { REFERABLE_KINDS } from '../references/reference-paths.ts';
+import { canReferTo } from '../references/referring-kinds.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { secretReads } from './check-template.ts';
+import { EVERY_KIND, matchesKind } from './match.ts';
 import { type RuleSpec, type Template, whenOf } from './rule-schema.ts';
 
 export interface RuleKinds {
@@ -34,10 +45,24 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     return resolved.info;
   };
 
-  const kinds = spec.match.kinds.flatMap(
-    (spelling, index) =>
-      find(['spec', 'match', 'kinds', index], spelling, ['when' in spec ? 'delete' : 'patch'])?.kind ?? [],
-  );
+  const { unused, triggerGone } = whenOf(spec);
+  const kinds = spec.match.kinds.flatMap((spelling, index) => {
+    const path = ['spec', 'match', 'kinds', index];
+    const refuse = (message: string): Kind[] => {
+      errors.push({ path, spelling, message });
+      return [];
+    };
+    if (spelling === EVERY_KIND && !('when' in spec))
+      return refuse('A GenerateRule must name the kinds of its triggers.');
+    if (spelling === EVERY_KIND)
+      return unused ? REFERABLE_KINDS.filter((kind) => matchesKind([spelling], kind)) : spelling;
+    const kind = find(path, spelling, ['when' in spec ? 'delete' : 'patch'])?.kind;
+    if (!kind || !unused || REFERABLE_KINDS.includes(kind)) return kind ?? [];
+    const names = REFERABLE_KINDS.map((each) => splitKind(each).name).join(', ');
+    return refuse(`Sexton cannot tell whether a ${kind} is in use. "unused" takes ${names}.`);
+  });
+  if (triggerGone?.from === 'Selector')
+    find(['spec', 'when', 'triggerGone', 'kind'], triggerGone.kind ?? '', []);
   const triggers = errors.length === 0 ? catalog.filter(({ kind }) => kinds.includes(kind)) : [];
   for (const [index, template] of templatesOf(spec).entries()) {
     const path = ['spec', 'generate', index, 'kind'];
@@ -97,6 +122,8 @@ export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
 export function spellingsOf(spec: RuleSpec): unknown {
   return [
     spec.match.kinds,
+    Boolean(whenOf(spec).unused),
+    selectedKindOf(spec) ?? null,
     templatesOf(spec).map(({ apiVersion, kind, metadata }) => [
       apiVersion,
       kind,
@@ -112,7 +139,22 @@ export interface ResolvedRule {
 }
 
 /** The kinds that have to be watched for a rule, as far as the rule itself says. Its objects name their triggers'. */
-export function kindsNeededBy({ spec, kinds }: ResolvedRule): Kind[] {
-  const policies = linkSourceNamed(whenOf(spec).triggerGone?.from)?.policyKinds ?? [];
-  return [...kinds, ...generatedKindsOf(spec), ...policies];
+export function kindsNeededBy({ spec, kinds }: ResolvedRule, catalog: readonly KindInfo[]): Kind[] {
+  const { triggerGone, unused } = whenOf(spec);
+  const policies = linkSourceNamed(triggerGone?.from)?.policyKinds ?? [];
+  const selected = resolveKind(selectedKindOf(spec) ?? '', catalog);
+  const referrers = unused ? catalog.filter((info) => kinds.some((kind) => canReferTo(info, kind))) : [];
+  return [
+    ...kinds,
+    ...generatedKindsOf(spec),
+    ...policies,
+    ...(selected.type === 'found' ? [selected.info.kind] : []),
+    ...referrers.map(({ kind }) => kind),
+  ];
+}
+
+/** The kind of the triggers that a rule selects by label, as the rule spells it. */
+export function selectedKindOf(spec: RuleSpec): string | undefined {
+  const { triggerGone } = whenOf(spec);
+  return triggerGone?.from === 'Selector' ? triggerGone.kind : undefined;
 }

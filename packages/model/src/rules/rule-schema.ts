@@ -44,7 +44,9 @@ const match = z.strictObject({
     .array(z.string().min(1).max(317))
     .min(1)
     .max(200)
-    .describe('Kinds, spelled as kubectl takes them.'),
+    .describe(
+      'Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.',
+    ),
   namespaces: z
     .array(namespacePattern)
     .min(1)
@@ -53,32 +55,48 @@ const match = z.strictObject({
     .describe(
       'Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.',
     ),
+  namespaceSelector: selector
+    .optional()
+    .describe('A selector on the labels of the Namespace that an object is in.'),
   selector: selector.optional().describe('A label selector.'),
   condition: expression.optional().describe('A CEL expression over "object". On an error nothing is done.'),
 });
 
 const triggerGone = z.strictObject({
   from: z
-    .enum(['Annotation', ...LINK_SOURCES.map(({ name }) => name), 'Expression'])
+    .enum(['Annotation', ...LINK_SOURCES.map(({ name }) => name), 'Expression', 'Selector'])
     .describe('Where an object names its trigger.'),
-  kind: expression.optional().describe('For Expression: CEL over "object" that gives the kind.'),
-  namespace: expression.optional().describe("For Expression: the namespace. Default: the object's own."),
+  kind: expression
+    .optional()
+    .describe('For Expression: CEL over "object" that gives the kind. For Selector: the kind.'),
+  namespace: expression
+    .optional()
+    .describe("For Expression and Selector: the namespace. Default: the object's own."),
   name: expression.optional().describe('For Expression: the name, or null if the object has no trigger.'),
   uid: expression.optional().describe('For Expression: the uid, or null to go by the name.'),
+  matchLabels: z
+    .record(labelKey, z.string().max(MAX_EXPRESSION_LENGTH))
+    .optional()
+    .describe('For Selector: the labels. A value can hold placeholders: CEL over "object".'),
 });
 export type TriggerSource = z.infer<typeof triggerGone>;
 
 const expired = z.strictObject({
   after: duration.optional().describe('The age, from creationTimestamp.'),
   from: z.enum(['Metadata']).optional().describe("The object's own TTL or date of expiry."),
+  at: expression.optional().describe('CEL over "object" that gives a timestamp, or null for not yet.'),
 });
 export type ExpirySource = z.infer<typeof expired>;
+
+const unused = z.strictObject({ for: duration.describe('How long nothing must have referred to it.') });
+export type UnusedSource = z.infer<typeof unused>;
 
 const when = z.strictObject({
   triggerGone: triggerGone.optional().describe('Delete an object once its trigger is gone.'),
   expired: expired
     .optional()
-    .describe('Delete an object once its time is up. Exactly one of after and from.'),
+    .describe('Delete an object once its time is up. Exactly one of after, at and from.'),
+  unused: unused.optional().describe('Delete an object that was referred to, and no longer is.'),
 });
 
 export const propagation = z.enum(['Background', 'Foreground', 'Orphan']);
@@ -102,7 +120,7 @@ const deleting = {
 export const cleanupSpec = z.strictObject({
   mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce deletes.'),
   match: match.describe('The objects that the rule applies to. Every part must match.'),
-  when: when.describe('Exactly one of triggerGone and expired.'),
+  when: when.describe('Exactly one of triggerGone, expired and unused.'),
   grace: duration.default('60s').describe('How long the condition must hold before the deletion.'),
   ...deleting,
 });

@@ -1,4 +1,4 @@
-import { describeOffset } from '@sexton/guards';
+import { describeOffset, namespaceOfUnrecorded } from '@sexton/guards';
 import {
   type Action,
   type Attempt,
@@ -58,7 +58,8 @@ export function narrate(entry: Entry, role?: string): string {
       return `A live ${entry.name === '' ? 'list' : 'read'} of ${describeObject(entry)} ${narrateRead(entry)}`;
     case 'listed': {
       const failed = entry.lists.filter(({ failure }) => failure).map(({ kind }) => kind);
-      const where = ['', '*'].includes(entry.namespace) ? 'across the cluster' : `in ${entry.namespace}`;
+      const namespace = namespaceOfUnrecorded(entry.namespace) ?? entry.namespace;
+      const where = ['', '*'].includes(namespace) ? 'across the cluster' : `in ${namespace}`;
       const kinds =
         entry.lists.length === 1 ? `${entry.lists[0]?.kind} was` : `${entry.lists.length} kinds were`;
       return `${kinds} listed live ${where}.${failed.length > 0 ? ` That failed for ${listed(failed)}.` : ''}`;

@@ -6,6 +6,7 @@ import { deletionItem } from '../deletion-item.ts';
 import { writeItem } from '../generated.ts';
 import { mechanismDetail, mechanismName } from '../mechanisms/mechanism.ts';
 import { objectRef } from '../object-ref.ts';
+import { referrers } from '../referrers.ts';
 import { blocker } from '../stuck/blocker.ts';
 import { teardownRef } from './teardown.ts';
 
@@ -60,6 +61,7 @@ export const why = deletionItem.extend({
   blastRadius: blastRadius.nullable(),
   /** Its ownerReferences. The state is `alive`, `gone`, `unseen`, or `invalid` for one that crosses namespaces. */
   owners: z.array(objectRef.extend({ controller: z.boolean(), state: text })),
+  ...referrers.shape,
   /** Nearest first. */
   causes: z.array(cause),
   /** Whether the chain goes on past the last of them, which is then not its root. */

@@ -10,6 +10,7 @@ import { type DeletionItem, toItem } from '../deletion-item.ts';
 import { type LogStatus, readWithStatus } from '../log-status.ts';
 import { describeMechanism, mechanismOf } from '../mechanisms/find-mechanism.ts';
 import { toRef } from '../object-ref.ts';
+import { describeReferrers, readReferrers } from '../referrers.ts';
 import { blockersInLog } from '../stuck/stuck.ts';
 import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
@@ -109,6 +110,7 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
         decision?.radius ??
         null,
       owners: ownerItems(view, object),
+      ...readReferrers(view, uid),
     }))),
     ...generation,
     teardown,
@@ -127,7 +129,7 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
     decision,
     item,
     headline: { cause, isDryRun, detail },
-    remarks: [delay, wait, left],
+    remarks: [delay, wait, left, item.rule && item.state !== 'alive' && describeReferrers(facts)],
     facts,
     now: logStatus.now,
   };

@@ -17,6 +17,8 @@ export function foldPin(tables: Tables, { entry, at }: RecordOf<'cluster-pinned'
   const first = {
     epoch: 1,
     epochAt: at,
+    gapEndedAt: null,
+    gapEndedPosition: null,
     redactedFields: [],
     namespaces: [],
     watch: null,
@@ -52,6 +54,8 @@ export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void
   const isComplete = state === 'live' || state === 'removed';
   const lost = known?.lost ?? null;
   if (lost && isComplete) closeGap(tables, record, { code: lost.as, kind, since: lost.at });
+  // A watch that resumes is sent all that it missed. A list shows only how things ended.
+  const hasMissed = lost !== null || !known?.unbrokenSince || (known.state === 'syncing' && !resumed);
   if (state === 'live' && known?.state !== 'live') withdrawCurrentView(tables);
   putRow(tables, 'coverage', {
     kind,
@@ -67,6 +71,7 @@ export function foldCoverage(tables: Tables, record: RecordOf<'coverage'>): void
     viewPosition:
       known && (known.state === 'unwatched') === (state === 'unwatched') ? known.viewPosition : position,
     livePosition: isComplete ? position : lastLive,
+    unbrokenSince: isComplete && hasMissed ? at : (known?.unbrokenSince ?? null),
     lost: isComplete ? null : state === 'syncing' ? lost : { at: lost?.at ?? at, as: state },
   });
 }

@@ -1,6 +1,7 @@
 import {
   addressOf,
   compareVersions,
+  NO_REFERENCES,
   type ObjectFacts,
   POLICY_KINDS,
   parseJson,
@@ -9,10 +10,12 @@ import {
   SLOTS,
   sameJson,
 } from '@sexton/model';
+import { digestOfReferences } from '../references.ts';
 import { clearAttempt, deleteAttemptOn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
 import { epochOf, inThisEpoch, putRow, rowOf, type Tables, updateRow } from '../tables/view.ts';
 import { recogniseCreation } from './fold-generated.ts';
+import { setReferences } from './fold-references.ts';
 import { forgetTrigger } from './fold-writes.ts';
 import { refreshDeletion, setDeletion } from './refresh-deletion.ts';
 import { setVerdicts } from './set-verdicts.ts';
@@ -28,7 +31,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     return;
 
   const hasNewOwners = setOwners(tables, uid, owners);
-  const { implicitOwner } = facts;
+  const { implicitOwner, references } = facts;
   const isSameShape =
     known &&
     !hasNewOwners &&
@@ -56,6 +59,9 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
       position: record.position,
       changedAt: record.at,
       shapePosition: isSameShape ? known.shapePosition : record.position,
+      referencesDigest: references ? digestOfReferences(references) : (earlier?.referencesDigest ?? null),
+      lastUse: earlier?.lastUse ?? null,
+      lastUsePosition: earlier?.lastUsePosition ?? null,
       firstSeenAt: earlier?.firstSeenAt ?? record.at,
       leavingPosition: known?.leavingPosition ?? (facts.terminating ? record.position : null),
       gonePosition: null,
@@ -64,6 +70,7 @@ export function foldObserved(tables: Tables, record: RecordOf<'observed'>): void
     },
   ]);
   tables.set('bodies', uid, record.body === null ? [] : [{ uid, body: record.body }]);
+  if (references) setReferences(tables, facts, references, record);
   if (!known && !facts.superseded)
     tables.set('names', addressOf(facts), [{ address: addressOf(facts), uid }]);
   if (POLICY_KINDS.includes(facts.kind))
@@ -83,8 +90,16 @@ export function foldGone(tables: Tables, record: RecordOf<'gone'>): void {
   if (!known) return;
   const [gonePosition, goneAt] = [known.gonePosition ?? record.position, known.goneAt ?? record.at];
   tables.set('objects', uid, [
-    { ...known, gonePosition, goneAt, goneEvidence: evidence, shapePosition: gonePosition },
+    {
+      ...known,
+      gonePosition,
+      goneAt,
+      goneEvidence: evidence,
+      shapePosition: gonePosition,
+      referencesDigest: null,
+    },
   ]);
+  if (known.referencesDigest) setReferences(tables, known, NO_REFERENCES, record);
   const references = tables.rows('ownership', uid);
   const ended = references.map((row) => ({ ...row, endedAs: row.endedAs ?? ('gone' as const) }));
   if (references.some(({ endedAs }) => endedAs === null)) tables.set('ownership', uid, ended);

@@ -3,8 +3,8 @@ import type { Row, TableName } from './tables.ts';
 interface IndexSpec<Table extends TableName> {
   readonly table: Table;
   readonly by: keyof Row<Table> & string;
-  /** A row is in the index until this column is set. */
-  readonly until: keyof Row<Table> & string;
+  /** A row is in the index until this column is set, if there is one. */
+  readonly until: (keyof Row<Table> & string) | null;
 }
 
 /** The ways to read a table other than by its partition. Each table here is partitioned by uid. */
@@ -13,6 +13,10 @@ export const INDEXES = {
   implicitDependents: { table: 'objects', by: 'implicitOwner', until: 'goneAt' },
   residents: { table: 'objects', by: 'namespace', until: 'goneAt' },
   instances: { table: 'objects', by: 'kind', until: 'goneAt' },
+  namesakes: { table: 'objects', by: 'name', until: 'goneAt' },
+  referrers: { table: 'object_references', by: 'target', until: null },
+  mentions: { table: 'object_references', by: 'mention', until: null },
+  aliases: { table: 'object_references', by: 'alias', until: null },
   generatedFor: { table: 'generated', by: 'triggerUid', until: 'closedAs' },
   generatedAt: { table: 'generated', by: 'address', until: 'closedAs' },
   openSteps: { table: 'teardown_steps', by: 'teardown', until: 'outcome' },
@@ -27,7 +31,7 @@ const INDEX_NAMES = Object.keys(INDEXES) as IndexName[];
 export function keyIn(index: IndexName, row: object): string | null {
   const fields = row as Readonly<Record<string, unknown>>;
   const { by, until } = INDEXES[index];
-  return fields[until] === null && fields[by] !== null ? String(fields[by]) : null;
+  return (until === null || fields[until] === null) && fields[by] !== null ? String(fields[by]) : null;
 }
 
 /** Every place in every index that some rows of a table have. */

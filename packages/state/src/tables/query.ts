@@ -1,3 +1,4 @@
+import { EVERY_KIND } from '@sexton/model';
 import type { Row, TableName } from './tables.ts';
 
 type Scalar = string | number | boolean;
@@ -39,5 +40,5 @@ export type Scan = {
 }[ScannedTable];
 
 export function livingOf(kind: string): Scan {
-  return { table: 'objects', where: { kind, goneAt: null } };
+  return { table: 'objects', where: kind === EVERY_KIND ? { goneAt: null } : { kind, goneAt: null } };
 }

@@ -34,6 +34,9 @@ export const clusterRow = z.object({
   server: text,
   epoch: z.int(),
   epochAt: instant,
+  /** The end of the last gap in the recording of every kind. */
+  gapEndedAt: instant.nullable(),
+  gapEndedPosition: position.nullable(),
   redactedFields: z.array(redactedField),
   /** Empty when the whole cluster is in view. */
   namespaces: z.array(text),
@@ -98,6 +101,8 @@ export const coverageRow = z.object({
   livePosition: position.nullable(),
   /** Where it last came into view, or went out of it. */
   viewPosition: position,
+  /** Since when the log has had every change, apart from gaps in all the recording. Null until it is first listed. */
+  unbrokenSince: instant.nullable(),
   /** Since when, and how, its changes have been missed. Syncing does not end that. */
   lost: z.object({ at: instant, as: z.enum(['blind', 'unwatched']) }).nullable(),
 });
@@ -137,6 +142,11 @@ export const objectRow = objectFacts.omit({ owners: true }).extend({
   shapePosition: position,
   /** The other values that `implicitOwner` has had. */
   formerImplicitOwners: z.array(text),
+  /** Of its rows in `object_references`. Null if it has none. */
+  referencesDigest: text.nullable(),
+  /** When something last stopped referring to it, what that was, and the record. */
+  lastUse: z.object({ at: instant, by: identity }).nullable(),
+  lastUsePosition: position.nullable(),
   firstSeenAt: instant,
   /** The record of the first version that was terminating. */
   leavingPosition: position.nullable(),
@@ -160,6 +170,18 @@ export const ownerRow = z.object({
   controller: z.boolean(),
   /** Null while the reference stands. It was `dropped`, or its object is `gone`. */
   endedAs: z.enum(['dropped', 'gone']).nullable(),
+});
+
+/** One key of a living object's references. The key is in `target` too, or in `alias`, or in both. */
+export const referenceRow = z.object({
+  uid: text,
+  key: text,
+  /** Set if the object refers to the key. */
+  target: text.nullable(),
+  /** The name in that, if the key gives no kind. */
+  mention: text.nullable(),
+  /** Set if the key means the object itself. */
+  alias: text.nullable(),
 });
 
 export const verdictRow = verdict.omit({ target: true }).extend({

@@ -42,6 +42,7 @@ export const TABLES = {
   seals: table(rows.sealRow, 'uid'),
   names: table(rows.nameRow, 'address'),
   ownership: table(rows.ownerRow, 'uid', 'ownerUid'),
+  object_references: table(rows.referenceRow, 'uid', 'key'),
   policies: table(rows.policyRow, 'uid'),
   verdicts: table(rows.verdictRow, 'uid', 'rule'),
   downstreams: table(rows.downstreamRow, 'uid', 'rule'),

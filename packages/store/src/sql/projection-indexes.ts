@@ -20,10 +20,16 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
       where: ['goneAt is null', 'implicitOwner is not null'],
     },
     objects_gone: { on: ['gonePosition'], where: ['gonePosition is not null'] },
+    objects_by_last_use: { on: ['lastUsePosition'], where: ['lastUsePosition is not null'] },
     // A hash index has no limit on the length of a name.
     objects_by_name: { on: ['name'], using: 'hash' },
   },
   ownership: { ownership_by_owner: { on: ['ownerUid'] } },
+  object_references: {
+    references_by_target: { on: ['target'], where: ['target is not null'] },
+    references_by_mention: { on: ['mention'], where: ['mention is not null'] },
+    references_by_alias: { on: ['alias'], where: ['alias is not null'] },
+  },
   verdicts: {
     verdicts_by_trigger: { on: ['triggerAddress'], where: ['triggerAddress is not null'] },
     verdicts_by_trigger_uid: { on: ['triggerUid'], where: ['triggerUid is not null'] },

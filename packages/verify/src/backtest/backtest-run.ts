@@ -1,6 +1,6 @@
 import { decide } from '@sexton/controllers';
 import type { StoreReader } from '@sexton/engine';
-import { listsFor, staleScope } from '@sexton/guards';
+import { listsFor, namespaceOfUnrecorded, staleScope } from '@sexton/guards';
 import {
   addressOf,
   addTo,
@@ -48,7 +48,7 @@ export class BacktestRun {
       state.add(decision, time);
       const key = `${decision.target.uid}/${decision.rule}`;
       if (decision.action === 'none') this.latest.delete(key);
-      else this.latest.set(key, { verdict: decision, at: time, position: state.realPosition });
+      else this.latest.set(key, state.timed(decision, time));
       if (needsWorker(decision)) this.#owed.add(decision.target.uid);
     }
   }
@@ -98,6 +98,8 @@ export class BacktestRun {
   #list(namespace: string, kinds: readonly Kind[], time: Instant): void {
     const { tables } = this.#state;
     const lists = kinds.map((kind) => {
+      // Here the log is all that there is, so it lacks nothing.
+      if (namespaceOfUnrecorded(namespace) !== undefined) return { kind, members: [], failure: null };
       if (!coverageOf(tables, { kind, namespace })) this.unlisted.add(kind);
       const members = tables.rows('lists', namespace).find((row) => row.kind === kind)?.members ?? [];
       return { kind, members, failure: null };

@@ -10,12 +10,13 @@ import {
   type Instant,
   identityOf,
   type LogRecord,
+  matchesKind,
   NAMESPACE,
   type ObjectFacts,
   POLICY_KINDS,
   type Verdict,
 } from '@sexton/model';
-import { fold, ownersOf, rowOf, type TableName } from '@sexton/state';
+import { fold, ownersOf, referrersOf, rowOf, type TableName } from '@sexton/state';
 import { TrackedTables } from '../tracked-tables.ts';
 import type { UndoneDeletions } from './undone-deletions.ts';
 
@@ -47,6 +48,7 @@ const FACT_TABLES: readonly TableName[] = [
   'bodies',
   'names',
   'ownership',
+  'object_references',
   'policies',
   'lists',
   'clocks',
@@ -59,6 +61,8 @@ export interface TimedVerdict {
   readonly verdict: Verdict;
   readonly at: Instant;
   readonly position: number;
+  /** How many objects referred to it then. */
+  readonly referrerCount: number;
 }
 
 /** One deletion that the rules would have made. */
@@ -74,22 +78,22 @@ export class BacktestState {
   /** Of the last record here, and of the last one taken from the real log. */
   position: number;
   realPosition: number;
-  readonly #kinds: ReadonlySet<string>;
+  readonly #kinds: readonly string[];
   /** Each object that is gone only here, by uid, and each such Namespace by name, with the deletion that took it. */
   readonly #takenBy = new Map<string, SimulatedDeletion>();
 
-  /** It holds bodies only of the kinds that the rules match. A snapshot's rows cite positions up to its cut. */
+  /** It holds bodies only of the kinds that the rules look at. A snapshot's rows cite positions up to its cut. */
   constructor(kinds: readonly string[], cut: number, undone: UndoneDeletions) {
     this.undone = undone;
     this.position = cut;
     this.realPosition = cut;
-    this.#kinds = new Set([...kinds, ...POLICY_KINDS]);
+    this.#kinds = [...kinds, ...POLICY_KINDS, NAMESPACE];
   }
 
   startFrom(partitions: readonly Partition[]): void {
     const isWanted = ({ table, key }: Partition): boolean =>
       table === 'bodies'
-        ? this.#kinds.has(rowOf(this.tables, 'objects', key)?.kind ?? '')
+        ? matchesKind(this.#kinds, rowOf(this.tables, 'objects', key)?.kind ?? '')
         : FACT_TABLES.includes(table);
     foldPage(this.tables, { partitions: partitions.filter(isWanted), records: [] });
   }
@@ -108,7 +112,16 @@ export class BacktestState {
         Object.assign(deletion.changesAfter, { count: deletion.changesAfter.count + 1, lastAt: at });
       return;
     }
-    this.add(entry, at, entry.type === 'observed' && this.#kinds.has(entry.kind) ? body : null);
+    this.add(entry, at, entry.type === 'observed' && matchesKind(this.#kinds, entry.kind) ? body : null);
+  }
+
+  timed(verdict: Verdict, at: Instant): TimedVerdict {
+    return {
+      verdict,
+      at,
+      position: this.realPosition,
+      referrerCount: referrersOf(this.tables, verdict.target).length,
+    };
   }
 
   hasTaken(uid: string): boolean {
@@ -130,7 +143,7 @@ export class BacktestState {
     const attempt = this.add(toAttempt(cleanupController, request, decision), at);
     const success = { result: 'deleted', written: null, failure: null, retryAt: null } as const;
     this.add({ type: 'outcome', attempt, uid, slot, ...success }, at);
-    const deletion = { verdict, at, position: this.realPosition, changesAfter: { count: 0, lastAt: null } };
+    const deletion = { ...this.timed(verdict, at), changesAfter: { count: 0, lastAt: null } };
     this.deletions.push(deletion);
     for (const going = [identityOf(target)]; going.length > 0; ) {
       const object = going.pop();

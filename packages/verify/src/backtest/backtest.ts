@@ -3,14 +3,18 @@ import { checkedLog } from '@sexton/log';
 import {
   CLEANUP_RULE,
   canonicalJson,
+  EVERY_KIND,
   formatFinding,
   type Instant,
+  kindsNeededBy,
   latest,
+  POLICY_KINDS,
   Problem,
   parseJson,
   type RuleVersion,
   readRuleFiles,
   resolveRuleKinds,
+  selectedKindOf,
   withBuiltInKinds,
 } from '@sexton/model';
 import { type Caveats, caveatsOf, gapsWithin, listed, parseTime, readWithStatus } from '@sexton/queries';
@@ -47,6 +51,8 @@ export async function backtest(
   if (from > to) throw new Problem('not-found', `The log ends at ${to}.`);
 
   const kinds = rules.flatMap((rule) => rule.kinds);
+  const needed = rules.flatMap(({ spec, kinds }) => (spec ? kindsNeededBy({ spec, kinds }, catalog) : []));
+  const selected = rules.some(({ spec }) => spec && selectedKindOf(spec)) ? needed : [];
   const where = {
     rule: { above: '' },
     state: { in: ['deleted', 'presumed-deleted', 'terminating'] },
@@ -55,7 +61,7 @@ export async function backtest(
   const deleted = await store.readCommitted((snapshot) => snapshot.tally('deletions', ['uid'], where));
   const ruleNames = rules.map(({ name }) => name);
   const undone = new UndoneDeletions(new Set(deleted.map(({ uid }) => uid)), ruleNames);
-  const state = new BacktestState(kinds, logStatus.cut?.position ?? 0, undone);
+  const state = new BacktestState([...kinds, ...selected], logStatus.cut?.position ?? 0, undone);
   const run = new BacktestRun(state, store);
   let now: Instant | undefined;
   /** Settles the present moment, and then each timer before a later time. */
@@ -80,9 +86,12 @@ export async function backtest(
   await run.settle(latest(to, now));
 
   const verdicts = [...state.deletions, ...run.latest.values()].map(({ verdict }) => verdict);
-  const consulted = new Set([...kinds, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
+  const consulted = new Set([...needed, ...verdicts.flatMap(({ link }) => link?.trigger.kind ?? [])]);
   const gaps = await store.read((snapshot) => gapsWithin(snapshot, from, to));
-  const unwatched = kinds.filter((kind) => coveragesOf(state.tables, kind).length === 0);
+  const unwatched = needed.filter(
+    (kind) =>
+      kind !== EVERY_KIND && !POLICY_KINDS.includes(kind) && coveragesOf(state.tables, kind).length === 0,
+  );
   if (unwatched.length > 0)
     notes.push({
       code: 'unwatched',
@@ -98,7 +107,7 @@ export async function backtest(
     to,
     rules: ruleNames,
     ...(await store.readCommitted((snapshot) => compare(snapshot, state, run))),
-    gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind)),
+    gaps: gaps.filter(({ kind }) => kind === null || consulted.has(kind) || consulted.has(EVERY_KIND)),
     unseen: [
       ...notes,
       ...caveatsOf(logStatus, undefined, since).filter(({ code }) =>

@@ -38,7 +38,7 @@ function itemOf(
   simulated: TimedVerdict & Partial<SimulatedDeletion>,
   state: string,
 ): BacktestItem {
-  const { verdict, at, position, changesAfter = { count: 0, lastAt: null } } = simulated;
+  const { verdict, at, position, referrerCount, changesAfter = { count: 0, lastAt: null } } = simulated;
   const { target, reason, detail, rule, radius } = verdict;
   const deletion = rowOf(real, 'deletions', target.uid);
   const hasGone = deletion && (isFinal(deletion.state) || deletion.state === 'terminating');
@@ -46,5 +46,5 @@ function itemOf(
     ? { state: deletion.state, rule: deletion.rule, at: deletion.at }
     : { state: 'alive', rule: null, at: null };
   const item = toItem({ ...target, state, reason, detail, rule, at, position });
-  return { ...item, blastRadius: radius, actual, changesAfter };
+  return { ...item, blastRadius: radius, referrerCount, actual, changesAfter };
 }

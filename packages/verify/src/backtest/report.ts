@@ -13,6 +13,8 @@ export interface BacktestQuery {
 /** Its `position` is the last record that the log had by then. */
 export const backtestItem = deletionItem.extend({
   blastRadius: blastRadius.nullable(),
+  /** How many objects still referred to it then. */
+  referrerCount: z.int(),
   /** What really became of it. The state is `alive` for one that nothing has deleted. */
   actual: z.object({ state: text, rule: text.nullable(), at: text.nullable() }),
   /** The versions that the log shows of it, and of what would have gone with it, after it would have been deleted. */

@@ -1,7 +1,8 @@
 import type { Controls, Proposal, ProposalQuery } from '@sexton/controls';
 import type { StoreReader } from '@sexton/engine';
-import { generatedKindsOf, Problem } from '@sexton/model';
+import { EVERY_KIND, generatedKindsOf, Problem } from '@sexton/model';
 import { fromRef, toRef } from '@sexton/queries';
+import { restrictReferrers } from './restrict-referrers.ts';
 import { allPass, filterBy, type Rights } from './rights.ts';
 import { WITHHELD } from './withheld.ts';
 
@@ -25,7 +26,9 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
     );
     const allowed = await filterBy(rules, ({ spec, kinds }) => {
       const deletable = spec && 'generate' in spec ? generatedKindsOf(spec) : kinds;
-      return allPass(deletable, (kind) => rights.may('delete', { kind, namespace: '', name: '' }));
+      return allPass(deletable, (kind) =>
+        rights.may('delete', { kind: kind === EVERY_KIND ? '*.*' : kind, namespace: '', name: '' }),
+      );
     });
     return allowed.map(({ name }) => name);
   };
@@ -46,7 +49,13 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
       filterBy(items, (item) => (uids.length > 0 ? rights.may('get', item) : rights.mayList(item)));
     return {
       ...proposal,
-      items: (await visible(proposal.items)).map((item) => ({ ...item, blastRadius: null })),
+      items: await Promise.all(
+        (await visible(proposal.items)).map(async (item) => ({
+          ...item,
+          blastRadius: null,
+          ...(await restrictReferrers(item, (each) => rights.mayList(each))),
+        })),
+      ),
       refused: (await visible(proposal.refused)).map((item) => ({ ...item, detail: WITHHELD })),
     };
   };

@@ -1,4 +1,5 @@
 import type { Family, Tree } from '@sexton/queries';
+import { restrictReferrers } from './restrict-referrers.ts';
 import { filterBy, type Named } from './rights.ts';
 import { redactCaveats, WITHHELD } from './withheld.ts';
 
@@ -8,7 +9,11 @@ type Sees = (object: Named) => Promise<boolean>;
 const PLAIN_TYPES = ['observed', 'gone', 'attempt'];
 
 export async function restrictTree(tree: Tree, sees: Sees): Promise<Tree> {
-  return { ...redactCaveats(tree), ...(await visiblePart(tree, sees)) };
+  return {
+    ...redactCaveats(tree),
+    ...(await visiblePart(tree, sees)),
+    ...(await restrictReferrers(tree, sees)),
+  };
 }
 
 export async function restrictFamily(family: Family, sees: Sees): Promise<Family> {

@@ -16,7 +16,7 @@ import { restrictRestoration } from './restrict-restoration.ts';
 import { restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
-import { RESTRICTED, redactCaveats, redactDeletion, redactWrite } from './withheld.ts';
+import { RESTRICTED, redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
 
 /** Restricts the queries to what one caller may see. No access review is made while a snapshot is open. */
 export async function queriesFor(
@@ -43,7 +43,7 @@ export async function queriesFor(
       if (query.cascade) await rights.requireViewAll('Following the deletions of a user');
       const page = await visiblePage(query, queries.deletions, lists);
       const items = await Promise.all(
-        page.items.map(async (item) => {
+        page.items.map(async ({ referrerCount: _, ...item }) => {
           const hiddenFrom = (await Promise.all((item.causes ?? []).map(lists))).indexOf(false);
           const cut = { causes: item.causes?.slice(0, hiddenFrom), causesTruncated: false, teardown: null };
           return { ...redactDeletion(item), ...(hiddenFrom >= 0 && cut) };
@@ -98,6 +98,20 @@ export async function queriesFor(
         blockersTruncated: false,
       }));
       return { ...redactCaveats(reply), items: await Promise.all(items) };
+    },
+    async scan(query) {
+      // Whether a namespace exists is not theirs to learn, and so it is not asked.
+      const { items, unchecked, unseen } = await queries.scan({ ...query, namespace: undefined });
+      const asked = items.filter(({ namespace }) => namespace === (query.namespace ?? namespace));
+      const visible = (await filterBy(asked, lists)).map((item) => ({ ...item, evidence: WITHHELD }));
+      const kinds = unchecked.map((each) => ({ ...each, message: WITHHELD }));
+      return redactCaveats({
+        items: visible,
+        belowConfidence: 0,
+        scanned: visible.length,
+        unchecked: kinds,
+        unseen,
+      });
     },
     async restore({ object, ...query }) {
       if (query.teardown !== undefined) await rights.requireViewAll('Undoing a teardown');

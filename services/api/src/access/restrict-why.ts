@@ -12,6 +12,7 @@ import {
 } from '@sexton/model';
 import { describeMechanism, type EvidenceItem, headlineOf, type Why } from '@sexton/queries';
 import { restrictBlockers } from './restrict-blockers.ts';
+import { restrictReferrers } from './restrict-referrers.ts';
 import { allPass, filterBy, type Named, type Rights } from './rights.ts';
 import { redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
 
@@ -19,6 +20,10 @@ import { redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld
 const PLAIN_REASONS: readonly Reason[] = [
   'trigger-alive',
   'not-expired',
+  'in-use',
+  'recently-used',
+  'use-unknown',
+  'never-used',
   'wanted-again',
   'let-go',
   'no-longer-matches',
@@ -136,6 +141,7 @@ export async function restrictWhy(why: Why, log: RecordSource, rights: Rights): 
     blockers: await restrictBlockers(why.blockers, sees),
     blastRadius: null,
     owners: await filterBy(why.owners, sees),
+    ...(await restrictReferrers(why, sees)),
     causes,
     causesTruncated: why.causesTruncated && causes.length === why.causes.length,
     generatedBy: why.generatedBy && (await sees(why.generatedBy.trigger)) ? why.generatedBy : null,

@@ -81,6 +81,7 @@ export function apiClient(server: string, token: string | undefined): Operations
     objects: (query) => ask('GET', 'objects', query),
     changes: (query) => ask('GET', 'changes', query),
     stuck: (query) => ask('GET', 'stuck', query),
+    scan: (query) => ask('GET', 'scan', query),
     backtest: (query) => progressLine.during('Backtesting on the server', ask('POST', 'backtest', query)),
     replay: (range) => progressLine.during('Replaying on the server', ask('GET', 'replay', range)),
     validate: (files) => ask('POST', 'validate', { files }),

@@ -66,7 +66,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
   const catalog = uniqueBy(known, ({ kind }) => kind);
   const rules = resolveRules(fileRules, discovery ? catalog : BUILT_IN_KINDS);
   const chosen = resolveSelection(spelled, strictKindFinder(catalog));
-  const selection = flags.readSecrets ? chosen : withoutSecrets(chosen, rules);
+  const selection = flags.readSecrets ? chosen : withoutSecrets(chosen, rules, catalog);
 
   const named = (suffix: string) => (): { name: string; labels: object } => ({
     name: `${subject.name}-${suffix}`,
@@ -92,8 +92,14 @@ function readSubject(text: string): Subject {
 }
 
 /** Only --read-secrets grants the right to read Secrets. A rule alone never does. */
-function withoutSecrets(selection: Selection, rules: readonly (ResolvedRule & FileRule)[]): Selection {
-  const neededBy = rules.filter((rule) => kindsNeededBy(rule).includes(SECRET)).map(({ name }) => name);
+function withoutSecrets(
+  selection: Selection,
+  rules: readonly (ResolvedRule & FileRule)[],
+  catalog: readonly KindInfo[],
+): Selection {
+  const neededBy = rules
+    .filter((rule) => kindsNeededBy(rule, catalog).includes(SECRET))
+    .map(({ name }) => name);
   if (selection.watch?.includes(SECRET)) neededBy.push('--watch');
   if (neededBy.length > 0)
     throw new Problem(

@@ -10,6 +10,19 @@ const statusFlag = (): Option => switchFlag('--status', 'show changes of status 
 export function queryCommands(): CommandSpec[] {
   return [
     {
+      syntax: 'scan',
+      description: 'find what is left behind: unused, orphaned, dangling and finished objects',
+      options: [
+        flag('-n, --namespace <name>', 'only this namespace'),
+        flag('--kind <kind>', 'only this kind'),
+        flag('--min-confidence <level>', 'high, medium or low').default('medium'),
+        switchFlag('--suggest', 'print rules in DryRun mode for what was found'),
+        ...sourceFlags(),
+      ],
+      example: 'sexton scan -n shop',
+      load: async () => (await import('../commands/scan.ts')).scanCommand,
+    },
+    {
       syntax: 'status',
       description: 'say whether Sexton can be trusted right now, and if not, what to do',
       options: sourceFlags(),

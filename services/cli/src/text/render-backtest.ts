@@ -52,7 +52,7 @@ export function renderBacktest(
   );
 }
 
-function describeActual({ at, actual, changesAfter, blastRadius }: BacktestItem): string {
+function describeActual({ at, actual, changesAfter, blastRadius, referrerCount }: BacktestItem): string {
   const lagMs = elapsedMs(at, actual.at ?? at);
   const deleter =
     actual.state === 'observed' || actual.state === 'already-absent'
@@ -68,6 +68,7 @@ function describeActual({ at, actual, changesAfter, blastRadius }: BacktestItem)
         : `deleted by ${deleter} ${formatDuration(Math.abs(lagMs))} ${lagMs < 0 ? 'earlier' : 'later'}`,
     changesAfter.lastAt &&
       `changed ${counted(changesAfter.count, 'time')} afterwards, last at ${toSeconds(changesAfter.lastAt)}`,
+    referrerCount > 0 && `${counted(referrerCount, 'object')} still referred to it`,
     blastRadius?.count && `${counted(blastRadius.count, 'more object')} would have gone with it`,
   ]
     .filter(Boolean)

@@ -1,5 +1,6 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
 import { describeObject, describePause, groupBy, joinKind } from '@sexton/model';
+import { describeReferrers } from '@sexton/queries';
 import { describeRadius, describeRef } from './describe.ts';
 import { type Block, counted, firstOf, type Lines, listing, paragraphs, section } from './output.ts';
 
@@ -28,6 +29,9 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
   return paragraphs(
     refusals.length > 0 && ['No approval releases these:', ...refusals],
     listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], rows),
+    items.map(
+      (item) => item.referrerCount > 0 && `Warning: ${describeRef(item)}: ${describeReferrers(item)}`,
+    ),
     [
       items.length > 0
         ? `Approving lets Sexton delete ${counted(items.length, 'object')}${taken > 0 ? `, and with that ${taken} more` : ''}.`

@@ -1,7 +1,7 @@
 import type { History, Tree, TreeNode } from '@sexton/queries';
 import { describeRef } from './describe.ts';
-import { counted, type Lines, paragraphs, table } from './output.ts';
-import { renderCaveats, renderOtherLives } from './render-queries.ts';
+import { counted, type Lines, paragraphs, section, table } from './output.ts';
+import { referrerLines, renderCaveats, renderOtherLives } from './render-queries.ts';
 
 /** Prints the oldest version first, so that the latest stays on the screen. */
 export function renderHistory(history: History): Lines {
@@ -33,7 +33,8 @@ export function renderHistory(history: History): Lines {
 }
 
 /** Draws from the topmost owners and triggers down. An object with two parents is expanded only once. */
-export function renderTree({ position, at, root, nodes, edges, truncated, unseen }: Tree): Lines {
+export function renderTree(tree: Tree): Lines {
+  const { position, at, root, nodes, edges, truncated, unseen } = tree;
   const byUid = new Map(nodes.map((node) => [node.uid, node]));
   const drawn = new Set<string>();
   const rows: Lines[] = [];
@@ -67,6 +68,10 @@ export function renderTree({ position, at, root, nodes, edges, truncated, unseen
   return paragraphs(
     [`At record #${position}, ${at}:`],
     table(rows),
+    section(
+      'Referrers:',
+      referrerLines(tree).map((line) => [line]),
+    ),
     truncated && `These are the first ${nodes.length}. Ask about an object further down for the rest.`,
     renderCaveats(unseen),
   );

@@ -6,6 +6,7 @@ import type {
   DeletionsPage,
   GeneratedPage,
   Life,
+  Referrers,
   Why,
   WriteItem,
 } from '@sexton/queries';
@@ -26,6 +27,12 @@ export function deletionCells(item: DeletionItem): Lines {
 export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
   return paragraphs(
     listing(DELETION_HEADER, items.map(deletionCells), ['No deletions match.']),
+    section(
+      'Something still refers to these, and "sexton why" says what:',
+      items.flatMap((item) =>
+        item.referrerCount ? [[describeRef(item), counted(item.referrerCount, 'referrer')]] : [],
+      ),
+    ),
     renderNext(next),
     renderCaveats(unseen),
   );
@@ -106,6 +113,7 @@ export function renderWhy(why: Why): Lines {
       index === 0 ? 'Owner' : '',
       `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
     ]),
+    ...referrerLines(why).map((line, index) => [index === 0 ? 'Referrer' : '', line]),
     generatedBy && [
       'Made for',
       `${describeRef(generatedBy.trigger)}, by generate[${generatedBy.template}] of ${generatedBy.rule}`,
@@ -139,6 +147,11 @@ export function renderWhy(why: Why): Lines {
     renderOtherLives(otherLives),
     renderCaveats(why.unseen),
   );
+}
+
+export function referrerLines({ referrers, referrerCount }: Referrers): Lines {
+  const rest = referrerCount - referrers.length;
+  return [...referrers.map(describeRef), ...(rest > 0 ? [`and ${rest} more`] : [])];
 }
 
 export function renderOtherLives(lives: readonly Life[]): Lines {

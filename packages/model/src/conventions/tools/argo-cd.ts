@@ -1,6 +1,6 @@
 import { dig, digList, digText, type Json } from '../../json/json.ts';
 import { joinKind } from '../../kinds/kind.ts';
-import type { Convention, RemovalFacts } from '../convention.ts';
+import type { Convention, InstallationState, RemovalFacts } from '../convention.ts';
 import { annotationOf, labelOf } from '../metadata.ts';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
@@ -17,6 +17,7 @@ export const ARGO_CD: Convention = {
       noun: 'Argo CD application',
       keys: [TRACKING_ID, INSTANCE_LABEL],
       nameIn: (object) => trackingApplication(object) ?? labelOf(object, INSTANCE_LABEL),
+      stateOf,
     },
   ],
   removal: {
@@ -26,14 +27,18 @@ export const ARGO_CD: Convention = {
         trackingApplication(object) ??
         labelOf(object, INSTANCE_LABEL) ??
         labelOf(object, 'app.kubernetes.io/instance');
-      // An application outside Argo CD's own namespace is tracked as `NAMESPACE_NAME`.
-      const [name, namespace] = tracked?.split('_').reverse() ?? [];
-      return name ? { kinds: ['Application.argoproj.io'], namespace, name } : undefined;
+      return tracked ? stateOf({ name: tracked }) : undefined;
     },
     explain: explainRemoval,
   },
   plainDomains: ['argoproj.io'],
 };
+
+/** An application outside Argo CD's own namespace is tracked as `NAMESPACE_NAME`. */
+function stateOf({ name: tracked }: { name: string }): InstallationState {
+  const [name = '', namespace] = tracked.split('_').reverse();
+  return { kinds: ['Application.argoproj.io'], namespace, name };
+}
 
 /** Argo CD ignores a tracking id that names another object, as controllers copy annotations to what they make. */
 function trackingApplication(object: Json): string | undefined {

@@ -5,6 +5,7 @@ import { RBAC_GROUP } from '../../rbac/roles.ts';
 import type { Convention, RemovalFacts } from '../convention.ts';
 import { labelOf, markValues, namedBy } from '../metadata.ts';
 
+const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
 const NAME = 'kustomize.toolkit.fluxcd.io/name';
 const NAMESPACE = 'kustomize.toolkit.fluxcd.io/namespace';
 const PRUNE = 'kustomize.toolkit.fluxcd.io/prune';
@@ -20,11 +21,13 @@ export const FLUX: Convention = {
       tool: 'flux',
       noun: 'Flux Kustomization',
       ...namedBy(labelOf, NAME, NAMESPACE),
+      stateOf: (name) => ({ kinds: [KUSTOMIZATION], ...name }),
     },
     {
       tool: 'flux-helm',
       noun: 'Flux HelmRelease',
       ...namedBy(labelOf, 'helm.toolkit.fluxcd.io/name', 'helm.toolkit.fluxcd.io/namespace'),
+      stateOf: (name) => ({ kinds: ['HelmRelease.helm.toolkit.fluxcd.io'], ...name }),
     },
   ],
   removal: {
@@ -32,7 +35,7 @@ export const FLUX: Convention = {
     stateOf(object) {
       const [name, namespace] = [NAME, NAMESPACE].map((key) => labelOf(object, key));
       if (!name || !namespace || markValues(object, PRUNE).includes('disabled')) return undefined;
-      return { kinds: ['Kustomization.kustomize.toolkit.fluxcd.io'], namespace, name };
+      return { kinds: [KUSTOMIZATION], namespace, name };
     },
     explain: explainRemoval,
   },

@@ -1,5 +1,5 @@
 import { elapsedMs } from '../../time/instant.ts';
-import type { Convention, RemovalFacts } from '../convention.ts';
+import type { Convention, InstallationState, RemovalFacts } from '../convention.ts';
 import { annotationOf, labelOf, namedBy } from '../metadata.ts';
 
 const RELEASE_NAME = 'meta.helm.sh/release-name';
@@ -8,6 +8,13 @@ const RESOURCE_POLICY = 'helm.sh/resource-policy';
 /** Helm's own timeout for the hooks that come first. A release that it never finished stays pending for good. */
 const MAX_PENDING_MS = 300_000;
 
+const stateOf = ({ namespace, name }: { namespace: string; name: string }): InstallationState => ({
+  kinds: ['Secret', 'ConfigMap'],
+  namespace: namespace || undefined,
+  name: `sh.helm.release.v1.${name}.v`,
+  isPrefix: true,
+});
+
 export const HELM: Convention = {
   keepMarks: { [RESOURCE_POLICY]: (value) => value === 'keep' },
   installations: [
@@ -15,20 +22,17 @@ export const HELM: Convention = {
       tool: 'helm',
       noun: 'Helm release',
       ...namedBy(annotationOf, RELEASE_NAME, RELEASE_NAMESPACE),
+      stateOf,
       isFromChart: (manifest) => labelOf(manifest, 'app.kubernetes.io/managed-by') === 'Helm',
     },
   ],
+  useOf: (object) => (labelOf(object, 'owner') === 'helm' ? 'the record of a Helm release' : undefined),
   removal: {
     mechanism: 'helm',
     stateOf(object) {
       const [release, namespace] = [RELEASE_NAME, RELEASE_NAMESPACE].map((key) => annotationOf(object, key));
       if (!release || !namespace || annotationOf(object, RESOURCE_POLICY) === 'keep') return undefined;
-      return {
-        kinds: ['Secret', 'ConfigMap'],
-        namespace,
-        name: `sh.helm.release.v1.${release}.v`,
-        isPrefix: true,
-      };
+      return stateOf({ namespace, name: release });
     },
     explain: explainRemoval,
   },
