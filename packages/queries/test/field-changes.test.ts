@@ -63,3 +63,18 @@ test('a field goes to the manager that holds it, and one that is removed to whoe
     ['spec.containers[0].stdin', ['helm']],
   ]);
 });
+
+test('scaling to zero leaves no entry, and is not blamed on the controller that then wrote the status', () => {
+  const controller = { manager: 'kube-controller-manager', subresource: 'status' };
+  const version = (replicas, time) => ({
+    metadata: { annotations: { revision: time }, managedFields: [{ ...controller, time }] },
+    spec: { replicas },
+  });
+
+  expect(
+    fieldChanges(version(2, '1'), version(0, '2')).map(({ path, managers }) => [path, managers]),
+  ).toEqual([
+    ['metadata.annotations.revision', ['kube-controller-manager']],
+    ['spec.replicas', []],
+  ]);
+});

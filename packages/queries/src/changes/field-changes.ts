@@ -126,7 +126,8 @@ function managersOf(
     holders.filter((entry) => writers.includes(entry)),
     holders,
     possible.filter(({ subresource }) => (subresource === 'status') === (steps[0] === 'status')),
-    value === undefined ? [] : possible,
+    // A write to the status can change the metadata too, but nothing else.
+    value !== undefined && ['metadata', 'status'].includes(String(steps[0])) ? possible : [],
     steps[0] === 'status' ? writers : [],
   ];
   return managerNames(candidates.find(({ length }) => length > 0) ?? []);
