@@ -86,6 +86,27 @@ test('a Namespace is followed to a finalizer whose controller is gone, and the p
   await scene.untilGone(widget);
 });
 
+test("the way out for one manager's finalizer leaves that of another in place", async () => {
+  const { kube, namespace, start, untilStuck } = await newStuckScene();
+  const map = await kube.create('ConfigMap', { namespace, name: 'shared' }, { data: { a: 'b' } });
+  const finalizers = ['example.com/backup', 'example.com/dns'];
+  await kube.send('PATCH', `${pathOf(map)}?fieldManager=backup`, {
+    metadata: { finalizers: [finalizers[0]] },
+  });
+  await kube.send('PATCH', `${pathOf(map)}?fieldManager=dns`, { metadata: { finalizers } });
+  await kube.remove(map);
+  await start({ rules: [], watch: 'cm' });
+  const blocker = (manager, other) => ({
+    finalizers: [`example.com/${manager}`],
+    managers: [manager],
+    remedies: [
+      {},
+      { command: expect.arrayContaining([expect.stringContaining(`"value":["example.com/${other}"]}]`)]) },
+    ],
+  });
+  await untilStuck(map, [blocker('backup', 'dns'), blocker('dns', 'backup')]);
+});
+
 test('a foreground deletion, a claim in use and a dead webhook are each followed to their end', async () => {
   const scene = await newStuckScene();
   const { kube, namespace, untilStuck } = scene;

@@ -1,6 +1,6 @@
 import { controllerFinalizers } from '@sexton/controllers';
 import { recordsOfType, type Snapshot } from '@sexton/engine';
-import { describeObject, dig, digList, FINALIZER, managerEntriesOf } from '@sexton/model';
+import { describeObject, dig, digList, FINALIZER, groupBy, managerEntriesOf } from '@sexton/model';
 import { entriesChanged, managerNames } from '../changes/field-changes.ts';
 import { fromRef } from '../object-ref.ts';
 import { readVersions } from '../past/versions.ts';
@@ -12,48 +12,57 @@ import type { ObjectSource, Present } from './source.ts';
 /** A finalizer is added soon after an object is created, if at all. */
 const MAX_VERSIONS = 200;
 
-export type FinalizerFacts = Pick<Blocker, 'detail' | 'managers' | 'controller' | 'remedies'>;
+export type FinalizerFacts = Pick<Blocker, 'finalizers' | 'detail' | 'managers' | 'controller' | 'remedies'>;
 
-/** Says who added some finalizers of an object, what has become of their controller, and what to do. */
+/**
+ * Says who added some finalizers of an object, what has become of their controller, and what to do. Each manager's are
+ * told apart, as one controller that is gone is no reason to remove the finalizer of another.
+ */
 export function finalizerExplainer(
   snapshot: Snapshot,
   source: ObjectSource,
-): (object: Present, finalizers: readonly string[]) => Promise<FinalizerFacts> {
+): (object: Present, finalizers: readonly string[]) => Promise<FinalizerFacts[]> {
   const findController = controllerFinder(snapshot, source);
-  return async (object, finalizers) => {
-    const named = `It waits for the finalizer${finalizers.length > 1 ? 's' : ''} ${finalizers.join(', ')}`;
-    const foreign = controllerFinalizers({ finalizers: [...finalizers] });
-    if (foreign.length === 0)
-      return {
-        detail: `${named}.`,
-        managers: [],
-        controller: null,
-        remedies: [remedyForOwn(object, finalizers)],
-      };
-    const managers = await managersOf(snapshot, object, foreign);
-    const controller = await findController(object, foreign, managers);
-    const added = managers.length > 0 ? `, which ${managers.join(' or ')} added` : '';
-    return {
-      detail: `${named}${added}. ${describeController(controller)}`,
-      managers,
-      controller,
-      remedies: [remedyFor(controller), ...removalOf(object, foreign)],
-    };
+  return async (object, overdue) => {
+    const foreign: { finalizer: string; managers: string[] }[] = [];
+    for (const finalizer of controllerFinalizers({ finalizers: [...overdue] }))
+      foreign.push({ finalizer, managers: await managersOf(snapshot, object, finalizer) });
+    if (foreign.length === 0) {
+      const [detail, remedies] = [`${waitsFor(overdue)}.`, [remedyForOwn(object, overdue)]];
+      return [{ finalizers: [...overdue], detail, managers: [], controller: null, remedies }];
+    }
+    const facts: FinalizerFacts[] = [];
+    for (const group of groupBy(
+      foreign,
+      ({ managers, finalizer }) => managers.join() || finalizer,
+    ).values()) {
+      const [finalizers, { managers }] = [group.map(({ finalizer }) => finalizer), group[0]];
+      const controller = await findController(object, finalizers, managers);
+      const added = managers.length > 0 ? `, which ${managers.join(' or ')} added` : '';
+      facts.push({
+        finalizers,
+        detail: `${waitsFor(finalizers)}${added}. ${describeController(controller)}`,
+        managers,
+        controller,
+        remedies: [remedyFor(controller), ...removalOf(object, finalizers)],
+      });
+    }
+    return facts;
   };
 }
 
-async function managersOf(
-  snapshot: Snapshot,
-  { uid, body }: Present,
-  finalizers: readonly string[],
-): Promise<string[]> {
+function waitsFor(finalizers: readonly string[]): string {
+  return `It waits for the finalizer${finalizers.length > 1 ? 's' : ''} ${finalizers.join(', ')}`;
+}
+
+async function managersOf(snapshot: Snapshot, { uid, body }: Present, finalizer: string): Promise<string[]> {
   const holders = managerEntriesOf(body).filter(({ fieldsV1 }) =>
-    finalizers.some((each) => dig(fieldsV1, 'f:metadata', 'f:finalizers', `v:${JSON.stringify(each)}`)),
+    dig(fieldsV1, 'f:metadata', 'f:finalizers', `v:${JSON.stringify(finalizer)}`),
   );
   if (holders.length > 0) return managerNames(holders);
   // The log keeps no field sets for what a controller made, so this is whoever wrote the version that brought the finalizer.
   const versions = await recordsOfType(snapshot, 'observed', { subject: uid, limit: MAX_VERSIONS });
-  const index = versions.findIndex(({ entry }) => finalizers.some((each) => entry.finalizers.includes(each)));
+  const index = versions.findIndex(({ entry }) => entry.finalizers.includes(finalizer));
   const positions = versions.slice(Math.max(0, index - 1), index + 1).map(({ position }) => position);
   const [after, before] = (await readVersions(snapshot, positions)).reverse();
   return managerNames(entriesChanged(before?.body, after?.body).filter(({ subresource }) => !subresource));

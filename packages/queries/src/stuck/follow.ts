@@ -26,7 +26,7 @@ const MAX_DEPTH = 10;
 export interface Search {
   readonly source: ObjectSource;
   readonly now: Instant;
-  explainFinalizers(object: Present, finalizers: readonly string[]): Promise<FinalizerFacts>;
+  explainFinalizers(object: Present, finalizers: readonly string[]): Promise<FinalizerFacts[]>;
 }
 
 /** What one step finds: objects that must go first, and blockers at which the chain ends. */
@@ -49,7 +49,7 @@ export async function* blockersOf(
   met = new Set<string>([object.uid]),
 ): AsyncGenerator<Blocker> {
   for (const wait of await waitsOf(object, search)) {
-    const key = 'reason' in wait ? `${wait.uid}/${wait.reason}` : wait.uid;
+    const key = 'reason' in wait ? [wait.uid, wait.reason, ...wait.finalizers].join('/') : wait.uid;
     if (met.has(key)) continue;
     met.add(key);
     const chain = wait.uid === object.uid ? via : [...via, object];
@@ -77,7 +77,7 @@ async function waitsOf(object: Present, search: Search): Promise<Waits> {
   return [
     ...(await deadWebhooksFor(object, 'UPDATE', search.source)),
     ...waits,
-    { ...leaf(object, 'finalizer', facts.detail), ...facts, finalizers: overdue },
+    ...facts.map((each) => ({ ...leaf(object, 'finalizer', each.detail), ...each })),
   ];
 }
 
