@@ -20,9 +20,7 @@ test('what is older than the period was not created in it, though the log first 
 
 test('a name that is used again is a deletion and a creation', async () => {
   const given = new GivenStore().configMap('web').after(7200).gone('web');
-  given
-    .after(1)
-    .see('ConfigMap', { namespace: 'apps', name: 'web', uid: 'web-2', creationTimestamp: given.now });
+  given.after(1).see('ConfigMap', { namespace: 'apps', name: 'web', uid: '0', creationTimestamp: given.now });
 
   expect(told(await ask(given))).toEqual(['web deleted', 'web created']);
 });

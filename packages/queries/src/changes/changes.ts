@@ -1,15 +1,5 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import {
-  batchesOf,
-  dig,
-  type Instant,
-  type Kind,
-  Problem,
-  plus,
-  REDACTED,
-  replaceAt,
-  sortedBy,
-} from '@sexton/model';
+import { batchesOf, type Instant, type Kind, Problem, plus, sortedBy } from '@sexton/model';
 import { ownersOf, type Row, rowOf, type View } from '@sexton/state';
 import { z } from 'zod';
 import { type Caveats, caveatsOf, listed, notesFrom, unseen } from '../caveats.ts';
@@ -20,14 +10,8 @@ import { textParameter, yesOrNo } from '../parameters.ts';
 import { type PastTime, pastTimeOf } from '../past/past-time.ts';
 import { type PastObject, readVersions, versionPositionsAt } from '../past/versions.ts';
 import { findKind } from '../why/find-object.ts';
-import {
-  entriesChanged,
-  type FieldChange,
-  fieldChange,
-  fieldChanges,
-  isOfStatus,
-  managerNames,
-} from './field-changes.ts';
+import { entriesChanged, fieldChange, fieldChanges, isOfStatus, managerNames } from './field-changes.ts';
+import { hiddenChanges } from './hidden-changes.ts';
 
 const MAX_ITEMS = 20_000;
 const MAX_FIELDS = 100;
@@ -96,9 +80,10 @@ export function listChanges(store: StoreReader, clock: Clock, query: ChangesQuer
           `Over ${MAX_ITEMS} objects changed. Ask for less time, one namespace or one kind.`,
         );
     }
+    const deleted = new Set(items.flatMap(({ uid, change }) => (change === 'deleted' ? uid : [])));
     return {
       ...period,
-      items: sortedBy(items, placeOf),
+      items: sortedBy(items, (item) => placeOf(item, deleted)),
       unseen: await caveatsWithin(snapshot, logStatus, period, kind),
     };
   });
@@ -171,25 +156,11 @@ function creationOf({ firstSeenAt }: Row<'objects'>, { body }: PastObject): Chan
 
 function updateOf(before: PastObject, after: PastObject, withStatus: boolean): Change | undefined {
   const shown = fieldChanges(before.body, after.body).filter((field) => withStatus || !isOfStatus(field));
-  const fields = shown.length > 0 ? shown : hiddenChanges(before, after);
+  const fields = [...shown, ...hiddenChanges(before, after)];
   const managers = [...new Set(fields.flatMap((field) => field.managers))];
   return fields.length > 0
     ? { change: 'updated', at: after.at, fields: fields.slice(0, MAX_FIELDS), managers }
     : undefined;
-}
-
-/** A new version in which nothing looks different has a new value in one of its redacted fields. */
-function hiddenChanges({ body: before }: PastObject, { body: after, redacted }: PastObject): FieldChange[] {
-  const generationOf = (body: PastObject['body']): unknown => dig(body, 'metadata', 'generation');
-  if (after.status !== undefined && generationOf(before) === generationOf(after)) return [];
-  const unknown = structuredClone(before);
-  replaceAt(
-    unknown,
-    redacted.map((pointer) => [pointer, '']),
-  );
-  return fieldChanges(unknown, after)
-    .filter((field) => !isOfStatus(field))
-    .map((field) => ({ ...field, before: JSON.stringify(REDACTED), after: JSON.stringify(REDACTED) }));
 }
 
 function topOwnerOf(view: View, object: Row<'objects'>): ChangeItem['topOwner'] {
@@ -205,9 +176,17 @@ function topOwnerOf(view: View, object: Row<'objects'>): ChangeItem['topOwner'] 
   return top.uid === object.uid ? null : toRef(top);
 }
 
-function placeOf(item: ChangeItem): string {
+function placeOf(item: ChangeItem, deleted: ReadonlySet<string | null>): string {
   const { namespace, kind, name, uid } = item.topOwner ?? item;
-  return [namespace, kind, name, uid, ...(item.topOwner ? [item.kind, item.name, item.at] : [])].join('\0');
+  // Of two that had one name, the one that was deleted came first.
+  const lifeOf = (id: string | null): string => (deleted.has(id) ? `0${id}` : `1${id}`);
+  return [
+    namespace,
+    kind,
+    name,
+    lifeOf(uid),
+    ...(item.topOwner ? [item.kind, item.name, lifeOf(item.uid)] : []),
+  ].join('\0');
 }
 
 async function caveatsWithin(
