@@ -168,6 +168,36 @@ test('a StatefulSet and a DaemonSet replace their Pods in turn, and claims take 
   await kubectl(['delete', 'ds/agent', ...nodes.map(({ metadata }) => `node/${metadata.name}`)]);
 });
 
+test('a new value of a redacted variable is a rollout, and no earlier edit is blamed', async () => {
+  const { kube, kubectl, namespace, explained, readyPods, until } =
+    await newMechanismScene('po,rs,deploy,sts,ds');
+  const pod = podSpec('shop:1', {
+    containers: [{ name: 'app', image: 'shop:1', env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] }],
+  });
+  const node = await createNode(kube, namespace);
+  const rolling = { strategy: { rollingUpdate: { maxUnavailable: 1 } } };
+  await kube.apply(workload('Deployment', namespace, 'rolling', rolling, pod));
+  await kube.apply(workload('Deployment', namespace, 'recreate', { strategy: { type: 'Recreate' } }, pod));
+  await kube.apply(workload('DaemonSet', namespace, 'agent', {}, { ...pod, nodeName: namespace }));
+  await until(await kube.apply(workload('StatefulSet', namespace, 'db', { replicas: 0 }, pod)), {
+    state: 'alive',
+  });
+  await kubectl(['set', 'image', 'sts/db', 'app=shop:2']);
+  await kubectl(['scale', 'sts/db', '--replicas=1']);
+  const pods = await Promise.all(['rolling', 'recreate', 'agent', 'db'].map((name) => readyPods(name, 1)));
+
+  await kubectl(['set', 'env', 'deploy,ds,sts', '--all', 'DB_PASSWORD=hunter3']);
+  for (const old of pods.flat())
+    await explained(old, 'rollout', {
+      summary: expect.stringContaining('got a new template'),
+      edit: {
+        managers: ['kubectl-set'],
+        fields: [{ path: 'spec.template.spec.containers[0].env[0].value', after: '"[redacted]"' }],
+      },
+    });
+  await kubectl(['delete', 'ds/agent', `node/${node.metadata.name}`]);
+});
+
 test("finished Jobs go by their TTL or their CronJob's limit, and take their Pods", async () => {
   const scene = await newMechanismScene('po,jobs,cj');
   const { kube, kubectl, namespace, explained, expectNoneAfterDeleting } = scene;

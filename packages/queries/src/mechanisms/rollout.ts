@@ -13,7 +13,7 @@ import type { PastObject } from '../past/versions.ts';
 import { describeTemplateEdit } from './describe-edit.ts';
 import type { Deletion, Finding, Mechanism } from './mechanism.ts';
 import { deploymentOf, ordinalOf, replicasOf, surplusEditOf, templateOf } from './replicas.ts';
-import { dependentsBefore, type Edit, lastEdit, versionsAfter } from './timeline.ts';
+import { dependentsBefore, type Edit, lastEdit, type Point, versionsAfter } from './timeline.ts';
 
 /** A workload replaced a Pod of an old template. The Pod must be one whose turn it was, or someone deleted it by hand. */
 export const rollout: Mechanism = async (deletion) => {
@@ -29,13 +29,60 @@ async function ofDeployment(deletion: Deletion): Promise<Finding | undefined> {
   const replicaSet = (await surplusEditOf(deletion))?.after;
   const deployment = replicaSet && (await deploymentOf(deletion, replicaSet));
   if (!replicaSet || !deployment) return undefined;
-  const isOld = ({ body }: PastObject): boolean => sameJson(templateOf(body), templateOf(replicaSet.body));
-  const edit = await lastEdit(deletion.snapshot, deployment.uid, replicaSet, templateOf, ({ before }) =>
-    isOld(before),
-  );
-  if (isOld(deployment)) return undefined;
+  const looksOld = ({ body }: PastObject): boolean => sameJson(templateOf(body), templateOf(replicaSet.body));
+  if (looksOld(deployment) && !(await isSuperseded(deletion, replicaSet, deployment))) return undefined;
+  const edit = await lastTemplateEdit(deletion, deployment, replicaSet, ({ before }) => looksOld(before));
   const outcome = `its old ReplicaSet ${replicaSet.name} was scaled down to ${replicasOf(replicaSet.body)}`;
   return findingOf(deployment, edit, outcome, replicaSet);
+}
+
+/** Templates that differ only in a redacted value look alike. What the Deployment did then shows that it had a new one. */
+async function isSuperseded(
+  { snapshot }: Deletion,
+  replicaSet: PastObject,
+  deployment: PastObject,
+): Promise<boolean> {
+  const { uid, body } = deployment;
+  if (!hasRedactedTemplate(deployment)) return false;
+  // With this strategy, the new ReplicaSet comes only when the old Pods are gone.
+  if (digText(body, 'spec', 'strategy', 'type') === 'Recreate')
+    return (
+      replicasOf(replicaSet.body) === 0 &&
+      replicasOf(body) > 0 &&
+      dig(body, 'status', 'observedGeneration') !== dig(body, 'metadata', 'generation')
+    );
+  const revisionOf = (set: PastObject): number =>
+    Number(annotationOf(set.body, 'deployment.kubernetes.io/revision'));
+  const sets = await dependentsBefore(snapshot, uid, replicaSet.kind, replicaSet);
+  return sets.some((set) => revisionOf(set) > revisionOf(replicaSet));
+}
+
+/** The latest edit of a workload's template, also where that changed only a redacted value. One from before the Pod did not make it old. */
+async function lastTemplateEdit(
+  { snapshot, object }: Deletion,
+  workload: PastObject,
+  point: Point,
+  fits = (_edit: Edit): boolean => true,
+): Promise<Edit | undefined> {
+  const changes = ({ before, after }: Edit, partOf: (body: JsonObject) => Json | undefined): boolean =>
+    !sameJson(partOf(before.body) ?? null, partOf(after.body) ?? null);
+  const isHidden = (edit: Edit): boolean =>
+    hasRedactedTemplate(edit.after) &&
+    !changes(edit, ({ spec }) => spec) &&
+    // These raise the generation of a Deployment too.
+    !changes(edit, (body) => dig(body, 'metadata', 'annotations'));
+  const edit = await lastEdit(
+    snapshot,
+    workload.uid,
+    point,
+    (body) => dig(body, 'metadata', 'generation'),
+    (each) => (changes(each, templateOf) || isHidden(each)) && fits(each),
+  );
+  return edit && hasRedactedTemplate(workload) && edit.after.at < object.firstSeenAt ? undefined : edit;
+}
+
+function hasRedactedTemplate({ redacted }: PastObject): boolean {
+  return redacted.some((pointer) => pointer.startsWith('/spec/template/'));
 }
 
 async function ofStatefulSet(deletion: Deletion, set: PastObject): Promise<Finding | undefined> {
@@ -55,27 +102,25 @@ async function ofStatefulSet(deletion: Deletion, set: PastObject): Promise<Findi
   const mustBeReady = digText(set.body, 'spec', 'podManagementPolicy') === 'Parallel' ? higher : pods;
   if (pods.length < replicasOf(set.body) || !higher.every(isUpdated) || !mustBeReady.every(isReady))
     return undefined;
-  return findingOf(
-    set,
-    await lastEdit(snapshot, set.uid, deletion, templateOf),
-    'it replaced its Pods in turn',
-  );
+  return findingOf(set, await lastTemplateEdit(deletion, set, deletion), 'it replaced its Pods in turn');
 }
 
 async function ofDaemonSet(deletion: Deletion, set: PastObject): Promise<Finding | undefined> {
   const { snapshot, body, object } = deletion;
-  const generationOf = (version: PastObject): string | undefined =>
-    annotationOf(version.body, 'deprecated.daemonset.template.generation');
+  const generationOf = (version: JsonObject): string | undefined =>
+    annotationOf(version, 'deprecated.daemonset.template.generation');
   const own = labelOf(body, 'pod-template-generation');
   const edit = await lastEdit(
     snapshot,
     set.uid,
     deletion,
-    templateOf,
-    ({ before }) => generationOf(before) === own,
+    generationOf,
+    ({ before }) => generationOf(before.body) === own,
   );
+  if (!edit) return undefined;
   // After a rollback, a Pod of an old generation has the template that is wanted.
-  if (!edit || sameJson(templateOf(edit.before.body), templateOf(set.body))) return undefined;
+  const hasLaterEdit = generationOf(edit.after.body) !== generationOf(set.body);
+  if (hasLaterEdit && sameJson(templateOf(edit.before.body), templateOf(set.body))) return undefined;
 
   const ready = (await dependentsBefore(snapshot, set.uid, 'Pod', deletion)).filter((pod) =>
     isReady(pod.body),
