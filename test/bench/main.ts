@@ -21,6 +21,7 @@ import { manyKinds } from './many-kinds.ts';
 import { disk, footprint, idle, ingest, scale } from './recording.ts';
 import { restore } from './restore.ts';
 import { quantile } from './rig.ts';
+import { scan } from './scan.ts';
 import { takeover } from './takeover.ts';
 import { teardown } from './teardown.ts';
 
@@ -57,6 +58,7 @@ const MEASURES = [
   takeover,
   teardown,
   restore,
+  scan,
   webConsole,
   costlyConditions,
 ];

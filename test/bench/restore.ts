@@ -11,7 +11,7 @@ import { inTurn, secondsOf, secondsUntil, withRig } from './rig.ts';
 
 const OBJECTS = 2000;
 
-/** Each command from its start to its exit, while Sexton records the cluster. */
+/** Each command from its start to its exit, while Sexton records the cluster. kubectl is spared its validation, which takes minutes. */
 export async function restore(bench) {
   const rows = [];
   for (const [how, isApplied] of [
@@ -63,7 +63,7 @@ function measure(bench, isApplied) {
     await start('--watch', 'cm');
     await execute(
       kubectl,
-      [...(isApplied ? ['apply', '--server-side'] : ['create']), '-f', 'bundle.yaml'],
+      [...(isApplied ? ['apply', '--server-side'] : ['create']), '--validate=false', '-f', 'bundle.yaml'],
       options,
     );
     await untilRecorded(total);
@@ -77,7 +77,7 @@ function measure(bench, isApplied) {
     return inTurn(
       bench.run,
       timed(process.execPath, [SEXTON, 'restore', '-n', namespace, '--at', at, '--store', store, '--apply']),
-      timed(kubectl, ['create', '-f', 'bundle.yaml']),
+      timed(kubectl, ['create', '--validate=false', '-f', 'bundle.yaml']),
     );
   });
 }

@@ -103,13 +103,11 @@ test('with only a kubeconfig it finds each sort of leftover, writes nothing, and
     ],
   ]);
   const { stdout } = await scan();
-  console.log(stdout);
   expect(stdout).toContain(`Namespace ${namespace}: 9 leftovers, with 5 GiB of storage`);
   expect(stdout).toMatch(/CustomResourceDefinition +widgets.idle.example.com +unused +medium/);
   expect([proxy.seen(/^(?!GET)/), readdirSync(home, { recursive: true })]).toEqual([[], files]);
 
   const suggested = (await scan('--suggest')).stdout;
-  console.log(suggested);
   expect(suggested).not.toContain('Enforce');
   expect(await runSexton(home, ['validate', write('suggested.yaml', suggested)])).toMatchObject({ code: 0 });
 
@@ -124,8 +122,8 @@ test('rules delete what has lost its last referrer or its last selected trigger,
   const { kube, namespace, until, cli, rule, write, ask } = scene;
   const map = (name, labels = {}) => kube.create('ConfigMap', { namespace, name, labels });
   const [mounted, never, selected] = [
-    await map('mounted', { rule: 'unused' }),
-    await map('never', { rule: 'unused' }),
+    await map('mounted', { tidy: 'yes' }),
+    await map('never', { tidy: 'yes' }),
     await map('selected', { app: 'web' }),
   ];
   const unruled = await map('unruled');
@@ -147,7 +145,7 @@ test('rules delete what has lost its last referrer or its last selected trigger,
   const rules = [
     rule(
       {
-        match: { ...within({ matchLabels: { rule: 'unused' } }), kinds: ['cm'] },
+        match: { ...within({ matchLabels: { tidy: 'yes' } }), kinds: ['cm'] },
         when: { unused: { for: '2s' } },
       },
       'unused',
@@ -171,7 +169,6 @@ test('rules delete what has lost its last referrer or its last selected trigger,
   await Promise.all([web, pod].map(kube.remove));
   const { evidence } = await until(mounted, { state: 'deleted', reason: 'unused' });
   expect(evidence.map(({ role }) => role)).toEqual(expect.arrayContaining(['referrer', 'list', 'attempt']));
-  console.log((await cli('why', mounted.metadata.uid)).stdout);
   await until(selected, {
     state: 'dry-run',
     summary: expect.stringContaining(`Pod ${namespace}/${rehearsed.metadata.name} still refers to it.`),

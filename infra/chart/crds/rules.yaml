@@ -81,7 +81,7 @@ spec:
                         minLength: 1
                         maxLength: 317
                         nullable: true
-                      description: Kinds, spelled as kubectl takes them.
+                      description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
                       nullable: true
                     namespaces:
                       description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
@@ -94,6 +94,52 @@ spec:
                         pattern: ^[a-z0-9*-]+$
                         nullable: true
                       nullable: true
+                    namespaceSelector:
+                      description: A selector on the labels of the Namespace that an object is in.
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 317
+                            nullable: true
+                          nullable: true
+                        matchExpressions:
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                                nullable: true
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                nullable: true
+                              values:
+                                maxItems: 1000
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                                  nullable: true
+                                nullable: true
+                            required:
+                              - key
+                              - operator
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          nullable: true
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
                     selector:
                       description: A label selector.
                       type: object
@@ -164,16 +210,17 @@ spec:
                             - Annotation
                             - Kyverno
                             - Expression
+                            - Selector
                           description: Where an object names its trigger.
                           nullable: true
                         kind:
-                          description: 'For Expression: CEL over "object" that gives the kind.'
+                          description: 'For Expression: CEL over "object" that gives the kind. For Selector: the kind.'
                           type: string
                           minLength: 1
                           maxLength: 4096
                           nullable: true
                         namespace:
-                          description: "For Expression: the namespace. Default: the object's own."
+                          description: "For Expression and Selector: the namespace. Default: the object's own."
                           type: string
                           minLength: 1
                           maxLength: 4096
@@ -190,12 +237,20 @@ spec:
                           minLength: 1
                           maxLength: 4096
                           nullable: true
+                        matchLabels:
+                          description: 'For Selector: the labels. A value can hold placeholders: CEL over "object".'
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 4096
+                            nullable: true
+                          nullable: true
                       required:
                         - from
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     expired:
-                      description: Delete an object once its time is up. Exactly one of after and from.
+                      description: Delete an object once its time is up. Exactly one of after, at and from.
                       type: object
                       properties:
                         after:
@@ -209,9 +264,28 @@ spec:
                           enum:
                             - Metadata
                           nullable: true
+                        at:
+                          description: CEL over "object" that gives a timestamp, or null for not yet.
+                          type: string
+                          minLength: 1
+                          maxLength: 4096
+                          nullable: true
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
-                  description: Exactly one of triggerGone and expired.
+                    unused:
+                      description: Delete an object that was referred to, and no longer is.
+                      type: object
+                      properties:
+                        for:
+                          type: string
+                          pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
+                          description: How long nothing must have referred to it.
+                          nullable: true
+                      required:
+                        - for
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                  description: Exactly one of triggerGone, expired and unused.
                   nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 grace:
@@ -260,10 +334,10 @@ spec:
               nullable: true
               x-kubernetes-preserve-unknown-fields: true
               x-kubernetes-validations:
-                - rule: has(self.when.triggerGone) != has(self.when.expired)
-                  message: set exactly one of when.triggerGone and when.expired
-                - rule: "!has(self.when.expired) || has(self.when.expired.after) != has(self.when.expired.from)"
-                  message: set exactly one of when.expired.after and when.expired.from
+                - rule: "[has(self.when.triggerGone), has(self.when.expired), has(self.when.unused)].exists_one(given, given)"
+                  message: set exactly one of when.triggerGone, when.expired and when.unused
+                - rule: "!has(self.when.expired) || [has(self.when.expired.after), has(self.when.expired.at), has(self.when.expired.from)].exists_one(given, given)"
+                  message: set exactly one of when.expired.after, when.expired.at and when.expired.from
             status:
               type: object
               properties:
@@ -458,7 +532,7 @@ spec:
                         minLength: 1
                         maxLength: 317
                         nullable: true
-                      description: Kinds, spelled as kubectl takes them.
+                      description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
                       nullable: true
                     namespaces:
                       description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
@@ -471,6 +545,52 @@ spec:
                         pattern: ^[a-z0-9*-]+$
                         nullable: true
                       nullable: true
+                    namespaceSelector:
+                      description: A selector on the labels of the Namespace that an object is in.
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            maxLength: 317
+                            nullable: true
+                          nullable: true
+                        matchExpressions:
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                                nullable: true
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                                nullable: true
+                              values:
+                                maxItems: 1000
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                                  nullable: true
+                                nullable: true
+                            required:
+                              - key
+                              - operator
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          nullable: true
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
                     selector:
                       description: A label selector.
                       type: object

@@ -10,7 +10,6 @@ export {
   sortedBy,
   uniqueBy,
 } from './collections.ts';
-export type { InstallationState } from './conventions/convention.ts';
 export {
   describeInstallation,
   INSTALLATION_TOOLS,
@@ -299,7 +298,6 @@ export {
 export { MERGED_TABLES, type StoredType, storedTypesOf, upgradeRow } from './records/upgrades.ts';
 export {
   BINDINGS,
-  CLAIM,
   CLUSTER_ROLE,
   POD_SPECS,
   REFERABLE_KINDS,
@@ -310,7 +308,6 @@ export {
   mentionIn,
   NO_REFERENCES,
   type References,
-  referencesOf,
 } from './references/references.ts';
 export { canReferTo, scopeOfReferrers } from './references/referring-kinds.ts';
 export { checkRule } from './rules/check-rule.ts';

@@ -588,6 +588,10 @@ paths:
                               minimum: -9007199254740991
                               maximum: 9007199254740991
                             - type: "null"
+                        referrerCount:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
                       required:
                         - uid
                         - group
@@ -1182,6 +1186,33 @@ paths:
                         - name
                         - controller
                         - state
+                  referrers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type:
+                            - string
+                            - "null"
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                  referrerCount:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
                   causes:
                     type: array
                     items:
@@ -1965,6 +1996,8 @@ paths:
                   - holds
                   - blastRadius
                   - owners
+                  - referrers
+                  - referrerCount
                   - causes
                   - causesTruncated
                   - requestedAt
@@ -2228,6 +2261,33 @@ paths:
                         - to
                         - link
                         - rule
+                  referrers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type:
+                            - string
+                            - "null"
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                  referrerCount:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
                   truncated:
                     type: boolean
                   unseen:
@@ -2248,6 +2308,8 @@ paths:
                   - root
                   - nodes
                   - edges
+                  - referrers
+                  - referrerCount
                   - truncated
                   - unseen
         default:
@@ -3226,6 +3288,150 @@ paths:
                   - unseen
         default:
           $ref: "#/components/responses/error"
+  /scan:
+    get:
+      operationId: scan
+      summary: What is left behind
+      parameters:
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: kind
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: minConfidence
+          in: query
+          required: false
+          schema:
+            description: "`high`, `medium` or `low`. The default is medium"
+            type: string
+            maxLength: 2000
+      responses:
+        "200":
+          description: What is left behind
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        finding:
+                          type: string
+                          enum:
+                            - unused
+                            - orphan
+                            - dangling
+                            - finished
+                        reason:
+                          type: string
+                          enum:
+                            - no-referrer
+                            - released
+                            - no-objects
+                            - empty
+                            - trigger-gone
+                            - policy-trigger-gone
+                            - policy-gone
+                            - installation-gone
+                            - target-gone
+                            - selects-nothing
+                            - finished
+                        confidence:
+                          type: string
+                          enum:
+                            - low
+                            - medium
+                            - high
+                        evidence:
+                          type: string
+                        createdAt:
+                          type:
+                            - string
+                            - "null"
+                        unusedSince:
+                          type:
+                            - string
+                            - "null"
+                        storageBytes:
+                          type:
+                            - number
+                            - "null"
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - finding
+                        - reason
+                        - confidence
+                        - evidence
+                        - createdAt
+                        - unusedSince
+                        - storageBytes
+                  belowConfidence:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  unchecked:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - group
+                        - kind
+                        - message
+                  scanned:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - items
+                  - belowConfidence
+                  - unchecked
+                  - scanned
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
   /replay:
     get:
       operationId: replay
@@ -3435,6 +3641,10 @@ paths:
                                 - kinds
                                 - listedAt
                             - type: "null"
+                        referrerCount:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
                         actual:
                           type: object
                           properties:
@@ -3479,6 +3689,7 @@ paths:
                         - at
                         - position
                         - blastRadius
+                        - referrerCount
                         - actual
                         - changesAfter
                   held:
@@ -3538,6 +3749,10 @@ paths:
                                 - kinds
                                 - listedAt
                             - type: "null"
+                        referrerCount:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
                         actual:
                           type: object
                           properties:
@@ -3582,6 +3797,7 @@ paths:
                         - at
                         - position
                         - blastRadius
+                        - referrerCount
                         - actual
                         - changesAfter
                   pending:
@@ -3641,6 +3857,10 @@ paths:
                                 - kinds
                                 - listedAt
                             - type: "null"
+                        referrerCount:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
                         actual:
                           type: object
                           properties:
@@ -3685,6 +3905,7 @@ paths:
                         - at
                         - position
                         - blastRadius
+                        - referrerCount
                         - actual
                         - changesAfter
                   spared:
@@ -3969,6 +4190,33 @@ paths:
                                 - kinds
                                 - listedAt
                             - type: "null"
+                        referrers:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              uid:
+                                type:
+                                  - string
+                                  - "null"
+                              group:
+                                type: string
+                              kind:
+                                type: string
+                              namespace:
+                                type: string
+                              name:
+                                type: string
+                            required:
+                              - uid
+                              - group
+                              - kind
+                              - namespace
+                              - name
+                        referrerCount:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
                         radiusDigest:
                           type: string
                       required:
@@ -3981,6 +4229,8 @@ paths:
                         - decision
                         - holds
                         - blastRadius
+                        - referrers
+                        - referrerCount
                         - radiusDigest
                   refused:
                     type: array

@@ -522,6 +522,20 @@ oneOf:
       superseded:
         type: boolean
         const: true
+      references:
+        type: object
+        properties:
+          to:
+            type: array
+            items:
+              type: string
+          as:
+            type: array
+            items:
+              type: string
+        required:
+          - to
+          - as
     required:
       - type
       - kind
@@ -630,7 +644,7 @@ oneOf:
                           type: string
                           minLength: 1
                           maxLength: 317
-                        description: Kinds, spelled as kubectl takes them.
+                        description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
                       namespaces:
                         description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
                         minItems: 1
@@ -640,6 +654,47 @@ oneOf:
                           type: string
                           maxLength: 63
                           pattern: ^[a-z0-9*-]+$
+                      namespaceSelector:
+                        description: A selector on the labels of the Namespace that an object is in.
+                        type: object
+                        properties:
+                          matchLabels:
+                            type: object
+                            propertyNames:
+                              type: string
+                              maxLength: 317
+                              pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                            additionalProperties:
+                              type: string
+                              maxLength: 317
+                          matchExpressions:
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                values:
+                                  maxItems: 1000
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 317
+                              required:
+                                - key
+                                - operator
+                              additionalProperties: false
+                        additionalProperties: false
                       selector:
                         description: A label selector.
                         type: object
@@ -703,14 +758,15 @@ oneOf:
                               - Annotation
                               - Kyverno
                               - Expression
+                              - Selector
                             description: Where an object names its trigger.
                           kind:
-                            description: 'For Expression: CEL over "object" that gives the kind.'
+                            description: 'For Expression: CEL over "object" that gives the kind. For Selector: the kind.'
                             type: string
                             minLength: 1
                             maxLength: 4096
                           namespace:
-                            description: "For Expression: the namespace. Default: the object's own."
+                            description: "For Expression and Selector: the namespace. Default: the object's own."
                             type: string
                             minLength: 1
                             maxLength: 4096
@@ -724,11 +780,21 @@ oneOf:
                             type: string
                             minLength: 1
                             maxLength: 4096
+                          matchLabels:
+                            description: 'For Selector: the labels. A value can hold placeholders: CEL over "object".'
+                            type: object
+                            propertyNames:
+                              type: string
+                              maxLength: 317
+                              pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                            additionalProperties:
+                              type: string
+                              maxLength: 4096
                         required:
                           - from
                         additionalProperties: false
                       expired:
-                        description: Delete an object once its time is up. Exactly one of after and from.
+                        description: Delete an object once its time is up. Exactly one of after, at and from.
                         type: object
                         properties:
                           after:
@@ -740,9 +806,25 @@ oneOf:
                             type: string
                             enum:
                               - Metadata
+                          at:
+                            description: CEL over "object" that gives a timestamp, or null for not yet.
+                            type: string
+                            minLength: 1
+                            maxLength: 4096
+                        additionalProperties: false
+                      unused:
+                        description: Delete an object that was referred to, and no longer is.
+                        type: object
+                        properties:
+                          for:
+                            type: string
+                            pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
+                            description: How long nothing must have referred to it.
+                        required:
+                          - for
                         additionalProperties: false
                     additionalProperties: false
-                    description: Exactly one of triggerGone and expired.
+                    description: Exactly one of triggerGone, expired and unused.
                   grace:
                     default: 60s
                     description: How long the condition must hold before the deletion.
@@ -801,7 +883,7 @@ oneOf:
                           type: string
                           minLength: 1
                           maxLength: 317
-                        description: Kinds, spelled as kubectl takes them.
+                        description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
                       namespaces:
                         description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
                         minItems: 1
@@ -811,6 +893,47 @@ oneOf:
                           type: string
                           maxLength: 63
                           pattern: ^[a-z0-9*-]+$
+                      namespaceSelector:
+                        description: A selector on the labels of the Namespace that an object is in.
+                        type: object
+                        properties:
+                          matchLabels:
+                            type: object
+                            propertyNames:
+                              type: string
+                              maxLength: 317
+                              pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                            additionalProperties:
+                              type: string
+                              maxLength: 317
+                          matchExpressions:
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                key:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                                operator:
+                                  type: string
+                                  enum:
+                                    - In
+                                    - NotIn
+                                    - Exists
+                                    - DoesNotExist
+                                values:
+                                  maxItems: 1000
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 317
+                              required:
+                                - key
+                                - operator
+                              additionalProperties: false
+                        additionalProperties: false
                       selector:
                         description: A label selector.
                         type: object
@@ -1094,6 +1217,16 @@ oneOf:
                     type:
                       - string
                       - "null"
+                  refersTo:
+                    type: array
+                    items:
+                      type: string
+                  labels:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties:
+                      type: string
                 required:
                   - kind
                   - namespace
@@ -1249,6 +1382,9 @@ oneOf:
             enum:
               - trigger-alive
               - not-expired
+              - in-use
+              - recently-used
+              - use-unknown
               - orphan-intended
               - wanted-again
               - let-go
@@ -1284,10 +1420,13 @@ oneOf:
               - trigger-unreadable
               - restored-from-backup
               - rule-missing
+              - never-used
+              - unconfirmed
               - kind-blind
               - trigger-gone
               - policy-gone
               - expired
+              - unused
               - trigger-terminating
               - trigger-unmatched
               - not-generated
@@ -1301,6 +1440,9 @@ oneOf:
               enum:
                 - trigger-alive
                 - not-expired
+                - in-use
+                - recently-used
+                - use-unknown
                 - orphan-intended
                 - wanted-again
                 - let-go
@@ -1336,10 +1478,13 @@ oneOf:
                 - trigger-unreadable
                 - restored-from-backup
                 - rule-missing
+                - never-used
+                - unconfirmed
                 - kind-blind
                 - trigger-gone
                 - policy-gone
                 - expired
+                - unused
                 - trigger-terminating
                 - trigger-unmatched
                 - not-generated
@@ -1373,6 +1518,12 @@ oneOf:
                   at:
                     type: string
                     pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+                  labels:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties:
+                      type: string
                 required:
                   - trigger
                   - position
@@ -1440,6 +1591,7 @@ oneOf:
                     - pause
                     - clock
                     - creation
+                    - referrer
                 position:
                   type: integer
                   minimum: -9007199254740991
@@ -1618,6 +1770,7 @@ oneOf:
                     - pause
                     - clock
                     - creation
+                    - referrer
                 position:
                   type: integer
                   minimum: -9007199254740991

@@ -108,7 +108,9 @@ export function findDangling(inventory: Inventory, object: Scanned): Leftover | 
     if (gone.length === 0 || gone.length < targets.length) continue;
     const names = uniqueBy(gone, describeObject).map(describeObject);
     const evidence = `It is for ${listed(names)}, which ${names.length > 1 ? 'do' : 'does'} not exist.`;
-    return { finding: 'dangling', reason: 'target-gone', confidence: 'high', evidence };
+    // Charts ship bindings for accounts and roles that their users may add.
+    const doubt = BINDINGS.includes(object.kind) && whyShipped(inventory, object, false);
+    return dangling('target-gone', evidence, doubt || undefined);
   }
   return selectingNothing(inventory, object);
 }
@@ -136,9 +138,12 @@ function selectingNothing(inventory: Inventory, object: Scanned): Leftover | und
       ?.some((labels) => matchesSelector({ matchLabels, matchExpressions }, labels))
   )
     return undefined;
-  const doubt = whyShipped(inventory, object, false);
-  const evidence = [`No Pod, and no template for Pods, has its labels ${terms.join(', ')}.`, doubt]
-    .filter(Boolean)
-    .join(' ');
-  return { finding: 'dangling', reason: 'selects-nothing', confidence: doubt ? 'low' : 'medium', evidence };
+  const fact = `No Pod, and no template for Pods, has its labels ${terms.join(', ')}.`;
+  return dangling('selects-nothing', fact, whyShipped(inventory, object, false));
+}
+
+/** Only a target that is named, and gone, is proof. */
+function dangling(reason: Leftover['reason'], fact: string, doubt: string | undefined): Leftover {
+  const confidence = doubt ? 'low' : reason === 'target-gone' ? 'high' : 'medium';
+  return { finding: 'dangling', reason, confidence, evidence: doubt ? `${fact} ${doubt}` : fact };
 }

@@ -1,6 +1,8 @@
 import {
   annotationOf,
+  CRD,
   describeInstallation,
+  elapsedMs,
   installationsOf,
   labelOf,
   memoizedFor,
@@ -11,6 +13,9 @@ import type { Inventory, Scanned } from './inventory.ts';
 
 /** What several objects of one installation have in common, where no tool keeps track of it. */
 const GROUPING_LABELS = ['app.kubernetes.io/instance', 'app.kubernetes.io/part-of'];
+
+/** As long as Helm waits for them to be established. */
+const CRDS_AHEAD_MS = 60_000;
 
 type Standing = 'exists' | 'gone' | 'unknown';
 
@@ -62,8 +67,20 @@ export function whyShipped(inventory: Inventory, object: Scanned, wasUsed: boole
   if (installation) return `It is part of ${installation.name}.`;
   if (annotationOf(object.content, 'helm.sh/hook'))
     return 'It is a Helm hook, which the next upgrade replaces.';
+  const release = object.kind === CRD && releaseJustAfter(inventory, object);
+  if (release) return `Helm installed it just before its release ${release}.`;
   const shared = groupsOf(object, object.namespace === '').find((group) =>
     workloadLabelsIn(inventory).has(group),
   );
   return shared && !wasUsed ? `It shares the label ${shared} with a workload.` : undefined;
+}
+
+/** Helm puts no mark on the CRDs of a chart's `crds` folder. It installs them, and then records the release. */
+function releaseJustAfter(inventory: Inventory, { managers, createdAt }: Scanned): string | undefined {
+  if (!createdAt || !managers.includes('helm')) return undefined;
+  const record = inventory.ofKind('Secret').find((secret) => {
+    const delayMs = elapsedMs(createdAt, secret.createdAt ?? createdAt);
+    return labelOf(secret.content, 'owner') === 'helm' && delayMs >= 0 && delayMs <= CRDS_AHEAD_MS;
+  });
+  return record && labelOf(record.content, 'name');
 }

@@ -58,6 +58,9 @@ export function whyReadable(inventory: Inventory, { kind, namespace, content }: 
 
 /** Why a controller may be waiting for objects of an API group. */
 export function whyExpected(inventory: Inventory, group: string): string | undefined {
-  const account = readersIn(inventory).byGroup.get(group);
-  return account && `${describeObject(account)} has rights to its group.`;
+  const { byGroup } = readersIn(inventory);
+  // A product often has groups below its main one, for parts that are switched off.
+  const named = [group, group.replace(/^[^.]*\./, '')].find((each) => byGroup.has(each));
+  const account = named && byGroup.get(named);
+  return account ? `${describeObject(account)} has rights to ${named}.` : undefined;
 }

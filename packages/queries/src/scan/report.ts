@@ -7,7 +7,6 @@ const text = z.string();
 
 /** The least certain first. */
 export const confidence = z.enum(['low', 'medium', 'high']);
-export type Confidence = z.infer<typeof confidence>;
 
 export const scanQuery = z.object({
   namespace: textParameter,
