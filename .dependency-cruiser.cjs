@@ -13,7 +13,7 @@ const LAYERS = [
   'retention',
   'protocol',
 ];
-const ADAPTERS = ['host', 'store', 'queue', 'kube', 'sandbox'];
+const ADAPTERS = ['host', 'store', 'queue', 'kube', 'loader', 'sandbox'];
 const PURE = '^packages/(model|state|guards|controllers)/';
 
 const indexOf = (names) => `^packages/(${names.join('|')})/src/index\\.ts$`;
@@ -37,6 +37,9 @@ module.exports = {
       indexOf(LAYERS.slice(0, LAYERS.indexOf('controllers'))),
       indexOf(['host']),
     ]),
+    mayImport('simulator-knows-no-controller', { path: '^(packages/simulator)/' }, [
+      indexOf(['model', 'engine', 'store', 'queue']),
+    ]),
     mayImport('sdk-knows-no-service', { path: '^(packages/sdk)/' }, [indexOf([...LAYERS, ...ADAPTERS])]),
     mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
       indexOf(LAYERS),
@@ -58,6 +61,12 @@ module.exports = {
       severity: 'error',
       from: { pathNot: '^packages/engine/src/executor/executor\\.ts$' },
       to: { path: '^packages/engine/src/executor/send\\.ts$' },
+    },
+    {
+      name: 'only-the-executor-calls',
+      severity: 'error',
+      from: { pathNot: '^packages/engine/src/executor/send\\.ts$' },
+      to: { path: '^packages/engine/src/executor/send-call\\.ts$' },
     },
     {
       name: 'no-other-way-to-the-api-server',

@@ -15,19 +15,20 @@ function build(): string {
 export default defineConfig({
   entry: {
     sexton: 'services/cli/src/sexton.ts',
-    index: 'packages/sdk/src/index.ts',
+    index: 'services/cli/src/library/index.ts',
+    testing: 'services/cli/src/library/testing.ts',
     'engine-thread': 'packages/store/src/embedded/engine-thread.ts',
     'query-thread': 'services/cli/src/threads/query-thread.ts',
   },
   platform: 'node',
   fixedExtension: false,
   dts: false,
-  copy: async () => ['packages/sdk/src/types/index.d.ts', await buildEmptyDatabase()],
+  copy: async () => ['packages/sdk/src/types/*.d.ts', await buildEmptyDatabase()],
   // Loaded file by file, and with all that Sexton does not use, these would add two seconds to every start.
   // Being in the bundle, they are no dependencies of the package.
   deps: {
     alwaysBundle: [
-      /^(@kubernetes\/client-node|@bufbuild\/\w+|@noble\/[\w-]+|@scure\/base|age-encryption|bullmq|ioredis|kysely|p-limit|p-retry|selfsigned|socks|yaml|zod)(\/|$)/,
+      /^(@kubernetes\/client-node|@bufbuild\/\w+|@noble\/[\w-]+|@scure\/base|age-encryption|bullmq|fast-json-patch|ioredis|kysely|p-limit|p-retry|selfsigned|socks|yaml|zod)(\/|$)/,
     ],
   },
   // The client library's polyfill for URL needs `punycode`, which makes Node.js 22 and later print a warning.

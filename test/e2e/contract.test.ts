@@ -3,7 +3,7 @@ import { loadKubeContext } from '@sexton/kube';
 import { BUILT_IN_KINDS, FINALIZER, finalizerPatch, isWatchable } from '@sexton/model';
 import { afterAll, expect, test } from 'vitest';
 import { connectCluster } from '../../packages/kube/src/connect.ts';
-import { CONFIG_MAPS } from '../simulation/api-server.ts';
+import { CONFIG_MAPS } from '../simulation/kinds.ts';
 import { importMutated } from '../support/bundle.ts';
 import { clusterContract } from '../support/cluster-contract.ts';
 import { kubeOf } from '../support/kube.ts';

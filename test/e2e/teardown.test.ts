@@ -1,6 +1,6 @@
 import { freePort } from '@sexton/sandbox';
+import { Random } from '@sexton/simulator';
 import { beforeAll, expect, test } from 'vitest';
-import { Random } from '../simulation/random.ts';
 import { statusBody } from '../support/fault-proxy.ts';
 import { configMap, manifest, newInstallation, OPERATORS_FINALIZER } from '../support/installation.ts';
 import { crdFor, inParallel, ownedBy, pathOf } from '../support/kube.ts';

@@ -1,7 +1,6 @@
+import { ProcessClock, simulatedCluster } from '@sexton/simulator';
 import { onTestFinished } from 'vitest';
 import { clusterContract } from '../support/cluster-contract.ts';
-import { simulatedCluster } from './simulated-cluster.ts';
-import { ProcessClock } from './timeline.ts';
 import { World } from './world.ts';
 
 clusterContract(() => {

@@ -1,9 +1,9 @@
 import { controlsFrom } from '@sexton/controls';
 import { plus } from '@sexton/model';
 import { prune } from '@sexton/retention';
+import { ProcessClock } from '@sexton/simulator';
 import { replay } from '@sexton/verify';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
-import { ProcessClock } from './timeline.ts';
 
 /** The person at the keyboard, who approves whatever they are shown, and takes a while to. */
 export class Operator {

@@ -1,12 +1,12 @@
 import { decodeRecord, EMPTY_HEAD, sealRecords } from '@sexton/model';
 import { retain } from '@sexton/retention';
+import { ProcessClock } from '@sexton/simulator';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { linkTo } from './cleanup/workload.ts';
 import { storeOn } from './forgery.ts';
 import { recorded } from './recorded.ts';
-import { ProcessClock } from './timeline.ts';
 
 const TWO_DAYS_MS = 2 * 86_400_000;
 const uidOf = ({ metadata }) => ({ object: metadata.uid });

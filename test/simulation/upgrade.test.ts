@@ -4,18 +4,15 @@ import { DEFAULT_PROTECTION, splitKind } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { InProcessQueue } from '@sexton/queue';
 import { prune } from '@sexton/retention';
+import { ApiServer, ProcessClock, Random, simulatedCluster, Timeline, Weather } from '@sexton/simulator';
 import { WHOLE } from '@sexton/state';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
 import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
 import { PASSWORD } from '../compatibility/verdicts/cases.ts';
-import { ApiServer } from './api-server.ts';
 import { storeOn } from './forgery.ts';
-import { Random } from './random.ts';
-import { simulatedCluster } from './simulated-cluster.ts';
-import { ProcessClock, Timeline } from './timeline.ts';
-import { Weather } from './weather.ts';
+import { KINDS } from './kinds.ts';
 
 const RELEASED_LOG = 'test/compatibility/verdicts/1.sexton';
 const WATCHED = ['ConfigMap', 'ServiceAccount', 'PersistentVolumeClaim'];
@@ -24,7 +21,7 @@ const rowsIn = ({ tables }, table) => [...tables.partitions(table).values()].fla
 
 /** A cluster with the objects that a log saw last, at the same versions, so that only a new reading of them is news. */
 function clusterOf(database, timeline, onDelete) {
-  const server = new ApiServer(() => timeline.now());
+  const server = new ApiServer(() => timeline.now(), KINDS);
   const living = rowsIn(database, 'objects').filter(({ goneAt }) => !goneAt);
   const objects = living.map(({ kind, namespace, name, uid }) => [
     `${splitKind(kind).name}/${namespace}/${name}`,

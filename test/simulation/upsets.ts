@@ -1,16 +1,13 @@
+import { OUTAGES } from '@sexton/simulator';
+
 /** A restore of etcd takes the API server away for longer than a confirming read stays fresh. */
 const RESTORE_DOWNTIME_MS = 36_000;
 
-/** The faults that are events, as opposed to the steady bad weather. Each one ends by itself. */
+const { storeRestart, silence, partition, ...ofProcesses } = OUTAGES;
+
+/** The faults that are events. A seed picks among them by their order. */
 export const UPSETS = {
-  kill: (world) => world.replace(world.random.pick(world.processes), (process) => process.kill()),
-  terminate: (world) => world.replace(world.random.pick(world.processes), (process) => process.terminate()),
-  freeze: ({ processes, random }) => random.pick(processes)?.freeze(random.between(1000, 25_000)),
-  freezeAll({ processes, random }) {
-    const durationMs = random.between(6000, 20_000);
-    for (const process of processes) process.freeze(durationMs);
-  },
-  compact: ({ server }) => server.restart(),
+  ...ofProcesses,
 
   approve: ({ operator, random }) => operator.approveAll(random.between(0, 4000)),
 
@@ -19,24 +16,9 @@ export const UPSETS = {
     timeline.after(random.between(1000, 15_000), () => controls.resume('operator'));
   },
 
-  storeRestart({ weather, processes, timeline, random }) {
-    weather.storeDown = true;
-    for (const process of processes) process.loseSession();
-    timeline.after(random.between(500, 16_000), () => {
-      weather.storeDown = false;
-    });
-  },
-
-  silence({ weather, timeline }) {
-    weather.silencedAtMs = timeline.nowMs;
-  },
-
-  partition({ weather, timeline, random }) {
-    [weather.isPartitioned, weather.silencedAtMs] = [true, timeline.nowMs];
-    timeline.after(random.between(2000, 25_000), () => {
-      weather.isPartitioned = false;
-    });
-  },
+  storeRestart,
+  silence,
+  partition,
 
   forbid({ weather, timeline, random }) {
     const kind = random.pick(['ConfigMap', 'ServiceAccount']);

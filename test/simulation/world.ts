@@ -1,53 +1,39 @@
-import { DEFAULT_PROTECTION, plus } from '@sexton/model';
-import { MemoryDatabase } from '../../packages/store/src/memory/memory-store.ts';
+import { DEFAULT_PROTECTION } from '@sexton/model';
+import { type SimulatedProcess, Simulation } from '@sexton/simulator';
 import { runEngine } from '../../services/cli/src/wiring/engine.ts';
-import { ApiServer } from './api-server.ts';
 import { checkLog } from './check-log.ts';
 import { checkRequests } from './check-requests.ts';
 import { CLEANUP } from './cleanup/story.ts';
+import { KINDS } from './kinds.ts';
 import { Operator } from './operator.ts';
-import { Random } from './random.ts';
-import { SimulatedProcess } from './simulated-process.ts';
-import { Timeline } from './timeline.ts';
-import { Weather } from './weather.ts';
 
-/** A cluster, a database, and the Sexton processes between them, with the checkers looking on. */
-export class World {
-  readonly timeline = new Timeline();
-  readonly database = new MemoryDatabase();
-  /** How far the API server's clock is behind Sexton's. */
-  skewMs = 0;
-  readonly server = new ApiServer(() => plus(this.timeline.now(), -this.skewMs));
+/** A simulation with a story, and the checkers looking on. */
+export class World extends Simulation {
   readonly operator = new Operator(this);
   readonly story;
   readonly deletionListeners = new Set();
   readonly writeListeners = new Set();
-  readonly consumers = new Set();
-  readonly violations = [];
   /** All that was ever appended, pruned or not. */
   readonly records = [];
   /** Every write that has left a process. */
   readonly requests = [];
   readonly deletedBySexton = new Set();
-  readonly random: Random;
-  readonly weather: Weather;
   rules;
   /** Creates and patches that have been sent. */
   writes = 0;
-  processes: SimulatedProcess[] = [];
   config;
+  /** The users' controllers. */
+  code = [];
   qps = 50;
   etcdRestores = 0;
   isRewinding = false;
-  #started = 0;
 
   constructor(
     seed: number,
     { story = CLEANUP, isCalm = false, grace = '0s', budget = { max: 1000, per: '10m' } } = {},
   ) {
+    super(seed, KINDS, isCalm);
     Object.assign(this, { story, grace, budget }, checkRequests(this));
-    this.random = new Random(seed);
-    this.weather = new Weather(this.random, isCalm);
     this.rules = story.rulesFor(grace, budget);
     let fileRules = { rules: this.rules, errors: [] };
     this.config = {
@@ -72,16 +58,9 @@ export class World {
   }
 
   start(roles: string[]): SimulatedProcess {
-    const { config, qps } = this;
-    const main = (ports, signal) => runEngine({ roles, config, qps, ...ports }, signal);
+    const { config, qps, code } = this;
+    const main = (ports, signal) => runEngine({ roles, config, qps, code, ...ports }, signal);
     return this.run({ name: 'process', main }, roles);
-  }
-
-  run({ name, main }, roles?: string[]): SimulatedProcess {
-    this.#started += 1;
-    const process = new SimulatedProcess(this, `${name}-${this.#started}`, main, roles);
-    this.processes.push(process);
-    return process;
   }
 
   /** Calls back once, at the commit of an attempt and so before its request is sent. */
@@ -95,17 +74,5 @@ export class World {
       then(attempt);
     };
     this.database.listeners.add(look);
-  }
-
-  /** Ends a process. Unless it is a command, another starts in its place a little later, as in a Deployment. */
-  replace(process, end): void {
-    if (!process) return;
-    this.processes = this.processes.filter((each) => each !== process);
-    end(process);
-    if (process.roles) this.timeline.after(this.random.between(100, 6000), () => this.start(process.roles));
-  }
-
-  violate(guarantee: string, message: string): void {
-    this.violations.push({ guarantee, atMs: this.timeline.nowMs, message });
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONFIG_MAPS } from '../simulation/api-server.ts';
+import { CONFIG_MAPS } from '../simulation/kinds.ts';
 
 /**
  * What Sexton relies on an API server for. It runs against the real one and the simulated one.

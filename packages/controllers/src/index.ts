@@ -1,10 +1,13 @@
 export { cleanupController, gateOfDeletion } from './cleanup/controller.ts';
 export { decide } from './cleanup/decide.ts';
+export { closedDeletionGate } from './cleanup/deletion-gate.ts';
 export { linkContextOf } from './cleanup/policy-leftover.ts';
 export { readAnnotationLink } from './cleanup/trigger-gone.ts';
-export { CONTROLLERS, controllerNamed } from './controllers.ts';
+export { CONTROLLERS, controllerNamed, controllersWith, recordedAmong } from './controllers.ts';
 export { awaitedBy } from './generate/decide-finalizer.ts';
 export { closedWriteGate } from './generate/write-gate.ts';
+export { reconcileController } from './reconcile/controller.ts';
+export { type CodeFinder, decideReconciliations } from './reconcile/decide.ts';
 export { releaseController } from './release/controller.ts';
 export { restoreController } from './restore/controller.ts';
 export { handBack, managersWithin, soleManagerIn } from './restore/field-managers.ts';

@@ -16,7 +16,7 @@ import type { ActiveRule, Row, Scan, View } from '@sexton/state';
 import type { DeleteReply, WriteReply } from './ports/cluster-writer.ts';
 
 /** What a controller is told about a write that has been answered. */
-export type Reply = DeleteReply | WriteReply;
+export type Reply = DeleteReply | WriteReply | { readonly type: 'called'; readonly result: Json };
 
 /** A live read that the executor can make to open a gate. */
 export type Read =
@@ -56,7 +56,10 @@ export interface Controller<Name extends ControllerName = ControllerName, Subjec
 /** How the planner keeps a controller's decisions up to date. A decision stands until the next one replaces it. */
 export interface Planning<Name extends ControllerName = ControllerName, Subject = unknown> {
   /** The table of its standing decisions, and the one that says which of them a worker owes an attempt. */
-  readonly tables: { readonly standing: 'verdicts' | 'writes'; readonly owed: 'deletions' | 'writes' };
+  readonly tables: {
+    readonly standing: 'verdicts' | 'writes' | 'reconciliations';
+    readonly owed?: 'deletions' | 'writes';
+  };
   /** They say which objects each record can change a verdict on. */
   readonly sources: readonly Source[];
 

@@ -19,6 +19,13 @@ export {
 } from './ports/cluster.ts';
 export type { ClusterWriter, WriteReply } from './ports/cluster-writer.ts';
 export type { Continuity, Witness } from './ports/continuity.ts';
+export type {
+  CallResult,
+  ControllerCode,
+  Invocation,
+  ReconcileContext,
+  ReconcileFailure,
+} from './ports/controller-code.ts';
 export type { Consumer, Queue } from './ports/queue.ts';
 export type { Caller, LiveNamespace, Reviewer, Right } from './ports/reviewer.ts';
 export type { Clock, Logger, OnProgress, Runtime } from './ports/runtime.ts';

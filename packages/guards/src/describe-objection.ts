@@ -19,7 +19,7 @@ const SKIP_LISTS: Readonly<Record<Deleter, string>> = {
 };
 
 const REMOVAL_DOUBTS: Readonly<Record<RemovalDoubt, string>> = {
-  'not-loaded': 'A watcher started or took over without the rule in its --rules.',
+  'not-loaded': 'A watcher started or took over without the rule in its --rules or --controller.',
   'all-files-gone': 'All the rules of --rules went at once.',
   'crd-removed': 'The rule went with its CRD.',
   unseen: 'Sexton did not see how the rule went.',

@@ -1,4 +1,4 @@
-export { type Budget, budgetFor, totalCost } from './cel/budget.ts';
+export { addToTotalCost, type Budget, budgetFor, totalCost } from './cel/budget.ts';
 export { evaluateScalar, evaluateText, evaluateTime } from './cel/evaluate.ts';
 export {
   addTo,
@@ -62,6 +62,7 @@ export {
   pointerTo,
   replaceAt,
 } from './json/json.ts';
+export { jsonObject } from './json/json-schema.ts';
 export { parseJson } from './json/parse-json.ts';
 export { stringifyJson } from './json/stringify-json.ts';
 export { toYaml } from './json/to-yaml.ts';
@@ -73,6 +74,7 @@ export {
   CRD,
   crdNameOf,
   EPHEMERAL_KINDS,
+  EXTERNAL_RESOURCE,
   GENERATE_RULE,
   isWatchable,
   joinKind,
@@ -104,6 +106,12 @@ export {
   requestAddress,
   requestId,
 } from './objects/delete-request.ts';
+export {
+  EXTERNAL_RESOURCE_INFO,
+  type ExternalResource,
+  externalKeyOf,
+  externalNameOf,
+} from './objects/external-resource.ts';
 export { FINALIZER, finalizerPatch } from './objects/finalizer.ts';
 export {
   addressOf,
@@ -221,7 +229,7 @@ export {
   type RestoreRequest,
   type VerdictOf,
 } from './records/decision.ts';
-export { type Effect, keyOfAttempt, toBeCreated } from './records/effect.ts';
+export { type Call, type CallEffect, type Effect, keyOfAttempt, toBeCreated } from './records/effect.ts';
 export {
   type CoverageState,
   type Cut,
@@ -254,6 +262,7 @@ export {
   bearsOn,
   FINALIZER_SLOT,
   sameWriteConclusion,
+  statusSlotOf,
   type Verb,
   verb,
   type WriteFinding,
@@ -262,6 +271,13 @@ export {
   writeVerdict,
 } from './records/generate-verdict.ts';
 export { type Person, person } from './records/person.ts';
+export {
+  type ContextRead,
+  type ReconcileOutput,
+  type ReconcileReason,
+  type ReconcileVerdict,
+  reconcileVerdict,
+} from './records/reconciliation.ts';
 export {
   decodeRecord,
   isRecordOf,
@@ -310,8 +326,9 @@ export {
   type References,
 } from './references/references.ts';
 export { canReferTo, scopeOfReferrers } from './references/referring-kinds.ts';
-export { checkRule } from './rules/check-rule.ts';
+export { checkRule, explainIssues } from './rules/check-rule.ts';
 export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rules/check-template.ts';
+export { crossFieldErrors } from './rules/cross-field-errors.ts';
 export { hold, none, wait } from './rules/findings.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
 export { GUARDS, isApprovable } from './rules/guard-table.ts';
@@ -322,6 +339,7 @@ export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-
 export {
   generatedKindsOf,
   kindsNeededBy,
+  makesAnyKind,
   misspelling,
   type ResolvedRule,
   resolveRuleKinds,
@@ -330,14 +348,20 @@ export {
   templatesOf,
 } from './rules/rule-kinds.ts';
 export {
+  type ControllerFacts,
+  controllerIn,
+  controllerSettings,
   type ExpirySource,
   type GenerateSpec,
   type Propagation,
   RULE_API_VERSION,
   type RuleSpec,
+  ruleName,
   type Selector,
+  selector,
   type Template,
   type TriggerSource,
+  template,
   type UnusedSource,
   whenOf,
 } from './rules/rule-schema.ts';
@@ -361,6 +385,8 @@ export {
 } from './text/yaml-documents.ts';
 export { type BackoffPolicy, backoffMs, COMMAND_BACKOFF, WORKER_BACKOFF } from './time/backoff.ts';
 export {
+  CALL_LANDS_WITHIN_MS,
+  CALL_TIMEOUT_MS,
   HEARTBEAT_MS,
   isSkewed,
   LANDS_WITHIN_MS,

@@ -1,4 +1,4 @@
-import { type Cut, howToWatch, type Instant, type Kind } from '@sexton/model';
+import { type Cut, EXTERNAL_RESOURCE, howToWatch, type Instant, type Kind } from '@sexton/model';
 import { z } from 'zod';
 import type { LogStatus } from './log-status.ts';
 
@@ -45,7 +45,10 @@ export function caveatsOf(
     discovery: groups.length > 0 && `The kinds of ${listed(groups)} cannot be discovered.`,
     namespaces: namespaces.length > 0 && `Only these namespaces are watched: ${namespaces.join(', ')}.`,
     unwatched:
-      kind && !watched.includes(kind) && `${kind} is not watched. ${howToWatch(kind, cluster?.ignore)}`,
+      kind &&
+      kind !== EXTERNAL_RESOURCE &&
+      !watched.includes(kind) &&
+      `${kind} is not watched. ${howToWatch(kind, cluster?.ignore)}`,
     kinds: !kind && cluster?.watch && `Only these kinds are watched: ${listed(watched)}.`,
     ignored: !kind && !cluster?.watch && ignored.length > 0 && `Left out on purpose: ${listed(ignored)}.`,
   });

@@ -1,5 +1,5 @@
 import type { Clock, StoreReader } from '@sexton/engine';
-import { FINALIZER_SLOT } from '@sexton/model';
+import { FINALIZER_SLOT, statusSlotOf } from '@sexton/model';
 import { attemptIn, type Row, type View, writeState } from '@sexton/state';
 import { z } from 'zod';
 import { caveatsOf, unseen } from './caveats.ts';
@@ -10,9 +10,9 @@ import { paged, textParameter } from './parameters.ts';
 
 const text = z.string();
 
-/** A downstream that a rule wants, or a trigger's finalizer, or a rule that has stopped at a trigger. */
+/** A downstream that a rule wants, or a trigger's finalizer or status, or a rule that has stopped at a trigger. */
 export const writeItem = objectRef.extend({
-  subject: z.enum(['downstream', 'finalizer', 'rule']),
+  subject: z.enum(['downstream', 'finalizer', 'rule', 'status']),
   trigger: objectRef,
   rule: text,
   state: text,
@@ -60,12 +60,18 @@ export function listGenerated(
   });
 }
 
+const SUBJECTS = [
+  ['finalizer', () => FINALIZER_SLOT],
+  ['rule', (rule: string) => rule],
+  ['status', statusSlotOf],
+] as const;
+
 export function toWriteItem(view: View, row: Row<'writes'>): WriteItem {
   const { uid, slot, rule, state, verb, at } = row;
   const attempt = state === 'failing' ? attemptIn(view, uid, slot) : undefined;
   return {
     ...toRef(row.target),
-    subject: slot === FINALIZER_SLOT ? 'finalizer' : slot === rule ? 'rule' : 'downstream',
+    subject: SUBJECTS.find(([, slotOf]) => slotOf(rule) === slot)?.[0] ?? 'downstream',
     trigger: toRef(row.trigger),
     rule,
     state,

@@ -1,6 +1,6 @@
 export { requestAddressesOf } from './actors/find-request.ts';
 export { extractDeletes } from './actors/to-request.ts';
-export { type Caveats, caveatsOf, describeCut, listed, unseen } from './caveats.ts';
+export { type Caveats, caveatsOf, describeCut, listed, notesFrom, unseen } from './caveats.ts';
 export {
   type ChangeItem,
   type Changes,
@@ -84,6 +84,7 @@ export { readTimeline, type Timeline, timeline, type VisibleScopes } from './tim
 export { followTransitions, listTransitions, transitionsPage } from './transitions.ts';
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree, treeQuery } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';
+export { diffOf } from './version-diff.ts';
 export { departureOf, isBefore } from './why/departure.ts';
 export { findKind, livesOf } from './why/find-object.ts';
 export { headlineOf } from './why/headline.ts';

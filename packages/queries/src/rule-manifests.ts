@@ -1,5 +1,5 @@
 import type { StoreReader } from '@sexton/engine';
-import { type Json, RULE_API_VERSION, splitKind, toYaml } from '@sexton/model';
+import { controllerIn, type Json, RULE_API_VERSION, splitKind, toYaml } from '@sexton/model';
 import { redactStored } from '@sexton/state';
 import { z } from 'zod';
 
@@ -18,7 +18,7 @@ export async function readRuleManifests(store: StoreReader): Promise<RuleManifes
   );
   return {
     items: rules.map(({ name, ruleKind, version, at, spec }) => {
-      const kind = splitKind(ruleKind).name;
+      const kind = controllerIn(spec) ? 'Controller' : splitKind(ruleKind).name;
       const manifest = structuredClone({ apiVersion: RULE_API_VERSION, kind, metadata: { name }, spec });
       // An older release accepted templates with secrets in them, so these are redacted.
       if (spec && 'generate' in spec) redactStored(manifest as Json, ruleKind, undefined);

@@ -22,6 +22,7 @@ const CITED: { readonly [Table in TableName]?: (row: Row<Table>) => Positions } 
   attempts: (row) => [row.position, row.decision],
   generated: (row) => [row.attempt, row.answered],
   writes: (row) => [row.decision],
+  reconciliations: (row) => [row.decision, row.changedPosition],
   rules: (row) => [row.version, row.trip],
   ...Object.fromEntries(
     ['seals', 'coverage', 'reads', 'lists', 'pauses', 'clocks', 'teardowns'].map((table) => [

@@ -4,6 +4,10 @@ import { queriesOn } from '@sexton/protocol';
 import { openStoreAt, parseStoreLocation } from '@sexton/store';
 import type { Log } from './types/index.d.ts';
 
+export { defineController, defineResource } from '@sexton/loader';
+export type { RunOptions } from './types/index.d.ts';
+export type { TestObject, TestOptions, TestResource } from './types/testing.d.ts';
+
 /**
  * Opens a log for reading. Its public types are written by hand, so that they change only on purpose.
  * @public

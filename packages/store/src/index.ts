@@ -1,6 +1,6 @@
 export { findSocketFolder } from './embedded/socket-folder.ts';
 export { flush } from './flush.ts';
-export { MemoryStore } from './memory/memory-store.ts';
+export { MemoryDatabase, MemoryStore } from './memory/memory-store.ts';
 export {
   isPostgresUrl,
   type OpenMode,

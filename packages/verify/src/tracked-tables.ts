@@ -1,8 +1,11 @@
 import { CONTROLLERS } from '@sexton/controllers';
-import { decisionsDue } from '@sexton/engine';
+import { type Controller, decisionsDue } from '@sexton/engine';
 import { PackedTables } from '@sexton/log';
 import { DECIDER_VERSION, type Decision, type Instant } from '@sexton/model';
 import { placesOf, type Row, type TableName, type View } from '@sexton/state';
+
+/** Every object depends on these. */
+const SHARED_TABLES: readonly TableName[] = ['rules', 'cluster', 'resyncs'];
 
 /** An object's own rows, which it depends on without that having to be noted. */
 const OWN_TABLES: readonly TableName[] = [
@@ -13,6 +16,7 @@ const OWN_TABLES: readonly TableName[] = [
   'triggers',
   'writes',
   'attempts',
+  'reconciliations',
 ];
 
 /**
@@ -28,11 +32,17 @@ export class TrackedTables extends PackedTables {
   #decider = DECIDER_VERSION;
   /** Those that have gone since the readers were last swept. */
   readonly #dead = new Set<string>();
+  readonly controllers: readonly Controller[];
+
+  constructor(controllers: readonly Controller[] = CONTROLLERS) {
+    super();
+    this.controllers = controllers;
+  }
 
   override set<Name extends TableName>(table: Name, partition: string, rows: readonly Row<Name>[]): void {
     const places = placesOf(table, [...this.rows(table, partition), ...rows]);
     super.set(table, partition, rows);
-    if (table === 'rules' || table === 'cluster') this.#areAllStale = true;
+    if (SHARED_TABLES.includes(table)) this.#areAllStale = true;
     if (OWN_TABLES.includes(table)) this.#touch(partition);
     for (const [source, key] of [[table, partition], ...places]) {
       for (const uid of this.#readers.get(`${source}/${key}`) ?? []) this.#stale.add(uid);
@@ -54,12 +64,16 @@ export class TrackedTables extends PackedTables {
     const uids = [...this.#stale];
     this.#stale.clear();
     return uids.flatMap((uid) =>
-      decisionsDue(CONTROLLERS, this.#viewFor(uid), uid, { basis, time, decider }),
+      decisionsDue(this.controllers, this.#viewFor(uid), uid, { basis, time, decider }),
     );
   }
 
   #touch(uid: string): void {
-    const [wakeAt] = [...this.rows('verdicts', uid), ...this.rows('writes', uid)]
+    const [wakeAt] = [
+      ...this.rows('verdicts', uid),
+      ...this.rows('writes', uid),
+      ...this.rows('reconciliations', uid),
+    ]
       .flatMap((verdict) => verdict.wakeAt ?? [])
       .sort();
     if (wakeAt === undefined) this.#timers.delete(uid);
@@ -100,8 +114,7 @@ export class TrackedTables extends PackedTables {
       this.#readers.set(key, (this.#readers.get(key) ?? new Set<string>()).add(uid));
     return {
       rows: (table, partition) => {
-        const isImplied =
-          table === 'rules' || table === 'cluster' || (partition === uid && OWN_TABLES.includes(table));
+        const isImplied = SHARED_TABLES.includes(table) || (partition === uid && OWN_TABLES.includes(table));
         if (!isImplied) note(`${table}/${partition}`);
         return this.rows(table, partition);
       },

@@ -3,6 +3,9 @@ import { InvalidArgumentError, Option } from 'commander';
 export const ROLES = ['watcher', 'planner', 'worker', 'api'] as const;
 export type Role = (typeof ROLES)[number];
 
+export const DEFAULT_QPS = 50;
+export const DEFAULT_WATCH_TIMEOUT = '30s';
+
 export interface OutputFlags {
   readonly output: 'text' | 'json';
 }
@@ -48,7 +51,11 @@ export interface TeardownFlags extends StoreFlags, OutputFlags, ProtectionFlags 
   readonly qps: number;
 }
 
-export interface RunFlags extends StoreFlags, OutputFlags, SelectionFlags, ProtectionFlags {
+export interface ControllerFlags {
+  readonly controller?: string[];
+}
+
+export interface RunFlags extends StoreFlags, OutputFlags, ControllerFlags, SelectionFlags, ProtectionFlags {
   readonly redis?: string;
   readonly redisCa?: string;
   readonly rules?: string[];
@@ -147,7 +154,10 @@ export function sourceFlags(...moreFormats: string[]): Option[] {
   ];
 }
 
-export function qpsFlag(rate = 50, meaning = 'writes and live reads a second, for this process'): Option {
+export function qpsFlag(
+  rate = DEFAULT_QPS,
+  meaning = 'writes and live reads a second, for this process',
+): Option {
   return flag('--qps <rate>', meaning).argParser(positiveNumber).default(rate);
 }
 
@@ -156,6 +166,10 @@ export function sealFlag(): Option {
     '--seal-to <age-key>',
     'also store secret values, encrypted to this public key, for restore',
   );
+}
+
+export function controllerFlag(purpose: string): Option {
+  return listFlag('--controller <file>', `a controller in TypeScript or JavaScript, ${purpose}`);
 }
 
 export function pageFlags(usual = '50, or 500 as JSON'): Option[] {

@@ -1,6 +1,7 @@
-import { CONTROLLERS } from '@sexton/controllers';
+import { controllersWith, recordedAmong } from '@sexton/controllers';
 import {
   type Cluster,
+  type ControllerCode,
   isOutage,
   lead,
   type PlannerContext,
@@ -35,13 +36,16 @@ export interface PlannerPorts {
   readonly cluster: Cluster;
   readonly rateLimiter: RateLimiter;
   readonly runtime: Runtime;
+  /** The users' controllers. */
+  readonly code?: readonly ControllerCode[];
 }
 
 /** Decides, confirms and hands out work, or stands by while another process does, until the signal aborts. */
 export function runPlanner(ports: PlannerPorts, signal: AbortSignal): Promise<void> {
-  const { store, cluster, rateLimiter, runtime, queue } = ports;
+  const { store, cluster, rateLimiter, runtime, queue, code = [] } = ports;
+  const controllers = controllersWith(recordedAmong(code));
   const serve = (term: Term, stop: AbortSignal): Promise<void> =>
-    plan({ ...runtime, store, cluster, rateLimiter, term, controllers: CONTROLLERS }, queue, stop);
+    plan({ ...runtime, store, cluster, rateLimiter, term, controllers }, queue, stop);
   return lead(store, runtime, { role: 'planner', serve }, signal);
 }
 

@@ -21,6 +21,7 @@ import {
   coverageOf,
   definitionOf,
   isActive,
+  isManaged,
   kindNamed,
   objectNamed,
   type Row,
@@ -56,7 +57,7 @@ export function syncRule(
   doubts: Record<RuleVersion['source'], RemovalDoubt | null>,
 ): void {
   const known = ruleInForce(log.view, name);
-  const wanted = wantedVersion(log.view, fileRules, name);
+  const wanted = wantedVersion(log.view, fileRules, name) ?? withoutCode(log.view, known);
   const behaviour = (rule: RuleVersion): unknown[] => [
     rule.ruleKind,
     rule.source,
@@ -72,6 +73,15 @@ export function syncRule(
   }
   if (wanted && !(known && sameJson(behaviour(known), behaviour(wanted))))
     log.add({ type: 'rule', ...wanted });
+}
+
+/** A controller that is missing stays on record for as long as anything that it made exists, so that all of that is held. */
+function withoutCode(view: View, rule: Row<'rules'> | undefined): RuleVersion | undefined {
+  if (!rule?.spec || !('generate' in rule.spec) || !rule.spec.controller) return undefined;
+  if (!view.lookUp('generatedBy', rule.name).some((identity) => isManaged(view, identity))) return undefined;
+  const { name, ruleKind, source, origin, kinds, problem } = rule;
+  const spec = { ...rule.spec, controller: { ...rule.spec.controller, hash: null } };
+  return { name, ruleKind, source, origin, spec, kinds, problem };
 }
 
 function isCrdLeaving(view: View, kind: string): boolean {

@@ -5,7 +5,7 @@ import { queriesOn } from '@sexton/protocol';
 import { findFinalized, releaseFinalizersOf } from '@sexton/release';
 import { applyRestoration } from '@sexton/restore';
 import { prepare, runTeardown } from '@sexton/teardown';
-import { SERVICE_ACCOUNTS } from '../api-server.ts';
+import { SERVICE_ACCOUNTS } from '../kinds.ts';
 
 const by = { username: 'operator', via: 'store' };
 

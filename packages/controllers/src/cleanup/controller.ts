@@ -1,8 +1,9 @@
 import type { Controller } from '@sexton/engine';
-import { type ClosedGate, closedGate, listsFor, propagationOf } from '@sexton/guards';
+import { type ClosedGate, listsFor, propagationOf } from '@sexton/guards';
 import {
   addressOf,
   DECIDER_VERSION,
+  EXTERNAL_RESOURCE,
   type Instant,
   isRetraction,
   SLOTS,
@@ -12,7 +13,9 @@ import {
   WORKER_BACKOFF,
 } from '@sexton/model';
 import { type Row, rowOf, type View } from '@sexton/state';
+import { callOn } from '../desired-state/call.ts';
 import { decide } from './decide.ts';
+import { closedDeletionGate } from './deletion-gate.ts';
 import { CLEANUP_SOURCES, withVerdict } from './sources.ts';
 
 function standingOn(
@@ -25,7 +28,7 @@ function standingOn(
 /** The gate for the rule that is closest to deleting an object. */
 export function gateOfDeletion(view: View, deletion: Row<'deletions'>, time: Instant): ClosedGate | null {
   const standing = view.rows('verdicts', deletion.uid).find(({ rule }) => rule === deletion.rule);
-  return standing ? closedGate(view, { ...standing, target: deletion }, time) : null;
+  return standing ? closedDeletionGate(view, { ...standing, target: deletion }, time) : null;
 }
 
 /** Deletes what a CleanupRule calls for, and what a GenerateRule no longer wants. Its subject is an object's uid. */
@@ -35,12 +38,14 @@ export const cleanupController: Controller<'cleanup', string> = {
   backoff: WORKER_BACKOFF,
   subjectOf: ({ target }) => target.uid,
   decide,
-  gate: closedGate,
+  gate: closedDeletionGate,
 
   requestFor(view, verdict, version) {
     const { target, rule } = verdict;
-    const propagation = propagationOf(view, verdict, version);
-    return { uid: target.uid, slot: SLOTS.delete, rule, effect: 'delete', target, propagation };
+    const about = { uid: target.uid, slot: SLOTS.delete, rule, target };
+    return target.kind === EXTERNAL_RESOURCE
+      ? { ...about, effect: 'call', call: callOn(view, target.uid) }
+      : { ...about, effect: 'delete', propagation: propagationOf(view, verdict, version) };
   },
 
   readFor(view, verdict, { reason }) {

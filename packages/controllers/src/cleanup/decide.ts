@@ -20,6 +20,7 @@ import {
   bodyOf,
   coverageOf,
   epochOf,
+  inThisEpoch,
   isActive,
   isGenerating,
   isInSelectedNamespace,
@@ -53,7 +54,7 @@ export function decide(view: View, uid: string, time: Instant, decider: number =
   if (!object || object.goneAt || object.terminating) return [];
 
   const epoch = epochOf(view);
-  const isInView = object.epoch === epoch && coverageOf(view, object);
+  const isInView = inThisEpoch(view, object) && coverageOf(view, object);
   const rules = view
     .rows('rules', WHOLE)
     .filter(isActive)
@@ -113,7 +114,7 @@ function retract(view: View, object: Row<'objects'>, name: string): Finding {
   const rule = ruleNamed(view, name);
   if (!rule) return none('rule-removed', 'The rule was removed.');
   if (!isActive(rule)) return none('rule-removed', 'The rule is no longer valid.');
-  if (object.epoch !== epochOf(view)) return none('new-epoch', describeObjection({ reason: 'new-epoch' }));
+  if (!inThisEpoch(view, object)) return none('new-epoch', describeObjection({ reason: 'new-epoch' }));
   if (concerns(view, rule, object) && !coverageOf(view, object))
     return none('out-of-view', 'Sexton no longer watches its namespace.');
   if (isGenerating(rule) && concerns(view, rule, object))

@@ -9,6 +9,7 @@ import {
   NAMESPACE_NAME,
   RULE_KINDS,
   resolveKind,
+  SLOTS,
   selectedKindOf,
   whenOf,
 } from '@sexton/model';
@@ -54,7 +55,7 @@ function namedIn({ entries, rules }: Changes): (string | Scan)[] {
         return matchesKind(matched, entry.kind) ? [entry.uid] : [];
       // One rule's attempt changes another's count for the `recreated` guard.
       case 'attempt':
-        return entry.effect === 'delete' && rules.length > 1 ? [entry.uid] : [];
+        return entry.slot === SLOTS.delete && rules.length > 1 ? [entry.uid] : [];
       case 'rule':
         return [...entry.kinds.map(livingOf), withVerdict({ rule: entry.name })];
       // Records may have been dropped before the planner came to them.

@@ -1,50 +1,97 @@
 import type { Candidate } from '@sexton/guards';
-import { addressOf, budgetFor, describeObject, isJsonObject, matchesRule } from '@sexton/model';
-import { bodyOf, type GenerateRule, isInSelectedNamespace, lineageOf, type Row } from '@sexton/state';
-import { RenderError, type Rendered, render } from './render.ts';
+import {
+  addressOf,
+  budgetFor,
+  canonicalJson,
+  describeObject,
+  digestOf,
+  externalNameOf,
+  isJsonObject,
+  type JsonObject,
+  type ReconcileOutput,
+  type Template,
+} from '@sexton/model';
+import { bodyOf, type GenerateRule, outputOf, type Row, reconciliationOf, type View } from '@sexton/state';
+import { failed, matchTrigger, type Stopped } from './match-trigger.ts';
+import { type RenderContext, RenderError, type Rendered, render } from './render.ts';
 
-/** What a rule wants for a trigger. While it is `stopped`, nothing of theirs is created, changed or deleted. */
+/** What a rule wants for a trigger. A controller's resources are among the objects. */
 export type DesiredState =
   | { readonly type: 'unmatched' }
-  | { readonly type: 'stopped'; readonly reason: 'template-failed' | 'loop'; readonly detail: string }
-  | { readonly type: 'objects'; readonly objects: readonly Rendered[] };
+  | (Stopped & { readonly source?: Row<'reconciliations'> })
+  | {
+      readonly type: 'objects';
+      readonly objects: readonly Rendered[];
+      readonly source?: Row<'reconciliations'>;
+    };
 
-/** Null if the log has no readable body for the trigger. */
+const MISSING: Stopped = {
+  type: 'stopped',
+  reason: 'controller-missing',
+  detail:
+    'Sexton was started without this controller, so it leaves its objects as they are. Give --controller.',
+};
+
+/** Null if the log has no readable body for the trigger, or its controller has yet to run on it. */
 export function desiredStateOf(
   { view, decider }: Pick<Candidate, 'view' | 'decider'>,
-  { name, kinds, spec, removed }: GenerateRule,
+  rule: GenerateRule,
   object: Row<'objects'>,
 ): DesiredState | null {
   const body = bodyOf(view, object.uid);
   if (!isJsonObject(body)) return null;
-  const context = { rule: name, object, body, budget: budgetFor(decider), decider };
-  const isCandidate = !removed && kinds.includes(object.kind);
-  const isSelected = isCandidate && isInSelectedNamespace(view, spec.match, object);
-  const matches = isSelected !== false && matchesRule(spec.match, context, context.budget);
-  if (!matches) return { type: 'unmatched' };
-  if (!isSelected)
-    return failed(`Sexton does not see the Namespace ${object.namespace}, whose labels the rule goes by.`);
-  if (matches !== true) return failed(matches.detail);
+  const { generate, controller } = rule.spec;
+  const context = {
+    rule: rule.name,
+    object,
+    body,
+    budget: budgetFor(decider),
+    decider,
+    isLiteral: !!controller,
+  };
+  const match = matchTrigger(view, rule, context);
+  if (match.type !== 'matched') return match;
+  if (!controller) return renderAll(view, generate, context);
+  if (controller.hash === null) return MISSING;
 
-  const lineage = lineageOf(view, object.uid);
-  if (lineage.includes(name)) {
-    const circle = [...lineage.slice(lineage.indexOf(name)), name].join(' → ');
-    const detail = `The rule would trigger itself (${circle}), and so goes no further. Narrow its match.`;
-    return { type: 'stopped', reason: 'loop', detail };
-  }
+  const source = reconciliationOf(view, object.uid, rule.name);
+  if (!source) return null;
+  const output = outputOf(source);
+  if (!output) return { type: 'stopped', reason: 'reconcile-failed', detail: source.detail, source };
+  const rendered = renderAll(view, output.objects, context);
+  if (rendered.type === 'stopped') return { ...rendered, reason: 'reconcile-failed', source };
+  return { type: 'objects', objects: [...rendered.objects, ...resourcesIn(output, context)], source };
+}
 
+function renderAll(
+  view: View,
+  templates: readonly Template[],
+  context: RenderContext,
+): Exclude<DesiredState, { type: 'unmatched' }> {
   const objects: Rendered[] = [];
-  for (const [index, template] of spec.generate.entries()) {
+  for (const [index, template] of templates.entries()) {
     const result = render(view, template, index, context);
-    if (result instanceof RenderError)
-      return failed(`generate[${index}] cannot be rendered. ${result.message}`);
+    if (result instanceof RenderError) {
+      const place = context.isLiteral
+        ? `objects[${index}] cannot be made.`
+        : `generate[${index}] cannot be rendered.`;
+      return failed(`${place} ${result.message}`);
+    }
     objects.push(result);
   }
   const addresses = objects.map(addressOf);
   const twin = objects.find((each, index) => addresses.indexOf(addressOf(each)) < index);
-  return twin ? failed(`Two of its templates yield ${describeObject(twin)}.`) : { type: 'objects', objects };
+  if (!twin) return { type: 'objects', objects };
+  return failed(
+    `Two of its ${context.isLiteral ? 'objects are' : 'templates yield'} ${describeObject(twin)}.`,
+  );
 }
 
-function failed(detail: string): DesiredState {
-  return { type: 'stopped', reason: 'template-failed', detail };
+function resourcesIn({ resources }: ReconcileOutput, { rule, object }: RenderContext): Rendered[] {
+  return Object.entries(resources).map(([name, spec]) => ({
+    ...externalNameOf(rule, object, name, spec.resource),
+    template: null,
+    manifest: { spec } as JsonObject,
+    digest: digestOf(canonicalJson(spec)),
+  }));
 }

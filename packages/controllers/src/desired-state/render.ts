@@ -32,16 +32,18 @@ import { kindNamed, rowOf, type View, WHOLE } from '@sexton/state';
 
 /** What a template comes to for one trigger. */
 export interface Rendered extends ObjectName {
-  /** The template's index in its rule. */
-  readonly template: number;
+  /** The template's index in its rule. Null for what a controller returned. */
+  readonly template: number | null;
   readonly manifest: JsonObject;
   readonly digest: string;
 }
 
 /** One rule, applied to one trigger. All of the rule's expressions share the budget. */
-interface RenderContext extends Pick<Candidate, 'object' | 'body' | 'decider'> {
+export interface RenderContext extends Pick<Candidate, 'object' | 'body' | 'decider'> {
   readonly rule: string;
   readonly budget: Budget;
+  /** What a controller returns has no placeholders, whatever its text looks like. */
+  readonly isLiteral: boolean;
 }
 
 /** Its message can follow "it cannot be rendered:". */
@@ -72,7 +74,10 @@ export function render(
   if (!result?.from.every((each, place) => each === from[place])) {
     let outcome: Result['outcome'];
     try {
-      outcome = { template: index, ...renderAfresh(template, info, redactedFields ?? [], context) };
+      outcome = {
+        template: context.isLiteral ? null : index,
+        ...renderAfresh(template, info, redactedFields ?? [], context),
+      };
     } catch (error) {
       if (!(error instanceof RenderError)) throw error;
       outcome = error;
@@ -123,7 +128,8 @@ function renderAfresh(
 
 /** As in a manifest that kubectl sends, a field that is null is one that is not set. */
 function fill(value: Json, context: RenderContext): Json {
-  if (typeof value === 'string') return value.includes('${') ? fillText(value, context) : value;
+  if (typeof value === 'string')
+    return !context.isLiteral && value.includes('${') ? fillText(value, context) : value;
   if (Array.isArray(value)) return value.map((item) => fill(item, context));
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(

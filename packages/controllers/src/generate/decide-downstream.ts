@@ -4,6 +4,7 @@ import {
   canonicalJson,
   describeObject,
   digestOf,
+  EXTERNAL_RESOURCE,
   hold,
   type Instant,
   isJsonObject,
@@ -21,6 +22,7 @@ import {
 } from '@sexton/model';
 import {
   bodyOf,
+  controllerOf,
   coverageOf,
   inThisEpoch,
   isManaged,
@@ -31,6 +33,7 @@ import {
   type View,
 } from '@sexton/state';
 import type { Rendered } from '../desired-state/render.ts';
+import { decideResource } from './decide-resource.ts';
 import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 
 const MAX_FIELDS_NAMED = 5;
@@ -120,14 +123,17 @@ function decideExisting(
     ruleInstance: rule.spec?.mode === 'Enforce' ? rule.instance : null,
     evidence: [...evidence, { role: 'creation' as const, position: identity.attempt }],
   };
+  if (wanted.kind === EXTERNAL_RESOURCE)
+    return { ...decideResource(view, rule, existing.uid, wanted), ...own };
+  const model = controllerOf(rule) ? 'its controller' : 'its template';
   const differences = differencesOf(view, identity, wanted);
   if (differences.length === 0 || signatureOf(wanted.digest, differences) === identity.accepted)
-    return { action: 'none', reason: 'in-place', detail: 'It is as its template says.', ...own };
+    return { action: 'none', reason: 'in-place', detail: `It is as ${model} says.`, ...own };
   const fields = differences
     .slice(0, MAX_FIELDS_NAMED)
     .map(({ path }) => path)
     .join(', ');
-  const detail = `It differs from its template in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
+  const detail = `It differs from ${controllerOf(rule) ? `what ${model} returns` : model} in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
   const change = digestOf(canonicalJson(patchFor(differences)));
   return { action: 'write', verb: 'update', reason: 'drifted', detail, change, ...own };
 }

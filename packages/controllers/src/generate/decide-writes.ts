@@ -1,12 +1,15 @@
 import { blindAmong, describeObjection, pauseIn, scopeOfRule } from '@sexton/guards';
 import {
   DECIDER_VERSION,
+  digestOf,
+  type Evidence,
   FINALIZER_SLOT,
   hold,
   type Instant,
   identityOf,
   none,
   sortedBy,
+  statusSlotOf,
   targetOf,
   toBeCreated,
   type WriteFinding,
@@ -30,6 +33,7 @@ import {
 import { type DesiredState, desiredStateOf } from '../desired-state/desired-state.ts';
 import { decideDownstream, lookFor, outOfView, type TriggerContext } from './decide-downstream.ts';
 import { decideFinalizer, FINALIZE, finalizerOn } from './decide-finalizer.ts';
+import { decideStatus } from './decide-status.ts';
 
 interface Slot {
   readonly slot: string;
@@ -45,7 +49,6 @@ interface RuleMatch {
 const NOT_WANTED = none('not-wanted', 'No rule calls for it any more.');
 const FINALIZER_FIRST: WriteFinding = {
   action: 'wait',
-  verb: 'create',
   reason: 'finalizer-first',
   detail: 'Nothing is created until the finalizer is confirmed on its trigger.',
 };
@@ -114,25 +117,33 @@ function ruleSlots(
   unseen: Row<'generated'>[],
 ): Slot[] {
   const { view, time, decider, trigger } = context;
+  const { source } = desired;
+  const cited: Evidence[] = source ? [{ role: 'reconciliation', position: source.changedPosition }] : [];
+  const toSlot = (slot: string, finding: WriteFinding): Slot => ({
+    slot,
+    rule: rule.name,
+    finding: { ...finding, evidence: [...cited, ...(finding.evidence ?? [])] },
+  });
+  const permitted = (found: WriteFinding): WriteFinding => {
+    if (found.action === 'write' && rule.spec.mode === 'DryRun') return { ...found, action: 'dry-run' };
+    if (found.verb === 'update' || !found.verb || finalizerOn(view, trigger) === 'on')
+      return guarded(context, rule.name, found);
+    return { ...FINALIZER_FIRST, verb: found.verb };
+  };
+
   if (desired.type === 'stopped') {
     // With the rule's version as its aim, a failure after an edit is recorded as a new decision, with its own detail.
-    const finding = { ...hold(desired.reason, desired.detail), aim: `#${rule.version}` };
-    return [{ slot: rule.name, rule: rule.name, finding }];
+    const aim = `#${rule.version}${source ? `/${digestOf(source.detail)}` : ''}`;
+    return [toSlot(rule.name, { ...hold(desired.reason, desired.detail), aim })];
   }
-  return desired.objects.map((wanted) => {
+  const slots = desired.objects.map((wanted) => {
     const slot = slotOf(rule.name, wanted);
     const own = unseen.filter((identity) => slotOf(identity.rule, identity) === slot);
     const found = decideDownstream({ view, time, decider, trigger, rule, wanted, unseen: own });
-    let finding: WriteFinding;
-    if (found.action === 'write' && rule.spec.mode === 'DryRun') finding = { ...found, action: 'dry-run' };
-    else if (found.verb === 'create' && finalizerOn(view, trigger) !== 'on') finding = FINALIZER_FIRST;
-    else finding = guarded(context, rule.name, found);
-    return {
-      slot,
-      rule: rule.name,
-      finding: { target: toBeCreated(wanted), ...finding, aim: wanted.digest },
-    };
+    return toSlot(slot, { target: toBeCreated(wanted), ...permitted(found), aim: wanted.digest });
   });
+  const status = source && decideStatus(view, trigger, source);
+  return status ? [...slots, toSlot(statusSlotOf(rule.name), permitted(status))] : slots;
 }
 
 /** A finalizer on a trigger that Sexton can no longer see is still reported, so that it is never stuck unnoticed. */

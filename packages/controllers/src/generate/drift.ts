@@ -32,6 +32,7 @@ const KEYED_LISTS: Readonly<Record<string, readonly ItemKey[]>> = {
   webhooks: [['name']],
   ownerReferences: [['uid']],
   finalizers: [[]],
+  '/status/conditions': [['type']],
 };
 
 /** With no fields, an item is its own key. */
@@ -68,7 +69,9 @@ function inMap(parent: string, wanted: JsonObject, earlier: readonly Json[], liv
     const isMerged =
       value === undefined ? SHARED_MAPS.includes(key) : isJsonObject(value) && !SELECTOR.test(key);
     if (isMerged && isJsonObject(found)) return inMap(path, (value ?? {}) as JsonObject, before, found);
-    const itemKey = Array.isArray(found) && keyOfItems(key, [value ?? [], ...before]);
+    const itemKey =
+      Array.isArray(found) &&
+      keyOfItems(path === '/status/conditions' ? path : key, [value ?? [], ...before]);
     if (itemKey) return inList(path, itemKey, (value ?? []) as Json[], before.flat(), found as Json[]);
     if (value === undefined) return [{ op: 'remove', path, found }];
     return sameJson(found, value) ? [] : [{ op: 'replace', path, value, found }];

@@ -1,5 +1,6 @@
 import {
   canonicalJson,
+  EXTERNAL_RESOURCE,
   finalizerPatch,
   type RequestOf,
   targetOf,
@@ -9,9 +10,11 @@ import {
 import { isGenerating, rowOf, ruleNamed, slotOf, type View } from '@sexton/state';
 import { desiredStateOf } from '../desired-state/desired-state.ts';
 import { differencesOf } from './decide-downstream.ts';
+import { callFor } from './decide-resource.ts';
+import { wantedStatus } from './decide-status.ts';
 import { patchFor } from './drift.ts';
 
-/** The create or the patch that a verdict to write calls for. */
+/** The create, the patch or the call that a verdict to write calls for. */
 export function requestFor(view: View, verdict: WriteVerdict, decider: number): RequestOf<'generate'> | null {
   const { trigger, slot, rule: name, verb, target, aim, change } = verdict;
   const object = rowOf(view, 'objects', trigger.uid);
@@ -24,8 +27,31 @@ export function requestFor(view: View, verdict: WriteVerdict, decider: number): 
 
   const rule = ruleNamed(view, name);
   const desired = rule && isGenerating(rule) ? desiredStateOf({ view, decider }, rule, object) : null;
-  const wanted = desired?.type === 'objects' && desired.objects.find((each) => slotOf(name, each) === slot);
+  if (desired?.type !== 'objects') return null;
+  const { objects, source } = desired;
+  const status = verb === 'status' && source && wantedStatus(view, source);
+  if (status) {
+    const [manifest, patch] = [canonicalJson(status.manifest), canonicalJson(patchFor(status.differences))];
+    return {
+      ...about,
+      template: null,
+      manifest,
+      effect: 'patch',
+      target: targetOf(object),
+      patch,
+      subresource: 'status',
+    };
+  }
+
+  const wanted = objects.find((each) => slotOf(name, each) === slot);
   if (!wanted) return null;
+  if (source && wanted.kind === EXTERNAL_RESOURCE)
+    return {
+      ...about,
+      template: null,
+      manifest: null,
+      ...callFor(view, verdict, wanted, source.changedPosition),
+    };
   const rendered = { ...about, template: wanted.template, manifest: canonicalJson(wanted.manifest) };
   if (target.uid === null) return { ...rendered, effect: 'create', target: toBeCreated(target) };
   const [identity, existing] = [rowOf(view, 'generated', target.uid), rowOf(view, 'objects', target.uid)];

@@ -1,14 +1,18 @@
 import type { Changes, Source } from '@sexton/engine';
 import {
   addressOf,
+  CRD,
   type Entry,
+  EXTERNAL_RESOURCE,
   FINALIZER,
   generatedKindsOf,
   isDecisionOf,
   isGenerateSlot,
+  makesAnyKind,
   NAMESPACE,
+  type ReconcileVerdict,
 } from '@sexton/model';
-import { rowOf, type Scan, type View, type Where } from '@sexton/state';
+import { controllerOf, rowOf, type Scan, type View, type Where } from '@sexton/state';
 
 /** Triggers, by the decisions in their slots. */
 function withWrite(where: Where<'writes'>): Scan {
@@ -37,7 +41,14 @@ function relativesOf({ entries, deleted, rules }: Changes, view: View): (string 
     ...deleted,
   ];
   const generated = new Set(rules.flatMap(({ spec }) => generatedKindsOf(spec)));
-  const written = entries.flatMap((entry) => (entry.type === 'outcome' ? (entry.written?.uid ?? []) : []));
+  const makesAny = rules.some(({ spec }) => makesAnyKind(spec));
+  const reconciled = entries.flatMap((entry) =>
+    isDecisionOf(entry, 'reconcile') && !isRepeat(entry) ? entry.target.uid : [],
+  );
+  const written = entries.flatMap((entry) => {
+    if (entry.type === 'attempt' && entry.effect === 'call') return entry.call.key;
+    return entry.type === 'outcome' ? (entry.written?.uid ?? []) : [];
+  });
   // A downstream and its trigger are decided together, whichever of them has changed.
   const own = [...changes.map(({ uid }) => uid), ...written].flatMap(
     (uid) => rowOf(view, 'generated', uid) ?? [],
@@ -45,19 +56,29 @@ function relativesOf({ entries, deleted, rules }: Changes, view: View): (string 
   const downstreams = changes.flatMap(({ uid }) => view.lookUp('generatedFor', uid));
   // Whoever wants a name cares who has it, and whether that one's trigger lives.
   const addresses = new Set([
-    ...changes.filter(({ kind }) => generated.has(kind)).map(addressOf),
+    ...changes
+      .filter(({ kind }) => makesAny || generated.has(kind) || kind === EXTERNAL_RESOURCE)
+      .map(addressOf),
     ...[...own, ...downstreams].map(({ address }) => address),
     ...entries.flatMap((entry) => (entry.type === 'read' ? addressOf(entry) : [])),
     ...entries.flatMap((entry) => (entry.type === 'decision' ? addressOf(entry.target) : [])),
   ]);
+  const hasNewDefinition = changes.some(({ kind }) => kind === CRD) && rules.some(controllerOf);
   const namespaces = changes.flatMap(({ kind, name }) => (kind === NAMESPACE ? name : []));
   return [
     ...deleted.flatMap(({ uid }) => (view.rows('writes', uid).length > 0 ? uid : [])),
     ...own.flatMap(({ uid, triggerUid }) => [uid, triggerUid]),
     ...downstreams.map(({ uid }) => uid),
+    ...reconciled.flatMap((uid) => [uid, ...view.lookUp('generatedFor', uid).map((each) => each.uid)]),
+    ...(hasNewDefinition ? [withWrite({ reason: 'reconcile-failed' })] : []),
     ...(addresses.size > 0 ? [withWrite({ address: { in: [...addresses] } })] : []),
     ...(namespaces.length > 0 ? [withWrite({ namespace: { in: namespaces } })] : []),
   ];
+}
+
+/** Whether a run of `reconcile` returned what the one before it did. */
+function isRepeat({ output, outputDigest }: ReconcileVerdict): boolean {
+  return output === null && outputDigest !== null;
 }
 
 function triggersOf(entry: Entry): string[] {

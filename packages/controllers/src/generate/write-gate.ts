@@ -10,11 +10,13 @@ import {
   bearsOn,
   DECIDER_VERSION,
   elapsedMs,
+  FINALIZER_SLOT,
   hasChange,
   type Instant,
   type WriteVerdict,
 } from '@sexton/model';
-import { attemptIn, rowOf, ruleNamed, type View } from '@sexton/state';
+import { attemptIn, controllerOf, rowOf, ruleNamed, type View } from '@sexton/state';
+import { staleForWrite } from '../desired-state/inputs.ts';
 
 /** How long to wait for the watch to show a write. Then it is sent again, and the conflict leads to a read. */
 const WAIT_FOR_WATCH_MS = 5000;
@@ -38,6 +40,9 @@ export function closedWriteGate(
   return (
     backingOff(attempt && { result: attempt.result, retryAt }, time) ??
     staleScope(view, [target, trigger, scopeOfRule(ruleNamed(view, rule))], time) ??
+    (slot !== FINALIZER_SLOT && controllerOf(ruleNamed(view, rule))
+      ? staleForWrite(view, trigger.uid, rule)
+      : null) ??
     (hasChange(decider, 'current-view') ? watcherBehind(view, time) : null) ??
     (object ? doubtAbout(view, object, time) : null)
   );

@@ -2,6 +2,7 @@ import { ATTEMPT_OPEN, type ClosedGate } from '@sexton/guards';
 import {
   type Attempt,
   describePause,
+  EXTERNAL_RESOURCE_INFO,
   type Instant,
   isToAct,
   type KindInfo,
@@ -12,6 +13,7 @@ import { attemptIn, rowOf, type View, WHOLE } from '@sexton/state';
 import type { Controller, Read } from '../controller.ts';
 import { toAttempt, toDecision } from '../entries.ts';
 import type { Appender } from '../ports/store.ts';
+import { recordCallBegun } from './record-call.ts';
 import type { TargetReader } from './target-reader.ts';
 
 /** An attempt that is in the log, and so may be sent. */
@@ -74,14 +76,16 @@ export function admit(
   const request = controller.requestFor(view, verdict, version);
   const gate = closedGateFor(controller, view, verdict, request, now, version);
   if (gate) return { type: 'gated', gate, verdict, read: controller.readFor?.(view, verdict, gate) };
-  const info = kindOf(view, verdict.target.kind);
+  const info = request?.effect === 'call' ? EXTERNAL_RESOURCE_INFO : kindOf(view, verdict.target.kind);
   if (!request || !info) return NOTHING_TO_DO;
   const laterGate = findsLapsing && controller.gate?.(view, verdict, plus(now, RENEW_AHEAD_MS), version);
   const lapsing = laterGate ? controller.readFor?.(view, verdict, laterGate) : undefined;
 
   // A newer version or a newer read is never swapped into the old decision. It gets its own.
   const attempt = toAttempt(controller, request, planning?.decisionFor(view, verdict) ?? record(verdict));
-  return { type: 'admitted', position: log.add(attempt), at: now, attempt, info, lapsing };
+  const position = log.add(attempt);
+  if (attempt.effect === 'call') recordCallBegun(log, attempt);
+  return { type: 'admitted', position, at: now, attempt, info, lapsing };
 }
 
 /** The controller's own gate, and those that hold for every controller. Replay checks each attempt against this. */

@@ -15,6 +15,7 @@ import {
 } from '@sexton/model';
 import type { Controller, Reply } from '../controller.ts';
 import type { ClusterWriter, PatchReply } from '../ports/cluster-writer.ts';
+import type { ControllerCode } from '../ports/controller-code.ts';
 import type { Store } from '../ports/store.ts';
 import type { ReadPorts } from '../reads/live-read.ts';
 import { isOutage } from '../runtime/leader-election.ts';
@@ -44,6 +45,8 @@ const NAME_TAKEN: Failure = { type: 'failed', reason: 'contended', message: 'Ano
 export interface ExecutorPorts extends ReadPorts {
   readonly store: Pick<Store, 'append' | 'read' | 'lease' | 'isLeased' | 'writer'>;
   readonly random: () => number;
+  /** The users' controllers, whose resources it calls. */
+  readonly code?: readonly ControllerCode[];
 }
 
 /** Makes an executor for a cluster. Whoever has this can send only what a controller decides and the log records. */
@@ -181,10 +184,10 @@ export class Executor {
   }
 
   async #request({ opened }: Job, admitted: Admitted, hasWaited: boolean): Promise<Reply> {
-    const { clock, rateLimiter } = this.ports;
+    const { rateLimiter } = this.ports;
     if (hasWaited && rateLimiter.isSlowedDown)
       return { ...NOT_SENT, retryAfterMs: rateLimiter.slowedDownForMs };
-    const reply = await send(this.#writer, clock, admitted, opened);
+    const reply = await send(this.#writer, this.ports, admitted, opened);
     if (isFailure(reply)) rateLimiter.slowDownAfter(reply);
     return reply;
   }
@@ -210,7 +213,7 @@ export class Executor {
   }
 }
 
-/** To a delete, `absent` is success. To any other effect it means that the target is not as it was decided on. */
+/** To a delete or a removal, `absent` is success. To any other effect it means that the target is not as it was decided on. */
 function isTargetStale({ effect }: Attempt, { type }: Reply): boolean {
-  return type === 'conflict' || (type === 'absent' && effect !== 'delete');
+  return type === 'conflict' || (type === 'absent' && effect !== 'delete' && effect !== 'call');
 }

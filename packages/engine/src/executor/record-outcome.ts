@@ -16,6 +16,7 @@ import type { Controller, Reply } from '../controller.ts';
 import type { Appender } from '../ports/store.ts';
 import { recordNotFound } from '../reads/observe.ts';
 import type { Admitted } from './admit.ts';
+import { recordCallEnded } from './record-call.ts';
 
 /** These messages come from Sexton or from in front of admission, so they cannot quote an object. */
 const PLAIN_FAILURES: readonly FailureReason[] = ['unreachable', 'unauthorized', 'throttled', 'contended'];
@@ -46,13 +47,14 @@ export function recordOutcome(
     attempt,
     uid,
     slot,
-    result: reply.type,
+    result: reply.type === 'called' ? 'done' : reply.type,
     written: reply.type === 'done' ? writtenOf(view, controller, admitted, reply.object) : null,
     failure: isFailure(reply) ? recordable(view, admitted.attempt, reply) : null,
     retryAt: waitMs > 0 ? plus(now, waitMs) : null,
   };
   if (!open) return outcome;
   log.add(outcome);
+  if (admitted.attempt.effect === 'call') recordCallEnded(log, admitted.attempt, reply);
   if (effect === 'delete' && reply.type === 'absent' && rowOf(view, 'objects', uid)?.epoch === open.epoch)
     recordNotFound(log, target);
   return outcome;
@@ -77,7 +79,7 @@ function writtenOf(
 
 /** A webhook can quote the object that it refuses, secret values and all. What Sexton creates has none, unless they were sealed. */
 function recordable(view: View, effect: Effect, { reason, message }: Failure): RecordedFailure {
-  if (PLAIN_FAILURES.includes(reason)) return { reason, message };
+  if (PLAIN_FAILURES.includes(reason) || effect.effect === 'call') return { reason, message };
   if (effect.effect === 'create')
     return { reason, message: effect.sealed === undefined ? message : WITHHELD };
   const object = rowOf(view, 'objects', effect.target.uid);

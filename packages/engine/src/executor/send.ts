@@ -1,5 +1,6 @@
 import {
   annotate,
+  type CallEffect,
   type Effect,
   elapsedMs,
   type JsonObject,
@@ -12,19 +13,22 @@ import {
 } from '@sexton/model';
 import type { Reply } from '../controller.ts';
 import type { ClusterWriter } from '../ports/cluster-writer.ts';
+import type { ControllerCode } from '../ports/controller-code.ts';
 import type { Clock } from '../ports/runtime.ts';
 import type { Admitted } from './admit.ts';
+import { sendCall } from './send-call.ts';
 
 /** Sends what the log says, and adds nothing but the attempt's key and the values that the log has sealed. */
 export function send(
   writer: ClusterWriter,
-  clock: Clock,
+  { clock, code = [] }: { readonly clock: Clock; readonly code?: readonly ControllerCode[] },
   { attempt, position, at, info }: Admitted,
   opened: OpenedValues = [],
 ): Promise<Reply> {
   // A process that stalled after its commit must not send late, so it gets only what is left of the deadline.
   const withinMs = SEND_WITHIN_MS - elapsedMs(at, clock.now());
-  const effect: Effect = attempt;
+  if (attempt.effect === 'call') return sendCall(code, clock, attempt, withinMs);
+  const effect: Exclude<Effect, CallEffect> = attempt;
   switch (effect.effect) {
     case 'delete':
       return writer.delete(info, effect.target, effect.propagation, withinMs);

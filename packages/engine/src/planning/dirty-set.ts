@@ -29,9 +29,10 @@ const IRRELEVANT = new Set([
 
 /** Most of a busy log is records that no verdict depends on, and these are not worth decoding. */
 function isRelevant({ type, data }: StoredRecord): boolean {
-  const { reason, slot = SLOTS.delete } = (data ?? {}) as { reason?: string; slot?: string };
+  const { controller, reason, slot = SLOTS.delete } = (data ?? {}) as Record<string, string | undefined>;
   // Letting go frees a name. Emptying a slot removes the row by which a source would have found its trigger.
-  if (type === 'decision') return reason === 'let-go' || reason === 'not-wanted';
+  if (type === 'decision')
+    return controller === 'reconcile' || reason === 'let-go' || reason === 'not-wanted';
   return type === 'outcome' ? isGenerateSlot(slot) : !IRRELEVANT.has(type);
 }
 

@@ -43,9 +43,9 @@ export class Sweep {
       this.#skipped = isSkipped ? this.#skipped + 1 : 0;
       const owed: Owed[][] = [];
       for (const planning of isSkipped ? [] : this.#cursors.keys()) {
-        const where = { owedAt: { above: instantOf(0) } };
-        const any = await snapshot.select(planning.tables.owed, { where, limit: 1 });
-        if (any.length > 0) owed.push(await this.#owed(snapshot, planning, now));
+        const [table, where] = [planning.tables.owed, { owedAt: { above: instantOf(0) } }];
+        if (table && (await snapshot.select(table, { where, limit: 1 })).length > 0)
+          owed.push(await this.#owed(snapshot, planning, table, now));
       }
       if (open.length + owed.length === 0) this.idleBackoff.foundNothing();
       return [open, owed.flat()] as const;
@@ -54,9 +54,14 @@ export class Sweep {
     return owed;
   }
 
-  async #owed(snapshot: Snapshot, planning: Planning, now: Instant): Promise<Owed[]> {
+  async #owed(
+    snapshot: Snapshot,
+    planning: Planning,
+    table: 'deletions' | 'writes',
+    now: Instant,
+  ): Promise<Owed[]> {
     const where = { owedAt: { atMost: now }, decision: { above: this.#cursors.get(planning) ?? 0 } };
-    const rows = await snapshot.select(planning.tables.owed, {
+    const rows = await snapshot.select(table, {
       where,
       orderBy: 'decision',
       limit: ROWS_PER_SWEEP,

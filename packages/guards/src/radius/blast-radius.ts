@@ -1,6 +1,7 @@
 import {
   type BlastRadius,
   durationMs,
+  EXTERNAL_RESOURCE,
   type Instant,
   identityOf,
   implicitOwnershipBy,
@@ -66,7 +67,7 @@ export function measureBlastRadius(
   { view, object, rule, decider }: Pick<Candidate, 'view' | 'object' | 'rule' | 'decider'>,
   since: Instant | null | undefined,
 ): MeasuredRadius {
-  if (takesNothing(view, object)) return NOTHING;
+  if (object.kind === EXTERNAL_RESOURCE || takesNothing(view, object)) return NOTHING;
   const dueAt = since ? plus(since, durationMs(rule.spec.grace)) : null;
   const orphans = propagationOf(view, { rule: rule.name, target: object }, decider) === 'Orphan';
   const searchWith = (search: Search): SearchResult =>

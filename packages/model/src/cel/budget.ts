@@ -38,6 +38,11 @@ export function totalCost(): number {
   return total;
 }
 
+/** Counts other work towards that, such as a controller's code. */
+export function addToTotalCost(steps: number): void {
+  total += steps;
+}
+
 export function spend(steps: number): void {
   current.spent += steps;
   if (current.spent > current.limit) throw new Error('over the limit on cost');

@@ -11,6 +11,8 @@ export const API_SERVICE: Kind = 'APIService.apiregistration.k8s.io';
 export const PROJECT: Kind = 'Project.project.openshift.io';
 export const CLEANUP_RULE: Kind = 'CleanupRule.sexton.dev';
 export const GENERATE_RULE: Kind = 'GenerateRule.sexton.dev';
+/** What a controller keeps outside the cluster. Only the log has objects of this kind. */
+export const EXTERNAL_RESOURCE: Kind = 'ExternalResource.sexton.dev';
 export const RULE_KINDS: readonly Kind[] = [CLEANUP_RULE, GENERATE_RULE];
 
 /** What discovery says about a kind, in the version that the server prefers. */

@@ -66,6 +66,10 @@ export function writingNeeds(
         ? on(kinds, ['delete'], spec.match.namespaces)
         : [
             ...on(kinds, ['patch'], spec.match.namespaces),
+            ...on(spec.controller ? kinds : [], ['patch'], spec.match.namespaces).map((grant) => ({
+              ...grant,
+              resource: `${grant.resource}/status`,
+            })),
             ...on(generatedKindsOf(spec), ['create', 'patch', 'delete']),
           ],
     );

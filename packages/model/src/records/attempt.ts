@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { target } from '../objects/identity.ts';
 import { instant } from '../time/instant.ts';
 import { type ControllerName, releaseRequest, restoreOrigin } from './decision.ts';
-import { createEffect, deleteEffect, patchEffect } from './effect.ts';
+import { callEffect, createEffect, deleteEffect, patchEffect } from './effect.ts';
 import { recordedFailure } from './failure.ts';
 import { verb, writeVerdict } from './generate-verdict.ts';
 
@@ -30,6 +31,8 @@ const envelope = z.object({
   slot: z.string(),
 });
 
+const cleaning = envelope.extend({ controller: z.literal('cleanup'), rule: z.string() });
+
 const generating = envelope.extend({
   controller: z.literal('generate'),
   ...writeVerdict.pick({ trigger: true, rule: true, change: true }).shape,
@@ -44,10 +47,14 @@ const restoring = envelope.extend({ controller: z.literal('restore'), ...restore
 
 /** An effect that is about to be sent, with what its controller needs to know of it later. */
 export const attemptEntry = z.discriminatedUnion('controller', [
-  envelope.extend({ controller: z.literal('cleanup'), rule: z.string(), ...deleteEffect.shape }),
+  z.discriminatedUnion('effect', [
+    cleaning.extend(deleteEffect.shape),
+    cleaning.extend({ ...callEffect.shape, target }),
+  ]),
   z.discriminatedUnion('effect', [
     generating.extend(createEffect.shape),
     generating.extend(patchEffect.shape),
+    generating.extend(callEffect.shape),
   ]),
   envelope.extend({ controller: z.literal('teardown'), teardown: z.int(), ...deleteEffect.shape }),
   z.discriminatedUnion('effect', [restoring.extend(createEffect.shape), restoring.extend(patchEffect.shape)]),

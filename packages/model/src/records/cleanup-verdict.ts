@@ -84,6 +84,7 @@ export const evidence = z.object({
     'clock',
     'creation',
     'referrer',
+    'reconciliation',
   ]),
   position: z.int(),
 });

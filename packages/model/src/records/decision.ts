@@ -6,6 +6,7 @@ import { verdict } from './cleanup-verdict.ts';
 import { createEffect, newTarget, patchEffect } from './effect.ts';
 import { writeVerdict } from './generate-verdict.ts';
 import { person } from './person.ts';
+import { reconcileVerdict } from './reconciliation.ts';
 import { stepReason } from './teardown.ts';
 
 /** Who asked for a restore. `uid` is that of the object that was deleted, and `source` the record of its body. */
@@ -57,6 +58,7 @@ export const decisionEntry = z.discriminatedUnion('controller', [
   envelope.extend({ controller: z.literal('teardown'), ...teardownVerdict.shape }),
   envelope.extend({ controller: z.literal('restore'), ...restoreVerdict.shape }),
   envelope.extend({ controller: z.literal('release'), ...releaseVerdict.shape }),
+  envelope.extend({ controller: z.literal('reconcile'), ...reconcileVerdict.shape }),
 ]);
 
 export type Decision = z.infer<typeof decisionEntry>;

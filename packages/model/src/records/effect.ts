@@ -34,8 +34,24 @@ export const patchEffect = z.object({
   subresource: z.literal('status').optional(),
 });
 
-/** One write to the cluster, with its preconditions. */
-export type Effect = z.infer<typeof deleteEffect | typeof createEffect | typeof patchEffect>;
+/** One call to the code of a resource. */
+const call = z.object({
+  resource: z.string(),
+  method: z.enum(['create', 'update', 'remove']),
+  /** The same in every call for one resource, from its creation to its removal. */
+  key: z.string(),
+  /** As JSON: its input, and the input and the result of the last create or update that succeeded. */
+  input: z.string(),
+  confirmed: z.string().nullable(),
+});
+export type Call = z.infer<typeof call>;
+
+/** Changes something outside the cluster. The target is the object that stands for it in the log. */
+export const callEffect = z.object({ effect: z.literal('call'), target: z.union([newTarget, target]), call });
+export type CallEffect = z.infer<typeof callEffect>;
+
+/** One write, with its preconditions. */
+export type Effect = z.infer<typeof deleteEffect | typeof createEffect | typeof patchEffect> | CallEffect;
 
 /** Identifies one attempt for good. It stands for the uid of what that attempt creates, until the uid is known. */
 export function keyOfAttempt(position: number, at: Instant): string {

@@ -10,7 +10,7 @@ import { ruleSpec } from '../rules/rule-schema.ts';
 import { instant } from '../time/instant.ts';
 import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
 import { removalDoubt } from './cleanup-verdict.ts';
-import { decisionEntry } from './decision.ts';
+import { decisionEntry, isDecisionOf } from './decision.ts';
 import { recordedFailure } from './failure.ts';
 import { person } from './person.ts';
 import {
@@ -249,7 +249,7 @@ export function subjectOf(entry: Entry): string | null {
   return entry.controller === 'generate' ? entry.trigger.uid : entry.target.uid;
 }
 
-/** Whether an entry is a decision, an attempt or an outcome in one of a trigger's slots for generation. */
+/** Whether an entry is a decision, an attempt or an outcome in one of a trigger's slots for generation, or a run of `reconcile`. */
 export function isOfGeneration(entry: Entry): boolean {
-  return 'slot' in entry && isGenerateSlot(entry.slot);
+  return ('slot' in entry && isGenerateSlot(entry.slot)) || isDecisionOf(entry, 'reconcile');
 }

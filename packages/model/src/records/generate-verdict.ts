@@ -4,8 +4,8 @@ import { identity, objectName } from '../objects/identity.ts';
 import { instant } from '../time/instant.ts';
 import { evidence } from './cleanup-verdict.ts';
 
-/** `finalize` puts Sexton's finalizer on a trigger, and `release` takes it off. */
-export const verb = z.enum(['finalize', 'release', 'create', 'update']);
+/** `finalize` puts Sexton's finalizer on a trigger, and `release` takes it off. `status` writes a trigger's status. */
+export const verb = z.enum(['finalize', 'release', 'create', 'update', 'status']);
 export type Verb = z.infer<typeof verb>;
 
 /** docs/generate.md says what each means, and what to do about it. */
@@ -28,6 +28,9 @@ export const writeReason = z.enum([
   'protected',
   'loop',
   'template-failed',
+  'reconcile-failed',
+  'controller-missing',
+  'immutable',
   // dry-run and write
   'matched',
   'missing',
@@ -38,6 +41,11 @@ export type WriteReason = z.infer<typeof writeReason>;
 
 /** The slot of a trigger's finalizer. Each rule has one under its name, and one for each object that it wants. */
 export const FINALIZER_SLOT = '';
+
+/** The slot in which a controller writes its trigger's status. */
+export function statusSlotOf(rule: string): string {
+  return `${rule}/status`;
+}
 
 /** What Sexton should write for one trigger, in one of its slots. Deletions have verdicts of their own. */
 export const writeVerdict = z.object({

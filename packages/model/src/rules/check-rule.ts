@@ -37,7 +37,7 @@ export function checkRule(manifest: unknown): CheckedRule {
   if (!parsed.success) {
     // The fields of some other kind of manifest are not worth listing one by one.
     const wrongKind = parsed.error.issues.filter(({ path }) => path[0] === 'kind');
-    return invalid(explain(schema, wrongKind.length > 0 ? wrongKind : parsed.error.issues));
+    return invalid(explainIssues(schema, wrongKind.length > 0 ? wrongKind : parsed.error.issues));
   }
   const { metadata, spec, status } = parsed.data;
   const errors = firstOf(
@@ -80,7 +80,10 @@ function withValueAt(node: unknown, [step, ...rest]: readonly PropertyKey[], val
   return Array.isArray(node) ? node.with(Number(step), child) : { ...(node as object), [step]: child };
 }
 
-function* explain(schema: z.ZodType, issues: readonly z.core.$ZodIssue[]): Generator<FieldError> {
+export function* explainIssues(
+  schema: z.ZodType,
+  issues: readonly z.core.$ZodIssue[],
+): Generator<FieldError> {
   for (const issue of issues) {
     const path = issue.path.filter((step) => typeof step !== 'symbol');
     if (issue.code === 'unrecognized_keys') yield* unknownFields(issue.input, fieldsAt(schema, path), path);

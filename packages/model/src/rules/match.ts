@@ -1,7 +1,7 @@
 import type { Budget } from '../cel/budget.ts';
 import { evaluateCondition, type Unanswered } from '../cel/evaluate.ts';
 import { dig, digText, type Json, type JsonObject } from '../json/json.ts';
-import type { Kind } from '../kinds/kind.ts';
+import { EXTERNAL_RESOURCE, type Kind } from '../kinds/kind.ts';
 import type { ObjectFacts } from '../objects/observation.ts';
 import { NAMED_ONLY } from '../objects/protection.ts';
 import type { Finding } from '../records/cleanup-verdict.ts';
@@ -13,7 +13,10 @@ import type { RuleSpec, Selector } from './rule-schema.ts';
 export const EVERY_KIND = '*';
 
 export function matchesKind(kinds: readonly Kind[], kind: Kind): boolean {
-  return kinds.includes(kind) || (kinds.includes(EVERY_KIND) && !NAMED_ONLY.includes(kind));
+  return (
+    kinds.includes(kind) ||
+    (kinds.includes(EVERY_KIND) && !NAMED_ONLY.includes(kind) && kind !== EXTERNAL_RESOURCE)
+  );
 }
 
 /** Whether an object is in a rule's scope and meets its condition. A condition that gives no answer gives a hold. */

@@ -28,9 +28,9 @@ export interface ReadRules {
   readonly errors: FileFinding[];
 }
 
-/** Reads rules from YAML or JSON: any number of documents, or a `List` as kubectl prints it. */
-export function readRuleFiles(files: readonly TextFile[]): ReadRules {
-  const found: ReadRules = { rules: [], errors: [] };
+/** Reads rules from YAML or JSON: any number of documents, or a `List` as kubectl prints it. They are added to `others`. */
+export function readRuleFiles(files: readonly TextFile[], others: readonly FileRule[] = []): ReadRules {
+  const found: ReadRules = { rules: [...others], errors: [] };
   for (const file of files) readRuleFile(file, found);
   return found;
 }
@@ -54,7 +54,12 @@ function readRuleFile(file: TextFile, { rules, errors }: ReadRules): void {
       }
       const twin = rules.find(({ name }) => name === checked.name)?.locate(['metadata', 'name'], '');
       if (twin)
-        errors.push(locate(['metadata', 'name'], `The rule at ${twin.file}:${twin.line} has this name too.`));
+        errors.push(
+          locate(
+            ['metadata', 'name'],
+            `The ${twin.line ? `rule at ${twin.file}:${twin.line}` : `controller in ${twin.file}`} has this name too.`,
+          ),
+        );
       else rules.push({ name: checked.name, spec: checked.spec, file: file.file, locate });
     }
   }

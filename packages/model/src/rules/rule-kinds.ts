@@ -14,7 +14,7 @@ import { canReferTo } from '../references/referring-kinds.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { secretReads } from './check-template.ts';
 import { EVERY_KIND, matchesKind } from './match.ts';
-import { type RuleSpec, type Template, whenOf } from './rule-schema.ts';
+import { controllerIn, type RuleSpec, type Template, whenOf } from './rule-schema.ts';
 
 export interface RuleKinds {
   readonly kinds: Kind[];
@@ -53,7 +53,9 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
       return [];
     };
     if (spelling === EVERY_KIND && !('when' in spec))
-      return refuse('A GenerateRule must name the kinds of its triggers.');
+      return refuse(
+        `A ${controllerIn(spec) ? 'controller' : 'GenerateRule'} must name the kinds of its triggers.`,
+      );
     if (spelling === EVERY_KIND)
       return unused ? REFERABLE_KINDS.filter((kind) => matchesKind([spelling], kind)) : spelling;
     const kind = find(path, spelling, ['when' in spec ? 'delete' : 'patch'])?.kind;
@@ -73,6 +75,13 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     if (!info || triggers.length === 0) continue;
     for (const error of neverRendered(template, ['spec', 'generate', index], info, triggers))
       errors.push({ ...error, spelling: info.kind });
+  }
+  for (const [field, verbs] of Object.entries({ makes: ['create', 'patch', 'delete'], reads: [] })) {
+    for (const [index, spelling] of (controllerIn(spec)?.[field as 'makes' | 'reads'] ?? []).entries()) {
+      const path = ['spec', field, index];
+      const kind = find(path, spelling, verbs)?.kind ?? spelling;
+      if (kind !== spelling) errors.push({ path, spelling, message: `Write "${kind}".` });
+    }
   }
   return { kinds: [...new Set(kinds)].sort(), errors };
 }
@@ -115,7 +124,15 @@ export function templatesOf(spec: RuleSpec | null): readonly Template[] {
 }
 
 export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
-  return templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind));
+  return (
+    controllerIn(spec)?.makes ?? templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind))
+  );
+}
+
+/** A controller that does not say what it makes can make anything. */
+export function makesAnyKind(spec: RuleSpec | null): boolean {
+  const controller = controllerIn(spec);
+  return controller !== undefined && controller.makes === undefined;
 }
 
 /** All that a rule says about kinds. While this stays the same, so do the kinds that it was resolved to. */
@@ -124,6 +141,7 @@ export function spellingsOf(spec: RuleSpec): unknown {
     spec.match.kinds,
     Boolean(whenOf(spec).unused),
     selectedKindOf(spec) ?? null,
+    [controllerIn(spec)?.makes ?? null, controllerIn(spec)?.reads ?? null],
     templatesOf(spec).map(({ apiVersion, kind, metadata }) => [
       apiVersion,
       kind,
@@ -147,6 +165,7 @@ export function kindsNeededBy({ spec, kinds }: ResolvedRule, catalog: readonly K
   return [
     ...kinds,
     ...generatedKindsOf(spec),
+    ...(controllerIn(spec)?.reads ?? []),
     ...policies,
     ...(selected.type === 'found' ? [selected.info.kind] : []),
     ...referrers.map(({ kind }) => kind),

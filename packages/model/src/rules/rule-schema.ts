@@ -19,7 +19,7 @@ const labelKey = z
   );
 const labelText = z.string().max(317);
 
-const selector = z.strictObject({
+export const selector = z.strictObject({
   matchLabels: z.record(labelKey, labelText).optional(),
   matchExpressions: z
     .array(
@@ -126,7 +126,7 @@ export const cleanupSpec = z.strictObject({
 });
 export type CleanupSpec = z.infer<typeof cleanupSpec>;
 
-const template = z.looseObject({
+export const template = z.looseObject({
   apiVersion: z.string().min(1).max(317),
   kind: z.string().min(1).max(63),
   metadata: z.looseObject({ name: z.string().min(1), namespace: z.string().min(1).optional() }),
@@ -148,28 +148,50 @@ export const generateSpec = z.strictObject({
   grace: duration.default('0s').describe('How long a downstream outlives the need for it.'),
   ...deleting,
 });
-export type GenerateSpec = z.infer<typeof generateSpec>;
 
-export const ruleSpec = z.union([cleanupSpec, generateSpec]);
+const kindList = z.array(z.string().min(1).max(317)).max(200);
+
+/** What an author may say of a controller, beside its name and its code. */
+export const controllerSettings = generateSpec
+  .pick({ mode: true, grace: true, budget: true })
+  .extend({ for: match, makes: kindList.optional(), reads: kindList.optional() });
+
+/** What the log knows of a controller's code. */
+const controllerFacts = controllerSettings.pick({ makes: true, reads: true }).extend({
+  /** Null while Sexton runs without the code. */
+  hash: z.string().nullable(),
+  resources: z.array(z.object({ name: z.string(), canUpdate: z.boolean() })),
+});
+export type ControllerFacts = z.infer<typeof controllerFacts>;
+
+/** A controller is recorded as a GenerateRule that has code in place of templates. */
+const recordedGenerateSpec = generateSpec.extend({
+  generate: z.array(template),
+  controller: controllerFacts.optional(),
+});
+export type GenerateSpec = z.infer<typeof recordedGenerateSpec>;
+
+export const ruleSpec = z.union([cleanupSpec, recordedGenerateSpec]);
 export type RuleSpec = z.infer<typeof ruleSpec>;
+
+export function controllerIn(spec: RuleSpec | null): ControllerFacts | undefined {
+  return spec && 'generate' in spec ? spec.controller : undefined;
+}
 
 /** A GenerateRule has none of these conditions. */
 export function whenOf(spec: RuleSpec | null): CleanupSpec['when'] {
   return spec && 'when' in spec ? spec.when : {};
 }
 
+export const ruleName = z
+  .string()
+  .max(253)
+  .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, 'Expected a name of lower-case letters, digits, "-" and ".".');
+
 const envelope = {
   apiVersion: z.literal(RULE_API_VERSION),
   kind: z.literal(['CleanupRule', 'GenerateRule']),
-  metadata: z.looseObject({
-    name: z
-      .string()
-      .max(253)
-      .regex(
-        /^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/,
-        'Expected a name of lower-case letters, digits, "-" and ".".',
-      ),
-  }),
+  metadata: z.looseObject({ name: ruleName }),
   status: z.unknown().optional(),
 };
 

@@ -58,7 +58,8 @@ export function formatFieldPath(path: FieldPath): string {
 }
 
 export function formatFinding({ file, line, column, field, message }: FileFinding): string {
-  return `${file}:${line}:${column}: ${field === '' ? '' : `${field}: `}${message}`;
+  // A finding in a controller has a field, and no line.
+  return `${line === 0 ? file : `${file}:${line}:${column}`}: ${field === '' ? '' : `${field}: `}${message}`;
 }
 
 /** The documents of a YAML or JSON file, less the empty ones. For one that cannot be read, it gives why. */

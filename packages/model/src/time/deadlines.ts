@@ -30,3 +30,7 @@ export function isSkewed(offsetMs: number): boolean {
 /** The API server is told to give up on a create after this long. So by the second, one has landed or never will. */
 export const WRITE_TIMEOUT_MS = 15_000;
 export const LANDS_WITHIN_MS = SEND_WITHIN_MS + WRITE_TIMEOUT_MS + 5000;
+
+/** The same for a call to a resource. Its code is told to give up, and is trusted to do so within 15 s. */
+export const CALL_TIMEOUT_MS = 30_000;
+export const CALL_LANDS_WITHIN_MS = SEND_WITHIN_MS + CALL_TIMEOUT_MS + 15_000;

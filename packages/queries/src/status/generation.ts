@@ -22,6 +22,9 @@ const CONTESTED_STREAK = 6;
 const REPORTED_HOLDS: Partial<Record<WriteReason, string>> = {
   'name-taken': 'whose name is taken',
   'template-failed': 'for which it cannot be rendered',
+  'reconcile-failed': 'for which its reconcile fails',
+  'controller-missing': 'because Sexton was started without that controller',
+  immutable: 'whose input has changed, and that it cannot update',
   protected: 'that it could not delete again',
   loop: 'at which it would trigger itself',
   'out-of-view': 'that Sexton does not watch',
@@ -171,7 +174,7 @@ async function writeProblems(snapshot: Snapshot, now: Instant): Promise<StatusPr
   for (const { row, message } of lasting.slice(0, 1)) {
     problems.push({
       code: 'writes-failing',
-      message: `The rule ${row.rule} cannot ${row.verb} ${describeObject(row.target)}. ${message}`,
+      message: `The rule ${row.rule} cannot ${row.verb === 'status' ? 'write the status of' : row.verb} ${describeObject(row.target)}. ${message}`,
       next: `Run "sexton generated --state failing", and lift the cause.${row.verb === 'update' ? ' If a field is immutable, delete the object, and it is made anew.' : ''}`,
     });
   }

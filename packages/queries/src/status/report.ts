@@ -54,7 +54,7 @@ export const status = z.object({
   rules: z.array(
     z.object({
       name: text,
-      /** CleanupRule or GenerateRule. */
+      /** CleanupRule, GenerateRule or Controller. */
       kind: text,
       /** It is gone, and its `onRuleDelete` has yet to be carried out. */
       removed: z.boolean(),

@@ -1,5 +1,14 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { compact, elapsedMs, type Instant, NAMESPACE, pauseFor, RULE_KINDS, splitKind } from '@sexton/model';
+import {
+  compact,
+  controllerIn,
+  elapsedMs,
+  type Instant,
+  NAMESPACE,
+  pauseFor,
+  RULE_KINDS,
+  splitKind,
+} from '@sexton/model';
 import { budgetOf, committed, isActive, OPEN_STATES, objectNamed, type Row, type View } from '@sexton/state';
 import { describeExport } from '../caveats.ts';
 import { type LogStatus, readWithStatus } from '../log-status.ts';
@@ -114,7 +123,7 @@ function ruleStatusOf(view: View, rule: Row<'rules'>, now: Instant): Status['rul
   const { name, ruleKind, removed, version, source, spec, kinds, problem, trip } = rule;
   return {
     name,
-    kind: splitKind(ruleKind).name,
+    kind: controllerIn(spec) ? 'Controller' : splitKind(ruleKind).name,
     removed,
     version,
     source,

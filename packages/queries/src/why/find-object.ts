@@ -1,5 +1,12 @@
 import type { Snapshot } from '@sexton/engine';
-import { clip, type Kind, Problem, resolveKind, withBuiltInKinds } from '@sexton/model';
+import {
+  clip,
+  EXTERNAL_RESOURCE_INFO,
+  type Kind,
+  Problem,
+  resolveKind,
+  withBuiltInKinds,
+} from '@sexton/model';
 import type { Row } from '@sexton/state';
 import { caveatsOf, listed } from '../caveats.ts';
 import type { LogStatus } from '../log-status.ts';
@@ -76,7 +83,10 @@ export async function otherLivesOf(
 
 /** A kind as a user spelled it, among those that the log has ever seen and the built-in ones. */
 export async function findKind(snapshot: Snapshot, spelling: string): Promise<Kind> {
-  const resolved = resolveKind(spelling, withBuiltInKinds(await snapshot.select('kinds')));
+  const resolved = resolveKind(
+    spelling,
+    withBuiltInKinds([...(await snapshot.select('kinds')), EXTERNAL_RESOURCE_INFO]),
+  );
   if (resolved.type === 'found') return resolved.info.kind;
   throw new Problem('input', resolved.message);
 }

@@ -1,5 +1,5 @@
 import { describeObject, FINALIZER_SLOT, type Instant } from '@sexton/model';
-import { isManaged, rowOf, slotOf, type View } from '@sexton/state';
+import { controllerOf, isManaged, rowOf, ruleNamed, slotOf, type View } from '@sexton/state';
 import { toWriteItem } from '../generated.ts';
 import { toRef } from '../object-ref.ts';
 import { causeOfWait } from '../status/generation.ts';
@@ -12,6 +12,10 @@ export interface GenerationFacts extends Pick<Why, 'generatedBy' | 'writes'> {
   readonly standing: { readonly rule: string; readonly reason: string; readonly detail: string } | undefined;
   /** Why Sexton's finalizer is still on it, if it should be off. */
   readonly wait: string | undefined;
+}
+
+export function describeRule(view: View, name: string | undefined): string {
+  return `the ${controllerOf(ruleNamed(view, name ?? '')) ? 'controller' : 'rule'} ${name}`;
 }
 
 export function generationOf(view: View, uid: string, now: Instant): GenerationFacts {
@@ -32,8 +36,20 @@ export function generationOf(view: View, uid: string, now: Instant): GenerationF
   const managed = identity !== undefined && identity.closedAs === null && isManaged(view, identity);
   const writes = [...(own ? [own] : []), ...slots].map((row) => toWriteItem(view, row));
 
-  const made = identity && `The rule ${identity.rule} made it, for ${describeObject(identity.trigger)}`;
+  const made =
+    identity &&
+    `T${describeRule(view, identity.rule).slice(1)} made it, for ${describeObject(identity.trigger)}`;
   const [first] = writes;
+  const stops = slots.filter(
+    ({ reason }) => reason === 'reconcile-failed' || reason === 'controller-missing',
+  );
+  const triggering = (rule: string | undefined): GenerationFacts['standing'] => {
+    const detail = [
+      `It is a trigger of ${describeRule(view, rule)}.`,
+      ...stops.map((row) => row.detail),
+    ].join(' ');
+    return rule === undefined ? undefined : { rule, reason: 'trigger', detail };
+  };
   const standing = identity
     ? {
         rule: identity.rule,
@@ -42,7 +58,7 @@ export function generationOf(view: View, uid: string, now: Instant): GenerationF
           ? `${made}. ${own ? first?.detail : ''}`.trim()
           : `${made}, and no longer answers for it.`,
       }
-    : first && { rule: first.rule, reason: 'trigger', detail: `It is a trigger of the rule ${first.rule}.` };
+    : triggering(first?.rule ?? view.rows('reconciliations', uid)[0]?.rule);
   return {
     generatedBy: identity
       ? { rule: identity.rule, template: identity.template, trigger: toRef(identity.trigger), managed }

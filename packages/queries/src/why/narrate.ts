@@ -2,10 +2,12 @@ import { describeOffset, namespaceOfUnrecorded } from '@sexton/guards';
 import {
   type Action,
   type Attempt,
+  controllerIn,
   type Decision,
   describeObject,
   type Entry,
   type EntryOf,
+  EXTERNAL_RESOURCE,
   isDecisionOf,
   isGenerateSlot,
   isOfGeneration,
@@ -34,26 +36,36 @@ const ANSWERED: Readonly<Record<OutcomeResult, string>> = {
   unrecorded: 'No reply is on record: its process stopped, or lost the store.',
 };
 
+const CALLED: Readonly<Partial<Record<OutcomeResult, string>>> = {
+  deleted: 'The call succeeded.',
+  done: 'The call succeeded.',
+  absent: 'It was already gone.',
+};
+
 const TO_WRITE: Readonly<Record<Verb, string>> = {
   finalize: 'Put the finalizer on it',
   release: 'Take the finalizer off',
   create: 'Create it',
   update: 'Update it',
+  status: 'Write its status',
 };
 
 /** One record, as a sentence in an object's story. */
-export function narrate(entry: Entry, role?: string): string {
+export function narrate(entry: Entry, role?: string, isExternal = false): string {
   if (role === 'budget' && entry.type === 'decision')
     return `With ${describeObject(entry.target)}, the rule went over its budget.`;
   switch (entry.type) {
     case 'rule': {
       const source = entry.source === 'file' ? entry.origin : 'the cluster';
-      return `${entry.name} took effect, from ${source}: ${entry.spec?.mode}, grace ${entry.spec?.grace}.`;
+      const hash = controllerIn(entry.spec)?.hash;
+      if (hash === null) return `Sexton started without the controller ${entry.name}.`;
+      return `${entry.name} took effect, from ${source}${hash ? `, with the code ${hash}` : ''}: ${entry.spec?.mode}, grace ${entry.spec?.grace}.`;
     }
     case 'observed':
+      if (entry.kind === EXTERNAL_RESOURCE) return `${describeObject(entry)} was put on record.`;
       return `${describeObject(entry)} was ${entry.terminating ? 'terminating' : 'seen'} at version ${entry.resourceVersion}.`;
     case 'gone':
-      return `${describeObject(entry)} ${narrateAbsence(entry)}`;
+      return `${describeObject(entry)} ${entry.kind === EXTERNAL_RESOURCE ? 'no longer exists.' : narrateAbsence(entry)}`;
     case 'read':
       return `A live ${entry.name === '' ? 'list' : 'read'} of ${describeObject(entry)} ${narrateRead(entry)}`;
     case 'listed': {
@@ -79,7 +91,7 @@ export function narrate(entry: Entry, role?: string): string {
     case 'attempt':
       return narrateAttempt(entry);
     case 'outcome':
-      return narrateOutcome(entry);
+      return (isExternal && CALLED[entry.result]) || narrateOutcome(entry);
     case 'rule-removed':
       return `${entry.name} was removed.`;
     default:
@@ -89,6 +101,7 @@ export function narrate(entry: Entry, role?: string): string {
 
 function narrateAction(decision: Decision): string {
   const { action } = decision;
+  if (decision.controller === 'reconcile') return '';
   if (decision.controller !== 'generate')
     return action === 'write' || action === 'look' ? '' : DECIDED[action];
   const { verb } = decision;
@@ -105,8 +118,10 @@ function narrateAttempt(attempt: Attempt): string {
     return `${attempt.by.username} set out to restore it, as it was at record ${attempt.source}.`;
   if (attempt.controller === 'release')
     return `${attempt.by.username} ran release-finalizers on it, at version ${target.resourceVersion}.`;
+  if (attempt.effect === 'call')
+    return `Call ${attempt.call.resource}.${attempt.call.method}, with the key ${attempt.call.key}.`;
   return attempt.effect === 'create'
-    ? `POST ${describeObject(target)}, from generate[${attempt.template}] for ${describeObject(attempt.trigger)}.`
+    ? `POST ${describeObject(target)}, ${attempt.template === null ? '' : `from generate[${attempt.template}] `}for ${describeObject(attempt.trigger)}.`
     : `${effect.toUpperCase()}, only if the uid is ${target.uid} and the version is ${target.resourceVersion}.`;
 }
 
@@ -147,6 +162,7 @@ function narrateRead({ result, foundUid, unseenUids, failure }: EntryOf<'read'>)
 /** The `type` under which an answer lists a record. Null for sealed values, and a decision that says no more than its attempt does. */
 export function labelOf(entry: Entry): string | null {
   const { type } = entry;
+  if (isDecisionOf(entry, 'reconcile')) return 'reconciliation';
   if (isOfGeneration(entry)) return `write-${type}`;
   if (isDecisionOf(entry, 'teardown')) return 'teardown-decision';
   if (type === 'sealed' || (type === 'decision' && 'by' in entry)) return null;

@@ -22,6 +22,9 @@ const MAX_OF_EACH = 25;
 /** A trigger's records are of all its slots together, so more are read than are told. */
 const MAX_READ_OF_EACH = 500;
 
+/** Of a trigger, only the last few runs of `reconcile` are told. */
+const MAX_RUNS = 5;
+
 export interface Story {
   readonly records: readonly LogRecord[];
   readonly evidence: EvidenceItem[];
@@ -37,6 +40,7 @@ export async function storyOf(
 ): Promise<Story> {
   const latest = await latestAbout(snapshot, uid);
   const own = [...inSlot(latest, FINALIZER_SLOT), ...(origin ? await writesOf(snapshot, uid, origin) : [])];
+  own.push(...latest.filter(({ entry }) => isDecisionOf(entry, 'reconcile')).slice(0, MAX_RUNS));
   let cut = 0;
   for (const page of byLabel(latest.filter(({ entry }) => !isOfGeneration(entry)))) {
     cut = Math.max(cut, page[MAX_OF_EACH]?.position ?? 0);
@@ -68,12 +72,15 @@ export async function storyOf(
   const records = uniqueBy([...told, ...cited], ({ position }) => position).sort(
     (a, b) => a.position - b.position,
   );
+  const calls = records.flatMap(({ entry, position }) =>
+    entry.type === 'attempt' && entry.effect === 'call' ? position : [],
+  );
   const evidence = records.map(({ position, at, entry, build, process }) => ({
     position,
     at,
     type: labelOf(entry) ?? entry.type,
     role: roles.get(position) ?? roleOf(entry),
-    summary: narrate(entry, roles.get(position)),
+    summary: narrate(entry, roles.get(position), entry.type === 'outcome' && calls.includes(entry.attempt)),
     build,
     process,
   }));

@@ -1,6 +1,6 @@
-import { decide } from '@sexton/controllers';
+import { closedDeletionGate, decide } from '@sexton/controllers';
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { closedGate, opensWithRead } from '@sexton/guards';
+import { opensWithRead } from '@sexton/guards';
 import { type DecisionOf, describeObject, type Instant, isRecordOf } from '@sexton/model';
 import { ownersOf, type Row, type View } from '@sexton/state';
 import { deleterOf } from '../actors/deleter.ts';
@@ -14,7 +14,7 @@ import { describeReferrers, readReferrers } from '../referrers.ts';
 import { blockersInLog } from '../stuck/stuck.ts';
 import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
-import { type GenerationFacts, generationOf } from './generation.ts';
+import { describeRule, type GenerationFacts, generationOf } from './generation.ts';
 import { type HeadlineFacts, headlineOf } from './headline.ts';
 import type { Why, WhyQuery } from './report.ts';
 import { storyOf } from './story.ts';
@@ -88,13 +88,14 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
   const gate =
     deletion?.owedAt &&
     decision &&
-    (await snapshot.evaluate((view) => closedGate(view, decision, logStatus.now)));
+    (await snapshot.evaluate((view) => closedDeletionGate(view, decision, logStatus.now)));
   const delay = gate && !opensWithRead(gate) && gate.detail;
 
   const isDryRun = item.state === 'pending' && decision?.mode === 'DryRun';
   const teardown = await snapshot.evaluate((view) => teardownOf(view, uid));
   const tornDownBy = deletion?.rule === null && deletion.decision !== null ? teardown : null;
-  const cause = tornDownBy ? describeTeardown(tornDownBy) : item.rule && `the rule ${item.rule}`;
+  const rule = await snapshot.evaluate((view) => item.rule && describeRule(view, item.rule));
+  const cause = tornDownBy ? describeTeardown(tornDownBy) : rule;
   const detail =
     ['teardown', 'watched'].includes(item.reason) || (teardown && item.reason === 'no-rule')
       ? ''

@@ -1,4 +1,6 @@
-/** Read a Sexton store or an exported file from a program, and replay it. */
+/** Write controllers, run Sexton in a program, and read a store or an exported file. */
+
+export * from './controllers.js';
 
 export interface ObjectRef {
   readonly uid: string;
@@ -60,6 +62,8 @@ export interface Replay {
     readonly message: string;
   }[];
   readonly mismatchCount: number;
+  /** The runs of `reconcile` that were not made again, as their code was not given. */
+  readonly unchecked: readonly { readonly controller: string; readonly count: number }[];
   readonly position: number;
   readonly headHash: string;
 }

@@ -1,4 +1,4 @@
-import { latest } from '@sexton/model';
+import { EXTERNAL_RESOURCE, latest } from '@sexton/model';
 import type { DeletionState } from '../tables/rows.ts';
 import type { Row } from '../tables/tables.ts';
 
@@ -33,6 +33,7 @@ const IN_FLIGHT = {
   reason: 'withdrawn-in-flight',
   detail: 'The request was on its way when the decision was withdrawn.',
 };
+const REMOVED_ALREADY = 'Its remove answered that it was already gone.';
 const SHUTTING_DOWN = 'Kubernetes has accepted its deletion, and is not done yet.';
 const TORN_DOWN = { reason: 'teardown', detail: 'A teardown had it in its plan.' };
 
@@ -88,7 +89,12 @@ function endingOf({ object, verdicts, attempt }: Facts): DeletionStatus | null {
   }
   if (attempt?.unansweredVersion)
     return status('presumed-deleted', 'no-reply', "It is gone, and Sexton's request has no recorded reply.");
-  if (attempt?.result === 'absent') return status('already-absent', 'not-found', GONE_BY['not-found']);
+  if (attempt?.result === 'absent')
+    return status(
+      'already-absent',
+      'not-found',
+      object.kind === EXTERNAL_RESOURCE ? REMOVED_ALREADY : GONE_BY['not-found'],
+    );
   if (intended) return status('already-absent', 'gone-before-request', GONE_BY[object.goneEvidence]);
   const evidence = object.goneEvidence;
   return status('observed', evidence === 'event' ? 'watched' : 'inferred', GONE_BY[evidence]);

@@ -33,7 +33,8 @@ export function foldAttempt(tables: Tables, record: RecordOf<'attempt'>): void {
     overtakenVersion: null,
   };
   if (entry.controller === 'generate') foldWriteAttempt(tables, { ...record, entry }, opened);
-  else if (entry.effect === 'delete') foldDeleteAttempt(tables, { ...record, entry }, opened);
+  else if (entry.controller === 'cleanup' || entry.controller === 'teardown')
+    foldDeleteAttempt(tables, { ...record, entry }, opened);
   else putRow(tables, 'attempts', opened);
 }
 

@@ -20,7 +20,8 @@ import { rowOf, ruleNamed, type Tables, updateRow, WHOLE } from '../tables/view.
 export function intendCreation(tables: Tables, record: LogRecord<AttemptOf<'generate'>>): void {
   const { entry, position, at } = record;
   const { trigger, rule, target, template, manifest } = entry;
-  const uid = keyOfAttempt(position, at);
+  const uid = entry.effect === 'call' ? entry.call.key : keyOfAttempt(position, at);
+  if (target.uid !== null) return;
   tables.set('generated', uid, [
     {
       uid,

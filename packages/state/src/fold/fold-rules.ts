@@ -1,4 +1,5 @@
-import type { LogRecord, RecordOf } from '@sexton/model';
+import { controllerIn, type LogRecord, type RecordOf } from '@sexton/model';
+import { hasHadControllers } from '../reconciliations.ts';
 import { isGenerating } from '../rules.ts';
 import type { Row } from '../tables/tables.ts';
 import { putRow, replaceRow, ruleNamed, type Tables, updateRow, WHOLE } from '../tables/view.ts';
@@ -8,6 +9,8 @@ export function foldRule(tables: Tables, record: RecordOf<'rule'>): void {
   const known = ruleNamed(tables, rule.name);
   const instance = known?.ruleKind === rule.ruleKind ? known.instance : record.position;
   setVersion(tables, { instance, removed: false, removalDoubt: null, ...rule }, record);
+  if (controllerIn(rule.spec) && !hasHadControllers(tables))
+    tables.set('resyncs', WHOLE, [{ position: record.position }]);
 }
 
 export function foldRuleRemoval(tables: Tables, record: RecordOf<'rule-removed'>): void {

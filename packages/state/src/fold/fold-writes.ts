@@ -14,6 +14,7 @@ import {
   latest,
   type RecordOf,
 } from '@sexton/model';
+import { hasHadControllers, reconciliationOf } from '../reconciliations.ts';
 import { attemptIn, writeIn } from '../slots.ts';
 import type { Row } from '../tables/tables.ts';
 import { putRow, replaceRow, rowOf, type Tables, updateRow, type View } from '../tables/view.ts';
@@ -21,6 +22,9 @@ import { bind, intendCreation } from './fold-generated.ts';
 
 /** An aim that has needed no write for this long starts afresh. */
 const STREAK_ENDS_MS = 600_000;
+
+/** A status that changes all the time, and is refused each time, must not make its row grow for ever. */
+const MAX_APPLIED = 20;
 
 const STATES = {
   none: 'in-place',
@@ -69,6 +73,10 @@ export function foldWriteAttempt(
   const row = { ...opened, verb, aim, change, manifest, count: counted, failure, message, overtakenVersion };
   setWriteAttempt(tables, row, at);
   if (verb === 'create') intendCreation(tables, record);
+  if (verb === 'status' && manifest !== null)
+    updateStatus(tables, row, ({ applied }) => ({
+      applied: [...new Set([...applied, manifest])].slice(-MAX_APPLIED),
+    }));
 }
 
 export function foldWriteOutcome(
@@ -84,7 +92,10 @@ export function foldWriteOutcome(
     verb === 'create' ? rowOf(tables, 'generated', keyOfAttempt(attempt.position, attempt.at)) : undefined;
   if (intent && written) bind(tables, intent, written.uid);
   else if (intent && !unanswered) tables.set('generated', intent.uid, []);
-  if (manifest !== null && written) {
+  if (verb === 'status') {
+    if (manifest !== null && written)
+      updateStatus(tables, attempt, () => ({ applied: [manifest], accepted: written.accepted }));
+  } else if (manifest !== null && written) {
     const answered = verb === 'create' && { answered: position };
     updateRow(tables, 'generated', written.uid, {
       applied: [manifest],
@@ -99,6 +110,16 @@ export function foldWriteOutcome(
   const overtakenVersion = versionOvertaken(tables, attempt, written, unanswered);
   setWriteAttempt(tables, { ...attempt, manifest: null, overtakenVersion }, at);
   if (rowOf(tables, 'objects', uid)?.goneAt) forgetTrigger(tables, uid);
+}
+
+/** Notes which fields of a trigger's status are its controller's. */
+function updateStatus(
+  tables: Tables,
+  { uid, rule }: Row<'attempts'>,
+  change: (row: Row<'reconciliations'>) => Partial<Row<'reconciliations'>>,
+): void {
+  const row = reconciliationOf(tables, uid, rule ?? '');
+  if (row) putRow(tables, 'reconciliations', { ...row, ...change(row) });
 }
 
 function versionOvertaken(
@@ -120,6 +141,9 @@ function versionOvertaken(
 
 /** Nothing is written for a trigger that is gone. Its remaining downstreams are still in `generated`. */
 export function forgetTrigger(tables: Tables, uid: string): void {
+  if (hasHadControllers(tables))
+    for (const table of ['reconciliations', 'dependencies'] as const)
+      replaceRow(tables, table, uid, () => true);
   replaceRow(tables, 'writes', uid, () => true);
   replaceRow(tables, 'attempts', uid, ({ slot, result }) => isGenerateSlot(slot) && result !== null);
 }

@@ -7,6 +7,7 @@ import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
+import { foldReconciliation, foldResync } from './fold-reconciliations.ts';
 import { foldForgetting } from './fold-retention.ts';
 import * as rules from './fold-rules.ts';
 import * as teardowns from './fold-teardowns.ts';
@@ -29,7 +30,10 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
     putRow(tables, 'kinds', { ...info, served: true }),
   'kind-removed': cluster.foldKindRemoval,
   coverage: cluster.foldCoverage,
-  'leader-elected': leaders.foldElection,
+  'leader-elected': (tables, record) => {
+    leaders.foldElection(tables, record);
+    foldResync(tables, record);
+  },
   'leader-resigned': (tables, { entry, at }) =>
     updateRow(tables, 'leaders', entry.role, { active: false, heartbeatAt: at }),
   'leader-lost': (tables, { entry }) => updateRow(tables, 'leaders', entry.role, { active: false }),
@@ -67,6 +71,7 @@ function foldDecision(tables: Tables, record: RecordOf<'decision'>): void {
   const { entry } = record;
   if (entry.controller === 'cleanup') decisions.foldCleanupDecision(tables, { ...record, entry });
   else if (entry.controller === 'generate') writes.foldWriteDecision(tables, { ...record, entry });
+  else if (entry.controller === 'reconcile') foldReconciliation(tables, { ...record, entry });
   else if (entry.controller === 'teardown') teardowns.foldStepDecision(tables, entry);
 }
 

@@ -1,4 +1,4 @@
-import { identity, instant, writeVerdict } from '@sexton/model';
+import { identity, instant, reconcileVerdict, writeVerdict } from '@sexton/model';
 import { z } from 'zod';
 
 const position = z.int();
@@ -48,3 +48,23 @@ export const writeRow = writeVerdict.extend({
   /** When a worker should next try; null if nothing is owed. */
   owedAt: instant.nullable(),
 });
+
+/** The last run of a controller's `reconcile` on a trigger that it still matches. `uid` is the trigger's. */
+export const reconciliationRow = reconcileVerdict.omit({ target: true, action: true }).extend({
+  uid: text,
+  resourceVersion: text,
+  decision: position,
+  basis: position,
+  /** The run at which the output became what it is. */
+  changedPosition: position,
+  changedAt: instant,
+  /** As in `generated`, for the trigger's status. */
+  applied: z.array(text),
+  accepted: text.nullable(),
+});
+
+/** The address of something that such a run read. For a list it has no name. */
+export const dependencyRow = z.object({ uid: text, rule: text, key: text });
+
+/** Every controller runs again on every trigger after this record. There is a row from the first controller on. */
+export const resyncRow = z.object({ position });

@@ -19,6 +19,7 @@ export const INDEXES = {
   aliases: { table: 'object_references', by: 'alias', until: null },
   generatedFor: { table: 'generated', by: 'triggerUid', until: 'closedAs' },
   generatedAt: { table: 'generated', by: 'address', until: 'closedAs' },
+  generatedBy: { table: 'generated', by: 'rule', until: 'closedAs' },
   openSteps: { table: 'teardown_steps', by: 'teardown', until: 'outcome' },
 } as const satisfies Record<string, { [Table in TableName]: IndexSpec<Table> }[TableName]>;
 

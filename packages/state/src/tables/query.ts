@@ -32,7 +32,8 @@ export type Tally<Name extends TableName, Key extends Column<Name>> = Pick<Row<N
   readonly count: number;
 };
 
-type ScannedTable = 'objects' | 'verdicts' | 'writes' | 'triggers' | 'generated';
+type ScannedTable =
+  'objects' | 'verdicts' | 'writes' | 'triggers' | 'generated' | 'reconciliations' | 'dependencies';
 
 /** A set of objects that may be too large to hold, and is read in order of uid. */
 export type Scan = {

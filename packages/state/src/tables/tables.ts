@@ -58,6 +58,9 @@ export const TABLES = {
   triggers: table(generation.triggerRow, 'uid'),
   generated: table(generation.generatedRow, 'uid'),
   writes: table(generation.writeRow, 'uid', 'slot'),
+  reconciliations: table(generation.reconciliationRow, 'uid', 'rule'),
+  dependencies: table(generation.dependencyRow, 'uid', 'rule', 'key'),
+  resyncs: table(generation.resyncRow, null, 'position'),
   teardowns: table(teardown.teardownRow, 'position'),
   teardown_steps: table(teardown.teardownStepRow, 'uid', 'teardown'),
 } as const;

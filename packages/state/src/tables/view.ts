@@ -3,7 +3,9 @@ import {
   CRD,
   crdNameOf,
   DEFAULT_PROTECTION,
+  EXTERNAL_RESOURCE,
   groupBy,
+  instantOf,
   type Json,
   type KindInfo,
   memoizedFor,
@@ -110,9 +112,9 @@ export function kindNamed(view: View, kind: string): Row<'kinds'> | undefined {
   return rowsOfKind(view.rows('kinds', WHOLE), kind)[0];
 }
 
-/** An object or its tombstone, unless that is only known from an earlier epoch. */
+/** An object or its tombstone, unless that is only known from an earlier epoch. Restoring etcd changes nothing outside the cluster. */
 export function inThisEpoch(view: View, object: Row<'objects'> | undefined): Row<'objects'> | undefined {
-  return object?.epoch === epochOf(view) ? object : undefined;
+  return object?.epoch === epochOf(view) || object?.kind === EXTERNAL_RESOURCE ? object : undefined;
 }
 
 /** A kind's coverage. Coverage from an earlier epoch does not count: the kind must be listed again. */
@@ -121,11 +123,30 @@ export function coveragesOf(view: View, kind: string): Row<'coverage'>[] {
   return rowsOfKind(view.rows('coverage', WHOLE), kind).map((row) => asOfEpoch(row, epoch));
 }
 
+/** The log is the inventory of external resources, so it has missed nothing of them. */
+const EXTERNAL_COVERAGE: Row<'coverage'> = {
+  kind: EXTERNAL_RESOURCE,
+  namespace: '',
+  state: 'live',
+  failure: null,
+  message: null,
+  missingVerbs: [],
+  resumed: false,
+  epoch: 0,
+  position: 0,
+  since: instantOf(0),
+  livePosition: 0,
+  viewPosition: 0,
+  unbrokenSince: instantOf(0),
+  lost: null,
+};
+
 /** The coverage under which a name falls; undefined if Sexton does not watch it. */
 export function coverageOf(
   view: View,
   { kind, namespace }: Omit<ObjectName, 'name'>,
 ): Row<'coverage'> | undefined {
+  if (kind === EXTERNAL_RESOURCE) return EXTERNAL_COVERAGE;
   const row = rowsOfKind(view.rows('coverage', WHOLE), kind).find(
     (each) => each.state !== 'unwatched' && (each.namespace === '' || each.namespace === namespace),
   );

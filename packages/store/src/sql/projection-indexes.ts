@@ -59,5 +59,7 @@ export const PROJECTION_INDEXES: { readonly [Table in TableName]?: Record<string
     writes_by_wake: { on: ['wakeAt'], where: ['wakeAt is not null'] },
     writes_owed: { on: ['decision'], where: ['owedAt is not null'] },
   },
+  reconciliations: { reconciliations_by_wake: { on: ['wakeAt'], where: ['wakeAt is not null'] } },
+  dependencies: { dependencies_by_key: { on: ['key'] } },
   teardown_steps: { teardown_steps_by_teardown: { on: ['teardown'] } },
 };

@@ -138,7 +138,7 @@ export class BacktestState {
   delete(verdict: Verdict, decision: number, at: Instant): void {
     const { target } = verdict;
     const request = cleanupController.requestFor(this.tables, verdict, DECIDER_VERSION);
-    if (!request) return;
+    if (request?.effect !== 'delete') return;
     const { uid, slot, propagation } = request;
     const attempt = this.add(toAttempt(cleanupController, request, decision), at);
     const success = { result: 'deleted', written: null, failure: null, retryAt: null } as const;

@@ -2,7 +2,6 @@ import type { Clock, OnProgress, StoreReader } from '@sexton/engine';
 import { checkedLog } from '@sexton/log';
 import {
   CLEANUP_RULE,
-  canonicalJson,
   EVERY_KIND,
   formatFinding,
   type Instant,
@@ -10,7 +9,6 @@ import {
   latest,
   POLICY_KINDS,
   Problem,
-  parseJson,
   type RuleVersion,
   readRuleFiles,
   resolveRuleKinds,
@@ -18,10 +16,11 @@ import {
   withBuiltInKinds,
 } from '@sexton/model';
 import { type Caveats, caveatsOf, gapsWithin, listed, parseTime, readWithStatus } from '@sexton/queries';
-import { coveragesOf, type Row, redactStored, rowOf, type Tables } from '@sexton/state';
+import { coveragesOf } from '@sexton/state';
 import { BacktestRun } from './backtest-run.ts';
 import { BacktestState } from './backtest-state.ts';
 import { compare } from './compare.ts';
+import { redactBody } from './redact-body.ts';
 import type { BacktestQuery, BacktestReport } from './report.ts';
 import { UndoneDeletions } from './undone-deletions.ts';
 
@@ -141,15 +140,4 @@ function proposedRules(
     rules,
     notes: generating.length > 0 ? [{ code: 'generate', message: `${listed(generating)}: ${message}` }] : [],
   };
-}
-
-/** Redacts an object's body as it would be now. Otherwise a rule's expression could read out what an older release stored. */
-function redactBody(tables: Tables, uid: string, cluster: Row<'cluster'> | undefined): void {
-  const [object, held] = [rowOf(tables, 'objects', uid), rowOf(tables, 'bodies', uid)];
-  if (!object || !held) return;
-  const body = parseJson(held.body);
-  const pointers = redactStored(body, object.kind, cluster);
-  if (pointers.length === 0) return;
-  tables.set('objects', uid, [{ ...object, redacted: [...new Set([...object.redacted, ...pointers])] }]);
-  tables.set('bodies', uid, [{ uid, body: canonicalJson(body) }]);
 }

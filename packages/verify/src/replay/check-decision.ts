@@ -23,7 +23,9 @@ export function checkDecision(
     ? 'nothing in the log calls for that decision'
     : differing.includes('action') || differing.includes('reason')
       ? `the evidence gives ${expected.action} (${expected.reason})`
-      : `the evidence gives another ${differing.join(', ')}`;
+      : entry.controller === 'reconcile' && differing.includes('outputDigest')
+        ? 'the code returns something else. "sexton backtest --controller" shows what'
+        : `the evidence gives another ${differing.join(', ')}`;
   const uid = subjectOf(entry) ?? '';
   return { type: 'unsupported-decision', position, uid, message: `${said}, but ${found}.` };
 }
@@ -48,6 +50,7 @@ export function missingDecision(step: number, decision: Decision): Mismatch {
 }
 
 function authorOf(decision: Decision): string {
+  if (decision.controller === 'reconcile') return `the controller ${decision.rule}`;
   if ('rule' in decision) return `the rule ${decision.rule}`;
   return 'teardown' in decision ? `the teardown #${decision.teardown}` : `the ${decision.controller}`;
 }

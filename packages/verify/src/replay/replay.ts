@@ -1,4 +1,5 @@
-import type { LogSource, OnProgress, RecordSource } from '@sexton/engine';
+import { controllersWith } from '@sexton/controllers';
+import type { ControllerCode, LogSource, OnProgress } from '@sexton/engine';
 import {
   foldPage,
   lastPositionOf,
@@ -12,11 +13,11 @@ import {
   checkEnd,
   checkLink,
   checkPastHead,
-  DECIDER_VERSION,
   decodeRecord,
   EMPTY_HEAD,
   FIRST_DECIDER_OF_FORMAT,
   type Head,
+  isDecisionOf,
   isRecordOf,
   type LogRecord,
   messageOf,
@@ -32,8 +33,10 @@ import { TrackedTables } from '../tracked-tables.ts';
 import { checkAttempt, checkOutcome } from './check-attempt.ts';
 import { checkApproval, checkDecision, decidedAtHead } from './check-decision.ts';
 import { checkExpectedHead, parseHead } from './expected-head.ts';
+import { ReconcileCheck } from './reconcile-check.ts';
 import { type Mismatch, type ReplayRange, type ReplayReport, unsupported } from './report.ts';
 import { StepCheck } from './step-check.ts';
+import { requireKnownDecider, stepsOf } from './steps.ts';
 import { checkPlan, checkWave } from './teardown-checks.ts';
 
 const MAX_MISMATCHES = 1000;
@@ -44,7 +47,7 @@ const MAX_MISMATCHES = 1000;
  */
 export async function replay(
   source: LogSource,
-  range: ReplayRange = {},
+  range: ReplayRange & { readonly code?: readonly ControllerCode[] } = {},
   onProgress?: OnProgress,
 ): Promise<ReplayReport> {
   const expected = range.expectHead === undefined ? undefined : parseHead(range.expectHead);
@@ -59,7 +62,7 @@ export async function replay(
   if (expected && expected.position > to && to < head.position)
     throw new Problem('input', `The range ends at ${to}, before the expected head.`);
 
-  const run = new Replay(source, cut, from, to);
+  const run = new Replay(source, cut, from, to, range.code ?? []);
   if (pruning) await run.startFrom(pruning);
   for await (const page of pagesOf(source, { after: cut.position, upTo: to, withBodies: true })) {
     for (const stored of page) {
@@ -79,8 +82,9 @@ class Replay {
   last: Head;
   readonly #source: LogSource;
   readonly #from: number;
-  readonly #tables = new TrackedTables();
-  readonly #steps: AsyncGenerator<StepCheck, null>;
+  readonly #tables: TrackedTables;
+  readonly #reconciles = new ReconcileCheck();
+  readonly #steps: AsyncGenerator<RecordOf<'step'>, null>;
   /** The next step, found ahead of the fold; undefined until it is looked for, null if there is none. */
   #step: StepCheck | null | undefined;
   #previous: LogRecord | undefined;
@@ -93,7 +97,9 @@ class Replay {
     chainIntact: true,
   };
 
-  constructor(source: LogSource, cut: Head, from: number, to: number) {
+  constructor(source: LogSource, cut: Head, from: number, to: number, code: readonly ControllerCode[]) {
+    // The code is run whatever its hash, as the question is whether this code decides as the log says.
+    this.#tables = new TrackedTables(controllersWith((rule) => code.find(({ name }) => name === rule.name)));
     this.last = cut;
     this.#source = source;
     this.#from = from;
@@ -112,7 +118,10 @@ class Replay {
   }
 
   async turnToNextStep(): Promise<void> {
-    if (this.#step === undefined) this.#step = (await this.#steps.next()).value;
+    if (this.#step === undefined) {
+      const { value } = await this.#steps.next();
+      this.#step = value && new StepCheck(value);
+    }
     const step = this.#step;
     if (!step?.isDueAt(this.last.position)) return;
     await step
@@ -149,7 +158,12 @@ class Replay {
 
   finish(end: Head): Omit<ReplayReport, 'prunedUpTo'> {
     this.noteBreak(checkEnd(this.last, end));
-    return { ...this.#report, position: this.last.position, headHash: this.last.hash };
+    return {
+      ...this.#report,
+      unchecked: this.#reconciles.unchecked,
+      position: this.last.position,
+      headHash: this.last.hash,
+    };
   }
 
   #check(record: LogRecord, { type, version }: StoredRecord): Mismatch | null {
@@ -164,7 +178,10 @@ class Replay {
 
     if (isRecordOf(record, 'decision')) {
       const isInStep = this.#step && position > this.#step.step.position;
-      return checkDecision(record, isInStep ? this.#step?.take(record.entry) : decidedAtHead(tables, record));
+      const found = isInStep ? this.#step?.take(record.entry) : undefined;
+      if (isDecisionOf(entry, 'reconcile'))
+        return checkDecision(record, this.#reconciles.expected(tables, entry, position, found));
+      return checkDecision(record, isInStep ? found : decidedAtHead(tables, record));
     }
     if (isRecordOf(record, 'attempt')) return checkAttempt(tables, record, this.#previous);
     // The fold does not track the restores of format 1.
@@ -185,25 +202,6 @@ class Replay {
     this.#report.mismatchCount += 1;
     if (this.#report.mismatches.length < MAX_MISMATCHES) this.#report.mismatches.push(mismatch);
   }
-}
-
-async function* stepsOf(source: RecordSource, after: number, upTo: number): AsyncGenerator<StepCheck, null> {
-  for await (const page of pagesOf(source, { type: 'step', after, upTo })) {
-    for (const record of page.map(tryDecodeRecord)) {
-      if (!record || !isRecordOf(record, 'step')) continue;
-      requireKnownDecider(record);
-      yield new StepCheck(record);
-    }
-  }
-  return null;
-}
-
-function requireKnownDecider({ entry, position }: LogRecord): void {
-  if (!('decider' in entry) || entry.decider <= DECIDER_VERSION) return;
-  throw new Problem(
-    'refused',
-    `Record ${position} was decided by a newer Sexton. Upgrade this one to replay it.`,
-  );
 }
 
 /** Damage to the log, such as a condition that is no longer CEL, can leave nothing to decide on. */

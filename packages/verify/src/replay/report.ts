@@ -38,6 +38,16 @@ export const replayReport = z.object({
   mismatches: z.array(mismatch),
   mismatchCount: z.int(),
   chainIntact: z.boolean(),
+  /** The runs of `reconcile` that were not made again, as their code was not given, with the first and the last position. */
+  unchecked: z.array(
+    z.object({
+      controller: z.string(),
+      hash: z.string().nullable(),
+      count: z.int(),
+      from: z.int(),
+      to: z.int(),
+    }),
+  ),
   /** The last record replayed. Its hash vouches for all before it. */
   position: z.int(),
   headHash: z.string(),

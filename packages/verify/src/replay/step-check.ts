@@ -1,4 +1,3 @@
-import { CONTROLLERS } from '@sexton/controllers';
 import { decisionsDue, type RecordSource } from '@sexton/engine';
 import { type Decision, keyOfDecision, type RecordOf } from '@sexton/model';
 import type { TrackedTables } from '../tracked-tables.ts';
@@ -36,7 +35,7 @@ export class StepCheck {
     const uids = [...new Set(own.flatMap(({ subject }) => subject ?? []))];
     const due = settled
       ? tables.allChanges(basis, time, decider)
-      : uids.flatMap((uid) => decisionsDue(CONTROLLERS, tables, uid, { basis, time, decider }));
+      : uids.flatMap((uid) => decisionsDue(tables.controllers, tables, uid, { basis, time, decider }));
     for (const decision of due) this.#expected.set(keyOfDecision(decision), decision);
   }
 

@@ -1,6 +1,13 @@
 import type { Controls, Proposal, ProposalQuery } from '@sexton/controls';
 import type { StoreReader } from '@sexton/engine';
-import { EVERY_KIND, generatedKindsOf, Problem } from '@sexton/model';
+import {
+  controllerIn,
+  EVERY_KIND,
+  EXTERNAL_RESOURCE,
+  generatedKindsOf,
+  makesAnyKind,
+  Problem,
+} from '@sexton/model';
 import { fromRef, toRef } from '@sexton/queries';
 import { restrictReferrers } from './restrict-referrers.ts';
 import { allPass, filterBy, type Rights } from './rights.ts';
@@ -25,7 +32,9 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
       snapshot.select('rules', { where: { name: { in: names } } }),
     );
     const allowed = await filterBy(rules, ({ spec, kinds }) => {
-      const deletable = spec && 'generate' in spec ? generatedKindsOf(spec) : kinds;
+      const made = makesAnyKind(spec) ? [EVERY_KIND] : generatedKindsOf(spec);
+      const external = controllerIn(spec)?.resources.length ? [EXTERNAL_RESOURCE] : [];
+      const deletable = spec && 'generate' in spec ? [...made, ...external] : kinds;
       return allPass(deletable, (kind) =>
         rights.may('delete', { kind: kind === EVERY_KIND ? '*.*' : kind, namespace: '', name: '' }),
       );

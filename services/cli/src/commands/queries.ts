@@ -6,12 +6,11 @@ import type {
   TreeQuery,
   WhyQuery,
 } from '@sexton/queries';
-import type { ReplayRange } from '@sexton/verify';
 import type { SourceFlags } from '../flags.ts';
 import { pageQueryOf, paragraphs, print } from '../text/output.ts';
 import { renderChanges } from '../text/render-changes.ts';
 import { renderHistory, renderTree } from '../text/render-history.ts';
-import { renderCaveats, renderGenerated, renderReplay, renderWhy } from '../text/render-queries.ts';
+import { renderCaveats, renderGenerated, renderWhy } from '../text/render-queries.ts';
 import { renderStatus } from '../text/render-status.ts';
 import { renderStuck } from '../text/render-stuck.ts';
 import { withQueries } from '../wiring/with-queries.ts';
@@ -74,12 +73,4 @@ export async function tree(flags: ObjectFlags, first: string, name?: string): Pr
   const query = { ...objectQueryOf(flags, first, name), at: flags.at };
   print(flags, await withQueries(flags, (queries) => queries.tree(query)), renderTree);
   return 0;
-}
-
-export async function replay(flags: SourceFlags & ReplayRange): Promise<number> {
-  const report = await withQueries(flags, (queries) =>
-    queries.replay({ from: flags.from, to: flags.to, expectHead: flags.expectHead }),
-  );
-  print(flags, report, renderReplay);
-  return report.mismatchCount === 0 && report.chainIntact ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 import type { Discovery } from '@sexton/engine';
 import { NoKubeconfig } from '@sexton/kube';
+import { loadControllers } from '@sexton/loader';
 import {
   BUILT_IN_KINDS,
   bindingOf,
@@ -22,7 +23,7 @@ import {
   writingNeeds,
   writingScopes,
 } from '@sexton/model';
-import type { ClusterFlags, OutputFlags, SelectionFlags } from '../flags.ts';
+import type { ClusterFlags, ControllerFlags, OutputFlags, SelectionFlags } from '../flags.ts';
 import { readRulePaths } from '../input/read-paths.ts';
 import { strictKindFinder } from '../settings/kinds-in-flags.ts';
 import { requireValidRules } from '../settings/run-settings.ts';
@@ -32,7 +33,7 @@ import { print, printNotes } from '../text/output.ts';
 import { renderManifests } from '../text/render-manifests.ts';
 import { reachCluster } from '../wiring/open-cluster.ts';
 
-interface RbacFlags extends ClusterFlags, SelectionFlags, OutputFlags {
+interface RbacFlags extends ClusterFlags, ControllerFlags, SelectionFlags, OutputFlags {
   readonly rules?: string[];
   readonly serviceAccount: string;
   readonly readSecrets?: boolean;
@@ -54,7 +55,10 @@ const WITHOUT_CLUSTER: readonly KindInfo[] = BUILT_IN_KINDS.map((names) => ({
 export async function rbac(flags: RbacFlags): Promise<number> {
   const subject = readSubject(flags.serviceAccount);
   const spelled = readSelection(flags);
-  const { rules: fileRules, errors } = readRuleFiles(await readRulePaths(flags.rules ?? []));
+  const { rules: fileRules, errors } = readRuleFiles(
+    await readRulePaths(flags.rules ?? []),
+    await loadControllers(flags.controller ?? []),
+  );
   requireValidRules(errors);
 
   const discovery = await discoverIfAny(flags);

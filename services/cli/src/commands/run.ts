@@ -1,50 +1,21 @@
-import { isLoopback, startApi } from '@sexton/api';
-import {
-  isOutage,
-  type Logger,
-  pinCluster,
-  type Queue,
-  requireSameCluster,
-  type Store,
-  TaskGroup,
-  untilAborted,
-} from '@sexton/engine';
+import { untilAborted } from '@sexton/engine';
 import { stopSignal, systemClock } from '@sexton/host';
-import { connectReviewer } from '@sexton/kube';
-import type { KindInfo } from '@sexton/model';
-import { InProcessQueue, openBullQueue } from '@sexton/queue';
-import { retain } from '@sexton/retention';
-import { isPostgresUrl, monitorContinuity } from '@sexton/store';
-import type { WatcherConfig } from '@sexton/watcher';
 import type { RunFlags } from '../flags.ts';
-import { type RunSettings, readSettings, toWatcherConfig } from '../settings/run-settings.ts';
-import { locateStore } from '../settings/store-location.ts';
 import { createLogger } from '../text/logger.ts';
-import { QueryThreadPool } from '../threads/query-thread-pool.ts';
-import { runEngine } from '../wiring/engine.ts';
-import { CONSOLE_DIR } from '../wiring/local-console.ts';
-import { type ReachedCluster, reachCluster } from '../wiring/open-cluster.ts';
 import { openStore } from '../wiring/open-store.ts';
+import { type Host, serve } from '../wiring/serve.ts';
 
 /** Kubernetes sends SIGKILL 30 seconds after SIGTERM. Unfinished work stays in the log for the next run. */
 const DRAIN_MS = 20_000;
-const WATCHER_FLAGS = [
-  'rules',
-  'watch',
-  'ignore',
-  'namespaces',
-  'redact',
-  'protect',
-  'unprotect',
-  'ownNamespace',
-  'skipLists',
-  'retain',
-] as const;
 
 export async function run(flags: RunFlags): Promise<number> {
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
-  const serving = serve(flags, logger, signal).catch((error: unknown) =>
+  const host: Host = {
+    controllers: flags.controller ?? [],
+    openStore: (location) => openStore(location, 'service'),
+  };
+  const serving = serve(flags, host, logger, signal).catch((error: unknown) =>
     signal.aborted ? undefined : Promise.reject(error),
   );
   const overdue = untilAborted(signal)
@@ -53,95 +24,4 @@ export async function run(flags: RunFlags): Promise<number> {
   await Promise.race([serving, overdue]);
   logger.info({}, 'Stopped.');
   return 0;
-}
-
-async function serve(flags: RunFlags, logger: Logger, signal: AbortSignal): Promise<void> {
-  const settings = await readSettings(flags);
-  const { roles, listen, retainMs } = settings;
-  const hasEngine = roles.some((role) => role !== 'api');
-  const reached = hasEngine || listen?.takesTokens ? await reachCluster(flags, signal) : null;
-  const ignored = roles.includes('watcher') ? [] : WATCHER_FLAGS.filter((name) => flags[name] !== undefined);
-  if (ignored.length > 0)
-    logger.warn({ ignored }, 'These settings take effect only in a process with the watcher role.');
-
-  const location = await locateStore(flags);
-  const store = await openStore(location, 'service');
-  const opened: { close(): Promise<void> }[] = [store];
-  try {
-    const needsRedis = flags.redis !== undefined && (roles.includes('planner') || roles.includes('worker'));
-    const queue: Queue = needsRedis
-      ? await openBullQueue({ url: flags.redis, ca: settings.redisCa, storeId: store.id, logger })
-      : new InProcessQueue();
-    opened.push(queue);
-    if (queue.witness) store.continuity?.useWitness(queue.witness);
-    const config = reached && (await checkCluster(store, reached, settings, logger));
-    const reviewer =
-      reached && listen?.takesTokens
-        ? connectReviewer(reached.context, `sexton/${store.writer.build}`)
-        : undefined;
-    const threads = new QueryThreadPool({ location, writer: store.writer });
-    opened.push(threads);
-    const api =
-      listen &&
-      (await startApi({
-        ...listen,
-        store,
-        clock: systemClock,
-        reviewer,
-        logger,
-        threads,
-        consoleDir: CONSOLE_DIR,
-        servesQueries: roles.includes('api'),
-      }));
-    if (reviewer && !listen?.tls && !isLoopback(listen?.host ?? ''))
-      logger.warn(
-        {},
-        'Tokens reach this API unencrypted. Give --tls-cert and --tls-key, unless a proxy in front has TLS.',
-      );
-    if (api) opened.push(api);
-
-    const where = {
-      cluster: reached?.cluster.server,
-      store: isPostgresUrl(location) ? 'postgres' : location,
-      listen: api?.url,
-    };
-    logger.info({ ...where, roles, ...store.writer }, 'Started.');
-    const runtime = { clock: systemClock, random: Math.random, logger };
-    if (!reached || !config || !hasEngine) return await monitorContinuity(store, runtime, signal);
-    const tasks = new TaskGroup(signal);
-    tasks.spawn((stop) => monitorContinuity(store, runtime, stop));
-    const { cluster, executorOn } = reached;
-    tasks.spawn((stop) =>
-      runEngine({ roles, config, qps: flags.qps, cluster, executorOn, store, queue, runtime }, stop),
-    );
-    // A standby reloads the files too, so that it has their last valid version when it becomes the leader.
-    if (roles.includes('watcher'))
-      tasks.spawn((stop) => settings.ruleFiles.follow(runtime, () => kindsIn(store), stop));
-    if (roles.includes('watcher') && retainMs) tasks.spawn((stop) => retain(store, runtime, retainMs, stop));
-    await tasks.join();
-  } finally {
-    for (const resource of opened.reverse()) await resource.close();
-  }
-}
-
-function kindsIn(store: Store): Promise<readonly KindInfo[] | null> {
-  return store
-    .read((snapshot) => snapshot.select('kinds'))
-    .catch((error: unknown) => (isOutage(error) ? null : Promise.reject(error)));
-}
-
-/** Every role checks the cluster: a worker on the wrong one would be told NotFound for everything. */
-async function checkCluster(
-  store: Store,
-  { identity, discovery }: ReachedCluster,
-  settings: RunSettings,
-  logger: Logger,
-): Promise<WatcherConfig> {
-  const known = await store.read(async (snapshot) => {
-    await snapshot.evaluate((view) => requireSameCluster(view, identity));
-    return snapshot.select('kinds');
-  });
-  const config = toWatcherConfig(settings, discovery, known, logger);
-  await store.append((log) => pinCluster(log, identity));
-  return config;
 }

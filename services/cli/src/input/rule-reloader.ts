@@ -35,13 +35,19 @@ export class RuleReloader {
   /** The files last read at each path. */
   readonly #read = new Map<string, TextFile[]>();
   #applied: TextFile[] = [];
+  readonly #controllers: readonly FileRule[];
   current: FileRules = { rules: [], errors: [] };
+
+  /** Controllers are among the rules, and are loaded only once. */
+  constructor(controllers: readonly FileRule[] = []) {
+    this.#controllers = controllers;
+  }
 
   /** Reads the files for the first time. The caller refuses to start if there is any error. */
   async load(paths: readonly string[]): Promise<ReturnType<typeof readRuleFiles>> {
     for (const path of paths) this.#read.set(path, await readRulePaths([path]));
     this.#applied = this.#files();
-    const read = readRuleFiles(this.#applied);
+    const read = readRuleFiles(this.#applied, this.#controllers);
     this.current = { rules: read.rules, errors: [] };
     return read;
   }
@@ -87,10 +93,10 @@ export class RuleReloader {
     const isApplied = (file: TextFile): boolean => this.#applied.some((each) => sameJson(each, file));
     // Applied files are read first, so that a duplicate name is reported in the new file.
     for (let files = wanted; ; ) {
-      const { rules, errors } = readRuleFiles([
-        ...files.filter(isApplied),
-        ...files.filter((file) => !isApplied(file)),
-      ]);
+      const { rules, errors } = readRuleFiles(
+        [...files.filter(isApplied), ...files.filter((file) => !isApplied(file))],
+        this.#controllers,
+      );
       const found = [...errors, ...rules.flatMap((rule) => this.#unknownKinds(rule, catalog))];
       findings.push(...found);
       if (found.length > 0) {

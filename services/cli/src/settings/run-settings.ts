@@ -1,5 +1,6 @@
-import type { Discovery, Logger } from '@sexton/engine';
+import type { ControllerCode, Discovery, Logger } from '@sexton/engine';
 import { podNamespace } from '@sexton/kube';
+import { loadControllers } from '@sexton/loader';
 import {
   type FileFinding,
   type FileRule,
@@ -34,6 +35,7 @@ export interface RunSettings {
   readonly roles: readonly Role[];
   readonly listen: ListenSettings | null;
   readonly rules: readonly FileRule[];
+  readonly code: readonly ControllerCode[];
   readonly ruleFiles: RuleReloader;
   /** In these three, the kinds are still as the user typed them. */
   readonly protection: Protection;
@@ -45,9 +47,13 @@ export interface RunSettings {
   readonly redisCa: (() => string) | undefined;
 }
 
-export async function readSettings(flags: RunFlags): Promise<RunSettings> {
+export async function readSettings(
+  flags: RunFlags,
+  controllers: readonly (string | object)[] = [],
+): Promise<RunSettings> {
   const roles = readRoles(flags);
-  const ruleFiles = new RuleReloader();
+  const code = await loadControllers(controllers);
+  const ruleFiles = new RuleReloader(code);
   const { rules, errors } = await ruleFiles.load(flags.rules ?? []);
   requireValidRules(errors);
   const watchTimeoutMs = parseDuration(flags.watchTimeout) ?? 0;
@@ -62,6 +68,7 @@ export async function readSettings(flags: RunFlags): Promise<RunSettings> {
     redisCa: flags.redisCa ? reloadingCaFile('--redis-ca', flags.redisCa) : undefined,
     listen: readListenSettings(flags, roles.includes('api')),
     rules,
+    code,
     ruleFiles,
     protection: readProtection(flags, flags.ownNamespace ?? podNamespace(process.env)),
     selection: readSelection(flags),

@@ -1,5 +1,5 @@
 import type { Option } from 'commander';
-import { flag, pageFlags, qpsFlag, sourceFlags, switchFlag, wholeNumber } from '../flags.ts';
+import { controllerFlag, flag, pageFlags, qpsFlag, sourceFlags, switchFlag, wholeNumber } from '../flags.ts';
 import type { CommandSpec } from './command.ts';
 
 const queries = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
@@ -137,9 +137,11 @@ export function queryCommands(): CommandSpec[] {
       load: async () => (await import('../commands/restore.ts')).restore,
     },
     {
-      syntax: 'backtest <rules...>',
-      description: 'say what some rules would have deleted, by the recorded history',
+      syntax: 'backtest [rules...]',
+      description:
+        'say what some rules, or new code for a controller, would have done to the recorded history',
       options: [
+        controllerFlag('to compare with the code that ran'),
         flag('--since <duration|time>', 'as if they took effect then (default: at the start of the log)'),
         flag('--limit <count>', 'how many of each list to show as text (default: 50)').argParser(wholeNumber),
         ...sourceFlags(),
@@ -160,11 +162,12 @@ export function queryCommands(): CommandSpec[] {
       options: [
         flag('--from <position>', 'check decisions from this record on').argParser(wholeNumber),
         flag('--to <position>', 'stop at this record').argParser(wholeNumber),
+        controllerFlag('whose recorded runs to check too'),
         flag('--expect-head <position:hash>', 'a head that you noted down, which the log must still have'),
         ...sourceFlags(),
       ],
       example: 'sexton replay --store postgres://sexton@db/sexton',
-      load: async () => (await queries()).replay,
+      load: async () => (await import('../commands/replay.ts')).replay,
     },
   ];
 }

@@ -1,4 +1,6 @@
 import {
+  controllerFlag,
+  DEFAULT_WATCH_TIMEOUT,
   flag,
   listFlag,
   outputFlag,
@@ -21,6 +23,7 @@ export function runningCommands(): CommandSpec[] {
         flag('--redis <url>', 'Redis or Valkey for the job queue (default: a queue in this process)'),
         flag('--redis-ca <file>', 'reach Redis only over TLS, and trust this authority'),
         listFlag('--rules <file|dir>', 'rule files, beside any rules in the cluster'),
+        controllerFlag('to run'),
         ...selectionFlags(),
         listFlag('--redact <kind:path>', 'more fields to keep out of the store'),
         sealFlag(),
@@ -37,7 +40,9 @@ export function runningCommands(): CommandSpec[] {
         flag('--tls-key <file>', 'and this key'),
         flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),
         qpsFlag(),
-        flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default('30s'),
+        flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default(
+          DEFAULT_WATCH_TIMEOUT,
+        ),
         flag('--log-level <level>', 'the least that is logged')
           .choices(['debug', 'info', 'warn'])
           .default('info'),

@@ -1,4 +1,12 @@
-import { clusterFlags, flag, listFlag, outputFlag, selectionFlags, switchFlag } from '../flags.ts';
+import {
+  clusterFlags,
+  controllerFlag,
+  flag,
+  listFlag,
+  outputFlag,
+  selectionFlags,
+  switchFlag,
+} from '../flags.ts';
 import type { CommandSpec } from './command.ts';
 
 export function setUpCommands(): CommandSpec[] {
@@ -16,6 +24,7 @@ export function setUpCommands(): CommandSpec[] {
         "print the roles that Sexton needs for a cluster's kinds and some rules, and a viewer role",
       options: [
         listFlag('--rules <file|dir>', 'grant the writes that these call for, if they are enforced'),
+        controllerFlag('to grant the same for'),
         flag('--service-account <namespace/name>', 'whom to grant it to').default('sexton/sexton'),
         switchFlag('--read-secrets', 'grant reading Secrets too'),
         ...selectionFlags(),

@@ -1,5 +1,5 @@
 import type { Discovery } from '@sexton/engine';
-import { type FileRule, type Grant, RBAC_GROUP, type Selection } from '@sexton/model';
+import { type FileRule, type Grant, makesAnyKind, RBAC_GROUP, type Selection } from '@sexton/model';
 
 /** The notes that `sexton rbac` prints for the person who applies its output. */
 export function notesOnRoles(
@@ -10,6 +10,7 @@ export function notesOnRoles(
 ): string[] {
   const dryRuns = rules.filter(({ spec }) => spec.mode === 'DryRun');
   const generating = dryRuns.filter(({ spec }) => 'generate' in spec);
+  const undeclared = rules.filter(({ spec }) => makesAnyKind(spec));
   const everywhere = writes.filter(({ namespace }) => namespace === '').map(({ resource }) => resource);
   const ignored = ignore.join(',');
   return [
@@ -26,6 +27,8 @@ export function notesOnRoles(
       `The write rights to ${[...new Set(everywhere)].sort().join(', ')} are across the cluster.`,
     writes.some(({ group, verbs }) => group === RBAC_GROUP && verbs.includes('create')) &&
       'To generate a binding or a role, Sexton also needs "bind" or "escalate" on the role. Grant that yourself.',
+    undeclared.length > 0 &&
+      `These roles let ${namesOf(undeclared)} create nothing. List its kinds in "makes".`,
     dryRuns.length > 0 && `A dry run needs no write rights, so there are none for ${namesOf(dryRuns)}.`,
     generating.length > 0 &&
       `If ${namesOf(generating)} was enforced, let Sexton take its finalizers off before you apply these, or run "sexton release-finalizers".`,

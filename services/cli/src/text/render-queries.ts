@@ -48,7 +48,7 @@ export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
   ]);
   return paragraphs(
     listing(['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], rows, [
-      'No GenerateRule wants anything that matches.',
+      'No GenerateRule or controller wants anything that matches.',
     ]),
     renderNext(next),
     renderCaveats(unseen),
@@ -56,7 +56,12 @@ export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
 }
 
 function describeWrite(item: WriteItem): string {
-  return { downstream: describeRef(item), finalizer: 'the finalizer', rule: 'all of the rule' }[item.subject];
+  return {
+    downstream: describeRef(item),
+    finalizer: 'the finalizer',
+    rule: 'all of the rule',
+    status: 'the status',
+  }[item.subject];
 }
 
 function explainWrite({ state, reason, detail }: WriteItem): string {
@@ -168,12 +173,16 @@ export function renderReplay(report: ReplayReport): Lines {
         `Started from the snapshot at #${report.prunedUpTo}, up to which the log is pruned.`,
       `Replayed ${counted(records, 'record')}, with ${counted(decisions, 'decision')} and ${counted(attempts, 'attempt')}.`,
       mismatchCount === 0
-        ? 'Every one follows from the evidence, and no decision is missing.'
+        ? `Every ${report.unchecked.length > 0 ? 'one that was checked' : 'one'} follows from the evidence, and no decision is missing.`
         : `Found ${counted(mismatchCount, 'mismatch', 'mismatches')}.`,
       chainIntact
         ? `The chain is intact up to #${position}, whose hash is ${headHash}.`
         : 'The chain is broken: the log has been changed.',
     ],
+    report.unchecked.map(
+      ({ controller, hash, count, from, to }) =>
+        `Not checked: ${counted(count, 'run')} of the controller ${controller}, from #${from} to #${to}. Give its code, whose hash was ${hash}, with --controller.`,
+    ),
     table(
       shown.map((each) => [`#${each.position}`, each.type, each.message]),
       '  ',

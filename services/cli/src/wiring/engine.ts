@@ -1,5 +1,6 @@
 import {
   type Cluster,
+  type ControllerCode,
   type ExecutorFactory,
   type Queue,
   RateLimiter,
@@ -17,6 +18,7 @@ export interface EngineParts {
   readonly roles: readonly Role[];
   readonly config: WatcherConfig;
   readonly qps: number;
+  readonly code?: readonly ControllerCode[];
   readonly cluster: Cluster;
   readonly executorOn: ExecutorFactory;
   readonly store: Store;
@@ -32,7 +34,7 @@ export async function runEngine(
   const tasks = new TaskGroup(signal);
   const { clock, random } = given.runtime;
   const rateLimiter = new RateLimiter(clock, qps);
-  const executor = executorOn({ store: given.store, rateLimiter, clock, random });
+  const executor = executorOn({ store: given.store, rateLimiter, clock, random, code: given.code });
   const ports = { ...given, rateLimiter, executor };
 
   // The log may still hold rules that were taken out of --rules while Sexton was down. Nothing in

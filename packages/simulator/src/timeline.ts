@@ -24,7 +24,7 @@ export class Timeline {
 
   /** Returns a function that cancels the timer. */
   after(delayMs: number, fire: () => void): () => void {
-    const timer = { atMs: this.nowMs + Math.max(0, Math.ceil(delayMs)), fire };
+    const timer: Timer = { atMs: this.nowMs + Math.max(0, Math.ceil(delayMs)), fire };
     this.#timers.splice(this.#timers.findLastIndex(({ atMs }) => atMs > timer.atMs) + 1, 0, timer);
     return () => {
       timer.fire = null;
@@ -34,8 +34,9 @@ export class Timeline {
   async advance(durationMs: number): Promise<void> {
     const endMs = this.nowMs + durationMs;
     await drainMicrotasks();
-    while ((this.#timers.at(-1)?.atMs ?? Number.POSITIVE_INFINITY) <= endMs) {
-      const { atMs, fire } = this.#timers.pop();
+    for (let timer = this.#timers.at(-1); timer && timer.atMs <= endMs; timer = this.#timers.at(-1)) {
+      const { atMs, fire } = timer;
+      this.#timers.pop();
       if (!fire) continue;
       this.nowMs = atMs;
       fire();
@@ -73,7 +74,7 @@ export class ProcessClock implements Clock {
     return new Promise((resolve) => {
       if (signal?.aborted) return resolve();
       if (signal) setMaxListeners(0, signal);
-      const wake = () => {
+      const wake = (): void => {
         cancel();
         signal?.removeEventListener('abort', wake);
         resolve();

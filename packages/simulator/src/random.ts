@@ -21,7 +21,7 @@ export class Random {
     return least + Math.floor(this.next() * (most - least + 1));
   }
 
-  pick<T>(items: readonly T[]): T {
+  pick<T>(items: readonly T[]): T | undefined {
     return items[this.between(0, items.length - 1)];
   }
 }

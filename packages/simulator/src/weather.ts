@@ -1,4 +1,18 @@
+import type { Cluster } from '@sexton/engine';
+import type { ObjectName } from '@sexton/model';
 import type { Random } from './random.ts';
+
+type Fault =
+  | 'refusal'
+  | 'lostReply'
+  | 'slowRequest'
+  | 'slowWatch'
+  | 'brokenWatch'
+  | 'shortPage'
+  | 'slowStore'
+  | 'lostCommit'
+  | 'lostJob'
+  | 'duplicateJob';
 
 /** Which faults a run has, and how badly. Each seed leaves some out, so that the others get far. */
 export class Weather {
@@ -15,16 +29,16 @@ export class Weather {
   /** Kinds for which the server answers every request with an error. */
   readonly failing = new Set<string>();
   /** A test's own answers to the next writes. Each is given the server's usual handling, and the target. */
-  readonly nextWrites = [];
+  readonly nextWrites: (<Reply>(usual: () => Reply, target: ObjectName) => Reply)[] = [];
   /** A test's own replies to the next reads of one object. */
-  readonly nextReads = [];
+  readonly nextReads: Awaited<ReturnType<Cluster['get']>>[] = [];
   readonly #random: Random;
-  readonly #rates;
+  readonly #rates: Readonly<Record<Fault, number>>;
 
   constructor(random: Random, isCalm: boolean) {
     this.#random = random;
     this.isCalm = isCalm;
-    const sometimes = (most) => (random.chance(0.6) ? random.next() * most : 0);
+    const sometimes = (most: number): number => (random.chance(0.6) ? random.next() * most : 0);
     this.#rates = {
       refusal: sometimes(0.15),
       lostReply: sometimes(0.15),
@@ -39,11 +53,11 @@ export class Weather {
     };
   }
 
-  strikes(fault: string): boolean {
+  strikes(fault: Fault): boolean {
     return !this.isCalm && this.#random.chance(this.#rates[fault]);
   }
 
-  delayMs(fault: string, atWorstMs: number): number {
+  delayMs(fault: Fault, atWorstMs: number): number {
     return this.#random.between(1, this.strikes(fault) ? atWorstMs : 10);
   }
 }

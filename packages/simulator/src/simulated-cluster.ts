@@ -1,18 +1,39 @@
-import { type Cluster, Wakeup } from '@sexton/engine';
-import { CONFIG_MAPS, copyOf, LIMIT_RANGES, NAMESPACES, SECRETS, SERVICE_ACCOUNTS } from './api-server.ts';
+import { type Cluster, type ClusterWriter, Wakeup, type Watch } from '@sexton/engine';
+import type { Failure, FailureReason, JsonObject, Kind, ObjectName } from '@sexton/model';
+import type { ApiServer } from './api-server.ts';
+import { copyOf, type Stored } from './api-server.ts';
+import type { Random } from './random.ts';
+import type { ProcessClock, Timeline } from './timeline.ts';
+import type { Weather } from './weather.ts';
 
-const REFUSALS = ['unreachable', 'throttled', 'server-error', 'not-served'];
-const failed = (reason) => ({ type: 'failed', reason, message: `Simulated: ${reason}.` });
+const REFUSALS: readonly FailureReason[] = ['unreachable', 'throttled', 'server-error', 'not-served'];
+
+/** What lies between a process and the API server. */
+export interface Network {
+  readonly server: ApiServer;
+  readonly timeline: Timeline;
+  readonly weather: Weather;
+  readonly random: Random;
+  /** For checkers: a write has left a process. What this returns is passed on if the write changes anything. */
+  onSend?(process: string | undefined, effect: string, target: ObjectName): unknown;
+  onChange?(request: unknown, before: Stored | undefined, after?: Stored): void;
+}
+
+type Changed = (before: Stored | undefined, after?: Stored) => void;
+
+function failed(reason: FailureReason = 'unreachable'): Failure {
+  return { type: 'failed', reason, message: `Simulated: ${reason}.` };
+}
 
 /** One process's connection to the simulated API server, across a network that misbehaves. */
 export function simulatedCluster(
-  { server, timeline, weather, random, onSend, onChange },
-  clock,
-  process?,
-): Cluster {
+  { server, timeline, weather, random, onSend, onChange }: Network,
+  clock: ProcessClock,
+  process?: string,
+): Cluster & ClusterWriter {
   /** Once sent, a request arrives whatever becomes of its sender. */
-  const exchange = async (kind, handle) => {
-    const reply = await new Promise((resolve) =>
+  const exchange = async <const Reply>(kind: Kind, handle: () => Reply): Promise<Reply | Failure> => {
+    const reply = await new Promise<Reply | Failure>((resolve) =>
       timeline.after(weather.delayMs('slowRequest', 3000), () => {
         if (weather.apiDown || weather.isPartitioned) return resolve(failed('unreachable'));
         if (weather.forbidden.has(kind)) return resolve(failed('forbidden'));
@@ -26,21 +47,31 @@ export function simulatedCluster(
     return reply;
   };
 
-  const write = async (effect, kind, target, sendWithinMs, handle) => {
+  const write = async <const Reply>(
+    effect: string,
+    kind: Kind,
+    target: ObjectName,
+    sendWithinMs: number,
+    handle: (changed: Changed) => Reply,
+  ): Promise<Reply | Failure> => {
     if (sendWithinMs <= 0) return failed('unreachable');
     const request = onSend?.(process, effect, target);
-    const carryOut = () => handle((before, after) => onChange?.(request, before, after));
-    return exchange(kind, () => (weather.nextWrites.shift() ?? ((usual) => usual()))(carryOut, target));
+    const carryOut = (): Reply => handle((before, after) => onChange?.(request, before, after));
+    return exchange(kind, () => weather.nextWrites.shift()?.(carryOut, target) ?? carryOut());
   };
 
-  const openWatch = (kind, { namespace, resourceVersion, timeoutMs }, signal) => {
+  const openWatch = (
+    kind: Kind,
+    { namespace, resourceVersion, timeoutMs }: Parameters<Cluster['watch']>[1],
+    signal: AbortSignal,
+  ): Watch => {
     const { incarnation } = server;
     const [openedAtMs, endsAtMs] = [timeline.nowMs, timeline.nowMs + timeoutMs];
     const news = new Wakeup(clock);
-    const tell = () => clock.after(0, news.notify);
+    const tell = (): unknown => clock.after(0, news.notify);
     const isExpired = Number(resourceVersion) < server.compactedAt;
     let cursor = Number(resourceVersion);
-    const next = async () => {
+    const next: Watch['next'] = async () => {
       if (isExpired) return { type: 'expired' };
       server.listeners.add(tell);
       while (!signal.aborted && server.incarnation === incarnation) {
@@ -61,7 +92,7 @@ export function simulatedCluster(
         // Each watch lags by itself, which is what reorders the kinds.
         await clock.sleep(weather.delayMs('slowWatch', 6000), signal);
         const events = copyOf(pending.slice(0, random.between(1, pending.length + 2)));
-        cursor = Number(events.at(-1).resourceVersion);
+        cursor = Number(events.at(-1)?.resourceVersion);
         return { type: 'events', events };
       }
       return failed('no-reply');
@@ -75,7 +106,7 @@ export function simulatedCluster(
     discover: () =>
       exchange('', () => ({
         type: 'discovered',
-        kinds: [NAMESPACES, CONFIG_MAPS, SERVICE_ACCOUNTS, SECRETS, LIMIT_RANGES],
+        kinds: server.kinds,
         failures: [],
       })),
     time: () => exchange('', () => ({ type: 'time', at: server.now().replace(/\.\d+/, '.000') })),
@@ -89,13 +120,14 @@ export function simulatedCluster(
     watch: ({ kind }, request, signal) => exchange(kind, () => openWatch(kind, request, signal)),
     get: ({ kind }, { namespace, name }) =>
       exchange(kind, () => {
-        if (weather.nextReads.length > 0) return weather.nextReads.shift();
+        const given = weather.nextReads.shift();
+        if (given) return given;
         const object = server.get(kind, namespace, name);
         return object ? { type: 'found', object: copyOf(object) } : { type: 'absent' };
       }),
     create: ({ kind }, name, { metadata, ...rest }, sendWithinMs) =>
       write('create', kind, name, sendWithinMs, (changed) => {
-        const object = server.create(kind, metadata, rest);
+        const object = server.create(kind, metadata as JsonObject, rest);
         if (object) changed(undefined, object);
         return object ? { type: 'done', object: copyOf(object) } : { type: 'conflict' };
       }),
@@ -103,9 +135,10 @@ export function simulatedCluster(
       write('patch', kind, target, sendWithinMs, (changed) => {
         const before = server.get(kind, target.namespace, target.name);
         const reply = server.patch(kind, target.namespace, target.name, operations, target);
-        if (reply.object) changed(before, reply.object);
+        if (reply.type === 'done') changed(before, reply.object);
         return copyOf(reply);
       }),
+    patchStatus: async () => failed('not-served'),
     delete: ({ kind }, target, _propagation, sendWithinMs) =>
       write('delete', kind, target, sendWithinMs, (changed) => {
         const before = server.get(kind, target.namespace, target.name);
