@@ -29,6 +29,12 @@ protect: []
 unprotect: []
 skipLists: []
 
+# Controllers in TypeScript or JavaScript. `files` has the text of each file under its name, and `load` names those that
+# export a controller. For one that imports packages, build an image that has it, and give its whole path in `load`.
+controllers:
+  files: {}
+  load: []
+
 # Writes and live reads a second, for each pod.
 qps: 50
 logLevel: info
@@ -64,10 +70,12 @@ rbac:
   # in the plural and with its group: configmaps, deployments.apps.
   # What CleanupRules match: delete.
   delete: []
-  # What GenerateRules make: create, patch and delete.
+  # What GenerateRules and controllers make: create, patch and delete.
   generate: []
-  # What GenerateRules match: patch, for Sexton's finalizer. An uninstall takes it off these.
+  # What they match: patch, for Sexton's finalizer. An uninstall takes it off these.
   finalize: []
+  # What controllers set the status of.
+  status: []
 
 serviceAccount:
   annotations: {}

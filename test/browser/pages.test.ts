@@ -6,6 +6,7 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { consoleOf } from '../support/served.ts';
 import { runSexton, spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const openTab = useBrowser();
 const home = mkdtempSync(join(tmpdir(), 'sexton-test-'));
@@ -127,7 +128,7 @@ test('an exported file is shown as it stood, and takes no command', async () => 
   await see('it comes out the same.');
 });
 
-test('a pruned log says so, and where to look', async () => {
+test.runIf(IS_FULL)('a pruned log says so, and where to look', async () => {
   const store = join(home, 'pruned');
   await runSexton(home, ['import', resolve('examples/demo.sexton'), '--store', store]);
   expect(await runSexton(home, ['prune', '--before', '0s', '--yes', '--store', store])).toMatchObject({

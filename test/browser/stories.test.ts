@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { ownedBy } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const openTab = useBrowser();
@@ -162,47 +163,52 @@ test('a rule is edited with its errors in place, and backtested', async () => {
   await expectAccessible();
 });
 
-test('a blind kind shows with its fix and as a gap, and a lost server never looks current', async () => {
-  const { launch, kube, owners, untilKind } = await newScene(servers);
-  const readable = {
-    apiGroups: ['*'],
-    resources: ['namespaces', 'customresourcedefinitions', 'clusterroles'],
-    verbs: ['get', 'list', 'watch'],
-  };
-  const { token } = await kube.account(owners, 'sexton', [readable]);
-  const sexton = await launch({ token, rules: [], watch: 'sa,clusterroles' });
-  await untilKind('ServiceAccount', { state: 'blind' });
-  await untilKind('ClusterRole', { state: 'live' });
-  // A request that meets the server as it stops is refused, cut off, or answered with 503.
-  const { page, see, expectAccessible } = await openTab(sexton.url, { expected: /net::ERR_|status of 503/ });
-  await page.goto('/');
-  await see('Sexton is not healthy');
-  await see('1 gap in the record');
-  await page.locator('.plot .gap').waitFor();
-  await expectAccessible();
+test.runIf(IS_FULL)(
+  'a blind kind shows with its fix and as a gap, and a lost server never looks current',
+  async () => {
+    const { launch, kube, owners, untilKind } = await newScene(servers);
+    const readable = {
+      apiGroups: ['*'],
+      resources: ['namespaces', 'customresourcedefinitions', 'clusterroles'],
+      verbs: ['get', 'list', 'watch'],
+    };
+    const { token } = await kube.account(owners, 'sexton', [readable]);
+    const sexton = await launch({ token, rules: [], watch: 'sa,clusterroles' });
+    await untilKind('ServiceAccount', { state: 'blind' });
+    await untilKind('ClusterRole', { state: 'live' });
+    // A request that meets the server as it stops is refused, cut off, or answered with 503.
+    const { page, see, expectAccessible } = await openTab(sexton.url, {
+      expected: /net::ERR_|status of 503/,
+    });
+    await page.goto('/');
+    await see('Sexton is not healthy');
+    await see('1 gap in the record');
+    await page.locator('.plot .gap').waitFor();
+    await expectAccessible();
 
-  const { items } = JSON.parse(await page.getByRole('region', { name: 'The missing rights' }).innerText());
-  for (const manifest of items) await kube.apply(manifest);
-  await see('Sexton is healthy.');
+    const { items } = JSON.parse(await page.getByRole('region', { name: 'The missing rights' }).innerText());
+    for (const manifest of items) await kube.apply(manifest);
+    await see('Sexton is healthy.');
 
-  await kube.remove(
-    await kube.create('ClusterRole', { name: MARKUP }).then((role) => see('Recording').then(() => role)),
-  );
-  await page.goto('/deletions');
-  await page.getByRole('link', { name: MARKUP }).click();
-  await page.getByRole('heading', { name: MARKUP }).waitFor();
-  expect(await page.locator('main img').count()).toBe(0);
+    await kube.remove(
+      await kube.create('ClusterRole', { name: MARKUP }).then((role) => see('Recording').then(() => role)),
+    );
+    await page.goto('/deletions');
+    await page.getByRole('link', { name: MARKUP }).click();
+    await page.getByRole('heading', { name: MARKUP }).waitFor();
+    expect(await page.locator('main img').count()).toBe(0);
 
-  await page.goto('/');
-  await see('Sexton is healthy.');
-  await sexton.stop();
-  await see('Sexton cannot be reached, so its health is unknown.');
-  // Sexton resigns before it stops serving, so its last answer can have problems, which are alerts below the banner.
-  expect(await page.getByRole('alert').first().innerText()).toMatch(/This page is as of .* UTC/);
-  await expectAccessible();
-  await launch({ token, rules: [], watch: 'sa,clusterroles', listen: new URL(sexton.url).host });
-  await see('Sexton is healthy.');
-});
+    await page.goto('/');
+    await see('Sexton is healthy.');
+    await sexton.stop();
+    await see('Sexton cannot be reached, so its health is unknown.');
+    // Sexton resigns before it stops serving, so its last answer can have problems, which are alerts below the banner.
+    expect(await page.getByRole('alert').first().innerText()).toMatch(/This page is as of .* UTC/);
+    await expectAccessible();
+    await launch({ token, rules: [], watch: 'sa,clusterroles', listen: new URL(sexton.url).host });
+    await see('Sexton is healthy.');
+  },
+);
 
 test('a token is asked for, goes only into a header, and opens what it may get', async () => {
   const { launch, kube, namespace, owners } = await newScene(servers);

@@ -11,6 +11,7 @@ import { startForwardProxy } from '../support/forward-proxies.ts';
 import { newScene, temporaryFolder, useServers } from '../support/scene.ts';
 import { newPlane } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const certificates = mkdtempSync(join(tmpdir(), 'sexton-test-'));
 const { certFile, keyFile } = selfSigned(
@@ -211,7 +212,7 @@ test('a cluster that cannot be used gets one clear message', async () => {
   );
 });
 
-test('a PostgreSQL or Redis that cannot be used gets one clear message', async () => {
+test.runIf(IS_FULL)('a PostgreSQL or Redis that cannot be used gets one clear message', async () => {
   const scene = await newScene(servers);
   const port = await freePort();
   const wrongPassword = (url) => url.replace(/:[0-9a-f]+@/, ':hunter2@');

@@ -4,6 +4,7 @@ import { barrier } from '../support/fault-proxy.ts';
 import { inParallel } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
 import { query } from '../support/servers.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 /** As many as one worker has in hand at once. */
@@ -43,20 +44,23 @@ test('nothing owed is lost when Redis is flushed mid-wave', async () => {
   await expectFinished();
 });
 
-test('nothing owed is lost when Redis is away for a while, and a stop does not wait for it', async () => {
-  const { sexton, gate, expectFinished } = await midWave();
-  await servers.valkey.stop();
-  gate.open();
-  await expect.poll(() => sexton.output.stderr).toContain('Cannot enqueue work');
-  await servers.valkey.start();
-  await expectFinished();
+test.runIf(IS_FULL)(
+  'nothing owed is lost when Redis is away for a while, and a stop does not wait for it',
+  async () => {
+    const { sexton, gate, expectFinished } = await midWave();
+    await servers.valkey.stop();
+    gate.open();
+    await expect.poll(() => sexton.output.stderr).toContain('Cannot enqueue work');
+    await servers.valkey.start();
+    await expectFinished();
 
-  await servers.valkey.stop();
-  const { code, stderr } = await sexton.stop();
-  await servers.valkey.start();
-  expect(code).toBe(0);
-  expect(stderr).not.toContain('work unfinished');
-});
+    await servers.valkey.stop();
+    const { code, stderr } = await sexton.stop();
+    await servers.valkey.start();
+    expect(code).toBe(0);
+    expect(stderr).not.toContain('work unfinished');
+  },
+);
 
 test('no attempt starts while PostgreSQL is away, and nothing owed is lost', async () => {
   const { scene, sexton, gate, expectFinished } = await midWave();
@@ -129,7 +133,7 @@ test.each([
   },
 );
 
-test.each(['SIGKILL', 'SIGSTOP'])(
+test.each(IS_FULL ? ['SIGKILL', 'SIGSTOP'] : ['SIGSTOP'])(
   'a standby takes over from a leader that gets %s, which then appends nothing',
   async (signal) => {
     const scene = await newScene(servers);

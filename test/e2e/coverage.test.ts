@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startAggregatedApi } from '../support/aggregated-api.ts';
 import { crdFor, linkTo } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const READ = ['get', 'list', 'watch'];
@@ -121,129 +122,138 @@ test('a broken aggregated API is reported, and costs no other kind its view', as
   await scene.untilHealthy();
 });
 
-test('lists with no version and objects with no uid are followed, and hold only what they must', async () => {
-  const scene = await newScene(servers);
-  const { kube, namespace, owners, until, untilKind, rule } = scene;
-  const kinds = {
-    Tenant: { namespaced: true },
-    Profile: { namespaced: true, hasListVersion: true },
-    Badge: { namespaced: true },
-  };
-  const api = await startAggregatedApi(scene, 'odd.example.com', kinds);
-  const doomed = (name) =>
-    kube.create('Namespace', { name: `${namespace}-${name}`, labels: { doomed: namespace } });
-  const [plain, precious] = [await doomed('plain'), await doomed('precious')];
-  api.add('Profile', { namespace: plain.metadata.name, name: 'ordinary' });
-  // Badges are not watched, so only a live list shows these.
-  api.add('Badge', { namespace: plain.metadata.name, name: 'ordinary' });
-  api.add('Badge', {
-    namespace: precious.metadata.name,
-    name: 'kept',
-    annotations: { 'sexton.dev/keep': 'true' },
-  });
-  const tenant = api.add('Tenant', {
-    namespace: owners,
-    name: 'acme',
-    uid: 'tenant-1',
-    resourceVersion: '7',
-  });
-  const profile = api.add('Profile', { namespace: owners, name: 'default-allow' });
-  const downstream = await scene.downstream('routes', tenant);
-  await expect
-    .poll(async () => (await servers.plane.request('GET', '/apis/odd.example.com/v1/tenants')).status)
-    .toBe(200);
+test.runIf(IS_FULL)(
+  'lists with no version and objects with no uid are followed, and hold only what they must',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, namespace, owners, until, untilKind, rule } = scene;
+    const kinds = {
+      Tenant: { namespaced: true },
+      Profile: { namespaced: true, hasListVersion: true },
+      Badge: { namespaced: true },
+    };
+    const api = await startAggregatedApi(scene, 'odd.example.com', kinds);
+    const doomed = (name) =>
+      kube.create('Namespace', { name: `${namespace}-${name}`, labels: { doomed: namespace } });
+    const [plain, precious] = [await doomed('plain'), await doomed('precious')];
+    api.add('Profile', { namespace: plain.metadata.name, name: 'ordinary' });
+    // Badges are not watched, so only a live list shows these.
+    api.add('Badge', { namespace: plain.metadata.name, name: 'ordinary' });
+    api.add('Badge', {
+      namespace: precious.metadata.name,
+      name: 'kept',
+      annotations: { 'sexton.dev/keep': 'true' },
+    });
+    const tenant = api.add('Tenant', {
+      namespace: owners,
+      name: 'acme',
+      uid: 'tenant-1',
+      resourceVersion: '7',
+    });
+    const profile = api.add('Profile', { namespace: owners, name: 'default-allow' });
+    const downstream = await scene.downstream('routes', tenant);
+    await expect
+      .poll(async () => (await servers.plane.request('GET', '/apis/odd.example.com/v1/tenants')).status)
+      .toBe(200);
 
-  const when = { expired: { after: '1s' } };
-  const rules = [
-    rule(),
-    rule({ match: { kinds: ['ns'], selector: { matchLabels: { doomed: namespace } } }, when }, 'namespaces'),
-    rule({ match: { kinds: ['profiles'], namespaces: [owners] } }, 'profiles'),
-  ];
-  await scene.start({ rules, watch: 'sa,tenants', 'skip-lists': null });
-  for (const kind of ['Tenant', 'Profile']) await untilKind(kind, LIVE);
-  await until(plain, { state: 'terminating' });
-  await until(precious, { state: 'held', reason: 'takes-protected' });
+    const when = { expired: { after: '1s' } };
+    const rules = [
+      rule(),
+      rule(
+        { match: { kinds: ['ns'], selector: { matchLabels: { doomed: namespace } } }, when },
+        'namespaces',
+      ),
+      rule({ match: { kinds: ['profiles'], namespaces: [owners] } }, 'profiles'),
+    ];
+    await scene.start({ rules, watch: 'sa,tenants', 'skip-lists': null });
+    for (const kind of ['Tenant', 'Profile']) await untilKind(kind, LIVE);
+    await until(plain, { state: 'terminating' });
+    await until(precious, { state: 'held', reason: 'takes-protected' });
 
-  // Its list leaves it out, as a cache that lags would, but it can still be read.
-  await until(downstream, ALIVE);
-  api.unlisted.add(tenant);
-  await expect.poll(() => scene.proxy.seen(/tenants\/acme/).length).toBeGreaterThan(1);
-  expect(await scene.why(tenant)).toMatchObject({ state: 'alive' });
-  api.remove(tenant);
-  await until(downstream, DELETED);
+    // Its list leaves it out, as a cache that lags would, but it can still be read.
+    await until(downstream, ALIVE);
+    api.unlisted.add(tenant);
+    await expect.poll(() => scene.proxy.seen(/tenants\/acme/).length).toBeGreaterThan(1);
+    expect(await scene.why(tenant)).toMatchObject({ state: 'alive' });
+    api.remove(tenant);
+    await until(downstream, DELETED);
 
-  const whyProfile = () => scene.ask('why', { object: 'profiles/default-allow', namespace: owners });
-  await expect.poll(whyProfile).toMatchObject({ state: 'alive' });
-  api.remove(profile);
-  await expect.poll(whyProfile).toMatchObject({ state: 'observed' });
-  const trigger = await scene.trigger();
-  api.add('Profile', { namespace: owners, name: 'default-allow', annotations: linkTo(trigger) });
-  await expect.poll(whyProfile).toMatchObject({ ...ALIVE, otherLives: [{}] });
-  await kube.remove(trigger);
-  await expect.poll(whyProfile).toMatchObject({ state: 'held', reason: 'no-uid' });
+    const whyProfile = () => scene.ask('why', { object: 'profiles/default-allow', namespace: owners });
+    await expect.poll(whyProfile).toMatchObject({ state: 'alive' });
+    api.remove(profile);
+    await expect.poll(whyProfile).toMatchObject({ state: 'observed' });
+    const trigger = await scene.trigger();
+    api.add('Profile', { namespace: owners, name: 'default-allow', annotations: linkTo(trigger) });
+    await expect.poll(whyProfile).toMatchObject({ ...ALIVE, otherLives: [{}] });
+    await kube.remove(trigger);
+    await expect.poll(whyProfile).toMatchObject({ state: 'held', reason: 'no-uid' });
 
-  // An event that cannot be read would come again from the same cursor for ever.
-  api.remove(api.add('Profile', { namespace: owners }));
-  api.add('Profile', { namespace: owners, name: 'after' });
-  await expect
-    .poll(() => scene.ask('why', { object: 'profiles/after', namespace: owners }))
-    .toMatchObject({ state: 'alive' });
-  await scene.untilHealthy();
-  expect(api.writes).toEqual([]);
-  expect(await scene.ask('status')).toMatchObject({ problems: [], cluster: { epoch: 1 } });
-});
+    // An event that cannot be read would come again from the same cursor for ever.
+    api.remove(api.add('Profile', { namespace: owners }));
+    api.add('Profile', { namespace: owners, name: 'after' });
+    await expect
+      .poll(() => scene.ask('why', { object: 'profiles/after', namespace: owners }))
+      .toMatchObject({ state: 'alive' });
+    await scene.untilHealthy();
+    expect(api.writes).toEqual([]);
+    expect(await scene.ask('status')).toMatchObject({ problems: [], cluster: { epoch: 1 } });
+  },
+);
 
-test('flags may name a kind that is not there, and cover its first object each time that it comes', async () => {
-  const scene = await newScene(servers);
-  const { kube, namespace, until } = scene;
-  const group = 'later.example.com';
-  const flags = {
-    rules: [],
-    watch: `cm,widgets.${group}`,
-    ignore: `gizmos.${group}`,
-    protect: `widgets.${group}/*/precious-*`,
-    redact: `widgets.${group}:spec.recipe`,
-  };
-  const sexton = await scene.start(flags);
-  const unknown = async () =>
-    (await scene.ask('status')).notices
-      .filter(({ code }) => code === 'kind-unknown')
-      .map(({ message }) => message.split(' ')[0]);
-  expect(await unknown()).toEqual(['--protect', '--redact', '--watch', '--ignore']);
-  expect(sexton.output.stderr).toContain('The cluster has no such kind');
+test.runIf(IS_FULL)(
+  'flags may name a kind that is not there, and cover its first object each time that it comes',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, namespace, until } = scene;
+    const group = 'later.example.com';
+    const flags = {
+      rules: [],
+      watch: `cm,widgets.${group}`,
+      ignore: `gizmos.${group}`,
+      protect: `widgets.${group}/*/precious-*`,
+      redact: `widgets.${group}:spec.recipe`,
+    };
+    const sexton = await scene.start(flags);
+    const unknown = async () =>
+      (await scene.ask('status')).notices
+        .filter(({ code }) => code === 'kind-unknown')
+        .map(({ message }) => message.split(' ')[0]);
+    expect(await unknown()).toEqual(['--protect', '--redact', '--watch', '--ignore']);
+    expect(sexton.output.stderr).toContain('The cluster has no such kind');
 
-  const install = async (name) => {
-    const crd = await kube.define(crdFor(group));
-    const widget = await vi.waitFor(
-      () =>
-        kube.apply({
-          apiVersion: `${group}/v1`,
-          kind: 'Widget',
-          metadata: { namespace, name },
-          spec: { recipe: 'canary' },
-        }),
-      30_000,
-    );
-    return { crd, widget };
-  };
-  const first = await install('precious-1');
-  await until(first.widget, { state: 'alive' });
-  expect(await unknown()).toEqual(['--ignore']);
-  await kube.remove(first.crd);
-  await expect.poll(() => kube.exists(first.crd)).toBe(false);
-  await sexton.stop();
+    const install = async (name) => {
+      const crd = await kube.define(crdFor(group));
+      const widget = await vi.waitFor(
+        () =>
+          kube.apply({
+            apiVersion: `${group}/v1`,
+            kind: 'Widget',
+            metadata: { namespace, name },
+            spec: { recipe: 'canary' },
+          }),
+        30_000,
+      );
+      return { crd, widget };
+    };
+    const first = await install('precious-1');
+    await until(first.widget, { state: 'alive' });
+    expect(await unknown()).toEqual(['--ignore']);
+    await kube.remove(first.crd);
+    await expect.poll(() => kube.exists(first.crd)).toBe(false);
+    await sexton.stop();
 
-  await scene.start(flags);
-  const second = await install('precious-2');
-  onTestFinished(() => void kube.remove(second.crd).catch(() => {}));
-  await until(second.widget, { state: 'alive' });
-  for (const { widget } of [first, second]) {
-    const history = JSON.stringify(await scene.ask('history', { object: widget.metadata.uid }));
-    expect([history.includes('recipe'), history.includes('canary')]).toEqual([true, false]);
-  }
-  const [{ protection }] = await scene.sql('select protection from cluster');
-  expect(JSON.stringify(protection)).toContain(`Widget.${group}`);
-});
+    await scene.start(flags);
+    const second = await install('precious-2');
+    onTestFinished(() => void kube.remove(second.crd).catch(() => {}));
+    await until(second.widget, { state: 'alive' });
+    for (const { widget } of [first, second]) {
+      const history = JSON.stringify(await scene.ask('history', { object: widget.metadata.uid }));
+      expect([history.includes('recipe'), history.includes('canary')]).toEqual([true, false]);
+    }
+    const [{ protection }] = await scene.sql('select protection from cluster');
+    expect(JSON.stringify(protection)).toContain(`Widget.${group}`);
+  },
+);
 
 /** A Widget that is the trigger of a downstream, under a Sexton that was running before its CRD came. */
 async function widgetScene(group) {
@@ -289,25 +299,32 @@ test('a CRD that stops serving is blind and not empty, and its next version is f
   await scene.until(scene.downstream, DELETED);
 });
 
-test('a CRD that is deleted out of sight takes its objects with it, and is followed when it comes again', async () => {
-  const group = 'again.example.com';
-  const scene = await widgetScene(group);
-  await scene.sexton.stop();
-  await scene.kube.remove(scene.crd);
-  await expect.poll(() => scene.kube.exists(scene.crd)).toBe(false);
+test.runIf(IS_FULL)(
+  'a CRD that is deleted out of sight takes its objects with it, and is followed when it comes again',
+  async () => {
+    const group = 'again.example.com';
+    const scene = await widgetScene(group);
+    await scene.sexton.stop();
+    await scene.kube.remove(scene.crd);
+    await expect.poll(() => scene.kube.exists(scene.crd)).toBe(false);
 
-  await scene.start({ watch: null });
-  await scene.untilWidgets({ state: 'removed' });
-  await scene.until(scene.widget, { state: 'observed', reason: 'inferred', detail: 'Its CRD was removed.' });
-  await scene.until(scene.downstream, DELETED);
+    await scene.start({ watch: null });
+    await scene.untilWidgets({ state: 'removed' });
+    await scene.until(scene.widget, {
+      state: 'observed',
+      reason: 'inferred',
+      detail: 'Its CRD was removed.',
+    });
+    await scene.until(scene.downstream, DELETED);
 
-  await scene.kube.apply(crdFor(group));
-  await scene.until(await scene.createWidget(), {
-    state: 'alive',
-    otherLives: [{ uid: scene.widget.metadata.uid }],
-  });
-  await scene.untilWidgets(LIVE);
-});
+    await scene.kube.apply(crdFor(group));
+    await scene.until(await scene.createWidget(), {
+      state: 'alive',
+      otherLives: [{ uid: scene.widget.metadata.uid }],
+    });
+    await scene.untilWidgets(LIVE);
+  },
+);
 
 test('a group whose discovery fails keeps its kinds and its objects', async () => {
   const scene = await widgetScene('flaky.example.com');

@@ -3,6 +3,7 @@ import { snapshotOf } from '../support/etcd.ts';
 import { statusBody } from '../support/fault-proxy.ts';
 import { inParallel } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const GONE = statusBody(410, 'Expired', 'too old resource version');
@@ -29,15 +30,18 @@ test('a watch whose socket goes silent is replaced, and misses nothing', async (
   await scene.until(downstream, DELETED);
 });
 
-test('watches that are all accepted and all silent make the kind blind, until one speaks', async () => {
-  const { scene, trigger } = await linkedPair({ 'watch-timeout': '2s' });
-  const release = scene.proxy.holdWatches(WATCH);
-  await scene.kube.remove(trigger);
-  await scene.untilKind('ServiceAccount', { state: 'blind', reason: 'no-reply' });
-  release();
-  await scene.until(trigger, { state: 'observed' });
-  await scene.untilHealthy();
-});
+test.runIf(IS_FULL)(
+  'watches that are all accepted and all silent make the kind blind, until one speaks',
+  async () => {
+    const { scene, trigger } = await linkedPair({ 'watch-timeout': '2s' });
+    const release = scene.proxy.holdWatches(WATCH);
+    await scene.kube.remove(trigger);
+    await scene.untilKind('ServiceAccount', { state: 'blind', reason: 'no-reply' });
+    release();
+    await scene.until(trigger, { state: 'observed' });
+    await scene.untilHealthy();
+  },
+);
 
 test.each([
   ['as a status', ({ respond }) => respond(410, GONE)],
@@ -106,18 +110,21 @@ test.each([
   expect(scene.proxy.seen(/continue=inconsistent/)).toEqual([]);
 });
 
-test('a server that expires every cursor is listed ever more slowly, and the kind is called blind', async () => {
-  const { scene } = await linkedPair();
-  const startedMs = Date.now();
-  scene.proxy.on(WATCH, ({ respond }) =>
-    respond(200, `${JSON.stringify({ type: 'ERROR', object: GONE })}\n`),
-  );
-  scene.proxy.cutWatches(WATCH);
-  await expect.poll(() => scene.proxy.seen(LIST).length).toBeGreaterThan(5);
-  // The least that five waits can come to, doubling from a quarter of a second with half as jitter.
-  expect(scene.proxy.seen(LIST)[5].atMs - startedMs).toBeGreaterThanOrEqual(125 * 31);
-  await scene.untilKind('ServiceAccount', { state: 'blind' });
-});
+test.runIf(IS_FULL)(
+  'a server that expires every cursor is listed ever more slowly, and the kind is called blind',
+  async () => {
+    const { scene } = await linkedPair();
+    const startedMs = Date.now();
+    scene.proxy.on(WATCH, ({ respond }) =>
+      respond(200, `${JSON.stringify({ type: 'ERROR', object: GONE })}\n`),
+    );
+    scene.proxy.cutWatches(WATCH);
+    await expect.poll(() => scene.proxy.seen(LIST).length).toBeGreaterThan(5);
+    // The least that five waits can come to, doubling from a quarter of a second with half as jitter.
+    expect(scene.proxy.seen(LIST)[5].atMs - startedMs).toBeGreaterThanOrEqual(125 * 31);
+    await scene.untilKind('ServiceAccount', { state: 'blind' });
+  },
+);
 
 describe('after etcd is restored from a snapshot', () => {
   /** A stretch of history in which one downstream is deleted and another waits, and then the way back. */
@@ -155,13 +162,16 @@ describe('after etcd is restored from a snapshot', () => {
     await expectNewEpoch();
   });
 
-  test('it is noticed even if the cluster has overtaken the cursor while Sexton was down', async () => {
-    const { scene, sexton, restore, expectNewEpoch } = await loseAStretch();
-    await sexton.stop();
-    await restore();
-    const filler = await scene.kube.create('Secret', { namespace: scene.namespace, name: 'filler' });
-    await inParallel(300, (index) => scene.kube.annotate(filler, { count: String(index) }), 1);
-    await scene.launch();
-    await expectNewEpoch();
-  });
+  test.runIf(IS_FULL)(
+    'it is noticed even if the cluster has overtaken the cursor while Sexton was down',
+    async () => {
+      const { scene, sexton, restore, expectNewEpoch } = await loseAStretch();
+      await sexton.stop();
+      await restore();
+      const filler = await scene.kube.create('Secret', { namespace: scene.namespace, name: 'filler' });
+      await inParallel(300, (index) => scene.kube.annotate(filler, { count: String(index) }), 1);
+      await scene.launch();
+      await expectNewEpoch();
+    },
+  );
 });

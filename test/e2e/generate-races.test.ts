@@ -5,7 +5,7 @@ import { newGenerationScene, of } from '../support/generation-scene.ts';
 import { inParallel } from '../support/kube.ts';
 import { DELETED, useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
-import { sized } from '../support/size.ts';
+import { IS_FULL, sized } from '../support/size.ts';
 
 const servers = useServers();
 beforeAll(async () => (await startControllers(servers.plane)).stop);
@@ -129,57 +129,60 @@ test("when another controller edits the finalizers at the same moment, only Sext
 
 const TRIGGERS = sized(1000);
 
-test(`of ${TRIGGERS} triggers half are replaced while Sexton is killed again and again, and each ends with exactly its own`, async () => {
-  const { start, spawn, kube, proxy, ask, namespace, owners } = await newGenerationScene(servers);
-  const create = (index) => kube.create('ServiceAccount', { namespace: owners, name: `t${index}` });
-  const list = async (where, plural) =>
-    (await kube.send('GET', `/api/v1/namespaces/${where}/${plural}`)).items;
-  const runUntil = async (pattern, nth) => {
-    const sexton = spawn({ qps: 5000, 'log-level': 'warn' });
-    const fault = proxy.on(pattern, ({ forward, swallow }) =>
-      fault.hits === nth ? swallow().then(() => sexton.stop('SIGKILL')) : forward(),
-    );
-    await sexton.exited;
-    fault.lift();
-  };
+test.runIf(IS_FULL)(
+  `of ${TRIGGERS} triggers half are replaced while Sexton is killed again and again, and each ends with exactly its own`,
+  async () => {
+    const { start, spawn, kube, proxy, ask, namespace, owners } = await newGenerationScene(servers);
+    const create = (index) => kube.create('ServiceAccount', { namespace: owners, name: `t${index}` });
+    const list = async (where, plural) =>
+      (await kube.send('GET', `/api/v1/namespaces/${where}/${plural}`)).items;
+    const runUntil = async (pattern, nth) => {
+      const sexton = spawn({ qps: 5000, 'log-level': 'warn' });
+      const fault = proxy.on(pattern, ({ forward, swallow }) =>
+        fault.hits === nth ? swallow().then(() => sexton.stop('SIGKILL')) : forward(),
+      );
+      await sexton.exited;
+      fault.lift();
+    };
 
-  const first = await inParallel(TRIGGERS, create);
-  await runUntil(/^POST/, TRIGGERS * 0.7);
-  // Some wait for Sexton to release them, and some are forced out behind its back.
-  const doomed = first.filter((_, index) => index % 2 === 0);
-  await inParallel(doomed.length, async (index) => {
-    await kube.remove(doomed[index]);
-    if (index % 2 === 0 && (await kube.exists(doomed[index])))
-      await kube.patch(doomed[index], { metadata: { finalizers: null } });
-  });
-  const recreateThoseGone = async () => {
-    const taken = new Set((await list(owners, 'serviceaccounts')).map(({ metadata }) => metadata.name));
-    const free = first.flatMap(({ metadata }, index) => (taken.has(metadata.name) ? [] : index));
-    await inParallel(free.length, (index) => create(free[index]));
-  };
-  await recreateThoseGone();
-  await runUntil(/^DELETE/, TRIGGERS / 10);
-  await recreateThoseGone();
-
-  await start({ qps: 5000 });
-  const standing = async () => {
+    const first = await inParallel(TRIGGERS, create);
+    await runUntil(/^POST/, TRIGGERS * 0.7);
+    // Some wait for Sexton to release them, and some are forced out behind its back.
+    const doomed = first.filter((_, index) => index % 2 === 0);
+    await inParallel(doomed.length, async (index) => {
+      await kube.remove(doomed[index]);
+      if (index % 2 === 0 && (await kube.exists(doomed[index])))
+        await kube.patch(doomed[index], { metadata: { finalizers: null } });
+    });
+    const recreateThoseGone = async () => {
+      const taken = new Set((await list(owners, 'serviceaccounts')).map(({ metadata }) => metadata.name));
+      const free = first.flatMap(({ metadata }, index) => (taken.has(metadata.name) ? [] : index));
+      await inParallel(free.length, (index) => create(free[index]));
+    };
     await recreateThoseGone();
-    const { downstreams, waitingCount } = (await ask('status')).generation;
-    return { downstreams, waitingCount };
-  };
-  await expect
-    .poll(standing, { interval: 1000, timeout: 240_000 })
-    .toEqual({ downstreams: [{ rule: 'copies', state: 'in-place', count: TRIGGERS }], waitingCount: 0 });
+    await runUntil(/^DELETE/, TRIGGERS / 10);
+    await recreateThoseGone();
 
-  const [triggers, made] = [await list(owners, 'serviceaccounts'), await list(namespace, 'configmaps')];
-  const dead = new Set(doomed.map(({ metadata }) => metadata.uid));
-  expect(
-    triggers.filter(
-      ({ metadata }) =>
-        !dead.has(metadata.uid) && !metadata.deletionTimestamp && metadata.finalizers.join() === FINALIZER,
-    ),
-  ).toHaveLength(TRIGGERS);
-  expect(made.map(({ metadata, data }) => [metadata.name, data.trigger])).toEqual(
-    triggers.map(({ metadata }) => [metadata.name, metadata.uid]),
-  );
-});
+    await start({ qps: 5000 });
+    const standing = async () => {
+      await recreateThoseGone();
+      const { downstreams, waitingCount } = (await ask('status')).generation;
+      return { downstreams, waitingCount };
+    };
+    await expect
+      .poll(standing, { interval: 1000, timeout: 240_000 })
+      .toEqual({ downstreams: [{ rule: 'copies', state: 'in-place', count: TRIGGERS }], waitingCount: 0 });
+
+    const [triggers, made] = [await list(owners, 'serviceaccounts'), await list(namespace, 'configmaps')];
+    const dead = new Set(doomed.map(({ metadata }) => metadata.uid));
+    expect(
+      triggers.filter(
+        ({ metadata }) =>
+          !dead.has(metadata.uid) && !metadata.deletionTimestamp && metadata.finalizers.join() === FINALIZER,
+      ),
+    ).toHaveLength(TRIGGERS);
+    expect(made.map(({ metadata, data }) => [metadata.name, data.trigger])).toEqual(
+      triggers.map(({ metadata }) => [metadata.name, metadata.uid]),
+    );
+  },
+);

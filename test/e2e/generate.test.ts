@@ -7,6 +7,7 @@ import { newGenerationScene, WRITE } from '../support/generation-scene.ts';
 import { DELETED, useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
 import { runSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 beforeAll(async () => (await startControllers(servers.plane)).stop);
@@ -146,100 +147,108 @@ test("a copy of a generated object is never Sexton's, and a name that is taken i
   for (const each of [beside, inItsPlace]) expect(await scene.current(each)).toEqual(each);
 });
 
-test('a finalizer stays only for a cause that status names, and release-finalizers can do without a store', async () => {
-  const { start, rule, template, kube, ask, cli, until, untilMade, untilGone, untilFinalizers, ...scene } =
-    await newGenerationScene(servers);
-  for (const crd of ruleCrds()) await kube.define(crd);
-  const inCluster = await kube.apply(rule({ onRuleDelete: 'Delete' }));
-  const canary = await kube.apply(
-    rule(
-      { generate: [template({}, { kind: 'Secret', data: undefined, stringData: { key: 'canary-value' } })] },
-      'leaky',
-    ),
-  );
-  const sexton = await scene.launch({ rules: [] });
-  await expect
-    .poll(async () => (await scene.current(canary)).status?.conditions[0])
-    .toMatchObject({ reason: 'Invalid', message: expect.stringContaining('secret value') });
-  expect(
-    await scene.sql(
-      "select position from records where (data::text || coalesce(body, '')) like '%canary-value%'",
-    ),
-  ).toEqual([]);
-  await kube.remove(canary);
-
-  const [paused, kept, staying] = [
-    await scene.trigger('paused'),
-    await scene.trigger('kept'),
-    await scene.trigger('staying'),
-  ];
-  const made = [await untilMade(paused), await untilMade(kept), await untilMade(staying)];
-  await expect
-    .poll(async () => (await scene.current(inCluster)).status?.generated)
-    .toMatchObject({ inPlace: 3 });
-  const waiting = async () =>
-    (await ask('status')).generation.waiting.map(({ name, reason }) => `${name} ${reason}`);
-  await kube.patch(made[0], { metadata: { finalizers: ['example.com/slow'] } });
-  await cli('pause');
-  await kube.remove(paused);
-  await expect.poll(waiting).toEqual(['paused paused']);
-  await cli('resume');
-  await expect.poll(waiting).toEqual(['paused finalizers']);
-  expect((await cli('status')).stdout).toMatch(
-    /triggers-waiting: ServiceAccount \S+\/paused still has .*example.com\/slow/,
-  );
-  await kube.patch(made[0], { metadata: { finalizers: null } });
-  await untilGone(paused);
-
-  await kube.annotate(made[1], { 'sexton.dev/keep': 'true' });
-  await kube.remove(kept);
-  await untilGone(kept);
-  await until(made[1], { state: 'alive', reason: 'orphaned' });
-
-  await kube.patch(inCluster, { spec: { mode: 'DryRun' } });
-  await untilFinalizers(staying, []);
-  await kube.patch(inCluster, { spec: { mode: 'Enforce' } });
-  await untilFinalizers(staying, [FINALIZER]);
-  await kube.remove(inCluster);
-  await until(made[2], { ...DELETED, reason: 'rule-deleted' });
-  await untilFinalizers(staying, []);
-
-  await sexton.stop();
-  const flags = ['release-finalizers', '--kubeconfig', servers.plane.kubeconfig, '-o', 'json'];
-  const stick = () => kube.patch(staying, { metadata: { finalizers: [FINALIZER, 'example.com/theirs'] } });
-  await stick();
-  expect(await cli(...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
-  expect(await cli(...flags, '--yes', '--kinds', 'sa')).toMatchObject({ code: 0, json: { recorded: true } });
-  expect(
-    await scene.sql(
-      "select type from records where subject = $1 and (data->>'controller' = 'release' or data->>'slot' = '#release') order by position",
-      [staying.metadata.uid],
-    ),
-  ).toEqual([{ type: 'decision' }, { type: 'attempt' }, { type: 'outcome' }]);
-  await stick();
-  for (const unusable of [
-    ['--store', './no-such-folder'],
-    ['--store', scene.store.replace('/test_', '/tset_')],
-    ['--store', fileURLToPath(new URL('../../examples/demo.sexton', import.meta.url))],
-  ])
-    expect(await cli(...flags, '--yes', '--kinds', 'sa', ...unusable)).toMatchObject({
-      code: expect.toBeOneOf([1, 2]),
-      stdout: '',
-      stderr: expect.stringContaining(
-        'No finalizer was taken off. If the store is lost, add --allow-unrecorded.',
+test.runIf(IS_FULL)(
+  'a finalizer stays only for a cause that status names, and release-finalizers can do without a store',
+  async () => {
+    const { start, rule, template, kube, ask, cli, until, untilMade, untilGone, untilFinalizers, ...scene } =
+      await newGenerationScene(servers);
+    for (const crd of ruleCrds()) await kube.define(crd);
+    const inCluster = await kube.apply(rule({ onRuleDelete: 'Delete' }));
+    const canary = await kube.apply(
+      rule(
+        {
+          generate: [template({}, { kind: 'Secret', data: undefined, stringData: { key: 'canary-value' } })],
+        },
+        'leaky',
       ),
+    );
+    const sexton = await scene.launch({ rules: [] });
+    await expect
+      .poll(async () => (await scene.current(canary)).status?.conditions[0])
+      .toMatchObject({ reason: 'Invalid', message: expect.stringContaining('secret value') });
+    expect(
+      await scene.sql(
+        "select position from records where (data::text || coalesce(body, '')) like '%canary-value%'",
+      ),
+    ).toEqual([]);
+    await kube.remove(canary);
+
+    const [paused, kept, staying] = [
+      await scene.trigger('paused'),
+      await scene.trigger('kept'),
+      await scene.trigger('staying'),
+    ];
+    const made = [await untilMade(paused), await untilMade(kept), await untilMade(staying)];
+    await expect
+      .poll(async () => (await scene.current(inCluster)).status?.generated)
+      .toMatchObject({ inPlace: 3 });
+    const waiting = async () =>
+      (await ask('status')).generation.waiting.map(({ name, reason }) => `${name} ${reason}`);
+    await kube.patch(made[0], { metadata: { finalizers: ['example.com/slow'] } });
+    await cli('pause');
+    await kube.remove(paused);
+    await expect.poll(waiting).toEqual(['paused paused']);
+    await cli('resume');
+    await expect.poll(waiting).toEqual(['paused finalizers']);
+    expect((await cli('status')).stdout).toMatch(
+      /triggers-waiting: ServiceAccount \S+\/paused still has .*example.com\/slow/,
+    );
+    await kube.patch(made[0], { metadata: { finalizers: null } });
+    await untilGone(paused);
+
+    await kube.annotate(made[1], { 'sexton.dev/keep': 'true' });
+    await kube.remove(kept);
+    await untilGone(kept);
+    await until(made[1], { state: 'alive', reason: 'orphaned' });
+
+    await kube.patch(inCluster, { spec: { mode: 'DryRun' } });
+    await untilFinalizers(staying, []);
+    await kube.patch(inCluster, { spec: { mode: 'Enforce' } });
+    await untilFinalizers(staying, [FINALIZER]);
+    await kube.remove(inCluster);
+    await until(made[2], { ...DELETED, reason: 'rule-deleted' });
+    await untilFinalizers(staying, []);
+
+    await sexton.stop();
+    const flags = ['release-finalizers', '--kubeconfig', servers.plane.kubeconfig, '-o', 'json'];
+    const stick = () => kube.patch(staying, { metadata: { finalizers: [FINALIZER, 'example.com/theirs'] } });
+    await stick();
+    expect(await cli(...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') });
+    expect(await cli(...flags, '--yes', '--kinds', 'sa')).toMatchObject({
+      code: 0,
+      json: { recorded: true },
     });
-  expect((await scene.current(staying)).metadata.finalizers).toContain(FINALIZER);
-  expect(
-    await cli(...flags, '--yes', '--kinds', 'sa', '--store-ca', 'lost.crt', '--allow-unrecorded'),
-  ).toMatchObject({
-    code: 0,
-    json: { recorded: false },
-  });
-  await stick();
-  expect(await runSexton(scene.home, [...flags, '--yes'])).toMatchObject({
-    code: 0,
-    json: { recorded: false, items: [{ name: 'staying', outcome: 'released' }] },
-  });
-  await untilFinalizers(staying, ['example.com/theirs']);
-});
+    expect(
+      await scene.sql(
+        "select type from records where subject = $1 and (data->>'controller' = 'release' or data->>'slot' = '#release') order by position",
+        [staying.metadata.uid],
+      ),
+    ).toEqual([{ type: 'decision' }, { type: 'attempt' }, { type: 'outcome' }]);
+    await stick();
+    for (const unusable of [
+      ['--store', './no-such-folder'],
+      ['--store', scene.store.replace('/test_', '/tset_')],
+      ['--store', fileURLToPath(new URL('../../examples/demo.sexton', import.meta.url))],
+    ])
+      expect(await cli(...flags, '--yes', '--kinds', 'sa', ...unusable)).toMatchObject({
+        code: expect.toBeOneOf([1, 2]),
+        stdout: '',
+        stderr: expect.stringContaining(
+          'No finalizer was taken off. If the store is lost, add --allow-unrecorded.',
+        ),
+      });
+    expect((await scene.current(staying)).metadata.finalizers).toContain(FINALIZER);
+    expect(
+      await cli(...flags, '--yes', '--kinds', 'sa', '--store-ca', 'lost.crt', '--allow-unrecorded'),
+    ).toMatchObject({
+      code: 0,
+      json: { recorded: false },
+    });
+    await stick();
+    expect(await runSexton(scene.home, [...flags, '--yes'])).toMatchObject({
+      code: 0,
+      json: { recorded: false, items: [{ name: 'staying', outcome: 'released' }] },
+    });
+    await untilFinalizers(staying, ['example.com/theirs']);
+  },
+);

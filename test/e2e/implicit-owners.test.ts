@@ -84,23 +84,28 @@ test('a claim or its Namespace is held while it would take a kept volume', async
   expect(await kube.exists(kept.volume)).toBe(true);
 });
 
-test('under --namespaces the volumes are listed, and a claim is held while they cannot be', async () => {
-  const scene = await newScene(servers);
-  const { kube, start, until, proxy, deletes, namespace } = scene;
-  const [kept, plain] = await Promise.all([
-    bind(scene, 'kept', 'Delete', KEPT),
-    bind(scene, 'plain', 'Delete'),
-  ]);
-  const fault = proxy.on(/persistentvolumes\?/, ({ respond }) => respond(403, statusBody(403, 'Forbidden')));
-  await start({ rules: [dueIn(scene, ['pvc'])], namespaces: namespace, 'skip-lists': null });
-  await until(plain.claim, held('blast-radius-unknown', 'Listing PersistentVolume fails'));
-  expect(deletes()).toEqual([]);
+test.runIf(IS_FULL)(
+  'under --namespaces the volumes are listed, and a claim is held while they cannot be',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, start, until, proxy, deletes, namespace } = scene;
+    const [kept, plain] = await Promise.all([
+      bind(scene, 'kept', 'Delete', KEPT),
+      bind(scene, 'plain', 'Delete'),
+    ]);
+    const fault = proxy.on(/persistentvolumes\?/, ({ respond }) =>
+      respond(403, statusBody(403, 'Forbidden')),
+    );
+    await start({ rules: [dueIn(scene, ['pvc'])], namespaces: namespace, 'skip-lists': null });
+    await until(plain.claim, held('blast-radius-unknown', 'Listing PersistentVolume fails'));
+    expect(deletes()).toEqual([]);
 
-  fault.lift();
-  await until(kept.claim, held('takes-protected', `PersistentVolume ${namespace}-kept`));
-  await until(plain.claim, DELETED);
-  expect(await kube.exists(kept.claim)).toBe(true);
-});
+    fault.lift();
+    await until(kept.claim, held('takes-protected', `PersistentVolume ${namespace}-kept`));
+    await until(plain.claim, DELETED);
+    expect(await kube.exists(kept.claim)).toBe(true);
+  },
+);
 
 test('a teardown keeps a claim whose volume is kept, and stops at one whose volume it cannot see', async () => {
   const scene = await newTeardownScene(servers);

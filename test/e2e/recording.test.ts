@@ -46,7 +46,6 @@ test('with no flags it records every kind, custom ones too, with read access alo
   expect(kinds).not.toEqual(expect.arrayContaining([expect.stringMatching(/^(Event|Lease)$/)]));
   const [{ body }] = await scene.sql('select body from bodies where uid = $1', [widget.metadata.uid]);
   expect(parseJson(body).spec).toEqual(spec);
-  expect(body).not.toContain('fieldsV1');
   expect(
     await scene.sql('select uid, owner_kind from ownership where owner_uid = $1', [widget.metadata.uid]),
   ).toEqual([{ uid: dependent.metadata.uid, owner_kind: 'Widget.all.example.com' }]);

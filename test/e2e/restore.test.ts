@@ -5,6 +5,7 @@ import { crdFor, ownedBy } from '../support/kube.ts';
 import { execute, programsOf } from '../support/programs.ts';
 import { DELETED, newScene, temporaryFolder, useServers } from '../support/scene.ts';
 import { createDatabase, startControllers } from '../support/servers.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 beforeAll(async () => (await startControllers(servers.plane)).stop);
@@ -127,7 +128,7 @@ test('what restore prints goes through kubectl, and the same bytes come back', a
   expect((await kube.find('ConfigMap', namespace, 'awkward')).data).toEqual(data);
 });
 
-test('a CRD comes back with its objects, to the last digit', async () => {
+test.runIf(IS_FULL)('a CRD comes back with its objects, to the last digit', async () => {
   const { kube, until, untilKind, restore, cli, namespace } = await restoring({ rules: [], watch: null });
   const crd = await kube.define(crdFor(`${namespace}.example.com`));
   await untilKind('Widget', { state: 'live' });
@@ -175,39 +176,44 @@ test("restore warns of the rule, acts with the caller's rights, and not during a
   await until({ metadata: { uid: together.json.items[1].createdUid } }, { reason: 'trigger-alive' });
 });
 
-test('a backtest over a recording gives the deletions of enforcing the rule, and the log moves to another store', async () => {
-  const play = async (isEnforced) => {
-    const scene = await newScene(servers);
-    const { start, rule, kube, trigger, downstream, until, namespace } = scene;
-    const rules = [rule({ grace: '1s' })];
-    const sexton = await start({ rules: isEnforced ? rules : [], watch: 'sa,cm' });
-    const [gone, alive] = [await trigger('gone'), await trigger('alive')];
-    const first = await downstream('first', gone);
-    const child = await kube.create('ServiceAccount', { namespace, name: 'child', ...ownedBy(first) });
-    const last = await downstream('of-child', child);
-    await downstream('kept', gone, { annotations: { 'sexton.dev/keep': 'true' } });
-    await until(await downstream('wanted', alive), { state: 'alive' });
-    await kube.remove(gone);
-    await until(gone, GONE);
-    if (isEnforced) await until(last, DELETED);
-    return { ...scene, sexton, file: scene.write('proposed.json', rules[0]) };
-  };
-  const [recording, enforcing] = [await play(false), await play(true)];
-  const namesIn = ({ items }) => items.map(({ name }) => name).sort();
-  const deleted = namesIn(await enforcing.ask('deletions', { state: 'deleted' }));
-  expect(deleted).toEqual(['first', 'of-child']);
+test.runIf(IS_FULL)(
+  'a backtest over a recording gives the deletions of enforcing the rule, and the log moves to another store',
+  async () => {
+    const play = async (isEnforced) => {
+      const scene = await newScene(servers);
+      const { start, rule, kube, trigger, downstream, until, namespace } = scene;
+      const rules = [rule({ grace: '1s' })];
+      const sexton = await start({ rules: isEnforced ? rules : [], watch: 'sa,cm' });
+      const [gone, alive] = [await trigger('gone'), await trigger('alive')];
+      const first = await downstream('first', gone);
+      const child = await kube.create('ServiceAccount', { namespace, name: 'child', ...ownedBy(first) });
+      const last = await downstream('of-child', child);
+      await downstream('kept', gone, { annotations: { 'sexton.dev/keep': 'true' } });
+      await until(await downstream('wanted', alive), { state: 'alive' });
+      await kube.remove(gone);
+      await until(gone, GONE);
+      if (isEnforced) await until(last, DELETED);
+      return { ...scene, sexton, file: scene.write('proposed.json', rules[0]) };
+    };
+    const [recording, enforcing] = [await play(false), await play(true)];
+    const namesIn = ({ items }) => items.map(({ name }) => name).sort();
+    const deleted = namesIn(await enforcing.ask('deletions', { state: 'deleted' }));
+    expect(deleted).toEqual(['first', 'of-child']);
 
-  const { cli, sexton, file, start, rule, until, kube, namespace } = recording;
-  await cli('export', 'all.sexton', '--server', sexton.url);
-  expect(namesIn((await cli('backtest', file, '--store', 'all.sexton', '-o', 'json')).json)).toEqual(deleted);
+    const { cli, sexton, file, start, rule, until, kube, namespace } = recording;
+    await cli('export', 'all.sexton', '--server', sexton.url);
+    expect(namesIn((await cli('backtest', file, '--store', 'all.sexton', '-o', 'json')).json)).toEqual(
+      deleted,
+    );
 
-  await sexton.stop();
-  const store = await createDatabase(servers.postgres);
-  expect((await cli('import', 'all.sexton', '--store', store)).code).toBe(0);
-  await start({ store, rules: [rule()], watch: 'sa,cm', retain: '2s' });
-  expect((await cli('resume', '--store', store, '-o', 'json')).json.changed).toBe(true);
-  await expect.poll(() => kube.find('ConfigMap', namespace, 'of-child')).toBeUndefined();
-  await expect.poll(async () => (await recording.ask('status')).pruned).not.toBe(null);
-  await until(await kube.find('ConfigMap', namespace, 'kept'), { state: 'held' });
-  await expect.poll(() => recording.ask('replay')).toMatchObject({ mismatches: [], chainIntact: true });
-});
+    await sexton.stop();
+    const store = await createDatabase(servers.postgres);
+    expect((await cli('import', 'all.sexton', '--store', store)).code).toBe(0);
+    await start({ store, rules: [rule()], watch: 'sa,cm', retain: '2s' });
+    expect((await cli('resume', '--store', store, '-o', 'json')).json.changed).toBe(true);
+    await expect.poll(() => kube.find('ConfigMap', namespace, 'of-child')).toBeUndefined();
+    await expect.poll(async () => (await recording.ask('status')).pruned).not.toBe(null);
+    await until(await kube.find('ConfigMap', namespace, 'kept'), { state: 'held' });
+    await expect.poll(() => recording.ask('replay')).toMatchObject({ mismatches: [], chainIntact: true });
+  },
+);

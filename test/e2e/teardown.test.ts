@@ -6,7 +6,7 @@ import { configMap, manifest, newInstallation, OPERATORS_FINALIZER } from '../su
 import { crdFor, inParallel, ownedBy, pathOf } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
 import { startControllers } from '../support/servers.ts';
-import { SET_UPS, sized } from '../support/size.ts';
+import { IS_FULL, SET_UPS, sized } from '../support/size.ts';
 import { newTeardownScene } from '../support/teardown-scene.ts';
 
 const servers = useServers();
@@ -60,125 +60,138 @@ test('a bundle in any order goes while its operator still runs, and a second run
   await expectReplay();
 });
 
-test('extras need their own consent, a timeout names the finalizer, and the same command then finishes', async () => {
-  const {
-    teardown,
-    begin,
-    kube,
-    proxy,
-    cli,
-    namespace: elsewhere,
-    expectReplay,
-  } = await newTeardownScene(servers, 'embedded');
-  const { namespace, manifests, widget, install, startOperator, remaining } = newInstallation(servers.plane);
-  const operator = (await install()).find(({ kind }) => kind === 'Deployment');
-  await kube.create('ServiceAccount', { namespace, name: 'default' });
-  await kube.create('ConfigMap', { namespace, name: 'owned', ...ownedBy(operator) });
-  await kube.create('ConfigMap', { namespace, name: 'stray' });
-  const theirs = await kube.apply(widget('theirs', elsewhere));
+test.runIf(IS_FULL)(
+  'extras need their own consent, a timeout names the finalizer, and the same command then finishes',
+  async () => {
+    const {
+      teardown,
+      begin,
+      kube,
+      proxy,
+      cli,
+      namespace: elsewhere,
+      expectReplay,
+    } = await newTeardownScene(servers, 'embedded');
+    const { namespace, manifests, widget, install, startOperator, remaining } = newInstallation(
+      servers.plane,
+    );
+    const operator = (await install()).find(({ kind }) => kind === 'Deployment');
+    await kube.create('ServiceAccount', { namespace, name: 'default' });
+    await kube.create('ConfigMap', { namespace, name: 'owned', ...ownedBy(operator) });
+    await kube.create('ConfigMap', { namespace, name: 'stray' });
+    const theirs = await kube.apply(widget('theirs', elsewhere));
 
-  const dryRun = await begin(manifests, ['--dry-run']).exited;
-  expect([dryRun.code, dryRun.stdout]).toEqual([
-    0,
-    expect.stringMatching(
-      /Extras.*\n.*\/stray +with Namespace.*\n.*\/theirs +with CustomResourceDefinition.*\n\n/,
-    ),
-  ]);
-  expect(await teardown(manifests, [])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('no terminal'),
-  });
-  expect(await teardown(manifests)).toMatchObject({
-    code: 1,
-    result: 'refused',
-    stderr: expect.stringContaining('--delete-extras'),
-  });
-  expect(proxy.seen(/^(?!GET)/)).toEqual([]);
-
-  const stuck = await begin(manifests, ['--yes', '--delete-extras', '--timeout', '3s']).exited;
-  expect([stuck.code, stuck.stdout]).toEqual([
-    1,
-    expect.stringMatching(
-      new RegExp(
-        `terminating +Widget\\S+ ${elsewhere}/theirs +It waits for the finalizer ${OPERATORS_FINALIZER}`,
+    const dryRun = await begin(manifests, ['--dry-run']).exited;
+    expect([dryRun.code, dryRun.stdout]).toEqual([
+      0,
+      expect.stringMatching(
+        /Extras.*\n.*\/stray +with Namespace.*\n.*\/theirs +with CustomResourceDefinition.*\n\n/,
       ),
-    ),
-  ]);
-  expect(await remaining()).toHaveLength(manifests.length);
+    ]);
+    expect(await teardown(manifests, [])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('no terminal'),
+    });
+    expect(await teardown(manifests)).toMatchObject({
+      code: 1,
+      result: 'refused',
+      stderr: expect.stringContaining('--delete-extras'),
+    });
+    expect(proxy.seen(/^(?!GET)/)).toEqual([]);
 
-  startOperator();
-  expect(await teardown(manifests, ['--yes', '--delete-extras'])).toMatchObject({ code: 0, result: 'done' });
-  expect([await remaining(), await kube.exists(theirs)]).toEqual([[], false]);
-  expect((await cli('why', 'wd/first', '-o', 'json')).json).toMatchObject({
-    state: 'deleted',
-    summary: expect.stringMatching(/deleted by Sexton under the teardown #\d+ of <stdin>, which \S+@\S+ ran/),
-    actor: { username: expect.stringContaining('@') },
-  });
-  await expectReplay();
-});
+    const stuck = await begin(manifests, ['--yes', '--delete-extras', '--timeout', '3s']).exited;
+    expect([stuck.code, stuck.stdout]).toEqual([
+      1,
+      expect.stringMatching(
+        new RegExp(
+          `terminating +Widget\\S+ ${elsewhere}/theirs +It waits for the finalizer ${OPERATORS_FINALIZER}`,
+        ),
+      ),
+    ]);
+    expect(await remaining()).toHaveLength(manifests.length);
 
-test('a version that is no longer served is no obstacle, and nothing that cannot be seen is called absent', async () => {
-  const { teardown, kube, proxy, namespace, owners } = await newTeardownScene(servers);
-  const group = `${namespace}.example.com`;
-  const versions = (...served) =>
-    ['v1beta1', 'v1'].map((name) => ({ name, served: served.includes(name), storage: name === 'v1' }));
-  const crd = await kube.define(crdFor(group, versions('v1').reverse()));
-  const widget = (version, name) => manifest(`${group}/${version}`, 'Widget', { namespace, name });
-  const [settings, hidden] = [
-    await kube.create('ConfigMap', { namespace, name: 'settings' }),
-    await kube.apply(widget('v1', 'hidden')),
-  ];
-  await kube.apply(widget('v1', 'old'));
-  const failureOf = async (one, token?) => {
-    const { code, outcomes } = await teardown([one, settings], ['--yes', '--skip-lists', '*'], token);
-    expect([code, outcomes['ConfigMap/settings']]).toEqual([1, 'not-started']);
-    return outcomes[`${one.kind}/${one.metadata.name}`];
-  };
+    startOperator();
+    expect(await teardown(manifests, ['--yes', '--delete-extras'])).toMatchObject({
+      code: 0,
+      result: 'done',
+    });
+    expect([await remaining(), await kube.exists(theirs)]).toEqual([[], false]);
+    expect((await cli('why', 'wd/first', '-o', 'json')).json).toMatchObject({
+      state: 'deleted',
+      summary: expect.stringMatching(
+        /deleted by Sexton under the teardown #\d+ of <stdin>, which \S+@\S+ ran/,
+      ),
+      actor: { username: expect.stringContaining('@') },
+    });
+    await expectReplay();
+  },
+);
 
-  expect((await teardown([widget('v1beta1', 'old')])).outcomes).toEqual({ 'Widget/old': 'deleted' });
+test.runIf(IS_FULL)(
+  'a version that is no longer served is no obstacle, and nothing that cannot be seen is called absent',
+  async () => {
+    const { teardown, kube, proxy, namespace, owners } = await newTeardownScene(servers);
+    const group = `${namespace}.example.com`;
+    const versions = (...served) =>
+      ['v1beta1', 'v1'].map((name) => ({ name, served: served.includes(name), storage: name === 'v1' }));
+    const crd = await kube.define(crdFor(group, versions('v1').reverse()));
+    const widget = (version, name) => manifest(`${group}/${version}`, 'Widget', { namespace, name });
+    const [settings, hidden] = [
+      await kube.create('ConfigMap', { namespace, name: 'settings' }),
+      await kube.apply(widget('v1', 'hidden')),
+    ];
+    await kube.apply(widget('v1', 'old'));
+    const failureOf = async (one, token?) => {
+      const { code, outcomes } = await teardown([one, settings], ['--yes', '--skip-lists', '*'], token);
+      expect([code, outcomes['ConfigMap/settings']]).toEqual([1, 'not-started']);
+      return outcomes[`${one.kind}/${one.metadata.name}`];
+    };
 
-  const outdated = [
-    manifest('policy/v1beta1', 'PodSecurityPolicy', { name: 'restricted' }),
-    manifest(`${group}/v1`, 'Gadget', { namespace, name: 'retired' }),
-    await kube.create('ConfigMap', { namespace, name: 'beside' }),
-  ];
-  expect((await teardown(outdated)).outcomes).toEqual({
-    'PodSecurityPolicy/restricted': 'already-absent kind-removed',
-    'Gadget/retired': 'already-absent crd-gone',
-    'ConfigMap/beside': 'deleted',
-  });
-  expect(await failureOf({ ...hidden, kind: 'Wigdet' })).toBe('failed unknown-kind');
+    expect((await teardown([widget('v1beta1', 'old')])).outcomes).toEqual({ 'Widget/old': 'deleted' });
 
-  const { token } = await kube.account(owners, 'reader', [
-    { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
-  ]);
-  expect(await failureOf(hidden, token)).toBe('failed forbidden');
-  expect(await failureOf(manifest('nowhere.example.com/v1', 'Gadget', { name: 'g' }), token)).toBe(
-    'failed unknown-kind',
-  );
-  expect(await failureOf({ ...hidden, apiVersion: `${group.replace(/m$/, 'n')}/v1` })).toBe(
-    'failed unknown-kind',
-  );
-  expect(await failureOf(manifest('v1', 'ConfigMapp', { name: 'typo' }))).toBe('failed unknown-kind');
-  expect(await teardown([settings], ['--yes', '--skip-lists', '*'], token)).toMatchObject({
-    code: 1,
-    outcomes: { 'ConfigMap/settings': 'failed forbidden' },
-  });
+    const outdated = [
+      manifest('policy/v1beta1', 'PodSecurityPolicy', { name: 'restricted' }),
+      manifest(`${group}/v1`, 'Gadget', { namespace, name: 'retired' }),
+      await kube.create('ConfigMap', { namespace, name: 'beside' }),
+    ];
+    expect((await teardown(outdated)).outcomes).toEqual({
+      'PodSecurityPolicy/restricted': 'already-absent kind-removed',
+      'Gadget/retired': 'already-absent crd-gone',
+      'ConfigMap/beside': 'deleted',
+    });
+    expect(await failureOf({ ...hidden, kind: 'Wigdet' })).toBe('failed unknown-kind');
 
-  const plain = proxy.on(/^GET \/apis$/, ({ forward }) =>
-    forward({ headers: { accept: 'application/json' } }),
-  );
-  const broken = proxy.on(new RegExp(`^GET /apis/${group}/v1$`), ({ respond }) =>
-    respond(503, statusBody(503, 'ServiceUnavailable')),
-  );
-  expect(await failureOf(hidden)).toBe('failed discovery-failed');
-  for (const fault of [plain, broken]) fault.lift();
+    const { token } = await kube.account(owners, 'reader', [
+      { apiGroups: [''], resources: ['configmaps'], verbs: ['get'] },
+    ]);
+    expect(await failureOf(hidden, token)).toBe('failed forbidden');
+    expect(await failureOf(manifest('nowhere.example.com/v1', 'Gadget', { name: 'g' }), token)).toBe(
+      'failed unknown-kind',
+    );
+    expect(await failureOf({ ...hidden, apiVersion: `${group.replace(/m$/, 'n')}/v1` })).toBe(
+      'failed unknown-kind',
+    );
+    expect(await failureOf(manifest('v1', 'ConfigMapp', { name: 'typo' }))).toBe('failed unknown-kind');
+    expect(await teardown([settings], ['--yes', '--skip-lists', '*'], token)).toMatchObject({
+      code: 1,
+      outcomes: { 'ConfigMap/settings': 'failed forbidden' },
+    });
 
-  await kube.patch(crd, { spec: { versions: crdFor(group, versions()).spec.versions } });
-  await expect.poll(async () => (await servers.plane.request('GET', `/apis/${group}`)).status).toBe(404);
-  expect(await failureOf(hidden)).toBe('failed not-served');
-  expect(await kube.exists(settings)).toBe(true);
-});
+    const plain = proxy.on(/^GET \/apis$/, ({ forward }) =>
+      forward({ headers: { accept: 'application/json' } }),
+    );
+    const broken = proxy.on(new RegExp(`^GET /apis/${group}/v1$`), ({ respond }) =>
+      respond(503, statusBody(503, 'ServiceUnavailable')),
+    );
+    expect(await failureOf(hidden)).toBe('failed discovery-failed');
+    for (const fault of [plain, broken]) fault.lift();
+
+    await kube.patch(crd, { spec: { versions: crdFor(group, versions()).spec.versions } });
+    await expect.poll(async () => (await servers.plane.request('GET', `/apis/${group}`)).status).toBe(404);
+    expect(await failureOf(hidden)).toBe('failed not-served');
+    expect(await kube.exists(settings)).toBe(true);
+  },
+);
 
 test('-n is only the default, and objects in many namespaces are looked up with no warning', async () => {
   const { teardown, kube, namespace } = await newTeardownScene(servers);

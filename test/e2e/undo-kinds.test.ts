@@ -5,6 +5,7 @@ import { statusBody } from '../support/fault-proxy.ts';
 import { crdFor, ownedBy, pathOf } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
 import { spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 import { newUndoScene, startAllControllers } from '../support/undo-scene.ts';
 
 const servers = useServers();
@@ -79,7 +80,7 @@ test("a claim never gets a volume that is another's or is being erased, and says
   expect(names).toEqual(['new', 'new', 'erased']);
 });
 
-test('an object comes back as it was at a time, and only when it is gone', async () => {
+test.runIf(IS_FULL)('an object comes back as it was at a time, and only when it is gone', async () => {
   const scene = await newUndoScene(servers);
   const { kube, namespace, kubectl, apply, cli, list, positionWith, untilGone } = scene;
   await scene.start({ rules: [], watch: 'deploy,rs,po,svc,ep' });
@@ -155,51 +156,56 @@ test('a workload whose Secret cannot come back is not called restored', async ()
   });
 });
 
-test('a Secret is sealed once for each version and key, outlives a pruning, and comes back before its controller', async () => {
-  const scene = await newUndoScene(servers);
-  const { kube, namespace, apply, cli, key, recipient, proxy, untilGone } = scene;
-  const operator = await kube.create('ConfigMap', { namespace, name: 'operator' });
-  const secret = await kube.create(
-    'Secret',
-    { namespace, name: 'made', ...ownedBy(operator, true) },
-    { stringData: { key: 'canary-value' } },
-  );
-  const types = async () =>
-    (
-      await scene.sql('select type from records where subject = $1 order by position', [secret.metadata.uid])
-    ).map(({ type }) => type);
-  const runWith = (flags) => scene.start({ rules: [], watch: 'cm,secret', ...flags });
+test.runIf(IS_FULL)(
+  'a Secret is sealed once for each version and key, outlives a pruning, and comes back before its controller',
+  async () => {
+    const scene = await newUndoScene(servers);
+    const { kube, namespace, apply, cli, key, recipient, proxy, untilGone } = scene;
+    const operator = await kube.create('ConfigMap', { namespace, name: 'operator' });
+    const secret = await kube.create(
+      'Secret',
+      { namespace, name: 'made', ...ownedBy(operator, true) },
+      { stringData: { key: 'canary-value' } },
+    );
+    const types = async () =>
+      (
+        await scene.sql('select type from records where subject = $1 order by position', [
+          secret.metadata.uid,
+        ])
+      ).map(({ type }) => type);
+    const runWith = (flags) => scene.start({ rules: [], watch: 'cm,secret', ...flags });
 
-  await (await runWith({})).stop();
-  expect(await types()).toEqual(['observed']);
-  await (await runWith({ 'seal-to': `${recipient},${(await newKey()).recipient}` })).stop();
-  expect(await types()).toEqual(['observed', 'sealed']);
-  // A change of keys brings a relist.
-  await runWith({ 'seal-to': recipient });
-  expect(await types()).toEqual(['observed', 'sealed']);
-  expect((await cli('prune', '--before', '0s', '--yes')).code).toBe(0);
+    await (await runWith({})).stop();
+    expect(await types()).toEqual(['observed']);
+    await (await runWith({ 'seal-to': `${recipient},${(await newKey()).recipient}` })).stop();
+    expect(await types()).toEqual(['observed', 'sealed']);
+    // A change of keys brings a relist.
+    await runWith({ 'seal-to': recipient });
+    expect(await types()).toEqual(['observed', 'sealed']);
+    expect((await cli('prune', '--before', '0s', '--yes')).code).toBe(0);
 
-  await kube.remove(operator);
-  await untilGone(operator, secret);
-  const args = [operator.metadata.uid, '--cascade', '--identity', key];
-  const denial = statusBody(400, 'Invalid', `admission webhook denied ${btoa('canary-value')}`);
-  proxy.on(/^POST .*secrets/, ({ respond }) => respond(400, denial), 1);
-  expect((await apply(...args)).outcomes).toEqual({
-    'Secret/made': 'failed',
-    'ConfigMap/operator': 'failed',
-  });
-  expect((await apply(...args)).outcomes).toEqual({
-    'Secret/made': 'created',
-    'ConfigMap/operator': 'created',
-  });
-  expect(await kube.send('GET', pathOf(secret))).toMatchObject({
-    data: secret.data,
-    metadata: ownedBy(await kube.send('GET', pathOf(operator)), true),
-  });
-  expect(JSON.stringify(await scene.sql('select data, body from records'))).not.toContain(
-    btoa('canary-value'),
-  );
-});
+    await kube.remove(operator);
+    await untilGone(operator, secret);
+    const args = [operator.metadata.uid, '--cascade', '--identity', key];
+    const denial = statusBody(400, 'Invalid', `admission webhook denied ${btoa('canary-value')}`);
+    proxy.on(/^POST .*secrets/, ({ respond }) => respond(400, denial), 1);
+    expect((await apply(...args)).outcomes).toEqual({
+      'Secret/made': 'failed',
+      'ConfigMap/operator': 'failed',
+    });
+    expect((await apply(...args)).outcomes).toEqual({
+      'Secret/made': 'created',
+      'ConfigMap/operator': 'created',
+    });
+    expect(await kube.send('GET', pathOf(secret))).toMatchObject({
+      data: secret.data,
+      metadata: ownedBy(await kube.send('GET', pathOf(operator)), true),
+    });
+    expect(JSON.stringify(await scene.sql('select data, body from records'))).not.toContain(
+      btoa('canary-value'),
+    );
+  },
+);
 
 test('a teardown is undone by the command that it prints, in order, with no watcher and across a kill', async () => {
   const scene = await newUndoScene(servers);

@@ -12,7 +12,7 @@ const ruleFor = (kind, name = 'r') =>
 
 test('the example rules are valid', async () => {
   const { code, json } = await sexton(['validate', resolve('examples/rules'), '-o', 'json']);
-  expect([code, json.errors, json.warnings, json.rules.length]).toEqual([0, [], [], 6]);
+  expect([code, json.errors, json.warnings, json.rules.length]).toEqual([0, [], [], 8]);
 });
 
 test('validate reads the rule files in a folder, in any encoding, and nothing else there', async () => {

@@ -9,6 +9,7 @@ import { openEmbeddedStore } from '../../packages/store/src/embedded/open-embedd
 import { cutPower, failFlushes, recordFlushes } from '../support/disk.mjs';
 import { temporaryFolder } from '../support/scene.ts';
 import { runSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const ELECTION = { type: 'leader-elected', role: 'watcher' };
 const urlOf = (path) => pathToFileURL(resolve(path));
@@ -67,26 +68,29 @@ describe.runIf(process.platform === 'linux')('after a power cut', () => {
     expect(crashes).toEqual([expect.stringMatching(/has died: could not fsync file .*: I\/O error/)]);
   });
 
-  test('or a kill, at any stage of its first start, the embedded store starts again', async () => {
-    const [disk, home, remains] = [temporaryFolder(), temporaryFolder(), temporaryFolder()];
-    const script = join(temporaryFolder(), 'script.mjs');
-    writeFileSync(
-      script,
-      `(await import('${urlOf('test/support/disk.mjs')}')).keepRemains(...${JSON.stringify([disk, home, remains])});
+  test.runIf(IS_FULL)(
+    'or a kill, at any stage of its first start, the embedded store starts again',
+    async () => {
+      const [disk, home, remains] = [temporaryFolder(), temporaryFolder(), temporaryFolder()];
+      const script = join(temporaryFolder(), 'script.mjs');
+      writeFileSync(
+        script,
+        `(await import('${urlOf('test/support/disk.mjs')}')).keepRemains(...${JSON.stringify([disk, home, remains])});
       await import('${urlOf('dist/engine-thread.js')}');`,
-    );
-    const stopRecording = recordFlushes(disk);
-    await open(join(home, 'store'), { threadScript: urlOf(script), create: true }).finally(stopRecording);
+      );
+      const stopRecording = recordFlushes(disk);
+      await open(join(home, 'store'), { threadScript: urlOf(script), create: true }).finally(stopRecording);
 
-    const stages = readdirSync(remains).map((name) => join(remains, name, 'store'));
-    const found = stages.flatMap((stage) => readdirSync(stage));
-    expect(found).toEqual(expect.arrayContaining(['pgdata.new', 'pgdata']));
-    for (const stage of stages) {
-      const store = await open(stage, { create: true });
-      expect(await store.append((log) => log.add(ELECTION)), stage).toBe(1);
-      await store.close();
-    }
-  });
+      const stages = readdirSync(remains).map((name) => join(remains, name, 'store'));
+      const found = stages.flatMap((stage) => readdirSync(stage));
+      expect(found).toEqual(expect.arrayContaining(['pgdata.new', 'pgdata']));
+      for (const stage of stages) {
+        const store = await open(stage, { create: true });
+        expect(await store.append((log) => log.add(ELECTION)), stage).toBe(1);
+        await store.close();
+      }
+    },
+  );
 
   test('an exported file is whole, and has its name', async () => {
     const [disk, home] = [temporaryFolder(), temporaryFolder()];

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { kubeconfigFor } from '@sexton/sandbox';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -19,6 +19,22 @@ const env = Object.fromEntries(
 );
 const npm = (cwd, ...args) =>
   execute('npm', [...args, '--prefer-offline', '--no-audit', '--no-fund'], { cwd, env });
+
+/** Each of these lines must be a type error, or the compiler reports its comment. */
+const MISTYPED = `import { defineController } from 'kube-sexton';
+defineController({
+  name: 'mistyped',
+  for: { kinds: ['Deployment.apps'] },
+  makes: ['ConfigMap'],
+  reconcile: (deployment, context) => ({
+    // @ts-expect-error
+    requeueAfter: deployment.spec?.replicas,
+    // @ts-expect-error
+    status: { replicas: context.get('Service', 'web')?.spec?.clusterIP },
+    // @ts-expect-error
+    objects: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { count: 1 } }],
+  }),
+});`;
 
 let plane: object;
 beforeAll(async () => {
@@ -68,7 +84,7 @@ async function expectToWork(script, name, uid?) {
   return home;
 }
 
-test('the packed package works outside the checkout: as a command, a kubectl plugin and a typed library', async () => {
+test('the packed package works outside the checkout: as a command, a kubectl plugin, a typed library and a kit for controllers', async () => {
   const prefix = temporaryFolder();
   const [{ filename }] = JSON.parse(
     await npm('.', 'pack', '--ignore-scripts', '--json', '--pack-destination', prefix),
@@ -92,16 +108,36 @@ test('the packed package works outside the checkout: as a command, a kubectl plu
   expect(await node('example.mjs')).toMatch(
     /Deployment.apps shop\/checkout was deleted by Sexton[\s\S]*true 0\n$/,
   );
+
+  // The example controllers, their test, and a program that embeds one.
+  cpSync(join(prefix, 'lib/node_modules/kube-sexton/examples/controllers'), home, { recursive: true });
+  const embedding = blocksOf('docs/controllers.md').find(({ text }) => text.includes('await run('));
+  writeFileSync(join(home, 'embed.ts'), embedding.text);
+  writeFileSync(join(home, 'package.json'), '{"type": "module"}');
+  writeFileSync(join(home, 'mistyped.ts'), MISTYPED);
+  const sources = ['example.mts', 'embed.ts', 'mistyped.ts', 'website/website.test.ts'];
+  const options = ['--strict', '--module', 'node20', '--outDir', 'built', '--types', 'node'];
   expect(
     await node(
       resolve('node_modules/typescript/bin/tsc'),
-      '--strict',
-      '--noEmit',
-      '--module',
-      'node20',
-      'example.mts',
+      ...options,
+      '--typeRoots',
+      resolve('node_modules/@types'),
+      ...sources,
     ),
   ).toBe('');
+  expect(await node('built/website/website.test.js')).toMatch(/pass 4\n.*fail 0/);
+
+  const kube = kubeOf(plane);
+  const programEnv = { KUBECONFIG: 'kubeconfig', TEAM_STORAGE: join(home, 'teams') };
+  const program = spawnSexton(home, [], { script: 'built/embed.js', env: programEnv });
+  onTestFinished(() => program.stop('SIGKILL'));
+  await program.started();
+  await kube.create('Namespace', { name: 'embedded', labels: { tier: 'team' } });
+  await expect
+    .poll(async () => (await kube.find('ConfigMap', 'embedded', 'storage'))?.data.path)
+    .toContain('teams/embedded-');
+  expect((await program.stop()).code).toBe(0);
 });
 
 test.runIf(IS_FULL)('it installs from a git URL', MINUTES, async () => {

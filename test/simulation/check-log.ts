@@ -1,3 +1,5 @@
+import { EXTERNAL_RESOURCE } from '@sexton/model';
+
 const AUTHOR = {
   coverage: 'watcher',
   rule: 'watcher',
@@ -20,7 +22,8 @@ export function checkLog(world) {
   database.listeners.add(() => {
     for (const { position, type, subject, process, data } of world.records.slice(checked)) {
       if (type === 'leader-elected') leaders[data.role] = process;
-      const role = type === 'gone' && data.evidence !== 'not-found' ? 'watcher' : AUTHOR[type];
+      const isWatched = data.evidence !== 'not-found' && data.kind !== EXTERNAL_RESOURCE;
+      const role = type === 'gone' && isWatched ? 'watcher' : AUTHOR[type];
       const isTeardownsOwn =
         process.startsWith('teardown') && (type === 'gone' || type === 'kind-discovered');
       if (role && leaders[role] !== process && !isTeardownsOwn)

@@ -40,9 +40,9 @@ const MOMENTS = {
     }),
 };
 
-test('every controller has a row', () => {
+test('every controller that sends anything has a row', () => {
   expect(new Set(ROWS.map(({ controller }) => controller))).toEqual(
-    new Set(CONTROLLERS.map(({ name }) => name)),
+    new Set(CONTROLLERS.map(({ name }) => name).filter((name) => name !== 'reconcile')),
   );
 });
 

@@ -189,7 +189,7 @@ const SEEDS = {
   tombstones: 167,
   fence: 7,
   sweep: 5,
-  epochs: 116,
+  epochs: 135,
   blindness: 0,
   'attempt-before-each-request': 61,
   'wake-on-trigger': 2,

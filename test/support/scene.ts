@@ -72,6 +72,7 @@ export async function newScene({ plane, postgres, valkey }, setUp: 'production' 
     kubeconfig,
     args = [],
     nodeArgs,
+    env,
     ...flags
   } = {}) => {
     const all = {
@@ -88,7 +89,7 @@ export async function newScene({ plane, postgres, valkey }, setUp: 'production' 
     const given = Object.entries(all).flatMap(([flag, value]) =>
       value === null ? [] : [`--${flag}`, String(value)],
     );
-    processes.push(spawnSexton(home, ['run', ...given, ...args], { nodeArgs }));
+    processes.push(spawnSexton(home, ['run', ...given, ...args], { nodeArgs, env }));
     return processes.at(-1);
   };
   const launch = async (options = {}) => {

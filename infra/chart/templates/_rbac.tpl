@@ -8,7 +8,7 @@ configmaps endpoints events limitranges namespaces nodes persistentvolumeclaims 
 {{- range .kinds }}
 {{- $parts := splitList "." . }}
 - apiGroups: [{{ rest $parts | join "." | quote }}]
-  resources: [{{ first $parts | quote }}]
+  resources: [{{ print (first $parts) ($.subresource | default "") | quote }}]
   verbs: [{{ $.verbs }}]
 {{- end }}
 {{- end }}

@@ -4,6 +4,7 @@
 {{- range $component, $settings := include "sexton.components" . | fromYaml }}
 {{- $isAll := eq $component "all" }}
 {{- $hasQueue := has $component (list "planner" "worker") }}
+{{- $controllers := eq $component "api" | ternary dict $values.controllers }}
 {{- $takesAudit := and $values.audit.secret (has $component (list "all" "api")) }}
 ---
 apiVersion: apps/v1
@@ -66,6 +67,9 @@ spec:
             {{- end }}
             {{- end }}
             {{- end }}
+            {{- range $controllers.load }}
+            - --controller={{ hasPrefix "/" . | ternary . (print "/etc/sexton/controllers/" .) }}
+            {{- end }}
             {{- if $values.tls.secret }}
             - --tls-cert=/etc/sexton/tls/tls.crt
             - --tls-key=/etc/sexton/tls/tls.key
@@ -81,6 +85,10 @@ spec:
             {{- end }}
             {{- if $hasQueue }}
             {{- include "sexton.serverEnv" (dict "flag" "redis" "values" $values.redis "optional" false) | nindent 12 }}
+            {{- end }}
+            {{- with $controllers.files }}
+            # Code is loaded once, so new code needs new pods.
+            - { name: CONTROLLERS_CHECKSUM, value: {{ toJson . | sha256sum | quote }} }
             {{- end }}
             {{- with $values.extraEnv }}
             {{- toYaml . | nindent 12 }}
@@ -108,6 +116,7 @@ spec:
             {{- range $volume, $isWanted := dict
               "store-ca" $values.postgres.caSecret
               "redis-ca" (and $hasQueue $values.redis.caSecret)
+              "controllers" $controllers.files
               "tls" $values.tls.secret
               "audit" $takesAudit }}
             {{- if $isWanted }}
@@ -125,6 +134,9 @@ spec:
         {{- end }}
         {{- with and $hasQueue $values.redis.caSecret }}
         {{- include "sexton.secretVolume" (dict "name" "redis-ca" "secret" . "key" $values.redis.caKey "path" "ca.crt") | nindent 8 }}
+        {{- end }}
+        {{- if $controllers.files }}
+        - { name: controllers, configMap: { name: {{ $name }}-controllers } }
         {{- end }}
         {{- with $values.tls.secret }}
         - { name: tls, secret: { secretName: {{ quote . }} } }

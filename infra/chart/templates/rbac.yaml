@@ -1,6 +1,6 @@
 {{- $name := include "sexton.name" . }}
 {{- $rbac := .Values.rbac }}
-{{- $writes := concat $rbac.delete $rbac.generate $rbac.finalize | uniq }}
+{{- $writes := concat $rbac.delete $rbac.generate $rbac.finalize $rbac.status | uniq }}
 {{- $writer := include "sexton.writer" . }}
 {{- $accounts := list $name $writer | uniq }}
 {{- range $accounts }}
@@ -71,6 +71,7 @@ rules:
 {{- include "sexton.rules" (dict "kinds" $rbac.delete "verbs" "delete") }}
 {{- include "sexton.rules" (dict "kinds" $rbac.generate "verbs" "create, patch, delete") }}
 {{- include "sexton.rules" (dict "kinds" $rbac.finalize "verbs" "patch") }}
+{{- include "sexton.rules" (dict "kinds" $rbac.status "verbs" "patch" "subresource" "/status") }}
 {{- end }}
 {{- range $purpose, $role := $roles }}
 ---

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { labelOf } from '../conventions/metadata.ts';
 import { keepMarkOf } from '../conventions/read-marks.ts';
 import type { Json } from '../json/json.ts';
-import { CRD, type Kind, NAMESPACE, splitKind } from '../kinds/kind.ts';
+import { CRD, EXTERNAL_RESOURCE, type Kind, NAMESPACE, splitKind } from '../kinds/kind.ts';
 import { Problem } from '../problem.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import type { ObjectName } from './identity.ts';
@@ -65,7 +65,7 @@ export function whyProtected(
   if (unprotect.some((pattern) => covers(pattern, object))) return null;
   const { kind, name, partOf } = object;
   const namespace = kind === NAMESPACE ? name : object.namespace;
-  const isSextonsApi = (kind === CRD ? name : kind).endsWith('.sexton.dev');
+  const isSextonsApi = kind !== EXTERNAL_RESOURCE && (kind === CRD ? name : kind).endsWith('.sexton.dev');
 
   if (namespace.startsWith('kube-')) return { type: 'system-namespace' };
   if (kind === NAMESPACE && name === 'default') return { type: 'default-namespace' };

@@ -3,7 +3,7 @@ import { hasHadControllers, reconciliationOf } from '../reconciliations.ts';
 import { putRow, replaceRow, rowOf, type Tables, WHOLE } from '../tables/view.ts';
 
 export function foldReconciliation(tables: Tables, record: LogRecord<DecisionOf<'reconcile'>>): void {
-  const { type: _, controller: _controller, decider: _decider, time: _time, ...verdict } = record.entry;
+  const { type: _, controller: _controller, decider: _decider, ...verdict } = record.entry;
   const { target, action: _action, ...rest } = verdict;
   const { uid, resourceVersion } = target;
   const { rule } = verdict;

@@ -55,6 +55,8 @@ export const reconciliationRow = reconcileVerdict.omit({ target: true, action: t
   resourceVersion: text,
   decision: position,
   basis: position,
+  /** Its `context.now`. */
+  time: instant,
   /** The run at which the output became what it is. */
   changedPosition: position,
   changedAt: instant,

@@ -59,7 +59,7 @@ export function writeRows(
   if (written.length > 0)
     steps.push(
       `insert into "${table}" (${columns}) select * from ${recordSet(statement, written, fields)} where ${condition}
-      on conflict (${keyColumns}) do update set ${updates}`,
+      on conflict (${keyColumns}) do ${updates ? `update set ${updates}` : 'nothing'}`,
     );
   const keys = removed.map((row) => Object.fromEntries(key.map((field) => [field, Reflect.get(row, field)])));
   if (keys.length > 0)

@@ -72,23 +72,8 @@ export class Comparison {
     uids: readonly string[],
   ): void {
     if (!this.#hasBegun) this.#begin(basis, time);
-    const given = {
-      view: this.tables,
-      time,
-      decider: DECIDER_VERSION,
-      codeFor: this.#codeFor,
-      isForced: true,
-    };
-    const record = (decision: Decision): void => {
-      this.#fold(decision, basis, time);
-      this.#touched.add(decision.target.uid ?? '');
-      if (decision.reason === 'unmatched') return;
-      this.triggers.add(decision.target.uid ?? '');
-      this.runs += 1;
-    };
-    for (const verdict of uids.flatMap((uid) => decideReconciliations(given, uid)))
-      record(toDecision(this.#controller, verdict, basis, time));
-    if (settled) for (const decision of this.tables.allChanges(basis, time)) record(decision);
+    for (const uid of uids) this.#force(uid, basis, time);
+    if (settled) for (const decision of this.tables.allChanges(basis, time)) this.#record(decision);
   }
 
   /** Only after a settled step have both had their say on everything. */
@@ -113,14 +98,37 @@ export class Comparison {
     this.#hasBegun = true;
     for (const rule of this.#rules) this.#fold({ type: 'rule', ...rule }, position, at);
     for (const [name, hashes] of this.recorded) this.recorded.set(name, hashes.slice(-1));
-    for (const key of this.#old.keys()) this.#touched.add(key.slice(0, key.lastIndexOf('/')));
+    for (const [key, old] of this.#old)
+      this.#force(key.slice(0, key.lastIndexOf('/')), position, old?.time ?? at);
+  }
+
+  #force(uid: string, basis: number, time: Instant): void {
+    const given = {
+      view: this.tables,
+      time,
+      decider: DECIDER_VERSION,
+      codeFor: this.#codeFor,
+      isForced: true,
+    };
+    this.#touched.add(uid);
+    for (const verdict of decideReconciliations(given, uid))
+      this.#record(toDecision(this.#controller, verdict, basis, time));
+  }
+
+  #record(decision: Decision): void {
+    const uid = decision.target.uid ?? '';
+    this.#fold(decision, decision.basis, decision.time);
+    this.#touched.add(uid);
+    if (decision.reason === 'unmatched') return;
+    this.triggers.add(uid);
+    this.runs += 1;
   }
 
   #takeRun(run: Extract<Decision, { controller: 'reconcile' }>): void {
     const key = `${run.target.uid}/${run.rule}`;
     const output = run.outputDigest && (run.output ?? this.#old.get(key)?.output ?? null);
     if (run.reason === 'unmatched') this.#old.delete(key);
-    else this.#old.set(key, { reason: run.reason, detail: run.detail, output });
+    else this.#old.set(key, { reason: run.reason, detail: run.detail, output, time: run.time });
     this.#touched.add(run.target.uid);
   }
 

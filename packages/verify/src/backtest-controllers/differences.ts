@@ -17,7 +17,7 @@ import type { ControllerDifference } from './report.ts';
 export const MAX_DIFFERENCES = 10_000;
 
 /** What some code last came to for a trigger. Undefined if it does not match it. */
-export type Run = Pick<Row<'reconciliations'>, 'reason' | 'detail' | 'output'> | undefined;
+export type Run = Pick<Row<'reconciliations'>, 'reason' | 'detail' | 'output' | 'time'> | undefined;
 
 type Found = Pick<ControllerDifference, 'subject' | 'change' | 'detail' | 'diff'>;
 type Moment = { readonly at: Instant; readonly position: number };

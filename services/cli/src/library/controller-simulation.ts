@@ -88,6 +88,8 @@ export class ControllerSimulation extends Simulation {
 
     for (const message of leftBehind(this, this.provider.resources.keys()))
       this.violate('left-behind', message);
+    if (this.database.tables.rows('leaders', 'planner')[0]?.passDifferences)
+      this.violate('missed-decision', 'The background pass found a decision that the planner had missed.');
     const store = new MemoryStore(
       { build: 'simulation', process: 'auditor' },
       new ProcessClock(timeline),

@@ -1,4 +1,14 @@
-import { describeObject, digText, FINALIZER, type Instant, kindOf, MARKS } from '@sexton/model';
+import { CONTROLLERS } from '@sexton/controllers';
+import { decisionsDue } from '@sexton/engine';
+import {
+  DECIDER_VERSION,
+  describeObject,
+  digText,
+  FINALIZER,
+  type Instant,
+  kindOf,
+  MARKS,
+} from '@sexton/model';
 import type { Simulation } from '@sexton/simulator';
 import {
   attemptIn,
@@ -21,7 +31,7 @@ export function unfinishedIn(
   { database, server, weather, processes, timeline }: Simulation,
   calmSince: Instant,
 ): string[] {
-  const { tables, log } = database;
+  const { tables } = database;
   const isLasting = (attempt: Row<'attempts'> | undefined): boolean =>
     !!attempt?.failure && attempt.at > calmSince && !attempt.message?.startsWith('Simulated');
   const isUnseen = [...server.objects.values()].some(({ apiVersion, kind, metadata }) => {
@@ -45,14 +55,16 @@ export function unfinishedIn(
     weather.isPartitioned ||
     leaders.length < 2 ||
     processes.some(({ clock }) => clock.frozenUntilMs > timeline.nowMs);
-  const isChanging =
-    log.findLast(({ type }) => ['observed', 'gone', 'coverage', 'leader-elected'].includes(type))?.at ?? '';
+  const moment = { basis: database.head.position, time: timeline.now(), decider: DECIDER_VERSION };
+  const undecided = rowsOf(tables, 'objects').find(
+    ({ uid }) => decisionsDue(CONTROLLERS, tables, uid, moment).length > 0,
+  );
   const coverage = rowsOf(tables, 'coverage');
   return [
     isDown && 'Sexton is not running',
     (isUnseen || isStale || coverage.length === 0 || coverage.some(({ state }) => state !== 'live')) &&
       'its view is behind',
-    Date.parse(timeline.now()) - Date.parse(isChanging) < 500 && 'objects keep changing',
+    undecided && `${describeObject(undecided)} keeps changing`,
     ...rowsOf(tables, 'writes').map(
       (row) =>
         (row.state === 'pending' || row.state === 'failing') &&
