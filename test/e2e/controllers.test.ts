@@ -96,7 +96,6 @@ test('the Website operator runs on two workers with the rights that rbac prints,
     'It would have done nothing differently.',
   );
   const { stdout: diff } = await cli('backtest', '--controller', 'next.ts');
-  console.log(diff);
   expect(diff).toContain('It would have deleted 1, changed 1, created 1.');
   expect(diff).toMatch(
     new RegExp(`delete Service ${namespace}/shop[\\s\\S]*\\n {2}- +name: web\\n {2}\\+ +name: app`),
@@ -108,7 +107,6 @@ test('the Website operator runs on two workers with the rights that rbac prints,
   await until(site, { detail: expect.stringContaining('started without this controller') });
   await kube.remove(site);
   await until(deployment, { state: 'held', reason: 'rule-missing' });
-  console.log((await cli('status')).stdout, (await cli('why', site.metadata.uid)).stdout);
   expect([await kube.exists(site), (await dns.records()).length]).toEqual([true, 1]);
 
   // Cleanup goes by the inventory, whatever the code now returns.
@@ -122,17 +120,13 @@ test('the Website operator runs on two workers with the rights that rbac prints,
   ]).toEqual([[], undefined, false]);
   const [removal] = (await ask('deletions', { kind: 'externalresource' })).items;
   const { stdout: story } = await cli('why', removal.uid);
-  console.log(
-    story,
-    (await cli('deletions')).stdout,
-    await cli('restore', site.metadata.uid, '--cascade'),
-    await cli('restore', removal.uid),
-    (await cli('changes')).stdout,
-    (await cli('tree', site.metadata.uid)).stdout,
-  );
   expect(story).toMatch(
     /was deleted by Sexton under the controller website[\s\S]*Call dns-record\.create[\s\S]*Call dns-record\.remove/,
   );
+  expect(await cli('restore', removal.uid)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('outside the cluster'),
+  });
   expect(JSON.stringify(await sql('select * from audit_deletions'))).toContain(removal.uid);
 });
 

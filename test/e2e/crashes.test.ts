@@ -82,7 +82,7 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
   );
 });
 
-test.runIf(process.platform === 'linux')(
+test.runIf(IS_FULL && process.platform === 'linux')(
   'an embedded store that cannot write in a wave exits with the cause, and the next start finishes the wave',
   async () => {
     const scene = await newScene(servers, 'embedded');

@@ -113,9 +113,11 @@ test('the packed package works outside the checkout: as a command, a kubectl plu
   cpSync(join(prefix, 'lib/node_modules/kube-sexton/examples/controllers'), home, { recursive: true });
   const embedding = blocksOf('docs/controllers.md').find(({ text }) => text.includes('await run('));
   writeFileSync(join(home, 'embed.ts'), embedding.text);
+  const [, { text: test }] = blocksOf('docs/first-controller.md').filter(({ language }) => language === 'ts');
+  writeFileSync(join(home, 'tutorial.ts'), test);
   writeFileSync(join(home, 'package.json'), '{"type": "module"}');
   writeFileSync(join(home, 'mistyped.ts'), MISTYPED);
-  const sources = ['example.mts', 'embed.ts', 'mistyped.ts', 'website/website.test.ts'];
+  const sources = ['example.mts', 'embed.ts', 'mistyped.ts', 'tutorial.ts', 'website/website.test.ts'];
   const options = ['--strict', '--module', 'node20', '--outDir', 'built', '--types', 'node'];
   expect(
     await node(
@@ -127,6 +129,8 @@ test('the packed package works outside the checkout: as a command, a kubectl plu
     ),
   ).toBe('');
   expect(await node('built/website/website.test.js')).toMatch(/pass 4\n.*fail 0/);
+
+  expect(await node('built/tutorial.js')).toBe('');
 
   const kube = kubeOf(plane);
   const programEnv = { KUBECONFIG: 'kubeconfig', TEAM_STORAGE: join(home, 'teams') };

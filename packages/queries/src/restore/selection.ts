@@ -1,6 +1,6 @@
 import { restoreOf } from '@sexton/controllers';
 import type { Snapshot } from '@sexton/engine';
-import { describeObject, NAMESPACE, NAMESPACE_NAME, Problem, plus } from '@sexton/model';
+import { describeObject, EXTERNAL_RESOURCE, NAMESPACE, NAMESPACE_NAME, Problem, plus } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import type { Caveats } from '../caveats.ts';
 import type { LogStatus } from '../log-status.ts';
@@ -58,6 +58,11 @@ async function selectObject(
 ): Promise<Selection> {
   const latest = await findObject(snapshot, logStatus, query);
   const { kind, namespace, name } = latest;
+  if (kind === EXTERNAL_RESOURCE)
+    throw new Problem(
+      'input',
+      `${name} is outside the cluster, so Sexton cannot bring it back. Restore its trigger, and its controller makes a new one.`,
+    );
   const uids = query.object.includes('/') ? query.among : [latest.uid];
   const lives = await snapshot.select('objects', {
     where: {

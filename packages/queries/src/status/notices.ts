@@ -9,7 +9,7 @@ const REPORTED_HOLDS: Partial<Record<Reason, string>> = {
   'ttl-invalid': 'whose TTL cannot be read',
   'blast-radius-unknown': 'whose dependents cannot be listed',
   budget: 'since it went over its budget',
-  'rule-missing': 'that it made, since it has gone missing and has onRuleDelete: Delete',
+  'rule-missing': 'that it made, since it has gone missing',
 };
 
 export async function noticesOf(

@@ -75,7 +75,7 @@ export const why = deletionItem.extend({
   blockers: z.array(blocker),
   /** For an object that Sexton created. Unless it is `managed`, it is gone, was let go, or has outlived its rule. */
   generatedBy: z
-    .object({ rule: text, template: z.int(), trigger: objectRef, managed: z.boolean() })
+    .object({ rule: text, template: z.int().nullable(), trigger: objectRef, managed: z.boolean() })
     .nullable(),
   /** For a trigger, its finalizer and all that it calls for. For a downstream, its own standing. */
   writes: z.array(writeItem),

@@ -28,7 +28,7 @@ export function intendCreation(tables: Tables, record: LogRecord<AttemptOf<'gene
       ...nameOf(target),
       address: addressOf(target),
       rule,
-      template: template ?? 0,
+      template,
       trigger,
       triggerUid: trigger.uid,
       triggerKind: trigger.kind,

@@ -11,7 +11,8 @@ export const triggerRow = z.object({ uid: text, rule: text });
 export const generatedRow = identity.extend({
   address: text,
   rule: text,
-  template: z.int(),
+  /** Null for what a controller returned. */
+  template: z.int().nullable(),
   trigger: identity,
   triggerUid: text,
   triggerKind: text,
