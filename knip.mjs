@@ -9,6 +9,7 @@ const inWorkspaces = ['packages', 'services']
 export default {
   includeEntryExports: true,
   ignoreExportsUsedInFile: true,
+  ignore: ['examples/controllers/**'],
   ignoreBinaries: ['openssl', 'prlimit', 'vite'],
   workspaces: {
     '.': {

@@ -21,7 +21,7 @@ const { commands } = createProgram('sexton', () => {});
 
 /** Each use of the command in some lines of shell, as its words. */
 const usesIn = (script) =>
-  [...script.replaceAll('\\\n', ' ').matchAll(/(?:^ *|\$ |[|&] |\(|-- )sexton ([a-z][^|&#)\n]*)/gm)].map(
+  [...script.replaceAll('\\\n', ' ').matchAll(/(?:^ *|\$ |[|&] |\(|-- )sexton ([a-z][^|&#>)\n]*)/gm)].map(
     ([, rest]) => rest.match(/"[^"]*"|'[^']*'|\S+/g),
   );
 

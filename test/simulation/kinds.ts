@@ -9,14 +9,16 @@ const served = (kind, plural, namespaced = true) => ({
   verbs,
 });
 
+export const SECRETS = served('Secret', 'secrets');
+const NAMESPACES = served('Namespace', 'namespaces', false);
 export const CONFIG_MAPS = served('ConfigMap', 'configmaps');
 export const SERVICE_ACCOUNTS = served('ServiceAccount', 'serviceaccounts');
 
 export const KINDS = [
-  served('Namespace', 'namespaces', false),
+  NAMESPACES,
   CONFIG_MAPS,
   SERVICE_ACCOUNTS,
-  served('Secret', 'secrets'),
+  SECRETS,
   // No rule has to do with it. It is only ever a dependent.
   served('LimitRange', 'limitranges'),
 ];

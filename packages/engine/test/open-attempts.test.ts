@@ -1,6 +1,6 @@
 import { MAX_ATTEMPT_AGE_MS, plus, SEND_WITHIN_MS } from '@sexton/model';
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { expect, test } from 'vitest';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 import { entriesIn } from '../../../test/support/given-executor.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
 import { closeAbandoned, openAttempts, whilePresent } from '../src/executor/open-attempts.ts';

@@ -1,5 +1,5 @@
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { expect, test } from 'vitest';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 import { COMMAND_PACE, RateLimiter } from '../src/runtime/rate-limiter.ts';
 
 function limited(requestsPerSecond) {

@@ -1,5 +1,5 @@
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { expect, test } from 'vitest';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 import { SendWindow } from '../src/executor/send-window.ts';
 
 test.each([

@@ -3,6 +3,7 @@
  * beside it. So they must use nothing from outside themselves. A definition is checked when it is loaded.
  */
 
+/** @public */
 export function defineController<Definition>(definition: Definition): Definition {
   return definition;
 }

@@ -1,3 +1,4 @@
+/** @public */
 export { defineController, defineResource } from './define.ts';
 export { loadControllers } from './load.ts';
 export { type LoadedController, toControllerCode } from './to-code.ts';

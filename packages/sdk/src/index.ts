@@ -4,7 +4,6 @@ import { queriesOn } from '@sexton/protocol';
 import { openStoreAt, parseStoreLocation } from '@sexton/store';
 import type { Log } from './types/index.d.ts';
 
-export { defineController, defineResource } from '@sexton/loader';
 export type { RunOptions } from './types/index.d.ts';
 export type { TestObject, TestOptions, TestResource } from './types/testing.d.ts';
 

@@ -1,6 +1,6 @@
 import { RateLimiter, TaskGroup } from '@sexton/engine';
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { onTestFinished, vi } from 'vitest';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 
 /** What the planner gives each of its parts, on a log that is written by hand and a simulated clock. */
 export async function planning(given, cluster = {}) {

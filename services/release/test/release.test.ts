@@ -1,8 +1,8 @@
 import { FINALIZER } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS } from '../../../test/simulation/api-server.ts';
 import { RELEASE } from '../../../test/simulation/commands/commands.ts';
 import { NO_STORY } from '../../../test/simulation/controller-scenes.ts';
+import { CONFIG_MAPS, SECRETS, SERVICE_ACCOUNTS } from '../../../test/simulation/kinds.ts';
 import { World } from '../../../test/simulation/world.ts';
 import { findFinalized } from '../src/find-finalized.ts';
 

@@ -1,10 +1,9 @@
 import { decodeRecord } from '@sexton/model';
-
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { epochOf } from '@sexton/state';
 import pLimit from 'p-limit';
 import { onTestFinished, vi } from 'vitest';
 import { MemoryStore } from '../../../packages/store/src/memory/memory-store.ts';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 import { ShortWatchMode } from '../src/short-watch-mode.ts';
 
 const INFO = {

@@ -1,8 +1,8 @@
 import { releaseController } from '@sexton/controllers';
 import { toDecision } from '@sexton/engine';
 import { DECIDER_VERSION, FINALIZER, Problem } from '@sexton/model';
+import { ProcessClock, Timeline } from '@sexton/simulator';
 import { expect, test, vi } from 'vitest';
-import { ProcessClock, Timeline } from '../../../test/simulation/timeline.ts';
 import { PERSON } from '../../../test/support/given.ts';
 import { entriesIn, executorOn } from '../../../test/support/given-executor.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';

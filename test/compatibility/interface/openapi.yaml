@@ -990,6 +990,7 @@ paths:
                             - downstream
                             - finalizer
                             - rule
+                            - status
                         trigger:
                           type: object
                           properties:
@@ -1694,9 +1695,11 @@ paths:
                           rule:
                             type: string
                           template:
-                            type: integer
-                            minimum: -9007199254740991
-                            maximum: 9007199254740991
+                            anyOf:
+                              - type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
+                              - type: "null"
                           trigger:
                             type: object
                             properties:
@@ -1749,6 +1752,7 @@ paths:
                             - downstream
                             - finalizer
                             - rule
+                            - status
                         trigger:
                           type: object
                           properties:
@@ -3513,6 +3517,35 @@ paths:
                     maximum: 9007199254740991
                   chainIntact:
                     type: boolean
+                  unchecked:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        controller:
+                          type: string
+                        hash:
+                          type:
+                            - string
+                            - "null"
+                        count:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        from:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        to:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - controller
+                        - hash
+                        - count
+                        - from
+                        - to
                   position:
                     type: integer
                     minimum: -9007199254740991
@@ -3532,6 +3565,7 @@ paths:
                   - mismatches
                   - mismatchCount
                   - chainIntact
+                  - unchecked
                   - position
                   - headHash
                   - prunedUpTo

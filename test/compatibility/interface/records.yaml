@@ -985,8 +985,6 @@ oneOf:
                     additionalProperties: false
                     description: The triggers. Every part must match.
                   generate:
-                    minItems: 1
-                    maxItems: 50
                     type: array
                     items:
                       type: object
@@ -1016,7 +1014,6 @@ oneOf:
                         - kind
                         - metadata
                       additionalProperties: {}
-                    description: 'The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'
                   onRuleDelete:
                     default: Orphan
                     description: What becomes of the downstreams when the rule is removed.
@@ -1058,6 +1055,43 @@ oneOf:
                       - Background
                       - Foreground
                       - Orphan
+                  controller:
+                    type: object
+                    properties:
+                      makes:
+                        maxItems: 200
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 317
+                      reads:
+                        maxItems: 200
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 317
+                      hash:
+                        type:
+                          - string
+                          - "null"
+                      resources:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            canUpdate:
+                              type: boolean
+                          required:
+                            - name
+                            - canUpdate
+                    required:
+                      - hash
+                      - resources
+                    additionalProperties: false
                 required:
                   - match
                   - generate
@@ -1592,6 +1626,7 @@ oneOf:
                     - clock
                     - creation
                     - referrer
+                    - reconciliation
                 position:
                   type: integer
                   minimum: -9007199254740991
@@ -1681,6 +1716,7 @@ oneOf:
                   - release
                   - create
                   - update
+                  - status
               - type: "null"
           reason:
             type: string
@@ -1700,6 +1736,9 @@ oneOf:
               - protected
               - loop
               - template-failed
+              - reconcile-failed
+              - controller-missing
+              - immutable
               - matched
               - missing
               - drifted
@@ -1771,6 +1810,7 @@ oneOf:
                     - clock
                     - creation
                     - referrer
+                    - reconciliation
                 position:
                   type: integer
                   minimum: -9007199254740991
@@ -2117,34 +2157,35 @@ oneOf:
           - action
           - reason
           - detail
-  - oneOf:
       - type: object
         properties:
           type:
             type: string
-            const: attempt
+            const: decision
           decider:
             type: integer
             minimum: -9007199254740991
             maximum: 9007199254740991
-          decision:
-            anyOf:
-              - type: integer
-                minimum: -9007199254740991
-                maximum: 9007199254740991
-              - type: "null"
-          uid:
+          basis:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
+          time:
             type: string
-          slot:
-            type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
           controller:
             type: string
-            const: cleanup
+            const: reconcile
+          epoch:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
           rule:
             type: string
-          effect:
-            type: string
-            const: delete
+          ruleVersion:
+            type: integer
+            minimum: -9007199254740991
+            maximum: 9007199254740991
           target:
             type: object
             properties:
@@ -2164,23 +2205,265 @@ oneOf:
               - name
               - uid
               - resourceVersion
-          propagation:
+          action:
             type: string
             enum:
-              - Background
-              - Foreground
-              - Orphan
+              - none
+              - hold
+          reason:
+            type: string
+            enum:
+              - reconciled
+              - unmatched
+              - threw
+              - invalid
+              - impure
+              - timed-out
+              - unreadable
+              - other-code
+          detail:
+            type: string
+          reads:
+            type: array
+            items:
+              type: object
+              properties:
+                kind:
+                  type: string
+                namespace:
+                  type: string
+                name:
+                  type: string
+                selector:
+                  anyOf:
+                    - type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          propertyNames:
+                            type: string
+                            maxLength: 317
+                            pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                          additionalProperties:
+                            type: string
+                            maxLength: 317
+                        matchExpressions:
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([a-z0-9.-]*[a-z0-9])?[/])?[A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?$
+                              operator:
+                                type: string
+                                enum:
+                                  - In
+                                  - NotIn
+                                  - Exists
+                                  - DoesNotExist
+                              values:
+                                maxItems: 1000
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                            required:
+                              - key
+                              - operator
+                            additionalProperties: false
+                      additionalProperties: false
+                    - type: "null"
+              required:
+                - kind
+                - namespace
+                - name
+                - selector
+          objectDigest:
+            type: string
+          readsDigest:
+            type: string
+          outputDigest:
+            type:
+              - string
+              - "null"
+          output:
+            type:
+              - string
+              - "null"
+          wakeAt:
+            anyOf:
+              - type: string
+                pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+              - type: "null"
         required:
           - type
           - decider
-          - decision
-          - uid
-          - slot
+          - basis
+          - time
           - controller
+          - epoch
           - rule
-          - effect
+          - ruleVersion
           - target
-          - propagation
+          - action
+          - reason
+          - detail
+          - reads
+          - objectDigest
+          - readsDigest
+          - outputDigest
+          - output
+          - wakeAt
+  - oneOf:
+      - oneOf:
+          - type: object
+            properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: cleanup
+              rule:
+                type: string
+              effect:
+                type: string
+                const: delete
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              propagation:
+                type: string
+                enum:
+                  - Background
+                  - Foreground
+                  - Orphan
+            required:
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
+              - rule
+              - effect
+              - target
+              - propagation
+          - type: object
+            properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: cleanup
+              rule:
+                type: string
+              effect:
+                type: string
+                const: call
+              target:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
+              call:
+                type: object
+                properties:
+                  resource:
+                    type: string
+                  method:
+                    type: string
+                    enum:
+                      - create
+                      - update
+                      - remove
+                  key:
+                    type: string
+                  input:
+                    type: string
+                  confirmed:
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - resource
+                  - method
+                  - key
+                  - input
+                  - confirmed
+            required:
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
+              - rule
+              - effect
+              - target
+              - call
       - oneOf:
           - type: object
             properties:
@@ -2233,6 +2516,7 @@ oneOf:
                   - release
                   - create
                   - update
+                  - status
               aim:
                 type: string
               template:
@@ -2338,6 +2622,7 @@ oneOf:
                   - release
                   - create
                   - update
+                  - status
               aim:
                 type: string
               template:
@@ -2394,6 +2679,153 @@ oneOf:
               - effect
               - target
               - patch
+          - type: object
+            properties:
+              type:
+                type: string
+                const: attempt
+              decider:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              decision:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              uid:
+                type: string
+              slot:
+                type: string
+              controller:
+                type: string
+                const: generate
+              trigger:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+              rule:
+                type: string
+              change:
+                type:
+                  - string
+                  - "null"
+              verb:
+                type: string
+                enum:
+                  - finalize
+                  - release
+                  - create
+                  - update
+                  - status
+              aim:
+                type: string
+              template:
+                anyOf:
+                  - type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  - type: "null"
+              manifest:
+                type:
+                  - string
+                  - "null"
+              effect:
+                type: string
+                const: call
+              target:
+                anyOf:
+                  - type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: "null"
+                      resourceVersion:
+                        type: "null"
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
+                  - type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      resourceVersion:
+                        type: string
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
+              call:
+                type: object
+                properties:
+                  resource:
+                    type: string
+                  method:
+                    type: string
+                    enum:
+                      - create
+                      - update
+                      - remove
+                  key:
+                    type: string
+                  input:
+                    type: string
+                  confirmed:
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - resource
+                  - method
+                  - key
+                  - input
+                  - confirmed
+            required:
+              - type
+              - decider
+              - decision
+              - uid
+              - slot
+              - controller
+              - trigger
+              - rule
+              - change
+              - verb
+              - aim
+              - template
+              - manifest
+              - effect
+              - target
+              - call
       - type: object
         properties:
           type:
