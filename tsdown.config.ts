@@ -28,7 +28,7 @@ export default defineConfig({
   // Being in the bundle, they are no dependencies of the package.
   deps: {
     alwaysBundle: [
-      /^(@kubernetes\/client-node|@bufbuild\/\w+|@noble\/[\w-]+|@scure\/base|age-encryption|bullmq|fast-json-patch|ioredis|kysely|p-limit|p-retry|selfsigned|socks|yaml|zod)(\/|$)/,
+      /^(@kubernetes\/client-node|@bufbuild\/\w+|@noble\/[\w-]+|@scure\/base|age-encryption|bullmq|fast-json-patch|ioredis|kysely|p-limit|p-retry|selfsigned|socks|standardwebhooks|yaml|zod)(\/|$)/,
     ],
   },
   // The client library's polyfill for URL needs `punycode`, which makes Node.js 22 and later print a warning.

@@ -35,6 +35,19 @@ controllers:
   files: {}
   load: []
 
+# Where to say that something needs a person. `secret` names a Secret in the release's namespace. For the webhook it has the keys
+# `webhook` (the URL) and `signing-secret`, and for Slack the key `slack`.
+notify:
+  secret: ""
+  webhook: false
+  slack: false
+  # Tell of deletions too; and of what expires within this long, such as 24h.
+  deletions: false
+  expiring: ""
+
+# Kubernetes Events on objects and rules. Default: on if the chart grants any write.
+events: null
+
 # Writes and live reads a second, for each pod.
 qps: 50
 logLevel: info

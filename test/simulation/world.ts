@@ -24,6 +24,7 @@ export class World extends Simulation {
   config;
   /** The users' controllers. */
   code = [];
+  notify;
   qps = 50;
   etcdRestores = 0;
   isRewinding = false;
@@ -58,8 +59,8 @@ export class World extends Simulation {
   }
 
   start(roles: string[]): SimulatedProcess {
-    const { config, qps, code } = this;
-    const main = (ports, signal) => runEngine({ roles, config, qps, code, ...ports }, signal);
+    const { config, qps, code, notify } = this;
+    const main = (ports, signal) => runEngine({ roles, config, qps, code, notify, ...ports }, signal);
     return this.run({ name: 'process', main }, roles);
   }
 

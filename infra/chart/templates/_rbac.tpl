@@ -20,3 +20,9 @@ subjects:
   - { kind: ServiceAccount, namespace: {{ quote $.namespace }}, name: {{ quote . }} }
   {{- end }}
 {{- end }}
+
+{{/* Not empty if Sexton is to write Events. */}}
+{{- define "sexton.writesEvents" -}}
+{{- $rbac := .Values.rbac }}
+{{- if kindIs "bool" .Values.events | ternary .Values.events (concat $rbac.delete $rbac.generate $rbac.finalize $rbac.status) }}yes{{ end }}
+{{- end }}

@@ -27,6 +27,10 @@
 {{- if and .Values.controllers.files (not .Values.controllers.load) }}
 {{- fail "controllers.files needs controllers.load, to say which of the files export a controller." }}
 {{- end }}
+{{- $notify := .Values.notify }}
+{{- if and (or $notify.secret $notify.webhook $notify.slack $notify.deletions $notify.expiring) (not (and $notify.secret (or $notify.webhook $notify.slack))) }}
+{{- fail "To notify anyone, set notify.secret, and notify.webhook or notify.slack." }}
+{{- end }}
 {{- if kindIs "float64" .Values.image.tag }}
 {{- fail "Put image.tag in quotes. YAML has read it as a number, which may be spelled otherwise." }}
 {{- end }}

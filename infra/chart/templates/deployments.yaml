@@ -5,6 +5,7 @@
 {{- $isAll := eq $component "all" }}
 {{- $hasQueue := has $component (list "planner" "worker") }}
 {{- $controllers := eq $component "api" | ternary dict $values.controllers }}
+{{- $notify := has $component (list "all" "planner") | ternary $values.notify dict }}
 {{- $takesAudit := and $values.audit.secret (has $component (list "all" "api")) }}
 ---
 apiVersion: apps/v1
@@ -52,6 +53,9 @@ spec:
             - --roles={{ $component }}
             {{- end }}
             {{- if has $component (list "all" "watcher") }}
+            {{- if include "sexton.writesEvents" $ }}
+            - --events
+            {{- end }}
             {{- $lists := dict
               "retain" (list $values.retain | compact)
               "watch" $values.watch
@@ -66,6 +70,15 @@ spec:
             - {{ printf "--%s=%s" $flag . | quote }}
             {{- end }}
             {{- end }}
+            {{- end }}
+            {{- if $notify.webhook }}
+            - --notify-secret-file=/etc/sexton/notify/secret
+            {{- end }}
+            {{- if $notify.deletions }}
+            - --notify-deletions
+            {{- end }}
+            {{- with $notify.expiring }}
+            - --notify-expiring={{ . }}
             {{- end }}
             {{- range $controllers.load }}
             - --controller={{ hasPrefix "/" . | ternary . (print "/etc/sexton/controllers/" .) }}
@@ -85,6 +98,13 @@ spec:
             {{- end }}
             {{- if $hasQueue }}
             {{- include "sexton.serverEnv" (dict "flag" "redis" "values" $values.redis "optional" false) | nindent 12 }}
+            {{- end }}
+            {{- range $receiver := list "webhook" "slack" }}
+            {{- if get $notify $receiver }}
+            - name: SEXTON_NOTIFY_{{ upper $receiver }}
+              valueFrom:
+                secretKeyRef: { name: {{ quote $notify.secret }}, key: {{ $receiver }} }
+            {{- end }}
             {{- end }}
             {{- with $controllers.files }}
             # Code is loaded once, so new code needs new pods.
@@ -117,6 +137,7 @@ spec:
               "store-ca" $values.postgres.caSecret
               "redis-ca" (and $hasQueue $values.redis.caSecret)
               "controllers" $controllers.files
+              "notify" $notify.webhook
               "tls" $values.tls.secret
               "audit" $takesAudit }}
             {{- if $isWanted }}
@@ -134,6 +155,9 @@ spec:
         {{- end }}
         {{- with and $hasQueue $values.redis.caSecret }}
         {{- include "sexton.secretVolume" (dict "name" "redis-ca" "secret" . "key" $values.redis.caKey "path" "ca.crt") | nindent 8 }}
+        {{- end }}
+        {{- if $notify.webhook }}
+        {{- include "sexton.secretVolume" (dict "name" "notify" "secret" $notify.secret "key" "signing-secret" "path" "secret") | nindent 8 }}
         {{- end }}
         {{- if $controllers.files }}
         - { name: controllers, configMap: { name: {{ $name }}-controllers } }

@@ -55,6 +55,11 @@ rules:
   - apiGroups: [sexton.dev]
     resources: [cleanuprules/status, generaterules/status]
     verbs: [patch]
+  {{- if include "sexton.writesEvents" . }}
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+  {{- end }}
   {{- with $writes }}
   {{- include "sexton.rules" (dict "kinds" . "verbs" "get, list, watch") | trim | nindent 2 }}
   {{- end }}

@@ -27,6 +27,7 @@ export type {
   ReconcileFailure,
 } from './ports/controller-code.ts';
 export type { Consumer, Queue } from './ports/queue.ts';
+export type { Notification, Receiver } from './ports/receiver.ts';
 export type { Caller, LiveNamespace, Reviewer, Right } from './ports/reviewer.ts';
 export type { Clock, Logger, OnProgress, Runtime } from './ports/runtime.ts';
 export type {

@@ -83,7 +83,7 @@ function reasonOf(status: number): FailureReason {
   return known[status] ?? (status >= 400 ? 'denied' : 'malformed');
 }
 
-function retryAfterOf({ headers }: IncomingMessage, json: Json | undefined): number | undefined {
+export function retryAfterOf({ headers }: IncomingMessage, json: Json | undefined): number | undefined {
   const given = headers['retry-after'] ?? dig(json, 'details', 'retryAfterSeconds');
   if (given === undefined) return undefined;
   const waitMs = /^\d+(\.\d+)?$/.test(String(given))

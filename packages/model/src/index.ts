@@ -46,6 +46,7 @@ export {
   REMOVALS,
   standingUseOf,
 } from './conventions/read-marks.ts';
+export { HELM_RECORDS, type HelmRevision, helmRevision } from './conventions/tools/helm-release.ts';
 export { canonicalJson, sameJson } from './json/canonical-json.ts';
 export { digestOf } from './json/digest.ts';
 export {
@@ -99,6 +100,7 @@ export {
 export { ALWAYS_WATCHED, howToWatch, isWatched, isWorthListing, type Selection } from './kinds/watched.ts';
 export { isClusterMade } from './objects/cluster-made.ts';
 export { conditionOf, hasTerminalPhase } from './objects/conditions.ts';
+export { agreesToCopy, contentFieldsOf, copyInto } from './objects/copy.ts';
 export {
   COLLECTOR,
   type DeleteRequest,
@@ -120,6 +122,7 @@ export {
   describeObject,
   describeTrigger,
   hasStandIn,
+  homeOf,
   type Identity,
   identity,
   identityOf,
@@ -173,7 +176,15 @@ export { redact } from './objects/redact.ts';
 export { parseRedactedField, pathsFor, type RedactedField, redactedField } from './objects/redacted-field.ts';
 export { parseFieldSelector, parseLabelSelector } from './objects/selectors.ts';
 export { messageOf, Problem } from './problem.ts';
-export { grantsOn, OWN_RIGHTS, READ_VERBS, readingNeeds, writingNeeds, writingScopes } from './rbac/needs.ts';
+export {
+  eventNeeds,
+  grantsOn,
+  OWN_RIGHTS,
+  READ_VERBS,
+  readingNeeds,
+  writingNeeds,
+  writingScopes,
+} from './rbac/needs.ts';
 export { bindingOf, type Grant, RBAC_GROUP, type RbacObject, rolesFor, type Subject } from './rbac/roles.ts';
 export {
   type Attempt,
@@ -270,6 +281,14 @@ export {
   type WriteVerdict,
   writeVerdict,
 } from './records/generate-verdict.ts';
+export {
+  type Message,
+  message,
+  type ReceiverName,
+  receiverName,
+  type Told,
+  told,
+} from './records/notification.ts';
 export { type Person, person } from './records/person.ts';
 export {
   type ContextRead,
@@ -331,12 +350,13 @@ export { MAX_MANIFEST_LENGTH, OWN_METADATA, secretErrors, secretIn } from './rul
 export { crossFieldErrors } from './rules/cross-field-errors.ts';
 export { hold, none, wait } from './rules/findings.ts';
 export { secretsByFirstCheck } from './rules/first-secret-check.ts';
-export { GUARDS, isApprovable } from './rules/guard-table.ts';
+export { APPROVABLE_REASONS, GUARDS, isApprovable } from './rules/guard-table.ts';
 export { EVERY_KIND, matchesKind, matchesRule, matchesSelector, unanswered } from './rules/match.ts';
 export { piecesOf } from './rules/placeholders.ts';
 export { ruleCrds } from './rules/rule-crd.ts';
 export { type FileRule, MAX_RULE_FILE_BYTES, readRuleFiles } from './rules/rule-file.ts';
 export {
+  clonesOf,
   generatedKindsOf,
   kindsNeededBy,
   makesAnyKind,
@@ -348,6 +368,7 @@ export {
   templatesOf,
 } from './rules/rule-kinds.ts';
 export {
+  type CloneSource,
   type ControllerFacts,
   controllerIn,
   controllerSettings,

@@ -38,7 +38,10 @@ export interface SelectionFlags {
 }
 
 export interface TeardownFlags extends StoreFlags, OutputFlags, ProtectionFlags {
-  readonly filename: string[];
+  readonly filename?: string[];
+  readonly release?: string;
+  readonly skipHooks?: boolean;
+  readonly keepExtras?: boolean;
   readonly recursive?: boolean;
   readonly namespace?: string;
   readonly dryRun?: boolean;
@@ -69,6 +72,12 @@ export interface RunFlags extends StoreFlags, OutputFlags, ControllerFlags, Sele
   readonly tlsCert?: string;
   readonly tlsKey?: string;
   readonly auditTokenFile?: string;
+  readonly notifyWebhook?: string;
+  readonly notifySecretFile?: string;
+  readonly notifySlack?: string;
+  readonly notifyDeletions?: boolean;
+  readonly notifyExpiring?: string;
+  readonly events?: boolean;
   readonly qps: number;
   readonly watchTimeout: string;
   readonly logLevel: string;

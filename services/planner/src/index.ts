@@ -1,1 +1,2 @@
+export type { NotifySettings } from './notifications/notifier.ts';
 export { runPlanner } from './planner.ts';

@@ -22,6 +22,7 @@ import { AwaitingVerdicts } from './awaiting-verdicts.ts';
 import { ClockSkewCheck } from './clock-skew-check.ts';
 import { Confirmer } from './confirmer.ts';
 import { runLister } from './lister.ts';
+import { type NotifySettings, runNotifier } from './notifications/notifier.ts';
 import { WatcherMonitor } from './watcher-monitor.ts';
 
 const SWEEP_INTERVAL_MS = 1000;
@@ -38,18 +39,24 @@ export interface PlannerPorts {
   readonly runtime: Runtime;
   /** The users' controllers. */
   readonly code?: readonly ControllerCode[];
+  readonly notify?: NotifySettings;
 }
 
 /** Decides, confirms and hands out work, or stands by while another process does, until the signal aborts. */
 export function runPlanner(ports: PlannerPorts, signal: AbortSignal): Promise<void> {
-  const { store, cluster, rateLimiter, runtime, queue, code = [] } = ports;
+  const { store, cluster, rateLimiter, runtime, queue, code = [], notify = { receivers: [] } } = ports;
   const controllers = controllersWith(recordedAmong(code));
   const serve = (term: Term, stop: AbortSignal): Promise<void> =>
-    plan({ ...runtime, store, cluster, rateLimiter, term, controllers }, queue, stop);
+    plan({ ...runtime, store, cluster, rateLimiter, term, controllers }, queue, notify, stop);
   return lead(store, runtime, { role: 'planner', serve }, signal);
 }
 
-async function plan(context: PlannerContext, queue: Queue, stop: AbortSignal): Promise<void> {
+async function plan(
+  context: PlannerContext,
+  queue: Queue,
+  notify: NotifySettings,
+  stop: AbortSignal,
+): Promise<void> {
   const { store, term, clock, logger } = context;
   const settledBasis = await term.append((log) => rowOf(log.view, 'leaders', 'planner')?.settledBasis ?? 0);
   const stepper = new Stepper(context, settledBasis);
@@ -109,6 +116,7 @@ async function plan(context: PlannerContext, queue: Queue, stop: AbortSignal): P
     }
   });
   tasks.spawn(() => confirmer.run());
+  tasks.spawn((signal) => runNotifier(context, notify, signal));
   tasks.spawn((signal) => runLister(context, awaitingList, signal));
   tasks.spawn((signal) => clockSkewCheck.run(signal, gateOpened.notify));
   tasks.spawn(async (signal) => {

@@ -76,7 +76,8 @@ export async function prepare(
   const { discovery } = request;
   const named = resolveManifests(request.manifests, discovery.kinds, request.namespace);
   placesInOrder(named);
-  const keys = named.map(({ key }) => key).sort();
+  // A run that carries on another finds fewer of a release's records and leftovers, and is still of the same input.
+  const keys = named.flatMap(({ key, role }) => (role ? [] : key)).sort();
   const inputDigest = digestOf(keys.join('\n'));
   const { knownKinds, redactedFields, sealTo, recorded, ...past } = await readStoredSettings(store);
   const { resumes, awaited, ...earlier } = await earlierRun(store, inputDigest, clock.now());

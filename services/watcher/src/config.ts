@@ -22,6 +22,7 @@ export interface WatcherConfig extends Selection {
   readonly redactedFields: readonly RedactedField[];
   /** The public keys to which redacted values are sealed. */
   readonly sealTo?: readonly string[];
+  readonly writesEvents?: boolean;
   /** About how long one watch request lasts, and so how soon a dead connection is noticed. */
   readonly watchTimeoutMs: number;
 }

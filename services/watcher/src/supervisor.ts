@@ -28,6 +28,7 @@ import { epochOf, rowOf, WHOLE } from '@sexton/state';
 import pLimit from 'p-limit';
 import type { FileRules, WatcherConfig } from './config.ts';
 import { type DiscoveredKinds, discoverKinds, type Removal } from './discover-kinds.ts';
+import { publishEvents } from './events/publish-events.ts';
 import { Heartbeat } from './heartbeat.ts';
 import { reconcile } from './reconcile.ts';
 import { livingObjects, recordAbsences } from './record-objects.ts';
@@ -127,6 +128,8 @@ export class Supervisor implements WatcherContext {
     onRulesCurrent();
     this.#spawnPoller((idleBackoff) => this.#heartbeat.run(idleBackoff, signal));
     this.#spawnPoller((idleBackoff) => reportRules(this, executor, idleBackoff, signal));
+    if (this.config.writesEvents)
+      this.#spawnPoller((idleBackoff) => publishEvents(this, executor, idleBackoff, signal));
     await this.#remove(first?.removals ?? []);
 
     let discoveredAt = clock.now();

@@ -10,7 +10,7 @@ export class EpochEnded extends Error {}
 
 export interface WatcherPorts {
   readonly cluster: Cluster;
-  readonly executor: Pick<Executor, 'writeRuleStatus'>;
+  readonly executor: Pick<Executor, 'writeRuleStatus' | 'writeEvent'>;
   readonly store: Store;
   readonly runtime: Runtime;
   /** Called when the rules in the log are those of whoever leads: this process, or another. */

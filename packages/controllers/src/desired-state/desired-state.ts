@@ -6,12 +6,14 @@ import {
   describeObject,
   digestOf,
   externalNameOf,
+  homeOf,
   isJsonObject,
   type JsonObject,
   type ReconcileOutput,
   type Template,
 } from '@sexton/model';
 import { bodyOf, type GenerateRule, outputOf, type Row, reconciliationOf, type View } from '@sexton/state';
+import { cloneOf } from './clone.ts';
 import { failed, matchTrigger, type Stopped } from './match-trigger.ts';
 import { type RenderContext, RenderError, type Rendered, render } from './render.ts';
 
@@ -40,7 +42,7 @@ export function desiredStateOf(
 ): DesiredState | null {
   const body = bodyOf(view, object.uid);
   if (!isJsonObject(body)) return null;
-  const { generate, controller } = rule.spec;
+  const { generate, clone = [], controller } = rule.spec;
   const context = {
     rule: rule.name,
     object,
@@ -51,7 +53,16 @@ export function desiredStateOf(
   };
   const match = matchTrigger(view, rule, context);
   if (match.type !== 'matched') return match;
-  if (!controller) return renderAll(view, generate, context);
+  if (!controller) {
+    const home = homeOf(object);
+    if (home === '' && clone.length > 0)
+      return failed(`A ${object.kind} is in no namespace, so its clones have nowhere to go.`);
+    // A source in the trigger's own namespace is there already.
+    const clones = clone.flatMap((source) =>
+      source.namespace === home ? [] : cloneOf(view, source, home, context),
+    );
+    return renderAll(view, generate, context, clones);
+  }
   if (controller.hash === null) return MISSING;
 
   const source = reconciliationOf(view, object.uid, rule.name);
@@ -67,6 +78,7 @@ function renderAll(
   view: View,
   templates: readonly Template[],
   context: RenderContext,
+  clones: readonly Rendered[] = [],
 ): Exclude<DesiredState, { type: 'unmatched' }> {
   const objects: Rendered[] = [];
   for (const [index, template] of templates.entries()) {
@@ -79,6 +91,7 @@ function renderAll(
     }
     objects.push(result);
   }
+  objects.push(...clones);
   const addresses = objects.map(addressOf);
   const twin = objects.find((each, index) => addresses.indexOf(addressOf(each)) < index);
   if (!twin) return { type: 'objects', objects };

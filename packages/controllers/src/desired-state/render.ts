@@ -8,6 +8,7 @@ import {
   digestOf,
   evaluateScalar,
   hasChange,
+  homeOf,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -16,7 +17,6 @@ import {
   MARKS,
   MAX_MANIFEST_LENGTH,
   misspelling,
-  NAMESPACE,
   NAMESPACE_NAME,
   OBJECT_NAME,
   type ObjectName,
@@ -26,16 +26,21 @@ import {
   type RedactedField,
   secretIn,
   secretsByFirstCheck,
+  type Target,
   type Template,
+  type WriteFinding,
 } from '@sexton/model';
 import { kindNamed, rowOf, type View, WHOLE } from '@sexton/state';
 
 /** What a template comes to for one trigger. */
 export interface Rendered extends ObjectName {
-  /** The template's index in its rule. Null for what a controller returned. */
+  /** The template's index in its rule. Null for a clone, and for what a controller returned. */
   readonly template: number | null;
   readonly manifest: JsonObject;
   readonly digest: string;
+  /** For a clone: its source and the record of that version, or else why it cannot be copied now. */
+  readonly copyOf?: { readonly target: Target; readonly position: number };
+  readonly obstacle?: WriteFinding;
 }
 
 /** One rule, applied to one trigger. All of the rule's expressions share the budget. */
@@ -104,9 +109,8 @@ function renderAfresh(
   const { status: _, metadata: given, ...rest } = template;
   const metadata = Object.fromEntries(Object.entries(given).filter(([key]) => OWN_METADATA.includes(key)));
   const manifest = fill({ ...rest, metadata } as JsonObject, context) as Manifest;
-  const home = trigger.kind === NAMESPACE ? trigger.name : trigger.namespace;
   const name = String(manifest.metadata.name);
-  const namespace = info?.namespaced ? String(manifest.metadata.namespace ?? home) : '';
+  const namespace = info?.namespaced ? String(manifest.metadata.namespace ?? homeOf(trigger)) : '';
   if (!OBJECT_NAME.test(name)) throw new RenderError(`"${clip(name, 80)}" cannot be an object's name.`);
   if (info?.namespaced && namespace === '')
     throw new RenderError('It has no namespace, and nor has its trigger.');

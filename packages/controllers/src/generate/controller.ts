@@ -11,6 +11,7 @@ import {
   WORKER_BACKOFF,
 } from '@sexton/model';
 import { type Row, writeIn } from '@sexton/state';
+import { signatureOfCopy } from './copy-drift.ts';
 import { decideWrites } from './decide-writes.ts';
 import { driftOf, signatureOf } from './drift.ts';
 import { requestFor } from './request.ts';
@@ -55,7 +56,9 @@ export const generateController: Controller<'generate', Slots> = {
     return reply.type === 'failed' && reply.reason === 'invalid' ? WORKER_BACKOFF.capMs : undefined;
   },
 
-  changesByServer({ manifest, aim }, stored) {
+  changesByServer(attempt, stored) {
+    const { manifest, aim } = attempt;
+    if ('copyOf' in attempt) return signatureOfCopy(aim, stored);
     const sent = parseJson(manifest ?? 'null');
     const differences = isJsonObject(sent) && isJsonObject(stored) ? driftOf(sent, [sent], stored) : [];
     return differences.length > 0 ? signatureOf(aim, differences) : null;

@@ -33,6 +33,7 @@ import {
   type View,
 } from '@sexton/state';
 import type { Rendered } from '../desired-state/render.ts';
+import { driftOfCopy, signatureOfCopy } from './copy-drift.ts';
 import { decideResource } from './decide-resource.ts';
 import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
 
@@ -60,6 +61,9 @@ interface DesiredObject extends TriggerContext {
 /** What it takes for the object to be as its template says. Only an object whose uid is on record is ever touched. */
 export function decideDownstream(desired: DesiredObject): WriteFinding {
   const { view, time, wanted, unseen } = desired;
+  // A create that may have landed is settled first, or it would keep the finalizer on for good.
+  const [asked] = unseen;
+  if (wanted.obstacle) return asked ? lookFor(view, asked, time) : wanted.obstacle;
   const coverage = coverageOf(view, wanted);
   if (!coverage) return outOfView(wanted);
   if (coverage.state === 'blind') {
@@ -93,10 +97,14 @@ export function lookFor(view: View, identity: Row<'generated'>, time: Instant): 
     : { action: 'look', reason: 'unconfirmed', detail, evidence };
 }
 
-export function differencesOf(view: View, identity: Row<'generated'>, { manifest }: Rendered): Difference[] {
+export function differencesOf(
+  view: View,
+  identity: Row<'generated'>,
+  { manifest, copyOf }: Rendered,
+): Difference[] {
   const earlier = identity.applied.map((text) => parseJson(text) ?? null);
   const live = bodyOf(view, identity.uid);
-  return isJsonObject(live) ? driftOf(manifest, earlier, live) : [];
+  return isJsonObject(live) ? (copyOf ? driftOfCopy : driftOf)(manifest, earlier, live) : [];
 }
 
 function decideExisting(
@@ -127,6 +135,19 @@ function decideExisting(
     return { ...decideResource(view, rule, existing.uid, wanted), ...own };
   const model = controllerOf(rule) ? 'its controller' : 'its template';
   const differences = differencesOf(view, identity, wanted);
+  if (wanted.copyOf) {
+    if (signatureOfCopy(wanted.digest, bodyOf(view, existing.uid)) === identity.accepted)
+      return { action: 'none', reason: 'in-place', detail: 'It is as its source is.', ...own };
+    const change = digestOf(canonicalJson(patchFor(differences)));
+    return {
+      action: 'write',
+      verb: 'update',
+      reason: 'drifted',
+      detail: 'It or its source has changed.',
+      change,
+      ...own,
+    };
+  }
   if (differences.length === 0 || signatureOf(wanted.digest, differences) === identity.accepted)
     return { action: 'none', reason: 'in-place', detail: `It is as ${model} says.`, ...own };
   const fields = differences

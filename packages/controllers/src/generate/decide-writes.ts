@@ -140,7 +140,10 @@ function ruleSlots(
     const slot = slotOf(rule.name, wanted);
     const own = unseen.filter((identity) => slotOf(identity.rule, identity) === slot);
     const found = decideDownstream({ view, time, decider, trigger, rule, wanted, unseen: own });
-    return toSlot(slot, { target: toBeCreated(wanted), ...permitted(found), aim: wanted.digest });
+    const finding = permitted(found);
+    const copied: Evidence[] = wanted.copyOf ? [{ role: 'source', position: wanted.copyOf.position }] : [];
+    const evidence = [...copied, ...(finding.evidence ?? [])];
+    return toSlot(slot, { target: toBeCreated(wanted), ...finding, aim: wanted.digest, evidence });
   });
   const status = source && decideStatus(view, trigger, source);
   return status ? [...slots, toSlot(statusSlotOf(rule.name), permitted(status))] : slots;

@@ -52,7 +52,12 @@ export function requestFor(view: View, verdict: WriteVerdict, decider: number): 
       manifest: null,
       ...callFor(view, verdict, wanted, source.changedPosition),
     };
-  const rendered = { ...about, template: wanted.template, manifest: canonicalJson(wanted.manifest) };
+  const rendered = {
+    ...about,
+    template: wanted.template,
+    manifest: canonicalJson(wanted.manifest),
+    ...(wanted.copyOf && { copyOf: wanted.copyOf.target }),
+  };
   if (target.uid === null) return { ...rendered, effect: 'create', target: toBeCreated(target) };
   const [identity, existing] = [rowOf(view, 'generated', target.uid), rowOf(view, 'objects', target.uid)];
   if (!identity || !existing) return null;

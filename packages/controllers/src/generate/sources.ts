@@ -2,6 +2,7 @@ import type { Changes, Source } from '@sexton/engine';
 import {
   addressOf,
   CRD,
+  clonesOf,
   type Entry,
   EXTERNAL_RESOURCE,
   FINALIZER,
@@ -63,6 +64,9 @@ function relativesOf({ entries, deleted, rules }: Changes, view: View): (string 
     ...entries.flatMap((entry) => (entry.type === 'read' ? addressOf(entry) : [])),
     ...entries.flatMap((entry) => (entry.type === 'decision' ? addressOf(entry.target) : [])),
   ]);
+  const cloning = rules.filter(({ spec }) =>
+    clonesOf(spec).some((source) => addresses.has(addressOf(source))),
+  );
   const hasNewDefinition = changes.some(({ kind }) => kind === CRD) && rules.some(controllerOf);
   const namespaces = changes.flatMap(({ kind, name }) => (kind === NAMESPACE ? name : []));
   return [
@@ -70,6 +74,7 @@ function relativesOf({ entries, deleted, rules }: Changes, view: View): (string 
     ...own.flatMap(({ uid, triggerUid }) => [uid, triggerUid]),
     ...downstreams.map(({ uid }) => uid),
     ...reconciled.flatMap((uid) => [uid, ...view.lookUp('generatedFor', uid).map((each) => each.uid)]),
+    ...cloning.map(({ name }) => withWrite({ rule: name })),
     ...(hasNewDefinition ? [withWrite({ reason: 'reconcile-failed' })] : []),
     ...(addresses.size > 0 ? [withWrite({ address: { in: [...addresses] } })] : []),
     ...(namespaces.length > 0 ? [withWrite({ namespace: { in: namespaces } })] : []),

@@ -16,6 +16,7 @@ import {
   kindDefinedIn,
   kindOf,
   NAMESPACE_NAME,
+  type Named,
   OBJECT_NAME,
   type ObjectName,
   Problem,
@@ -39,6 +40,7 @@ export interface Manifest extends ObjectName {
   readonly isFromChart: boolean;
   /** The key of a mark that tells the installer to leave the object alone. */
   readonly handsOffMark: string | null;
+  readonly role?: Named['role'];
   /** Its file and line. */
   readonly source: string;
 }

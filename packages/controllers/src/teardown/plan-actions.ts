@@ -92,6 +92,10 @@ export function planActions(
       if (objection && isReasonToKeep(objection)) keep(each, objection);
       else if (objection) actions.set(each, { action: 'fail', ...toStepReason(objection) });
     }
+    // Without its record, what a flag could still let go of a release could not be asked for again.
+    const [blocked] = wanted.filter((each) => !each.role && isKeptByDefault(each, actions.get(each)));
+    for (const record of wanted)
+      if (blocked && record.role === 'record' && isStillToDelete(record)) keep(record, neededBy(blocked));
     if (!keepsNeeds || mayStrand) continue;
     for (const left of leftBehind(input, inventory, actions))
       for (const controller of stillToDelete(left.controllers))
@@ -104,6 +108,11 @@ export function planActions(
       actions.set(controller, { action: 'fail', ...toStepReason({ reason: 'finalizers-unknown', failure }) });
   }
   return actions;
+}
+
+/** A keep mark, and what the marked object needs, stay for good. Helm too drops the record of a release that has those. */
+function isKeptByDefault(object: InputObject, planned: PlannedAction | undefined): boolean {
+  return planned?.action === 'keep' && planned.reason === 'protected' && !liveObjectOf(object)?.keptBy;
 }
 
 /** The uids whose dependents go: those that are to be deleted, and those that an earlier run has deleted. */

@@ -75,10 +75,12 @@ export function planTeardown(input: PlanInput, decider: number = DECIDER_VERSION
   const leaving = new Set(toDelete.map(addressOf));
   return {
     steps: inWaves([...namedSteps, ...unnamedSteps]),
-    extras: extras.map(([each, container]) => ({
-      ...identityOf(each),
-      container: describeObject(container),
-    })),
+    extras: [
+      ...objectsToDelete(new Map([...actions].filter(([{ role }]) => role === 'leftover'))).flatMap((each) =>
+        each.terminating ? [] : { ...identityOf(each), container: 'the release' },
+      ),
+      ...extras.map(([each, container]) => ({ ...identityOf(each), container: describeObject(container) })),
+    ],
     dependents: dependents.map(identityOf),
     leftWithFinalizers: leftBehind(input, inventory, actions).flatMap(({ controllers, objects }) =>
       objects.map((each) => ({ ...each, isStranded: controllers.some((address) => leaving.has(address)) })),

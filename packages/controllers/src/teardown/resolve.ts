@@ -69,7 +69,7 @@ export function resolveManifests(
       crd: infoOf(manifest.kind)?.crd ?? null,
       installations: manifest.installations,
       isFromChart: manifest.isFromChart,
-      ...twin,
+      ...(twin ?? (manifest.role && { role: manifest.role })),
       handsOffMark: twin?.handsOffMark ?? manifest.handsOffMark,
       dependsOn,
     });

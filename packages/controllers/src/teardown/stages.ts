@@ -50,6 +50,8 @@ export const STAGES: readonly {
   { name: 'configuration and RBAC', kinds: 'other' },
   { name: 'CRDs', kinds: ['CustomResourceDefinition'] },
   { name: 'Namespaces', kinds: ['Namespace'] },
+  // While they exist, Helm lists the release, and a teardown can be run again.
+  { name: "Helm's records", kinds: [] },
 ];
 
 export function stageOf(kind: Kind): number {
@@ -112,7 +114,13 @@ export function placesInOrder<Item extends Named>(
   const nodes = new Map(
     items.map((item): [string, Node<Item>] => [
       addressOf(item),
-      { item, ...placeOf(item.kind, early(item)), needs: [], neededBy: [] },
+      {
+        item,
+        ...placeOf(item.kind, early(item)),
+        ...(item.role === 'record' && { stage: STAGES.length - 1 }),
+        needs: [],
+        neededBy: [],
+      },
     ]),
   );
   for (const node of nodes.values()) {

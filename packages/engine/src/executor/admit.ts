@@ -9,7 +9,7 @@ import {
   plus,
   type VerdictOf,
 } from '@sexton/model';
-import { attemptIn, rowOf, type View, WHOLE } from '@sexton/state';
+import { attemptIn, epochOf, rowOf, type View, WHOLE } from '@sexton/state';
 import type { Controller, Read } from '../controller.ts';
 import { toAttempt, toDecision } from '../entries.ts';
 import type { Appender } from '../ports/store.ts';
@@ -23,6 +23,7 @@ export interface Admitted {
   readonly at: Instant;
   readonly attempt: Attempt;
   readonly info: KindInfo;
+  readonly epoch: number;
   /** A read that it rests on, and that will soon be too old for others. Looking for it costs a second check of the gate, so a batch does that once. */
   readonly lapsing: Read | undefined;
 }
@@ -85,7 +86,7 @@ export function admit(
   const attempt = toAttempt(controller, request, planning?.decisionFor(view, verdict) ?? record(verdict));
   const position = log.add(attempt);
   if (attempt.effect === 'call') recordCallBegun(log, attempt);
-  return { type: 'admitted', position, at: now, attempt, info, lapsing };
+  return { type: 'admitted', position, at: now, attempt, info, epoch: epochOf(view), lapsing };
 }
 
 /** The controller's own gate, and those that hold for every controller. Replay checks each attempt against this. */

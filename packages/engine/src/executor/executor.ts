@@ -3,18 +3,21 @@ import {
   type Attempt,
   batchesOf,
   type ControllerName,
+  digText,
   type Failure,
   isFailure,
+  type JsonObject,
   type KindInfo,
   type OpenedValues,
   type Outcome,
   RULE_KINDS,
   type RuleStatus,
+  SEND_WITHIN_MS,
   type Target,
   type VerdictOf,
 } from '@sexton/model';
 import type { Controller, Reply } from '../controller.ts';
-import type { ClusterWriter, PatchReply } from '../ports/cluster-writer.ts';
+import type { ClusterWriter, PatchReply, WriteReply } from '../ports/cluster-writer.ts';
 import type { ControllerCode } from '../ports/controller-code.ts';
 import type { Store } from '../ports/store.ts';
 import type { ReadPorts } from '../reads/live-read.ts';
@@ -24,11 +27,22 @@ import { GateReads } from './gate-reads.ts';
 import { recordOutcome } from './record-outcome.ts';
 import { send } from './send.ts';
 import { SendWindow } from './send-window.ts';
+import { SourceReads } from './source-reads.ts';
 import { type TargetReader, watchedReader } from './target-reader.ts';
 
 /** After this many conflicts in a row, the object is left alone for a while. */
 const MAX_ROUNDS = 5;
 const OUTCOME_RETRY_MS = 500;
+
+const EVENTS: KindInfo = {
+  kind: 'Event',
+  version: 'v1',
+  plural: 'events',
+  namespaced: true,
+  shortNames: [],
+  categories: [],
+  verbs: [],
+};
 
 const CONTENDED: Failure = {
   type: 'failed',
@@ -86,11 +100,13 @@ export class Executor {
   readonly #writer: ClusterWriter;
   readonly #gateReads: GateReads;
   readonly #window: SendWindow;
+  readonly #sourceReads: SourceReads;
 
   constructor(ports: ExecutorPorts, writer: ClusterWriter) {
     this.ports = ports;
     this.#writer = writer;
     this.#gateReads = new GateReads(ports);
+    this.#sourceReads = new SourceReads(ports.cluster);
     this.#window = new SendWindow(ports.clock);
   }
 
@@ -110,7 +126,20 @@ export class Executor {
     });
   }
 
-  /** The one write with no record before it. It changes only Sexton's own rules, and says only what the log does. */
+  /** Creates an Event, or counts one more in one that it has written. Like a rule's status, it says only what the log does, and has no record. */
+  writeEvent(event: JsonObject, written?: Omit<Target, 'kind' | 'namespace'>): Promise<WriteReply> {
+    const [namespace = '', name = ''] = ['namespace', 'name'].map((field) =>
+      digText(event, 'metadata', field),
+    );
+    if (!written)
+      return this.#writer.create(EVENTS, { kind: EVENTS.kind, namespace, name }, event, SEND_WITHIN_MS);
+    const changes = ['count', 'lastTimestamp', 'message'].map(
+      (field) => ({ op: 'add', path: `/${field}`, value: event[field] ?? null }) as const,
+    );
+    return this.#writer.patch(EVENTS, { kind: EVENTS.kind, namespace, ...written }, changes, SEND_WITHIN_MS);
+  }
+
+  /** It has no record before it. It changes only Sexton's own rules, and says only what the log does. */
   writeRuleStatus(
     info: KindInfo,
     rule: Target,
@@ -187,7 +216,15 @@ export class Executor {
     const { rateLimiter } = this.ports;
     if (hasWaited && rateLimiter.isSlowedDown)
       return { ...NOT_SENT, retryAfterMs: rateLimiter.slowedDownForMs };
-    const reply = await send(this.#writer, this.ports, admitted, opened);
+    const { attempt, info, epoch } = admitted;
+    const source =
+      'copyOf' in attempt && attempt.copyOf
+        ? await this.#sourceReads.read(info, attempt.copyOf, epoch)
+        : undefined;
+    const reply =
+      source?.type === 'failed'
+        ? source
+        : await send(this.#writer, this.ports, admitted, { opened, source: source?.object });
     if (isFailure(reply)) rateLimiter.slowDownAfter(reply);
     return reply;
   }

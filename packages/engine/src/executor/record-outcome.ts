@@ -80,6 +80,9 @@ function writtenOf(
 /** A webhook can quote the object that it refuses, secret values and all. What Sexton creates has none, unless they were sealed. */
 function recordable(view: View, effect: Effect, { reason, message }: Failure): RecordedFailure {
   if (PLAIN_FAILURES.includes(reason) || effect.effect === 'call') return { reason, message };
+  const source = 'copyOf' in effect && effect.copyOf;
+  if (source && rowOf(view, 'objects', source.uid)?.redacted.length !== 0)
+    return { reason, message: WITHHELD };
   if (effect.effect === 'create')
     return { reason, message: effect.sealed === undefined ? message : WITHHELD };
   const object = rowOf(view, 'objects', effect.target.uid);

@@ -22,6 +22,8 @@ const IRRELEVANT = new Set([
   'heartbeat',
   'pass',
   'audit',
+  'notification',
+  'delivery',
   'teardown',
   'teardown-wave',
   'teardown-ended',

@@ -60,6 +60,8 @@ export interface Convention {
   readonly handsOffMarks?: KeepMarks;
   readonly expiryMarks?: readonly ExpiryMark[];
   readonly installations?: readonly InstallationMark[];
+  /** Other labels and annotations by which the tool knows its objects. They are not copied to a clone. */
+  readonly trackingKeys?: readonly string[];
   readonly removal?: Removal;
   /** What the tool uses an object for, though nothing refers to it. The words follow "It is". */
   useOf?(object: Json): string | undefined;

@@ -77,3 +77,16 @@ export function isCopyingAnnotation(key: string): boolean {
 export function isPlainAnnotation(key: string): boolean {
   return PLAIN_ANNOTATION.test(key);
 }
+
+const EXPIRY_KEYS = CONVENTIONS.flatMap(({ expiryMarks = [] }) => expiryMarks.map(({ key }) => key));
+const TRACKING_KEYS = CONVENTIONS.flatMap(({ trackingKeys = [] }) => trackingKeys);
+
+/** Whether a label or an annotation speaks to some tool, which would take a copy that had it for the original. */
+export function isOwnedByTool(key: string): boolean {
+  return (
+    isMark(key) ||
+    isPlainAnnotation(key) ||
+    isCopyingAnnotation(key) ||
+    [...EXPIRY_KEYS, ...TRACKING_KEYS].includes(key)
+  );
+}

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { NAMESPACE } from '../kinds/kind.ts';
 
 export const NAMESPACE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
@@ -84,4 +85,9 @@ export function describeObject({ kind, namespace, name }: ObjectName): string {
 
 export function describeTrigger(trigger: TriggerRef): string {
   return describeObject(trigger) + (trigger.name === '' ? ` with the uid ${trigger.uid}` : '');
+}
+
+/** The namespace that an object is in. A Namespace is in itself. */
+export function homeOf({ kind, namespace, name }: ObjectName): string {
+  return kind === NAMESPACE ? name : namespace;
 }

@@ -10,6 +10,8 @@ export const MARKS = {
   triggerName: 'sexton.dev/trigger-name',
   triggerUid: 'sexton.dev/trigger-uid',
   /** Sexton writes these on what it creates. Only the last is ever read, and only until the uid is known. */
+  cloneTo: 'sexton.dev/clone-to',
+  clonedFrom: 'sexton.dev/cloned-from',
   generatedBy: 'sexton.dev/generated-by',
   generatedFor: 'sexton.dev/generated-for',
   creation: 'sexton.dev/creation',

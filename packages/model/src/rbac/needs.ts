@@ -102,3 +102,14 @@ export function grantsOn(
   const scopes = namespaced && namespaces.length > 0 ? namespaces : [''];
   return scopes.map((namespace) => ({ group: splitKind(kind).group, resource: plural, verbs, namespace }));
 }
+
+/** The Events of an object that is in no namespace, such as a rule, go into `default`. */
+export function eventNeeds({ namespaces }: Selection): Grant[] {
+  const scopes = namespaces.length > 0 ? [...new Set([...namespaces, 'default'])] : [''];
+  return scopes.map((namespace) => ({
+    group: '',
+    resource: 'events',
+    verbs: ['create', 'patch'],
+    namespace,
+  }));
+}

@@ -85,6 +85,7 @@ export const evidence = z.object({
     'creation',
     'referrer',
     'reconciliation',
+    'source',
   ]),
   position: z.int(),
 });

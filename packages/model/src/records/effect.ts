@@ -10,6 +10,9 @@ export function toBeCreated(name: ObjectName): z.infer<typeof newTarget> {
   return { ...nameOf(name), uid: null, resourceVersion: null };
 }
 
+/** The object whose content takes the place of the redacted content here. It is read as the request is sent, at exactly this version. */
+const copyOf = target.optional();
+
 /** Deletes this uid at this resourceVersion, or nothing. */
 export const deleteEffect = z.object({ effect: z.literal('delete'), target, propagation });
 
@@ -23,6 +26,7 @@ export const createEffect = z.object({
   manager: z.string().optional(),
   /** The record whose sealed values take the place of the manifest's placeholders as it is sent. */
   sealed: z.int().optional(),
+  copyOf,
 });
 
 /** Patches this uid at this resourceVersion, or nothing. */
@@ -32,6 +36,7 @@ export const patchEffect = z.object({
   /** A JSON Patch, as JSON. */
   patch: z.string(),
   subresource: z.literal('status').optional(),
+  copyOf,
 });
 
 /** One call to the code of a resource. */

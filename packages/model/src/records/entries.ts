@@ -12,6 +12,7 @@ import { attemptEntry, isGenerateSlot, outcomeEntry } from './attempt.ts';
 import { removalDoubt } from './cleanup-verdict.ts';
 import { decisionEntry, isDecisionOf } from './decision.ts';
 import { recordedFailure } from './failure.ts';
+import { deliveryEntry, notificationEntry } from './notification.ts';
 import { person } from './person.ts';
 import {
   affectedObjects,
@@ -184,6 +185,8 @@ export const logEntry = z.discriminatedUnion('type', [
   decisionEntry,
   attemptEntry,
   outcomeEntry,
+  notificationEntry,
+  deliveryEntry,
   entry('audit', deleteRequest.shape),
   entry('pruned', {
     /** Null under --retain. */

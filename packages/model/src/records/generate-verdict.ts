@@ -31,6 +31,8 @@ export const writeReason = z.enum([
   'reconcile-failed',
   'controller-missing',
   'immutable',
+  'source-missing',
+  'source-refuses',
   // dry-run and write
   'matched',
   'missing',

@@ -15,6 +15,8 @@ export const named = objectName.extend({
   crd: text.nullable(),
   /** The addresses of what must outlive it. */
   dependsOn: z.array(text),
+  /** Of a Helm release: what `helm uninstall` would leave, which is an extra; and Helm's own record, which goes last. */
+  role: z.enum(['leftover', 'record']).optional(),
 });
 export type Named = z.infer<typeof named>;
 

@@ -4,7 +4,7 @@ import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { durationMs } from '../time/duration.ts';
 import { templateErrors } from './check-template.ts';
 import { piecesOf } from './placeholders.ts';
-import type { CleanupSpec, RuleSpec, TriggerSource } from './rule-schema.ts';
+import type { CleanupSpec, GenerateSpec, RuleSpec, TriggerSource } from './rule-schema.ts';
 
 const TRIGGER_FIELDS = ['kind', 'namespace', 'name', 'uid', 'matchLabels'] as const;
 type TriggerField = (typeof TRIGGER_FIELDS)[number];
@@ -23,6 +23,7 @@ export function* crossFieldErrors(spec: RuleSpec, cost: Budget): Generator<Field
   if (durationMs(budget.per) < 1000)
     yield { path: ['spec', 'budget', 'per'], message: 'A window of under a second would limit nothing.' };
   yield* 'when' in spec ? conditionErrors(spec.when, cost) : templateErrors(spec.generate, cost);
+  if ('generate' in spec) yield* cloneErrors(spec);
   const conditionError =
     match.condition === undefined ? null : checkExpression(match.condition, 'condition', cost);
   if (conditionError) yield { path: ['spec', 'match', 'condition'], message: conditionError };
@@ -35,6 +36,24 @@ export function* crossFieldErrors(spec: RuleSpec, cost: Budget): Generator<Field
         message: `The operator ${operator} ${needsValues ? 'needs at least one value' : 'takes no values'}.`,
       };
     }
+}
+
+function* cloneErrors({ generate, clone = [], controller }: GenerateSpec): Generator<FieldError> {
+  if (generate.length + clone.length === 0 && !controller)
+    yield {
+      path: ['spec', 'generate'],
+      message: 'This field is required, unless there is something to clone.',
+    };
+  for (const [index, { kind, name }] of clone.entries()) {
+    const first = clone.findIndex((each) => each.kind === kind && each.name === name);
+    if (first < index)
+      yield {
+        path: ['spec', 'clone', index],
+        message: `Its copy would have the same name as that of clone[${first}].`,
+      };
+    if (name.includes('${'))
+      yield { path: ['spec', 'clone', index, 'name'], message: 'This field takes no placeholder.' };
+  }
 }
 
 function* conditionErrors(when: CleanupSpec['when'], cost: Budget): Generator<FieldError> {

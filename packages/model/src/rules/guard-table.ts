@@ -38,3 +38,5 @@ export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath
 export function isApprovable(reason: Reason): boolean {
   return Object.values(GUARDS[reason] ?? {}).includes('approvable');
 }
+
+export const APPROVABLE_REASONS: readonly Reason[] = (Object.keys(GUARDS) as Reason[]).filter(isApprovable);

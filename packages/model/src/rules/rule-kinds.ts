@@ -14,7 +14,7 @@ import { canReferTo } from '../references/referring-kinds.ts';
 import type { FieldError, FieldPath } from '../text/yaml-documents.ts';
 import { secretReads } from './check-template.ts';
 import { EVERY_KIND, matchesKind } from './match.ts';
-import { controllerIn, type RuleSpec, type Template, whenOf } from './rule-schema.ts';
+import { type CloneSource, controllerIn, type RuleSpec, type Template, whenOf } from './rule-schema.ts';
 
 export interface RuleKinds {
   readonly kinds: Kind[];
@@ -76,12 +76,21 @@ export function resolveRuleKinds(spec: RuleSpec, catalog: readonly Known[]): Rul
     for (const error of neverRendered(template, ['spec', 'generate', index], info, triggers))
       errors.push({ ...error, spelling: info.kind });
   }
-  for (const [field, verbs] of Object.entries({ makes: ['create', 'patch', 'delete'], reads: [] })) {
-    for (const [index, spelling] of (controllerIn(spec)?.[field as 'makes' | 'reads'] ?? []).entries()) {
-      const path = ['spec', field, index];
-      const kind = find(path, spelling, verbs)?.kind ?? spelling;
-      if (kind !== spelling) errors.push({ path, spelling, message: `Write "${kind}".` });
-    }
+  const [writing, controller] = [['create', 'patch', 'delete'], controllerIn(spec)];
+  const exact = [
+    ...(controller?.makes ?? []).map((kind, index) => [['spec', 'makes', index], kind, writing] as const),
+    ...(controller?.reads ?? []).map((kind, index) => [['spec', 'reads', index], kind, []] as const),
+    ...clonesOf(spec).map(({ kind }, index) => [['spec', 'clone', index, 'kind'], kind, writing] as const),
+  ];
+  for (const [path, spelling, verbs] of exact) {
+    const { kind = spelling, namespaced } = find(path, spelling, verbs) ?? {};
+    if (kind !== spelling) errors.push({ path, spelling, message: `Write "${kind}".` });
+    else if (path[1] === 'clone' && namespaced === false)
+      errors.push({
+        path,
+        spelling,
+        message: `A ${kind} is in no namespace, so it cannot be copied to one.`,
+      });
   }
   return { kinds: [...new Set(kinds)].sort(), errors };
 }
@@ -123,10 +132,16 @@ export function templatesOf(spec: RuleSpec | null): readonly Template[] {
   return spec && 'generate' in spec ? spec.generate : [];
 }
 
+export function clonesOf(spec: RuleSpec | null): readonly CloneSource[] {
+  return (spec && 'generate' in spec && spec.clone) || [];
+}
+
 export function generatedKindsOf(spec: RuleSpec | null): Kind[] {
-  return (
-    controllerIn(spec)?.makes ?? templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind))
-  );
+  return [
+    ...(controllerIn(spec)?.makes ?? []),
+    ...templatesOf(spec).map(({ apiVersion, kind }) => kindOf(apiVersion, kind)),
+    ...clonesOf(spec).map(({ kind }) => kind),
+  ];
 }
 
 /** A controller that does not say what it makes can make anything. */
@@ -141,6 +156,7 @@ export function spellingsOf(spec: RuleSpec): unknown {
     spec.match.kinds,
     Boolean(whenOf(spec).unused),
     selectedKindOf(spec) ?? null,
+    clonesOf(spec).map(({ kind }) => kind),
     [controllerIn(spec)?.makes ?? null, controllerIn(spec)?.reads ?? null],
     templatesOf(spec).map(({ apiVersion, kind, metadata }) => [
       apiVersion,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_EXPRESSION_LENGTH } from '../cel/environment.ts';
 import { LINK_SOURCES } from '../conventions/policies.ts';
+import { NAMESPACE_NAME } from '../objects/identity.ts';
 import { DURATION, parseDuration } from '../time/duration.ts';
 
 export const RULE_API_VERSION = 'sexton.dev/v1alpha1';
@@ -133,14 +134,32 @@ export const template = z.looseObject({
 });
 export type Template = z.infer<typeof template>;
 
+const cloneSource = z.strictObject({
+  kind: z
+    .string()
+    .min(1)
+    .max(317)
+    .describe('With its group, as in Secret or Role.rbac.authorization.k8s.io.'),
+  namespace: z.string().regex(NAMESPACE_NAME, 'Expected the name of a namespace.'),
+  name: z.string().min(1).max(253),
+});
+export type CloneSource = z.infer<typeof cloneSource>;
+
 export const generateSpec = z.strictObject({
   mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce acts.'),
   match: match.describe('The triggers. Every part must match.'),
   generate: z
     .array(template)
-    .min(1)
     .max(50)
+    .default([])
     .describe('The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'),
+  clone: z
+    .array(cloneSource)
+    .max(50)
+    .optional()
+    .describe(
+      "Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.",
+    ),
   onRuleDelete: z
     .enum(['Orphan', 'Delete'])
     .default('Orphan')

@@ -25,6 +25,8 @@ const REPORTED_HOLDS: Partial<Record<WriteReason, string>> = {
   'reconcile-failed': 'for which its reconcile fails',
   'controller-missing': 'because Sexton was started without that controller',
   immutable: 'whose input has changed, and that it cannot update',
+  'source-missing': 'whose source does not exist',
+  'source-refuses': 'whose source has not agreed to be copied',
   protected: 'that it could not delete again',
   loop: 'at which it would trigger itself',
   'out-of-view': 'that Sexton does not watch',

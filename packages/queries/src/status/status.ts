@@ -15,6 +15,7 @@ import { type LogStatus, readWithStatus } from '../log-status.ts';
 import { generationStatus } from './generation.ts';
 import { kindProblems, kindStatuses } from './kinds.ts';
 import { noticesOf } from './notices.ts';
+import { notificationProblems } from './notifications.ts';
 import {
   clockProblems,
   leaderProblems,
@@ -62,6 +63,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
       ...(await plannerProblems(snapshot, logStatus)),
       ...(await workProblems(snapshot, now, work.oldest)),
       ...generating.problems,
+      ...(await notificationProblems(snapshot)),
     ]);
     // The next append records the pause. After a promotion, a running process may yet show that nothing was lost.
     const [pause] =

@@ -120,6 +120,8 @@ function narrateAttempt(attempt: Attempt): string {
     return `${attempt.by.username} ran release-finalizers on it, at version ${target.resourceVersion}.`;
   if (attempt.effect === 'call')
     return `Call ${attempt.call.resource}.${attempt.call.method}, with the key ${attempt.call.key}.`;
+  if ('copyOf' in attempt && attempt.copyOf)
+    return `${effect === 'create' ? 'POST' : 'PATCH'} ${describeObject(target)}, with the content of ${describeObject(attempt.copyOf)} at version ${attempt.copyOf.resourceVersion}.`;
   return attempt.effect === 'create'
     ? `POST ${describeObject(target)}, ${attempt.template === null ? '' : `from generate[${attempt.template}] `}for ${describeObject(attempt.trigger)}.`
     : `${effect.toUpperCase()}, only if the uid is ${target.uid} and the version is ${target.resourceVersion}.`;

@@ -5,6 +5,7 @@ import * as attempts from './fold-attempts.ts';
 import * as cluster from './fold-cluster.ts';
 import * as decisions from './fold-decisions.ts';
 import * as leaders from './fold-leaders.ts';
+import { foldDelivery, foldNotification } from './fold-notifications.ts';
 import * as objects from './fold-objects.ts';
 import * as reads from './fold-reads.ts';
 import { foldReconciliation, foldResync } from './fold-reconciliations.ts';
@@ -61,6 +62,8 @@ const FOLDS: { readonly [Type in EntryType]: Fold<EntryOf<Type>> } = {
   decision: foldDecision,
   attempt: attempts.foldAttempt,
   outcome: attempts.foldOutcome,
+  notification: foldNotification,
+  delivery: foldDelivery,
   teardown: teardowns.foldTeardown,
   'teardown-wave': teardowns.foldWave,
   'teardown-ended': teardowns.foldTeardownEnd,

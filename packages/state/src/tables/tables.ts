@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { attemptRow } from './attempt-row.ts';
 import * as generation from './generation-rows.ts';
+import { outboxRow, topicRow } from './notification-rows.ts';
 import * as rows from './rows.ts';
 import * as teardown from './teardown-rows.ts';
 
@@ -61,6 +62,8 @@ export const TABLES = {
   reconciliations: table(generation.reconciliationRow, 'uid', 'rule'),
   dependencies: table(generation.dependencyRow, 'uid', 'rule', 'key'),
   resyncs: table(generation.resyncRow, null, 'position'),
+  topics: table(topicRow, 'topic'),
+  outbox: table(outboxRow, 'position', 'receiver'),
   teardowns: table(teardown.teardownRow, 'position'),
   teardown_steps: table(teardown.teardownStepRow, 'uid', 'teardown'),
 } as const;

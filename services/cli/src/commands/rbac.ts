@@ -4,6 +4,7 @@ import { loadControllers } from '@sexton/loader';
 import {
   BUILT_IN_KINDS,
   bindingOf,
+  eventNeeds,
   type FileRule,
   type KindInfo,
   kindsNeededBy,
@@ -37,6 +38,7 @@ interface RbacFlags extends ClusterFlags, ControllerFlags, SelectionFlags, Outpu
   readonly rules?: string[];
   readonly serviceAccount: string;
   readonly readSecrets?: boolean;
+  readonly events?: boolean;
 }
 
 const SECRET = 'Secret';
@@ -81,6 +83,7 @@ export async function rbac(flags: RbacFlags): Promise<number> {
   const items: RbacObject[] = [
     ...rolesFor(readingNeeds(catalog, selection, rules), subject, named('read')),
     ...rolesFor(writes, subject, named('write'), writingScopes(selection, rules)),
+    ...rolesFor(flags.events ? eventNeeds(selection) : [], subject, named('events')),
     bindingOf('ClusterRole', 'system:auth-delegator', named('review-tokens')(), subject),
     ...rolesFor([{ ...viewed, verbs: [verb], namespace: '' }], undefined, named('viewer')),
   ];

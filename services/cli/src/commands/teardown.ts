@@ -1,11 +1,4 @@
-import {
-  MAX_MANIFESTS,
-  type Manifest,
-  readManifests,
-  refuseInput,
-  remedyFor,
-  STAGES,
-} from '@sexton/controllers';
+import { remedyFor, STAGES } from '@sexton/controllers';
 import { isOutage, pinCluster, requireSameCluster, type Store } from '@sexton/engine';
 import { stopSignal, thisUser } from '@sexton/host';
 import {
@@ -30,7 +23,7 @@ import {
   runTeardown,
 } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
-import { readManifestPaths } from '../input/read-paths.ts';
+import { readFileInput, readReleaseInput, requireOneInput } from '../input/teardown-input.ts';
 import { strictKindFinder } from '../settings/kinds-in-flags.ts';
 import { readProtection, resolveProtection } from '../settings/protection-flags.ts';
 import { locateStore, refuseMisspeltStore } from '../settings/store-location.ts';
@@ -68,14 +61,15 @@ const NEW_STORE =
 
 /** Everything is read and checked, and the plan agreed to, before the first write to the cluster or the log. */
 export async function teardown(flags: TeardownFlags): Promise<number> {
+  requireOneInput(flags);
   const timeoutMs = parseDuration(flags.timeout);
   if (!timeoutMs) throw new Problem('input', '--timeout takes a duration with a unit, such as 90s or 10m.');
   if (flags.namespace !== undefined && !NAMESPACE_NAME.test(flags.namespace))
     throw new Problem('input', `-n takes the name of a namespace, and "${flags.namespace}" is not one.`);
-  const installations = readInstallations(flags);
+  const named = readInstallations(flags);
   const sealTo = await checkRecipients(flags.sealTo);
   const spelled = readProtection(flags);
-  const manifests = await readInput(flags);
+  const fromFiles = flags.filename && (await readFileInput(flags.filename, flags.recursive));
   const location = await locateStore(flags);
   if (flags.store !== undefined && !isPostgresUrl(location)) refuseMisspeltStore(location);
   const { signal } = new AbortController();
@@ -96,6 +90,10 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
       name: flags.namespace ?? context.namespace,
       isExplicit: flags.namespace !== undefined,
     };
+    const release = { namespace: namespace.name, name: flags.release ?? '' };
+    const { manifests, sources, ...input } =
+      fromFiles ?? (await readReleaseInput(flags, release, { ports, discovery, store }, signal));
+    const installations = [...input.installations, ...named];
     const mayStrand = flags.strandFinalizers ?? false;
     const request = { manifests, namespace, discovery, protection, installations, mayStrand, sealTo };
     const shown = await prepare(ports, store, request, signal);
@@ -116,7 +114,7 @@ export async function teardown(flags: TeardownFlags): Promise<number> {
     const view = new ProgressView(process.stderr);
     const mandate = {
       by: { username: thisUser(), via: 'store' },
-      sources: flags.filename.map((path) => (path === '-' ? '<stdin>' : path)),
+      sources,
       consent: flags.deleteExtras ? 'any' : 'shown',
     } as const;
     const options = { ...mandate, timeoutMs, onProgress: view.show.bind(view) };
@@ -178,24 +176,6 @@ function readInstallations({ installation = [] }: TeardownFlags): string[] {
   );
 }
 
-async function readInput({ filename, recursive = false }: TeardownFlags): Promise<Manifest[]> {
-  const files = await readManifestPaths(filename, recursive);
-  const { manifests, errors } = readManifests(files);
-  refuseInput(errors);
-  // It is what a failed `helm template` leaves in the pipe.
-  if (manifests.length === 0)
-    throw new Problem(
-      'input',
-      `The input holds no object.${recursive || files.length > 0 ? '' : ' To read the folders in a folder, add -R.'}`,
-    );
-  if (manifests.length > MAX_MANIFESTS)
-    throw new Problem(
-      'input',
-      `The input holds ${counted(manifests.length, 'object')}, and the limit is ${MAX_MANIFESTS}. Split it.`,
-    );
-  return manifests;
-}
-
 /** Null if the teardown is to go ahead. */
 async function refusalOf(
   flags: TeardownFlags,
@@ -207,7 +187,11 @@ async function refusalOf(
     lines: paragraphs(GOOD_RESULTS.includes(result) && renderRemedy(remedyFor(planInput, plan), plan), line),
   });
   const count = (wanted: string): number => steps.filter(({ action }) => action === wanted).length;
-  const doomed = steps.filter(({ action, source }) => action === 'delete' && source !== null).length;
+  const extraUids = new Set<string | null>(extras.map(({ uid }) => uid));
+  const hasLeftovers = planInput.wanted.some(({ role }) => role === 'leftover');
+  const doomed = steps.filter(
+    ({ action, source, uid }) => action === 'delete' && source !== null && !extraUids.has(uid),
+  ).length;
   const what =
     counted(doomed, 'object') + (extras.length > 0 ? ` and ${counted(extras.length, 'extra')}` : '');
   const kept = count('keep') + count('replaced');
@@ -227,10 +211,11 @@ async function refusalOf(
   if (flags.yes && needsConsent)
     return stop(
       'refused',
-      `Nothing was deleted. It would take ${counted(extras.length, 'extra')}, which --yes does not cover: add --delete-extras.`,
+      `Nothing was deleted. It would take ${counted(extras.length, 'extra')}, which --yes does not cover: add --delete-extras${hasLeftovers ? ', or --keep-extras' : ''}.`,
     );
   if (flags.yes) return null;
-  const ask = (question: string): Promise<boolean> => confirm(question, flags.filename.includes('-'));
+  const ask = (question: string): Promise<boolean> =>
+    confirm(question, flags.filename?.includes('-') ?? false);
   const isAgreed =
     (await ask(`Delete ${counted(doomed, 'object')}${keeping}?`)) &&
     (!needsConsent || (await ask(`And the ${counted(extras.length, 'extra')} too?`)));

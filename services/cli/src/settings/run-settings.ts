@@ -16,6 +16,7 @@ import {
   splitKind,
   uniqueBy,
 } from '@sexton/model';
+import type { NotifySettings } from '@sexton/planner';
 import { parseChoices } from '@sexton/queries';
 import { checkRecipients } from '@sexton/sealing';
 import { isPostgresUrl } from '@sexton/store';
@@ -25,6 +26,7 @@ import { reloadingCaFile } from '../input/read-flag-file.ts';
 import { RuleReloader } from '../input/rule-reloader.ts';
 import { lenientKindFinder } from './kinds-in-flags.ts';
 import { type ListenSettings, readListenSettings } from './listen-settings.ts';
+import { readNotifySettings } from './notify-settings.ts';
 import { readProtection, resolveProtection } from './protection-flags.ts';
 import { readSelection, resolveSelection } from './selection-flags.ts';
 
@@ -36,6 +38,8 @@ export interface RunSettings {
   readonly listen: ListenSettings | null;
   readonly rules: readonly FileRule[];
   readonly code: readonly ControllerCode[];
+  readonly notify: NotifySettings;
+  readonly writesEvents: boolean;
   readonly ruleFiles: RuleReloader;
   /** In these three, the kinds are still as the user typed them. */
   readonly protection: Protection;
@@ -69,6 +73,8 @@ export async function readSettings(
     listen: readListenSettings(flags, roles.includes('api')),
     rules,
     code,
+    notify: readNotifySettings(flags),
+    writesEvents: flags.events ?? false,
     ruleFiles,
     protection: readProtection(flags, flags.ownNamespace ?? podNamespace(process.env)),
     selection: readSelection(flags),
@@ -108,6 +114,7 @@ export function toWatcherConfig(
     protection: resolveProtection(protection, find),
     watchTimeoutMs,
     sealTo,
+    writesEvents: settings.writesEvents,
     redactedFields: redact.map(({ kind, path }) => ({ kind: find('--redact', kind), path })),
   };
 }

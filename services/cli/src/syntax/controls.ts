@@ -43,12 +43,11 @@ export function controlCommands(): CommandSpec[] {
     },
     {
       syntax: 'teardown',
-      description: 'remove the objects of some manifests, in the right order and with a record',
+      description:
+        'remove the objects of some manifests or a Helm release, in the right order and with a record',
       options: [
-        listFlag(
-          '-f, --filename <file|dir|->',
-          'manifests, as for kubectl; - is standard input',
-        ).makeOptionMandatory(),
+        listFlag('-f, --filename <file|dir|->', 'manifests, as for kubectl; - is standard input'),
+        flag('--release <name>', "a Helm release, read from Helm's own record"),
         switchFlag('-R, --recursive', 'read the folders in a folder too'),
         flag('-n, --namespace <name>', "for manifests that name none (default: the context's)"),
         switchFlag('--dry-run', 'only show the plan'),
@@ -57,6 +56,8 @@ export function controlCommands(): CommandSpec[] {
           '--delete-extras',
           'agree that a Namespace or a CRD takes objects that are not in the input',
         ),
+        switchFlag('--keep-extras', "leave a release's hook objects, claims and CRDs, as Helm does"),
+        switchFlag('--skip-hooks', 'go on though the chart has delete hooks, which are not run'),
         switchFlag('--strand-finalizers', 'remove a controller though objects that stay have its finalizers'),
         listFlag('--installation <tool:name>', "count this installation as the input's, as in helm:shop/web"),
         flag('--timeout <duration>', 'how long to wait, in all').default('5m'),
@@ -66,7 +67,7 @@ export function controlCommands(): CommandSpec[] {
         ...storeFlags(),
         outputFlag(),
       ],
-      example: 'helm get manifest my-operator -n ops | sexton teardown -f - -n ops',
+      example: 'sexton teardown --release my-operator -n ops',
       load: async () => (await import('../commands/teardown.ts')).teardown,
     },
     {

@@ -10,6 +10,7 @@ import {
   sealFlag,
   selectionFlags,
   storeFlags,
+  switchFlag,
 } from '../flags.ts';
 import type { CommandSpec } from './command.ts';
 
@@ -39,6 +40,12 @@ export function runningCommands(): CommandSpec[] {
         flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
         flag('--tls-key <file>', 'and this key'),
         flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),
+        flag('--notify-webhook <url>', 'post signed JSON here when something needs a person'),
+        flag('--notify-secret-file <file>', 'the secret with which to sign that'),
+        flag('--notify-slack <url>', "the same, as a message to Slack's incoming webhook"),
+        switchFlag('--notify-deletions', 'tell of deletions too'),
+        flag('--notify-expiring <duration>', 'tell this long ahead of what is to expire'),
+        switchFlag('--events', 'write Kubernetes Events on objects and rules'),
         qpsFlag(),
         flag('--watch-timeout <duration>', 'how soon a dead watch connection is noticed').default(
           DEFAULT_WATCH_TIMEOUT,

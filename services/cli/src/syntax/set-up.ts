@@ -27,6 +27,7 @@ export function setUpCommands(): CommandSpec[] {
         controllerFlag('to grant the same for'),
         flag('--service-account <namespace/name>', 'whom to grant it to').default('sexton/sexton'),
         switchFlag('--read-secrets', 'grant reading Secrets too'),
+        switchFlag('--events', 'grant writing Events too'),
         ...selectionFlags(),
         ...clusterFlags(),
         outputFlag(),

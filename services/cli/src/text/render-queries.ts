@@ -121,7 +121,7 @@ export function renderWhy(why: Why): Lines {
     ...referrerLines(why).map((line, index) => [index === 0 ? 'Referrer' : '', line]),
     generatedBy && [
       'Made for',
-      `${describeRef(generatedBy.trigger)}, by ${generatedBy.template === null ? 'the controller' : `generate[${generatedBy.template}] of`} ${generatedBy.rule}`,
+      `${describeRef(generatedBy.trigger)}, by ${generatedBy.template === null ? '' : `generate[${generatedBy.template}] of `}${generatedBy.rule}`,
     ],
     Boolean(why.blastRadius?.count) && ['With it', describeRadius(why.blastRadius)],
     (actor || (isOthers && !why.causesTruncated)) && ['Actor', describeActor(why)],

@@ -9,7 +9,7 @@ import {
   TaskGroup,
   untilAborted,
 } from '@sexton/engine';
-import { runPlanner } from '@sexton/planner';
+import { type NotifySettings, runPlanner } from '@sexton/planner';
 import { announceSync, runWatcher, type WatcherConfig } from '@sexton/watcher';
 import { runWorker } from '@sexton/worker';
 import type { Role } from '../flags.ts';
@@ -19,6 +19,7 @@ export interface EngineParts {
   readonly config: WatcherConfig;
   readonly qps: number;
   readonly code?: readonly ControllerCode[];
+  readonly notify?: NotifySettings;
   readonly cluster: Cluster;
   readonly executorOn: ExecutorFactory;
   readonly store: Store;

@@ -34,6 +34,7 @@ const WATCHER_FLAGS = [
   'ownNamespace',
   'skipLists',
   'retain',
+  'events',
 ] as const;
 
 /** What differs between the command and a program that embeds the engine. */
@@ -46,12 +47,15 @@ export interface Host {
 /** Runs the roles until the signal aborts. */
 export async function serve(flags: RunFlags, host: Host, logger: Logger, signal: AbortSignal): Promise<void> {
   const settings = await readSettings(flags, host.controllers);
-  const { roles, listen, retainMs, code } = settings;
+  const { roles, listen, retainMs, code, notify } = settings;
   const hasEngine = roles.some((role) => role !== 'api');
   const reached = hasEngine || listen?.takesTokens ? await reachCluster(flags, signal) : null;
   const ignored = roles.includes('watcher') ? [] : WATCHER_FLAGS.filter((name) => flags[name] !== undefined);
   if (ignored.length > 0)
     logger.warn({ ignored }, 'These settings take effect only in a process with the watcher role.');
+
+  if (notify.receivers.length > 0 && !roles.includes('planner'))
+    logger.warn({}, 'Notifications are sent only by a process with the planner role.');
 
   const location = await locateStore(flags);
   const store = await host.openStore(location);
@@ -101,7 +105,10 @@ export async function serve(flags: RunFlags, host: Host, logger: Logger, signal:
     tasks.spawn((stop) => monitorContinuity(store, runtime, stop));
     const { cluster, executorOn } = reached;
     tasks.spawn((stop) =>
-      runEngine({ roles, config, code, qps: flags.qps, cluster, executorOn, store, queue, runtime }, stop),
+      runEngine(
+        { roles, config, code, notify, qps: flags.qps, cluster, executorOn, store, queue, runtime },
+        stop,
+      ),
     );
     // A standby reloads the files too, so that it has their last valid version when it becomes the leader.
     if (roles.includes('watcher'))

@@ -8,6 +8,7 @@ export const KUBECTL: Convention = {
     // Charts set this label to their release's name, and Argo CD before version 3 to its application's.
     { tool: 'instance', noun: 'instance', ...namedBy(labelOf, 'app.kubernetes.io/instance') },
   ],
+  trackingKeys: ['app.kubernetes.io/managed-by'],
   plainDomains: ['config.k8s.io', 'config.kubernetes.io', 'applyset.kubernetes.io'],
   copyingAnnotations: /last-applied|\/change-cause$/,
 };

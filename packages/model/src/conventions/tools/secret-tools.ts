@@ -24,6 +24,13 @@ export const SECRET_TOOLS: Convention = {
     if (SOURCE_MARKS.some(has)) return 'the source of copies in other namespaces';
     return MADE_MARKS.some(has) ? 'a copy that another tool keeps' : undefined;
   },
+  trackingKeys: [
+    ...SOURCE_MARKS,
+    ...MADE_MARKS,
+    'reconcile.external-secrets.io/created-by',
+    'reconcile.external-secrets.io/managed',
+    'reconcile.external-secrets.io/data-hash',
+  ],
   plainDomains: [
     'cert-manager.io',
     'emberstack.com',
