@@ -1,7 +1,7 @@
-import { generateSpec } from '@sexton/model';
 import { OUTAGES } from '@sexton/simulator';
 import { replay } from '@sexton/verify';
 import { expect, test } from 'vitest';
+import { generateSpec } from '../../packages/model/src/rules/rule-schema.ts';
 import { storeOn } from './forgery.ts';
 import { World } from './world.ts';
 

@@ -47,7 +47,7 @@ groups:
           runbook_url: docs/runbook.md#sextonworkstalled
       - alert: SextonWritesFailing
         expr: >-
-          max by (job, code) (sexton_problem{job="sexton",code=~"deletes-failing|writes-failing"})
+          max by (job, code) (sexton_problem{job="sexton",code=~"deletes-failing|writes-failing|notifications-failing"})
         for: 5m
         labels: { severity: warning }
         annotations:
@@ -79,7 +79,7 @@ groups:
           runbook_url: docs/runbook.md#sextonpaused
       - alert: SextonUnhealthy
         expr: >-
-          max by (job, code) (sexton_problem{job="sexton",code!~"store-unwritable|(watcher|planner)-(down|stalled)|kind-blind|work-stalled|planner-behind|deletes-failing|writes-failing|rule-invalid|rule-file-broken"})
+          max by (job, code) (sexton_problem{job="sexton",code!~"store-unwritable|(watcher|planner)-(down|stalled)|kind-blind|work-stalled|planner-behind|deletes-failing|writes-failing|notifications-failing|rule-invalid|rule-file-broken"})
         for: 15m
         labels: { severity: warning }
         annotations:

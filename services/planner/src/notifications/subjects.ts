@@ -147,7 +147,7 @@ const paused: Subject = {
         rule: null,
         count: 0,
         objects: [],
-        summary: describePause(pause),
+        summary: [describePause(pause), pause.by.via !== 'self' && pause.note].filter(Boolean).join(' '),
         next: 'sexton resume',
       },
     })),

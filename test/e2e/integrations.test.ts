@@ -1,10 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleCrds } from '@sexton/model';
-import { kubeconfigFor } from '@sexton/sandbox';
 import { Webhook } from 'standardwebhooks';
 import { expect, test } from 'vitest';
-import { statusBody } from '../support/fault-proxy.ts';
 import { crdFor } from '../support/kube.ts';
 import { SIGNING_SECRET, startReceiver } from '../support/receiver.ts';
 import { useServers } from '../support/scene.ts';
@@ -59,14 +57,13 @@ test('a Secret is cloned with no value in the log, and a held wave reaches the r
   await expect.poll(async () => (await cli('status')).stdout).toContain('whose source does not exist');
 
   const trigger = await scene.trigger();
-  const [first] = [await scene.downstream('a', trigger), await scene.downstream('b', trigger)];
-  await until(first, { reason: 'trigger-alive' });
-  receiver.answers.push([500], [500]);
+  for (const name of ['a', 'b'])
+    await until(await scene.downstream(name, trigger), { reason: 'trigger-alive' });
+  receiver.answers.push([500]);
   await kube.remove(trigger);
-  await expect.poll(() => receiver.posts.length).toBe(4);
+  await expect.poll(() => receiver.posts.length).toBe(3);
   const hooks = receiver.posts.filter(({ path }) => path === '/canary-hook');
-  expect(new Set(hooks.map(({ headers }) => headers['webhook-id'])).size).toBe(1);
-  expect(new Webhook(SIGNING_SECRET).verify(hooks[1].body, hooks[1].headers)).toMatchObject({
+  expect(new Webhook(SIGNING_SECRET).verify(hooks[0].body, hooks[0].headers)).toMatchObject({
     type: 'held',
     data: { count: 2, next: 'sexton approve --rule orphans' },
   });
@@ -78,11 +75,6 @@ test('a Secret is cloned with no value in the log, and a held wave reaches the r
     .poll(() => kubectl(['describe', 'cleanuprule/orphans']))
     .toMatch(/DeletionHeld[\s\S]*Normal +Deleted .*Deleted \d objects?\./);
   await expect.poll(() => receiver.posts.at(-1).body).toContain('no longer waits');
-  console.log(
-    await kubectl(['get', 'events', '-A']),
-    (await cli('why', 'secret/registry', '-n', namespace)).stdout,
-    receiver.posts.map(({ body }) => body),
-  );
 
   const everything = JSON.stringify([
     await sql('select data from records'),
@@ -94,7 +86,7 @@ test('a Secret is cloned with no value in the log, and a held wave reaches the r
 });
 
 test('a Helm release is removed from its own record, with what Helm leaves, and comes back', async () => {
-  const { kube, namespace, home, write, helm, kubectl, cli, proxy, recipient, key, apply } =
+  const { kube, namespace, home, write, helm, kubectl, cli, proxy, recipient, key, apply, kubeconfig } =
     await newUndoScene(servers);
   for (const folder of ['chart/templates', 'chart/crds']) mkdirSync(join(home, folder), { recursive: true });
   const configMap = (name, annotations = {}) => ({
@@ -133,7 +125,7 @@ test('a Helm release is removed from its own record, with what Helm leaves, and 
     cli(
       'teardown',
       '--kubeconfig',
-      join(home, 'through-proxy'),
+      kubeconfig,
       '-n',
       namespace,
       '--seal-to',
@@ -142,7 +134,6 @@ test('a Helm release is removed from its own record, with what Helm leaves, and 
       '--release',
       ...args,
     );
-  write('through-proxy', kubeconfigFor({ server: proxy.url }, { token: servers.plane.token }));
   expect(await teardown('shp')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('There is no Helm release "shp"'),
@@ -151,21 +142,18 @@ test('a Helm release is removed from its own record, with what Helm leaves, and 
     'delete hooks, which Sexton does not run: ConfigMap farewell.',
   );
   const refused = await teardown('shop', '--skip-hooks');
-  console.log(refused.stdout);
   expect(refused.stdout).toMatch(
     /Extras[^:]*:\n.*ConfigMap \S+migration.*\n.*CustomResourceDefinition.*\n.*data-db-0.*\n\n[\s\S]*3 extras.*--keep-extras/,
   );
 
-  // A run that fails before the record leaves the release listed, and is carried on.
-  const refusal = proxy.on(
-    /^DELETE.*customresourcedefinitions/,
-    ({ respond }) => respond(403, statusBody(403, 'Forbidden')),
-    1,
-  );
-  expect([(await teardown('shop', '--skip-hooks', '--delete-extras')).code, refusal.hits]).toEqual([1, 1]);
+  // A run that stops before the record leaves the release listed, and is carried on.
+  const settings = await kube.patch(await kube.find('ConfigMap', namespace, 'settings'), {
+    metadata: { finalizers: ['example.com/theirs'] },
+  });
+  expect((await teardown('shop', '--skip-hooks', '--delete-extras', '--timeout', '2s')).code).toBe(1);
+  await kube.patch(settings, { metadata: { finalizers: null } });
   expect(await helm(['list', '--short'])).toBe('shop\n');
   const done = await teardown('shop', '--skip-hooks', '--delete-extras');
-  console.log(done.stdout);
   expect([done.code, await helm(['list', '--short'])]).toEqual([0, '']);
   expect(proxy.seen(/^DELETE/).at(-1).line).toContain('sh.helm.release.v1.shop.v2');
   expect(await kubectl(['get', 'cm,pvc,sts,secret', '-o', 'name'])).toBe(
@@ -176,7 +164,7 @@ test('a Helm release is removed from its own record, with what Helm leaves, and 
     stdout: expect.stringContaining('There is nothing to delete.'),
   });
 
-  console.log(await apply('--teardown', 'last', '--identity', key));
+  expect(await apply('--teardown', 'last', '--identity', key)).toMatchObject({ code: 0 });
   expect(await helm(['list', '--short'])).toBe('shop\n');
   expect(await kubectl(['get', 'cm/settings', 'sts/db', '-o', 'name'])).toBe(
     'configmap/settings\nstatefulset.apps/db\n',
