@@ -164,7 +164,12 @@ test('a Helm release is removed from its own record, with what Helm leaves, and 
     stdout: expect.stringContaining('There is nothing to delete.'),
   });
 
-  expect(await apply('--teardown', 'last', '--identity', key)).toMatchObject({ code: 0 });
+  // The claim would never be bound here, so this does not wait for that.
+  const { outcomes } = await apply('--teardown', 'last', '--identity', key, '--timeout', '1s');
+  expect(outcomes).toMatchObject({
+    'ConfigMap/migration': 'created',
+    'Secret/sh.helm.release.v1.shop.v2': 'created',
+  });
   expect(await helm(['list', '--short'])).toBe('shop\n');
   expect(await kubectl(['get', 'cm/settings', 'sts/db', '-o', 'name'])).toBe(
     'configmap/settings\nstatefulset.apps/db\n',

@@ -649,7 +649,8 @@ spec:
                   nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 generate:
-                  minItems: 1
+                  default: []
+                  description: 'The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'
                   maxItems: 50
                   type: array
                   items:
@@ -686,7 +687,35 @@ spec:
                       - metadata
                     nullable: true
                     x-kubernetes-preserve-unknown-fields: true
-                  description: 'The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'
+                  nullable: true
+                clone:
+                  description: Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                        minLength: 1
+                        maxLength: 317
+                        description: With its group, as in Secret or Role.rbac.authorization.k8s.io.
+                        nullable: true
+                      namespace:
+                        type: string
+                        pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        nullable: true
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        nullable: true
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                    nullable: true
+                    x-kubernetes-preserve-unknown-fields: true
                   nullable: true
                 onRuleDelete:
                   default: Orphan
@@ -738,7 +767,6 @@ spec:
                   nullable: true
               required:
                 - match
-                - generate
               nullable: true
               x-kubernetes-preserve-unknown-fields: true
             status:

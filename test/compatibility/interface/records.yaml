@@ -1014,6 +1014,30 @@ oneOf:
                         - kind
                         - metadata
                       additionalProperties: {}
+                  clone:
+                    description: Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.
+                    maxItems: 50
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          minLength: 1
+                          maxLength: 317
+                          description: With its group, as in Secret or Role.rbac.authorization.k8s.io.
+                        namespace:
+                          type: string
+                          pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                      required:
+                        - kind
+                        - namespace
+                        - name
+                      additionalProperties: false
                   onRuleDelete:
                     default: Orphan
                     description: What becomes of the downstreams when the rule is removed.
@@ -1627,6 +1651,7 @@ oneOf:
                     - creation
                     - referrer
                     - reconciliation
+                    - source
                 position:
                   type: integer
                   minimum: -9007199254740991
@@ -1739,6 +1764,8 @@ oneOf:
               - reconcile-failed
               - controller-missing
               - immutable
+              - source-missing
+              - source-refuses
               - matched
               - missing
               - drifted
@@ -1811,6 +1838,7 @@ oneOf:
                     - creation
                     - referrer
                     - reconciliation
+                    - source
                 position:
                   type: integer
                   minimum: -9007199254740991
@@ -1976,6 +2004,25 @@ oneOf:
                     type: integer
                     minimum: -9007199254740991
                     maximum: 9007199254740991
+                  copyOf:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      resourceVersion:
+                        type: string
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
                 required:
                   - effect
                   - target
@@ -2009,6 +2056,25 @@ oneOf:
                   subresource:
                     type: string
                     const: status
+                  copyOf:
+                    type: object
+                    properties:
+                      kind:
+                        type: string
+                      namespace:
+                        type: string
+                      name:
+                        type: string
+                      uid:
+                        type: string
+                      resourceVersion:
+                        type: string
+                    required:
+                      - kind
+                      - namespace
+                      - name
+                      - uid
+                      - resourceVersion
                 required:
                   - effect
                   - target
@@ -2555,6 +2621,25 @@ oneOf:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
+              copyOf:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
             required:
               - type
               - decider
@@ -2662,6 +2747,25 @@ oneOf:
               subresource:
                 type: string
                 const: status
+              copyOf:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
             required:
               - type
               - decider
@@ -2965,6 +3069,25 @@ oneOf:
                 type: integer
                 minimum: -9007199254740991
                 maximum: 9007199254740991
+              copyOf:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
             required:
               - type
               - decider
@@ -3047,6 +3170,25 @@ oneOf:
               subresource:
                 type: string
                 const: status
+              copyOf:
+                type: object
+                properties:
+                  kind:
+                    type: string
+                  namespace:
+                    type: string
+                  name:
+                    type: string
+                  uid:
+                    type: string
+                  resourceVersion:
+                    type: string
+                required:
+                  - kind
+                  - namespace
+                  - name
+                  - uid
+                  - resourceVersion
             required:
               - type
               - decider
@@ -3129,6 +3271,25 @@ oneOf:
           subresource:
             type: string
             const: status
+          copyOf:
+            type: object
+            properties:
+              kind:
+                type: string
+              namespace:
+                type: string
+              name:
+                type: string
+              uid:
+                type: string
+              resourceVersion:
+                type: string
+            required:
+              - kind
+              - namespace
+              - name
+              - uid
+              - resourceVersion
         required:
           - type
           - decider
@@ -3217,6 +3378,144 @@ oneOf:
       - slot
       - result
       - written
+      - failure
+      - retryAt
+  - type: object
+    properties:
+      topic:
+        type: string
+      isOpen:
+        type: boolean
+      upTo:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
+      horizon:
+        anyOf:
+          - type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          - type: "null"
+      type:
+        type: string
+        const: notification
+      receivers:
+        type: array
+        items:
+          type: string
+          enum:
+            - webhook
+            - slack
+      message:
+        anyOf:
+          - type: object
+            properties:
+              type:
+                type: string
+              summary:
+                type: string
+              rule:
+                type:
+                  - string
+                  - "null"
+              count:
+                type: integer
+                minimum: -9007199254740991
+                maximum: 9007199254740991
+              objects:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    kind:
+                      type: string
+                    namespace:
+                      type: string
+                    name:
+                      type: string
+                    uid:
+                      type: string
+                    expiresAt:
+                      type: string
+                      pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+                  required:
+                    - kind
+                    - namespace
+                    - name
+                    - uid
+              next:
+                type:
+                  - string
+                  - "null"
+            required:
+              - type
+              - summary
+              - rule
+              - count
+              - objects
+              - next
+          - type: "null"
+    required:
+      - topic
+      - isOpen
+      - upTo
+      - horizon
+      - type
+      - receivers
+      - message
+  - type: object
+    properties:
+      type:
+        type: string
+        const: delivery
+      notification:
+        type: integer
+        minimum: -9007199254740991
+        maximum: 9007199254740991
+      receiver:
+        type: string
+        enum:
+          - webhook
+          - slack
+      result:
+        type: string
+        enum:
+          - delivered
+          - failed
+          - dropped
+      failure:
+        anyOf:
+          - type: object
+            properties:
+              reason:
+                type: string
+                enum:
+                  - unreachable
+                  - no-reply
+                  - unauthorized
+                  - forbidden
+                  - throttled
+                  - denied
+                  - invalid
+                  - not-served
+                  - server-error
+                  - malformed
+                  - contended
+              message:
+                type: string
+            required:
+              - reason
+              - message
+          - type: "null"
+      retryAt:
+        anyOf:
+          - type: string
+            pattern: ^(?!0000)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$
+          - type: "null"
+    required:
+      - type
+      - notification
+      - receiver
+      - result
       - failure
       - retryAt
   - type: object
@@ -3465,6 +3764,11 @@ oneOf:
                   type: array
                   items:
                     type: string
+                role:
+                  type: string
+                  enum:
+                    - leftover
+                    - record
                 found:
                   oneOf:
                     - type: object
