@@ -7,6 +7,10 @@ const CLAIM = 'PersistentVolumeClaim';
 const it = { name: 'it' };
 const pod = (spec) => ['Pod', { spec }];
 const volume = (source) => pod({ volumes: [{ name: 'v', ...source }] });
+const told = { containers: [{ args: ['--configmap=it'] }] };
+const madeBy = (apiVersion, kind) => ({
+  ownerReferences: [{ apiVersion, kind, name: 'maker', uid: 'maker', controller: true }],
+});
 const template = { template: { spec: { volumes: [{ configMap: it }] } } };
 
 /** The target is `apps/it`, unless its metadata says otherwise. */
@@ -44,6 +48,34 @@ test.each([
   ['a generic ephemeral claim', volume({ ephemeral: { volumeClaimTemplate: {} } }), CLAIM, { name: 'db-v' }],
   ["a Pod's account", pod({ serviceAccountName: 'it' }), 'ServiceAccount'],
   ['an argument', pod({ containers: [{ args: ['--configmap=$(NAMESPACE)/it'] }] }), 'ConfigMap'],
+  [
+    'an argument in another namespace',
+    [
+      'Pod',
+      {
+        metadata: { namespace: 'edge' },
+        spec: { containers: [{ args: ['--default-ssl-certificate=apps/it'] }] },
+      },
+    ],
+    'Secret',
+  ],
+  [
+    'an argument of an old ReplicaSet',
+    ['ReplicaSet.apps', { metadata: madeBy('apps/v1', 'Deployment'), spec: { template: { spec: told } } }],
+    'ConfigMap',
+  ],
+  [
+    "an argument of an operator's Pod",
+    ['Pod', { metadata: madeBy('example.com/v1', 'Widget'), spec: told }],
+    'ConfigMap',
+  ],
+  ['an argument in a PodTemplate', ['PodTemplate', { template: { spec: told } }], 'ConfigMap'],
+  [
+    'a binding to an account as a user',
+    [`RoleBinding.${RBAC}`, { subjects: [{ kind: 'User', name: 'system:serviceaccount:apps:it' }] }],
+    'ServiceAccount',
+  ],
+  ['a condition in a spec', ['Widget.example.com', { spec: { conditions: [{ from: 'it' }] } }], 'ConfigMap'],
   [
     'a StatefulSet that was scaled down',
     ['StatefulSet.apps', { spec: { replicas: 1, volumeClaimTemplates: [{ metadata: { name: 'data' } }] } }],
@@ -157,6 +189,16 @@ test.each([
   [
     'a custom resource in another namespace',
     ['Widget.example.com', { metadata: { namespace: 'edge' }, spec: { a: 'it' } }],
+    'Secret',
+  ],
+  [
+    'a condition in a status',
+    ['Widget.example.com', { status: { conditions: [{ reason: 'it' }] } }],
+    'ConfigMap',
+  ],
+  [
+    'a path in another namespace',
+    ['Pod', { metadata: { namespace: 'edge' }, spec: { containers: [{ args: ['/apps/it'] }] } }],
     'Secret',
   ],
   ['a report about it', ['PolicyReport.wgpolicyk8s.io', { scope: it }], 'ConfigMap'],

@@ -10,13 +10,28 @@ export function podOf({ kind, content }: { readonly kind: Kind; readonly content
   return !isCustomKind(kind) || digList(template, 'spec', 'containers').length > 0 ? template : undefined;
 }
 
+type Workload = Parameters<typeof podOf>[0];
+
 /** The words of a workload's commands and variables. A program can be told of an object there, as in `--configmap=$(NAMESPACE)/settings`. */
-export function wordsInArguments(workload: Parameters<typeof podOf>[0]): Set<string> {
+export function wordsInArguments(workload: Workload): Set<string> {
+  return new Set(argumentsOf(workload).flatMap((text) => text.split(/[^\w.-]+/)));
+}
+
+/** What in them may be a namespace and a name, as in `--default-ssl-certificate=shop/wildcard`. */
+export function qualifiedNamesInArguments(workload: Workload): string[] {
+  return argumentsOf(workload)
+    .filter((text) => text.includes('/'))
+    .flatMap((text) => text.split(/[^\w./-]+/))
+    .filter((word) => /^[^/]+\/[^/]+$/.test(word));
+}
+
+function argumentsOf(workload: Workload): string[] {
   const spec = dig(podOf(workload), 'spec');
-  const texts = [...digList(spec, 'initContainers'), ...digList(spec, 'containers')].flatMap((container) => [
-    ...digList(container, 'command'),
-    ...digList(container, 'args'),
-    ...digList(container, 'env').map((variable) => dig(variable, 'value')),
-  ]);
-  return new Set(texts.flatMap((text) => (typeof text === 'string' ? text.split(/[^\w.-]+/) : [])));
+  return [...digList(spec, 'initContainers'), ...digList(spec, 'containers')]
+    .flatMap((container) => [
+      ...digList(container, 'command'),
+      ...digList(container, 'args'),
+      ...digList(container, 'env').map((variable) => dig(variable, 'value')),
+    ])
+    .filter((text) => typeof text === 'string');
 }

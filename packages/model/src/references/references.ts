@@ -5,11 +5,11 @@ import { isCustomKind } from '../kinds/built-in-kinds.ts';
 import { type Kind, RULE_KINDS, splitKind } from '../kinds/kind.ts';
 import { isClusterMade } from '../objects/cluster-made.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
-import { hasController } from '../objects/managed-fields.ts';
-import { wordsInArguments } from '../objects/pod-template.ts';
+import { qualifiedNamesInArguments, wordsInArguments } from '../objects/pod-template.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import {
   ANY_KIND,
+  BINDINGS,
   CLAIM,
   CLUSTER_ROLE,
   NAMING_ANNOTATION,
@@ -67,9 +67,10 @@ export function referencesOf(object: ObjectName, body: JsonObject): References {
     }
   for (const [key, value] of Object.entries(dig(body, 'metadata', 'annotations') ?? {}))
     if (typeof value === 'string' && NAMING_ANNOTATION.test(key)) mention(value);
-  // What a controller makes has the same arguments as its maker's template.
-  if (POD_SPECS.has(kind) && !hasController(body))
-    for (const word of wordsInArguments({ kind, content: body })) mention(word);
+  if (POD_SPECS.has(kind) && !isReplica(kind, body)) {
+    const workload = { kind, content: kind === 'PodTemplate' ? { spec: body } : body };
+    for (const word of [...wordsInArguments(workload), ...qualifiedNamesInArguments(workload)]) mention(word);
+  }
   if (canNameAnything(kind))
     for (const [text, homes] of textsIn(body, namespace)) for (const home of homes) mention(text, home);
 
@@ -77,6 +78,16 @@ export function referencesOf(object: ObjectName, body: JsonObject): References {
   for (const key of indirect?.to ?? []) to.add(key);
   const as = indirect?.as ?? [];
   return to.size + as.length === 0 ? NO_REFERENCES : { to: [...to].sort(), as: as.toSorted() };
+}
+
+/** Such a Pod has the arguments of its maker's template. Other makers can change their templates, or have none. */
+function isReplica(kind: Kind, body: JsonObject): boolean {
+  const isMaker = (owner: Json): boolean =>
+    dig(owner, 'controller') === true &&
+    ['apps/v1 ReplicaSet', 'batch/v1 Job'].includes(
+      `${digText(owner, 'apiVersion')} ${digText(owner, 'kind')}`,
+    );
+  return kind === 'Pod' && digList(body, 'metadata', 'ownerReferences').some(isMaker);
 }
 
 /** Whether any text in a kind's objects counts as a reference. A report names what it is about, and does not use it. */
@@ -99,8 +110,20 @@ export function mentionIn(key: string): { name: string; fits(namespace: string):
   return { name, fits: (namespace) => namespace === '' || home === ANY_NAMESPACE || home === namespace };
 }
 
+type Indirect = (object: ObjectName, body: JsonObject) => Partial<References>;
+
+/** A binding can name an account by the user that it signs in as. */
+const accountsAsUsers: Indirect = (_binding, body) => ({
+  to: digList(body, 'subjects').flatMap((subject) => {
+    const [, namespace, name] =
+      /^system:serviceaccount:([^:/]+):([^:/]+)$/.exec(digText(subject, 'name') ?? '') ?? [];
+    return namespace && name ? addressOf({ kind: 'ServiceAccount', namespace, name }) : [];
+  }),
+});
+
 /** References that are not by name. Both ends make the same key. */
-const INDIRECT = new Map<Kind, (object: ObjectName, body: JsonObject) => Partial<References>>([
+const INDIRECT = new Map<Kind, Indirect>([
+  ...BINDINGS.map((kind) => [kind, accountsAsUsers] as const),
   // A StatefulSet takes up a claim of any ordinal again when it is scaled up.
   [
     'StatefulSet.apps',
@@ -166,20 +189,23 @@ function valuesAt(root: Json, steps: readonly (readonly string[])[]): Json[] {
 
 /** Each text of a custom resource, with the namespaces in which it may name something: its own, and any that stands beside it. */
 function* textsIn(
-  { apiVersion: _a, kind: _k, metadata: _m, ...rest }: JsonObject,
+  { apiVersion: _a, kind: _k, metadata: _m, status = null, ...rest }: JsonObject,
   own: string,
 ): Generator<[string, string[]]> {
-  const pending: [Json, string[]][] = [[rest, [own]]];
-  for (const [value, homes] of pending) {
+  const pending: [value: Json, homes: string[], isStatus: boolean][] = [
+    [rest, [own], false],
+    [status, [own], true],
+  ];
+  for (const [value, homes, isStatus] of pending) {
     if (typeof value === 'string') yield [value, homes];
-    else if (Array.isArray(value)) for (const item of value) pending.push([item, homes]);
+    else if (Array.isArray(value)) for (const item of value) pending.push([item, homes, isStatus]);
     else if (isJsonObject(value)) {
       const stated = Object.entries(value).flatMap(([key, field]) =>
         /namespace$/i.test(key) && typeof field === 'string' && LIKE_A_NAME.test(field) ? field : [],
       );
       const inner = stated.length > 0 && own !== ANY_NAMESPACE ? [own, ...stated] : homes;
       for (const [key, field] of Object.entries(value))
-        if (key !== 'conditions') pending.push([field, inner]);
+        if (!isStatus || key !== 'conditions') pending.push([field, inner, isStatus]);
     }
   }
 }
