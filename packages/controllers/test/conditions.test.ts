@@ -32,6 +32,10 @@ const unrecorded = (rest) => ({
   ownerUids: [],
   ...rest,
 });
+const undiscovered = (group) =>
+  abandoned()
+    .record({ type: 'discovery', failures: [{ group, message: 'No.' }], version: null })
+    .after(7 * DAY);
 const afterBreak = (state, resumed) =>
   abandoned()
     .after(6 * DAY)
@@ -118,6 +122,8 @@ testVerdicts({
         .after(7 * DAY),
       'none use-unknown',
     ],
+    ['the kinds of an API group are unknown', undiscovered('other.example.com'), 'none use-unknown'],
+    ['that group only serves metrics', undiscovered('metrics.k8s.io'), 'wait listing'],
     ['one was blind for a second', afterBreak('blind', true), 'none recently-used'],
     ['one had to be listed again', afterBreak('syncing', false), 'none recently-used'],
     ['a watch resumed, and so missed nothing', afterBreak('syncing', true), 'wait listing'],

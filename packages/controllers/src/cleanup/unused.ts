@@ -1,4 +1,11 @@
-import { blindTo, type Candidate, isWaived, scopesTakenEmpty, toHold } from '@sexton/guards';
+import {
+  blindTo,
+  type Candidate,
+  isGroupWorthListing,
+  isWaived,
+  scopesTakenEmpty,
+  toHold,
+} from '@sexton/guards';
 import {
   describeObject,
   durationMs,
@@ -9,6 +16,7 @@ import {
   latest,
   none,
   plus,
+  splitKind,
   standingUseOf,
   type UnusedSource,
 } from '@sexton/model';
@@ -58,6 +66,12 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
       'use-unknown',
       `A ${unlisted.kind} could refer to it, and Sexton does not see that kind ${unlisted.namespace ? 'there' : 'in the whole cluster'}.`,
     );
+  const group = undiscoveredGroupIn(view);
+  if (group !== undefined)
+    return none(
+      'use-unknown',
+      `Discovery fails for ${group}, so a kind that Sexton does not know could refer to it.`,
+    );
 
   const fact = `Nothing has referred to it for ${period}.`;
   if (!lastUse && !isWaived(subject, null, 'never-used'))
@@ -68,6 +82,15 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
   const last = lastUse ? ` The last was ${describeObject(lastUse.by)}, until ${lastUse.at}.` : '';
   const evidence = lastUsePosition === null ? [] : [{ role: 'referrer', position: lastUsePosition } as const];
   return { ...dueSince(subject, noticedAt(subject, metAt), 'unused', fact + last), evidence };
+}
+
+/** A group of which some kind is served is judged by that kind's watch. */
+function undiscoveredGroupIn(view: View): string | undefined {
+  const isKnown = (group: string): boolean =>
+    view.rows('kinds', WHOLE).some(({ kind, served }) => served && splitKind(kind).group === group);
+  return rowOf(view, 'cluster', WHOLE)?.discoveryFailures.find(
+    ({ group }) => isGroupWorthListing(group, []) && !isKnown(group),
+  )?.group;
 }
 
 /** A referrer can have come and gone unseen in a break, so the count starts again. A new kind had no objects before. */
