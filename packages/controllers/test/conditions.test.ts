@@ -36,6 +36,16 @@ const undiscovered = (group) =>
   abandoned()
     .record({ type: 'discovery', failures: [{ group, message: 'No.' }], version: null })
     .after(7 * DAY);
+const abandonedSecret = () =>
+  new Given({ match: { kinds: ['Secret'] }, when: { unused: { for: '7d' } } })
+    .watch('Secret', 'Pod', WIDGET)
+    .see('Secret', { namespace: 'apps', name: 'd', uid: 'd' })
+    .see('Pod', { namespace: 'apps', name: 'p', uid: 'p' }, { spec: { imagePullSecrets: [{ name: 'd' }] } })
+    .gone('p');
+const hiding = (namespace) =>
+  abandonedSecret()
+    .see(WIDGET, { namespace, name: 'w', uid: 'w' }, { spec: { basicAuth: { secret: 'd' } } })
+    .after(7 * DAY);
 const afterBreak = (state, resumed) =>
   abandoned()
     .after(6 * DAY)
@@ -124,6 +134,8 @@ testVerdicts({
     ],
     ['the kinds of an API group are unknown', undiscovered('other.example.com'), 'none use-unknown'],
     ['that group only serves metrics', undiscovered('metrics.k8s.io'), 'wait listing'],
+    ['a redacted field may name it', hiding('apps'), 'none use-unknown'],
+    ['that field is in another namespace', hiding('edge'), 'wait listing'],
     ['one was blind for a second', afterBreak('blind', true), 'none recently-used'],
     ['one had to be listed again', afterBreak('syncing', false), 'none recently-used'],
     ['a watch resumed, and so missed nothing', afterBreak('syncing', true), 'wait listing'],

@@ -3,6 +3,7 @@ import {
   durationMs,
   type Identity,
   type Instant,
+  keysHiding,
   type Link,
   type LiveList,
   matchesSelector,
@@ -66,7 +67,7 @@ export function confirmByLists(
     uid !== object.uid &&
     (link?.labels
       ? matchesSelector({ matchLabels: link.labels }, labels)
-      : refersTo.some((key) => isMeantBy(view, object, key)));
+      : refersTo.some((key) => isMeantBy(view, object, key) || keysHiding(object).includes(key)));
   const list = relied.find(({ failure, members }) => failure || members.some(contradicts));
   return { missing, relied, against: list && { list, member: list.members.find(contradicts) } };
 }

@@ -82,6 +82,16 @@ const FAILED = { status: { conditions: [{ type: 'Failed', status: 'True' }] } };
 
 test.each([
   ['a Secret that nothing refers to', [['Secret']], 'unused medium'],
+  [
+    'one that a redacted field may name',
+    [['Secret'], [CUSTOM[0], { name: 'w' }, { spec: { basicAuth: { secret: 'it' } } }]],
+    'unused low',
+  ],
+  [
+    'one beside a redacted password',
+    [['Secret'], [CUSTOM[0], { name: 'w' }, { spec: { password: 'swordfish' } }]],
+    'unused medium',
+  ],
   ['the same, where Ingresses cannot be read', [['Secret']], 'nothing', ['Ingress.networking.k8s.io']],
   [
     'a ConfigMap, which no Ingress could need',

@@ -9,7 +9,7 @@ export { isInSelectedNamespace } from './namespaces.ts';
 export { canOwn, type Owner, ownersOf } from './owners.ts';
 export { externalResourceOf, hasHadControllers, outputOf, reconciliationOf } from './reconciliations.ts';
 export { redactStored } from './redact-stored.ts';
-export { digestOfReferences, isMeantBy, referrersOf, targetsOf } from './references.ts';
+export { digestOfReferences, hiddenReferrerOf, isMeantBy, referrersOf, targetsOf } from './references.ts';
 export { type ActiveRule, controllerOf, type GenerateRule, isActive, isGenerating } from './rules.ts';
 export { attemptIn, deleteAttemptOn, openAttemptFor, slotOf, writeIn } from './slots.ts';
 export { BodilessTables } from './tables/bodiless-tables.ts';

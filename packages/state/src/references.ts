@@ -1,6 +1,7 @@
 import {
   digestOf,
   type Identity,
+  keysHiding,
   keysNaming,
   mentionIn,
   REFERABLE_KINDS,
@@ -21,6 +22,14 @@ export function referrersOf(view: View, object: Identity): string[] {
     ...(isMentionable && object.namespace === '' ? view.lookUp('mentions', object.name) : []),
   ];
   return [...new Set(rows.map(({ uid }) => uid))].filter((uid) => uid !== object.uid).sort();
+}
+
+/** An object with a redacted field that may name this one. */
+export function hiddenReferrerOf(view: View, object: Identity): Row<'objects'> | undefined {
+  const [uid] = keysHiding(object)
+    .flatMap((key) => view.lookUp('referrers', key).map((row) => row.uid))
+    .sort();
+  return uid === undefined ? undefined : rowOf(view, 'objects', uid);
 }
 
 /** Whether a key, which need not be in the projections, means an object. */

@@ -23,6 +23,7 @@ import {
 import {
   coverageOf,
   definitionOf,
+  hiddenReferrerOf,
   kindNamed,
   type Row,
   referrersOf,
@@ -41,6 +42,8 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
   const use = standingUseOf(object, body);
   if (use) return none('in-use', `It is ${use}.`);
   if (referrersOf(view, object).length > 0) return none('in-use', 'Something refers to it.');
+  const hidden = hiddenReferrerOf(view, object);
+  if (hidden) return none('use-unknown', `${describeObject(hidden)} has a redacted field that may name it.`);
 
   const scopes = scopesTakenEmpty(view, { rule, object, link: null }).map((scope) => ({
     ...scope,

@@ -6,6 +6,7 @@ import { type Kind, RULE_KINDS, splitKind } from '../kinds/kind.ts';
 import { isClusterMade } from '../objects/cluster-made.ts';
 import { addressOf, type ObjectName } from '../objects/identity.ts';
 import { qualifiedNamesInArguments, wordsInArguments } from '../objects/pod-template.ts';
+import { REDACTED } from '../secrets/secret-values.ts';
 import { matchesPattern } from '../text/pattern.ts';
 import {
   ANY_KIND,
@@ -72,7 +73,10 @@ export function referencesOf(object: ObjectName, body: JsonObject): References {
     for (const word of [...wordsInArguments(workload), ...qualifiedNamesInArguments(workload)]) mention(word);
   }
   if (canNameAnything(kind))
-    for (const [text, homes] of textsIn(body, namespace)) for (const home of homes) mention(text, home);
+    for (const [text, homes, field] of textsIn(body, namespace))
+      for (const home of homes)
+        if (text === REDACTED && /secret$/i.test(field)) to.add(hiddenSecretIn(home));
+        else mention(text, home);
 
   const indirect = INDIRECT.get(kind)?.(object, body);
   for (const key of indirect?.to ?? []) to.add(key);
@@ -101,6 +105,14 @@ export function keysNaming({ kind, namespace, name }: ObjectName): string[] {
     addressOf({ kind: ANY_KIND, namespace: each, name }),
   );
   return [addressOf({ kind, namespace, name }), ...(namespace ? loose : [])];
+}
+
+const hiddenSecretIn = (namespace: string): string =>
+  addressOf({ kind: 'Secret', namespace, name: REDACTED });
+
+/** The keys that may mean an object. A field such as `basicAuth.secret` holds either a secret or a Secret's name, and is redacted. */
+export function keysHiding({ kind, namespace }: ObjectName): string[] {
+  return kind === 'Secret' ? [namespace, ANY_NAMESPACE].map(hiddenSecretIn) : [];
 }
 
 /** For a key that gives no kind: its name, and whether it can mean an object of that name in some namespace. */
@@ -191,21 +203,21 @@ function valuesAt(root: Json, steps: readonly (readonly string[])[]): Json[] {
 function* textsIn(
   { apiVersion: _a, kind: _k, metadata: _m, status = null, ...rest }: JsonObject,
   own: string,
-): Generator<[string, string[]]> {
-  const pending: [value: Json, homes: string[], isStatus: boolean][] = [
-    [rest, [own], false],
-    [status, [own], true],
+): Generator<[text: string, homes: string[], field: string]> {
+  const pending: [value: Json, homes: string[], isStatus: boolean, field: string][] = [
+    [rest, [own], false, ''],
+    [status, [own], true, ''],
   ];
-  for (const [value, homes, isStatus] of pending) {
-    if (typeof value === 'string') yield [value, homes];
-    else if (Array.isArray(value)) for (const item of value) pending.push([item, homes, isStatus]);
+  for (const [value, homes, isStatus, under] of pending) {
+    if (typeof value === 'string') yield [value, homes, under];
+    else if (Array.isArray(value)) for (const item of value) pending.push([item, homes, isStatus, under]);
     else if (isJsonObject(value)) {
       const stated = Object.entries(value).flatMap(([key, field]) =>
         /namespace$/i.test(key) && typeof field === 'string' && LIKE_A_NAME.test(field) ? field : [],
       );
       const inner = stated.length > 0 && own !== ANY_NAMESPACE ? [own, ...stated] : homes;
       for (const [key, field] of Object.entries(value))
-        if (!isStatus || key !== 'conditions') pending.push([field, inner, isStatus]);
+        if (!isStatus || key !== 'conditions') pending.push([field, inner, isStatus, key]);
     }
   }
 }

@@ -11,7 +11,7 @@ import {
   scopeOfReferrers,
   splitKind,
 } from '@sexton/model';
-import { referrersOf } from '@sexton/state';
+import { hiddenReferrerOf, referrersOf } from '@sexton/state';
 import { whyShipped } from './installations.ts';
 import type { Inventory, Scanned } from './inventory.ts';
 import { whyExpected, whyReadable } from './readers.ts';
@@ -54,7 +54,11 @@ function withNoReferrer(inventory: Inventory, object: Scanned): Leftover | undef
   const { lastUse = null, firstSeenAt } = object.history ?? {};
   const fact = `Nothing refers to it${firstSeenAt && !lastUse ? `, and nothing was seen to since ${firstSeenAt}` : ''}.`;
   const proof = lastUse ? `${describeObject(lastUse.by)} did until ${lastUse.at}.` : undefined;
-  const doubt = whyReadable(inventory, object) ?? whyShipped(inventory, object, lastUse !== null);
+  const hidden = hiddenReferrerOf(inventory.view, object);
+  const doubt =
+    (hidden && `${describeObject(hidden)} has a redacted field that may name it.`) ??
+    whyReadable(inventory, object) ??
+    whyShipped(inventory, object, lastUse !== null);
   return { ...unused('no-referrer', fact, proof, doubt), unusedSince: lastUse?.at ?? null };
 }
 
