@@ -78,6 +78,7 @@ const autoscaler = [
   {},
   { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } } },
 ];
+const MOUNTS = { spec: { volumes: [{ configMap: { name: 'it' } }] } };
 const FAILED = { status: { conditions: [{ type: 'Failed', status: 'True' }] } };
 
 test.each([
@@ -142,6 +143,37 @@ test.each([
   ['part of a release that exists', [['ServiceAccount', OF_SHOP], RELEASE], 'unused low'],
   ['part of one that does not', [['Deployment.apps', OF_SHOP]], 'orphan high'],
   ['the same, where Secrets cannot be read', [['Deployment.apps', OF_SHOP]], 'nothing', ['Secret']],
+  [
+    'an orphan that has found another user',
+    [
+      ['ConfigMap', OF_SHOP],
+      ['Pod', {}, MOUNTS],
+    ],
+    'orphan low',
+  ],
+  [
+    'one that only the Pod of an orphan uses',
+    [
+      ['ConfigMap', OF_SHOP],
+      ['Job.batch', OF_SHOP],
+      ['Pod', { ownerReferences: [{ apiVersion: 'batch/v1', kind: 'Job', name: 'it', uid: 'u1' }] }, MOUNTS],
+    ],
+    'orphan high',
+  ],
+  [
+    'an orphaned Namespace with other things in it',
+    [['Namespace', { name: 'apps', ...OF_SHOP }], ['Pod']],
+    'orphan low',
+  ],
+  [
+    'one with only orphans in it',
+    [
+      ['Namespace', { name: 'apps', ...OF_SHOP }],
+      ['Pod', OF_SHOP],
+    ],
+    'orphan high',
+  ],
+  ['an orphaned CRD that has objects', [definition(OF_SHOP), [CUSTOM[0]]], 'orphan low'],
   ['what Flux has lost', [['Deployment.apps', OF_FLUX]], 'orphan high'],
   [
     'what it still has',

@@ -1,13 +1,18 @@
 import { linkContextOf, readAnnotationLink } from '@sexton/controllers';
 import {
+  CRD,
+  crdNameOf,
   DECIDER_VERSION,
   describeObject,
   describeTrigger,
+  isClusterMade,
   isRestoredFromBackup,
   LINK_SOURCES,
+  memoizedFor,
+  NAMESPACE,
   type TriggerRef,
 } from '@sexton/model';
-import { objectNamed, rowOf } from '@sexton/state';
+import { objectNamed, referrersOf, rowOf } from '@sexton/state';
 import { trackedInstallationsOf } from './installations.ts';
 import type { Inventory, Scanned } from './inventory.ts';
 import type { Leftover } from './report.ts';
@@ -46,6 +51,49 @@ export function findOrphan(inventory: Inventory, scanned: Scanned): Leftover | '
   return first && installations.every(({ standing }) => standing === 'gone')
     ? orphan('installation-gone', `It was part of ${first.name}, which is gone.`)
     : undefined;
+}
+
+const byUidIn = memoizedFor(
+  (inventory: Inventory) => new Map(inventory.all().map((each) => [each.uid, each])),
+);
+
+/** An orphan can have found another user. It is wanted then, unless that user is left over too. */
+export function withUsers(inventory: Inventory, object: Scanned, leftover: Leftover): Leftover {
+  const isWanted = (user: Scanned): boolean => !isLeftOver(inventory, user);
+  const scannedAs = (uid: string): Scanned | [] => byUidIn(inventory).get(uid) ?? [];
+  const referrers = referrersOf(inventory.view, object).flatMap(scannedAs);
+  const wanted = referrers.find(isWanted);
+  const content = contentsOf(inventory, object)
+    .flatMap(({ uid }) => scannedAs(uid))
+    .find(isWanted);
+  const referrer = wanted ?? referrers[0];
+  const evidence = [
+    leftover.evidence,
+    referrer && `${describeObject(referrer)} still refers to it.`,
+    content && `${describeObject(content)} would go with it.`,
+  ];
+  return {
+    ...leftover,
+    confidence: wanted || content ? 'low' : leftover.confidence,
+    evidence: evidence.filter(Boolean).join(' '),
+  };
+}
+
+function contentsOf(inventory: Inventory, { kind, name }: Scanned): readonly { uid: string }[] {
+  if (kind === NAMESPACE)
+    return inventory.view.lookUp('residents', name).filter((each) => !isClusterMade(each));
+  const defined = kind === CRD && inventory.kinds.find((info) => crdNameOf(info) === name);
+  return defined ? inventory.ofKind(defined.kind) : [];
+}
+
+/** Whether an object is an orphan, or is owned by one at any remove. */
+function isLeftOver(inventory: Inventory, object: Scanned): boolean {
+  const lineage = new Set([object]);
+  for (const each of lineage) {
+    if (typeof findOrphan(inventory, each) === 'object') return true;
+    for (const { uid } of each.owners) lineage.add(byUidIn(inventory).get(uid) ?? each);
+  }
+  return false;
 }
 
 function ofTrigger(

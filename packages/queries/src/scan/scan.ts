@@ -1,7 +1,6 @@
 import type { Clock, StoreReader } from '@sexton/engine';
 import {
   DEFAULT_PROTECTION,
-  describeObject,
   digText,
   type Kind,
   labelOf,
@@ -16,7 +15,7 @@ import {
   whyProtected,
   withBuiltInKinds,
 } from '@sexton/model';
-import { objectNamed, referrersOf, rowOf } from '@sexton/state';
+import { objectNamed } from '@sexton/state';
 import { caveatsOf } from '../caveats.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
 import { toRef } from '../object-ref.ts';
@@ -24,7 +23,7 @@ import { parseChoices } from '../paging.ts';
 import { findDangling } from './dangling.ts';
 import { findFinished } from './finished.ts';
 import type { Inventory, Scanned } from './inventory.ts';
-import { findOrphan } from './orphans.ts';
+import { findOrphan, withUsers } from './orphans.ts';
 import { confidence, type Leftover, type ScanItem, type ScanQuery, type ScanReport } from './report.ts';
 import { inventoryOfLog } from './take-inventory.ts';
 import { findUnused } from './unused.ts';
@@ -123,16 +122,8 @@ function leftoverOf(inventory: Inventory, object: Scanned): Leftover | undefined
   const orphan = findOrphan(inventory, object);
   if (orphan === 'tied') return undefined;
   return orphan
-    ? withReferrers(inventory, object, orphan)
+    ? withUsers(inventory, object, orphan)
     : (findDangling(inventory, object) ?? findFinished(inventory, object) ?? findUnused(inventory, object));
-}
-
-/** An orphan can have found another user. */
-function withReferrers({ view }: Inventory, object: Scanned, orphan: Leftover): Leftover {
-  const [referrer] = referrersOf(view, object).flatMap((uid) => rowOf(view, 'objects', uid) ?? []);
-  return referrer
-    ? { ...orphan, evidence: `${orphan.evidence} ${describeObject(referrer)} still refers to it.` }
-    : orphan;
 }
 
 function toItem(object: Scanned, leftover: Leftover): ScanItem {
