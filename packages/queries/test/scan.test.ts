@@ -79,6 +79,7 @@ const autoscaler = [
   { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } } },
 ];
 const MOUNTS = { spec: { volumes: [{ configMap: { name: 'it' } }] } };
+const FOR_ONE_POD = ['Service', {}, { spec: { selector: { 'statefulset.kubernetes.io/pod-name': 'db-2' } } }];
 const FAILED = { status: { conditions: [{ type: 'Failed', status: 'True' }] } };
 
 test.each([
@@ -213,6 +214,12 @@ test.each([
     [['NetworkPolicy.networking.k8s.io', {}, { spec: { podSelector: {} } }]],
     'nothing',
   ],
+  [
+    'a Service for a Pod of a StatefulSet that was scaled down',
+    [FOR_ONE_POD, ['StatefulSet.apps', { name: 'db' }]],
+    'nothing',
+  ],
+  ['the same once the StatefulSet is gone', [FOR_ONE_POD], 'dangling medium'],
   ['a Job that failed', [['Job.batch', {}, FAILED]], 'finished medium'],
   [
     'the same with a TTL',

@@ -138,6 +138,9 @@ function selectingNothing(inventory: Inventory, object: Scanned): Leftover | und
       ?.some((labels) => matchesSelector({ matchLabels, matchExpressions }, labels))
   )
     return undefined;
+  // A Service for one Pod of a StatefulSet is of use again when that is scaled up.
+  const set = matchLabels['statefulset.kubernetes.io/pod-name']?.replace(/-\d+$/, '');
+  if (set && !inventory.isGone({ kind: 'StatefulSet.apps', namespace, name: set })) return undefined;
   const fact = `No Pod, and no template for Pods, has its labels ${terms.join(', ')}.`;
   return dangling('selects-nothing', fact, whyShipped(inventory, object, false));
 }
