@@ -177,6 +177,8 @@ testVerdicts({
     ['null', finishing().after(30 * DAY), 'none not-expired'],
     ['a time to come', finishing({ done: '2030-01-01T00:00:00Z' }).after(DAY - 1), 'none not-expired'],
     ['a time that has passed', finishing({ done: '2030-01-01T00:00:00Z' }).after(DAY), 'delete expired'],
+    ['the zero time of Go', finishing({ done: '0001-01-01T00:00:00Z' }), 'hold ttl-invalid'],
+    ['that of Unix', finishing({ done: '1970-01-01T00:00:00Z' }), 'hold ttl-invalid'],
     ['an error', finishing({ done: 'yesterday' }), 'hold condition-error'],
   ],
   match: [

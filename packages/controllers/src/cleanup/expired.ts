@@ -20,6 +20,12 @@ export function findExpired(subject: Candidate, { after, at }: ExpirySource): Fi
   if (at !== undefined) {
     const result = evaluateTime(at, body, object.redacted, budgetFor(decider));
     if (result.type !== 'value') return unanswered('time of expiry', result);
+    // Programs write the year 1 or 1970 for a time that is not set.
+    if (result.value !== null && result.value < '1971')
+      return hold(
+        'ttl-invalid',
+        'Its time of expiry is before 1971, which may mean that none is set. Have the expression give null for that.',
+      );
     return result.value === null
       ? none('not-expired', 'It has no time of expiry yet.')
       : findAt(subject, result.value, `It expired at ${result.value}.`);
