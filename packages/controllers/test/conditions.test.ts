@@ -46,6 +46,18 @@ const hiding = (namespace) =>
   abandonedSecret()
     .see(WIDGET, { namespace, name: 'w', uid: 'w' }, { spec: { basicAuth: { secret: 'd' } } })
     .after(7 * DAY);
+const listedAfterItsCrd = (seconds) => {
+  const log = abandoned().after(6 * DAY);
+  return log
+    .see('CustomResourceDefinition.apiextensions.k8s.io', {
+      name: 'gadgets.example.com',
+      uid: 'crd',
+      creationTimestamp: log.now,
+    })
+    .after(seconds)
+    .watch('Gadget.example.com')
+    .after(DAY);
+};
 const afterBreak = (state, resumed) =>
   abandoned()
     .after(6 * DAY)
@@ -136,6 +148,13 @@ testVerdicts({
     ['that group only serves metrics', undiscovered('metrics.k8s.io'), 'wait listing'],
     ['a redacted field may name it', hiding('apps'), 'none use-unknown'],
     ['that field is in another namespace', hiding('edge'), 'wait listing'],
+    [
+      'a list has a new redacted field',
+      confirmed(abandonedSecret().after(7 * DAY), [unrecorded({ refersTo: ['Secret/apps/[redacted]'] })]),
+      'hold unconfirmed',
+    ],
+    ['a new kind was listed at once', listedAfterItsCrd(1), 'wait listing'],
+    ['a new kind went unseen for an hour', listedAfterItsCrd(3600), 'none recently-used'],
     ['one was blind for a second', afterBreak('blind', true), 'none recently-used'],
     ['one had to be listed again', afterBreak('syncing', false), 'none recently-used'],
     ['a watch resumed, and so missed nothing', afterBreak('syncing', true), 'wait listing'],
