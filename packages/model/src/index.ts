@@ -320,6 +320,7 @@ export {
   ROLE,
 } from './references/reference-paths.ts';
 export {
+  isHidingKey,
   keysHiding,
   keysNaming,
   mentionIn,

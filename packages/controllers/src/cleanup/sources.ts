@@ -4,6 +4,8 @@ import {
   addressOf,
   CRD,
   canChangeLinks,
+  isCustomKind,
+  isHidingKey,
   matchesKind,
   NAMESPACE,
   NAMESPACE_NAME,
@@ -130,10 +132,18 @@ function useScans({ entries, rules, after }: Changes, view: View): (string | Sca
     (rowOf(view, 'cluster', WHOLE)?.gapEndedPosition ?? 0) > after ||
     entries.some(
       (entry) =>
-        ['coverage', 'kind-removed'].includes(entry.type) ||
+        ['coverage', 'discovery', 'kind-removed'].includes(entry.type) ||
         (entry.type === 'observed' && entry.kind === CRD),
     );
+  // A redacted field can name any Secret, so it leaves no mark on one when it comes or goes.
+  const mayHideLess = entries.some(
+    (entry) => (entry.type === 'observed' || entry.type === 'gone') && isCustomKind(entry.kind),
+  );
   return [
+    ...([...keys].some(isHidingKey)
+      ? [withVerdict({ rule: { in: names }, reason: { notIn: ['in-use'] } })]
+      : []),
+    ...(mayHideLess ? [withVerdict({ rule: { in: names }, reason: 'use-unknown' })] : []),
     ...[...keys].flatMap((key) => targetsOf(view, key)).map(({ uid }) => uid),
     { table: 'objects', where: { lastUsePosition: { above: after }, goneAt: null } },
     ...(hasNewView ? [withVerdict({ rule: { in: names }, reason: { notIn: ['in-use'] } })] : []),

@@ -110,6 +110,8 @@ export function keysNaming({ kind, namespace, name }: ObjectName): string[] {
 const hiddenSecretIn = (namespace: string): string =>
   addressOf({ kind: 'Secret', namespace, name: REDACTED });
 
+export const isHidingKey = (key: string): boolean => key.endsWith(`/${REDACTED}`);
+
 /** The keys that may mean an object. A field such as `basicAuth.secret` holds either a secret or a Secret's name, and is redacted. */
 export function keysHiding({ kind, namespace }: ObjectName): string[] {
   return kind === 'Secret' ? [namespace, ANY_NAMESPACE].map(hiddenSecretIn) : [];
