@@ -32,6 +32,32 @@ const unrecorded = (rest) => ({
   ownerUids: [],
   ...rest,
 });
+const undiscovered = (group) =>
+  abandoned()
+    .record({ type: 'discovery', failures: [{ group, message: 'No.' }], version: null })
+    .after(7 * DAY);
+const abandonedSecret = () =>
+  new Given({ match: { kinds: ['Secret'] }, when: { unused: { for: '7d' } } })
+    .watch('Secret', 'Pod', WIDGET)
+    .see('Secret', { namespace: 'apps', name: 'd', uid: 'd' })
+    .see('Pod', { namespace: 'apps', name: 'p', uid: 'p' }, { spec: { imagePullSecrets: [{ name: 'd' }] } })
+    .gone('p');
+const hiding = (namespace) =>
+  abandonedSecret()
+    .see(WIDGET, { namespace, name: 'w', uid: 'w' }, { spec: { basicAuth: { secret: 'd' } } })
+    .after(7 * DAY);
+const listedAfterItsCrd = (seconds) => {
+  const log = abandoned().after(6 * DAY);
+  return log
+    .see('CustomResourceDefinition.apiextensions.k8s.io', {
+      name: 'gadgets.example.com',
+      uid: 'crd',
+      creationTimestamp: log.now,
+    })
+    .after(seconds)
+    .watch('Gadget.example.com')
+    .after(DAY);
+};
 const afterBreak = (state, resumed) =>
   abandoned()
     .after(6 * DAY)
@@ -118,6 +144,17 @@ testVerdicts({
         .after(7 * DAY),
       'none use-unknown',
     ],
+    ['the kinds of an API group are unknown', undiscovered('other.example.com'), 'none use-unknown'],
+    ['that group only serves metrics', undiscovered('metrics.k8s.io'), 'wait listing'],
+    ['a redacted field may name it', hiding('apps'), 'none use-unknown'],
+    ['that field is in another namespace', hiding('edge'), 'wait listing'],
+    [
+      'a list has a new redacted field',
+      confirmed(abandonedSecret().after(7 * DAY), [unrecorded({ refersTo: ['Secret/apps/[redacted]'] })]),
+      'hold unconfirmed',
+    ],
+    ['a new kind was listed at once', listedAfterItsCrd(1), 'wait listing'],
+    ['a new kind went unseen for an hour', listedAfterItsCrd(3600), 'none recently-used'],
     ['one was blind for a second', afterBreak('blind', true), 'none recently-used'],
     ['one had to be listed again', afterBreak('syncing', false), 'none recently-used'],
     ['a watch resumed, and so missed nothing', afterBreak('syncing', true), 'wait listing'],
@@ -159,6 +196,8 @@ testVerdicts({
     ['null', finishing().after(30 * DAY), 'none not-expired'],
     ['a time to come', finishing({ done: '2030-01-01T00:00:00Z' }).after(DAY - 1), 'none not-expired'],
     ['a time that has passed', finishing({ done: '2030-01-01T00:00:00Z' }).after(DAY), 'delete expired'],
+    ['the zero time of Go', finishing({ done: '0001-01-01T00:00:00Z' }), 'hold ttl-invalid'],
+    ['that of Unix', finishing({ done: '1970-01-01T00:00:00Z' }), 'hold ttl-invalid'],
     ['an error', finishing({ done: 'yesterday' }), 'hold condition-error'],
   ],
   match: [

@@ -339,6 +339,8 @@ export {
   ROLE,
 } from './references/reference-paths.ts';
 export {
+  isHidingKey,
+  keysHiding,
   keysNaming,
   mentionIn,
   NO_REFERENCES,

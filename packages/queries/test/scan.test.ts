@@ -78,10 +78,22 @@ const autoscaler = [
   {},
   { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } } },
 ];
+const MOUNTS = { spec: { volumes: [{ configMap: { name: 'it' } }] } };
+const FOR_ONE_POD = ['Service', {}, { spec: { selector: { 'statefulset.kubernetes.io/pod-name': 'db-2' } } }];
 const FAILED = { status: { conditions: [{ type: 'Failed', status: 'True' }] } };
 
 test.each([
   ['a Secret that nothing refers to', [['Secret']], 'unused medium'],
+  [
+    'one that a redacted field may name',
+    [['Secret'], [CUSTOM[0], { name: 'w' }, { spec: { basicAuth: { secret: 'it' } } }]],
+    'unused low',
+  ],
+  [
+    'one beside a redacted password',
+    [['Secret'], [CUSTOM[0], { name: 'w' }, { spec: { password: 'swordfish' } }]],
+    'unused medium',
+  ],
   ['the same, where Ingresses cannot be read', [['Secret']], 'nothing', ['Ingress.networking.k8s.io']],
   [
     'a ConfigMap, which no Ingress could need',
@@ -132,6 +144,37 @@ test.each([
   ['part of a release that exists', [['ServiceAccount', OF_SHOP], RELEASE], 'unused low'],
   ['part of one that does not', [['Deployment.apps', OF_SHOP]], 'orphan high'],
   ['the same, where Secrets cannot be read', [['Deployment.apps', OF_SHOP]], 'nothing', ['Secret']],
+  [
+    'an orphan that has found another user',
+    [
+      ['ConfigMap', OF_SHOP],
+      ['Pod', {}, MOUNTS],
+    ],
+    'orphan low',
+  ],
+  [
+    'one that only the Pod of an orphan uses',
+    [
+      ['ConfigMap', OF_SHOP],
+      ['Job.batch', OF_SHOP],
+      ['Pod', { ownerReferences: [{ apiVersion: 'batch/v1', kind: 'Job', name: 'it', uid: 'u1' }] }, MOUNTS],
+    ],
+    'orphan high',
+  ],
+  [
+    'an orphaned Namespace with other things in it',
+    [['Namespace', { name: 'apps', ...OF_SHOP }], ['Pod']],
+    'orphan low',
+  ],
+  [
+    'one with only orphans in it',
+    [
+      ['Namespace', { name: 'apps', ...OF_SHOP }],
+      ['Pod', OF_SHOP],
+    ],
+    'orphan high',
+  ],
+  ['an orphaned CRD that has objects', [definition(OF_SHOP), [CUSTOM[0]]], 'orphan low'],
   ['what Flux has lost', [['Deployment.apps', OF_FLUX]], 'orphan high'],
   [
     'what it still has',
@@ -171,6 +214,12 @@ test.each([
     [['NetworkPolicy.networking.k8s.io', {}, { spec: { podSelector: {} } }]],
     'nothing',
   ],
+  [
+    'a Service for a Pod of a StatefulSet that was scaled down',
+    [FOR_ONE_POD, ['StatefulSet.apps', { name: 'db' }]],
+    'nothing',
+  ],
+  ['the same once the StatefulSet is gone', [FOR_ONE_POD], 'dangling medium'],
   ['a Job that failed', [['Job.batch', {}, FAILED]], 'finished medium'],
   [
     'the same with a TTL',

@@ -1,4 +1,11 @@
-import { blindTo, type Candidate, isWaived, scopesTakenEmpty, toHold } from '@sexton/guards';
+import {
+  blindTo,
+  type Candidate,
+  isGroupWorthListing,
+  isWaived,
+  scopesTakenEmpty,
+  toHold,
+} from '@sexton/guards';
 import {
   describeObject,
   durationMs,
@@ -9,12 +16,14 @@ import {
   latest,
   none,
   plus,
+  splitKind,
   standingUseOf,
   type UnusedSource,
 } from '@sexton/model';
 import {
   coverageOf,
   definitionOf,
+  hiddenReferrerOf,
   kindNamed,
   type Row,
   referrersOf,
@@ -33,6 +42,8 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
   const use = standingUseOf(object, body);
   if (use) return none('in-use', `It is ${use}.`);
   if (referrersOf(view, object).length > 0) return none('in-use', 'Something refers to it.');
+  const hidden = hiddenReferrerOf(view, object);
+  if (hidden) return none('use-unknown', `${describeObject(hidden)} has a redacted field that may name it.`);
 
   const scopes = scopesTakenEmpty(view, { rule, object, link: null }).map((scope) => ({
     ...scope,
@@ -58,6 +69,12 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
       'use-unknown',
       `A ${unlisted.kind} could refer to it, and Sexton does not see that kind ${unlisted.namespace ? 'there' : 'in the whole cluster'}.`,
     );
+  const group = undiscoveredGroupIn(view);
+  if (group !== undefined)
+    return none(
+      'use-unknown',
+      `Discovery fails for ${group}, so a kind that Sexton does not know could refer to it.`,
+    );
 
   const fact = `Nothing has referred to it for ${period}.`;
   if (!lastUse && !isWaived(subject, null, 'never-used'))
@@ -68,6 +85,15 @@ export function findUnused(subject: Candidate, { for: period }: UnusedSource): F
   const last = lastUse ? ` The last was ${describeObject(lastUse.by)}, until ${lastUse.at}.` : '';
   const evidence = lastUsePosition === null ? [] : [{ role: 'referrer', position: lastUsePosition } as const];
   return { ...dueSince(subject, noticedAt(subject, metAt), 'unused', fact + last), evidence };
+}
+
+/** A group of which some kind is served is judged by that kind's watch. */
+function undiscoveredGroupIn(view: View): string | undefined {
+  const isKnown = (group: string): boolean =>
+    view.rows('kinds', WHOLE).some(({ kind, served }) => served && splitKind(kind).group === group);
+  return rowOf(view, 'cluster', WHOLE)?.discoveryFailures.find(
+    ({ group }) => isGroupWorthListing(group, []) && !isKnown(group),
+  )?.group;
 }
 
 /** A referrer can have come and gone unseen in a break, so the count starts again. A new kind had no objects before. */
