@@ -8,6 +8,8 @@ const TIME_LIMIT_MS = 1000;
 /** About as many steps of CEL take as long. */
 const COST_PER_MS = 5000;
 
+const LOST_IN_JSON = /(Function|Promise|Map|Set|Generator|Iterator|Iterator Helper|Error|RegExp|Symbol)$/;
+
 type Reconcile = (...given: readonly unknown[]) => unknown;
 
 /** Only a script can be stopped in the middle of a loop, so the code is called from one. */
@@ -66,10 +68,19 @@ function toInvocation(returned: unknown): Invocation {
   if (returned === undefined || returned === null)
     return failed('invalid', `reconcile returned ${returned}. To say that nothing should exist, return {}.`);
   try {
-    return { type: 'returned', json: JSON.stringify(returned) ?? 'null' };
+    return { type: 'returned', json: JSON.stringify(returned, refuseLoss) ?? 'null' };
   } catch (error) {
     return failed('invalid', `What reconcile returned is not JSON. ${String(error).split('\n')[0]}`);
   }
+}
+
+/** JSON has no form for these. They would read as empty or left out, and what they stand for would be removed. */
+function refuseLoss(key: string, value: unknown): unknown {
+  if (value instanceof Promise) value.catch(() => {});
+  const type = Object.prototype.toString.call(value).slice('[object '.length, -1);
+  if (!LOST_IN_JSON.test(type)) return value;
+  const advice = typeof value === 'function' ? 'Call it.' : 'Give plain objects and arrays.';
+  throw `${key === '' ? 'It' : `"${key}"`} is of the type ${type}. ${advice}`;
 }
 
 function failed(reason: ReconcileReason, detail: string): ReconcileFailure {

@@ -1,10 +1,11 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, realpath } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { digestOf, Problem } from '@sexton/model';
 import type { BuildFailure, Plugin } from 'esbuild';
 import { defineController, defineResource } from './define.ts';
-import { describeThrown } from './describe-thrown.ts';
+import { describeThrown, registerSourceMap } from './describe-thrown.ts';
+import { runAsCodeOf } from './stray-errors.ts';
 import { type LoadedController, toControllerCode } from './to-code.ts';
 
 const PACKAGE = 'kube-sexton';
@@ -23,13 +24,17 @@ export async function loadControllers(sources: readonly (string | object)[]): Pr
 }
 
 async function loadFile(file: string): Promise<LoadedController[]> {
-  const { text, hash } = await bundle(file);
-  process.setSourceMapsEnabled(true);
-  const exported: { default?: unknown } = await import(
-    /* @vite-ignore */ `data:text/javascript;base64,${Buffer.from(text).toString('base64')}`
-  ).catch((error: unknown) => {
-    throw new Problem('input', `${file} failed as it was loaded: ${describeThrown(error)}`);
-  });
+  const { text, sourceMap, hash } = await bundle(file);
+  // Without a name, each frame of a stack would hold the whole of the code.
+  const script = `controller-${digestOf(text)}.js`;
+  const url = `data:text/javascript;base64,${Buffer.from(`${text}//# sourceURL=${script}\n`).toString('base64')}`;
+  // A tool that formats stacks itself still shows the URL.
+  for (const name of [script, url]) registerSourceMap(name, sourceMap);
+  const exported: { default?: unknown } = await runAsCodeOf(file, () => import(/* @vite-ignore */ url)).catch(
+    (error: unknown) => {
+      throw new Problem('input', `${file} failed as it was loaded: ${describeThrown(error)}`);
+    },
+  );
   const definitions = [exported.default ?? []].flat();
   if (definitions.length === 0)
     throw new Problem(
@@ -40,20 +45,22 @@ async function loadFile(file: string): Promise<LoadedController[]> {
 }
 
 /** The hash covers the file and those that it imports by path. Packages are left where they are, and are not in it. */
-async function bundle(file: string): Promise<{ text: string; hash: string }> {
+async function bundle(file: string): Promise<{ text: string; sourceMap: string; hash: string }> {
   const { build } = await import('esbuild');
   const url = JSON.stringify(pathToFileURL(file));
+  // esbuild names its inputs from the folder's real path.
+  const folder = await realpath(dirname(file)).catch(() => dirname(file));
   const { outputFiles, metafile } = await build({
     entryPoints: [file],
-    absWorkingDir: dirname(file),
+    absWorkingDir: folder,
     bundle: true,
     write: false,
     metafile: true,
     format: 'esm',
     platform: 'node',
-    sourcemap: 'inline',
+    outfile: 'bundle.js',
+    sourcemap: 'external',
     sourcesContent: false,
-    sourceRoot: `${pathToFileURL(dirname(file))}/`,
     logLevel: 'silent',
     define: { 'import.meta.url': url },
     banner: { js: `const require = process.getBuiltinModule('module').createRequire(${url});` },
@@ -64,8 +71,10 @@ async function bundle(file: string): Promise<{ text: string; hash: string }> {
     throw new Problem('input', `Cannot load the controller ${file}.${place} ${text}`);
   });
   const inputs = Object.keys(metafile.inputs).filter((input) => !input.startsWith(`${PACKAGE}:`));
-  const sources = await Promise.all(inputs.map((input) => readFile(resolve(dirname(file), input), 'utf8')));
-  return { text: outputFiles[0]?.text ?? '', hash: digestOf(JSON.stringify(sources)) };
+  const sources = await Promise.all(inputs.map((input) => readFile(resolve(folder, input), 'utf8')));
+  const output = (ending: string): string =>
+    outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? '';
+  return { text: output('.js'), sourceMap: output('.js.map'), hash: digestOf(JSON.stringify(sources)) };
 }
 
 /** The bundle is run from memory, so each package that it imports is given by its whole path. */

@@ -18,6 +18,7 @@ import {
 import { z } from 'zod';
 import { callResource, type ResourceDefinition } from './call-resource.ts';
 import { invokeReconcile } from './invoke-reconcile.ts';
+import { runAsCodeOf } from './stray-errors.ts';
 
 /** Where rules are checked or granted rights, it stands among them. */
 export type LoadedController = ControllerCode & FileRule;
@@ -79,12 +80,14 @@ export function toControllerCode(
     file,
     spec,
     locate: (path, message): FileFinding => ({ file, line: 0, column: 0, field: fieldOf(path), message }),
-    reconcile: (makeArguments) => invokeReconcile(reconcile, makeArguments),
+    reconcile: (makeArguments) => runAsCodeOf(file, () => invokeReconcile(reconcile, makeArguments)),
     async call(call, signal) {
       const resource = resources.find((each) => each.name === call.resource);
-      return resource
-        ? callResource(resource, call, signal)
-        : { type: 'threw', message: 'There is no such resource.' };
+      if (!resource) return { type: 'threw', message: 'There is no such resource.' };
+      // What listens to the signal is the user's code too.
+      const relay = new AbortController();
+      signal.addEventListener('abort', () => runAsCodeOf(file, () => relay.abort(signal.reason)));
+      return runAsCodeOf(file, () => callResource(resource, call, relay.signal));
     },
   };
 }

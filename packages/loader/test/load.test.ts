@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../../test/support/scene.ts';
@@ -63,6 +63,21 @@ test.each([
   [controller("resources: [defineResource({ name: 'b', create() {} })]"), /resources\[0\]\.remove: /],
 ])('%s is refused', async (text, message) => {
   await expect(load({ 'a.ts': text })).rejects.toThrow(message);
+});
+
+test('an error has its place in the file that the author wrote', async () => {
+  const loaded = await load({
+    'a.ts': `import { size } from './the size.js';\n${controller('reconcile: size')}`,
+    'the size.ts': 'type Unused = 1;\n\nexport const size = (object) => JSON.parse(object.spec.size);',
+  });
+  expect(resultOf(loaded).detail).toMatch(/reading 'size'\) \[the size\.ts:3\]$/);
+});
+
+test('a controller in a linked folder can import from above it', async () => {
+  const home = temporaryFolder();
+  const [direct] = await load({ 'b/c/a.ts': `import '../x.js';\n${controller()}`, 'b/x.ts': '' }, home);
+  symlinkSync(join(home, 'b/c'), join(home, 'link'));
+  expect(await loadControllers([join(home, 'link/a.ts')])).toMatchObject([{ spec: direct.spec }]);
 });
 
 test('two controllers cannot share a name', async () => {

@@ -28,6 +28,10 @@ test.each([
   ['invalid', /must be synchronous/, async () => Promise.reject(new Error('Never unhandled.'))],
   ['invalid', /returned undefined.*return \{\}/, () => {}],
   ['invalid', /not JSON.*BigInt/, () => ({ status: { size: 1n } })],
+  ['invalid', /"resources" is of the type Promise/, () => ({ resources: Promise.reject(new Error('No.')) })],
+  ['invalid', /"resources" is of the type Map/, () => ({ resources: new Map([['a', {}]]) })],
+  ['invalid', /It is of the type Error/, () => new Error('Returned, not thrown.')],
+  ['invalid', /It is of the type Generator/, function* () {}],
   ['timed-out', /within 1 s/, () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)],
 ])('%s: %s', (reason, detail, reconcile) => {
   const before = [Date, Date.now, Math.random, fetch];

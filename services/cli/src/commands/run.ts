@@ -1,5 +1,7 @@
-import { untilAborted } from '@sexton/engine';
+import { inspect } from 'node:util';
+import { type Logger, untilAborted } from '@sexton/engine';
 import { stopSignal, systemClock } from '@sexton/host';
+import { describeStrayError } from '@sexton/loader';
 import type { RunFlags } from '../flags.ts';
 import { createLogger } from '../text/logger.ts';
 import { openStore } from '../wiring/open-store.ts';
@@ -11,6 +13,7 @@ const DRAIN_MS = 20_000;
 export async function run(flags: RunFlags): Promise<number> {
   const signal = stopSignal();
   const logger = createLogger(flags.logLevel, flags.output === 'text' && process.stderr.isTTY === true);
+  if (flags.controller) surviveStrayErrors(logger);
   const host: Host = {
     controllers: flags.controller ?? [],
     openStore: (location) => openStore(location, 'service'),
@@ -24,4 +27,14 @@ export async function run(flags: RunFlags): Promise<number> {
   await Promise.race([serving, overdue]);
   logger.info({}, 'Stopped.');
   return 0;
+}
+
+/** One controller's forgotten `await` must not stop every rule. An error of Sexton's own still ends the process. */
+function surviveStrayErrors(logger: Logger): void {
+  process.on('uncaughtException', (error) => {
+    const stray = describeStrayError(error);
+    if (stray) return logger.warn(stray, 'Nothing caught an error in a controller. Is an await missing?');
+    process.stderr.write(`${inspect(error)}\n`);
+    process.exit(1);
+  });
 }
