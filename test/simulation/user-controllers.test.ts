@@ -2,6 +2,7 @@ import assert from 'node:assert';
 import { defineResource } from '@sexton/loader';
 import { describe, expect, test } from 'vitest';
 import { given } from '../../services/cli/src/library/testing.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const never = () => Promise.reject(new Error('The test kit calls no resource.'));
 const bucket = defineResource({ name: 'bucket', create: never, remove: never });
@@ -63,6 +64,15 @@ describe('objects', () => {
     await cluster.apply(app({ names: [] }));
     expect([namesIn(cluster), cluster.problems.length]).toEqual([['a', 'b', 'c'], 3]);
   });
+});
+
+test.runIf(IS_FULL)('the test kit names an object that is written without end', async () => {
+  const counting = (_app, { get }) => ({
+    objects: [configMap('a', { count: String(Number(get('cm', 'a')?.data.count ?? 0) + 1) })],
+  });
+  await expect(given(controller(counting), [app()])).rejects.toThrow(
+    'ConfigMap shop/a is written without end',
+  );
 });
 
 describe('reads', () => {
@@ -130,6 +140,11 @@ test.each([
     /resources\.a would hold a secret value/,
     () => ({ resources: { a: bucket({ password: 'hunter2-canary' }) } }),
   ],
+  [
+    /resources\.a and resources\.b have the same input/,
+    () => ({ resources: { a: bucket(1), b: bucket(1) } }),
+  ],
+  [/"main" is of the type Function\. Call it/, () => ({ resources: { main: bucket } })],
   [/copy of a value that Sexton redacted/, () => ({ objects: [configMap('a', { copy: '[redacted]' })] })],
   [/requeueAfter: Expected a duration of a second or more/, () => ({ requeueAfter: '0s' })],
   [

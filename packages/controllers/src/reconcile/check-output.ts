@@ -94,7 +94,13 @@ function* faultsIn(
     if (makes && !makes.includes(kind)) yield `objects[${index}] is a ${kind}, which is not in "makes".`;
     yield* secretsIn(`objects[${index}]`, object as JsonObject);
   }
+  const namesBySpec = new Map<string, string>();
   for (const [name, wanted] of Object.entries(output.resources)) {
+    // To leave one of the two out would look like a change of name, and so it would never be removed.
+    const twin = namesBySpec.get(canonicalJson(wanted));
+    if (twin)
+      yield `resources.${twin} and resources.${name} have the same input. Add a field that tells them apart.`;
+    namesBySpec.set(canonicalJson(wanted), name);
     if (!resources.some((each) => each.name === wanted.resource))
       yield `resources.${name} is a ${wanted.resource}, which is not in the controller's "resources".`;
     yield* secretsIn(`resources.${name}`, { ...typeOf(EXTERNAL_RESOURCE_INFO.kind), spec: wanted });

@@ -9,11 +9,13 @@ import type { WatcherConfig } from '@sexton/watcher';
 import { DEFAULT_QPS, type Role } from '../flags.ts';
 import { runEngine } from '../wiring/engine.ts';
 import { FakeProvider } from './fake-provider.ts';
-import { leftBehind, problemsIn, unfinishedIn } from './settling.ts';
+import { leftBehind, problemsIn, unfinishedIn, writtenSince } from './settling.ts';
 
 /** Longer than the longest wait between two retries. */
 const SETTLE_WITHIN_MS = 600_000;
 const LOOK_EVERY_MS = 1000;
+/** To simulate a loop of writes for the whole of that time would take minutes. */
+const MAX_LOOKS_AT_A_LOOP = 10;
 
 const ALL: readonly Role[] = ['watcher', 'planner', 'worker'];
 const TOPOLOGIES: readonly (readonly (readonly Role[])[])[] = [
@@ -109,9 +111,19 @@ export class ControllerSimulation extends Simulation {
 
   async #settle(calmSince: string): Promise<void> {
     let unfinished: string[] = [];
+    let streaks = new Map<string, number>();
     // Two looks in a row must find nothing, as a record can be on its way at any one.
     for (let waitedMs = 0, quiet = 0; waitedMs < SETTLE_WITHIN_MS; waitedMs += LOOK_EVERY_MS) {
+      const lookedAt = this.timeline.now();
       await this.timeline.advance(LOOK_EVERY_MS);
+      const written = writtenSince(this.database.tables, lookedAt);
+      streaks = new Map(written.map((what) => [what, (streaks.get(what) ?? 0) + 1]));
+      for (const [what, looks] of streaks)
+        if (looks === MAX_LOOKS_AT_A_LOOP)
+          this.violate(
+            'never-settled',
+            `${what} is written without end. Does it depend on itself, or on the time?`,
+          );
       unfinished = unfinishedIn(this, calmSince);
       quiet = unfinished.length === 0 ? quiet + 1 : 0;
       if (quiet === 2 || this.violations.length > 0) return;

@@ -85,6 +85,13 @@ export function unfinishedIn(
   ].flatMap((each) => each || []);
 }
 
+/** The objects to which Sexton has sent a write since a time. */
+export function writtenSince(tables: MemoryTables, time: Instant): string[] {
+  return rowsOf(tables, 'writes').flatMap(({ uid, slot, target }) =>
+    (attemptIn(tables, uid, slot)?.at ?? time) > time ? describeObject(target) : [],
+  );
+}
+
 function isInGrace(tables: MemoryTables, { reason }: Row<'deletions'>): boolean {
   return reason === 'grace' && rowsOf(tables, 'rules').some(({ spec }) => spec?.grace !== '0s');
 }
