@@ -27,6 +27,8 @@ test.each([
   [{ ...POSTGRES, rbac: { create: false, delete: ['pods'] } }, 'would grant nothing'],
   [{ redis: { secret: 'redis' } }, 'need postgres.secret'],
   [{ monitoring: { alerts: true } }, 'needs monitoring.serviceMonitor'],
+  [{ controllers: { files: { 'a.ts': '' } } }, 'needs controllers.load'],
+  [{ controllers: { load: ['a.ts'] } }, 'not in controllers.files'],
   [{ retian: '1d' }, 'retian'],
   [{ retain: 'a while' }, 'retain'],
   [{ image: { tag: 1234567 } }, 'in quotes'],
@@ -37,6 +39,35 @@ test('the one pod with the embedded store can be given the right to delete', asy
   const roles = (await render({ rbac: { delete: ['configmaps'] } }))('ClusterRole');
   const deletable = roles.flatMap(({ rules }) => rules).filter(({ verbs }) => verbs.includes('delete'));
   expect(deletable).toMatchObject([{ resources: ['configmaps'] }]);
+});
+
+test('controllers reach every role but the API, and their triggers can be given a status', async () => {
+  const files = { 'a.ts': 'export default "{{ é }}";\n', 'helper.ts': '' };
+  const all = await render({
+    ...POSTGRES,
+    redis: { secret: 'redis' },
+    controllers: { files, load: ['a.ts', '/opt/b.js'] },
+    rbac: { status: ['websites.example.com'] },
+  });
+  const { metadata, data } = all('ConfigMap').find((each) => each.metadata.name === 'sexton-controllers');
+  expect(data).toEqual(files);
+  for (const { metadata: own, spec } of all('Deployment')) {
+    const { containers, volumes } = spec.template.spec;
+    const [{ args, volumeMounts }] = containers;
+    const found = [
+      ...args.filter((each) => each.startsWith('--controller')),
+      ...volumeMounts.flatMap(({ name, mountPath }) => (name === 'controllers' ? mountPath : [])),
+      ...volumes.flatMap(({ name, configMap }) => (name === 'controllers' ? configMap.name : [])),
+    ];
+    const folder = '/etc/sexton/controllers';
+    const wanted = [`--controller=${folder}/a.ts`, '--controller=/opt/b.js', folder, metadata.name];
+    expect(found).toEqual(own.name.endsWith('api') ? [] : wanted);
+  }
+  expect(all('ClusterRole').flatMap(({ rules }) => rules)).toContainEqual({
+    apiGroups: ['example.com'],
+    resources: ['websites/status'],
+    verbs: ['patch'],
+  });
 });
 
 test('the image can be pinned by its digest', async () => {

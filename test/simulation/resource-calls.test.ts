@@ -1,7 +1,9 @@
 import { defineResource, toControllerCode } from '@sexton/loader';
 import { CALL_LANDS_WITHIN_MS, elapsedMs } from '@sexton/model';
+import { WHOLE } from '@sexton/state';
 import { backtestControllers, replay } from '@sexton/verify';
 import { describe, expect, test } from 'vitest';
+import { staleForDeletion } from '../../packages/controllers/src/desired-state/inputs.ts';
 import { cleanupSpec } from '../../packages/model/src/rules/rule-schema.ts';
 import { replayForged, storeOn } from './forgery.ts';
 import { UPSETS } from './upsets.ts';
@@ -201,6 +203,89 @@ test('nothing is deleted on the word of a read whose watch is behind', async () 
   world.weather.silentKinds.clear();
   await advance(30_000);
   expect([world.deletedBySexton.size, server.all('ConfigMap').length]).toEqual([0, 1]);
+  await expectSound();
+});
+
+describe('an output that is out of date', () => {
+  /** Work is planned while no worker runs. Then the planner dies, `undo` makes that work wrong, and a worker starts. */
+  async function withLateWorker({ world, advance, restart, rows }, change, undo) {
+    world.processes[0].kill();
+    world.start(['watcher']);
+    const planner = world.start(['planner']);
+    await advance(10_000);
+    change();
+    await advance(10_000);
+    planner.kill();
+    undo();
+    await advance(2000);
+    world.start(['worker']);
+    await advance(1000);
+    // A queue that outlives the planner still has the jobs.
+    for (const { decision } of [...rows('writes'), ...rows('deletions')])
+      for (const accept of world.consumers) accept(decision);
+    await advance(20_000);
+    await restart(...world.code);
+  }
+
+  test('removes nothing, if what it read has changed', async () => {
+    const scene = await sceneOf((_trigger, { get }) => ({
+      resources: get('ConfigMap', 'off') ? {} : { main: { resource: 'bucket', input: 1 } },
+    }));
+    const { server } = scene;
+    scene.create();
+    await scene.advance(5000);
+    await withLateWorker(
+      scene,
+      () => server.create('ConfigMap', { namespace: 'ops', name: 'off' }),
+      () => server.delete('ConfigMap', 'ops', 'off'),
+    );
+    expect(scene.names()).toEqual(['create']);
+    await scene.expectSound();
+  });
+
+  test('creates nothing, if its trigger has changed', async () => {
+    const scene = await sceneOf(({ metadata }) => ({
+      resources: metadata.labels.on ? { main: { resource: 'bucket', input: 1 } } : {},
+    }));
+    const trigger = scene.create();
+    await scene.advance(5000);
+    await withLateWorker(
+      scene,
+      () => scene.server.update(trigger, { labels: { on: 'yes' } }),
+      () => scene.server.update(trigger, { labels: {} }),
+    );
+    expect(scene.names()).toEqual([]);
+    await scene.expectSound();
+  });
+});
+
+test('a deletion waits while a kind that was read is listed again', async () => {
+  const { world, create, advance, rows } = await sceneOf((_trigger, { get }) => ({
+    ...get('LimitRange', 'a'),
+  }));
+  const { uid } = create().metadata;
+  await advance(5000);
+  const { tables } = world.database;
+  const gate = () => staleForDeletion(tables, uid, 'storage', world.timeline.now())?.reason;
+  expect(gate()).not.toBe('syncing');
+  const relisting = (row) => (row.kind === 'LimitRange' ? { ...row, state: 'syncing' } : row);
+  tables.set('coverage', WHOLE, rows('coverage').map(relisting));
+  expect(gate()).toBe('syncing');
+});
+
+test('a controller that is missing stays on record, and what it made is held until it is back', async () => {
+  const { server, codeOf, create, remove, advance, restart, rows, names, expectSound } = await sceneOf();
+  create();
+  await advance(5000);
+  await restart();
+  remove();
+  await advance(10_000);
+  expect(rows('deletions')).toContainEqual(
+    expect.objectContaining({ state: 'held', reason: 'rule-missing' }),
+  );
+  expect([names(), server.all('ServiceAccount').length]).toEqual([['create'], 1]);
+  await restart(codeOf());
+  expect([names(), server.all('ServiceAccount')]).toEqual([['create', 'remove'], []]);
   await expectSound();
 });
 
