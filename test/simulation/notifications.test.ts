@@ -106,6 +106,49 @@ test('a pause, a blind kind, failing deletions and something stuck are told, and
   expect(types().slice(6)).toEqual(['stuck', 'stuck.ended']);
 });
 
+test('a held wave does not end because Sexton is blind for a while', async () => {
+  const { world, advance, restart, types } = await sceneOf({}, { budget: { max: 5, per: '10m' } });
+  const provoke = family(world, 'a', 12);
+  await restart();
+  provoke();
+  await advance(30_000);
+  for (const kind of ['ConfigMap', 'ServiceAccount', 'LimitRange']) world.weather.forbidden.add(kind);
+  world.server.restart();
+  await advance(60_000);
+  world.weather.forbidden.clear();
+  await advance(90_000);
+  expect(types()).toEqual(['held', 'blind', 'blind.ended']);
+});
+
+test('failing deletions do not end because Sexton is paused', async () => {
+  const { world, advance, types } = await sceneOf();
+  const provoke = family(world, 'a', 1);
+  await advance(5000);
+  world.weather.nextWrites.push(...Array(50).fill(() => failure({ reason: 'denied' })));
+  provoke();
+  await advance(60_000);
+  await world.operator.controls.pause(null, 'operator');
+  await advance(200_000);
+  await world.operator.controls.resume('operator');
+  await advance(60_000);
+  expect(types()).toEqual(['failing', 'paused', 'paused.ended']);
+});
+
+test('a wave that gets stuck is one message', async () => {
+  const { world, advance, accepted } = await sceneOf();
+  for (let each = 0; each < 20; each += 1) {
+    world.server.create('ConfigMap', {
+      namespace: 'ops',
+      name: `stuck-${each}`,
+      finalizers: ['example.com/theirs'],
+    });
+    world.server.delete('ConfigMap', 'ops', `stuck-${each}`);
+    await advance(1000);
+  }
+  await advance(330_000);
+  expect(accepted).toMatchObject([{ type: 'stuck', count: 20 }]);
+});
+
 test('a message keeps its id until it is accepted, across a kill, and a dead receiver slows nothing', async () => {
   const { world, tries, answers, advance, restart, problems, types } = await sceneOf();
   const never = () => new Promise(() => {});

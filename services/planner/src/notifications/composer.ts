@@ -30,7 +30,7 @@ export class Composer {
     const [planner] = await snapshot.select('leaders', { where: { role: 'planner' } });
     const [waiting, due] = [new Map<string, Instant>(), [] as EntryOf<'notification'>[]];
     const envelope = { type: 'notification', receivers: this.#receivers } as const;
-    for (const { name, ended, find } of this.#subjects) {
+    for (const { name, ended, isInDoubt, find } of this.#subjects) {
       // What was deleted before anyone asked to be told is not news.
       if (name === 'deleted' && !told.has(name)) {
         due.push({
@@ -58,6 +58,7 @@ export class Composer {
       for (const { topic, isOpen, upTo, horizon } of told.values()) {
         const [subject, rule = null] = topic.split('/');
         if (subject !== name || !isOpen || standings.some((each) => each.topic === topic)) continue;
+        if (await isInDoubt?.(snapshot, rule ?? '')) continue;
         const message = {
           type: `${name}.ended`,
           summary: ended(rule ?? ''),

@@ -1,5 +1,13 @@
 import type { Snapshot } from '@sexton/engine';
-import { APPROVABLE_REASONS, describePause, type Instant, identityOf, plus, sortedBy } from '@sexton/model';
+import {
+  APPROVABLE_REASONS,
+  describePause,
+  type Instant,
+  identityOf,
+  plus,
+  type Reason,
+  sortedBy,
+} from '@sexton/model';
 import { rowOf, type Where } from '@sexton/state';
 import { counted, MAX_NAMED, type Standing, type Subject } from './topic.ts';
 
@@ -42,8 +50,24 @@ async function enforcedRules(snapshot: Snapshot, where: Where<'deletions'>): Pro
   );
 }
 
+/** These take the place of any other reason for a while, and say nothing of how a deletion will stand after them. */
+const PASSING: readonly Reason[] = [
+  'paused',
+  'kind-blind',
+  'clock-skew',
+  'unconfirmed',
+  'confirming',
+  'listing',
+];
+
+async function isInDoubt(snapshot: Snapshot, rule: string): Promise<boolean> {
+  const where = { state: { in: ['held', 'pending'] }, reason: { in: PASSING }, rule };
+  return (await snapshot.select('deletions', { where, limit: 1 })).length > 0;
+}
+
 const held: Subject = {
   name: 'held',
+  isInDoubt,
   ended: (rule) => `The rule ${rule} no longer waits for an approval.`,
   async find(snapshot) {
     const [where, found] = [{ state: 'held', reason: { in: APPROVABLE_REASONS } }, [] as Standing[]];
@@ -60,6 +84,7 @@ const held: Subject = {
 
 const failing: Subject = {
   name: 'failing',
+  isInDoubt,
   ended: (rule) => `The deletions of the rule ${rule} no longer fail.`,
   async find(snapshot, now) {
     const found: Standing[] = [];
@@ -82,16 +107,15 @@ const failing: Subject = {
 const stuck: Subject = {
   name: 'stuck',
   ended: () => 'Nothing is stuck any more.',
-  find: (snapshot, now) =>
-    standingOf(
-      snapshot,
-      'stuck',
-      { state: 'terminating', at: { atMost: plus(now, -STUCK_AFTER_MS) } },
-      (count) => ({
-        summary: `${counted(count, 'object')} ${count === 1 ? 'has' : 'have'} been terminating for over ${STUCK_AFTER_MS / 60_000} minutes.`,
-        next: 'sexton stuck',
-      }),
-    ),
+  async find(snapshot, now) {
+    const where = { state: 'terminating', at: { atMost: plus(now, -STUCK_AFTER_MS) } };
+    const found = await standingOf(snapshot, 'stuck', where, (count) => ({
+      summary: `${counted(count, 'object')} ${count === 1 ? 'has' : 'have'} been terminating for over ${STUCK_AFTER_MS / 60_000} minutes.`,
+      next: 'sexton stuck',
+    }));
+    // An object joins the topic when it becomes stuck, and not when it begins to terminate.
+    return found.map((each) => ({ ...each, grewAt: plus(each.grewAt, STUCK_AFTER_MS) }));
+  },
 };
 
 const blind: Subject = {

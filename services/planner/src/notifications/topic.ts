@@ -15,6 +15,8 @@ export interface Subject {
   readonly name: string;
   /** What to say when it is over. A subject that has no end, such as deletions, has none. */
   ended?(rule: string): string;
+  /** Whether it is too early to say that a rule's topic is over, though nothing is found. */
+  isInDoubt?(snapshot: Snapshot, rule: string): Promise<boolean>;
   find(snapshot: Snapshot, now: Instant, told: Told | undefined): Promise<Standing[]>;
 }
 
