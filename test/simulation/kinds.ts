@@ -1,5 +1,5 @@
 const verbs = ['create', 'delete', 'get', 'list', 'patch', 'watch'];
-const served = (kind, plural, namespaced = true) => ({
+export const served = (kind, plural, namespaced = true) => ({
   kind,
   version: 'v1',
   plural,

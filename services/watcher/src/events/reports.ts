@@ -6,6 +6,9 @@ import type { Report } from './correlator.ts';
 /** Of more than this at once, the rest get no Event of their own. */
 export const MAX_REPORTS = 1000;
 
+/** An Event about an Event would give a rule that matches Events more to do, for ever. */
+const EVENT_KINDS = ['Event', 'Event.events.k8s.io'];
+
 interface News extends Report {
   readonly rule: string;
 }
@@ -52,7 +55,7 @@ export async function reportsSince(
     const news = [
       ...transitions.flatMap((row) => ofDeletion(view, row)),
       ...writes.flatMap((row) => ofWrite(view, row)),
-    ];
+    ].filter(({ about }) => !EVENT_KINDS.includes(about.kind));
     return [...onRules(view, news), ...news.slice(0, MAX_REPORTS)];
   });
 }
