@@ -58,6 +58,7 @@ test.each([
   [['status', '--store', 'nothing-here'], 'There is no store in'],
   [['status', '--store', 'mysql://u:hunter2@db'], '--store takes a folder'],
   [['status', '--stor=postgres://u:hunter2@db'], 'unknown option'],
+  [['run', '--notify-slak=http://127.0.0.1:1/hunter2'], "unknown option '--notify-slak'"],
   [['status', '--store', 'a', '--server', 'b'], 'not both'],
   [['validate', '/dev/zero'], 'larger than 1 MB'],
 ])('sexton %j is bad usage', async (args, message) => {

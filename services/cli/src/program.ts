@@ -7,6 +7,9 @@ import { runningCommands } from './syntax/running.ts';
 import { setUpCommands } from './syntax/set-up.ts';
 import { withoutPasswords } from './text/printable.ts';
 
+/** The value of a misspelt flag may be a secret, as a receiver's URL is. */
+const VALUE_OF_UNKNOWN = /^(error: unknown option '[^=']*)=[\s\S]*'/;
+
 /** `name` is what the user typed to start it. */
 export function createProgram(name: string, onExit: (code: number) => void): Command {
   // A variable that is set and empty, as templates leave them, counts as not set.
@@ -18,7 +21,12 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
     .version(BUILD)
     .exitOverride()
     .configureOutput({
-      outputError: (text, write) => write(withoutPasswords(text).replace(/^error:/, 'sexton:')),
+      outputError: (text, write) =>
+        write(
+          withoutPasswords(text)
+            .replace(VALUE_OF_UNKNOWN, "$1'")
+            .replace(/^error:/, 'sexton:'),
+        ),
     });
 
   const groups = {
