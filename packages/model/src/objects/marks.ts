@@ -9,8 +9,9 @@ export const MARKS = {
   triggerNamespace: 'sexton.dev/trigger-namespace',
   triggerName: 'sexton.dev/trigger-name',
   triggerUid: 'sexton.dev/trigger-uid',
-  /** Sexton writes these on what it creates. Only the last is ever read, and only until the uid is known. */
+  /** The namespaces to which an object agrees to be copied. */
   cloneTo: 'sexton.dev/clone-to',
+  /** Sexton writes these on what it creates. Only the last is ever read, and only until the uid is known. */
   clonedFrom: 'sexton.dev/cloned-from',
   generatedBy: 'sexton.dev/generated-by',
   generatedFor: 'sexton.dev/generated-for',
