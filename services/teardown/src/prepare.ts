@@ -27,6 +27,7 @@ import {
   Problem,
   type Protection,
   type RedactedField,
+  splitInstallation,
   withKindsMeant,
 } from '@sexton/model';
 import { sealer } from '@sexton/sealing';
@@ -144,10 +145,12 @@ export async function prepare(
     isFromChart,
     belongsTo: found[index]?.belongsTo ?? [],
   }));
-  const inferred = ownInstallations(members, request.namespace);
-  const installations = [
-    ...new Set([...inferred, ...earlier.installations, ...(request.installations ?? [])]),
-  ];
+  // Helm's record says which release this is, however many of its objects another has taken over.
+  const isRelease = named.some(({ role }) => role === 'record');
+  const inferred = [...ownInstallations(members, request.namespace), ...earlier.installations].filter(
+    (each) => !isRelease || splitInstallation(each).tool !== 'helm',
+  );
+  const installations = [...new Set([...inferred, ...(request.installations ?? [])])];
   const { mayStrand = false } = request;
   const planInput = { wanted, surroundings: affected, protection, installations, finalizations, mayStrand };
   const plan = planTeardown(planInput);

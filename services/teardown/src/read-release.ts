@@ -50,9 +50,14 @@ export async function readRelease(
   for (const record of records.slice(0, Math.max(lastGood, 0) + 1))
     revisions.push(decode(record, await reader.get(record)));
 
+  // After `helm uninstall --keep-history`, whatever has the name of one of its objects is someone else's.
+  const isInstalled = latest.status !== 'uninstalled';
   const installed = manifestsIn(
-    revisions.map(({ manifest }) => ({ file: 'the release', text: manifest ?? '' })),
+    isInstalled ? revisions.map(({ manifest }) => ({ file: 'the release', text: manifest ?? '' })) : [],
   );
+  const claims = new Map<Manifest, Manifest[]>();
+  for (const each of installed)
+    if (each.kind === 'StatefulSet.apps') claims.set(each, await claimsOf(reader, each, release.namespace));
   const hooks = revisions.flatMap((revision) => revision.hooks ?? []);
   const crdFiles = revisions
     .flatMap(({ chart }) => chart?.files ?? [])
@@ -63,11 +68,12 @@ export async function readRelease(
     ...manifestsIn(
       crdFiles.map(({ name, data }) => ({ file: name, text: Buffer.from(data ?? '', 'base64').toString() })),
     ),
-    ...(await claimsOf(reader, installed, release.namespace)),
+    ...[...claims.values()].flat(),
   ];
   return {
     manifests: [
-      ...installed,
+      // A StatefulSet that stays keeps its claims.
+      ...installed.map((each) => ({ ...each, dependsOn: [...each.dependsOn, ...(claims.get(each) ?? [])] })),
       ...leftovers.map((each) => ({ ...each, role: 'leftover' as const })),
       // The latest goes last, so that a run that is interrupted can read it again.
       ...records.map((each) => ({
@@ -76,7 +82,7 @@ export async function readRelease(
         dependsOn: each === latest ? [] : [latest],
       })),
     ],
-    deleteHooks: (revisions[0]?.hooks ?? [])
+    deleteHooks: ((isInstalled && revisions[0]?.hooks) || [])
       .filter(({ events }) => HELM_RECORDS.deleteEvents.some((event) => events?.includes(event)))
       .map(({ kind, name }) => `${kind} ${name}`),
   };
@@ -121,27 +127,27 @@ function decode(name: ObjectName, record: JsonObject | undefined): HelmRevision 
 }
 
 /** A StatefulSet's claims are named for its templates, and have its selector's labels. One that has an owner goes with that. */
-async function claimsOf(reader: Reader, installed: readonly Manifest[], home: string): Promise<Manifest[]> {
+async function claimsOf(
+  reader: Reader,
+  { kind, name, namespace: given }: Manifest,
+  home: string,
+): Promise<Manifest[]> {
   const claims: Manifest[] = [];
-  for (const { kind, name, namespace: given } of installed.filter(
-    (each) => each.kind === 'StatefulSet.apps',
-  )) {
-    const namespace = given || home;
-    const set = await reader.get({ kind, namespace, name });
-    const prefixes = digList(set, 'spec', 'volumeClaimTemplates').map(
-      (each) => `${digText(each, 'metadata', 'name')}-${name}-`,
-    );
-    const matchLabels = Object(dig(set, 'spec', 'selector', 'matchLabels'));
-    for (const metadata of prefixes.length > 0 ? await reader.metadataOf(CLAIM, namespace) : []) {
-      const claim = digText(metadata, 'name') ?? '';
-      const isNamed = prefixes.includes(claim.replace(/\d+$/, '')) && /\d$/.test(claim);
-      if (
-        isNamed &&
-        matchesSelector({ matchLabels }, metadata.labels) &&
-        digList(metadata, 'ownerReferences').length === 0
-      )
-        claims.push(toManifest({ kind: CLAIM, namespace, name: claim }, `StatefulSet ${name}`));
-    }
+  const namespace = given || home;
+  const set = await reader.get({ kind, namespace, name });
+  const prefixes = digList(set, 'spec', 'volumeClaimTemplates').map(
+    (each) => `${digText(each, 'metadata', 'name')}-${name}-`,
+  );
+  const matchLabels = Object(dig(set, 'spec', 'selector', 'matchLabels'));
+  for (const metadata of prefixes.length > 0 ? await reader.metadataOf(CLAIM, namespace) : []) {
+    const claim = digText(metadata, 'name') ?? '';
+    const isNamed = prefixes.includes(claim.replace(/\d+$/, '')) && /\d$/.test(claim);
+    if (
+      isNamed &&
+      matchesSelector({ matchLabels }, metadata.labels) &&
+      digList(metadata, 'ownerReferences').length === 0
+    )
+      claims.push(toManifest({ kind: CLAIM, namespace, name: claim }, `StatefulSet ${name}`));
   }
   return claims;
 }

@@ -4,7 +4,7 @@ import { DEFAULT_PROTECTION } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { findFinalized, releaseFinalizersOf } from '@sexton/release';
 import { applyRestoration } from '@sexton/restore';
-import { prepare, runTeardown } from '@sexton/teardown';
+import { prepare, readRelease, runTeardown } from '@sexton/teardown';
 import { SERVICE_ACCOUNTS } from '../kinds.ts';
 
 const by = { username: 'operator', via: 'store' };
@@ -34,6 +34,17 @@ export const teardownOf = ({ server }, items, timeoutMs = 120_000) =>
     );
     const options = { by, sources: ['f'], consent: 'shown', timeoutMs, onProgress() {} };
     return runTeardown(ports, preparation, options, signal);
+  });
+
+/** `sexton teardown --release NAME -n ops --dry-run`. Its result is the plan. */
+export const planOfRelease = (name) =>
+  command('teardown', async (ports, signal) => {
+    const discovery = await ports.cluster.discover(signal);
+    const { manifests } = await readRelease(ports, discovery, { namespace: 'ops', name }, signal);
+    const namespace = { name: 'ops', isExplicit: true };
+    const installations = [`helm:ops/${name}`];
+    const request = { manifests, discovery, namespace, installations, protection: DEFAULT_PROTECTION };
+    return (await prepare(ports, ports.store, request, signal)).plan;
   });
 
 /** `sexton restore --apply --cascade` of some uids. */

@@ -1,4 +1,4 @@
-import type { Remedy } from '@sexton/controllers';
+import { type Remedy, STAGES } from '@sexton/controllers';
 import { describeObject, groupBy, type ObjectName, type Plan } from '@sexton/model';
 import { counted, firstOf, type Lines, linesOf } from './output.ts';
 import { shellWord } from './shell-word.ts';
@@ -34,5 +34,9 @@ export function renderRemedy(
     steps.some(({ action }) => action === 'replaced') &&
       '  - Let this teardown finish. A new one also deletes what was created since it began.',
   ]);
-  return lines.length > 0 ? ['To remove the rest, do the following and run it again:', ...lines] : [];
+  const takesRecord = steps.some(({ action, stage }) => action === 'delete' && stage === STAGES.length - 1);
+  const heading = takesRecord
+    ? "To remove the rest, do the following. Once Helm's record is gone, name the objects with -f:"
+    : 'To remove the rest, do the following and run it again:';
+  return lines.length > 0 ? [heading, ...lines] : [];
 }
