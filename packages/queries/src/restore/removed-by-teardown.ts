@@ -1,5 +1,5 @@
 import { recordAt, type Snapshot } from '@sexton/engine';
-import { describeObject, Problem, type StepOutcome } from '@sexton/model';
+import { addressOf, describeObject, elapsedMs, Problem, type StepOutcome } from '@sexton/model';
 import { deleteAttemptOn, type Row, rowOf } from '@sexton/state';
 import { type Caveats, listed, notesFrom } from '../caveats.ts';
 import { deletedWith, type Gone } from './deleted-with.ts';
@@ -14,6 +14,9 @@ const REMOVED: readonly (StepOutcome | null)[] = [
 /** Kubernetes' own controllers make these for a workload or a Service. */
 const USUALLY_REMADE = /^(Pod|Endpoints|(ReplicaSet|ControllerRevision)\.apps|Job\.batch|EndpointSlice\..*)$/;
 
+/** After this, the same input is another teardown, however the last one ended. */
+const TRIED_AGAIN_WITHIN_MS = 86_400_000;
+
 /** What a teardown removed, in all the runs that it took, and what went with that. */
 export async function removedBy(
   snapshot: Snapshot,
@@ -22,6 +25,7 @@ export async function removedBy(
   const runs = await runsOf(snapshot, id);
   const steps = await snapshot.select('teardown_steps', {
     where: { teardown: { in: runs }, action: 'delete' },
+    orderBy: 'teardown',
   });
   const removed = await snapshot.evaluate((view) =>
     steps.flatMap(({ uid, wave, outcome, reason }) => {
@@ -33,7 +37,9 @@ export async function removedBy(
         : [];
     }),
   );
-  const objects = await deletedWith(snapshot, removed);
+  // What was made again between two runs went twice, and comes back as it was last.
+  const latest = new Map(removed.map((each) => [addressOf(each), each]));
+  const objects = await deletedWith(snapshot, [...latest.values()]);
 
   const known = new Set(objects.map(({ uid }) => uid));
   const unrecorded: string[] = [];
@@ -51,7 +57,7 @@ export async function removedBy(
   return { objects, notes: notesFrom({ dependents }) };
 }
 
-/** A run that was interrupted and those that carried it on are one teardown. */
+/** A run that did not finish and those that carried it on are one teardown. */
 async function runsOf(snapshot: Snapshot, id: string): Promise<number[]> {
   const [, digits] = /^#?(\d{1,15})$/.exec(id.trim()) ?? [];
   if (!digits && id.trim().toLowerCase() !== 'last')
@@ -69,9 +75,11 @@ async function runsOf(snapshot: Snapshot, id: string): Promise<number[]> {
     orderBy: 'position',
   });
   let runs: number[] = [];
-  for (const { position, endedAs } of alike) {
+  for (const [index, { position, at, endedAs }] of alike.entries()) {
     runs.push(position);
-    if (endedAs === 'resumed') continue;
+    const next = alike[index + 1];
+    const isTriedAgain = endedAs !== 'done' && next && elapsedMs(at, next.at) < TRIED_AGAIN_WITHIN_MS;
+    if (endedAs === 'resumed' || isTriedAgain) continue;
     if (position >= chosen.position) break;
     runs = [];
   }
