@@ -93,7 +93,7 @@ test('an older store whose log is damaged is not folded again, and replay names 
 });
 
 /** Recording the next format's fixtures, as it is released, empties this. */
-const UNRELEASED_TYPES = ['sealed'];
+const UNRELEASED_TYPES = ['delivery', 'notification', 'sealed'];
 
 test('each form has a fixture with every type of record that has been released', () => {
   for (const form of Object.keys(FILES)) {

@@ -7,7 +7,7 @@ const GUARDS = [
     violates: 'wrong-deletion',
     mutations: [
       {
-        file: 'test/simulation/simulated-cluster.ts',
+        file: 'packages/simulator/src/simulated-cluster.ts',
         from: 'target.name, preconditions)',
         to: 'target.name)',
       },
@@ -95,7 +95,7 @@ const GUARDS = [
       {
         file: 'packages/engine/src/executor/executor.ts',
         from: 'rateLimiter.slowDownAfter(reply);',
-        to: 'await send(this.#writer, clock, { ...admitted, at: clock.now() });',
+        to: 'await send(this.#writer, this.ports, { ...admitted, at: this.ports.clock.now() });',
       },
     ],
   },
@@ -124,7 +124,7 @@ const GUARDS = [
     violates: 'wrong-write',
     mutations: [
       {
-        file: 'test/simulation/simulated-cluster.ts',
+        file: 'packages/simulator/src/simulated-cluster.ts',
         from: 'operations, target)',
         to: "operations, kind === 'ConfigMap' && target)",
       },
@@ -137,8 +137,8 @@ const GUARDS = [
     mutations: [
       {
         file: 'packages/controllers/src/generate/decide-writes.ts',
-        from: "finalizerOn(view, trigger) !== 'on'",
-        to: 'false',
+        from: "finalizerOn(view, trigger) === 'on')",
+        to: 'true)',
       },
     ],
   },
@@ -182,29 +182,29 @@ const GUARDS = [
 
 /** The first seed that showed each fault when last looked at. The search starts there, to save time. */
 const SEEDS = {
-  preconditions: 62,
-  'confirming-read': 37,
-  'current-view': 31,
+  preconditions: 72,
+  'confirming-read': 46,
+  'current-view': 51,
   'proof-of-catching-up': 7,
   tombstones: 167,
-  fence: 7,
-  sweep: 5,
-  epochs: 135,
+  fence: 25,
+  sweep: 6,
+  epochs: 160,
   blindness: 0,
-  'attempt-before-each-request': 61,
-  'wake-on-trigger': 2,
-  overBudget: 6,
+  'attempt-before-each-request': 75,
+  'wake-on-trigger': 11,
+  overBudget: 12,
   'finalizer-preconditions': 8,
   'finalizer-first': 3,
   'wait-for-downstreams': 38,
-  'creation-token': 109,
-  paused: 75,
-  protectedObject: 136,
+  'creation-token': 134,
+  paused: 86,
+  protectedObject: 141,
   takesProtected: 0,
-  unknownRadius: 185,
+  unknownRadius: 92,
   clockSkew: 71,
-  liveController: 82,
-  recreated: 41,
+  liveController: 86,
+  recreated: 71,
 };
 
 test.each(GUARDS)(

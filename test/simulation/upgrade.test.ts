@@ -1,6 +1,6 @@
 import { Executor } from '@sexton/engine';
 import { openExportFile } from '@sexton/host';
-import { DEFAULT_PROTECTION, splitKind } from '@sexton/model';
+import { DEFAULT_PROTECTION } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { InProcessQueue } from '@sexton/queue';
 import { prune } from '@sexton/retention';
@@ -24,7 +24,7 @@ function clusterOf(database, timeline, onDelete) {
   const server = new ApiServer(() => timeline.now(), KINDS);
   const living = rowsIn(database, 'objects').filter(({ goneAt }) => !goneAt);
   const objects = living.map(({ kind, namespace, name, uid }) => [
-    `${splitKind(kind).name}/${namespace}/${name}`,
+    `${kind}/${namespace}/${name}`,
     JSON.parse(database.tables.rows('bodies', uid)[0].body),
   ]);
   server.restore({ objects, revision: 1_000_000 });
@@ -41,16 +41,7 @@ function clusterOf(database, timeline, onDelete) {
     new ProcessClock(timeline),
   );
   const kinds = database.tables.rows('kinds', WHOLE);
-  // The simulated server knows no groups.
-  const ungrouped = ['list', 'watch', 'get', 'delete'].map((verb) => [
-    verb,
-    ({ kind }, ...rest) => cluster[verb]({ kind: splitKind(kind).name }, ...rest),
-  ]);
-  return {
-    ...cluster,
-    ...Object.fromEntries(ungrouped),
-    discover: async () => ({ type: 'discovered', kinds, failures: [] }),
-  };
+  return { ...cluster, discover: async () => ({ type: 'discovered', kinds, failures: [] }) };
 }
 
 test.each([

@@ -12,8 +12,8 @@ const TYPING_MS = 300;
 const MAX_IN_URL = 4000;
 
 /** A draft is in the URL's fragment, which the browser sends to no server. */
-function draftInUrl(): string | null {
-  return new URLSearchParams(location.hash.slice(1)).get('draft');
+function draftInUrl(url = location.href): string | null {
+  return new URLSearchParams(new URL(url).hash.slice(1)).get('draft');
 }
 
 export function Workbench({ original }: { original: string }): ReactNode {
@@ -27,9 +27,9 @@ export function Workbench({ original }: { original: string }): ReactNode {
   };
   if (start.base !== original && text === start.base) fill(original);
   // The editor's own changes to the URL raise no such event, so this is a link that was pasted.
-  const follow = useEffectEvent(() => fill(draftInUrl() ?? original));
+  const follow = useEffectEvent((url: string) => fill(draftInUrl(url) ?? original));
   useEffect(() => {
-    const listener = (): void => follow();
+    const listener = ({ newURL }: HashChangeEvent): void => follow(newURL);
     addEventListener('hashchange', listener);
     return () => removeEventListener('hashchange', listener);
   }, []);
