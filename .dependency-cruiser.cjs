@@ -43,6 +43,7 @@ module.exports = {
     mayImport('sdk-knows-no-service', { path: '^(packages/sdk)/' }, [indexOf([...LAYERS, ...ADAPTERS])]),
     mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
       indexOf(LAYERS),
+      '^packages/protocol/src/state-labels\\.ts$',
     ]),
     {
       name: 'one-file-connects-and-gives-the-writer-to-the-executor',
@@ -96,7 +97,7 @@ module.exports = {
       name: 'console-knows-only-the-api',
       severity: 'error',
       from: { path: '^services/console/src/' },
-      to: { path: '^packages/', dependencyTypesNot: ['type-only'] },
+      to: { path: '^packages/', pathNot: '/state-labels\\.ts$', dependencyTypesNot: ['type-only'] },
     },
   ],
   options: {

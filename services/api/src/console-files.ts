@@ -4,7 +4,19 @@ import fastifyStatic from '@fastify/static';
 import type { FastifyPluginAsync } from 'fastify';
 
 /** These paths all serve the console, whose own router picks the page. */
-const PAGES = ['/', '/deletions', '/why', '/why/*', '/time-travel', '/time-travel/*', '/held', '/rules'];
+const PAGES = [
+  '/',
+  '/deletions',
+  '/why',
+  '/why/*',
+  '/time-travel',
+  '/time-travel/*',
+  '/leftovers',
+  '/changes',
+  '/stuck',
+  '/held',
+  '/rules',
+];
 
 const POLICY = [
   "default-src 'none'",

@@ -30,6 +30,12 @@ const router = createBrowserRouter([
             path: 'time-travel/*',
             lazy: { Component: async () => (await import('./time-travel/page.tsx')).TimeTravel },
           },
+          {
+            path: 'leftovers',
+            lazy: { Component: async () => (await import('./leftovers/page.tsx')).Leftovers },
+          },
+          { path: 'changes', lazy: { Component: async () => (await import('./changes/page.tsx')).Changes } },
+          { path: 'stuck', lazy: { Component: async () => (await import('./stuck/page.tsx')).Stuck } },
           { path: 'held', lazy: { Component: async () => (await import('./held/page.tsx')).Held } },
           { path: 'rules', lazy: { Component: async () => (await import('./rules/page.tsx')).Rules } },
           { path: '*', Component: NoSuchPage },

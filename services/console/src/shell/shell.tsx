@@ -13,9 +13,12 @@ import { ThemeSwitch } from './theme-switch.tsx';
 
 const PAGES = [
   ['/', 'Overview'],
+  ['/leftovers', 'Leftovers'],
   ['/deletions', 'Deletions'],
   ['/why', 'Why'],
   ['/time-travel', 'Time travel'],
+  ['/changes', 'Changes'],
+  ['/stuck', 'Stuck'],
   ['/held', 'Held'],
   ['/rules', 'Rules'],
 ] as const;

@@ -1,3 +1,4 @@
+import { labelOf } from '@sexton/protocol/state-labels';
 import type { ReactNode } from 'react';
 
 /** Every state of a deletion, in the order in which a chart stacks them. */
@@ -19,7 +20,7 @@ export function State({ state, children }: { state: string; children?: ReactNode
   return (
     <span className="badge" data-tone={state} title={STATES[state]}>
       {children}
-      {state}
+      {labelOf(state)}
     </span>
   );
 }
