@@ -3,6 +3,8 @@ import { compression } from 'vite-plugin-compression2';
 
 export default defineConfig({
   logLevel: 'warn',
+  // The server points the page's <base> at the console's root, wherever a proxy has put that.
+  base: './',
   plugins: [compression({ algorithms: ['gzip'], include: /\.(js|css)$/ })],
   build: {
     outDir: '../../dist/console',

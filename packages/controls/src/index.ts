@@ -1,4 +1,4 @@
-export { type Approval, approval, approvalRequest } from './approve.ts';
+export { type Approval, type ApprovalRequest, approval, approvalRequest } from './approve.ts';
 export { type Controls, controlsFrom } from './controls.ts';
 export { ingestion, MAX_INGESTED } from './ingest.ts';
 export { type PauseState, pauseState } from './pause.ts';

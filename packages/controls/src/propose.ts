@@ -3,7 +3,7 @@ import { blastRadius, clip, didYouMean, type Instant, Problem } from '@sexton/mo
 import { objectRef, readReferrers, referrers, textParameter, toRef } from '@sexton/queries';
 import { awaitsApproval, type Row, rowOf, type View, WHOLE } from '@sexton/state';
 import { z } from 'zod';
-import { radiusDigestOf, radiusNow } from './proposed-radius.ts';
+import { combinedRadius, radiusDigestOf, radiusNow } from './proposed-radius.ts';
 
 /** The most objects in one approval, which has to fit in one record. */
 export const MAX_APPROVED = 20_000;
@@ -24,7 +24,12 @@ export const proposal = z.object({
       radiusDigest: text,
     }),
   ),
-  /** Objects that were asked for or are held, and that an approval cannot release. */
+  /** All else that would go with the items, each object counted once. It is null if that is withheld. */
+  blastRadius: blastRadius.omit({ listedAt: true }).nullable(),
+  /**
+   * Objects that were asked for or are held, and that an approval cannot release. Those with the reason `paused`
+   * wait for nothing but the end of the pause.
+   */
   refused: z.array(heldObject.extend({ reason: text, detail: text })),
   /** The rules whose budgets would start afresh. */
   resets: z.array(text),
@@ -74,7 +79,8 @@ export async function propose(
     const approvable = held.filter((row) => awaitsApproval(view, row));
     const shown = approvable.slice(0, MAX_APPROVED);
     const released = new Set(approvable.map(({ uid }) => uid));
-    const others = rule === undefined ? asked : held.flatMap(({ uid, approval }) => (approval ? [] : uid));
+    const others =
+      rule === undefined ? asked : held.flatMap((row) => (standingHolds(row).length > 0 ? row.uid : []));
     // The budget is reset only if the approval covers everything that the budget holds.
     const isCleared = (name: string): boolean =>
       rule === undefined
@@ -94,6 +100,7 @@ export async function propose(
           radiusDigest: radiusDigestOf(storeId, hold, radius),
         };
       }),
+      blastRadius: combinedRadius(view, shown),
       refused: others
         .filter((uid) => !released.has(uid))
         .slice(0, MAX_APPROVED)
@@ -126,7 +133,14 @@ function refusalOf(view: View, uid: string, rule: string | undefined): { reason:
   if (!hold || object?.goneAt || object?.terminating)
     return { reason: 'not-held', detail: 'It is not held.' };
   if (hold.mode === 'DryRun') return { reason: 'dry-run', detail: `The rule ${hold.rule} is not enforced.` };
-  return hold.approval
-    ? { reason: 'approved', detail: 'It has been approved already.' }
-    : { reason: hold.reason, detail: hold.detail };
+  const standing = standingHolds(hold);
+  const reason = standing.find((each) => each !== 'paused') ?? standing[0];
+  return reason
+    ? { reason, detail: hold.detail }
+    : { reason: 'approved', detail: 'It has been approved already.' };
+}
+
+/** An approval lifts some of a verdict's holds a moment before the next decision drops them. */
+function standingHolds({ holds, waived, reason }: Row<'verdicts'>): string[] {
+  return (holds.length > 0 ? holds : [reason]).filter((each) => !waived.includes(each));
 }

@@ -1,6 +1,7 @@
 import { decide } from '@sexton/controllers';
-import { type BlastRadius, canonicalJson, digestOf, type Instant } from '@sexton/model';
-import type { Row, View } from '@sexton/state';
+import { measureBlastRadius } from '@sexton/guards';
+import { type BlastRadius, canonicalJson, DECIDER_VERSION, digestOf, type Instant } from '@sexton/model';
+import { isActive, type Row, rowOf, ruleNamed, type View } from '@sexton/state';
 import { z } from 'zod';
 
 /** The blast radius of the proposal, as the client sends it back with an approval. */
@@ -17,6 +18,24 @@ export function radiusNow(
   now: Instant,
 ): BlastRadius | null {
   return decide(view, uid, now).find((verdict) => verdict.rule === rule)?.radius ?? radius;
+}
+
+/** All else that would go with some held objects. One can contain another, and two can share a dependent. */
+export function combinedRadius(view: View, holds: readonly Row<'verdicts'>[]): Omit<BlastRadius, 'listedAt'> {
+  const counted = new Set(holds.map(({ uid }) => uid));
+  const radius = { count: 0, kinds: {} as Record<string, number> };
+  for (const hold of holds) {
+    const [object, rule] = [rowOf(view, 'objects', hold.uid), ruleNamed(view, hold.rule)];
+    if (!object || !rule || !isActive(rule)) continue;
+    const { members } = measureBlastRadius({ view, object, rule, decider: DECIDER_VERSION }, hold.since);
+    for (const { uid, kind } of members) {
+      if (counted.has(uid)) continue;
+      counted.add(uid);
+      radius.count += 1;
+      radius.kinds[kind] = (radius.kinds[kind] ?? 0) + 1;
+    }
+  }
+  return radius;
 }
 
 /** A digest of a radius that the caller may not see. The store's id is a secret salt, so guessing reveals nothing. */

@@ -23,6 +23,7 @@ export {
 export { listsFor } from './lists-for.ts';
 export type { KeepCause, Objection, TeardownObjection } from './objection.ts';
 export { propagationOf } from './propagation.ts';
+export { measureBlastRadius } from './radius/blast-radius.ts';
 export { containersOf } from './radius/containers.ts';
 export { kindsSoughtFor, LiveInventory } from './radius/live-inventory.ts';
 export { whyKept, whyKeptAmong } from './radius/must-stay.ts';

@@ -21,6 +21,7 @@ import {
   readTimeline,
   readTree,
   scanLog,
+  searchObjects,
   validateRules,
 } from '@sexton/queries';
 import { backtest, replay } from '@sexton/verify';
@@ -56,6 +57,7 @@ export function queriesOn(
     rules: () => readRuleManifests(store),
     family: (query) => readFamily(store, clock, query),
     generated: (query) => listGenerated(store, clock, query),
+    search: (query) => searchObjects(store, clock, query),
     why: (query) => explain(store, clock, query),
     history: (query) => readHistory(store, clock, query),
     tree: (query) => readTree(store, clock, query),

@@ -3,7 +3,7 @@ import { type Instant, instantOf, type Kind, Problem } from '@sexton/model';
 import { deletionState, type Filter, type Row, referrersOf, type Where } from '@sexton/state';
 import { z } from 'zod';
 import { filterByActor } from './actors/deleter.ts';
-import { caveatsOf, unseen } from './caveats.ts';
+import { caveatsOf, notesFrom, unseen } from './caveats.ts';
 import { deletionItem, toItem } from './deletion-item.ts';
 import { readCommittedWithStatus } from './log-status.ts';
 import { type PageQuery, pageOf, parseChoices, searchPages } from './paging.ts';
@@ -33,6 +33,9 @@ export const MAX_WITH_CAUSES = 1000;
 
 /** The embedded store does nothing else while it answers one query. */
 const ROWS_PER_READ = 2000;
+
+const NO_AUDIT =
+  'Sexton has no audit events, so it knows who deleted an object only for its own teardowns. "sexton ingest-audit" adds them.';
 
 const time = textParameter.describe('A time, or a duration before now');
 const narrowing = {
@@ -98,11 +101,15 @@ export function listDeletions(
           },
       ),
     );
+    const lacksAudit = actor !== undefined && (await snapshot.select('audits', { limit: 1 })).length === 0;
     return {
       items: rows.map((row, index) => ({ ...toItem(row), ...origins[index], ...referred[index] })),
       next,
       position: snapshot.head.position,
-      unseen: caveatsOf(logStatus, kind, next === null && after === undefined ? (since ?? '') : undefined),
+      unseen: [
+        ...notesFrom({ 'no-audit': lacksAudit && NO_AUDIT }),
+        ...caveatsOf(logStatus, kind, next === null && after === undefined ? (since ?? '') : undefined),
+      ],
     };
   });
 }

@@ -68,6 +68,7 @@ export { type ScanItem, type ScanQuery, type ScanReport, scanQuery, scanReport }
 export { scan, scanLog } from './scan/scan.ts';
 export { suggestRules } from './scan/suggest.ts';
 export { inventoryOfCluster } from './scan/take-inventory.ts';
+export { type SearchPage, searchObjects, searchPage, searchQuery } from './search.ts';
 export { type Status, type StatusProblem, status } from './status/report.ts';
 export { readStatus } from './status/status.ts';
 export type { Blocker } from './stuck/blocker.ts';

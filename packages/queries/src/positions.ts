@@ -2,8 +2,9 @@ import type { Snapshot } from '@sexton/engine';
 import { type Instant, instantOf, Problem, parseDuration, parseInstant } from '@sexton/model';
 import { describeCut } from './caveats.ts';
 
-/** Reads a time, or a duration before now. */
+/** Reads a time, a duration before now, or `now`. */
 export function parseTime(text: string, now: Instant): Instant {
+  if (text.trim().toLowerCase() === 'now') return now;
   const agoMs = parseDuration(text);
   const time = agoMs === null ? parseInstant(text) : instantOf(Math.max(0, Date.parse(now) - agoMs));
   if (time) return time;

@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
-import type { FastifyPluginAsync } from 'fastify';
+import type { FastifyPluginAsync, FastifyReply } from 'fastify';
 
 /** These paths all serve the console, whose own router picks the page. */
-const PAGES = [
+export const PAGES = [
   '/',
+  '/overview',
   '/deletions',
   '/why',
   '/why/*',
@@ -24,7 +25,7 @@ const POLICY = [
   "style-src 'self'",
   "img-src 'self'",
   "connect-src 'self'",
-  "base-uri 'none'",
+  "base-uri 'self'",
   "form-action 'none'",
   "frame-ancestors 'none'",
 ].join('; ');
@@ -43,15 +44,21 @@ export function consoleFiles(dir: string): FastifyPluginAsync {
       immutable: true,
       maxAge: '1y',
     });
-    for (const page of PAGES)
-      app.get(page, (_request, reply) => reply.sendFile('index.html', dir, { cacheControl: false }));
+    const sendPage = async (reply: FastifyReply, url: string): Promise<FastifyReply> => {
+      const html = await readFile(join(dir, 'index.html'), 'utf8');
+      return reply.type('text/html').send(html.replace('<base href="/"', `<base href="${pathToRoot(url)}"`));
+    };
+    for (const page of PAGES) app.get(page, ({ url }, reply) => sendPage(reply, url));
     // For an unknown path, a browser gets the console's "no such page", and any other client gets JSON.
     app.get('/*', async ({ url, headers }, reply) => {
       if (!headers.accept?.includes('text/html') || url.startsWith('/api/')) return reply.callNotFound();
-      return reply
-        .code(404)
-        .type('text/html')
-        .send(await readFile(join(dir, 'index.html')));
+      return sendPage(reply.code(404), url);
     });
   };
+}
+
+/** It is relative, so the page finds its files and the API under whatever path a proxy has put in front. */
+function pathToRoot(url: string): string {
+  const [path = ''] = url.split('?');
+  return `./${'../'.repeat(path.split('/').length - 2)}`;
 }

@@ -1,6 +1,6 @@
 import { apiError, ROUTES, type Route } from '@sexton/protocol';
-import { transitionsQuery } from '@sexton/queries';
 import { z } from 'zod';
+import { eventsQuery } from './event-stream.ts';
 
 function schemaOf(schema: z.ZodType): Omit<z.core.JSONSchema.BaseSchema, '$schema'> {
   // The input form allows unknown fields, which a later release may add to a reply.
@@ -50,7 +50,7 @@ export function openApiDocument(version: string): object {
       ),
       '/events': operation(
         'events',
-        { method: 'GET', summary: events, request: transitionsQuery },
+        { method: 'GET', summary: events, request: eventsQuery },
         { 'text/event-stream': { schema: { type: 'string' } } },
       ),
       '/export': operation(

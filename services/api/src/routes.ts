@@ -12,12 +12,11 @@ import {
   ROUTES,
   type RouteName,
 } from '@sexton/protocol';
-import { transitionsQuery } from '@sexton/queries';
 import type { FastifyPluginAsync, FastifyReply } from 'fastify';
 import type { z } from 'zod';
 import type { Authenticator } from './authenticator.ts';
 import { concurrencyLimit } from './concurrency-limit.ts';
-import { streamDeletions } from './event-stream.ts';
+import { eventsQuery, streamEvents } from './event-stream.ts';
 import { openApiDocument } from './openapi.ts';
 
 type Handler<Name extends RouteName> = (
@@ -68,12 +67,12 @@ export function apiRoutes(authenticate: Authenticator, clock: Clock, build: stri
 
     app.get('/events', { exposeHeadRoute: false }, async (request, reply) => {
       const resumed = request.headers['last-event-id'];
-      const filter = parse(transitionsQuery, {
+      const filter = parse(eventsQuery, {
         ...(request.query as object),
         ...(resumed && { after: resumed }),
       });
       const begin = (): ServerResponse => hijack(reply, 'text/event-stream');
-      await streams(() => streamDeletions(() => authenticate(request), filter, clock, begin));
+      await streams(() => streamEvents(() => authenticate(request), filter, clock, begin));
     });
 
     app.get('/export', { exposeHeadRoute: false }, (request, reply) =>

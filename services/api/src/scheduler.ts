@@ -30,6 +30,7 @@ const COSTS: { readonly [Name in QueryName]: (query: Parameters<Operations[Name]
   deletions: (query) => (isSmallPage(query) && !query.causes && query.actor === undefined ? 'short' : 'long'),
   transitions: ({ actor }) => (actor === undefined ? 'short' : 'long'),
   generated: (query) => (isSmallPage(query) ? 'short' : 'long'),
+  search: () => 'long',
   history: () => 'long',
   tree: () => 'long',
   family: () => 'long',

@@ -5,7 +5,7 @@ import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify';
 import { auditWebhook } from './audit-webhook.ts';
 import { localAuthenticator, tokenAuthenticator } from './authenticator.ts';
 import { type Certificate, reloadCertificate } from './certificate.ts';
-import { consoleFiles } from './console-files.ts';
+import { consoleFiles, PAGES } from './console-files.ts';
 import { HttpError, STATUS_OF } from './http-error.ts';
 import { kubernetesRoutes } from './kubernetes/routes.ts';
 import { createMetrics } from './metrics.ts';
@@ -26,6 +26,8 @@ export interface ApiOptions {
   readonly threads?: QueryThreads;
   /** The folder of the built console, which is served beside the API. */
   readonly consoleDir?: string;
+  /** A path such as `/sexton`, under which everything is served as well, for a proxy that passes it on. */
+  readonly basePath?: string | undefined;
   /** Gives the present certificate, or throws if its files cannot be used. */
   readonly tls?: (() => Certificate) | undefined;
   /** Gives the webhook's present token. Without it there is no webhook. */
@@ -39,10 +41,20 @@ export interface Api {
 
 const MAX_REQUEST_BYTES = 8 * 1024 * 1024;
 
+const OWN_PATHS = [...PAGES, '/api', '/assets', '/at', '/audit', '/healthz', '/metrics', '/readyz'];
+
+/** Whether a path begins as one of Sexton's own does, so that it could not be told from it as a base path. */
+export function isOwnPath(path: string): boolean {
+  return OWN_PATHS.includes(`/${path.split('/')[1]}`);
+}
+
 export async function startApi(options: ApiOptions): Promise<Api> {
   const { host, port, store, clock, reviewer, logger, servesQueries, tls, auditToken, consoleDir, threads } =
     options;
+  const { basePath } = options;
   const app = Fastify({
+    rewriteUrl: ({ url = '/' }) =>
+      basePath && url.startsWith(`${basePath}/`) ? url.slice(basePath.length) : url,
     https: tls?.() ?? null,
     bodyLimit: MAX_REQUEST_BYTES,
     forceCloseConnections: true,
@@ -60,6 +72,7 @@ export async function startApi(options: ApiOptions): Promise<Api> {
     : localAuthenticator(operationsFor);
   const metrics = createMetrics(operations);
 
+  if (basePath) app.get(basePath, (_request, reply) => reply.redirect(`${basePath}/`));
   // Neither probe looks at the cluster: a restart would not cure a blind kind.
   app.get('/healthz', async () => 'ok\n');
   app.get('/readyz', async (_request, reply) =>

@@ -69,6 +69,7 @@ export interface RunFlags extends StoreFlags, OutputFlags, ControllerFlags, Sele
   readonly retain?: string;
   readonly listen?: string;
   readonly auth?: 'none' | 'kubernetes';
+  readonly basePath?: string;
   readonly tlsCert?: string;
   readonly tlsKey?: string;
   readonly auditTokenFile?: string;

@@ -31,6 +31,7 @@ export const MAX_OWNER_DEPTH = 25;
 /** What deleting an object would take with it, as far as the log shows. */
 export interface MeasuredRadius {
   readonly radius: BlastRadius;
+  readonly members: readonly InventoryItem[];
   /** One of those objects that is kept or protected. */
   readonly kept: { readonly item: InventoryItem; readonly cause: KeepCause } | undefined;
   readonly relied: readonly Row<'lists'>[];
@@ -42,6 +43,7 @@ export interface MeasuredRadius {
 
 const NOTHING: MeasuredRadius = {
   radius: { count: 0, kinds: {}, listedAt: null },
+  members: [],
   kept: undefined,
   relied: [],
   missing: [],
@@ -88,6 +90,7 @@ export function measureBlastRadius(
   const relied = sortedBy(inventory.relied, ({ kind, namespace }) => `${kind}/${namespace}`);
   return {
     radius: { count: members.length, kinds, listedAt: relied.map(({ at }) => at).sort()[0] ?? null },
+    members,
     kept,
     relied,
     missing: inventory.missing,

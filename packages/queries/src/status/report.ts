@@ -50,6 +50,8 @@ export const status = z.object({
   work: z.object({ waiting: z.int(), oldestAgeSeconds: z.number().nullable() }),
   /** Objects whose deletion is not over, by rule and state. */
   open: z.array(z.object({ rule: text.nullable(), state: text, count: z.int() })),
+  /** The rules in `open` that are not enforced. What they hold is only what they would hold. */
+  dryRunRules: z.array(text),
   outcomes: z.array(z.object({ rule: text.nullable(), outcome: text, count: z.int() })),
   rules: z.array(
     z.object({
@@ -82,5 +84,9 @@ export const status = z.object({
   notices: z.array(statusProblem),
   /** Manifests that would grant what the forbidden kinds lack. */
   rbac: z.array(z.record(text, z.unknown())),
+  /** Whose token asked, and what that allows. It is absent where no token is needed, and all is allowed. */
+  caller: z
+    .object({ username: text, mayViewAll: z.boolean(), mayViewRules: z.boolean(), mayPause: z.boolean() })
+    .optional(),
 });
 export type Status = z.infer<typeof status>;

@@ -58,6 +58,7 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
       filterBy(items, (item) => (uids.length > 0 ? rights.may('get', item) : rights.mayList(item)));
     return {
       ...proposal,
+      blastRadius: null,
       items: await Promise.all(
         (await visible(proposal.items)).map(async (item) => ({
           ...item,
@@ -68,6 +69,11 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
       refused: (await visible(proposal.refused)).map((item) => ({ ...item, detail: WITHHELD })),
     };
   };
+
+  const radiusOf = async (items: Proposal['items']): Promise<Proposal['blastRadius']> =>
+    items.length === 0
+      ? { count: 0, kinds: {} }
+      : (await controls.propose({ uids: items.map(({ uid }) => uid) })).blastRadius;
 
   return {
     async pause(note) {
@@ -95,6 +101,8 @@ export function controlsFor(rights: Rights, controls: Controls, store: StoreRead
       return {
         ...proposal,
         items: [...items],
+        blastRadius:
+          proposal.blastRadius && forbidden.length > 0 ? await radiusOf([...items]) : proposal.blastRadius,
         refused: [...proposal.refused, ...forbidden],
         resets: await resettable(proposal.resets),
       };

@@ -13,7 +13,7 @@ import {
 import { restrictBlockers } from './restrict-blockers.ts';
 import { restrictFamily, restrictTree } from './restrict-graphs.ts';
 import { restrictRestoration } from './restrict-restoration.ts';
-import { restrictStatus } from './restrict-status.ts';
+import { describeCaller, restrictStatus } from './restrict-status.ts';
 import { restrictWhy } from './restrict-why.ts';
 import { filterBy, type Named, type Rights } from './rights.ts';
 import { RESTRICTED, redactCaveats, redactDeletion, redactWrite, WITHHELD } from './withheld.ts';
@@ -25,7 +25,11 @@ export async function queriesFor(
   store: StoreReader,
   clock: Clock,
 ): Promise<Queries> {
-  const guarded: Queries = { ...queries, export: () => rights.require('export').then(queries.export) };
+  const guarded: Queries = {
+    ...queries,
+    status: async () => ({ ...(await queries.status()), caller: await describeCaller(rights) }),
+    export: () => rights.require('export').then(queries.export),
+  };
   if (await rights.mayViewAll()) return guarded;
 
   const sees = (object: Named): Promise<boolean> => rights.may('get', object);
@@ -36,7 +40,7 @@ export async function queriesFor(
     validate: queries.validate,
     replay: (range) => rights.requireViewAll('A replay').then(() => queries.replay(range)),
     backtest: (query) => rights.requireViewAll('A backtest').then(() => queries.backtest(query)),
-    status: async () => restrictStatus(await queries.status(), store, rights),
+    status: async () => restrictStatus(await guarded.status(), store, rights),
     why: async (query) => restrictWhy(await queries.why(await found(query)), store, rights),
     tree: async (query) => restrictTree(await queries.tree(await found(query)), sees),
     async deletions(query) {
@@ -51,6 +55,7 @@ export async function queriesFor(
       );
       return { ...redactCaveats(page), items };
     },
+    search: async (query) => redactCaveats(await visiblePage(query, queries.search, lists)),
     async transitions(query) {
       const page = await queries.transitions(query);
       return { ...page, items: (await filterBy(page.items, lists)).map(redactDeletion) };

@@ -1,14 +1,15 @@
 import type { StoreReader } from '@sexton/engine';
+import { RULE_KINDS } from '@sexton/model';
 import type { Status } from '@sexton/queries';
 import { OPEN_STATES } from '@sexton/state';
-import { filterBy, type Rights } from './rights.ts';
+import { allPass, filterBy, type Rights } from './rights.ts';
 import { RESTRICTED, WITHHELD } from './withheld.ts';
 
 const ASK = 'For the rest, ask someone who has the viewer role.';
 
 /** The status, counting only what the caller may get. Fields are listed by name, so a new one cannot leak. */
 export async function restrictStatus(status: Status, store: StoreReader, rights: Rights): Promise<Status> {
-  const { healthy, paused, at, position, headHash, pruned, cluster, leaders, lag } = status;
+  const { healthy, paused, at, position, headHash, pruned, cluster, leaders, lag, caller } = status;
   const by = ['kind', 'namespace', 'rule', 'state'] as const;
   const isOpen = { state: { in: OPEN_STATES } };
   const visibleScopes = await rights.visibleScopes(
@@ -33,11 +34,12 @@ export async function restrictStatus(status: Status, store: StoreReader, rights:
   );
   const rules = await rights.visibleRules(status.rules);
   return {
-    ...{ healthy, at, position, headHash, pruned, leaders, lag },
+    ...{ healthy, at, position, headHash, pruned, leaders, lag, caller },
     paused: paused && { ...paused, note: paused.by.via === 'self' ? paused.note : null },
     cluster: cluster && { ...cluster, namespaces: [], missingNamespaces: [] },
     work: { waiting: owed.reduce((sum, { count }) => sum + count, 0), oldestAgeSeconds: null },
     open: [...totals.values()],
+    dryRunRules: status.dryRunRules.filter((name) => open.some(({ rule }) => rule === name)),
     outcomes: [],
     rules: rules.map((rule) => ({ ...rule, budget: null })),
     generation: { downstreams: [], waitingCount: waiting.length, waiting },
@@ -49,5 +51,16 @@ export async function restrictStatus(status: Status, store: StoreReader, rights:
     })),
     notices: [{ ...RESTRICTED, next: ASK }],
     rbac: [],
+  };
+}
+
+export async function describeCaller(rights: Rights): Promise<NonNullable<Status['caller']>> {
+  const mayViewAll = await rights.mayViewAll();
+  return {
+    username: rights.username,
+    mayViewAll,
+    mayViewRules:
+      mayViewAll || (await allPass(RULE_KINDS, (kind) => rights.mayList({ kind, namespace: '' }))),
+    mayPause: await rights.has('pause'),
   };
 }

@@ -61,7 +61,11 @@ export class Rights {
 
   /** Whether the caller has the viewer role. A right to get every kind includes it. */
   mayViewAll(): Promise<boolean> {
-    return this.#reviews.allows({ ...OWN_RIGHTS.view, namespace: '', name: '' });
+    return this.has('view');
+  }
+
+  has(action: keyof typeof OWN_RIGHTS): Promise<boolean> {
+    return this.#reviews.allows({ ...OWN_RIGHTS[action], namespace: '', name: '' });
   }
 
   /** Checks the cluster-wide right first, because its cached result covers the most objects. */
@@ -114,7 +118,7 @@ export class Rights {
 
   async require(action: keyof typeof OWN_RIGHTS): Promise<void> {
     const { verb, resource } = OWN_RIGHTS[action];
-    if (await this.#reviews.allows({ ...OWN_RIGHTS[action], namespace: '', name: '' })) return;
+    if (await this.has(action)) return;
     throw new Problem(
       'forbidden',
       `${this.username} may not ${verb} ${resource}.sexton.dev, which this takes.`,

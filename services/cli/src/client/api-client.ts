@@ -73,6 +73,7 @@ export function apiClient(server: string, token: string | undefined): Operations
     rules: () => ask('GET', 'rules'),
     family: (query) => ask('GET', 'family', query),
     generated: (query) => ask('GET', 'generated', query),
+    search: (query) => ask('GET', 'search', query),
     why: (query) => ask('GET', 'why', query),
     history: (query) => ask('GET', 'history', query),
     tree: (query) => ask('GET', 'tree', query),

@@ -1,12 +1,12 @@
 import { createSecureContext } from 'node:tls';
-import { type ApiOptions, isLoopback } from '@sexton/api';
+import { type ApiOptions, isLoopback, isOwnPath } from '@sexton/api';
 import { messageOf, Problem } from '@sexton/model';
 import type { RunFlags } from '../flags.ts';
 import { readFlagFile } from '../input/read-flag-file.ts';
 
 const MIN_TOKEN_LENGTH = 16;
 
-export type ListenSettings = Pick<ApiOptions, 'host' | 'port' | 'tls' | 'auditToken'> & {
+export type ListenSettings = Pick<ApiOptions, 'host' | 'port' | 'basePath' | 'tls' | 'auditToken'> & {
   readonly takesTokens: boolean;
 };
 
@@ -20,7 +20,13 @@ export function readListenSettings(flags: RunFlags, hasApiRole: boolean): Listen
   if (flags.auth === 'none' && !isLoopback(address.host))
     throw new Problem('input', `--auth none is only for loopback, and --listen is ${listen}.`);
   const takesTokens = hasApiRole && (flags.auth === 'kubernetes' || !isLoopback(address.host));
-  return { ...address, takesTokens, tls: readTls(flags), auditToken: readToken(flags) };
+  return {
+    ...address,
+    takesTokens,
+    basePath: readBasePath(flags),
+    tls: readTls(flags),
+    auditToken: readToken(flags),
+  };
 }
 
 export function readAddress(text: string): { host: string; port: number } {
@@ -28,6 +34,16 @@ export function readAddress(text: string): { host: string; port: number } {
   if (port === '' || Number(port) > 65_535)
     throw new Problem('input', `--listen takes HOST:PORT, such as 127.0.0.1:7171, not "${text}".`);
   return { host: bracketed ?? (plain === '' ? '0.0.0.0' : (plain ?? '127.0.0.1')), port: Number(port) };
+}
+
+function readBasePath({ basePath }: RunFlags): string | undefined {
+  const path = basePath?.replace(/^\/?/, '/').replace(/\/$/, '');
+  if (!path) return undefined;
+  if (!/^(\/\w[\w.~-]*)+$/.test(path))
+    throw new Problem('input', `--base-path takes a path such as /sexton, not "${basePath}".`);
+  if (isOwnPath(path))
+    throw new Problem('input', `--base-path cannot be ${path}, as Sexton serves something else there.`);
+  return path;
 }
 
 function readTls({ tlsCert, tlsKey }: RunFlags): ApiOptions['tls'] {

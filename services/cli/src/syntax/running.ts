@@ -37,6 +37,7 @@ export function runningCommands(): CommandSpec[] {
           '--auth <mode>',
           'whether the API takes tokens (default: kubernetes, but none on loopback)',
         ).choices(['none', 'kubernetes']),
+        flag('--base-path <path>', 'also serve everything under this path, for a proxy that passes it on'),
         flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
         flag('--tls-key <file>', 'and this key'),
         flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),

@@ -3,9 +3,9 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { useAnswer } from './use-answer.ts';
 
-const STATUS_MS = 3000;
+const STATUS_MS = 1000;
 /** A server that hangs, and a laptop that has slept, give no error. */
-const STALE_MS = 12_000;
+const STALE_MS = 15_000;
 
 export interface StatusView {
   readonly answer: UseQueryResult<Status>;
@@ -13,6 +13,8 @@ export interface StatusView {
   /** What is on the page may no longer be so. */
   readonly isStale: boolean;
   readonly isExported: boolean;
+  /** Whether the reader may see every object, and not only those that their own rights cover. */
+  readonly mayViewAll: boolean;
   /** Why no command can be given at present; null if one can. */
   readonly disabledReason: string | null;
 }
@@ -33,5 +35,6 @@ export function useStatus(): StatusView {
     : isStale
       ? 'Sexton does not answer.'
       : null;
-  return { answer, status, isStale, isExported, disabledReason };
+  const mayViewAll = status?.caller?.mayViewAll ?? true;
+  return { answer, status, isStale, isExported, mayViewAll, disabledReason };
 }

@@ -1,43 +1,38 @@
-import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { STATE_LABELS } from '@sexton/protocol/state-labels';
+import { type ReactNode, useId } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { qualifiedKind } from '../widgets/object-name.tsx';
-import { STATES } from '../widgets/state.tsx';
-import { submitted } from '../widgets/submitted.ts';
-import { useQueryString } from '../widgets/use-query-string.ts';
-import { zoned } from './zoned.ts';
+import { type FilterForm, type FilterName, LABELS } from './use-filter-form.ts';
 
-export const FIELDS = ['name', 'kind', 'namespace', 'state', 'rule', 'actor', 'since', 'until'] as const;
-
-const CLEARED = Object.fromEntries([...FIELDS, 'open'].map((name) => [name, undefined]));
-
-export function Filters(): ReactNode {
-  const [query, change] = useQueryString();
+export function Filters({ form }: { form: FilterForm }): ReactNode {
   const { kinds = [], rules = [] } = useStatus().status ?? {};
   return (
     <search>
       <form
         className="filters"
         onSubmit={(event) => {
-          const typed = submitted(event);
-          const [since, until] = [typed.since, typed.until].map((text = '') => zoned(text, new Date()));
-          change({ ...typed, since, until });
+          event.preventDefault();
+          form.apply();
         }}
       >
-        <Field name="name" label="Name contains" />
-        <Field name="kind" label="Kind" options={kinds.map(qualifiedKind)} />
-        <Field name="namespace" label="Namespace" />
-        <Field name="state" label="State" options={Object.keys(STATES)} />
-        <Field name="rule" label="Rule" options={rules.map(({ name }) => name)} />
-        <Field name="actor" label="Deleted by" />
-        <Field name="since" label="From" hint="2h, or 14:30" />
-        <Field name="until" label="To" hint="now" />
+        <Field form={form} name="name" />
+        <Field form={form} name="kind" options={kinds.map(qualifiedKind)} />
+        <Field form={form} name="namespace" />
+        <Field form={form} name="state" options={Object.values(STATE_LABELS)} />
+        <Field form={form} name="rule" options={rules.map(({ name }) => name)} />
+        <Field form={form} name="actor" />
+        <Field form={form} name="since" hint="2h, or 14:30" />
+        <Field form={form} name="until" hint="now" />
         <div className="row">
           <button type="submit" className="primary">
             Search
           </button>
-          <button type="reset" onClick={() => FIELDS.some((name) => query[name]) && change(CLEARED)}>
+          <button type="button" onClick={form.clear}>
             Clear
           </button>
+          <span className="muted small" role="status">
+            {form.isEdited && 'What you typed is not applied yet.'}
+          </span>
         </div>
       </form>
     </search>
@@ -45,25 +40,20 @@ export function Filters(): ReactNode {
 }
 
 interface FieldProps {
-  readonly name: string;
-  readonly label: string;
+  readonly form: FilterForm;
+  readonly name: FilterName;
   readonly hint?: string;
   readonly options?: readonly string[];
 }
 
-/** It follows the URL, which the chart and the Back button change too. */
-function Field({ name, label, hint, options }: FieldProps): ReactNode {
-  const [list, input] = [useId(), useRef<HTMLInputElement>(null)];
-  const value = useQueryString()[0][name] ?? '';
-  useEffect(() => {
-    if (input.current) input.current.value = value;
-  }, [input, value]);
+function Field({ form, name, hint, options }: FieldProps): ReactNode {
+  const list = useId();
   return (
     <label>
-      {label}
+      {LABELS[name]}
       <input
-        ref={input}
-        name={name}
+        value={form.textOf(name)}
+        onChange={(event) => form.type(name, event.target.value)}
         list={options && list}
         placeholder={hint}
         autoComplete="off"

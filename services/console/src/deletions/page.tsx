@@ -10,19 +10,19 @@ import { PageHead } from '../widgets/page.tsx';
 import { Time } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted } from '../widgets/words.ts';
-import { FIELDS, Filters } from './filters.tsx';
+import { Filters } from './filters.tsx';
+import { NoMatch } from './no-match.tsx';
 import { DeletionsTable } from './table.tsx';
 import { type Filter, type Listing, useDeletions } from './use-deletions.ts';
+import { type FilterForm, useFilterForm } from './use-filter-form.ts';
 import './deletions.css';
 
 export function Deletions(): ReactNode {
   const [query, change] = useQueryString();
-  const { isExported } = useStatus();
-  const filter: Filter = Object.fromEntries(
-    FIELDS.flatMap((name) => (query[name] ? [[name, query[name]]] : [])),
-  );
+  const [{ isExported, mayViewAll }, form] = [useStatus(), useFilterForm()];
+  const { actor, ...charted } = form.applied;
+  const filter: Filter = { ...form.applied, ...(actor && mayViewAll && { cascade: true }) };
   const isLive = query.live !== 'off' && !isExported;
-  const { actor, ...charted } = filter;
   const timeline = useAnswer('timeline', charted, { everyMs: isLive && REFRESH_MS, keepsLast: true });
   const listing = useDeletions(filter, isLive, timeline.isPlaceholderData ? undefined : timeline.data);
   const asOfMs = Math.max(listing.tail.dataUpdatedAt, listing.pages.dataUpdatedAt);
@@ -48,33 +48,47 @@ export function Deletions(): ReactNode {
               label="Period"
               options={PERIODS}
               value={filter.until ? undefined : (filter.since ?? '')}
-              onChoose={(since) => change({ since, until: undefined })}
+              onChoose={(since) => form.apply({ since, until: undefined })}
             />
           </>
         }
       />
       <div className="card">
-        <Filters />
+        <Filters form={form} />
         {!listing.pages.isLoadingError && (
           <Answer to={timeline}>
             {(reply) => (
               <Chart
                 timeline={reply}
                 height={130}
-                onBrush={(since, until) => change({ since, until })}
-                onState={(state) => change({ state: state === filter.state ? undefined : state })}
+                onBrush={(since, until) => form.apply({ since, until })}
+                onState={(state) => form.apply({ state: state === filter.state ? undefined : state })}
               />
             )}
           </Answer>
         )}
-        {actor && <p className="muted small">The chart counts deletions by anyone.</p>}
+        {actor && (
+          <p className="muted small">
+            {mayViewAll
+              ? 'The list has what that user deleted, and all that followed from it.'
+              : 'The list has what that user deleted directly. You may not see all that followed from it.'}{' '}
+            The chart counts deletions by anyone.
+          </p>
+        )}
       </div>
-      <List key={JSON.stringify(filter)} {...listing} isFiltered={Object.keys(filter).length > 0} />
+      <List key={JSON.stringify(filter)} {...listing} filter={filter} form={form} />
     </>
   );
 }
 
-function List({ pages, tail, items, isFiltered }: Listing & { isFiltered: boolean }): ReactNode {
+function List({
+  pages,
+  tail,
+  items,
+  filter,
+  form,
+}: Listing & { filter: Filter; form: FilterForm }): ReactNode {
+  const { mayViewAll } = useStatus();
   const { hasNextPage, isFetching, isError, fetchNextPage } = pages;
   const more = (): unknown => hasNextPage && !isFetching && !isError && fetchNextPage();
   return (
@@ -87,10 +101,10 @@ function List({ pages, tail, items, isFiltered }: Listing & { isFiltered: boolea
           <>
             {items.length > 0 || hasNextPage ? (
               <DeletionsTable items={items} hasMore={hasNextPage} onNearEnd={more} />
-            ) : isFiltered ? (
-              <Empty title="No deletion passes these filters.">Clear some, or choose a longer period.</Empty>
+            ) : Object.keys(filter).length > 0 ? (
+              <NoMatch filter={filter} form={form} />
             ) : (
-              <Empty title="Nothing has been deleted yet.">
+              <Empty title={`Nothing ${mayViewAll ? '' : 'that you may see '}has been deleted yet.`}>
                 Delete an object of a watched kind, and it shows here at once.
               </Empty>
             )}

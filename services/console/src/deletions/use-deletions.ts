@@ -12,7 +12,7 @@ import { queryClient } from '../api/use-answer.ts';
 import type { Item } from './cascades.ts';
 
 const [FIRST_PAGE, LATER_PAGE] = [200, 1000];
-const TAIL_MS = 1500;
+const [TAIL_MS, SEARCH_MS] = [1000, 3000];
 const MAX_TAIL = 20_000;
 
 export type Filter = Omit<Request<'deletions'>, 'limit' | 'cursor' | 'after' | 'causes'>;
@@ -35,13 +35,15 @@ export interface Listing {
  * `period` is what the server now makes of the filter's times, which may be relative or yet to come.
  */
 export function useDeletions(filter: Filter, isLive: boolean, period: Timeline | undefined): Listing {
+  // An audit event can name the actor of a deletion long after it, so such a list is read again whole.
+  const isByActor = filter.actor !== undefined;
   const pages = useInfiniteQuery({
     queryKey: ['listing', filter],
     queryFn: ({ pageParam: cursor, signal }) =>
       ask('deletions', { ...filter, causes: true, cursor, limit: cursor ? LATER_PAGE : FIRST_PAGE }, signal),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: ({ next }) => next,
-    staleTime: Number.POSITIVE_INFINITY,
+    meta: { everyMs: isLive && isByActor && SEARCH_MS },
     structuralSharing: false,
   });
   const start = pages.data?.pages[0]?.position;
@@ -50,8 +52,8 @@ export function useDeletions(filter: Filter, isLive: boolean, period: Timeline |
 
   const tail = useQuery({
     queryKey: ['tail', filter, start],
-    enabled: isLive && start !== undefined,
-    refetchInterval: TAIL_MS,
+    enabled: isLive && !isByActor && start !== undefined,
+    meta: { everyMs: TAIL_MS },
     structuralSharing: false,
     async queryFn({ queryKey, signal }): Promise<Tail> {
       const { items, heads } = queryClient.getQueryData<Tail>(queryKey) ?? {

@@ -1,23 +1,26 @@
 import type { Proposal } from '@sexton/controls';
 import type { Status } from '@sexton/queries';
-import { type ReactNode, useEffect, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
 import { tally } from '../widgets/counts.ts';
-import { DeletionList, uidOf } from '../widgets/deletion-columns.tsx';
-import { type Column, LongTable } from '../widgets/long-table.tsx';
+import { DeletionList } from '../widgets/deletion-columns.tsx';
+import { groupBy } from '../widgets/group-by.ts';
+import type { Column } from '../widgets/long-table.tsx';
+import { More } from '../widgets/more.tsx';
 import { Note } from '../widgets/notes.tsx';
-import { objectColumn } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
+import { withTimesSpelt } from '../widgets/time.tsx';
 import { counted, formatCount } from '../widgets/words.ts';
-import { Approve, type OnApproved, Released } from './approve.tsx';
+import { Approve } from './approve.tsx';
+import { HeldList } from './held-list.tsx';
+import { Released } from './released.tsx';
 
-/** A proposal decides again for each object, so it is asked for less often than other things. */
-const PROPOSAL_MS = 15_000;
+const MAX_REHEARSED = 100;
 
-type Budget = Status['rules'][number]['budget'];
+type Refused = Proposal['refused'][number];
 
 /** The holds that an approval can lift. */
 const HOLDS: Readonly<Record<string, string>> = {
@@ -31,82 +34,93 @@ const HOLDS: Readonly<Record<string, string>> = {
   'policy-unknown': 'Its Kyverno policy cannot be read, or was never seen.',
 };
 
-const REFUSED_COLUMNS: readonly Column<Proposal['refused'][number]>[] = [
-  objectColumn(),
+/** What is said over the objects that this approval does not cover, by their reason. */
+const HEADINGS: Readonly<Record<string, (these: string) => string>> = {
+  forbidden: (these) => `You may not approve ${these}`,
+  paused: (these) => `Resuming will delete ${these}`,
+  other: (these) => `No approval can release ${these}`,
+};
+
+const REFUSED_COLUMNS: readonly Column<Refused>[] = [
   {
     header: 'Reason',
-    cell: ({ reason, detail }) => <Stacked main={detail} note={reason} title={detail} />,
+    cell: ({ reason, detail }) => <Stacked main={withTimesSpelt(detail)} note={reason} title={detail} />,
   },
 ];
 
-interface Props {
-  readonly rule: string;
-  /** By the status, which is asked for more often. */
-  readonly count: number;
-  readonly budget: Budget;
-  readonly onApproved: OnApproved;
-}
-
-export function Wave({ rule, count, budget, onApproved }: Props): ReactNode {
-  const answer = useAnswer('proposal', { rule }, { everyMs: PROPOSAL_MS });
-  const { refetch } = answer;
-  const known = useRef(count);
-  useEffect(() => {
-    if (known.current !== count) refetch({ cancelRefetch: false });
-    known.current = count;
-  }, [count, refetch]);
+/** `rule` is undefined if the reader may not see it. */
+export function Wave({ name, rule }: { name: string; rule: Status['rules'][number] | undefined }): ReactNode {
+  const answer = useAnswer('proposal', { rule: name });
+  const budget = rule?.budget;
   return (
     <Card
-      title={rule}
+      title={name}
       aside={
         <>
-          <Link to={`/rules?${new URLSearchParams({ rule })}`}>See the rule</Link>
-          {answer.data && <Approve proposal={answer.data} onApproved={onApproved} />}
+          {rule && <Link to={`/rules?${new URLSearchParams({ rule: name })}`}>See the rule</Link>}
+          {answer.data && <Approve proposal={answer.data} />}
         </>
       }
     >
       <Answer to={answer}>
-        {({ items, refused, resets, truncated }) => (
-          <>
-            {Object.entries(tally(items.flatMap(({ holds }) => holds))).map(([hold, held]) => (
-              <Note key={hold} tone="held">
-                <strong>{counted(held, 'object')}:</strong> {HOLDS[hold] ?? hold}{' '}
-                {hold === 'budget' && budget && `That is ${formatCount(budget.max)} in ${budget.per}.`}
-              </Note>
-            ))}
-            {items.length === 0 && resets.length > 0 && (
-              <Note tone="held">The rule went over its budget, and deletes nothing until that is reset.</Note>
-            )}
-            {items.length > 0 && <Released items={items} label={`Objects that ${rule} holds for approval`} />}
-            {truncated && <Note>These are as many as one approval can cover. The rest will follow.</Note>}
-            {refused.length > 0 && (
-              <>
-                <h3>
-                  No approval can release{' '}
-                  {refused.length === 1 ? 'this one' : `these ${formatCount(refused.length)}`}
-                </h3>
-                <LongTable
-                  label={`Objects that ${rule} holds for good`}
-                  rows={refused}
-                  keyOf={uidOf}
-                  columns={REFUSED_COLUMNS}
-                />
-              </>
-            )}
-          </>
-        )}
+        {(proposal) => {
+          const { items, refused, resets, truncated } = proposal;
+          return (
+            <>
+              {Object.entries(tally(items.flatMap(({ holds }) => holds))).map(
+                ([hold, held]) =>
+                  hold !== 'paused' && (
+                    <Note key={hold} tone="held">
+                      <strong>{counted(held, 'object')}:</strong> {HOLDS[hold] ?? `Also held for: ${hold}.`}{' '}
+                      {hold === 'budget' && budget && `That is ${formatCount(budget.max)} in ${budget.per}.`}
+                    </Note>
+                  ),
+              )}
+              {items.length === 0 && resets.length > 0 && (
+                <Note tone="held">
+                  The rule went over its budget, and deletes nothing until that is reset.
+                </Note>
+              )}
+              {items.length > 0 && (
+                <Released proposal={proposal} label={`Objects that ${name} holds for approval`} />
+              )}
+              {truncated && <Note>These are as many as one approval can cover. The rest will follow.</Note>}
+              <NotCovered rule={name} refused={refused} />
+            </>
+          );
+        }}
       </Answer>
     </Card>
   );
 }
 
-export function DryRunHolds({ rule }: { rule: string }): ReactNode {
+function NotCovered({ rule, refused }: { rule: string; refused: readonly Refused[] }): ReactNode {
+  const groups = groupBy(refused, ({ reason }) => (reason in HEADINGS ? reason : 'other'));
+  return Object.entries(HEADINGS).map(([reason, headingOf]) => {
+    const rows = groups.get(reason);
+    if (!rows) return null;
+    const heading = headingOf(rows.length === 1 ? 'this one' : `these ${formatCount(rows.length)}`);
+    return (
+      <div key={reason} className="contents">
+        <h3>{heading}</h3>
+        <HeldList label={`${rule}: ${headingOf('these')}`} rows={rows} columns={REFUSED_COLUMNS} />
+      </div>
+    );
+  });
+}
+
+export function DryRunHolds({ rule, count }: { rule: string; count: number }): ReactNode {
   const filter = { rule, state: 'held' };
   return (
-    <Card title={rule} aside={<Link to={`/deletions?${new URLSearchParams(filter)}`}>See all</Link>}>
+    <Card title={rule}>
       <Note>This rule is not enforced, so there is nothing to approve. These would be held if it were.</Note>
-      <Answer to={useAnswer('deletions', { ...filter, limit: 100 })}>
-        {({ items }) => <DeletionList label={`Objects that ${rule} would hold`} items={items} />}
+      <Answer to={useAnswer('deletions', { ...filter, limit: MAX_REHEARSED })}>
+        {({ items }) => (
+          <>
+            <DeletionList label={`Objects that ${rule} would hold`} items={items} />
+            <More count={count - items.length} to={`/deletions?${new URLSearchParams(filter)}`} />
+          </>
+        )}
       </Answer>
     </Card>
   );

@@ -1,15 +1,15 @@
 import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { countIn } from '../widgets/counts.ts';
+import { countOpen } from '../widgets/counts.ts';
 import { formatCount } from '../widgets/words.ts';
 
 const FIGURES = [
   ['held', 'Held', 'by a guard'],
   ['failing', 'Failing', 'and being retried'],
   ['terminating', 'Terminating', 'and not yet gone'],
-  ['pending', 'Pending', 'in grace, or due'],
-  ['dry-run', 'Dry run', 'would be deleted'],
+  ['pending', 'To be deleted', 'now or soon'],
+  ['dry-run', 'Would be deleted', 'by a dry run'],
 ] as const;
 
 /** How many objects are in each state that is not final. */
@@ -17,7 +17,7 @@ export function Figures({ status }: { status: Status }): ReactNode {
   return (
     <ul className="figures">
       {FIGURES.map(([state, label, gloss]) => {
-        const count = countIn(status.open, (row) => row.state === state);
+        const count = countOpen(status, state);
         return (
           <li key={state}>
             <Link

@@ -4,13 +4,14 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useStatus } from '../api/use-status.ts';
 import { Note, type Tone } from '../widgets/notes.tsx';
+import { withTimesSpelt } from '../widgets/time.tsx';
 import { counted } from '../widgets/words.ts';
 
 /** A banner tells of these. */
 const TOLD_ELSEWHERE = ['paused', 'exported'];
 
 export function Health({ status }: { status: Status }): ReactNode {
-  const { isStale, isExported } = useStatus();
+  const { isStale, isExported, mayViewAll } = useStatus();
   const { problems, notices, paused, kinds, rules } = status;
   const is = isExported ? 'was' : 'is';
   const [Icon, tone, verdict] = isStale
@@ -31,12 +32,16 @@ export function Health({ status }: { status: Status }): ReactNode {
           <h1>{verdict}</h1>
           <p className="muted">
             {isStale && 'At the last answer: '}
-            {live} of {counted(served, 'kind')} in view, and {enforced} of {counted(rules.length, 'rule')}{' '}
-            enforced.
+            {live} of {counted(served, 'kind')} in view
+            {status.caller?.mayViewRules === false
+              ? '. You may not see the rules.'
+              : `, and ${enforced} of ${counted(rules.length, 'rule')} enforced.`}
           </p>
         </div>
       </div>
-      {problems.map((problem) => advise(problem, 'bad'))}
+      {problems.map((problem) =>
+        advise(mayViewAll ? problem : { ...problem, message: `${problem.code}: ${problem.message}` }, 'bad'),
+      )}
       {notices
         .filter(({ code }) => !TOLD_ELSEWHERE.includes(code))
         .map((notice) => advise(notice, notice.code === 'restricted' ? 'plain' : 'held'))}
@@ -47,7 +52,7 @@ export function Health({ status }: { status: Status }): ReactNode {
 function advise({ code, message, next }: StatusProblem, tone: Tone): ReactNode {
   return (
     <Note key={code + message} tone={tone}>
-      <strong className="lines">{message}</strong>{' '}
+      <strong className="lines">{withTimesSpelt(message)}</strong>{' '}
       {code === 'budget' ? <Link to="/held">Review the wave.</Link> : next}
     </Note>
   );

@@ -27,10 +27,8 @@ export function Overview(): ReactNode {
         <BlindKinds status={status} />
         <Figures status={status} />
         <OverTime />
-        <div className="columns">
-          <Attention status={status} />
-          <Record {...status} />
-        </div>
+        <Attention status={status} />
+        <Record {...status} />
       </>
     )
   );

@@ -1,5 +1,5 @@
 import type { Status } from '@sexton/queries';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import { Scroller } from '../widgets/scroller.tsx';
 import { STATES, State } from '../widgets/state.tsx';
@@ -7,13 +7,17 @@ import { counted, formatCount } from '../widgets/words.ts';
 
 type Rule = Status['rules'][number];
 
-export function RuleTable({ status, chosen }: { status: Status; chosen: string | undefined }): ReactNode {
+export function RuleTable({ status, chosen }: { status: Status; chosen: string }): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (chosen) scroller.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
   return (
-    <Scroller label="The rules" className="rules">
+    <Scroller ref={scroller} label="The rules" className="rules">
       <table>
         <thead>
           <tr>
-            <th scope="col">Rule</th>
+            <th scope="col">Rule or controller</th>
             <th scope="col">State</th>
             <th scope="col" className="optional">
               Kinds
@@ -77,12 +81,15 @@ function stateOf({ problem, removed, budget, mode }: Rule): [tone: string, state
   return mode === 'Enforce' ? ['good', 'enforced'] : ['dry-run', 'dry run'];
 }
 
-function Counts({ rule, open, outcomes, generation }: Status & { rule: string }): ReactNode {
+function Counts({ rule, open, outcomes, generation, caller }: Status & { rule: string }): ReactNode {
   const own = <Row extends { rule: string | null }>(rows: readonly Row[]): Row[] =>
     rows.filter((row) => row.rule === rule);
   const deletions = [...own(open), ...own(outcomes).map(({ outcome, count }) => ({ state: outcome, count }))];
   const downstreams = own(generation.downstreams);
-  if (deletions.length + downstreams.length === 0) return <span className="muted">None so far</span>;
+  if (deletions.length + downstreams.length === 0)
+    return (
+      <span className="muted">{caller?.mayViewAll === false ? 'None that you may see' : 'None so far'}</span>
+    );
   return (
     <div className="row">
       {deletions.map(({ state, count }) =>

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
 import { Note } from '../widgets/notes.tsx';
@@ -6,69 +6,51 @@ import { Card } from '../widgets/page.tsx';
 import { counted } from '../widgets/words.ts';
 import { Backtest } from './backtest.tsx';
 import { Editor } from './editor.tsx';
+import { useDraft } from './use-draft.ts';
 
-const TYPING_MS = 300;
-/** A longer draft would make a link that chats cut. */
-const MAX_IN_URL = 4000;
-
-/** A draft is in the URL's fragment, which the browser sends to no server. */
-function draftInUrl(url = location.href): string | null {
-  return new URLSearchParams(new URL(url).hash.slice(1)).get('draft');
-}
-
-export function Workbench({ original }: { original: string }): ReactNode {
-  /** The rule as it was when the editor was filled, and what it was filled with. */
-  const [start, setStart] = useState(() => ({ base: original, text: draftInUrl() ?? original }));
-  const [text, setText] = useState(start.text);
-  const [settled, setSettled] = useState(start.text);
-  const fill = (content: string): void => {
-    setStart({ base: original, text: content });
-    setText(content);
-  };
-  if (start.base !== original && text === start.base) fill(original);
-  // The editor's own changes to the URL raise no such event, so this is a link that was pasted.
-  const follow = useEffectEvent((url: string) => fill(draftInUrl(url) ?? original));
-  useEffect(() => {
-    const listener = ({ newURL }: HashChangeEvent): void => follow(newURL);
-    addEventListener('hashchange', listener);
-    return () => removeEventListener('hashchange', listener);
-  }, []);
-  useEffect(() => {
-    const timer = setTimeout(() => {
-      setSettled(text);
-      const fragment =
-        text === original || text.length > MAX_IN_URL ? '' : `#${new URLSearchParams({ draft: text })}`;
-      history.replaceState(history.state, '', location.pathname + location.search + fragment);
-    }, TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [text, original]);
-
+/** `rule` is empty for a new one. */
+export function Workbench({ rule, original }: { rule: string; original: string }): ReactNode {
+  const { start, text, settled, isRuleNewer, displaced, type, fill } = useDraft(rule, original);
   const answer = useAnswer(
     'validate',
     { files: [{ file: 'draft', text: settled }] },
     { everyMs: false, keepsLast: true },
   );
   const validation = text === settled && !answer.isPlaceholderData ? answer.data : undefined;
+  const offer = (label: string, content: string): ReactNode => (
+    <button type="button" className="link" onClick={() => fill(content)}>
+      {label}
+    </button>
+  );
   return (
     <div className="columns even">
-      <Card title="Try a rule" aside={<span className="muted small">Nothing here changes the cluster.</span>}>
-        {start.base !== original && (
+      <Card
+        title={rule ? `Try a change to ${rule}` : 'Try a new rule'}
+        aside={
+          <>
+            {text !== original && offer('Discard the draft', original)}
+            <span className="muted small">Nothing here changes the cluster.</span>
+          </>
+        }
+      >
+        {isRuleNewer && (
           <Note tone="held">
-            The rule has changed since you began this draft.{' '}
-            <button type="button" className="link" onClick={() => fill(original)}>
-              Start again from it
-            </button>
+            The rule has changed since you began this draft. {offer('Start again from it', original)}
           </Note>
         )}
-        {text !== original && text.length > MAX_IN_URL && (
-          <Note>This draft is too long for the URL. Copy it before you leave.</Note>
+        {displaced !== undefined && (
+          <Note tone="held">
+            Your draft has been put aside.{' '}
+            {offer('Go back to it', displaced)}
+          </Note>
         )}
-        <Editor initial={start} validation={validation} onChange={setText} />
+        <Editor initial={start} validation={validation} onChange={type} />
         <div className="pile" aria-live="polite">
           <Answer to={answer}>
             {({ valid, rules, errors, warnings }) => (
               <>
-                {valid && <Note tone="good">{counted(rules.length, 'valid rule')}.</Note>}
+                {valid && rules.length > 0 && <Note tone="good">{counted(rules.length, 'valid rule')}.</Note>}
+                {valid && rules.length === 0 && <Note>The editor has no rule in it.</Note>}
                 {[...errors, ...warnings].map(({ line, column, field, message }, index) => (
                   <Note key={[line, column, message].join()} tone={index < errors.length ? 'bad' : 'held'}>
                     <strong>Line {line}</strong>
@@ -80,7 +62,7 @@ export function Workbench({ original }: { original: string }): ReactNode {
           </Answer>
         </div>
       </Card>
-      <Backtest text={text} isValid={validation?.valid ?? false} />
+      <Backtest text={text} isValid={validation?.valid === true && validation.rules.length > 0} />
     </div>
   );
 }

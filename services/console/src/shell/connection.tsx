@@ -1,11 +1,12 @@
+import type { Status } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useStatus } from '../api/use-status.ts';
+import type { Tone } from '../widgets/notes.tsx';
 import { Time } from '../widgets/time.tsx';
 
 export function Connection(): ReactNode {
   const { answer, status, isStale, isExported } = useStatus();
-  const isRecording = status?.leaders.some(({ role, state }) => role === 'watcher' && state === 'running');
   const [tone, label] =
     isStale || answer.isError
       ? ['bad', 'Disconnected']
@@ -13,14 +14,28 @@ export function Connection(): ReactNode {
         ? ['plain', 'Connecting']
         : isExported
           ? ['plain', 'Exported file']
-          : isRecording
-            ? ['good', 'Recording']
-            : ['bad', 'Not recording'];
+          : describeRecording(status);
   return (
-    <span className="badge" data-tone={tone} role="status" title={status?.cluster?.server}>
-      {label}
+    <span role="status">
+      <Link to="/overview" className="badge" data-tone={tone} title={status?.cluster?.server}>
+        {label}
+      </Link>
     </span>
   );
+}
+
+/** It is green only while every kind is in view, and nothing else is wrong. */
+function describeRecording({ leaders, kinds, healthy }: Status): [Tone, string] {
+  const served = kinds.filter(({ state }) => state !== 'removed');
+  const live = served.filter(({ state }) => state === 'live').length;
+  if (!leaders.some(({ role, state }) => role === 'watcher' && state === 'running'))
+    return ['bad', 'Not recording'];
+  if (live === 0)
+    return served.some(({ state }) => state === 'blind')
+      ? ['bad', 'No kind in view']
+      : ['plain', 'Catching up'];
+  if (live < served.length) return ['held', `${live} of ${served.length} kinds in view`];
+  return healthy ? ['good', 'Recording'] : ['held', 'Recording, with problems'];
 }
 
 /** Notices that apply to every page. */
@@ -47,8 +62,7 @@ export function Banners(): ReactNode {
       <p className="banner" data-tone="held">
         <strong>All writes are paused.</strong> <bdi>{status.paused.by.username}</bdi> paused them at{' '}
         <Time at={status.paused.at} inline />
-        {status.paused.note ? `: ${status.paused.note}` : '.'} <Link to="/held">Resume on the Held page</Link>
-        .
+        {status.paused.note ? `: ${status.paused.note}` : '.'} <Link to="/held">See what waits</Link>.
       </p>
     )
   );

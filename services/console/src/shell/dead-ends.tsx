@@ -5,7 +5,7 @@ import { Empty } from '../widgets/notes.tsx';
 export function NoSuchPage(): ReactNode {
   return (
     <Empty title="There is no such page.">
-      Go to the <Link to="/">overview</Link>.
+      Go to the <Link to="/overview">overview</Link>.
     </Empty>
   );
 }

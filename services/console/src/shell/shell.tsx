@@ -1,18 +1,21 @@
-import { LogOut } from 'lucide-react';
-import { type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Link, NavLink, Outlet, useLocation } from 'react-router';
-import { setSession, useSession } from '../api/session.ts';
+import { useRenewal } from '../api/renewal.ts';
+import { useSession } from '../api/session.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Answer } from '../widgets/answer.tsx';
-import { countIn } from '../widgets/counts.ts';
+import { countOpen } from '../widgets/counts.ts';
+import { useScrollMemory } from '../widgets/use-scroll-memory.ts';
 import { formatCount } from '../widgets/words.ts';
+import { Account } from './account.tsx';
 import { Banners, Connection } from './connection.tsx';
 import logo from './logo.svg';
+import { Outcomes } from './outcomes.tsx';
 import { SignIn } from './sign-in.tsx';
 import { ThemeSwitch } from './theme-switch.tsx';
 
 const PAGES = [
-  ['/', 'Overview'],
+  ['/overview', 'Overview'],
   ['/leftovers', 'Leftovers'],
   ['/deletions', 'Deletions'],
   ['/why', 'Why'],
@@ -23,21 +26,29 @@ const PAGES = [
   ['/rules', 'Rules'],
 ] as const;
 
+// The browser would restore it before the page has its answers, and so its height.
+history.scrollRestoration = 'manual';
+const documentScroller = (): HTMLElement => document.documentElement;
+
 export function Shell(): ReactNode {
   return useSession().signIn === 'open' ? <SignedIn /> : <SignIn />;
 }
 
 function SignedIn(): ReactNode {
   const { answer, status, isStale } = useStatus();
-  const { token } = useSession();
-  const held = countIn(status?.open ?? [], ({ state }) => state === 'held');
+  // Until the first answer, it is not known whether the stream needs a token.
+  useRenewal(status !== undefined || answer.isError);
+  const held = status ? countOpen(status, 'held') : 0;
   const main = useRef<HTMLElement>(null);
   const { pathname } = useLocation();
   const shown = useRef(pathname);
-  useEffect(() => {
+  useScrollMemory('page', documentScroller);
+  useLayoutEffect(() => {
     // The link that was followed is gone, and the keyboard's place with it.
     if (shown.current === pathname) return;
+    const isFirstPage = shown.current === '/';
     shown.current = pathname;
+    if (isFirstPage) return;
     main.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [pathname]);
@@ -55,7 +66,7 @@ function SignedIn(): ReactNode {
           </Link>
           <nav aria-label="Pages">
             {PAGES.map(([to, label]) => (
-              <NavLink key={to} to={to} end={to === '/'}>
+              <NavLink key={to} to={to}>
                 {label}
                 {to === '/held' && held > 0 && <span className="tally">{formatCount(held)}</span>}
               </NavLink>
@@ -64,17 +75,7 @@ function SignedIn(): ReactNode {
           <div className="tools">
             <Connection />
             <ThemeSwitch />
-            {token !== null && (
-              <button
-                type="button"
-                className="icon"
-                aria-label="Sign out"
-                title="Sign out"
-                onClick={() => setSession({ token: null, signIn: 'asked' })}
-              >
-                <LogOut />
-              </button>
-            )}
+            <Account />
           </div>
         </div>
         <Banners />
@@ -82,6 +83,7 @@ function SignedIn(): ReactNode {
       <main ref={main} tabIndex={-1} data-stale={isStale || undefined}>
         {status ? <Outlet /> : <Answer to={answer}>{() => null}</Answer>}
       </main>
+      <Outcomes />
     </>
   );
 }

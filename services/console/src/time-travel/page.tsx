@@ -4,7 +4,6 @@ import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useSta
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
-import { Answer } from '../widgets/answer.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { LookUp, useNamedObject } from '../widgets/look-up.tsx';
 import { Empty, Limits, Note } from '../widgets/notes.tsx';
@@ -61,10 +60,9 @@ export function TimeTravel(): ReactNode {
           Step through what happened to an object, its owners and its downstreams.
         </PageHead>
       )}
-      {named.object !== '' && (
-        <Answer to={answer}>{(family) => <Playback key={family.root} family={family} />}</Answer>
-      )}
-      {(named.object === '' || answer.isLoadingError) && <LookUp page="time-travel" />}
+      <LookUp page="time-travel" answer={answer}>
+        {(family) => <Playback key={family.root} family={family} />}
+      </LookUp>
     </>
   );
 }

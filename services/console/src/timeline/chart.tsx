@@ -1,3 +1,4 @@
+import { labelOf } from '@sexton/protocol/state-labels';
 import { type ReactNode, useState } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
@@ -27,7 +28,7 @@ export function Chart({ timeline, height, onBrush, onState }: Props): ReactNode 
       count: timeline.slices.reduce((sum, { counts }) => sum + (counts[state] ?? 0), 0),
     }))
     .filter(({ count }) => count > 0);
-  const label = `Deletions over time: ${totals.map(({ state, count }) => `${count} ${state}`).join(', ') || 'none'}`;
+  const label = `Deletions over time: ${totals.map(({ state, count }) => `${count} ${labelOf(state)}`).join(', ') || 'none'}`;
   return (
     <div className="chart">
       <div ref={measure} className="plot" style={{ height: timeline.from < timeline.to ? height : 0 }}>
@@ -44,7 +45,7 @@ export function Chart({ timeline, height, onBrush, onState }: Props): ReactNode 
             title={STATES[state]}
             onClick={() => onState(state)}
           >
-            {state} <b>{formatCount(count)}</b>
+            {labelOf(state)} <b>{formatCount(count)}</b>
           </button>
         ))}
         <span className="muted">
@@ -58,6 +59,11 @@ export function Chart({ timeline, height, onBrush, onState }: Props): ReactNode 
             missing.
           </summary>
           <ul>
+            {gaps.length > MAX_GAPS_LISTED && (
+              <li>
+                For the {counted(gaps.length - MAX_GAPS_LISTED, 'earlier gap')}, choose an earlier period.
+              </li>
+            )}
             {gaps.slice(-MAX_GAPS_LISTED).map(({ from, to, message }) => (
               <li key={from}>
                 <Time at={from} inline /> to <Time at={to} inline />: {message}

@@ -1,11 +1,9 @@
-import type { Approval } from '@sexton/controls';
 import type { Why } from '@sexton/queries';
 import { History } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
-import { Approved, ApproveOne } from '../held/approve.tsx';
-import { Answer } from '../widgets/answer.tsx';
+import { ApproveOne } from '../held/approve.tsx';
 import { LookUp, useNamedObject } from '../widgets/look-up.tsx';
 import { Limits } from '../widgets/notes.tsx';
 import { pathOf } from '../widgets/object-name.tsx';
@@ -24,14 +22,14 @@ export function WhyPage(): ReactNode {
   return (
     <>
       {!answer.data && <PageHead title="Why">Ask why an object is gone, or why it is still there.</PageHead>}
-      {named.object !== '' && <Answer to={answer}>{(why) => <Story key={why.uid} why={why} />}</Answer>}
-      {(named.object === '' || answer.isLoadingError) && <LookUp page="why" />}
+      <LookUp page="why" answer={answer}>
+        {(why) => <Story key={why.uid} why={why} />}
+      </LookUp>
     </>
   );
 }
 
 function Story({ why }: { why: Why }): ReactNode {
-  const [approval, setApproval] = useState<Approval>();
   const summary = withTimesSpelt(why.summary);
   const [, headline = summary, rest] = /^(.*?\.) (.*)$/s.exec(summary) ?? [];
   return (
@@ -40,7 +38,7 @@ function Story({ why }: { why: Why }): ReactNode {
         title={headline}
         aside={
           <>
-            {why.state === 'held' && <ApproveOne uid={why.uid} onApproved={setApproval} />}
+            {why.state === 'held' && <ApproveOne uid={why.uid} />}
             <Link className="button" to={pathOf('time-travel', why.uid)}>
               <History /> Step through it
             </Link>
@@ -49,7 +47,6 @@ function Story({ why }: { why: Why }): ReactNode {
       >
         {rest}
       </PageHead>
-      {approval && <Approved {...approval} />}
       <Limits unseen={why.unseen.filter(({ code }) => code !== 'kinds')} />
       {(why.causes.length > 0 || why.actor || why.state !== 'alive') && (
         <Card title="What led to it">

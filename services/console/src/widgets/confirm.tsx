@@ -1,13 +1,11 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react';
 import { useSession } from '../api/session.ts';
 import { useStatus } from '../api/use-status.ts';
-import { Failure } from './answer.tsx';
 import { submitted } from './submitted.ts';
 
 interface Props {
   readonly title: string;
   readonly verb: string;
-  readonly command: { readonly isPending: boolean; readonly error: Error | null };
   /** Takes the dialog's fields. */
   readonly onConfirm: (fields: { username?: string; note?: string }) => void;
   readonly onClose: () => void;
@@ -16,8 +14,11 @@ interface Props {
 
 let lastUsername = '';
 
-/** Asks before a command is given. The focus starts on Cancel, so a stray Enter does no harm. */
-export function Confirm({ title, verb, command, onConfirm, onClose, children }: Props): ReactNode {
+/**
+ * Asks before a command is given. The focus starts on Cancel, so a stray Enter does no harm. It closes as the
+ * command is sent, since there is nothing to cancel after that.
+ */
+export function Confirm({ title, verb, onConfirm, onClose, children }: Props): ReactNode {
   const [dialog, cancel, id] = [useRef<HTMLDialogElement>(null), useRef<HTMLButtonElement>(null), useId()];
   const [{ token }, { disabledReason }] = [useSession(), useStatus()];
   useEffect(() => {
@@ -30,6 +31,7 @@ export function Confirm({ title, verb, command, onConfirm, onClose, children }: 
         onSubmit={(event) => {
           const { username, note } = submitted(event);
           lastUsername = username ?? '';
+          dialog.current?.close();
           onConfirm({ username, note: note || undefined });
         }}
       >
@@ -41,13 +43,12 @@ export function Confirm({ title, verb, command, onConfirm, onClose, children }: 
             <input name="username" required pattern=".*\S.*" maxLength={200} defaultValue={lastUsername} />
           </label>
         )}
-        {command.error && <Failure error={command.error} />}
         <div className="row end">
           {disabledReason && <span className="muted">{disabledReason}</span>}
           <button type="button" ref={cancel} onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" className="primary" disabled={command.isPending || disabledReason !== null}>
+          <button type="submit" className="primary" disabled={disabledReason !== null}>
             {verb}
           </button>
         </div>

@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react';
 import { Scroller } from './scroller.tsx';
+import { useScrollMemory } from './use-scroll-memory.ts';
 
 /** As in the style sheet. */
 const ROW_PX = 48;
@@ -29,9 +30,11 @@ interface Props<Row> {
 export function LongTable<Row>(props: Props<Row>): ReactNode {
   const { label, className = 'short', rows, keyOf, columns, current, onNearEnd } = props;
   const scroller = useRef<HTMLElement>(null);
+  const getScrollElement = useCallback(() => scroller.current, []);
+  useScrollMemory(label, getScrollElement);
   const virtualizer = useVirtualizer({
     count: rows.length,
-    getScrollElement: () => scroller.current,
+    getScrollElement,
     estimateSize: () => ROW_PX,
     overscan: OVERSCAN,
     scrollPaddingEnd: ROW_PX,

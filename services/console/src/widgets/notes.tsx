@@ -26,10 +26,11 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
-const SEE_OVERVIEW = <Link to="/">The overview says what to do.</Link>;
+const SEE_OVERVIEW = <Link to="/overview">The overview says what to do.</Link>;
 const WARNINGS: Readonly<Record<string, ReactNode>> = {
   blind: SEE_OVERVIEW,
   discovery: SEE_OVERVIEW,
+  'no-audit': null,
   'not-recording': SEE_OVERVIEW,
   pruned: 'For earlier times, open an export that was made before then.',
   syncing: 'What happens to those may show late.',

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import type { Column } from './long-table.tsx';
 
+const KEPT_AT_END = 6;
+
 export type ObjectPage = 'why' | 'time-travel';
 
 export function pathOf(page: ObjectPage, uid: string): string {
@@ -26,15 +28,18 @@ export function ObjectName({
 }): ReactNode {
   const { uid, kind, namespace } = object;
   const whole = object.name || (uid ?? '');
-  const name = (
-    <bdi>{whole.length > maxLength ? `${whole.slice(0, maxLength - 7)}…${whole.slice(-6)}` : whole}</bdi>
-  );
+  const name =
+    whole.length > maxLength ? (
+      <bdi>{`${whole.slice(0, maxLength - 7)}…${whole.slice(-6)}`}</bdi>
+    ) : (
+      <Name text={whole} />
+    );
   return (
     <span className="stacked" title={describeObject({ ...object, kind: qualifiedKind(object) })}>
       {uid === null || page === null ? (
         <span className="name">{name}</span>
       ) : (
-        <Link className="name" to={pathOf(page, uid)}>
+        <Link className="name" to={pathOf(page, uid)} aria-label={whole}>
           {name}
         </Link>
       )}
@@ -43,6 +48,17 @@ export function ObjectName({
         {namespace && ` in ${namespace}`}
       </span>
     </span>
+  );
+}
+
+/** Where there is no room for all of it, the style sheet cuts its middle. */
+function Name({ text }: { text: string }): ReactNode {
+  if (text.length <= 2 * KEPT_AT_END) return <bdi>{text}</bdi>;
+  return (
+    <bdi className="keeps-end">
+      <span>{text.slice(0, -KEPT_AT_END)}</span>
+      <span>{text.slice(-KEPT_AT_END)}</span>
+    </bdi>
   );
 }
 

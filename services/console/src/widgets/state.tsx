@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 
 /** Every state of a deletion, in the order in which a chart stacks them. */
 export const STATES: Readonly<Record<string, string>> = {
-  observed: 'Deleted, with no request from Sexton',
-  deleted: 'Deleted by Sexton',
+  observed: 'Deleted by a person, a controller or the garbage collector, with no request from Sexton',
+  deleted: "Deleted at the request of one of Sexton's rules or teardowns",
   'already-absent': "Gone before Sexton's request landed",
   'presumed-deleted': "Gone, and Sexton's request has no recorded reply",
   'dry-run': 'Would be deleted, were the rule enforced',

@@ -57,3 +57,9 @@ export function withTimesSpelt(sentence: string): string {
     return utc ? `${local} (${utc})` : local;
   });
 }
+
+/** A time from a URL, for a box in which it can be edited. A duration stays as it is. */
+export function toTypedTime(value: string): string {
+  const isInstant = value.match(INSTANT)?.[0] === value && !Number.isNaN(Date.parse(value));
+  return isInstant ? spell(value, !/\.(000|999)Z$/.test(value))[0] : value;
+}

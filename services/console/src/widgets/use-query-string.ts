@@ -1,4 +1,4 @@
-import { useSearchParams } from 'react-router';
+import { useNavigate, useSearchParams } from 'react-router';
 
 export type Changes = Readonly<Record<string, string | undefined>>;
 
@@ -7,13 +7,11 @@ export function useQueryString(): [
   Readonly<Record<string, string>>,
   (changes: Changes, replace?: boolean) => void,
 ] {
-  const [params, setParams] = useSearchParams();
+  const [[params], navigate] = [useSearchParams(), useNavigate()];
   const change = (changes: Changes, replace = false): void => {
     const all = { ...Object.fromEntries(new URLSearchParams(location.search)), ...changes };
-    setParams(
-      Object.entries(all).filter((pair): pair is [string, string] => Boolean(pair[1])),
-      { replace },
-    );
+    const given = Object.entries(all).filter((pair): pair is [string, string] => Boolean(pair[1]));
+    void navigate({ search: String(new URLSearchParams(given)), hash: location.hash }, { replace });
   };
   return [Object.fromEntries([...params].filter(([, value]) => value !== '')), change];
 }
