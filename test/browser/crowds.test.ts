@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
-import { startApi } from '@sexton/api';
 import { systemClock } from '@sexton/host';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { MemoryStore } from '../../packages/store/src/memory/memory-store.ts';
 import { useBrowser } from '../support/browser.ts';
 import { crowd } from '../support/crowded-log.ts';
+import { serveLog } from '../support/served-log.ts';
 
 const openTab = useBrowser();
 
@@ -12,13 +11,7 @@ const openTab = useBrowser();
 test('an owner of 5,000 dependents is one row and two boxes, and the document stays small', async () => {
   const store = new MemoryStore({ build: 'test', process: 'test' }, systemClock);
   await crowd(store, { alone: 100, dependents: 5000 });
-  const api = await startApi({
-    ...{ host: '127.0.0.1', port: 0, store, clock: systemClock, logger: console },
-    servesQueries: true,
-    consoleDir: resolve('dist/console'),
-  });
-  onTestFinished(() => api.close());
-  const { page, see, press } = await openTab(api.url);
+  const { page, see, press } = await openTab(await serveLog(store));
   const elements = () => page.locator('*').count();
 
   await page.goto('/deletions');
@@ -30,6 +23,11 @@ test('an owner of 5,000 dependents is one row and two boxes, and the document st
     .evaluate((element) => element.scrollTo(0, element.scrollHeight));
   await see('alone-0');
   expect(await elements()).toBeLessThan(1500);
+
+  await page.getByRole('link', { name: 'alone-0' }).click();
+  await page.getByRole('link', { name: 'Step through it' }).waitFor();
+  await page.goBack();
+  await page.getByRole('link', { name: 'alone-0' }).waitFor();
 
   await page.goto('/time-travel/hub');
   await see('5,000 alive');

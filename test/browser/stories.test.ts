@@ -103,7 +103,10 @@ test('from a held wave to its approval, which covers what was shown and nothing 
   await page.keyboard.press('Enter');
   await see(MARKUP);
   expect((await ask('status')).paused).toMatchObject({ by: { username: 'on-call' }, note: MARKUP });
+  await button(page, 'Resume…').waitFor();
+  expect(await button(page, 'Resume…').evaluate((element) => element.matches(':focus'))).toBe(true);
   await press(button(page, 'Resume…'));
+  await see('No deletion waits for the pause alone.');
   await press(button(page, 'Resume'));
   await button(page, 'Pause all writes…').waitFor();
   for (const each of wave) await until(each, { holds: ['budget'] });
@@ -125,6 +128,21 @@ test('from a held wave to its approval, which covers what was shown and nothing 
     expect(JSON.stringify(await until(each, DELETED))).toContain('on-call approved it');
   await button(page, 'Approve 1 deletion…').waitFor();
   expect([await kube.exists(late), await kube.exists(kept)]).toEqual([true, true]);
+
+  for (const [opener, verb] of [
+    ['Pause all writes…', 'Pause'],
+    ['Approve 1 deletion…', 'Approve 1 deletion'],
+  ]) {
+    await button(page, opener).click();
+    await button(page, verb).click();
+    await until(late, { holds: expect.arrayContaining(['paused']) });
+  }
+  await see('Resuming will delete this one');
+  await button(page, 'Resume…').click();
+  await page.getByRole('dialog').getByText('late', { exact: true }).waitFor();
+  await expectAccessible();
+  await button(page, 'Resume').click();
+  await until(late, DELETED);
 });
 
 test('a rule is edited with its errors in place, and backtested', async () => {
@@ -180,7 +198,7 @@ test.runIf(IS_FULL)(
     const { page, see, expectAccessible } = await openTab(sexton.url, {
       expected: /net::ERR_|status of 503/,
     });
-    await page.goto('/');
+    await page.goto('/overview');
     await see('Sexton is not healthy');
     await see('1 gap in the record');
     await page.locator('.plot .gap').waitFor();
@@ -198,7 +216,7 @@ test.runIf(IS_FULL)(
     await page.getByRole('heading', { name: MARKUP }).waitFor();
     expect(await page.locator('main img').count()).toBe(0);
 
-    await page.goto('/');
+    await page.goto('/overview');
     await see('Sexton is healthy.');
     await sexton.stop();
     await see('Sexton cannot be reached, so its health is unknown.');

@@ -170,6 +170,16 @@ test('the event stream gives each state that an object has passed through, from 
   ]);
 });
 
+test('with only=head the stream tells of each growth of the log, and of no deletion', async () => {
+  const { text } = await openEvents(`${api.url}/api/v1/events?only=head&after=0`);
+  const head = async () => `id: ${(await store.head()).position}\n`;
+  await expect.poll(text).toContain(await head());
+  world.server.create('ConfigMap', { namespace: 'apps', name: 'news' });
+  await world.timeline.advance(2000);
+  await expect.poll(text).toContain(await head());
+  expect(new Set(text().match(/^event: .*/gm))).toEqual(new Set(['event: head']));
+});
+
 test('the event stream resumes from the last id, goes on with what happens next, and has a limit', async () => {
   const [latest, earlier] = (await ask('deletions?kind=serviceaccounts')).items;
   const open = (headers?) => openEvents(`${api.url}/api/v1/events?kind=serviceaccounts`, headers);

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import axe from 'axe-core';
 import { beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium } from './chromium.ts';
@@ -37,6 +38,8 @@ export function useBrowser() {
 
     return {
       page,
+      button: (name) => page.getByRole('button', { name, exact: typeof name === 'string' }),
+      link: (name) => page.getByRole('link', { name, exact: typeof name === 'string' }),
       /** Waits until some text shows. */
       see: (text) => page.getByText(text).first().waitFor(),
       /** Presses Tab until an element has the focus, and then a key. No test uses the mouse where this will do. */
@@ -54,6 +57,11 @@ export function useBrowser() {
       },
       async expectAccessible() {
         await page.locator('.loading').first().waitFor({ state: 'detached' });
+        if (process.env.SEXTON_SCREENSHOTS)
+          await page.screenshot({
+            path: join(process.env.SEXTON_SCREENSHOTS, `${Date.now()}.png`),
+            fullPage: true,
+          });
         await page.evaluate(axe.source);
         const { violations } = await page.evaluate(() =>
           window.axe.run({ resultTypes: ['violations'], preload: false }),

@@ -37,6 +37,6 @@ export const SUITES = [
   {
     name: 'browser',
     include: ['test/browser/*.test.ts'],
-    needs: ['chromium', 'control-plane', 'controllers', 'postgres', 'valkey'],
+    needs: ['chromium', 'control-plane', 'controllers', 'nginx', 'postgres', 'valkey'],
   },
 ] as const;

@@ -17,6 +17,7 @@ const TOOLKITS = {
   helm: { programs: ['helm'], packages: ['kubernetes-helm'] },
   k9s: { programs: ['k9s', 'tmux'], packages: ['k9s', 'tmux'] },
   actionlint: { programs: ['actionlint'], packages: ['actionlint'] },
+  nginx: { programs: ['nginx'], packages: ['nginx'] },
   postgres: { programs: ['postgres', 'initdb'], packages: ['postgresql'] },
   'postgres-client': {
     programs: ['pg_dump', 'pg_restore', 'pg_basebackup', 'psql'],

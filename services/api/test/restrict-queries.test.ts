@@ -131,3 +131,16 @@ test('a mechanism, a blocker and a top owner name nothing that is hidden', async
     {},
   ]);
 });
+
+test("a search by name finds only the caller's objects, and the status says who asks", async () => {
+  const queries = await queriesWith(IN_APPS);
+
+  expect(namesIn(await queries.search({ name: 'I' }))).toEqual(['mine']);
+  expect(namesIn(await (await queriesWith('get records')).search({ name: 'I' }))).toEqual(['theirs', 'mine']);
+  expect((await queries.status()).caller).toEqual({
+    username: 'alice',
+    mayViewAll: false,
+    mayViewRules: false,
+    mayPause: false,
+  });
+});

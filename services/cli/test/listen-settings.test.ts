@@ -12,3 +12,10 @@ test.each([
 ])('with %j, that the API takes tokens is %s', (flags, takesTokens) => {
   expect(readListenSettings(flags, true).takesTokens).toBe(takesTokens);
 });
+
+test('a base path is taken with or without its slashes, and may not hide a route', () => {
+  const read = (basePath) => readListenSettings({ basePath }, true).basePath;
+  expect(['/ops/sexton', 'ops/sexton/', '/'].map(read)).toEqual(['/ops/sexton', '/ops/sexton', undefined]);
+  expect(() => read('https://example.com/sexton')).toThrow('takes a path such as /sexton');
+  expect(() => read('/api/sexton')).toThrow('serves something else there');
+});

@@ -39,10 +39,7 @@ export function Workbench({ rule, original }: { rule: string; original: string }
           </Note>
         )}
         {displaced !== undefined && (
-          <Note tone="held">
-            Your draft has been put aside.{' '}
-            {offer('Go back to it', displaced)}
-          </Note>
+          <Note tone="held">Your draft has been put aside. {offer('Go back to it', displaced)}</Note>
         )}
         <Editor initial={start} validation={validation} onChange={type} />
         <div className="pile" aria-live="polite">

@@ -1,0 +1,156 @@
+import { CLEANUP_RULE } from '@sexton/model';
+import { extractDeletes } from '@sexton/queries';
+import { expect, test } from 'vitest';
+import { auditEvent } from '../support/audit-events.ts';
+import { useBrowser } from '../support/browser.ts';
+import { GivenStore } from '../support/given-store.ts';
+import { serveLog } from '../support/served-log.ts';
+
+const openTab = useBrowser();
+
+/** The log begins at 05:30 on 1 January 2030, in the browser's zone. */
+async function open(given, path) {
+  const tab = await openTab(await serveLog((await given.save()).store, given.time), {
+    expected: /status of 40[04]/,
+  });
+  await tab.page.goto(path);
+  const expectNames = (names) =>
+    expect.poll(() => tab.page.locator('tbody a').allInnerTexts()).toEqual(names);
+  return { ...tab, expectNames };
+}
+
+test('what is typed applies with a period, times read as they print, and an empty list says why', async () => {
+  const given = new GivenStore().deleted(['early']).after(90).deleted(['late', 'other']).after(600);
+  const { page, see, button, expectNames, expectAccessible } = await open(given, '/deletions');
+  const box = (label) => page.getByLabel(label, { exact: true });
+  await box('Name contains').fill('l');
+  await see('What you typed is not applied yet.');
+  await button('1h').click();
+  await expectNames(['late', 'early']);
+
+  for (const label of ['From', 'To']) await box(label).fill('5:31');
+  await page.keyboard.press('Enter');
+  await expectNames(['late']);
+  expect([await box('From').inputValue(), await box('To').inputValue()]).toEqual([
+    '1 Jan 2030 05:31:00',
+    '1 Jan 2030 05:31:59',
+  ]);
+  await box('From').fill(await page.locator('tbody time').innerText());
+  await box('To').fill('now');
+  await box('Name contains').fill('');
+  await page.keyboard.press('Enter');
+  await expectNames(['other', 'late']);
+
+  await box('State').fill('deleted by Sexton');
+  await page.keyboard.press('Enter');
+  await see('Some pass all but “State: deleted by Sexton”.');
+  await expectAccessible();
+  await button('Show those').click();
+  await expectNames(['other', 'late']);
+});
+
+test("an actor's list has what followed, and gains a row when the audit event comes late", async () => {
+  const given = new GivenStore().configMap('owner');
+  const ownerReferences = [{ apiVersion: 'v1', kind: 'ConfigMap', name: 'owner', uid: 'owner' }];
+  given.see('ServiceAccount', { namespace: 'apps', name: 'follower', uid: 'follower', ownerReferences });
+  const request = extractDeletes(auditEvent(given.after(5).now, 'alice', { name: 'owner' })).requests[0];
+  given.removed('owner').removed('follower');
+  const { see, expectNames } = await open(given, '/deletions?actor=alice&kind=serviceaccounts');
+  await see('Sexton has no audit events');
+  await given
+    .after(6)
+    .record({ type: 'audit', ...request })
+    .save();
+  await expectNames(['follower']);
+});
+
+test('a part of a name, or a name in two namespaces, gives a list of matches', async () => {
+  const given = new GivenStore().deleted(['web-1']).configMap('web-2');
+  given.see('ConfigMap', { namespace: 'shop', name: 'web-1', uid: 'twin' });
+  const { page, see, expectNames, expectAccessible } = await open(given, '/why/cm/web-1');
+  await expectNames(['web-1', 'web-1']);
+  await page.getByLabel('Object, as').fill('WEB');
+  await page.keyboard.press('Enter');
+  await expectNames(['web-1', 'web-2', 'web-1']);
+  await expectAccessible();
+  await page.getByLabel('Object, as').fill('db');
+  await page.keyboard.press('Enter');
+  await see('No object has "db" in its name');
+});
+
+test('the overview has the oldest of what is stuck and counts the rest, and the header follows the kinds', async () => {
+  const given = new GivenStore();
+  for (let index = 0; index < 26; index += 1) {
+    const [name, deletionTimestamp] = [
+      `a-name-that-is-far-too-long-for-its-column-in-any-table-${index}`,
+      given.after(1).now,
+    ];
+    given.see('ConfigMap', {
+      namespace: 'apps',
+      name,
+      uid: name,
+      deletionTimestamp,
+      finalizers: ['example.com/x'],
+    });
+  }
+  const { page, link, expectAccessible } = await open(given.after(120).heartbeat(), '/overview');
+  await link('6 more').waitFor();
+  expect(await page.locator('tbody a').first().textContent()).toMatch(/-0$/);
+  await expectAccessible();
+  await given.coverage('ConfigMap', 'blind').save();
+  await link('1 of 2 kinds in view').waitFor();
+  await given.coverage('ServiceAccount', 'blind').save();
+  await link('No kind in view').waitFor();
+});
+
+test('a draft and its backtest outlast links, reloads and Back, and the backtest keeps fact apart', async () => {
+  const given = new GivenStore().clock().configMap('old').after(3600).gone('old').heartbeat();
+  const { page, see, link, button, expectAccessible } = await open(given, '/rules?rule=r');
+  const editor = page.getByRole('textbox');
+  await see('1 valid rule.');
+  await editor.fill('');
+  await see('The editor has no rule in it.');
+  expect(await button('Backtest').isDisabled()).toBe(true);
+
+  const spec = { grace: '0s', match: { kinds: ['ConfigMap'] }, when: { expired: { after: '10m' } } };
+  await editor.fill(
+    JSON.stringify({
+      apiVersion: 'sexton.dev/v1alpha1',
+      kind: 'CleanupRule',
+      metadata: { name: 'mine' },
+      spec,
+    }),
+  );
+  for (const name of ['r', 'Rules']) {
+    await link(name).click();
+    await page.reload();
+    await see('"mine"');
+  }
+  await button('Backtest').click();
+  await link('old').click();
+  await link('Step through it').waitFor();
+  await page.goBack();
+  await link('old').waitFor();
+  const [, simulated, real] = await page.getByRole('row', { name: /^old/ }).getByRole('cell').allInnerTexts();
+  expect([simulated, real]).toEqual([
+    expect.stringMatching(/^expired\n.* 05:40:00/),
+    expect.stringMatching(/^deleted by others\n.* 06:30:00/),
+  ]);
+  await expectAccessible();
+
+  await page.goto('/rules?rule=r#draft=pasted');
+  await see('pasted');
+  await button('Go back to it').click();
+  await see('"mine"');
+});
+
+test('a rule in the cluster that cannot be read is shown as it was written, with its error', async () => {
+  const given = new GivenStore().kind(CLEANUP_RULE);
+  const spec = { match: { kinds: ['ConfigMap'], namespacs: ['a'] }, when: { expired: { after: '1d' } } };
+  given.see(CLEANUP_RULE, { name: 'typo', uid: 'typo' }, { spec });
+  const version = { name: 'typo', ruleKind: CLEANUP_RULE, source: 'cluster', origin: 'typo' };
+  given.record({ type: 'rule', ...version, spec: null, kinds: [], problem: 'It is not valid.' });
+  const { page, see } = await open(given, '/rules?rule=typo');
+  await see(/Line \d+.*namespacs/);
+  expect(await page.getByRole('textbox').innerText()).toContain('name: typo');
+});
