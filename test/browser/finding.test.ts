@@ -1,3 +1,4 @@
+import { termLeaseOf } from '@sexton/engine';
 import { CLEANUP_RULE } from '@sexton/model';
 import { extractDeletes } from '@sexton/queries';
 import { expect, test } from 'vitest';
@@ -67,7 +68,7 @@ test("an actor's list has what followed, and gains a row when the audit event co
 test('a part of a name, or a name in two namespaces, gives a list of matches', async () => {
   const given = new GivenStore().deleted(['web-1']).configMap('web-2');
   given.see('ConfigMap', { namespace: 'shop', name: 'web-1', uid: 'twin' });
-  const { page, see, expectNames, expectAccessible } = await open(given, '/why/cm/web-1');
+  const { page, see, expectNames, expectAccessible } = await open(given, '/why/configmap/web-1');
   await expectNames(['web-1', 'web-1']);
   await page.getByLabel('Object, as').fill('WEB');
   await page.keyboard.press('Enter');
@@ -93,6 +94,7 @@ test('the overview has the oldest of what is stuck and counts the rest, and the 
       finalizers: ['example.com/x'],
     });
   }
+  await given.store.lease(termLeaseOf(given.view.rows('leaders', 'watcher')[0].term));
   const { page, link, expectAccessible } = await open(given.after(120).heartbeat(), '/overview');
   await link('6 more').waitFor();
   expect(await page.locator('tbody a').first().textContent()).toMatch(/-0$/);
@@ -104,7 +106,9 @@ test('the overview has the oldest of what is stuck and counts the rest, and the 
 });
 
 test('a draft and its backtest outlast links, reloads and Back, and the backtest keeps fact apart', async () => {
-  const given = new GivenStore().clock().configMap('old').after(3600).gone('old').heartbeat();
+  const given = new GivenStore().clock().configMap('old');
+  for (let beats = 0; beats < 120; beats += 1) given.after(30).heartbeat();
+  given.gone('old');
   const { page, see, link, button, expectAccessible } = await open(given, '/rules?rule=r');
   const editor = page.getByRole('textbox');
   await see('1 valid rule.');

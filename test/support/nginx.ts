@@ -19,6 +19,7 @@ export async function startNginx(locations: string): Promise<string> {
     join(dir, 'nginx.conf'),
     `daemon off;
 master_process off;
+${process.getuid() === 0 ? 'user root;' : ''}
 pid ${join(dir, 'pid')};
 events {}
 http {

@@ -2,6 +2,7 @@ import type { Caveats } from '@sexton/queries';
 import { CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { withTimesSpelt } from './time.tsx';
 
 const ICONS = { plain: Info, good: CircleCheck, held: TriangleAlert, bad: TriangleAlert };
 
@@ -45,7 +46,7 @@ export function Limits({ unseen }: { unseen: Caveats }): ReactNode {
         .filter(({ code }) => code in WARNINGS)
         .map(({ code, message }) => (
           <Note key={code} tone="held">
-            {message} {WARNINGS[code]}
+            {withTimesSpelt(message)} {WARNINGS[code]}
           </Note>
         ))}
       {plain.length > 0 && <p className="muted small">{plain.map(({ message }) => message).join(' ')}</p>}

@@ -39,7 +39,7 @@ export function ObjectName({
       {uid === null || page === null ? (
         <span className="name">{name}</span>
       ) : (
-        <Link className="name" to={pathOf(page, uid)} aria-label={whole}>
+        <Link className="name" to={pathOf(page, uid)}>
           {name}
         </Link>
       )}
@@ -55,9 +55,11 @@ export function ObjectName({
 function Name({ text }: { text: string }): ReactNode {
   if (text.length <= 2 * KEPT_AT_END) return <bdi>{text}</bdi>;
   return (
-    <bdi className="keeps-end">
-      <span>{text.slice(0, -KEPT_AT_END)}</span>
-      <span>{text.slice(-KEPT_AT_END)}</span>
+    <bdi className="keeps-end" data-end={text.slice(-KEPT_AT_END)}>
+      <span>
+        {text.slice(0, -KEPT_AT_END)}
+        <span>{text.slice(-KEPT_AT_END)}</span>
+      </span>
     </bdi>
   );
 }
