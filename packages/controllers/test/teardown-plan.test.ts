@@ -368,7 +368,7 @@ test("the remedy lifts all that keeps the input, and never the protection of the
 });
 
 test('the docs have every stage, and every kind that one names', () => {
-  const docs = readFileSync('docs/teardown.md', 'utf8');
+  const docs = readFileSync('docs/reference/teardown.md', 'utf8');
   const words = STAGES.flatMap(({ name, kinds }) => [name, ...(Array.isArray(kinds) ? kinds : [])]);
   expect(words.filter((word) => !docs.includes(word))).toEqual([]);
 });

@@ -238,7 +238,7 @@ testVerdicts({
 
 test('the table of guards in the docs is the one in the code', () => {
   const rows = [
-    ...readFileSync('docs/guards.md', 'utf8').matchAll(
+    ...readFileSync('docs/reference/guards.md', 'utf8').matchAll(
       /^\| `([a-z-]+)` +\|.*?\| (blocks|approvable|n\/a) +\| (\S+) +\| (\S+) +\|$/gm,
     ),
   ];
@@ -250,7 +250,7 @@ test('the table of guards in the docs is the one in the code', () => {
 });
 
 test('the docs explain every reason', () => {
-  const docs = ['rules', 'guards', 'generate'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join();
+  const docs = ['states', 'guards'].map((page) => readFileSync(`docs/reference/${page}.md`, 'utf8')).join();
   expect([...reason.options, ...writeReason.options].filter((each) => !docs.includes(`\`${each}\``))).toEqual(
     [],
   );

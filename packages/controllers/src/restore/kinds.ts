@@ -13,7 +13,7 @@ import { ENDPOINT_SLICE, ENDPOINTS, SERVICE } from './kinds/services.ts';
 import { CLAIM, VOLUME } from './kinds/storage.ts';
 import { DAEMON_SET, DEPLOYMENT, JOB, POD, STATEFUL_SET, WORKLOAD } from './kinds/workloads.ts';
 
-/** One row for each kind that takes more than creating it as it was. docs/restore.md has the same table. */
+/** One row for each kind that takes more than creating it as it was. docs/reference/restore.md lists them. */
 const KINDS = new Map<Kind, KindRestore>([
   [NAMESPACE, { stage: 'Namespaces', serverSet: () => [['spec']] }],
   [

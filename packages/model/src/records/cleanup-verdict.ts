@@ -7,7 +7,7 @@ import { instant } from '../time/instant.ts';
 export const action = z.enum(['none', 'wait', 'hold', 'dry-run', 'delete']);
 export type Action = z.infer<typeof action>;
 
-/** docs/rules.md says what each means, and what to do about it. */
+/** docs/reference/states.md says what each means, and what to do about it. */
 export const reason = z.enum([
   // none
   'trigger-alive',

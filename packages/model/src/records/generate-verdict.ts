@@ -8,7 +8,7 @@ import { evidence } from './cleanup-verdict.ts';
 export const verb = z.enum(['finalize', 'release', 'create', 'update', 'status']);
 export type Verb = z.infer<typeof verb>;
 
-/** docs/generate.md says what each means, and what to do about it. */
+/** docs/reference/states.md says what each means, and what to do about it. */
 export const writeReason = z.enum([
   // none
   'in-place',

@@ -6,7 +6,7 @@ import { recordedFailure } from './failure.ts';
 export const receiverName = z.enum(['webhook', 'slack']);
 export type ReceiverName = z.infer<typeof receiverName>;
 
-/** What a receiver is told. docs/notifications.md describes each type. */
+/** What a receiver is told. docs/reference/notifications.md describes each type. */
 export const message = z.object({
   type: z.string(),
   summary: z.string(),

@@ -16,7 +16,7 @@ export const reconcileOutput = z.object({
 });
 export type ReconcileOutput = z.infer<typeof reconcileOutput>;
 
-/** docs/controllers.md says what each means, and what to do about it. */
+/** docs/reference/controllers.md says what each means, and what to do about it. */
 export const reconcileReason = z.enum([
   // none
   'reconciled',

@@ -13,7 +13,7 @@ const effects = (
   teardown,
 });
 
-/** What each guard does on each path that deletes. A test holds docs/guards.md to this. */
+/** What each guard does on each path that deletes. A test holds docs/reference/guards.md to this. */
 export const GUARDS: { readonly [Guard in Reason]?: Readonly<Record<DeletionPath, GuardEffect>> } = {
   keep: effects('blocks', 'blocks', 'blocks'),
   paused: effects('blocks', 'blocks', 'blocks'),
