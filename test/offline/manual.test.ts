@@ -2,8 +2,12 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readRuleFiles } from '@sexton/model';
 import { expect, test } from 'vitest';
-import { METRICS, STORE_UP } from '../../services/api/src/metrics.ts';
 import { createProgram } from '../../services/cli/src/program.ts';
+import { chartValuesPage } from '../manual/chart-values.ts';
+import { commandsPage, exampleOf } from '../manual/commands.ts';
+import { metricsPage } from '../manual/metrics.ts';
+import { routesPage } from '../manual/routes.ts';
+import { ruleFieldsPage } from '../manual/rule-fields.ts';
 import { blocksOf, PAGES } from '../support/manual.ts';
 
 const read = (file) => readFileSync(file, 'utf8');
@@ -42,8 +46,24 @@ test.each(PAGES)('%s links only to what exists', (page) => {
 });
 
 test('the README lists every page', () => {
-  for (const name of readdirSync('docs')) expect(read('README.md')).toContain(`(docs/${name})`);
+  for (const name of readdirSync('docs').filter((each) => each !== 'reference'))
+    expect(read('README.md')).toContain(`(docs/${name})`);
 });
+
+test('the reference lists each of its pages', () => {
+  for (const name of readdirSync('docs/reference'))
+    expect(read('docs/reference.md')).toContain(`(reference/${name})`);
+});
+
+test.each([
+  ['commands', commandsPage],
+  ['rule-fields', ruleFieldsPage],
+  ['routes', routesPage],
+  ['metrics', metricsPage],
+  ['chart-values', chartValuesPage],
+])('reference/%s.md is up to date (-u rewrites it)', (name, generate) =>
+  expect(generate()).toMatchFileSnapshot(`../../docs/reference/${name}.md`),
+);
 
 test("the manual's commands parse, and its rules are valid", () => {
   const blocks = PAGES.flatMap(blocksOf);
@@ -52,32 +72,15 @@ test("the manual's commands parse, and its rules are valid", () => {
   );
   const rules = blocks.filter(({ language, text }) => language === 'yaml' && /^kind: \w+Rule$/m.test(text));
   expect([uses.length > 30, rules.length > 1]).toEqual([true, true]);
-  for (const words of uses) expectToParse(words);
+  for (const words of uses) if (!words.includes('--help')) expectToParse(words);
   for (const { text } of rules) expect(readRuleFiles([{ file: 'example', text }]).errors).toEqual([]);
 });
 
 test.each(commands.map((command) => [command.name(), command]))(
   "%s's help has an example that parses",
   (name, command) => {
-    let help = '';
-    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
-    const uses = usesIn(help.split('Example:')[1]);
+    const uses = usesIn(exampleOf(command));
     expect(uses.map(([first]) => first)).toContain(name);
     for (const words of uses) expectToParse(words);
   },
 );
-
-test('the manual has every command, flag and metric', () => {
-  const reference = read('docs/reference.md');
-  for (const command of commands) expect(reference).toMatch(new RegExp(`\`${command.name()}[ \`]`));
-  for (const { name } of [STORE_UP, ...METRICS]) expect(reference).toContain(`\`${name}\``);
-  const mentioned = PAGES.map(read)
-    .join()
-    .match(/(?<![\w-])--?[a-zA-Z][\w-]*/g);
-  const options = commands.flatMap((command) => command.options).filter(({ hidden }) => !hidden);
-  expect(
-    options
-      .filter(({ long, short }) => !mentioned.includes(long) && !mentioned.includes(short))
-      .map(({ long }) => long),
-  ).toEqual([]);
-});

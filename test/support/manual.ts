@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-export const PAGES = ['.', 'docs'].flatMap((dir) =>
+export const PAGES = ['.', 'docs', 'docs/reference'].flatMap((dir) =>
   readdirSync(dir)
     .filter((name) => name.endsWith('.md'))
     .map((name) => (dir === '.' ? name : `${dir}/${name}`)),

@@ -81,10 +81,10 @@ spec:
                         minLength: 1
                         maxLength: 317
                         nullable: true
-                      description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
+                      description: Kinds, spelled as for kubectl. In a CleanupRule, * is every watched kind but Namespaces, CRDs, claims and volumes.
                       nullable: true
                     namespaces:
-                      description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
+                      description: Namespace names, in which * stands for any text. They match a Namespace by its own name, and no other cluster-scoped object.
                       minItems: 1
                       maxItems: 1000
                       type: array
@@ -141,7 +141,7 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     selector:
-                      description: A label selector.
+                      description: A label selector, with matchLabels and matchExpressions.
                       type: object
                       properties:
                         matchLabels:
@@ -187,7 +187,7 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     condition:
-                      description: A CEL expression over "object". On an error nothing is done.
+                      description: CEL over "object" that must be true. If it fails, Sexton leaves the object alone.
                       type: string
                       minLength: 1
                       maxLength: 4096
@@ -211,7 +211,7 @@ spec:
                             - Kyverno
                             - Expression
                             - Selector
-                          description: Where an object names its trigger.
+                          description: How Sexton finds the trigger, which is the object that this one exists for.
                           nullable: true
                         kind:
                           description: 'For Expression: CEL over "object" that gives the kind. For Selector: the kind.'
@@ -226,19 +226,19 @@ spec:
                           maxLength: 4096
                           nullable: true
                         name:
-                          description: "For Expression: the name, or null if the object has no trigger."
+                          description: "For Expression: CEL that gives the name, or null if the object has no trigger."
                           type: string
                           minLength: 1
                           maxLength: 4096
                           nullable: true
                         uid:
-                          description: "For Expression: the uid, or null to go by the name."
+                          description: "For Expression: CEL that gives the uid, or null to go by the name."
                           type: string
                           minLength: 1
                           maxLength: 4096
                           nullable: true
                         matchLabels:
-                          description: 'For Selector: the labels. A value can hold placeholders: CEL over "object".'
+                          description: 'For Selector: the labels of the trigger. A value can hold CEL placeholders over "object".'
                           type: object
                           additionalProperties:
                             type: string
@@ -250,16 +250,16 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     expired:
-                      description: Delete an object once its time is up. Exactly one of after, at and from.
+                      description: Delete an object once its time is up. Set exactly one of after, at and from.
                       type: object
                       properties:
                         after:
-                          description: The age, from creationTimestamp.
+                          description: Delete it at this age, counted from creationTimestamp.
                           type: string
                           pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                           nullable: true
                         from:
-                          description: The object's own TTL or date of expiry.
+                          description: Delete it at the TTL or the date in its own annotations or labels.
                           type: string
                           enum:
                             - Metadata
@@ -273,7 +273,7 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     unused:
-                      description: Delete an object that was referred to, and no longer is.
+                      description: Delete an object once nothing refers to it any more.
                       type: object
                       properties:
                         for:
@@ -285,7 +285,7 @@ spec:
                         - for
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
-                  description: Exactly one of triggerGone, expired and unused.
+                  description: When to delete them. Set exactly one of triggerGone, expired and unused.
                   nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 grace:
@@ -298,17 +298,19 @@ spec:
                   default:
                     max: 100
                     per: 10m
-                  description: With more than "max" deletions in the last "per", due or in grace, all are held for approval.
+                  description: If the rule wants more deletions than this, Sexton holds them all for approval.
                   type: object
                   properties:
                     max:
                       default: 100
+                      description: How many deletions are allowed in that time, counting those that are due or in their grace period.
                       type: integer
                       minimum: 0
                       maximum: 2000000000
                       nullable: true
                     per:
                       default: 10m
+                      description: How far back deletions are counted.
                       type: string
                       pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                       nullable: true
@@ -316,12 +318,12 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                 deleteControlled:
                   default: false
-                  description: Also delete objects whose controller is alive.
+                  description: Also delete objects whose controlling owner still exists.
                   type: boolean
                   nullable: true
                 propagation:
                   default: Background
-                  description: What Kubernetes does with dependents.
+                  description: What Kubernetes does with dependents, as for kubectl delete --cascade.
                   type: string
                   enum:
                     - Background
@@ -345,6 +347,7 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: The generation of the rule that this status is about.
                 conditions:
                   type: array
                   items:
@@ -374,7 +377,7 @@ spec:
                       - message
                       - observedGeneration
                       - lastTransitionTime
-                  description: "Ready: the rule is in force. Tripped: it is over its budget."
+                  description: Ready is true while the rule is in force. Tripped is true while it is over its budget.
                 counts:
                   type: object
                   properties:
@@ -414,9 +417,9 @@ spec:
                     - terminating
                     - deleted
                     - alreadyAbsent
-                  description: Deletions in each state. The last two count from the start of the log.
+                  description: Deletions in each state. "deleted" and "alreadyAbsent" count from the start of the log.
                 generated:
-                  description: "For a GenerateRule: the downstreams that it wants, in each state."
+                  description: "For a GenerateRule: how many of the objects that it wants are in each state."
                   type: object
                   properties:
                     inPlace:
@@ -532,10 +535,10 @@ spec:
                         minLength: 1
                         maxLength: 317
                         nullable: true
-                      description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
+                      description: Kinds, spelled as for kubectl. In a CleanupRule, * is every watched kind but Namespaces, CRDs, claims and volumes.
                       nullable: true
                     namespaces:
-                      description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
+                      description: Namespace names, in which * stands for any text. They match a Namespace by its own name, and no other cluster-scoped object.
                       minItems: 1
                       maxItems: 1000
                       type: array
@@ -592,7 +595,7 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     selector:
-                      description: A label selector.
+                      description: A label selector, with matchLabels and matchExpressions.
                       type: object
                       properties:
                         matchLabels:
@@ -638,19 +641,19 @@ spec:
                       nullable: true
                       x-kubernetes-preserve-unknown-fields: true
                     condition:
-                      description: A CEL expression over "object". On an error nothing is done.
+                      description: CEL over "object" that must be true. If it fails, Sexton leaves the object alone.
                       type: string
                       minLength: 1
                       maxLength: 4096
                       nullable: true
                   required:
                     - kinds
-                  description: The triggers. Every part must match.
+                  description: The triggers, which are the objects to generate for. Every part must match.
                   nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 generate:
                   default: []
-                  description: 'The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'
+                  description: Manifests of the objects to create for each trigger. A value can hold CEL placeholders over "trigger".
                   maxItems: 50
                   type: array
                   items:
@@ -689,7 +692,7 @@ spec:
                     x-kubernetes-preserve-unknown-fields: true
                   nullable: true
                 clone:
-                  description: Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.
+                  description: Objects to copy into each trigger's namespace. Each must allow that with the annotation sexton.dev/clone-to.
                   maxItems: 50
                   type: array
                   items:
@@ -699,16 +702,18 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 317
-                        description: With its group, as in Secret or Role.rbac.authorization.k8s.io.
+                        description: The source's kind with its group, as in Secret or Role.rbac.authorization.k8s.io.
                         nullable: true
                       namespace:
                         type: string
                         pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                        description: The source's namespace.
                         nullable: true
                       name:
                         type: string
                         minLength: 1
                         maxLength: 253
+                        description: The source's name, which each copy gets too.
                         nullable: true
                     required:
                       - kind
@@ -719,7 +724,7 @@ spec:
                   nullable: true
                 onRuleDelete:
                   default: Orphan
-                  description: What becomes of the downstreams when the rule is removed.
+                  description: Whether the generated objects stay or are deleted when the rule is removed.
                   type: string
                   enum:
                     - Orphan
@@ -727,7 +732,7 @@ spec:
                   nullable: true
                 grace:
                   default: 0s
-                  description: How long a downstream outlives the need for it.
+                  description: How long to wait before deleting a generated object that is no longer wanted.
                   type: string
                   pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                   nullable: true
@@ -735,17 +740,19 @@ spec:
                   default:
                     max: 100
                     per: 10m
-                  description: With more than "max" deletions in the last "per", due or in grace, all are held for approval.
+                  description: If the rule wants more deletions than this, Sexton holds them all for approval.
                   type: object
                   properties:
                     max:
                       default: 100
+                      description: How many deletions are allowed in that time, counting those that are due or in their grace period.
                       type: integer
                       minimum: 0
                       maximum: 2000000000
                       nullable: true
                     per:
                       default: 10m
+                      description: How far back deletions are counted.
                       type: string
                       pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                       nullable: true
@@ -753,12 +760,12 @@ spec:
                   x-kubernetes-preserve-unknown-fields: true
                 deleteControlled:
                   default: false
-                  description: Also delete objects whose controller is alive.
+                  description: Also delete objects whose controlling owner still exists.
                   type: boolean
                   nullable: true
                 propagation:
                   default: Background
-                  description: What Kubernetes does with dependents.
+                  description: What Kubernetes does with dependents, as for kubectl delete --cascade.
                   type: string
                   enum:
                     - Background
@@ -776,6 +783,7 @@ spec:
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991
+                  description: The generation of the rule that this status is about.
                 conditions:
                   type: array
                   items:
@@ -805,7 +813,7 @@ spec:
                       - message
                       - observedGeneration
                       - lastTransitionTime
-                  description: "Ready: the rule is in force. Tripped: it is over its budget."
+                  description: Ready is true while the rule is in force. Tripped is true while it is over its budget.
                 counts:
                   type: object
                   properties:
@@ -845,9 +853,9 @@ spec:
                     - terminating
                     - deleted
                     - alreadyAbsent
-                  description: Deletions in each state. The last two count from the start of the log.
+                  description: Deletions in each state. "deleted" and "alreadyAbsent" count from the start of the log.
                 generated:
-                  description: "For a GenerateRule: the downstreams that it wants, in each state."
+                  description: "For a GenerateRule: how many of the objects that it wants are in each state."
                   type: object
                   properties:
                     inPlace:

@@ -28,7 +28,7 @@ export const METRICS: readonly Metric[] = [
   },
   {
     name: 'sexton_notice',
-    help: '1 for each kind of thing that waits for a person.',
+    help: '1 for each kind of notice in status, which is something that waits for a person.',
     labels: ['code'],
     samples: (s) => [...new Set(s.notices.map(({ code }) => code))].map((code) => [1, { code }]),
   },
@@ -46,7 +46,7 @@ export const METRICS: readonly Metric[] = [
   { name: 'sexton_log_position', help: 'The position of the last record.', samples: (s) => [[s.position]] },
   {
     name: 'sexton_epoch',
-    help: 'One more than the number of restores seen.',
+    help: 'One more than the number of times that etcd was seen to be restored.',
     samples: (s) => [[s.cluster?.epoch ?? 1]],
   },
   {
@@ -79,12 +79,12 @@ export const METRICS: readonly Metric[] = [
   },
   {
     name: 'sexton_projection_lag_records',
-    help: 'Records not yet in the projections.',
+    help: 'Records not yet in the projections. It is 0, as they commit with the log.',
     samples: (s) => [[s.lag.projections]],
   },
   {
     name: 'sexton_planner_lag_records',
-    help: "Records since the planner's last settled step.",
+    help: 'Records since the planner last had nothing left to decide. An idle planner notes that every 30 s.',
     samples: (s) => [[s.lag.planner]],
   },
   {
@@ -94,7 +94,7 @@ export const METRICS: readonly Metric[] = [
   },
   {
     name: 'sexton_work_oldest_age_seconds',
-    help: 'How long the oldest of them has been due.',
+    help: 'How long the oldest waiting deletion has been due.',
     samples: (s) => [[s.work.oldestAgeSeconds ?? 0]],
   },
   {
@@ -116,7 +116,7 @@ export const METRICS: readonly Metric[] = [
   },
   {
     name: 'sexton_outcomes_total',
-    help: 'Outcomes by rule, since the log began.',
+    help: 'Outcomes since the log began: deleted, already-absent, presumed-deleted, observed and withdrawn, and for attempts, conflict and failed.',
     labels: ['rule', 'outcome'],
     // A series that starts at zero lets increase() see its first event.
     samples: (s) => [

@@ -644,9 +644,9 @@ oneOf:
                           type: string
                           minLength: 1
                           maxLength: 317
-                        description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
+                        description: Kinds, spelled as for kubectl. In a CleanupRule, * is every watched kind but Namespaces, CRDs, claims and volumes.
                       namespaces:
-                        description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
+                        description: Namespace names, in which * stands for any text. They match a Namespace by its own name, and no other cluster-scoped object.
                         minItems: 1
                         maxItems: 1000
                         type: array
@@ -696,7 +696,7 @@ oneOf:
                               additionalProperties: false
                         additionalProperties: false
                       selector:
-                        description: A label selector.
+                        description: A label selector, with matchLabels and matchExpressions.
                         type: object
                         properties:
                           matchLabels:
@@ -737,7 +737,7 @@ oneOf:
                               additionalProperties: false
                         additionalProperties: false
                       condition:
-                        description: A CEL expression over "object". On an error nothing is done.
+                        description: CEL over "object" that must be true. If it fails, Sexton leaves the object alone.
                         type: string
                         minLength: 1
                         maxLength: 4096
@@ -759,7 +759,7 @@ oneOf:
                               - Kyverno
                               - Expression
                               - Selector
-                            description: Where an object names its trigger.
+                            description: How Sexton finds the trigger, which is the object that this one exists for.
                           kind:
                             description: 'For Expression: CEL over "object" that gives the kind. For Selector: the kind.'
                             type: string
@@ -771,17 +771,17 @@ oneOf:
                             minLength: 1
                             maxLength: 4096
                           name:
-                            description: "For Expression: the name, or null if the object has no trigger."
+                            description: "For Expression: CEL that gives the name, or null if the object has no trigger."
                             type: string
                             minLength: 1
                             maxLength: 4096
                           uid:
-                            description: "For Expression: the uid, or null to go by the name."
+                            description: "For Expression: CEL that gives the uid, or null to go by the name."
                             type: string
                             minLength: 1
                             maxLength: 4096
                           matchLabels:
-                            description: 'For Selector: the labels. A value can hold placeholders: CEL over "object".'
+                            description: 'For Selector: the labels of the trigger. A value can hold CEL placeholders over "object".'
                             type: object
                             propertyNames:
                               type: string
@@ -794,15 +794,15 @@ oneOf:
                           - from
                         additionalProperties: false
                       expired:
-                        description: Delete an object once its time is up. Exactly one of after, at and from.
+                        description: Delete an object once its time is up. Set exactly one of after, at and from.
                         type: object
                         properties:
                           after:
-                            description: The age, from creationTimestamp.
+                            description: Delete it at this age, counted from creationTimestamp.
                             type: string
                             pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                           from:
-                            description: The object's own TTL or date of expiry.
+                            description: Delete it at the TTL or the date in its own annotations or labels.
                             type: string
                             enum:
                               - Metadata
@@ -813,7 +813,7 @@ oneOf:
                             maxLength: 4096
                         additionalProperties: false
                       unused:
-                        description: Delete an object that was referred to, and no longer is.
+                        description: Delete an object once nothing refers to it any more.
                         type: object
                         properties:
                           for:
@@ -824,7 +824,7 @@ oneOf:
                           - for
                         additionalProperties: false
                     additionalProperties: false
-                    description: Exactly one of triggerGone, expired and unused.
+                    description: When to delete them. Set exactly one of triggerGone, expired and unused.
                   grace:
                     default: 60s
                     description: How long the condition must hold before the deletion.
@@ -834,26 +834,28 @@ oneOf:
                     default:
                       max: 100
                       per: 10m
-                    description: With more than "max" deletions in the last "per", due or in grace, all are held for approval.
+                    description: If the rule wants more deletions than this, Sexton holds them all for approval.
                     type: object
                     properties:
                       max:
                         default: 100
+                        description: How many deletions are allowed in that time, counting those that are due or in their grace period.
                         type: integer
                         minimum: 0
                         maximum: 2000000000
                       per:
                         default: 10m
+                        description: How far back deletions are counted.
                         type: string
                         pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                     additionalProperties: false
                   deleteControlled:
                     default: false
-                    description: Also delete objects whose controller is alive.
+                    description: Also delete objects whose controlling owner still exists.
                     type: boolean
                   propagation:
                     default: Background
-                    description: What Kubernetes does with dependents.
+                    description: What Kubernetes does with dependents, as for kubectl delete --cascade.
                     type: string
                     enum:
                       - Background
@@ -883,9 +885,9 @@ oneOf:
                           type: string
                           minLength: 1
                           maxLength: 317
-                        description: Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.
+                        description: Kinds, spelled as for kubectl. In a CleanupRule, * is every watched kind but Namespaces, CRDs, claims and volumes.
                       namespaces:
-                        description: Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.
+                        description: Namespace names, in which * stands for any text. They match a Namespace by its own name, and no other cluster-scoped object.
                         minItems: 1
                         maxItems: 1000
                         type: array
@@ -935,7 +937,7 @@ oneOf:
                               additionalProperties: false
                         additionalProperties: false
                       selector:
-                        description: A label selector.
+                        description: A label selector, with matchLabels and matchExpressions.
                         type: object
                         properties:
                           matchLabels:
@@ -976,14 +978,14 @@ oneOf:
                               additionalProperties: false
                         additionalProperties: false
                       condition:
-                        description: A CEL expression over "object". On an error nothing is done.
+                        description: CEL over "object" that must be true. If it fails, Sexton leaves the object alone.
                         type: string
                         minLength: 1
                         maxLength: 4096
                     required:
                       - kinds
                     additionalProperties: false
-                    description: The triggers. Every part must match.
+                    description: The triggers, which are the objects to generate for. Every part must match.
                   generate:
                     type: array
                     items:
@@ -1015,7 +1017,7 @@ oneOf:
                         - metadata
                       additionalProperties: {}
                   clone:
-                    description: Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.
+                    description: Objects to copy into each trigger's namespace. Each must allow that with the annotation sexton.dev/clone-to.
                     maxItems: 50
                     type: array
                     items:
@@ -1025,14 +1027,16 @@ oneOf:
                           type: string
                           minLength: 1
                           maxLength: 317
-                          description: With its group, as in Secret or Role.rbac.authorization.k8s.io.
+                          description: The source's kind with its group, as in Secret or Role.rbac.authorization.k8s.io.
                         namespace:
                           type: string
                           pattern: ^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$
+                          description: The source's namespace.
                         name:
                           type: string
                           minLength: 1
                           maxLength: 253
+                          description: The source's name, which each copy gets too.
                       required:
                         - kind
                         - namespace
@@ -1040,40 +1044,42 @@ oneOf:
                       additionalProperties: false
                   onRuleDelete:
                     default: Orphan
-                    description: What becomes of the downstreams when the rule is removed.
+                    description: Whether the generated objects stay or are deleted when the rule is removed.
                     type: string
                     enum:
                       - Orphan
                       - Delete
                   grace:
                     default: 0s
-                    description: How long a downstream outlives the need for it.
+                    description: How long to wait before deleting a generated object that is no longer wanted.
                     type: string
                     pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                   budget:
                     default:
                       max: 100
                       per: 10m
-                    description: With more than "max" deletions in the last "per", due or in grace, all are held for approval.
+                    description: If the rule wants more deletions than this, Sexton holds them all for approval.
                     type: object
                     properties:
                       max:
                         default: 100
+                        description: How many deletions are allowed in that time, counting those that are due or in their grace period.
                         type: integer
                         minimum: 0
                         maximum: 2000000000
                       per:
                         default: 10m
+                        description: How far back deletions are counted.
                         type: string
                         pattern: ^(0|(([0-9]{1,9}([.][0-9]{1,9})?|[.][0-9]{1,9}) ?(ms|m|[sShHdDwW]) ?){1,6})$
                     additionalProperties: false
                   deleteControlled:
                     default: false
-                    description: Also delete objects whose controller is alive.
+                    description: Also delete objects whose controlling owner still exists.
                     type: boolean
                   propagation:
                     default: Background
-                    description: What Kubernetes does with dependents.
+                    description: What Kubernetes does with dependents, as for kubectl delete --cascade.
                     type: string
                     enum:
                       - Background

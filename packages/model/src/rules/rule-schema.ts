@@ -46,7 +46,7 @@ const match = z.strictObject({
     .min(1)
     .max(200)
     .describe(
-      'Kinds, spelled as kubectl takes them. In a CleanupRule, * is every watched kind but those that must be named.',
+      'Kinds, spelled as for kubectl. In a CleanupRule, * is every watched kind but Namespaces, CRDs, claims and volumes.',
     ),
   namespaces: z
     .array(namespacePattern)
@@ -54,37 +54,44 @@ const match = z.strictObject({
     .max(1000)
     .optional()
     .describe(
-      'Namespace names, in which * stands for any text. A Namespace is in itself, and other cluster-scoped objects are in none.',
+      'Namespace names, in which * stands for any text. They match a Namespace by its own name, and no other cluster-scoped object.',
     ),
   namespaceSelector: selector
     .optional()
     .describe('A selector on the labels of the Namespace that an object is in.'),
-  selector: selector.optional().describe('A label selector.'),
-  condition: expression.optional().describe('A CEL expression over "object". On an error nothing is done.'),
+  selector: selector.optional().describe('A label selector, with matchLabels and matchExpressions.'),
+  condition: expression
+    .optional()
+    .describe('CEL over "object" that must be true. If it fails, Sexton leaves the object alone.'),
 });
 
 const triggerGone = z.strictObject({
   from: z
     .enum(['Annotation', ...LINK_SOURCES.map(({ name }) => name), 'Expression', 'Selector'])
-    .describe('Where an object names its trigger.'),
+    .describe('How Sexton finds the trigger, which is the object that this one exists for.'),
   kind: expression
     .optional()
     .describe('For Expression: CEL over "object" that gives the kind. For Selector: the kind.'),
   namespace: expression
     .optional()
     .describe("For Expression and Selector: the namespace. Default: the object's own."),
-  name: expression.optional().describe('For Expression: the name, or null if the object has no trigger.'),
-  uid: expression.optional().describe('For Expression: the uid, or null to go by the name.'),
+  name: expression
+    .optional()
+    .describe('For Expression: CEL that gives the name, or null if the object has no trigger.'),
+  uid: expression.optional().describe('For Expression: CEL that gives the uid, or null to go by the name.'),
   matchLabels: z
     .record(labelKey, z.string().max(MAX_EXPRESSION_LENGTH))
     .optional()
-    .describe('For Selector: the labels. A value can hold placeholders: CEL over "object".'),
+    .describe('For Selector: the labels of the trigger. A value can hold CEL placeholders over "object".'),
 });
 export type TriggerSource = z.infer<typeof triggerGone>;
 
 const expired = z.strictObject({
-  after: duration.optional().describe('The age, from creationTimestamp.'),
-  from: z.enum(['Metadata']).optional().describe("The object's own TTL or date of expiry."),
+  after: duration.optional().describe('Delete it at this age, counted from creationTimestamp.'),
+  from: z
+    .enum(['Metadata'])
+    .optional()
+    .describe('Delete it at the TTL or the date in its own annotations or labels.'),
   at: expression.optional().describe('CEL over "object" that gives a timestamp, or null for not yet.'),
 });
 export type ExpirySource = z.infer<typeof expired>;
@@ -96,8 +103,8 @@ const when = z.strictObject({
   triggerGone: triggerGone.optional().describe('Delete an object once its trigger is gone.'),
   expired: expired
     .optional()
-    .describe('Delete an object once its time is up. Exactly one of after, at and from.'),
-  unused: unused.optional().describe('Delete an object that was referred to, and no longer is.'),
+    .describe('Delete an object once its time is up. Set exactly one of after, at and from.'),
+  unused: unused.optional().describe('Delete an object once nothing refers to it any more.'),
 });
 
 export const propagation = z.enum(['Background', 'Foreground', 'Orphan']);
@@ -106,22 +113,37 @@ export type Propagation = z.infer<typeof propagation>;
 export const mode = z.enum(['DryRun', 'Enforce']);
 
 const budget = z
-  .strictObject({ max: z.int().min(0).max(2_000_000_000).default(100), per: duration.default('10m') })
+  .strictObject({
+    max: z
+      .int()
+      .min(0)
+      .max(2_000_000_000)
+      .default(100)
+      .describe(
+        'How many deletions are allowed in that time, counting those that are due or in their grace period.',
+      ),
+    per: duration.default('10m').describe('How far back deletions are counted.'),
+  })
   .default({ max: 100, per: '10m' })
-  .describe('With more than "max" deletions in the last "per", due or in grace, all are held for approval.');
+  .describe('If the rule wants more deletions than this, Sexton holds them all for approval.');
 
 /** How a rule of either kind goes about its deletions. */
 const deleting = {
   budget,
-  deleteControlled: z.boolean().default(false).describe('Also delete objects whose controller is alive.'),
-  propagation: propagation.default('Background').describe('What Kubernetes does with dependents.'),
+  deleteControlled: z
+    .boolean()
+    .default(false)
+    .describe('Also delete objects whose controlling owner still exists.'),
+  propagation: propagation
+    .default('Background')
+    .describe('What Kubernetes does with dependents, as for kubectl delete --cascade.'),
 };
 
 /** The one definition of each kind of rule: its type, its validation and its CRD all come from here. */
 export const cleanupSpec = z.strictObject({
   mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce deletes.'),
   match: match.describe('The objects that the rule applies to. Every part must match.'),
-  when: when.describe('Exactly one of triggerGone, expired and unused.'),
+  when: when.describe('When to delete them. Set exactly one of triggerGone, expired and unused.'),
   grace: duration.default('60s').describe('How long the condition must hold before the deletion.'),
   ...deleting,
 });
@@ -139,32 +161,39 @@ const cloneSource = z.strictObject({
     .string()
     .min(1)
     .max(317)
-    .describe('With its group, as in Secret or Role.rbac.authorization.k8s.io.'),
-  namespace: z.string().regex(NAMESPACE_NAME, 'Expected the name of a namespace.'),
-  name: z.string().min(1).max(253),
+    .describe("The source's kind with its group, as in Secret or Role.rbac.authorization.k8s.io."),
+  namespace: z
+    .string()
+    .regex(NAMESPACE_NAME, 'Expected the name of a namespace.')
+    .describe("The source's namespace."),
+  name: z.string().min(1).max(253).describe("The source's name, which each copy gets too."),
 });
 export type CloneSource = z.infer<typeof cloneSource>;
 
 export const generateSpec = z.strictObject({
   mode: mode.default('DryRun').describe('DryRun decides and records, and never writes. Enforce acts.'),
-  match: match.describe('The triggers. Every part must match.'),
+  match: match.describe('The triggers, which are the objects to generate for. Every part must match.'),
   generate: z
     .array(template)
     .max(50)
     .default([])
-    .describe('The objects to keep for each trigger. A value can hold placeholders: CEL over "trigger".'),
+    .describe(
+      'Manifests of the objects to create for each trigger. A value can hold CEL placeholders over "trigger".',
+    ),
   clone: z
     .array(cloneSource)
     .max(50)
     .optional()
     .describe(
-      "Objects to copy into each trigger's namespace. Each must agree, with the annotation sexton.dev/clone-to.",
+      "Objects to copy into each trigger's namespace. Each must allow that with the annotation sexton.dev/clone-to.",
     ),
   onRuleDelete: z
     .enum(['Orphan', 'Delete'])
     .default('Orphan')
-    .describe('What becomes of the downstreams when the rule is removed.'),
-  grace: duration.default('0s').describe('How long a downstream outlives the need for it.'),
+    .describe('Whether the generated objects stay or are deleted when the rule is removed.'),
+  grace: duration
+    .default('0s')
+    .describe('How long to wait before deleting a generated object that is no longer wanted.'),
   ...deleting,
 });
 

@@ -12,8 +12,10 @@ export type RuleCondition = z.infer<typeof condition>;
 
 /** What Sexton writes back to a rule in the cluster. */
 export const ruleStatus = z.object({
-  observedGeneration: z.int(),
-  conditions: z.array(condition).describe('Ready: the rule is in force. Tripped: it is over its budget.'),
+  observedGeneration: z.int().describe('The generation of the rule that this status is about.'),
+  conditions: z
+    .array(condition)
+    .describe('Ready is true while the rule is in force. Tripped is true while it is over its budget.'),
   counts: z
     .object({
       pending: z.int(),
@@ -24,10 +26,10 @@ export const ruleStatus = z.object({
       deleted: z.int(),
       alreadyAbsent: z.int(),
     })
-    .describe('Deletions in each state. The last two count from the start of the log.'),
+    .describe('Deletions in each state. "deleted" and "alreadyAbsent" count from the start of the log.'),
   generated: z
     .object({ inPlace: z.int(), pending: z.int(), dryRun: z.int(), held: z.int(), failing: z.int() })
     .optional()
-    .describe('For a GenerateRule: the downstreams that it wants, in each state.'),
+    .describe('For a GenerateRule: how many of the objects that it wants are in each state.'),
 });
 export type RuleStatus = z.infer<typeof ruleStatus>;
