@@ -1,4 +1,4 @@
-/** Each package may import those before it, through their index. docs/architecture.md says what each holds. */
+/** Each package may import those before it, through their index. docs/reference/code-map.md says what each holds. */
 const LAYERS = [
   'model',
   'sealing',

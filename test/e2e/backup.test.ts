@@ -24,7 +24,7 @@ test("the manual's restore starts paused, catches up, carries on and replays", a
   const [early, late] = [await trigger('early'), await trigger('late')];
   const [done, spared] = [await downstream('done', early), await downstream('spared', late)];
   await until(spared, ALIVE);
-  await sh(scriptIn('docs/operations.md', 'Backup'));
+  await sh(scriptIn('docs/operations.md', 'Back up the store'));
 
   // The backup knows of neither this deletion, nor the pause that spares the other.
   await kube.remove(early);
@@ -35,7 +35,7 @@ test("the manual's restore starts paused, catches up, carries on and replays", a
   await first.stop('SIGKILL');
 
   const restored = await createDatabase(servers.postgres);
-  await sh(scriptIn('docs/operations.md', 'Restoring a backup'), { SEXTON_STORE: restored });
+  await sh(scriptIn('docs/operations.md', 'Restore a backup'), { SEXTON_STORE: restored });
   const second = await start({ store: restored });
   await until(done, { state: 'observed' });
   await until(spared, HELD);

@@ -138,7 +138,7 @@ test('the production install cleans up over TLS, gains rights by an upgrade, and
   }))
     await kube.create('Secret', { namespace: 'sexton', name }, { stringData });
 
-  await follow('Install with them');
+  await follow('Install for production');
   // All four meet an empty database at once.
   const pods = await kubelet.startDeployments();
   expect(Object.keys(pods).sort()).toEqual(['api', 'planner', 'watcher', 'worker']);

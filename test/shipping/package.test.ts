@@ -99,7 +99,7 @@ test('the packed package works outside the checkout: as a command, a kubectl plu
   expect(await kubectl('__complete', 'sexton', 'rep')).toMatch(/^replay\t/);
 
   // The manual's example is both JavaScript and TypeScript.
-  const [{ text }] = blocksOf('docs/reference.md').filter(({ language }) => language === 'js');
+  const [{ text }] = blocksOf('docs/reference/library.md').filter(({ language }) => language === 'js');
   mkdirSync(join(home, 'node_modules'));
   symlinkSync(join(prefix, 'lib/node_modules/kube-sexton'), join(home, 'node_modules/kube-sexton'));
   symlinkSync(resolve('examples/incident/incident.sexton'), join(home, 'incident.sexton'));

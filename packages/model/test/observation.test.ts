@@ -161,7 +161,7 @@ test('an escaped key is not taken for an earlier one that has a backslash', () =
     expect(Object.keys(parseJson(JSON.stringify({ before: 1, [key]: 2 })))).toEqual(['before', key]);
 });
 
-test('the hash of a record is the one that docs/store.md describes', () => {
+test('the hash of a record is the one that docs/reference/log-format.md describes', () => {
   const sha256 = (text) => createHash('sha256').update(text).digest('hex');
   const record = {
     position: 1,

@@ -1,7 +1,7 @@
 import { instant } from '@sexton/model';
 import { z } from 'zod';
 
-/** docs/store.md describes the file. Every later Sexton must read every version. */
+/** docs/reference/log-format.md describes the file. Every later Sexton must read every version. */
 export const EXPORT_FORMAT = 'sexton-export';
 export const EXPORT_VERSION = 1;
 

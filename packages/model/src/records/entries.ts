@@ -75,7 +75,7 @@ function entry<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ type: z.literal(type), ...shape });
 }
 
-/** Everything that the log can say. docs/store.md describes each type. */
+/** Everything that the log can say. docs/reference/records.md describes each type. */
 export const logEntry = z.discriminatedUnion('type', [
   entry('cluster-pinned', {
     /** The uid of kube-system; null if Sexton may not read it. */

@@ -27,7 +27,7 @@ function table<R>(
  */
 export const PROJECTION_VERSION = 2;
 
-/** The projections. docs/store.md describes each. */
+/** The projections. docs/reference/tables.md describes each. */
 export const TABLES = {
   cluster: table(rows.clusterRow, null, 'authority'),
   pauses: table(rows.pauseRow, null, 'position'),

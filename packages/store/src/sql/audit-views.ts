@@ -1,7 +1,7 @@
 import { COLLECTOR } from '@sexton/model';
 
 /**
- * The views for auditors, by name. Their columns are a public interface, which docs/store.md describes. They call no
+ * The views for auditors, by name. Their columns are a public interface: see docs/reference/tables.md. They call no
  * function of the store's, so that a role which may read a view needs no right to the tables behind it.
  */
 export const AUDIT_VIEWS: Readonly<Record<string, string>> = {
