@@ -109,15 +109,14 @@ test('a draft and its backtest outlast links, reloads and Back, and the backtest
   const given = new GivenStore().clock().configMap('old');
   for (let beats = 0; beats < 120; beats += 1) given.after(30).heartbeat();
   given.gone('old');
-  const { page, see, link, button, expectAccessible } = await open(given, '/rules?rule=r');
-  const editor = page.getByRole('textbox');
+  const { page, see, link, button, rewrite, expectAccessible } = await open(given, '/rules?rule=r');
   await see('1 valid rule.');
-  await editor.fill('');
+  await rewrite('');
   await see('The editor has no rule in it.');
   expect(await button('Backtest').isDisabled()).toBe(true);
 
   const spec = { grace: '0s', match: { kinds: ['ConfigMap'] }, when: { expired: { after: '10m' } } };
-  await editor.fill(
+  await rewrite(
     JSON.stringify({
       apiVersion: 'sexton.dev/v1alpha1',
       kind: 'CleanupRule',

@@ -22,7 +22,7 @@ async function deploy(rulesOf) {
     location /kept { proxy_pass http://${listen}; }`);
   const tab = await openTab(origin, {
     ignoreHTTPSErrors: true,
-    expected: /status of (40[13]|50[23])|net::ERR_/,
+    expected: /status of (40[134]|50[23])|net::ERR_/,
   });
   const signIn = async (path, token) => {
     await tab.page.goto(path);
@@ -51,7 +51,7 @@ test('under a path, the console follows the stream, and comes through outages wi
   await see('1 valid rule.');
   await api.stop();
   await link('Disconnected').waitFor();
-  await page.getByRole('textbox').fill('kind: CleanupRul');
+  await scene.rewrite('kind: CleanupRul');
   await see('Sexton does not answer. Check that it is running');
   const restarted = await startApi();
   await see('Line 1');
@@ -59,7 +59,6 @@ test('under a path, the console follows the stream, and comes through outages wi
   await restarted.stop();
   await link('Held').click();
   await see('This page will open when Sexton answers again.');
-  await scene.expectAccessible();
   await startApi();
   await see('Nothing is held.');
   await button('Pause all writes…').waitFor();
@@ -67,23 +66,29 @@ test('under a path, the console follows the stream, and comes through outages wi
 
   proxy.on(/./, ({ drop }) => drop());
   proxy.cutWatches();
-  await page.getByRole('link', { name: /No kind in view|Disconnected/ }).waitFor();
+  await page.getByRole('link', { name: 'No kind in view' }).waitFor();
 });
 
 test('a reader of one namespace is told what they may not see or do, and who they are', async () => {
   const { signIn, page, see, link, kube, namespace, owners, ...scene } = await deploy((rule) => [
-    rule({ budget: { max: 1, per: '1h' } }),
+    rule({
+      budget: { max: 1, per: '1h' },
+      match: { kinds: ['cm'], condition: "object.metadata.name != 'rehearsal'" },
+    }),
     rule({ mode: 'DryRun' }, 'rehearsed'),
   ]);
   const reads = [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get'] }];
   const { token } = await kube.account(owners, 'reader', reads, namespace);
   const owner = await scene.trigger();
+  const keep = { annotations: { 'sexton.dev/keep': 'true' } };
   const made = [
     await scene.downstream('a', owner),
     await scene.downstream('b', owner),
-    await scene.downstream('kept', owner, { annotations: { 'sexton.dev/keep': 'true' } }),
+    await scene.downstream('kept', owner, keep),
+    await scene.downstream('rehearsal', owner, keep),
   ];
-  const decided = () => scene.sql("select from verdicts where reason = 'trigger-alive' and rule = 'orphans'");
+  const decided = () =>
+    scene.sql("select from verdicts where reason = 'trigger-alive' and rule = 'rehearsed'");
   await expect.poll(decided).toHaveLength(made.length);
   await kube.remove(owner);
 

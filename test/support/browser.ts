@@ -55,6 +55,11 @@ export function useBrowser() {
         }
         await page.keyboard.press(key);
       },
+      /** Replaces all that is in the rule editor. */
+      async rewrite(text) {
+        await page.getByRole('textbox').press('Control+a');
+        await (text ? page.keyboard.insertText(text) : page.keyboard.press('Delete'));
+      },
       async expectAccessible() {
         await page.locator('.loading').first().waitFor({ state: 'detached' });
         if (process.env.SEXTON_SCREENSHOTS)
