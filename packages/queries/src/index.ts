@@ -85,6 +85,7 @@ export { followTransitions, listTransitions, transitionsPage } from './transitio
 export { readTree, type Tree, type TreeNode, type TreeQuery, tree, treeQuery } from './tree.ts';
 export { type Validation, validateRules, validation } from './validate.ts';
 export { diffOf } from './version-diff.ts';
+export type { Between } from './why/between.ts';
 export { departureOf, isBefore } from './why/departure.ts';
 export { findKind, livesOf } from './why/find-object.ts';
 export { headlineOf } from './why/headline.ts';

@@ -17,6 +17,7 @@ import { oneObject, textParameter } from './parameters.ts';
 import { positionAt } from './positions.ts';
 import { readReferrers, referrers } from './referrers.ts';
 import { inBatches } from './why/batched.ts';
+import { positionBeforeCascade } from './why/before-cascade.ts';
 import { findObject, livesOf } from './why/find-object.ts';
 import type { WhyQuery } from './why/report.ts';
 
@@ -88,11 +89,9 @@ export function readTree(store: StoreReader, clock: Clock, query: TreeQuery): Pr
       }
     }
     const [record] = await snapshot.records({ positions: [position], limit: 1 });
-    const lastAlive = latest.gonePosition && (latest.leavingPosition ?? latest.gonePosition) - 1;
-    const gone =
-      query.at === undefined &&
-      lastAlive !== null &&
-      `To see what stood around it before it went, add --at ${lastAlive}.`;
+    const lastAlive =
+      query.at === undefined && latest.goneAt ? await positionBeforeCascade(snapshot, latest) : null;
+    const gone = lastAlive !== null && `To see what stood around it before it went, add --at ${lastAlive}.`;
     return {
       position,
       at: record?.at ?? logStatus.now,

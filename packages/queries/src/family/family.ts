@@ -1,11 +1,16 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
-import { batchesOf, decodeRecord, groupBy, type StoredRecord } from '@sexton/model';
+import { pagesOf } from '@sexton/log';
+import { batchesOf, decodeRecord, groupBy, isRecordOf, type StoredRecord } from '@sexton/model';
 import { caveatsOf } from '../caveats.ts';
 import { readCommittedWithStatus } from '../log-status.ts';
 import { toRef } from '../object-ref.ts';
+import { LateRecords } from '../why/between.ts';
+import { type Moment, momentOfEnd } from '../why/departure.ts';
 import { findObject } from '../why/find-object.ts';
 import type { WhyQuery } from '../why/report.ts';
-import { lifeOf } from './life.ts';
+import { withDeleters } from './deleters.ts';
+import { type Life, lifeOf } from './life.ts';
+import { inCausalOrder } from './order.ts';
 import { type Relative, relativesOf } from './relatives.ts';
 import type { Family, FamilyEdge } from './report.ts';
 
@@ -21,19 +26,28 @@ export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): P
     const { members, undatedEdges, truncated } = await relativesOf(snapshot, root);
     const { lives, isWhole } = await livesOf(snapshot, members);
     const bound = undatedEdges.flatMap(({ isUndone, ...edge }): FamilyEdge[] => {
-      const frames = lives.get(edge.to)?.frames ?? [];
+      const frames = lives.get(edge.to)?.frames.map(({ frame }) => frame) ?? [];
       const end = isUndone ? frames.findLast(({ type }) => type === 'decision') : undefined;
       return frames[0] ? [{ ...edge, since: frames[0].position, until: end?.position ?? null }] : [];
     });
-    return {
-      root: root.uid,
+    const relations = {
       nodes: members.flatMap((member) =>
         lives.has(member.uid) ? { ...toRef(member), uid: member.uid } : [],
       ),
       edges: [...[...lives.values()].flatMap(({ edges }) => edges), ...bound].filter(({ from }) =>
         lives.has(from),
       ),
-      frames: [...lives.values()].flatMap(({ frames }) => frames).sort((a, b) => a.position - b.position),
+    };
+    const restores = await snapshot.select('gaps', { where: { code: 'restored' } });
+    const frames = inCausalOrder(
+      lives,
+      relations,
+      restores.map(({ position }) => position),
+    );
+    return {
+      root: root.uid,
+      ...relations,
+      frames: await withDeleters(snapshot, frames, lives),
       truncated: truncated || !isWhole,
       unseen: caveatsOf(logStatus, root.kind, root.firstSeenAt),
     };
@@ -44,8 +58,9 @@ export function readFamily(store: StoreReader, clock: Clock, query: WhyQuery): P
 async function livesOf(
   snapshot: Snapshot,
   members: readonly Relative[],
-): Promise<{ lives: Map<string, ReturnType<typeof lifeOf>>; isWhole: boolean }> {
-  const lives = new Map<string, ReturnType<typeof lifeOf>>();
+): Promise<{ lives: Map<string, Life>; isWhole: boolean }> {
+  const lives = new Map<string, Life>();
+  const late = new LateRecords(snapshot);
   let budget = MAX_RECORDS_READ;
   for (const batch of batchesOf(members, OBJECTS_PER_READ)) {
     const subject = batch.map(({ uid }) => uid);
@@ -53,10 +68,21 @@ async function livesOf(
     budget -= stored.length;
     if (budget < 0 && lives.size > 0) break;
     const records = groupBy(stored.reverse(), (record) => record.subject);
-    for (const uid of subject) lives.set(uid, lifeOf(uid, records.get(uid)?.map(decodeRecord) ?? []));
+    const ends = await endsOf(snapshot, subject);
+    for (const uid of subject)
+      lives.set(uid, await lifeOf(uid, records.get(uid)?.map(decodeRecord) ?? [], ends, late));
     if (budget < 0) break;
   }
   return { lives, isWhole: budget >= 0 };
+}
+
+/** By position. These records are read again with their bodies, as only a body has the version of a deletion. */
+async function endsOf(snapshot: Snapshot, subject: readonly string[]): Promise<Map<number, Moment>> {
+  const ends = new Map<number, Moment>();
+  for await (const page of pagesOf(snapshot, { subject, type: 'gone', withBodies: true }))
+    for (const record of page.map(decodeRecord))
+      if (isRecordOf(record, 'gone')) ends.set(record.position, momentOfEnd(record));
+  return ends;
 }
 
 async function latestRecordsOf(

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { actor } from '../actors/actor.ts';
 import { unseen } from '../caveats.ts';
 import { objectRef } from '../object-ref.ts';
+import { between } from '../why/between.ts';
 
 const text = z.string();
 
@@ -14,6 +16,10 @@ export const frame = z.object({
   /** What the object is from here on: `alive`, `terminating` or `gone`. Null if the record does not say. */
   state: text.nullable(),
   summary: text,
+  /** If this is set, `at` is only when Sexton learnt of it. */
+  between: between.nullable(),
+  /** For an audit event, who asked for the deletion, and when. */
+  actor: actor.nullable(),
 });
 export type Frame = z.infer<typeof frame>;
 
@@ -34,6 +40,7 @@ export const family = z.object({
   /** One that has no frame is known to the log only by name. */
   nodes: z.array(objectRef.extend({ uid: text })),
   edges: z.array(familyEdge),
+  /** In the order in which things happened, which is not always that of their positions. */
   frames: z.array(frame),
   /** Whether relatives, or the earliest records, were left out. */
   truncated: z.boolean(),

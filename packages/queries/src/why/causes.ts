@@ -4,6 +4,7 @@ import { deleteAttemptOn, ownersOf, type Row, rowOf } from '@sexton/state';
 import { deleterOf } from '../actors/deleter.ts';
 import { isBySexton } from '../deletion-item.ts';
 import { toRef } from '../object-ref.ts';
+import { LateRecords } from './between.ts';
 import { cascadeOf } from './cascade.ts';
 import type { Cause, Why } from './report.ts';
 import { teardownThatDeleted } from './teardown.ts';
@@ -24,6 +25,7 @@ export async function causesOf(
   snapshot: Snapshot,
   object: Row<'objects'>,
   decision: DecisionOf<'cleanup'> | undefined,
+  late = new LateRecords(snapshot),
 ): Promise<Pick<Why, 'causes' | 'causesTruncated'>> {
   const { steps, isTruncated } = await stepsBackFrom(snapshot, object, decision);
   const causes: Cause[] = [];
@@ -36,6 +38,7 @@ export async function causesOf(
       link,
       certainty,
       at: deletion?.at ?? null,
+      between: await late.ofDeletion(deletion),
       rule: deletion && isBySexton(deletion) ? deletion.rule : null,
       teardown: await snapshot.evaluate((view) => teardownThatDeleted(view, where.uid)),
       actor: cause ? await deleterOf(snapshot, cause) : null,

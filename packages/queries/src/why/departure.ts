@@ -1,6 +1,9 @@
 import { recordAt, recordsOfType, type Snapshot } from '@sexton/engine';
-import { compareVersions, digText, type Instant, parseJson } from '@sexton/model';
+import { compareVersions, digText, type Instant, parseJson, type RecordOf } from '@sexton/model';
 import type { Row } from '@sexton/state';
+
+/** The finalizer of an owner that waits for its dependents. */
+export const FOREGROUND = 'foregroundDeletion';
 
 /** When something happened, as closely as the log can say. */
 export interface Moment {
@@ -24,14 +27,8 @@ export interface Departure {
 export async function departureOf(snapshot: Snapshot, object: Row<'objects'>): Promise<Departure | null> {
   const end = await endOf(snapshot, object);
   const first = await recordAt(snapshot, object.leavingPosition, 'observed');
-  if (first) {
-    const { entry, at, position } = first;
-    return {
-      start: { version: entry.resourceVersion, from: at, to: at, position },
-      end,
-      isForeground: entry.finalizers.includes('foregroundDeletion'),
-    };
-  }
+  if (first)
+    return { start: momentOfVersion(first), end, isForeground: first.entry.finalizers.includes(FOREGROUND) };
   return end && { start: end, end, isForeground: false };
 }
 
@@ -48,8 +45,15 @@ export function isBefore(earlier: Moment, later: Moment): boolean {
 async function endOf(snapshot: Snapshot, { uid, goneAt }: Row<'objects'>): Promise<Moment | null> {
   const query = { subject: uid, descending: true, withBodies: true, limit: 1 };
   const [record] = goneAt ? await recordsOfType(snapshot, 'gone', query) : [];
-  if (!record) return null;
-  const { entry, at, position, body } = record;
+  return record ? momentOfEnd(record) : null;
+}
+
+export function momentOfVersion({ entry, at, position }: RecordOf<'observed'>): Moment {
+  return { version: entry.resourceVersion, from: at, to: at, position };
+}
+
+/** The record must have been read with its body. */
+export function momentOfEnd({ entry, at, position, body }: RecordOf<'gone'>): Moment {
   const version = digText(parseJson(body ?? ''), 'metadata', 'resourceVersion') ?? null;
   return { version, from: entry.evidence === 'event' ? at : entry.notBefore, to: at, position };
 }

@@ -40,8 +40,9 @@ export function headlineOf(item: DeletionItem, headline: HeadlineFacts): string 
   const isUnrequested = item.state === 'observed' || (item.state === 'terminating' && !cause);
   const nearest = causes[0]?.link === 'trigger' ? undefined : causes[0];
   const own = nearest && causes.find(({ rule, teardown }) => rule ?? teardown);
+  const waited = nearest?.link === 'foreground-owner' ? ', which waited for it to go first' : '';
   const taken =
-    nearest && `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}.`;
+    nearest && `By the order of events, its ${TAKEN_BY[nearest.link]} took it: ${nameOf(nearest)}${waited}.`;
   const sentences =
     isUnrequested && own
       ? [`${opening} because ${describeOwn(own)}.`, taken]
@@ -75,7 +76,12 @@ function describeBeginning({ actor, causes, isChainWhole }: HeadlineFacts): stri
     return root && isChainWhole && causes.length > 1 && !root.rule && !root.teardown
       ? `It all began with ${nameOf(root)}.`
       : undefined;
-  const who = actor.as ? `${actor.username}, acting as ${actor.as},` : actor.username;
-  const deed = `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${root ? nameOf(root) : 'it'}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
+  const deed = describeDeed(actor, root ? nameOf(root) : 'it');
   return root ? `It all began when ${deed}` : deed;
+}
+
+/** What someone did to an object, as a sentence. */
+export function describeDeed(actor: Actor, object: string): string {
+  const who = actor.as ? `${actor.username}, acting as ${actor.as},` : actor.username;
+  return `${who} ${actor.verb === 'evict' ? 'evicted' : 'deleted'} ${object}${actor.verb === 'deletecollection' ? ', among others of its kind' : ''}.`;
 }

@@ -8,6 +8,7 @@ import { mechanismDetail, mechanismName } from '../mechanisms/mechanism.ts';
 import { objectRef } from '../object-ref.ts';
 import { referrers } from '../referrers.ts';
 import { blocker } from '../stuck/blocker.ts';
+import { between } from './between.ts';
 import { teardownRef } from './teardown.ts';
 
 const text = z.string();
@@ -28,6 +29,8 @@ export const evidenceItem = z.object({
   /** The part that it plays in this story, such as `trigger` or `attempt`. */
   role: text,
   summary: text,
+  /** For a deletion that was recorded late, when it happened. */
+  between: between.nullable(),
   build: text,
   process: text,
 });
@@ -40,6 +43,8 @@ export const cause = objectRef.extend({
   certainty: z.enum(['recorded', 'inferred']),
   /** When its own deletion came to its present state. */
   at: text.nullable(),
+  /** If this is set, `at` is only when Sexton learnt of that. */
+  between: between.nullable(),
   /** If Sexton deleted it, one of these says under what. */
   rule: text.nullable(),
   teardown: teardownRef.nullable(),
@@ -66,6 +71,8 @@ export const why = deletionItem.extend({
   causes: z.array(cause),
   /** Whether the chain goes on past the last of them, which is then not its root. */
   causesTruncated: z.boolean(),
+  /** If this is set, `at` is only when Sexton learnt of its state. Unlike `gap`, it covers events that came late. */
+  between: between.nullable(),
   /** When its deletion was asked for. Null if it was not, or if that fell in a gap. */
   requestedAt: text.nullable(),
   /** Why Kubernetes or a tool deleted it, or what took it along. Null unless the evidence fits. */

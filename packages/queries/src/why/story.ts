@@ -13,6 +13,8 @@ import {
   sameJson,
   uniqueBy,
 } from '@sexton/model';
+import type { Between, LateRecords } from './between.ts';
+import { momentOfEnd } from './departure.ts';
 import type { GenerationFacts } from './generation.ts';
 import { labelOf, narrate } from './narrate.ts';
 import type { EvidenceItem } from './report.ts';
@@ -37,6 +39,7 @@ export async function storyOf(
   uid: string,
   lastSeen: number,
   origin: GenerationFacts['origin'],
+  late: LateRecords,
 ): Promise<Story> {
   const latest = await latestAbout(snapshot, uid);
   const own = [...inSlot(latest, FINALIZER_SLOT), ...(origin ? await writesOf(snapshot, uid, origin) : [])];
@@ -75,12 +78,16 @@ export async function storyOf(
   const calls = records.flatMap(({ entry, position }) =>
     entry.type === 'attempt' && entry.effect === 'call' ? position : [],
   );
+  const bounds = new Map<number, Between | null>();
+  for (const record of records.filter((each) => isRecordOf(each, 'gone')))
+    bounds.set(record.position, await late.between(record.entry, momentOfEnd(record)));
   const evidence = records.map(({ position, at, entry, build, process }) => ({
     position,
     at,
     type: labelOf(entry) ?? entry.type,
     role: roles.get(position) ?? roleOf(entry),
     summary: narrate(entry, roles.get(position), entry.type === 'outcome' && calls.includes(entry.attempt)),
+    between: bounds.get(position) ?? null,
     build,
     process,
   }));

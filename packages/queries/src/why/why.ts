@@ -3,6 +3,7 @@ import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { opensWithRead } from '@sexton/guards';
 import { type DecisionOf, describeObject, type Instant, isRecordOf } from '@sexton/model';
 import { ownersOf, type Row, type View } from '@sexton/state';
+import type { Actor } from '../actors/actor.ts';
 import { deleterOf } from '../actors/deleter.ts';
 import { requestTimeOf } from '../actors/find-request.ts';
 import { caveatsOf } from '../caveats.ts';
@@ -12,7 +13,9 @@ import { describeMechanism, mechanismOf } from '../mechanisms/find-mechanism.ts'
 import { toRef } from '../object-ref.ts';
 import { describeReferrers, readReferrers } from '../referrers.ts';
 import { blockersInLog } from '../stuck/stuck.ts';
+import { LateRecords } from './between.ts';
 import { causesOf, decisionAt, suspectedOwnerOf } from './causes.ts';
+import { departureOf } from './departure.ts';
 import { findObject, otherLivesOf } from './find-object.ts';
 import { describeRule, type GenerationFacts, generationOf } from './generation.ts';
 import { type HeadlineFacts, headlineOf } from './headline.ts';
@@ -29,8 +32,10 @@ export async function explain(store: StoreReader, clock: Clock, query: WhyQuery)
   );
   // How it stands takes one snapshot. What led to that is past, and can take thousands of queries.
   return store.readCommitted(async (snapshot) => {
-    const { causes, causesTruncated } = await causesOf(snapshot, object, decision);
-    const actor = (await deleterOf(snapshot, object)) ?? causes.at(-1)?.actor ?? null;
+    const late = new LateRecords(snapshot);
+    const { causes, causesTruncated } = await causesOf(snapshot, object, decision, late);
+    const deleter = await deleterOf(snapshot, object);
+    const actor = deleter ?? causes.at(-1)?.actor ?? null;
     const suspect =
       causes.length === 0 && !actor && !headline.cause && (await suspectedOwnerOf(snapshot, object));
     const found = await mechanismOf(snapshot, object, causes);
@@ -44,9 +49,22 @@ export async function explain(store: StoreReader, clock: Clock, query: WhyQuery)
       ...remarks,
     ];
     const story = { summary: summary.filter(Boolean).join(' '), causes, causesTruncated, actor };
-    const requestedAt = await requestTimeOf(snapshot, object);
+    const requestedAt = await knownRequestTimeOf(snapshot, object, deleter, late);
     return { ...item, ...story, requestedAt, ...found, blockers, ...facts };
   });
+}
+
+/** An event that came late does not say when the deletion was asked for, but an audit event does. */
+async function knownRequestTimeOf(
+  snapshot: Snapshot,
+  object: Row<'objects'>,
+  deleter: Actor | null,
+  late: LateRecords,
+): Promise<Instant | null> {
+  const requestedAt = await requestTimeOf(snapshot, object);
+  const start = (await departureOf(snapshot, object))?.start;
+  if (requestedAt !== start?.to || !(await late.between(object, start))) return requestedAt;
+  return deleter?.source === 'audit' ? deleter.at : null;
 }
 
 /** What takes following the log back. */
@@ -81,7 +99,8 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
   );
   const item = deletion ? toItem(deletion) : aliveItem(object, verdicts[0] ?? standing);
   const decision = await decisionAt(snapshot, deletion ? deletion.decision : verdicts[0]?.decision);
-  const story = await storyOf(snapshot, uid, object.position, origin);
+  const late = new LateRecords(snapshot);
+  const story = await storyOf(snapshot, uid, object.position, origin, late);
   const end = story.records
     .filter((record) => isRecordOf(record, 'gone'))
     .findLast(({ entry }) => entry.uid === uid);
@@ -120,17 +139,23 @@ async function standingOf(snapshot: Snapshot, logStatus: LogStatus, query: WhyQu
       object.goneAt && end && end.entry.evidence !== 'event'
         ? { from: end.entry.notBefore, to: end.at }
         : null,
+    between: await late.ofDeletion(deletion),
     evidence: story.evidence,
     evidenceTruncated: story.isTruncated,
     otherLives: await otherLivesOf(snapshot, object, query.among),
     unseen: caveatsOf(logStatus, object.kind, object.firstSeenAt),
   };
+  // The evidence of an inferred absence says this already.
+  const lateness =
+    facts.between?.from &&
+    !facts.gap &&
+    `Sexton learnt of this after a gap: it happened between ${facts.between.from} and ${facts.between.to}.`;
   return {
     object,
     decision,
     item,
     headline: { cause, isDryRun, detail },
-    remarks: [delay, wait, left, item.rule && item.state !== 'alive' && describeReferrers(facts)],
+    remarks: [lateness, delay, wait, left, item.rule && item.state !== 'alive' && describeReferrers(facts)],
     facts,
     now: logStatus.now,
   };

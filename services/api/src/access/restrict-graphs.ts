@@ -5,8 +5,8 @@ import { redactCaveats, WITHHELD } from './withheld.ts';
 
 type Sees = (object: Named) => Promise<boolean>;
 
-/** The sentences of these name no object but their own. */
-const PLAIN_TYPES = ['observed', 'gone', 'attempt'];
+/** The sentences of these name no object but their own. An audit event says what `why` tells the same caller. */
+const PLAIN_TYPES = ['observed', 'gone', 'attempt', 'audit'];
 
 export async function restrictTree(tree: Tree, sees: Sees): Promise<Tree> {
   return {

@@ -1,3 +1,5 @@
+import { labelOf } from '@sexton/protocol/state-labels';
+import type { Cause } from '@sexton/queries';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Reason } from '../widgets/deletion-columns.tsx';
@@ -5,12 +7,20 @@ import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { describeObject, ObjectName } from '../widgets/object-name.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
 import { STATES, State } from '../widgets/state.tsx';
-import { Time } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
+import { When } from '../widgets/when.tsx';
 import { counted, describeKinds, formatCount } from '../widgets/words.ts';
 import { type Cascade, type CascadeRow, type Item, type Row, toCascades, toRows } from './cascades.ts';
 
 const keyOf = ({ key }: Row): string => key;
+
+const WENT: Readonly<Record<Cause['link'], (cause: string) => string>> = {
+  trigger: (cause) => `It went after ${cause}.`,
+  owner: (cause) => `It went after ${cause}.`,
+  'foreground-owner': (cause) => `It went first, while ${cause} waited for it.`,
+  namespace: (cause) => `It went while ${cause} was being deleted.`,
+  crd: (cause) => `It went while ${cause} was being deleted.`,
+};
 
 interface Props {
   readonly items: readonly Item[];
@@ -54,23 +64,28 @@ export function DeletionsTable({ items, hasMore, onNearEnd }: Props): ReactNode 
         row.type === 'cascade' ? (
           <Extent cascade={row.cascade} hasMore={hasMore} />
         ) : (
-          <Reason item={withCause(row.item)} />
+          <Reason item={withCause(row.item, row.hasWaited)} />
         ),
     },
     {
       header: 'When',
       className: 'when',
-      cell: (row) => <Time at={(row.type === 'cascade' ? row.cascade.members[0] : row.item).at} />,
+      cell: (row) => {
+        const { at, between } = row.type === 'cascade' ? row.cascade.members[0] : row.item;
+        return <When at={at} between={between} />;
+      },
     },
   ];
   return <LongTable label="Deletions" className="tall" {...{ rows, keyOf, columns, onNearEnd }} />;
 }
 
 /** That the watch reported it says less than what took it. */
-function withCause(item: Item): Item {
+function withCause(item: Item, hasWaited: boolean): Item {
   const [cause] = item.causes ?? [];
-  return cause && item.state === 'observed'
-    ? { ...item, detail: `It went after ${describeObject(cause)}.` }
+  if (item.state !== 'observed') return item;
+  if (cause) return { ...item, detail: WENT[cause.link](describeObject(cause)) };
+  return hasWaited
+    ? { ...item, detail: 'Its deletion began first, and it waited for the others to go.' }
     : item;
 }
 
@@ -102,7 +117,7 @@ function States({ states }: { states: Cascade['states'] }): ReactNode {
   return (
     <Stacked
       main={<State state={first}>{others.length > 0 && `${formatCount(states[first] ?? 0)} `}</State>}
-      note={others.map((state) => `${formatCount(states[state] ?? 0)} ${state}`).join(', ')}
+      note={others.map((state) => `${formatCount(states[state] ?? 0)} ${labelOf(state)}`).join(', ')}
     />
   );
 }

@@ -1,8 +1,8 @@
 import type { Frame } from '@sexton/queries';
 import { ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { Time } from '../widgets/time.tsx';
 import { formatCount } from '../widgets/words.ts';
+import { FrameTime } from './frame-time.tsx';
 
 const FRAME_MS = 450;
 /** A long story plays several records at a step, and so ends within a minute. */
@@ -61,7 +61,7 @@ export function Controls({ frame, index, count, onMove }: Props): ReactNode {
         </span>
       </div>
       <p className="now">
-        <b>#{frame.position}</b> <Time at={frame.at} precise inline />
+        <b>#{frame.position}</b> <FrameTime frame={frame} inline />
       </p>
     </div>
   );

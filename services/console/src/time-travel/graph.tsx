@@ -1,22 +1,21 @@
 import type { Frame } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { FittedName } from '../widgets/fitted-name.tsx';
 import { Scroller } from '../widgets/scroller.tsx';
 import { State } from '../widgets/state.tsx';
 import { Crowd } from './crowd.tsx';
 import type { Line, Picture } from './layout.ts';
-
-/** What fits a box beside its state. */
-const NAME_LENGTH = 16;
 
 interface Props {
   readonly picture: Picture;
   readonly root: string;
   readonly frame: Frame;
   readonly states: ReadonlyMap<string, string>;
+  readonly hasHappened: (position: number) => boolean;
 }
 
-export function Graph({ picture: { boxes, lines, width, height }, root, frame, states }: Props): ReactNode {
+export function Graph({ picture, root, frame, states, hasHappened }: Props): ReactNode {
+  const { boxes, lines, width, height } = picture;
   const scroller = useRef<HTMLElement>(null);
   const touched = boxes.find(({ members }) => members.some(({ uid }) => uid === frame.uid));
   useEffect(() => {
@@ -33,9 +32,7 @@ export function Graph({ picture: { boxes, lines, width, height }, root, frame, s
   const isStanding = ({ edges }: Line): boolean =>
     edges.some(
       ({ since, until, to }) =>
-        since <= frame.position &&
-        (until ?? Number.POSITIVE_INFINITY) > frame.position &&
-        states.get(to) !== 'gone',
+        hasHappened(since) && !(until !== null && hasHappened(until)) && states.get(to) !== 'gone',
     );
   return (
     <Scroller ref={scroller} label="The graph" className="graph">
@@ -66,7 +63,7 @@ export function Graph({ picture: { boxes, lines, width, height }, root, frame, s
                   <Crowd members={members} states={states} />
                 ) : (
                   <>
-                    <ObjectName object={members[0]} maxLength={NAME_LENGTH} />
+                    <FittedName object={members[0]} />
                     <State state={state} />
                   </>
                 )}

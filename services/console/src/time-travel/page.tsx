@@ -15,9 +15,10 @@ import { Time, withTimesSpelt } from '../widgets/time.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted } from '../widgets/words.ts';
 import { Controls } from './controls.tsx';
+import { FrameTime } from './frame-time.tsx';
 import { Graph } from './graph.tsx';
 import { layOut } from './layout.ts';
-import { indexAt, statesAt } from './moment.ts';
+import { hasHappenedBy, indexAt, statesAt } from './moment.ts';
 import './time-travel.css';
 
 /** Browsers limit how often a page may change its URL. */
@@ -77,6 +78,7 @@ function Playback({ family }: { family: Family }): ReactNode {
   const index = useMemo(() => indexAt(family, position), [family, position]);
   const picture = useMemo(() => layOut(family), [family]);
   const states = useMemo(() => statesAt(family, index), [family, index]);
+  const hasHappened = useMemo(() => hasHappenedBy(frames, index), [frames, index]);
   const names = useMemo(() => new Map(nodes.map((node) => [node.uid, describeObject(node)])), [nodes]);
   const onMove = useCallback(
     (to: number) => setMoved(frames[Math.max(0, Math.min(to, frames.length - 1))]?.position),
@@ -109,11 +111,15 @@ function Playback({ family }: { family: Family }): ReactNode {
     },
     {
       header: 'What happened',
-      cell: ({ uid, type, summary }) => (
-        <Stacked main={withTimesSpelt(summary)} note={`${type} · ${names.get(uid)}`} title={summary} />
+      cell: ({ uid, type, summary, actor }) => (
+        <Stacked
+          main={withTimesSpelt(summary)}
+          note={`${actor ? 'who deleted it' : type} · ${names.get(uid)}`}
+          title={summary}
+        />
       ),
     },
-    { header: 'When', className: 'when optional', cell: ({ at }) => <Time at={at} precise /> },
+    { header: 'When', className: 'when optional', cell: (frame) => <FrameTime frame={frame} /> },
   ];
   return (
     <>
@@ -126,10 +132,10 @@ function Playback({ family }: { family: Family }): ReactNode {
       <div className="card">
         <Controls frame={frame} index={index} count={frames.length} onMove={onMove} />
         <p className="caption">
-          {frame.state === null && <span className="muted">{names.get(frame.uid)}: </span>}
+          {frame.state === null && !frame.actor && <span className="muted">{names.get(frame.uid)}: </span>}
           {withTimesSpelt(frame.summary)}
         </p>
-        <Graph {...{ picture, root, frame, states }} />
+        <Graph {...{ picture, root, frame, states, hasHappened }} />
         <p className="links muted small">
           <span data-link="owner">owner</span>
           <span data-link="trigger">trigger</span>
@@ -137,6 +143,11 @@ function Playback({ family }: { family: Family }): ReactNode {
         </p>
       </div>
       <Card title="Records">
+        {frames.some((each, place) => each.position < (frames[place - 1]?.position ?? 0)) && (
+          <p className="muted small">
+            These are in the order in which they happened. Sexton recorded some of them in another order.
+          </p>
+        )}
         <LongTable label="The records" rows={frames} keyOf={positionOf} columns={columns} current={index} />
       </Card>
     </>

@@ -2,9 +2,10 @@ import type { Cause, Why } from '@sexton/queries';
 import { Box, CircleHelp, Ellipsis, Scale, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { FittedName } from '../widgets/fitted-name.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
+import { When } from '../widgets/when.tsx';
 
 const LINKS: Readonly<Record<Cause['link'], string>> = {
   trigger: 'trigger of',
@@ -70,18 +71,29 @@ export function Chain({ why }: { why: Why }): ReactNode {
                 rule: cause.link === 'trigger' ? (causes[index - 1] ?? why).rule : null,
               }}
             >
-              <ObjectName object={cause} />
-              {cause.at && <Time at={cause.at} />}
+              <FittedName object={cause} />
+              {cause.at && <When at={cause.at} between={cause.between} />}
             </Step>
           ))
           .reverse()}
         <Step icon={<Box />}>
-          <ObjectName object={why} page={null} />
+          <FittedName object={why} isLink={false} />
           <span>
             <State state={why.state} />
           </span>
+          {why.state !== 'alive' && <When at={why.at} between={why.between} />}
         </Step>
       </ol>
+      {causes.some(({ link }) => link === 'foreground-owner') && (
+        <p className="muted small">
+          This is a foreground deletion: the dependents go first, and each owner waits until they are gone.
+        </p>
+      )}
+      {[...causes, why].some(({ between }) => between) && (
+        <p className="muted small">
+          Where two times are given, the deletion fell in a gap in the record, and happened between them.
+        </p>
+      )}
       {isInferred && (
         <p className="muted small">
           A solid link is recorded. A dashed one is inferred, from names and the order of events.

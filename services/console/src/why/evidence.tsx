@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pathOf } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
-import { Time, withTimesSpelt } from '../widgets/time.tsx';
+import { withTimesSpelt } from '../widgets/time.tsx';
+import { When } from '../widgets/when.tsx';
 
 export function Evidence({ why: { uid, evidence, evidenceTruncated } }: { why: Why }): ReactNode {
   return (
@@ -12,9 +13,9 @@ export function Evidence({ why: { uid, evidence, evidenceTruncated } }: { why: W
         <p className="muted small">Earlier decisions and attempts are left out. Time travel has them.</p>
       )}
       <ol className="evidence">
-        {evidence.map(({ position, at, role, summary, process, build }) => (
+        {evidence.map(({ position, at, between, role, summary, process, build }) => (
           <li key={position} data-role={role}>
-            <Time at={at} precise />
+            <When at={at} between={between} precise />
             <span className="role">{role}</span>
             <span className="sentence">{withTimesSpelt(summary)}</span>
             <Link

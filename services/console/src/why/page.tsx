@@ -11,9 +11,11 @@ import { Limits } from '../widgets/notes.tsx';
 import { pathOf } from '../widgets/object-name.tsx';
 import { Card, PageHead } from '../widgets/page.tsx';
 import { withTimesSpelt } from '../widgets/time.tsx';
+import { Blockers } from './blockers.tsx';
 import { Bodies } from './bodies.tsx';
 import { Chain } from './chain.tsx';
 import { Evidence } from './evidence.tsx';
+import { Mechanism } from './mechanism.tsx';
 import { Particulars } from './particulars.tsx';
 import { Replay } from './replay.tsx';
 import './why.css';
@@ -58,6 +60,8 @@ function Story({ why }: { why: Why }): ReactNode {
       )}
       <div className="columns">
         <div className="pile">
+          <Blockers why={why} />
+          <Mechanism why={why} />
           <Evidence why={why} />
           <Bodies why={why} />
         </div>

@@ -1,14 +1,17 @@
-import type { ObjectRef, Why } from '@sexton/queries';
+import type { Why } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { describeObject, pathOf } from '../widgets/object-name.tsx';
+import { pathOf } from '../widgets/object-name.tsx';
 import { Card, Facts } from '../widgets/page.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
-import { describeKinds } from '../widgets/words.ts';
+import { When } from '../widgets/when.tsx';
+import { describeKinds, formatCount } from '../widgets/words.ts';
+import { Relative } from './relative.tsx';
 
 export function Particulars({ why }: { why: Why }): ReactNode {
-  const { rule, ruleVersion, blastRadius, gap, generatedBy, teardown } = why;
+  const { rule, ruleVersion, blastRadius, requestedAt, referrers, referrerCount, generatedBy, teardown } =
+    why;
   const list = <Item,>(items: readonly Item[], render: (item: Item) => ReactNode): ReactNode =>
     items.length > 0 && items.map((item) => <div key={JSON.stringify(item)}>{render(item)}</div>);
   return (
@@ -20,7 +23,8 @@ export function Particulars({ why }: { why: Why }): ReactNode {
               <State state={why.state} /> <span className="muted">{why.reason}</span>
             </>
           ),
-          Since: <Time at={why.at} inline />,
+          Requested: requestedAt && <Time at={requestedAt} inline />,
+          Since: <When at={why.at} between={why.between ?? why.gap} inline />,
           Uid: <code>{why.uid}</code>,
           Rule: rule && (
             <>
@@ -30,17 +34,16 @@ export function Particulars({ why }: { why: Why }): ReactNode {
           ),
           'Held for': why.holds.join(', '),
           'Blast radius': blastRadius && (describeKinds(blastRadius.kinds) || 'Nothing else'),
-          'Went in a gap': gap && (
+          Owners: list(why.owners, (owner) => <Relative object={owner} state={owner.state} />),
+          'Referred to by': referrerCount > 0 && (
             <>
-              {gap.from && (
-                <>
-                  After <Time at={gap.from} inline />,{' '}
-                </>
-              )}
-              by <Time at={gap.to} inline />
+              {list(referrers, (referrer) => (
+                <Relative object={referrer} />
+              ))}
+              {referrerCount > referrers.length &&
+                `and ${formatCount(referrerCount - referrers.length)} more`}
             </>
           ),
-          Owners: list(why.owners, (owner) => <Relative object={owner} state={owner.state} />),
           Generated: generatedBy && (
             <>
               By {generatedBy.rule}, for <Relative object={generatedBy.trigger} />
@@ -58,15 +61,5 @@ export function Particulars({ why }: { why: Why }): ReactNode {
         }}
       />
     </Card>
-  );
-}
-
-function Relative({ object, state }: { object: ObjectRef; state?: string }): ReactNode {
-  const name = <bdi>{describeObject(object)}</bdi>;
-  return (
-    <>
-      {object.uid ? <Link to={pathOf('why', object.uid)}>{name}</Link> : name}{' '}
-      <span className="muted">{state}</span>
-    </>
   );
 }
