@@ -17,7 +17,9 @@ export class GivenCascade extends GivenStore {
     const see = (kind, uid, ownerKind?, owner?) =>
       this.see(kind, {
         ...{ namespace: 'apps', name: nameOf(uid), uid },
-        ownerReferences: owner && [{ apiVersion: 'apps/v1', kind: ownerKind, name: nameOf(owner), uid: owner }],
+        ownerReferences: owner && [
+          { apiVersion: 'apps/v1', kind: ownerKind, name: nameOf(owner), uid: owner },
+        ],
       });
     see('Deployment.apps', 'web');
     see('ReplicaSet.apps', 'rs', 'Deployment', 'web');

@@ -22,8 +22,16 @@ async function stepsOf(given: GivenCascade, object = 'a') {
 const OWNER_FIRST = 'web gone, rs gone, a gone, b gone';
 
 test.each<[string, (given: GivenCascade) => GivenCascade, string]>([
-  ['watches deliver the Pods first', (given) => given.events({ a: 103, b: 104, rs: 102, web: 101 }), OWNER_FIRST],
-  ['watches resume after a restart', (given) => given.restart().events({ rs: 102, a: 103, b: 104, web: 101 }), OWNER_FIRST],
+  [
+    'watches deliver the Pods first',
+    (given) => given.events({ a: 103, b: 104, rs: 102, web: 101 }),
+    OWNER_FIRST,
+  ],
+  [
+    'watches resume after a restart',
+    (given) => given.restart().events({ rs: 102, a: 103, b: 104, web: 101 }),
+    OWNER_FIRST,
+  ],
   ['lists find them all missing', (given) => given.restart().missing('a', 'b', 'rs', 'web'), OWNER_FIRST],
   [
     'one kind is listed and the others resume',
@@ -48,7 +56,11 @@ test.each<[string, (given: GivenCascade) => GivenCascade, string]>([
   [
     'the deletion is in the foreground',
     (given) =>
-      given.terminating('web', 101).events({ web: 106, a: 103, b: 104 }).terminating('rs', 102).events({ rs: 105 }),
+      given
+        .terminating('web', 101)
+        .events({ web: 106, a: 103, b: 104 })
+        .terminating('rs', 102)
+        .events({ rs: 105 }),
     'web terminating, rs terminating, a gone, b gone, rs gone, web gone',
   ],
   [
@@ -58,12 +70,14 @@ test.each<[string, (given: GivenCascade) => GivenCascade, string]>([
   ],
   [
     'a Namespace is reported before its contents',
-    (given) => given.restart().terminating('apps', 100, []).events({ apps: 105, a: 103, b: 104, web: 101, rs: 102 }),
+    (given) =>
+      given.restart().terminating('apps', 100, []).events({ apps: 105, a: 103, b: 104, web: 101, rs: 102 }),
     `apps terminating, ${OWNER_FIRST}, apps gone`,
   ],
   [
     'versions start again after a restore',
-    (given) => given.events({ a: 900 }).record({ type: 'epoch-started', detail: '' }).events({ rs: 102, web: 101 }),
+    (given) =>
+      given.events({ a: 900 }).record({ type: 'epoch-started', detail: '' }).events({ rs: 102, web: 101 }),
     'a gone, web gone, rs gone',
   ],
 ])('a family is told in causal order when %s', async (_, happen, expected) => {
@@ -133,5 +147,10 @@ test('the position that `tree` suggests still has the Pods that were recorded go
   const { unseen } = await ask(readTree, given, { object: 'web' });
   const [, at] = /--at (\d+)/.exec(unseen[0].message);
   const { nodes } = await ask(readTree, given, { object: 'web', at });
-  expect(nodes.map(({ uid, state }) => `${uid} ${state}`)).toEqual(['web alive', 'rs alive', 'a alive', 'b alive']);
+  expect(nodes.map(({ uid, state }) => `${uid} ${state}`)).toEqual([
+    'web alive',
+    'rs alive',
+    'a alive',
+    'b alive',
+  ]);
 });

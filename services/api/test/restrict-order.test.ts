@@ -10,8 +10,14 @@ test('who deleted an owner, and how, is told only to those who may get the owner
   const answersFor = async (...grants: string[]) => {
     const rights = await rightsOf(given, grants);
     const queries = await queriesFor(rights, queriesOn(given.store, given.time), given.store, given.time);
-    const answers = [queries.family({ object: 'a' }), queries.why({ object: 'a' }), queries.deletions({ causes: true })];
-    return (await Promise.all(answers)).map((answer) => /mallory|foreground-owner/.test(JSON.stringify(answer)));
+    const answers = [
+      queries.family({ object: 'a' }),
+      queries.why({ object: 'a' }),
+      queries.deletions({ causes: true }),
+    ];
+    return (await Promise.all(answers)).map((answer) =>
+      /mallory|foreground-owner/.test(JSON.stringify(answer)),
+    );
   };
 
   expect(await answersFor('get pods', 'get replicasets')).toEqual([true, true, true]);

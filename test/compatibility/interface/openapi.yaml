@@ -574,12 +574,21 @@ paths:
                                 type: string
                               name:
                                 type: string
+                              link:
+                                type: string
+                                enum:
+                                  - trigger
+                                  - owner
+                                  - foreground-owner
+                                  - namespace
+                                  - crd
                             required:
                               - uid
                               - group
                               - kind
                               - namespace
                               - name
+                              - link
                         causesTruncated:
                           type: boolean
                         teardown:
@@ -588,6 +597,24 @@ paths:
                               minimum: -9007199254740991
                               maximum: 9007199254740991
                             - type: "null"
+                        between:
+                          anyOf:
+                            - type: object
+                              properties:
+                                from:
+                                  type:
+                                    - string
+                                    - "null"
+                                to:
+                                  type: string
+                              required:
+                                - from
+                                - to
+                            - type: "null"
+                        goneVersion:
+                          type:
+                            - string
+                            - "null"
                         referrerCount:
                           type: integer
                           minimum: -9007199254740991
@@ -1248,6 +1275,20 @@ paths:
                           type:
                             - string
                             - "null"
+                        between:
+                          anyOf:
+                            - type: object
+                              properties:
+                                from:
+                                  type:
+                                    - string
+                                    - "null"
+                                to:
+                                  type: string
+                              required:
+                                - from
+                                - to
+                            - type: "null"
                         rule:
                           type:
                             - string
@@ -1361,11 +1402,26 @@ paths:
                         - link
                         - certainty
                         - at
+                        - between
                         - rule
                         - teardown
                         - actor
                   causesTruncated:
                     type: boolean
+                  between:
+                    anyOf:
+                      - type: object
+                        properties:
+                          from:
+                            type:
+                              - string
+                              - "null"
+                          to:
+                            type: string
+                        required:
+                          - from
+                          - to
+                      - type: "null"
                   requestedAt:
                     type:
                       - string
@@ -1940,6 +1996,20 @@ paths:
                           type: string
                         summary:
                           type: string
+                        between:
+                          anyOf:
+                            - type: object
+                              properties:
+                                from:
+                                  type:
+                                    - string
+                                    - "null"
+                                to:
+                                  type: string
+                              required:
+                                - from
+                                - to
+                            - type: "null"
                         build:
                           type: string
                         process:
@@ -1950,6 +2020,7 @@ paths:
                         - type
                         - role
                         - summary
+                        - between
                         - build
                         - process
                   evidenceTruncated:
@@ -2004,6 +2075,7 @@ paths:
                   - referrerCount
                   - causes
                   - causesTruncated
+                  - between
                   - requestedAt
                   - mechanism
                   - mechanismDetail
@@ -2426,6 +2498,67 @@ paths:
                             - "null"
                         summary:
                           type: string
+                        between:
+                          anyOf:
+                            - type: object
+                              properties:
+                                from:
+                                  type:
+                                    - string
+                                    - "null"
+                                to:
+                                  type: string
+                              required:
+                                - from
+                                - to
+                            - type: "null"
+                        actor:
+                          anyOf:
+                            - type: object
+                              properties:
+                                username:
+                                  type: string
+                                source:
+                                  type: string
+                                  enum:
+                                    - audit
+                                    - teardown
+                                certainty:
+                                  type: string
+                                  enum:
+                                    - recorded
+                                    - inferred
+                                as:
+                                  type:
+                                    - string
+                                    - "null"
+                                verb:
+                                  type: string
+                                userAgent:
+                                  type:
+                                    - string
+                                    - "null"
+                                sourceIp:
+                                  type:
+                                    - string
+                                    - "null"
+                                at:
+                                  type: string
+                                position:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                              required:
+                                - username
+                                - source
+                                - certainty
+                                - as
+                                - verb
+                                - userAgent
+                                - sourceIp
+                                - at
+                                - position
+                            - type: "null"
                       required:
                         - position
                         - at
@@ -2433,6 +2566,8 @@ paths:
                         - type
                         - state
                         - summary
+                        - between
+                        - actor
                   truncated:
                     type: boolean
                   unseen:

@@ -16,9 +16,7 @@ export function inCausalOrder(
   relations: Pick<Family, 'nodes' | 'edges'>,
   restores: readonly number[],
 ): Frame[] {
-  const logged = [...lives.values()]
-    .flatMap(({ frames }) => frames)
-    .sort(byPosition);
+  const logged = [...lives.values()].flatMap(({ frames }) => frames).sort(byPosition);
   const epochOf = ({ frame }: TimedFrame): number => restores.filter((each) => each < frame.position).length;
   const precedences = [
     ...byRelation(lives, relations),

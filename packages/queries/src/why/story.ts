@@ -14,7 +14,7 @@ import {
   uniqueBy,
 } from '@sexton/model';
 import type { Between, LateRecords } from './between.ts';
-import { momentOfEnd } from './departure.ts';
+import { momentOfEnd, momentOfVersion } from './departure.ts';
 import type { GenerationFacts } from './generation.ts';
 import { labelOf, narrate } from './narrate.ts';
 import type { EvidenceItem } from './report.ts';
@@ -79,8 +79,12 @@ export async function storyOf(
     entry.type === 'attempt' && entry.effect === 'call' ? position : [],
   );
   const bounds = new Map<number, Between | null>();
-  for (const record of records.filter((each) => isRecordOf(each, 'gone')))
-    bounds.set(record.position, await late.between(record.entry, momentOfEnd(record)));
+  for (const record of records) {
+    if (isRecordOf(record, 'gone'))
+      bounds.set(record.position, await late.between(record.entry, momentOfEnd(record)));
+    if (isRecordOf(record, 'observed') && record.entry.terminating)
+      bounds.set(record.position, await late.between(record.entry, momentOfVersion(record)));
+  }
   const evidence = records.map(({ position, at, entry, build, process }) => ({
     position,
     at,

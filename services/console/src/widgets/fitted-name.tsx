@@ -11,12 +11,15 @@ const END_LENGTH = 6;
 export function FittedName({ object, isLink = true }: { object: ObjectRef; isLink?: boolean }): ReactNode {
   const { uid, kind, namespace } = object;
   const name = object.name || (uid ?? '');
-  const parts = (
-    <>
-      <bdi>{name.slice(0, -END_LENGTH)}</bdi>
-      <bdi>{name.slice(-END_LENGTH)}</bdi>
-    </>
-  );
+  const parts =
+    name.length > 2 * END_LENGTH ? (
+      <bdi>
+        <span>{name.slice(0, -END_LENGTH)}</span>
+        <span>{name.slice(-END_LENGTH)}</span>
+      </bdi>
+    ) : (
+      <bdi>{name}</bdi>
+    );
   return (
     <span className="stacked" title={describeObject({ ...object, kind: qualifiedKind(object) })}>
       {uid !== null && isLink ? (
