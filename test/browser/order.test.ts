@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
-import { startApi } from '@sexton/api';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { GivenCascade } from '../support/given-cascade.ts';
 import { useServers } from '../support/scene.ts';
+import { serveLog } from '../support/served-log.ts';
 import { IS_FULL } from '../support/size.ts';
 import { newUndoScene, startAllControllers } from '../support/undo-scene.ts';
 import { podSpec, podsOf, workload } from '../support/workloads.ts';
@@ -15,14 +14,7 @@ const LONG = 'checkout-of-the-european-storefront-7d947858f';
 const GAP = /after 1 Jan( 2030)? 05:30:00\s*by 1 Jan( 2030)? 05:40:00/;
 
 async function openOn(given: GivenCascade) {
-  const { store, time: clock } = await given.save();
-  const api = await startApi({
-    ...{ host: '127.0.0.1', port: 0, store, clock, logger: console },
-    servesQueries: true,
-    consoleDir: resolve('dist/console'),
-  });
-  onTestFinished(() => api.close());
-  return openTab(api.url);
+  return openTab(await serveLog((await given.save()).store, given.time));
 }
 
 const textsOf = (locator) =>
@@ -104,7 +96,7 @@ test('in a foreground cascade the Pods go first, and a chain of five long names 
   expect(boxes).toHaveLength(9);
   expect(boxes.filter((box, index) => box.left < (boxes[index - 1]?.right ?? 0) - 1)).toEqual([]);
   const clipped = await page
-    .locator('.chain, .step, .fitted')
+    .locator('.chain, .step, .step .name')
     .evaluateAll((all) =>
       all.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.textContent),
     );

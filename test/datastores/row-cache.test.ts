@@ -6,6 +6,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { openPostgresStore } from '../../packages/store/src/postgres/open-postgres.ts';
 import { simulate } from '../simulation/simulate.ts';
 import { createDatabase, newPostgres, query } from '../support/servers.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const postgres = await newPostgres();
 afterAll(() => postgres.destroy());
@@ -75,7 +76,7 @@ test("a row that another process's append did not change is not read again", asy
   expect(await termOf()).toBe(3);
 });
 
-test('reads and appends that overlap commits never see a stale row', async () => {
+test.runIf(IS_FULL)('reads and appends that overlap commits never see a stale row', async () => {
   const records = (await simulate(1)).records.slice(0, 500).map(decodeRecord);
   const asked = new Expected();
   for (const record of records) fold(asked, record);

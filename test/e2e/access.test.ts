@@ -54,7 +54,7 @@ test.each([
   await expectRecording(scene, 'seen');
 });
 
-test.each(['a token file', 'an exec plugin'])(
+test.each(IS_FULL ? ['a token file', 'an exec plugin'] : ['a token file'])(
   'it follows %s to a new token when the old one is revoked',
   async (source) => {
     const scene = await newScene(servers);
@@ -94,7 +94,7 @@ test.each(['a token file', 'an exec plugin'])(
 const HIDDEN = { server: 'https://cluster.invalid:6443', 'tls-server-name': 'kubernetes' };
 const portOfPlane = () => Number(new URL(servers.plane.url).port);
 
-test.each(['http', 'https', 'socks5'])(
+test.each(IS_FULL ? ['http', 'https', 'socks5'] : ['https'])(
   'it works through a proxy-url of %s, with a client certificate',
   async (scheme) => {
     const scene = await newScene(servers);
@@ -184,7 +184,7 @@ test('a renewed certificate is served with no restart, and one that is half writ
   }
 });
 
-test('a cluster that cannot be used gets one clear message', async () => {
+test.runIf(IS_FULL)('a cluster that cannot be used gets one clear message', async () => {
   const scene = await newScene(servers);
   const token = 'hunter2';
   const attempt = (user, cluster?) => scene.spawn({ kubeconfig: direct(scene, user, cluster) });

@@ -174,7 +174,7 @@ test.each(IS_FULL ? ['SIGKILL', 'SIGSTOP'] : ['SIGSTOP'])(
   },
 );
 
-test('an idle pipeline with work waiting is unhealthy', async () => {
+test.runIf(IS_FULL)('an idle pipeline with work waiting is unhealthy', async () => {
   const scene = await newScene(servers);
   await scene.start({ roles: 'watcher,planner,api' });
   const trigger = await scene.trigger();

@@ -7,6 +7,7 @@ import { parse, parseAllDocuments } from 'yaml';
 import { pathOf } from '../support/kube.ts';
 import { newScene, useServers } from '../support/scene.ts';
 import { spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const EXAMPLES = resolve('examples/controllers');
@@ -130,46 +131,49 @@ test('the Website operator runs on two workers with the rights that rbac prints,
   expect(JSON.stringify(await sql('select * from audit_deletions'))).toContain(removal.uid);
 });
 
-test('a resource whose create was never answered is removed, though its Namespace was forced out while Sexton was down', async () => {
-  const { kube, home, start, until, write, proxy, ask } = await newScene(servers, 'embedded');
-  const teams = join(home, 'teams');
-  const example = readFileSync(join(EXAMPLES, 'team-storage.ts'), 'utf8');
-  expect(example.split('\n').length).toBeLessThan(40);
-  const options = { rules: [], watch: 'ns', env: { TEAM_STORAGE: teams } };
-  const team = (name) => kube.create('Namespace', { name, labels: { tier: 'team' } });
-  const folders = () => (existsSync(teams) ? readdirSync(teams).map((name) => name.split('-')[0]) : []);
+test.runIf(IS_FULL)(
+  'a resource whose create was never answered is removed, though its Namespace was forced out while Sexton was down',
+  async () => {
+    const { kube, home, start, until, write, proxy, ask } = await newScene(servers, 'embedded');
+    const teams = join(home, 'teams');
+    const example = readFileSync(join(EXAMPLES, 'team-storage.ts'), 'utf8');
+    expect(example.split('\n').length).toBeLessThan(40);
+    const options = { rules: [], watch: 'ns', env: { TEAM_STORAGE: teams } };
+    const team = (name) => kube.create('Namespace', { name, labels: { tier: 'team' } });
+    const folders = () => (existsSync(teams) ? readdirSync(teams).map((name) => name.split('-')[0]) : []);
 
-  // One is deleted just as its finalizer is added. For the next, Sexton dies between the call and its outcome.
-  const dying = write(
-    'dying.ts',
-    example.replace('return { path };', "process.kill(process.pid, 'SIGKILL');"),
-  );
-  const sexton = await start({ ...options, controller: dying });
-  const race = proxy.on(
-    /^PATCH/,
-    ({ forward }) => kube.send('DELETE', '/api/v1/namespaces/doomed').then(() => forward()),
-    1,
-  );
-  await until(await team('doomed'), { state: 'terminating', writes: [] });
-  expect([race.hits, folders()]).toEqual([1, []]);
-  const unlucky = await team('unlucky');
-  await sexton.exited;
-  expect([folders(), (await kube.find('Namespace', '', 'unlucky')).metadata.finalizers]).toEqual([
-    ['unlucky'],
-    [FINALIZER],
-  ]);
-  await kube.remove(unlucky);
-  const stripped = await kube.patch(unlucky, { metadata: { finalizers: null } });
-  await kube.send('PUT', `${pathOf(unlucky)}/finalize`, { ...stripped, spec: {} });
-  expect(await kube.exists(unlucky)).toBe(false);
+    // One is deleted just as its finalizer is added. For the next, Sexton dies between the call and its outcome.
+    const dying = write(
+      'dying.ts',
+      example.replace('return { path };', "process.kill(process.pid, 'SIGKILL');"),
+    );
+    const sexton = await start({ ...options, controller: dying });
+    const race = proxy.on(
+      /^PATCH/,
+      ({ forward }) => kube.send('DELETE', '/api/v1/namespaces/doomed').then(() => forward()),
+      1,
+    );
+    await until(await team('doomed'), { state: 'terminating', writes: [] });
+    expect([race.hits, folders()]).toEqual([1, []]);
+    const unlucky = await team('unlucky');
+    await sexton.exited;
+    expect([folders(), (await kube.find('Namespace', '', 'unlucky')).metadata.finalizers]).toEqual([
+      ['unlucky'],
+      [FINALIZER],
+    ]);
+    await kube.remove(unlucky);
+    const stripped = await kube.patch(unlucky, { metadata: { finalizers: null } });
+    await kube.send('PUT', `${pathOf(unlucky)}/finalize`, { ...stripped, spec: {} });
+    expect(await kube.exists(unlucky)).toBe(false);
 
-  await start({ ...options, controller: join(EXAMPLES, 'team-storage.ts') });
-  await team('lucky');
-  await expect
-    .poll(async () => (await kube.find('ConfigMap', 'lucky', 'storage'))?.data.path)
-    .toContain('teams/lucky-');
-  await expect.poll(folders).toEqual(['lucky']);
-  await expect
-    .poll(async () => (await ask('deletions', { kind: 'externalresource' })).items)
-    .toMatchObject([{ state: 'deleted', reason: 'trigger-gone' }]);
-});
+    await start({ ...options, controller: join(EXAMPLES, 'team-storage.ts') });
+    await team('lucky');
+    await expect
+      .poll(async () => (await kube.find('ConfigMap', 'lucky', 'storage'))?.data.path)
+      .toContain('teams/lucky-');
+    await expect.poll(folders).toEqual(['lucky']);
+    await expect
+      .poll(async () => (await ask('deletions', { kind: 'externalresource' })).items)
+      .toMatchObject([{ state: 'deleted', reason: 'trigger-gone' }]);
+  },
+);

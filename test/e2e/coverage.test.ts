@@ -283,21 +283,24 @@ async function widgetScene(group) {
   return { ...scene, sexton, crd, widget, downstream, createWidget, untilWidgets, serve };
 }
 
-test('a CRD that stops serving is blind and not empty, and its next version is followed', async () => {
-  const scene = await widgetScene('versions.example.com');
-  await scene.serve({ name: 'v1', served: false, storage: true });
-  await scene.untilWidgets({ state: 'blind', reason: 'not-served' });
-  expect(await scene.why(scene.widget)).toMatchObject({ state: 'alive' });
+test.runIf(IS_FULL)(
+  'a CRD that stops serving is blind and not empty, and its next version is followed',
+  async () => {
+    const scene = await widgetScene('versions.example.com');
+    await scene.serve({ name: 'v1', served: false, storage: true });
+    await scene.untilWidgets({ state: 'blind', reason: 'not-served' });
+    expect(await scene.why(scene.widget)).toMatchObject({ state: 'alive' });
 
-  await scene.serve(
-    { name: 'v1', served: false, storage: true },
-    { name: 'v2', served: true, storage: false },
-  );
-  await scene.untilWidgets(LIVE);
-  expect(scene.deletes()).toEqual([]);
-  await scene.kube.remove({ ...scene.widget, apiVersion: 'versions.example.com/v2' });
-  await scene.until(scene.downstream, DELETED);
-});
+    await scene.serve(
+      { name: 'v1', served: false, storage: true },
+      { name: 'v2', served: true, storage: false },
+    );
+    await scene.untilWidgets(LIVE);
+    expect(scene.deletes()).toEqual([]);
+    await scene.kube.remove({ ...scene.widget, apiVersion: 'versions.example.com/v2' });
+    await scene.until(scene.downstream, DELETED);
+  },
+);
 
 test.runIf(IS_FULL)(
   'a CRD that is deleted out of sight takes its objects with it, and is followed when it comes again',
@@ -326,7 +329,7 @@ test.runIf(IS_FULL)(
   },
 );
 
-test('a group whose discovery fails keeps its kinds and its objects', async () => {
+test.runIf(IS_FULL)('a group whose discovery fails keeps its kinds and its objects', async () => {
   const scene = await widgetScene('flaky.example.com');
   await scene.sexton.stop();
   scene.proxy.on(/^GET \/apis$/, ({ forward }) => forward({ headers: { accept: 'application/json' } }));

@@ -21,7 +21,7 @@ async function linkedPair(options?) {
   return { scene, sexton, trigger, downstream };
 }
 
-test('a watch whose socket goes silent is replaced, and misses nothing', async () => {
+test.runIf(IS_FULL)('a watch whose socket goes silent is replaced, and misses nothing', async () => {
   const { scene, trigger, downstream } = await linkedPair({ 'watch-timeout': '3s' });
   scene.proxy.on(WATCH, () => {}, 1);
   scene.proxy.silenceWatches(WATCH);

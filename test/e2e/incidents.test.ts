@@ -12,6 +12,7 @@ import { execute, programsOf } from '../support/programs.ts';
 import { newScene, useServers } from '../support/scene.ts';
 import { query, startControllers } from '../support/servers.ts';
 import { spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'sexton-test-'));
 afterAll(() => rmSync(dir, { recursive: true }));
@@ -258,7 +259,7 @@ test('a thread answers a long question from the embedded store, and its refusals
   expect((await sexton.stop()).code).toBe(0);
 });
 
-test('a replay whose client has left gives up its place at once', async () => {
+test.runIf(IS_FULL)('a replay whose client has left gives up its place at once', async () => {
   const { start, launch, store, sql, ask } = await newScene(servers);
   await (await start({ rules: [] })).stop();
   const { url } = await launch({ roles: 'api', rules: [], watch: null, 'skip-lists': null });

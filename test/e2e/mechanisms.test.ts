@@ -118,55 +118,60 @@ test("a Deployment's Pods go by scaling or by a rollout, and its ReplicaSets by 
   await explained({ metadata: oldSet }, 'history-limit', { evidence: [{ kind: 'Deployment' }] });
 });
 
-test('a StatefulSet and a DaemonSet replace their Pods in turn, and claims take their volumes', async () => {
-  const scene = await newMechanismScene('po,sts,ds,pvc,pv,controllerrevisions');
-  const { kube, kubectl, namespace, explained, readyPods, firstGone, expectNoneAfterDeleting } = scene;
-  const volumes = [];
-  for (const name of ['a', 'b', 'c']) volumes.push(await scene.volume(name, 'Delete'));
-  const claim = {
-    storageClassName: namespace,
-    accessModes: ['ReadWriteOnce'],
-    resources: { requests: { storage: '1Gi' } },
-  };
-  const set = await kube.apply(
-    workload('StatefulSet', namespace, 'db', {
-      replicas: 3,
-      persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete', whenDeleted: 'Delete' },
-      volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
-    }),
-  );
-  await expectNoneAfterDeleting((await readyPods('db', 3))[2]);
-  const pods = await readyPods('db', 3);
-  await expect.poll(async () => (await kubectl(['get', 'pvc'])).match(/Bound/g)).toHaveLength(3);
-  const claims = await scene.list('/api/v1/NS/persistentvolumeclaims');
+test.runIf(IS_FULL)(
+  'a StatefulSet and a DaemonSet replace their Pods in turn, and claims take their volumes',
+  async () => {
+    const scene = await newMechanismScene('po,sts,ds,pvc,pv,controllerrevisions');
+    const { kube, kubectl, namespace, explained, readyPods, firstGone, expectNoneAfterDeleting } = scene;
+    const volumes = [];
+    for (const name of ['a', 'b', 'c']) volumes.push(await scene.volume(name, 'Delete'));
+    const claim = {
+      storageClassName: namespace,
+      accessModes: ['ReadWriteOnce'],
+      resources: { requests: { storage: '1Gi' } },
+    };
+    const set = await kube.apply(
+      workload('StatefulSet', namespace, 'db', {
+        replicas: 3,
+        persistentVolumeClaimRetentionPolicy: { whenScaled: 'Delete', whenDeleted: 'Delete' },
+        volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+      }),
+    );
+    await expectNoneAfterDeleting((await readyPods('db', 3))[2]);
+    const pods = await readyPods('db', 3);
+    await expect.poll(async () => (await kubectl(['get', 'pvc'])).match(/Bound/g)).toHaveLength(3);
+    const claims = await scene.list('/api/v1/NS/persistentvolumeclaims');
 
-  await kubectl(['scale', 'sts/db', '--replicas=2']);
-  await explained(pods[2], 'scale-down', { edit: { managers: ['kubectl'] } });
-  await explained(claims[2], 'claim-retention', { summary: expect.stringContaining('whenScaled: Delete') });
-  // This is what a storage driver does next.
-  const volume = volumes.find(({ metadata }) => metadata.name === claims[2].spec.volumeName);
-  await scene.untilGone(claims[2]);
-  await kube.remove(volume);
-  await explained(volume, 'claim-retention', { summary: expect.stringContaining('data-db-2') });
+    await kubectl(['scale', 'sts/db', '--replicas=2']);
+    await explained(pods[2], 'scale-down', { edit: { managers: ['kubectl'] } });
+    await explained(claims[2], 'claim-retention', { summary: expect.stringContaining('whenScaled: Delete') });
+    // This is what a storage driver does next.
+    const volume = volumes.find(({ metadata }) => metadata.name === claims[2].spec.volumeName);
+    await scene.untilGone(claims[2]);
+    await kube.remove(volume);
+    await explained(volume, 'claim-retention', { summary: expect.stringContaining('data-db-2') });
 
-  await kubectl(['set', 'image', 'sts/db', 'app=shop:2']);
-  await explained(pods[1], 'rollout', { edit: imageEdit });
-  await podsOf(scene, 'app=db', 2);
-  await expectNoneAfterDeleting(pods[0]);
-  await kube.remove(set);
-  await explained(claims[0], 'claim-retention', { summary: expect.stringContaining('whenDeleted: Delete') });
+    await kubectl(['set', 'image', 'sts/db', 'app=shop:2']);
+    await explained(pods[1], 'rollout', { edit: imageEdit });
+    await podsOf(scene, 'app=db', 2);
+    await expectNoneAfterDeleting(pods[0]);
+    await kube.remove(set);
+    await explained(claims[0], 'claim-retention', {
+      summary: expect.stringContaining('whenDeleted: Delete'),
+    });
 
-  const nodes = [await createNode(kube, `${namespace}-1`), await createNode(kube, `${namespace}-2`)];
-  await kube.apply(workload('DaemonSet', namespace, 'agent', { revisionHistoryLimit: 0 }));
-  const agents = await readyPods('agent', 2);
-  const [revision] = await scene.list('/apis/apps/v1/NS/controllerrevisions?labelSelector=app=agent');
-  await kubectl(['set', 'image', 'ds/agent', 'app=shop:2']);
-  const first = await firstGone(agents);
-  await explained(first, 'rollout', { edit: imageEdit });
-  await expectNoneAfterDeleting(agents.find((each) => each !== first));
-  await explained(revision, 'history-limit');
-  await kubectl(['delete', 'ds/agent', ...nodes.map(({ metadata }) => `node/${metadata.name}`)]);
-});
+    const nodes = [await createNode(kube, `${namespace}-1`), await createNode(kube, `${namespace}-2`)];
+    await kube.apply(workload('DaemonSet', namespace, 'agent', { revisionHistoryLimit: 0 }));
+    const agents = await readyPods('agent', 2);
+    const [revision] = await scene.list('/apis/apps/v1/NS/controllerrevisions?labelSelector=app=agent');
+    await kubectl(['set', 'image', 'ds/agent', 'app=shop:2']);
+    const first = await firstGone(agents);
+    await explained(first, 'rollout', { edit: imageEdit });
+    await expectNoneAfterDeleting(agents.find((each) => each !== first));
+    await explained(revision, 'history-limit');
+    await kubectl(['delete', 'ds/agent', ...nodes.map(({ metadata }) => `node/${metadata.name}`)]);
+  },
+);
 
 test('a new value of a redacted variable is a rollout, and no earlier edit is blamed', async () => {
   const { kube, kubectl, namespace, explained, readyPods, until } =
@@ -198,39 +203,42 @@ test('a new value of a redacted variable is a rollout, and no earlier edit is bl
   await kubectl(['delete', 'ds/agent', `node/${node.metadata.name}`]);
 });
 
-test("finished Jobs go by their TTL or their CronJob's limit, and take their Pods", async () => {
-  const scene = await newMechanismScene('po,jobs,cj');
-  const { kube, kubectl, namespace, explained, expectNoneAfterDeleting } = scene;
-  const finish = async (name) => {
-    const [pod] = await podsOf(scene, `job-name=${name}`, 1);
-    const job = JSON.parse(await kubectl(['get', 'job', name, '-o', 'json']));
-    await reportPod(kube, pod, 'Succeeded');
-    return { job, pod };
-  };
-  const make = (kind, name, spec) =>
-    kube.apply({ apiVersion: 'batch/v1', kind, metadata: { namespace, name }, spec });
-  await make('Job', 'brief', jobSpec({ ttlSecondsAfterFinished: 1 }));
-  await make('Job', 'lasting', jobSpec({ ttlSecondsAfterFinished: 3600 }));
-  await make('CronJob', 'report', {
-    schedule: '0 0 30 2 *',
-    successfulJobsHistoryLimit: 1,
-    jobTemplate: { spec: jobSpec() },
-  });
-  await kubectl(['create', 'job', 'first', '--from=cronjob/report']);
-  const [brief, lasting, first] = [await finish('brief'), await finish('lasting'), await finish('first')];
-  await explained(brief.job, 'job-ttl');
-  await explained(brief.pod, 'job-ttl', { object: { kind: 'Job', name: 'brief' } });
-  await kubectl(['delete', 'job/lasting', '--cascade=foreground']);
-  expect(await scene.until(lasting.job, { state: 'observed' })).toMatchObject({ mechanism: null });
+test.runIf(IS_FULL)(
+  "finished Jobs go by their TTL or their CronJob's limit, and take their Pods",
+  async () => {
+    const scene = await newMechanismScene('po,jobs,cj');
+    const { kube, kubectl, namespace, explained, expectNoneAfterDeleting } = scene;
+    const finish = async (name) => {
+      const [pod] = await podsOf(scene, `job-name=${name}`, 1);
+      const job = JSON.parse(await kubectl(['get', 'job', name, '-o', 'json']));
+      await reportPod(kube, pod, 'Succeeded');
+      return { job, pod };
+    };
+    const make = (kind, name, spec) =>
+      kube.apply({ apiVersion: 'batch/v1', kind, metadata: { namespace, name }, spec });
+    await make('Job', 'brief', jobSpec({ ttlSecondsAfterFinished: 1 }));
+    await make('Job', 'lasting', jobSpec({ ttlSecondsAfterFinished: 3600 }));
+    await make('CronJob', 'report', {
+      schedule: '0 0 30 2 *',
+      successfulJobsHistoryLimit: 1,
+      jobTemplate: { spec: jobSpec() },
+    });
+    await kubectl(['create', 'job', 'first', '--from=cronjob/report']);
+    const [brief, lasting, first] = [await finish('brief'), await finish('lasting'), await finish('first')];
+    await explained(brief.job, 'job-ttl');
+    await explained(brief.pod, 'job-ttl', { object: { kind: 'Job', name: 'brief' } });
+    await kubectl(['delete', 'job/lasting', '--cascade=foreground']);
+    expect(await scene.until(lasting.job, { state: 'observed' })).toMatchObject({ mechanism: null });
 
-  await kubectl(['create', 'job', 'second', '--from=cronjob/report']);
-  const second = await finish('second');
-  await explained(first.job, 'history-limit', {
-    summary: expect.stringContaining('successfulJobsHistoryLimit of 1'),
-  });
-  await explained(first.pod, 'history-limit');
-  await expectNoneAfterDeleting(second.job);
-});
+    await kubectl(['create', 'job', 'second', '--from=cronjob/report']);
+    const second = await finish('second');
+    await explained(first.job, 'history-limit', {
+      summary: expect.stringContaining('successfulJobsHistoryLimit of 1'),
+    });
+    await explained(first.pod, 'history-limit');
+    await expectNoneAfterDeleting(second.job);
+  },
+);
 
 test('a Pod is evicted or preempted, and an object goes for an owner that it cannot have', async () => {
   const scene = await newMechanismScene('po,no,cm,sa');

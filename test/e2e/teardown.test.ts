@@ -294,32 +294,35 @@ test('an Ingress goes before its controller, and a workload that is created agai
   await expectReplay();
 });
 
-test('an operator stays for an object with its finalizer, and goes only with consent', async () => {
-  const { teardown, kube, namespace: elsewhere, expectReplay } = await newTeardownScene(servers);
-  const { manifests, crd, widget, install, startOperator, remaining } = newInstallation(servers.plane);
-  await install();
-  startOperator();
-  await kube.annotate(crd, { 'helm.sh/resource-policy': 'keep' });
-  const [theirs] = await inParallel(2, (index) => kube.apply(widget(`theirs-${index}`, elsewhere)));
+test.runIf(IS_FULL)(
+  'an operator stays for an object with its finalizer, and goes only with consent',
+  async () => {
+    const { teardown, kube, namespace: elsewhere, expectReplay } = await newTeardownScene(servers);
+    const { manifests, crd, widget, install, startOperator, remaining } = newInstallation(servers.plane);
+    await install();
+    startOperator();
+    await kube.annotate(crd, { 'helm.sh/resource-policy': 'keep' });
+    const [theirs] = await inParallel(2, (index) => kube.apply(widget(`theirs-${index}`, elsewhere)));
 
-  expect(await teardown(manifests)).toMatchObject({
-    code: 0,
-    outcomes: { 'Widget/first': 'deleted', 'Deployment/operator': 'kept needed' },
-    leftWithFinalizers: [{ name: 'theirs-0', stranded: false }, { name: 'theirs-1' }],
-    stderr: expect.stringContaining('--strand-finalizers'),
-  });
-  await kube.remove(theirs);
-  await expect.poll(() => kube.exists(theirs)).toBe(false);
+    expect(await teardown(manifests)).toMatchObject({
+      code: 0,
+      outcomes: { 'Widget/first': 'deleted', 'Deployment/operator': 'kept needed' },
+      leftWithFinalizers: [{ name: 'theirs-0', stranded: false }, { name: 'theirs-1' }],
+      stderr: expect.stringContaining('--strand-finalizers'),
+    });
+    await kube.remove(theirs);
+    await expect.poll(() => kube.exists(theirs)).toBe(false);
 
-  expect(await teardown(manifests, ['--yes', '--strand-finalizers'])).toMatchObject({
-    code: 0,
-    leftWithFinalizers: [{ name: 'theirs-1', stranded: true }],
-  });
-  expect(await remaining()).toEqual(['CustomResourceDefinition']);
-  await expectReplay();
-});
+    expect(await teardown(manifests, ['--yes', '--strand-finalizers'])).toMatchObject({
+      code: 0,
+      leftWithFinalizers: [{ name: 'theirs-1', stranded: true }],
+    });
+    expect(await remaining()).toEqual(['CustomResourceDefinition']);
+    await expectReplay();
+  },
+);
 
-test.each(['DELETE', 'UPDATE'])(
+test.each(IS_FULL ? ['DELETE', 'UPDATE'] : ['DELETE'])(
   'a fail-closed %s webhook whose server is down does not stop it',
   async (operation) => {
     const { teardown, kube, expectReplay } = await newTeardownScene(servers);

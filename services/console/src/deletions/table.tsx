@@ -3,9 +3,8 @@ import type { Cause } from '@sexton/queries';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Reason } from '../widgets/deletion-columns.tsx';
-import { FittedName } from '../widgets/fitted-name.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
-import { describeObject } from '../widgets/object-name.tsx';
+import { describeObject, ObjectName } from '../widgets/object-name.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
 import { STATES, State } from '../widgets/state.tsx';
 import { useQueryString } from '../widgets/use-query-string.ts';
@@ -47,7 +46,7 @@ export function DeletionsTable({ items, hasMore, onNearEnd }: Props): ReactNode 
           {row.type === 'cascade' ? (
             <Root {...row} onToggle={() => toggle(row.cascade.id)} />
           ) : (
-            <FittedName object={row.item} />
+            <ObjectName object={row.item} />
           )}
         </div>
       ),
@@ -104,7 +103,7 @@ function Root({ cascade, isOpen, onToggle }: CascadeRow & { onToggle: () => void
       >
         {isOpen ? <ChevronDown /> : <ChevronRight />}
       </button>
-      {teardown ? <span className="name">Teardown #{teardown}</span> : <FittedName object={root} />}
+      {teardown ? <span className="name">Teardown #{teardown}</span> : <ObjectName object={root} />}
       <span className="tally">{formatCount(members.length)}</span>
     </>
   );

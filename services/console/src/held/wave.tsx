@@ -11,8 +11,7 @@ import type { Column } from '../widgets/long-table.tsx';
 import { More } from '../widgets/more.tsx';
 import { Note } from '../widgets/notes.tsx';
 import { Card } from '../widgets/page.tsx';
-import { Stacked } from '../widgets/stacked.tsx';
-import { withTimesSpelt } from '../widgets/time.tsx';
+import { TwoLines } from '../widgets/stacked.tsx';
 import { counted, formatCount } from '../widgets/words.ts';
 import { Approve } from './approve.tsx';
 import { HeldList } from './held-list.tsx';
@@ -44,7 +43,7 @@ const HEADINGS: Readonly<Record<string, (these: string) => string>> = {
 const REFUSED_COLUMNS: readonly Column<Refused>[] = [
   {
     header: 'Reason',
-    cell: ({ reason, detail }) => <Stacked main={withTimesSpelt(detail)} note={reason} title={detail} />,
+    cell: ({ reason, detail }) => <TwoLines text={`${reason}: ${detail}`} />,
   },
 ];
 

@@ -9,7 +9,8 @@ import { More } from '../widgets/more.tsx';
 import { Empty } from '../widgets/notes.tsx';
 import { objectColumn } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
-import { Time, withTimesSpelt } from '../widgets/time.tsx';
+import { TwoLines } from '../widgets/stacked.tsx';
+import { Time } from '../widgets/time.tsx';
 
 const OF_EACH = 20;
 const STUCK_MS = 5000;
@@ -18,14 +19,7 @@ type Row = Pick<DeletionItem, 'uid' | 'group' | 'kind' | 'namespace' | 'name' | 
 
 const COLUMNS: readonly Column<Row>[] = [
   objectColumn(),
-  {
-    header: 'Reason',
-    cell: ({ detail }) => (
-      <span className="two-lines" title={detail}>
-        {withTimesSpelt(detail)}
-      </span>
-    ),
-  },
+  { header: 'Reason', cell: ({ detail }) => <TwoLines text={detail} /> },
   { header: 'Since', className: 'when optional', cell: ({ at }) => <Time at={at} /> },
 ];
 

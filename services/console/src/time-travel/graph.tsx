@@ -1,6 +1,6 @@
 import type { Frame } from '@sexton/queries';
 import { type ReactNode, useEffect, useRef } from 'react';
-import { FittedName } from '../widgets/fitted-name.tsx';
+import { ObjectName } from '../widgets/object-name.tsx';
 import { Scroller } from '../widgets/scroller.tsx';
 import { State } from '../widgets/state.tsx';
 import { Crowd } from './crowd.tsx';
@@ -63,7 +63,7 @@ export function Graph({ picture, root, frame, states, hasHappened }: Props): Rea
                   <Crowd members={members} states={states} />
                 ) : (
                   <>
-                    <FittedName object={members[0]} />
+                    <ObjectName object={members[0]} />
                     <State state={state} />
                   </>
                 )}

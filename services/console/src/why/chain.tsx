@@ -2,7 +2,7 @@ import type { Cause, Why } from '@sexton/queries';
 import { Box, CircleHelp, Ellipsis, Scale, User } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { FittedName } from '../widgets/fitted-name.tsx';
+import { ObjectName } from '../widgets/object-name.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
 import { When } from '../widgets/when.tsx';
@@ -71,13 +71,13 @@ export function Chain({ why }: { why: Why }): ReactNode {
                 rule: cause.link === 'trigger' ? (causes[index - 1] ?? why).rule : null,
               }}
             >
-              <FittedName object={cause} />
+              <ObjectName object={cause} />
               {cause.at && <When at={cause.at} between={cause.between} />}
             </Step>
           ))
           .reverse()}
         <Step icon={<Box />}>
-          <FittedName object={why} isLink={false} />
+          <ObjectName object={why} page={null} />
           <span>
             <State state={why.state} />
           </span>

@@ -19,21 +19,12 @@ export function describeObject({ kind, namespace, name }: ObjectRef): string {
 export function ObjectName({
   object,
   page = 'why',
-  maxLength = Number.POSITIVE_INFINITY,
 }: {
   object: ObjectRef;
   page?: ObjectPage | null;
-  /** A longer name loses its middle, since siblings differ at the end. */
-  maxLength?: number;
 }): ReactNode {
   const { uid, kind, namespace } = object;
-  const whole = object.name || (uid ?? '');
-  const name =
-    whole.length > maxLength ? (
-      <bdi>{`${whole.slice(0, maxLength - 7)}…${whole.slice(-6)}`}</bdi>
-    ) : (
-      <Name text={whole} />
-    );
+  const name = <Name text={object.name || (uid ?? '')} />;
   return (
     <span className="stacked" title={describeObject({ ...object, kind: qualifiedKind(object) })}>
       {uid === null || page === null ? (
@@ -51,7 +42,7 @@ export function ObjectName({
   );
 }
 
-/** Where there is no room for all of it, the style sheet cuts its middle. */
+/** Where there is no room for all of it, it loses its middle, since siblings differ at the end. */
 function Name({ text }: { text: string }): ReactNode {
   if (text.length <= 2 * KEPT_AT_END) return <bdi>{text}</bdi>;
   return (
