@@ -92,15 +92,10 @@ test('an older store whose log is damaged is not folded again, and replay names 
   expect((await runSexton(home, ['deletions', '--store', store])).stderr).toContain('its log is damaged');
 });
 
-/** Recording the next format's fixtures, as it is released, empties this. */
-const UNRELEASED_TYPES = ['delivery', 'notification', 'sealed'];
-
-test('each form has a fixture with every type of record that has been released', () => {
+test('each form has a fixture with every type of record', () => {
   for (const form of Object.keys(FILES)) {
     const types = new Set(FORMATS.flatMap((format) => Object.keys(recorded(format)[form].types)));
-    expect([...types, ...UNRELEASED_TYPES].sort()).toEqual(
-      [...logEntry._zod.propValues.type].flatMap(storedTypesOf).sort(),
-    );
+    expect([...types].sort()).toEqual([...logEntry._zod.propValues.type].flatMap(storedTypesOf).sort());
   }
 });
 

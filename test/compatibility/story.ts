@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { newKey } from '../support/age-key.ts';
 import { auditEvent } from '../support/audit-events.ts';
@@ -29,8 +31,23 @@ const RULES = [
     generate: [
       { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'generated' }, data: { key: 'value' } },
     ],
+    clone: [{ kind: 'Secret', namespace: 'default', name: 'registry' }],
   }),
 ];
+
+const CONTROLLER = `import { defineController, defineResource } from 'kube-sexton';
+const bucket = defineResource({ name: 'bucket', create: async ({ name }) => ({ id: name }), remove: async () => {} });
+export default defineController({
+  name: 'storage',
+  for: { kinds: ['ServiceAccount'], selector: { matchLabels: { storage: 'yes' } } },
+  mode: 'Enforce',
+  resources: [bucket],
+  reconcile: ({ metadata: { namespace, name } }) => ({
+    objects: [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'storage' } }],
+    resources: { main: bucket({ name }) },
+  }),
+});
+`;
 
 /** Has the built command write every type of record into a new store, on a new control plane. */
 export async function playStory(plane, home, store) {
@@ -59,7 +76,14 @@ export async function playStory(plane, home, store) {
 
   signIn(plane.token);
   write('rules.json', { kind: 'List', items: RULES });
+  write('storage.ts', CONTROLLER);
+  const receiver = createServer((request, response) =>
+    request.resume().on('end', () => response.end()),
+  ).unref();
+  await once(receiver.listen(0, '127.0.0.1'), 'listening');
   const flags = [
+    '--controller=storage.ts',
+    `--notify-slack=http://127.0.0.1:${receiver.address().port}/`,
     '--rules=rules.json',
     '--watch=cm,sa,secrets',
     '--protect=ns/prod-*',
@@ -93,7 +117,16 @@ export async function playStory(plane, home, store) {
   write('audit.log', auditEvent(deletedAt, 'pipeline', { resource: 'serviceaccounts', name: 'trigger' }));
   await cli('ingest-audit', 'audit.log');
 
+  // A user's controller makes an object and a resource, and both go with their trigger.
+  const stored = await create('ServiceAccount', 'stored', { labels: { storage: 'yes' } });
+  await until(async () => (await ask('generated?rule=storage&state=synced')).items?.length === 2);
+  await kube.remove(stored);
+  await untilState(stored, 'observed');
+
+  const source = { namespace: 'default', annotations: { 'sexton.dev/clone-to': 'apps' } };
+  await create('Secret', 'registry', source, { stringData: { key: 'value' } });
   await create('ServiceAccount', 'team', { labels: { copy: 'yes' } });
+  await until(() => kube.find('Secret', 'apps', 'registry'));
   await until(() => kube.find('ConfigMap', 'apps', 'generated'));
   write('bundle.json', await create('ConfigMap', 'installed'));
   await cli('teardown', '-f', 'bundle.json', '--yes');

@@ -72,7 +72,7 @@ test.each([
   },
 );
 
-test.each([
+const BROKEN_LISTS = [
   ['is forbidden', /limit=\d+$/, ({ respond }) => respond(403, statusBody(403, 'Forbidden'))],
   ['answers 500', /limit=\d+$/, ({ respond }) => respond(500, statusBody(500, 'InternalError'))],
   [
@@ -87,28 +87,36 @@ test.each([
     /continue=/,
     ({ respond }) => respond(410, { ...GONE, metadata: { continue: 'inconsistent' } }),
   ],
-])('from a list that %s, no absence is inferred', async (_, page, fail) => {
-  const { scene, trigger, downstream } = await linkedPair();
-  await inParallel(3, (index) => scene.trigger(`a${index}`));
-  const victim = await scene.trigger('victim');
-  await scene.until(victim, { state: 'alive' });
-  scene.proxy.silenceWatches(WATCH);
-  await scene.kube.remove(victim);
-  const paging = scene.proxy.on(LIST, inSmallPages);
-  const fault = scene.proxy.on(new RegExp(`(?=${LIST.source}).*${page.source}`), fail);
-  scene.proxy.on(WATCH, ({ respond }) => respond(410, GONE), 1);
-  scene.proxy.cutWatches(WATCH);
+];
 
-  await expect.poll(() => fault.hits).toBeGreaterThan(1);
-  expect((await scene.ask('status')).healthy).toBe(false);
-  expect(await scene.sql("select from records where type = 'gone'")).toEqual([]);
+test.each(IS_FULL ? BROKEN_LISTS : BROKEN_LISTS.slice(-3))(
+  'from a list that %s, no absence is inferred',
+  async (_, page, fail) => {
+    const { scene, trigger, downstream } = await linkedPair();
+    await inParallel(3, (index) => scene.trigger(`a${index}`));
+    const victim = await scene.trigger('victim');
+    await scene.until(victim, { state: 'alive' });
+    scene.proxy.silenceWatches(WATCH);
+    await scene.kube.remove(victim);
+    const paging = scene.proxy.on(LIST, inSmallPages);
+    const fault = scene.proxy.on(new RegExp(`(?=${LIST.source}).*${page.source}`), fail);
+    scene.proxy.on(WATCH, ({ respond }) => respond(410, GONE), 1);
+    scene.proxy.cutWatches(WATCH);
 
-  for (const each of [fault, paging]) each.lift();
-  await scene.until(victim, { state: 'observed', reason: 'inferred' });
-  await scene.untilHealthy();
-  expect([await scene.why(trigger), await scene.why(downstream)]).toMatchObject([{ state: 'alive' }, ALIVE]);
-  expect(scene.proxy.seen(/continue=inconsistent/)).toEqual([]);
-});
+    await expect.poll(() => fault.hits).toBeGreaterThan(1);
+    expect((await scene.ask('status')).healthy).toBe(false);
+    expect(await scene.sql("select from records where type = 'gone'")).toEqual([]);
+
+    for (const each of [fault, paging]) each.lift();
+    await scene.until(victim, { state: 'observed', reason: 'inferred' });
+    await scene.untilHealthy();
+    expect([await scene.why(trigger), await scene.why(downstream)]).toMatchObject([
+      { state: 'alive' },
+      ALIVE,
+    ]);
+    expect(scene.proxy.seen(/continue=inconsistent/)).toEqual([]);
+  },
+);
 
 test.runIf(IS_FULL)(
   'a server that expires every cursor is listed ever more slowly, and the kind is called blind',
