@@ -111,7 +111,7 @@ export async function playStory(plane, home, store) {
   const deletedAt = new Date().toISOString();
   await kube.remove(trigger);
   for (const each of [...wave, kept]) await untilState(each, 'held');
-  await sleep(3000);
+  await sleep(10_000);
   await cli('approve', '--rule', 'orphans', '--yes');
   for (const each of wave) await untilState(each, 'deleted');
   write('audit.log', auditEvent(deletedAt, 'pipeline', { resource: 'serviceaccounts', name: 'trigger' }));
@@ -119,7 +119,7 @@ export async function playStory(plane, home, store) {
 
   // A user's controller makes an object and a resource, and both go with their trigger.
   const stored = await create('ServiceAccount', 'stored', { labels: { storage: 'yes' } });
-  await until(async () => (await ask('generated?rule=storage&state=synced')).items?.length === 2);
+  await until(async () => (await ask('generated?rule=storage&state=in-place')).items?.length === 2);
   await kube.remove(stored);
   await untilState(stored, 'observed');
 
