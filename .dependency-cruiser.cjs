@@ -31,6 +31,7 @@ module.exports = {
     ...LAYERS.map((layer, index) =>
       mayImport(`${layer}-imports-only-earlier-packages`, { path: `^(packages/${layer})/` }, [
         indexOf(LAYERS.slice(0, index)),
+        ...(layer === 'protocol' ? ['^packages/state/src/state-labels\\.ts$'] : []),
       ]),
     ),
     mayImport('adapters-know-no-controller', { path: `^(packages/(?:${ADAPTERS.join('|')}))/` }, [

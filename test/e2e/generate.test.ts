@@ -191,7 +191,7 @@ test.runIf(IS_FULL)(
     await cli('resume');
     await expect.poll(waiting).toEqual(['paused finalizers']);
     expect((await cli('status')).stdout).toMatch(
-      /triggers-waiting: ServiceAccount \S+\/paused still has .*example.com\/slow/,
+      /ServiceAccount \S+\/paused still has .*example.com\/slow.*\[triggers-waiting\]/,
     );
     await kube.patch(made[0], { metadata: { finalizers: null } });
     await untilGone(paused);

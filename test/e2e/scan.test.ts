@@ -163,7 +163,7 @@ test('rules delete what has lost its last referrer or its last selected trigger,
   await until(mounted, { reason: 'in-use', referrers: [{ kind: 'Deployment' }, { kind: 'ReplicaSet' }] });
   await until(selected, { reason: 'trigger-alive' });
   expect((await cli('tree', 'cm/mounted', '-n', namespace)).stdout).toMatch(
-    /Referrers:\n +Deployment.apps \S+\/web/,
+    /Used by:\n +Deployment.apps \S+\/web/,
   );
 
   await Promise.all([web, pod].map(kube.remove));

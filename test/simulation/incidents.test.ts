@@ -227,7 +227,7 @@ test('a tree is as it stood at any position or time', async () => {
 
   const above = [
     ' ServiceAccount apps/trigger alive',
-    '* └─ ConfigMap apps/top alive downstream under orphans',
+    '* └─ ConfigMap apps/top alive linked by the rule orphans',
   ];
   expect(await drawn(position)).toEqual([
     ...above,

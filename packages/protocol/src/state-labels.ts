@@ -1,23 +1,2 @@
-import type { DeletionState } from '@sexton/state';
-
-/**
- * What people are shown for each state of a deletion. JSON and filters take the keys. The console bundles this
- * file, so it imports only types. The order is that in which a chart stacks them.
- */
-export const STATE_LABELS = {
-  observed: 'deleted by others',
-  deleted: 'deleted by Sexton',
-  'already-absent': 'already gone',
-  'presumed-deleted': 'presumed deleted',
-  'dry-run': 'would be deleted',
-  withdrawn: 'no longer due',
-  pending: 'to be deleted',
-  terminating: 'terminating',
-  held: 'held',
-  failing: 'failing',
-} as const satisfies Record<DeletionState, string>;
-
-/** A state that is not a deletion's, such as `alive`, is its own label. */
-export function labelOf(state: string): string {
-  return Object.hasOwn(STATE_LABELS, state) ? STATE_LABELS[state as DeletionState] : state;
-}
+// The queries, which come before this package, read the labels too, so they are defined beside the states.
+export { labelOf, STATE_LABELS } from '@sexton/state/state-labels';

@@ -1,6 +1,6 @@
 import type { Clock, Snapshot, StoreReader } from '@sexton/engine';
 import { type Instant, instantOf, type Kind, Problem } from '@sexton/model';
-import { deletionState, type Filter, type Row, referrersOf, type Where } from '@sexton/state';
+import { deletionState, type Filter, type Row, referrersOf, stateLabelled, type Where } from '@sexton/state';
 import { z } from 'zod';
 import { filterByActor } from './actors/deleter.ts';
 import { caveatsOf, unseen } from './caveats.ts';
@@ -163,13 +163,14 @@ export async function readFilter(
   );
   if (since && until && since > until)
     throw new Problem('input', `The time to stop at, ${until}, is before the time to start from, ${since}.`);
+  const states = state?.split(',').map(stateLabelled).join();
   const where = {
     kind,
     namespace,
     rule,
     name: name === undefined ? undefined : { contains: name },
     at: until ? { atLeast: since ?? instantOf(0), atMost: until } : since ? { atLeast: since } : undefined,
-    state: state === undefined ? undefined : { in: parseChoices('state', state, deletionState.options) },
+    state: states === undefined ? undefined : { in: parseChoices('state', states, deletionState.options) },
   };
   return { where, kind, since, until };
 }

@@ -12,6 +12,7 @@ export { redactStored } from './redact-stored.ts';
 export { digestOfReferences, hiddenReferrerOf, isMeantBy, referrersOf, targetsOf } from './references.ts';
 export { type ActiveRule, controllerOf, type GenerateRule, isActive, isGenerating } from './rules.ts';
 export { attemptIn, deleteAttemptOn, openAttemptFor, slotOf, writeIn } from './slots.ts';
+export { stateLabelled } from './state-labels.ts';
 export { BodilessTables } from './tables/bodiless-tables.ts';
 export { type WriteState, writeState } from './tables/generation-rows.ts';
 export { INDEXES, type IndexedRow, type IndexName, placesOf } from './tables/indexes.ts';

@@ -17,7 +17,9 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
     if (variable.startsWith('SEXTON_') && value === '') delete process.env[variable];
 
   const program = new Command(name)
-    .description('Records a Kubernetes cluster, cleans up what is left behind, and explains every deletion.')
+    .description(
+      'Finds what is left behind in a Kubernetes cluster, removes it safely, explains any deletion, and can undo it.',
+    )
     .version(BUILD)
     .exitOverride()
     .configureOutput({
@@ -37,11 +39,12 @@ export function createProgram(name: string, onExit: (code: number) => void): Com
     'Set up:': setUpCommands(),
   };
   for (const [heading, declarations] of Object.entries(groups)) {
-    for (const { syntax, description, options, example, load } of declarations) {
+    for (const { syntax, description, options, notes, example, load } of declarations) {
       const declared = program
         .command(syntax)
         .helpGroup(heading)
         .description(description)
+        .addHelpText('after', notes ? `\n${notes}` : '')
         .addHelpText('after', `\nExample:\n  ${example.replace(/(?<=^|[ (])sexton /g, `${name} `)}`);
       for (const option of options) declared.addOption(option);
       declared.action(async () => {

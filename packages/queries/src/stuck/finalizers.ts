@@ -38,7 +38,9 @@ export function finalizerExplainer(
     ).values()) {
       const [finalizers, { managers }] = [group.map(({ finalizer }) => finalizer), group[0]];
       const controller = await findController(object, finalizers, managers);
-      const added = managers.length > 0 ? `, which ${managers.join(' or ')} added` : '';
+      // Kubernetes calls a client that gives no name "unknown".
+      const named = managers.filter((manager) => manager !== 'unknown');
+      const added = named.length > 0 ? `, which ${named.join(' or ')} added` : '';
       facts.push({
         finalizers,
         detail: `${waitsFor(finalizers)}${added}. ${describeController(controller)}`,
@@ -119,8 +121,7 @@ function removalOf(object: Present, finalizers: readonly string[]): Remedy[] {
     { op: 'test', path: '/metadata/finalizers', value: all },
     { op: 'replace', path: '/metadata/finalizers', value: rest },
   ];
-  const advice =
-    'As a last resort, remove the finalizer. Whatever the controller would have cleaned up is then left behind.';
+  const advice = `As a last resort, remove the finalizer${finalizers.length > 1 ? 's' : ''}. Whatever the controller would have cleaned up is then left behind.`;
   return rest.length < all.length
     ? [{ advice, command: kubectl('patch', object, '--type=json', '-p', JSON.stringify(patch)) }]
     : [];

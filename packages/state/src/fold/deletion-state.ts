@@ -83,8 +83,9 @@ function endingOf({ object, verdicts, attempt }: Facts): DeletionStatus | null {
   if (attempt?.result === 'deleted' || (accepted && object.goneAt)) return status('deleted', reason, detail);
   if (attempt?.result === null) return status('pending', 'awaiting-outcome', 'A request is on its way.');
   if (!object.goneEvidence) {
+    const noun = object.finalizers.length > 1 ? 'finalizers' : 'finalizer';
     return object.finalizers.length > 0
-      ? status('terminating', 'finalizers', `It waits for the finalizers ${object.finalizers.join(', ')}.`)
+      ? status('terminating', 'finalizers', `It waits for the ${noun} ${object.finalizers.join(', ')}.`)
       : status('terminating', 'shutting-down', SHUTTING_DOWN);
   }
   if (attempt?.unansweredVersion)

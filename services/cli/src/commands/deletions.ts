@@ -3,13 +3,14 @@ import { Problem } from '@sexton/model';
 import { type DeletionItem, type DeletionsQuery, followTransitions } from '@sexton/queries';
 import type { SourceFlags } from '../flags.ts';
 import { csvRow } from '../text/csv.ts';
-import { type Lines, pageQueryOf, print, printLines, printNotes } from '../text/output.ts';
+import { type Lines, pageQueryOf, paragraphs, print, printLines, printNotes } from '../text/output.ts';
 import {
   DELETION_HEADER,
   deletionCells,
   renderCaveats,
   renderDeletions,
   renderNext,
+  renderStateNote,
 } from '../text/render-queries.ts';
 import { withQueries } from '../wiring/with-queries.ts';
 
@@ -49,7 +50,7 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
   return withQueries(flags, async (queries) => {
     const page = await queries.deletions(query);
     if (output !== 'csv' && !flags.follow) {
-      print({ output }, page, renderDeletions);
+      print({ output }, page, () => paragraphs(renderDeletions(page), renderStateNote(state)));
       return 0;
     }
     const write = (lines: Lines): unknown => lines.length > 0 && printLines(lines);
@@ -61,7 +62,11 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
       ...{ text: [inFixedColumns(DELETION_HEADER)], csv: [csvRow(COLUMNS)], json: [] }[output],
       ...ROWS[output](shown),
     ]);
-    printNotes([!flags.follow && renderNext(page.next), renderCaveats(page.unseen)]);
+    printNotes([
+      !flags.follow && renderNext(page.next),
+      renderCaveats(page.unseen),
+      output === 'text' && renderStateNote(state),
+    ]);
     if (!flags.follow) return 0;
     // With no watcher running, following would keep an embedded store locked, and stop one from starting.
     const isStill = page.unseen.some(({ code }) => code === 'not-recording' || code === 'exported');
@@ -78,5 +83,5 @@ export function deletions(flags: DeletionsFlags): Promise<number> {
 
 /** The widths are fixed, because rows that have not arrived yet cannot be measured. */
 function inFixedColumns(cells: Lines): string {
-  return cells.map((cell, index) => cell.padEnd([20, 14, 18, 16, 32, 16][index] ?? 0)).join('  ');
+  return cells.map((cell, index) => cell.padEnd([20, 17, 18, 16, 32, 21][index] ?? 0)).join('  ');
 }

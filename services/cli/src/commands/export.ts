@@ -44,7 +44,7 @@ export async function exportLog(
   const bytes = statSync(file).size;
   print(flags, { file, records, bytes, position: head.position, headHash: head.hash, damage }, () => [
     `Exported ${counted(records, 'record')} to ${file}, in ${counted(bytes, 'byte')}.`,
-    `Its head is ${head.position}:${head.hash}.`,
+    `Its last record and hash, for "sexton replay --expect-head", are ${head.position}:${head.hash}.`,
   ]);
   return 0;
 }

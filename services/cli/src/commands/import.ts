@@ -33,7 +33,7 @@ export async function importLog(flags: StoreFlags & OutputFlags, path: string): 
     }
     print(flags, { changed, position: head.position, headHash: head.hash }, () => [
       changed ? `Imported the log up to record ${head.position}.` : 'The store has this very log already.',
-      `Its head is ${head.position}:${head.hash}.`,
+      `Its last record and hash are ${head.position}:${head.hash}.`,
     ]);
     return 0;
   } finally {

@@ -38,6 +38,6 @@ function render({ cut, dropped, kept, forgotten }: Pruning, before: string): Lin
   if (!cut) return [`There is nothing to prune up to ${before}.`];
   return [
     `Pruned the log up to ${cut.at} (record ${cut.position}).`,
-    `Dropped ${counted(dropped, 'record')}, and forgot ${counted(forgotten, 'deleted object')}. Kept ${counted(kept, 'earlier record')}, as bodies and as evidence.`,
+    `Dropped ${counted(dropped, 'record')}, and forgot ${counted(forgotten, 'deleted object')}. Kept ${counted(kept, 'earlier record')} that later ones still need.`,
   ];
 }

@@ -11,15 +11,8 @@ import { pageQueryOf, paragraphs, print } from '../text/output.ts';
 import { renderChanges } from '../text/render-changes.ts';
 import { renderHistory, renderTree } from '../text/render-history.ts';
 import { renderCaveats, renderGenerated, renderWhy } from '../text/render-queries.ts';
-import { renderStatus } from '../text/render-status.ts';
 import { renderStuck } from '../text/render-stuck.ts';
 import { withQueries } from '../wiring/with-queries.ts';
-
-export async function status(flags: SourceFlags): Promise<number> {
-  const answer = await withQueries(flags, (queries) => queries.status());
-  print(flags, answer, renderStatus);
-  return answer.healthy ? 0 : 1;
-}
 
 export async function generated(flags: SourceFlags & GeneratedQuery): Promise<number> {
   const query = { rule: flags.rule, namespace: flags.namespace, state: flags.state, ...pageQueryOf(flags) };

@@ -9,7 +9,7 @@ export async function rebuild(flags: StoreFlags & OutputFlags): Promise<number> 
   );
   const [records, identical] = [position - (prunedUpTo ?? 0), changed.length === 0];
   print(flags, { records, prunedUpTo, headHash: hash, identical, changed }, () => [
-    `Rebuilt the projections from ${prunedUpTo ? `the snapshot at record ${prunedUpTo} and ` : ''}${counted(records, 'record')}.`,
+    `Rebuilt the store's tables from ${prunedUpTo ? `the snapshot at record ${prunedUpTo} and ` : ''}${counted(records, 'record')}.`,
     identical
       ? 'They are identical to what was there.'
       : `These differed from the log, and now agree with it: ${changed.join(', ')}.`,

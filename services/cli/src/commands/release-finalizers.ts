@@ -99,7 +99,7 @@ function render(results: readonly ReleaseResult[]): Lines {
     table(
       results.map(({ object, outcome, message }) => [outcome, describeObject(object.facts), message ?? '']),
     ),
-    [`Released ${released} of ${counted(results.length, 'object')}. Their downstreams stay.`],
+    [`Released ${released} of ${counted(results.length, 'object')}. What Sexton generated for them stays.`],
   );
 }
 

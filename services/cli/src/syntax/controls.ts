@@ -17,7 +17,7 @@ export function controlCommands(): CommandSpec[] {
   return [
     {
       syntax: 'approve [uid...]',
-      description: 'show what is held for approval, ask, and release exactly that',
+      description: 'show the deletions that wait for approval, ask, and let exactly those go ahead',
       options: [
         flag('--rule <name>', 'all that this rule holds, and reset its budget'),
         switchFlag('-y, --yes', 'do not ask'),
@@ -59,7 +59,10 @@ export function controlCommands(): CommandSpec[] {
         switchFlag('--keep-extras', "leave a release's hook objects, claims and CRDs, as Helm does"),
         switchFlag('--skip-hooks', 'go on though the chart has delete hooks, which are not run'),
         switchFlag('--strand-finalizers', 'remove a controller though objects that stay have its finalizers'),
-        listFlag('--installation <tool:name>', "count this installation as the input's, as in helm:shop/web"),
+        listFlag(
+          '--installation <tool:name>',
+          'also delete listed objects that belong to this installation, as in helm:shop/web',
+        ),
         flag('--timeout <duration>', 'how long to wait, in all').default('5m'),
         sealFlag(),
         ...protectionFlags(),

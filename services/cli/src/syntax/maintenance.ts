@@ -26,7 +26,7 @@ export function maintenanceCommands(): CommandSpec[] {
     },
     {
       syntax: 'prune',
-      description: 'drop old records, and keep all that later ones rest on',
+      description: 'drop old records, except those that later ones still need',
       options: [
         flag('--before <duration|time>', 'drop what is older than this').makeOptionMandatory(),
         switchFlag('-y, --yes', 'do not ask'),
@@ -38,7 +38,7 @@ export function maintenanceCommands(): CommandSpec[] {
     },
     {
       syntax: 'rebuild',
-      description: 'make the projections again from the log',
+      description: "compute the store's tables again from the log",
       options: [...storeFlags(), outputFlag()],
       example: 'sexton rebuild',
       load: async () => (await import('../commands/rebuild.ts')).rebuild,

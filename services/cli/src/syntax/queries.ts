@@ -1,6 +1,7 @@
 import type { Option } from 'commander';
 import { controllerFlag, flag, pageFlags, qpsFlag, sourceFlags, switchFlag, wholeNumber } from '../flags.ts';
 import type { CommandSpec } from './command.ts';
+import { deletionStatesHelp, GENERATED_STATES_HELP } from './states-help.ts';
 
 const queries = (): Promise<typeof import('../commands/queries.ts')> => import('../commands/queries.ts');
 const namespaceOfObject = (): Option =>
@@ -24,41 +25,44 @@ export function queryCommands(): CommandSpec[] {
     },
     {
       syntax: 'status',
-      description: 'say whether Sexton can be trusted right now, and if not, what to do',
-      options: sourceFlags(),
+      description: 'say whether Sexton is healthy, what needs attention, and what to do',
+      options: sourceFlags('wide'),
+      notes: 'With -o wide, it also lists every kind that Sexton watches.',
       example: 'sexton status',
-      load: async () => (await queries()).status,
+      load: async () => (await import('../commands/status.ts')).status,
     },
     {
       syntax: 'deletions',
-      description: 'list what was deleted, and what is about to be',
+      description: 'list what was deleted, by Sexton or by others, and what is about to be',
       options: [
         flag('--since <duration|time>', 'only what changed state since then'),
         flag('--until <duration|time>', 'and no later than then'),
         flag('--kind <kind>', 'only this kind'),
         flag('-n, --namespace <name>', 'only this namespace'),
-        flag('--state <states>', 'only these states, such as held,failing'),
+        flag('--state <states>', 'only these states, such as held,failing; see below'),
         flag('--rule <name>', 'only this rule'),
         flag('--name <text>', 'only names that contain this'),
         flag('--actor <text>', 'only what a user whose name contains this chose to delete'),
         switchFlag('--cascade', 'with --actor, also what followed from those deletions'),
-        switchFlag('--follow', 'go on, with each change as it comes'),
+        switchFlag('--follow', 'keep running, and print each change as it comes'),
         ...pageFlags(),
         ...sourceFlags('csv'),
       ],
+      notes: deletionStatesHelp(),
       example: 'sexton deletions --since 24h --kind deploy -n shop',
       load: async () => (await import('../commands/deletions.ts')).deletions,
     },
     {
       syntax: 'generated',
-      description: 'list what the GenerateRules want, and how each thing stands',
+      description: 'list the objects that rules and controllers generate, with their states',
       options: [
         flag('--rule <name>', 'only this rule'),
         flag('-n, --namespace <name>', 'only this namespace'),
-        flag('--state <states>', 'only these states, such as held,failing'),
+        flag('--state <states>', 'only these states, such as held,failing; see below'),
         ...pageFlags(),
         ...sourceFlags(),
       ],
+      notes: GENERATED_STATES_HELP,
       example: 'sexton generated --state dry-run',
       load: async () => (await queries()).generated,
     },
@@ -78,10 +82,10 @@ export function queryCommands(): CommandSpec[] {
     },
     {
       syntax: 'tree <kind/name|uid> [name]',
-      description: "show an object's owners, dependents and downstreams, now or as they once stood",
+      description: 'show what an object depends on and what depends on it, now or in the past',
       options: [
         namespaceOfObject(),
-        flag('--at <time|position>', 'a record, a time, or a duration before now'),
+        flag('--at <time|position>', "a time, a duration before now, or a record's number"),
         ...sourceFlags(),
       ],
       example: 'sexton tree deploy/web -n shop --at 2h',
@@ -91,7 +95,7 @@ export function queryCommands(): CommandSpec[] {
       syntax: 'changes',
       description: 'list what was created, updated and deleted between two times',
       options: [
-        flag('--since <duration|time>', 'the earlier time, or a record').default('1h'),
+        flag('--since <duration|time>', "the earlier time, or a record's number").default('1h'),
         flag('--until <duration|time>', 'the later one (default: now)'),
         flag('-n, --namespace <name>', 'only this namespace'),
         flag('--kind <kind>', 'only this kind'),
@@ -124,10 +128,10 @@ export function queryCommands(): CommandSpec[] {
       description: 'bring back a deleted object, a namespace as it once was, or what a teardown removed',
       options: [
         flag('-n, --namespace <name>', "the object's namespace; with no object, all that this one has lost"),
-        flag('--at <time|position>', 'as it was at a record, a time, or a duration before now'),
+        flag('--at <time|position>', "as it was at a time, a duration before now, or a record's number"),
         flag('--teardown <number|last>', 'all that a teardown removed'),
         switchFlag('--cascade', 'also what went with the object'),
-        flag('--identity <file>', 'the age private key that opens sealed values'),
+        flag('--identity <file>', 'the age private key for secret values that --seal-to encrypted'),
         switchFlag('--apply', 'create it, with your own rights; nothing is overwritten'),
         flag('--timeout <duration>', 'how long to wait for it all to be usable').default('30s'),
         qpsFlag(400, 'writes and reads a second, after a first burst of twice as many'),
@@ -158,12 +162,15 @@ export function queryCommands(): CommandSpec[] {
     },
     {
       syntax: 'replay',
-      description: 'check the log, and every decision in it, with no cluster',
+      description: 'check that the log is intact, and that every decision follows from it',
       options: [
         flag('--from <position>', 'check decisions from this record on').argParser(wholeNumber),
         flag('--to <position>', 'stop at this record').argParser(wholeNumber),
         controllerFlag('whose recorded runs to check too'),
-        flag('--expect-head <position:hash>', 'a head that you noted down, which the log must still have'),
+        flag(
+          '--expect-head <position:hash>',
+          'a record and its hash, from status or export, that the log must still have',
+        ),
         ...sourceFlags(),
       ],
       example: 'sexton replay --store postgres://sexton@db/sexton',

@@ -71,7 +71,7 @@ export function runningCommands(): CommandSpec[] {
     },
     {
       syntax: 'demo',
-      description: 'play a short story on a throwaway local control plane',
+      description: 'show scan, delete, why and undo on a throwaway local cluster',
       options: [
         flag('--serve', 'stay, and serve the console, even with no terminal'),
         flag('--record <file>', 'save the log as the recording that the demo falls back on').hideHelp(),

@@ -3,6 +3,7 @@ import type { DeletionItem } from '@sexton/queries';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { describeRef } from './describe.ts';
 import { type Block, counted, type Lines, paragraphs, section, toSeconds } from './output.ts';
+import { labelOfReason } from './reason-labels.ts';
 import { renderCaveats } from './render-queries.ts';
 
 export function renderBacktest(
@@ -22,7 +23,7 @@ export function renderBacktest(
   const cells = (item: DeletionItem): string[] => [
     toSeconds(item.at),
     describeRef(item),
-    item.reason,
+    labelOfReason(item.reason),
     ...(rules.length > 1 ? [item.rule ?? ''] : []),
   ];
   const alive = items.filter(({ actual }) => actual.state === 'alive');
@@ -38,12 +39,12 @@ export function renderBacktest(
       'Would have been deleted:',
       [...new Set([...changing, ...items])],
       (item) => [...cells(item), describeActual(item)],
-      [['TIME', 'OBJECT', 'REASON', ...(rules.length > 1 ? ['RULE'] : []), 'IN FACT']],
+      [['TIME', 'OBJECT', 'REASON', ...(rules.length > 1 ? ['RULE'] : []), 'WHAT REALLY HAPPENED']],
     ),
     list('Would have been held:', held, cells),
     list('Would be about to go:', pending, cells),
-    list('Were deleted, and would not have been:', spared, cells),
-    list('Gaps, in which the rules might have done otherwise:', gaps, (gap) => [
+    list('Sexton really deleted these, but would now have left them:', spared, cells),
+    list('Gaps in the recording, in which the rules might have done otherwise:', gaps, (gap) => [
       toSeconds(gap.from),
       formatDuration(elapsedMs(gap.from, gap.to)),
       gap.message,

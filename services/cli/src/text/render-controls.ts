@@ -3,6 +3,7 @@ import { describeObject, describePause, groupBy, joinKind } from '@sexton/model'
 import { describeReferrers } from '@sexton/queries';
 import { describeRadius, describeRef } from './describe.ts';
 import { type Block, counted, firstOf, type Lines, listing, paragraphs, section } from './output.ts';
+import { labelOfReason } from './reason-labels.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
 
@@ -14,7 +15,7 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     name,
     uid,
     rule,
-    holds.join(','),
+    holds.map(labelOfReason).join(', '),
     blastRadius ? describeRadius(blastRadius) || '-' : 'not shown',
   ]);
   const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
@@ -23,12 +24,12 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     firstOf(
       alike.map((each) => `  ${describeRef(each)}: ${each.detail}`),
       MAX_REFUSALS_OF_A_REASON,
-      (rest) => `  and ${rest} more for the reason ${reason}`,
+      (rest) => `  and ${rest} more (${labelOfReason(reason)})`,
     ),
   );
   return paragraphs(
     refusals.length > 0 && ['No approval releases these:', ...refusals],
-    listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'HELD FOR', 'TAKES WITH IT'], rows),
+    listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'WHY HELD', 'TAKES WITH IT'], rows),
     items.map(
       (item) => item.referrerCount > 0 && `Warning: ${describeRef(item)}: ${describeReferrers(item)}`,
     ),
@@ -52,7 +53,8 @@ export function renderApproval({ position, approved, skipped, resets }: Approval
     skipped.length > 0 &&
       `${counted(skipped.length, 'object has', 'objects have')} changed since being shown, and so ${skipped.length === 1 ? 'is' : 'are'} left out. Run this again.`,
     ...stillTripped.map(
-      (rule) => `The rule ${rule} is still working out what to hold, and stays tripped. Run this again.`,
+      (rule) =>
+        `The rule ${rule} is still working out what to hold, and stays stopped by its budget. Run this again.`,
     ),
   ];
 }

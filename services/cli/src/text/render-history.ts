@@ -1,3 +1,4 @@
+import { labelOf } from '@sexton/protocol/state-labels';
 import type { History, Tree, TreeNode } from '@sexton/queries';
 import { describeRef } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';
@@ -46,7 +47,7 @@ export function renderTree(tree: Tree): Lines {
     ];
     rows.push([
       `${node.uid === root ? '*' : ' '} ${branch}${describeRef(node)}`,
-      node.state,
+      node.state === 'unseen' ? 'never seen' : labelOf(node.state),
       notes.filter(Boolean).join('; '),
     ]);
     const below = drawn.has(node.uid) ? [] : edges.filter(({ from }) => from === node.uid);
@@ -58,7 +59,7 @@ export function renderTree(tree: Tree): Lines {
           child,
           indent + (isLast ? '└─ ' : '├─ '),
           indent + (isLast ? '   ' : '│  '),
-          rule ? `downstream under ${rule}` : '',
+          rule ? `linked by the rule ${rule}` : '',
         );
     }
   };
@@ -69,7 +70,7 @@ export function renderTree(tree: Tree): Lines {
     [`At record #${position}, ${at}:`],
     table(rows),
     section(
-      'Referrers:',
+      'Used by:',
       referrerLines(tree).map((line) => [line]),
     ),
     truncated && `These are the first ${nodes.length}. Ask about an object further down for the rest.`,

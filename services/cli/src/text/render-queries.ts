@@ -1,4 +1,5 @@
 import { compact, joinKind } from '@sexton/model';
+import { labelOf } from '@sexton/protocol/state-labels';
 import type {
   Cause,
   Caveats,
@@ -13,15 +14,26 @@ import type {
 import type { ReplayReport } from '@sexton/verify';
 import { describeField, describeRadius, describeRef } from './describe.ts';
 import { counted, type Lines, listing, paragraphs, section, table, toSeconds } from './output.ts';
+import { labelOfReason } from './reason-labels.ts';
 import { renderBlockers } from './render-stuck.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;
+
+const LINKS: Partial<Record<Cause['link'], string>> = { 'foreground-owner': 'owner', crd: 'CRD' };
 
 export const DELETION_HEADER = ['TIME', 'STATE', 'KIND', 'NAMESPACE', 'NAME', 'REASON', 'RULE'];
 
 export function deletionCells(item: DeletionItem): Lines {
   const { at, state, kind, group, namespace, name, reason, rule } = item;
-  return [toSeconds(at), state, joinKind(kind, group), namespace || '-', name, reason, rule ?? '-'];
+  return [
+    toSeconds(at),
+    labelOf(state),
+    joinKind(kind, group),
+    namespace || '-',
+    name,
+    labelOfReason(reason),
+    rule ?? '-',
+  ];
 }
 
 export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
@@ -30,7 +42,7 @@ export function renderDeletions({ items, next, unseen }: DeletionsPage): Lines {
     section(
       'Something still refers to these, and "sexton why" says what:',
       items.flatMap((item) =>
-        item.referrerCount ? [[describeRef(item), counted(item.referrerCount, 'referrer')]] : [],
+        item.referrerCount ? [[describeRef(item), `used by ${counted(item.referrerCount, 'object')}`]] : [],
       ),
     ),
     renderNext(next),
@@ -47,7 +59,7 @@ export function renderGenerated({ items, next, unseen }: GeneratedPage): Lines {
     explainWrite(item),
   ]);
   return paragraphs(
-    listing(['STATE', 'WHAT', 'TRIGGER', 'RULE', 'REASON'], rows, [
+    listing(['STATE', 'WHAT', 'MADE FOR', 'BY', 'REASON'], rows, [
       'No GenerateRule or controller wants anything that matches.',
     ]),
     renderNext(next),
@@ -65,21 +77,21 @@ function describeWrite(item: WriteItem): string {
 }
 
 function explainWrite({ state, reason, detail }: WriteItem): string {
-  return state === 'in-place' ? '' : `${reason}: ${detail}`;
+  return state === 'in-place' ? '' : `${detail} [${reason}]`;
 }
 
 function describeActor({ actor, audited }: Why): string {
   if (!actor)
     return audited
       ? 'unknown: no audit event in the log names one'
-      : 'unknown: there is no audit source, and a watch does not say';
+      : 'unknown: only an audit log says who deleted what, and Sexton has been given none';
   const { username, as, sourceIp, userAgent, position } = actor;
   return [
     username,
     as && `as ${as}`,
     sourceIp && `from ${sourceIp}`,
     userAgent && `with ${userAgent}`,
-    `(#${position}, ${actor.certainty})`,
+    `(record #${position}${actor.certainty === 'inferred' ? ', matched by name and time' : ''})`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -89,7 +101,23 @@ function describeCause(cause: Cause): string {
   const deleter = cause.teardown
     ? `the teardown #${cause.teardown.position}`
     : cause.rule && `the rule ${cause.rule}`;
-  return `${describeRef(cause)} (${cause.link}, ${cause.certainty})${deleter ? `, deleted under ${deleter}` : ''}`;
+  const link = `its ${LINKS[cause.link] ?? cause.link}${cause.certainty === 'inferred' ? ', judging by the order of events' : ''}`;
+  return `${describeRef(cause)} (${link})${deleter ? `, deleted under ${deleter}` : ''}`;
+}
+
+/** `deleted` sounds as if it were all that is gone. Whoever typed its label knows better. */
+export function renderStateNote(filter: string | undefined): Lines {
+  const typed =
+    filter
+      ?.toLowerCase()
+      .split(',')
+      .map((each) => each.trim()) ?? [];
+  const hasOthers = typed.includes('observed') || typed.includes(labelOf('observed'));
+  return typed.includes('deleted') && !hasOthers
+    ? [
+        'Note: --state deleted is only what Sexton deleted. For all that is gone, whoever deleted it, use --state deleted,observed,already-absent,presumed-deleted.',
+      ]
+    : [];
 }
 
 export function renderNext(next: string | null): Lines {
@@ -103,7 +131,10 @@ export function renderWhy(why: Why): Lines {
   const { edit, evidence: versions = [] } = why.mechanismDetail ?? {};
   const grounds = versions.map(({ position }) => `#${position}`).join(', ');
   const facts = compact([
-    ['State', `${state} (${why.holds.join(', ') || reason})`],
+    [
+      'State',
+      `${labelOf(state)} (${(why.holds.length > 0 ? why.holds : [reason]).map(labelOfReason).join(', ')})`,
+    ],
     ['Uid', uid],
     why.requestedAt && ['Requested', why.requestedAt],
     rule && ['Rule', ruleVersion ? `${rule}, version #${ruleVersion}` : rule],
@@ -112,19 +143,19 @@ export function renderWhy(why: Why): Lines {
       `${index === 0 ? '' : 'after '}${describeCause(cause)}`,
     ]),
     why.causesTruncated && ['', 'after more, which are left out'],
-    why.mechanism && ['Mechanism', `${why.mechanism} (inferred${grounds ? `, from ${grounds}` : ''})`],
+    why.mechanism && ['Mechanism', `${why.mechanism} (worked out from ${grounds || 'the log'})`],
     ...(edit?.fields ?? []).map((field, index) => [index === 0 ? 'Edit' : '', describeField(field)]),
     ...why.owners.map((owner, index) => [
       index === 0 ? 'Owner' : '',
       `${describeRef(owner)} (${owner.state === 'invalid' ? 'invalid: an owner cannot be in another namespace' : owner.state})`,
     ]),
-    ...referrerLines(why).map((line, index) => [index === 0 ? 'Referrer' : '', line]),
+    ...referrerLines(why).map((line, index) => [index === 0 ? 'Used by' : '', line]),
     generatedBy && [
       'Made for',
       `${describeRef(generatedBy.trigger)}, by ${generatedBy.template === null ? '' : `generate[${generatedBy.template}] of `}${generatedBy.rule}`,
     ],
-    Boolean(why.blastRadius?.count) && ['With it', describeRadius(why.blastRadius)],
-    (actor || (isOthers && !why.causesTruncated)) && ['Actor', describeActor(why)],
+    Boolean(why.blastRadius?.count) && ['Goes with it', describeRadius(why.blastRadius)],
+    (actor || (isOthers && !why.causesTruncated)) && ['Who', describeActor(why)],
   ]);
   const called = why.writes.filter(({ trigger }) => trigger.uid === uid);
   // If all the evidence is from one day, the date is printed once and each row shows only the time.
@@ -137,7 +168,7 @@ export function renderWhy(why: Why): Lines {
     table(facts, '  '),
     why.blockers.length > 0 && ['What keeps it from going:', renderBlockers(uid, why.blockers)],
     section(
-      'As a trigger:',
+      'What Sexton maintains for it:',
       called.map((item) => [item.state, describeWrite(item), item.rule, explainWrite(item)]),
     ),
     section(

@@ -39,7 +39,7 @@ export function renderScanNotes({ belowConfidence, unchecked, unseen }: ScanRepo
     belowConfidence > 0 &&
       `Note: ${counted(belowConfidence, 'more is', 'more are')} less certain. Add --min-confidence low to see all.`,
     first && [
-      `Note: Unchecked: ${listed(unchecked.map(({ kind, group }) => joinKind(kind, group)))}. Nothing is called unused that one of those could refer to.`,
+      `Note: These kinds were not checked: ${listed(unchecked.map(({ kind, group }) => joinKind(kind, group)))}. Nothing is called unused that one of those could refer to.`,
       `Note: ${joinKind(first.kind, first.group)}: ${first.message}`,
     ],
     renderCaveats(unseen),

@@ -7,6 +7,7 @@ import {
   type Plan,
   type TeardownResult,
 } from '@sexton/model';
+import { labelOf } from '@sexton/protocol/state-labels';
 import type { Ending, Preparation } from '@sexton/teardown';
 import { describeRadius } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';
@@ -21,7 +22,7 @@ const ENDED: Readonly<Record<TeardownResult, string>> = {
 };
 
 const REMARKS: Readonly<Record<string, string>> = {
-  extra: '(an extra)',
+  extra: '(not in the input)',
   leaving: '(going already, and only waited for)',
   'crd-gone': '(no CRD defines its kind)',
   'kind-removed': '(Kubernetes no longer has its kind)',
@@ -63,7 +64,9 @@ export function renderPlan(
         wave.map((step) => [
           describeObject(step),
           REMARKS[step.reason] ??
-            (step.stage < stageOf(step.kind) ? '(early, for finalizers or depends-on)' : ''),
+            (step.stage < stageOf(step.kind)
+              ? '(moved earlier, because of a finalizer or a depends-on annotation)'
+              : ''),
         ]),
       );
     }),
@@ -78,18 +81,21 @@ export function renderPlan(
       awaited.map((each) => [describeObject(each)]),
     ),
     section(
-      'Already absent:',
+      'Already gone:',
       stepsTo('absent').map((step) => [describeObject(step), REMARKS[step.reason] ?? '']),
     ),
     section('Kept:', kept),
     section('These stay, and have finalizers that a kept workload removes:', withFinalizers(false)),
-    section('Stranded, as they stay and what removes their finalizers goes:', withFinalizers(true)),
+    section(
+      'These stay, and the controller that removes their finalizers will be gone:',
+      withFinalizers(true),
+    ),
     section(
       'Extras, which are not in the input and would be deleted too:',
       extras.map((extra) => [describeObject(extra), `with ${extra.container}`]),
     ),
     skipLists.length > 0 &&
-      `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Extras, keep marks and finalizers among those go unseen.`,
+      `Not listed: ${skipLists.includes('*') ? 'any kind' : skipLists.join(', ')}. Sexton cannot tell if objects of those kinds would go too, are marked to be kept, or have finalizers.`,
     section(
       'Failed:',
       stepsTo('fail').map((step) => [
@@ -101,6 +107,10 @@ export function renderPlan(
   );
 }
 
+function labelOfOutcome(outcome: Ending['outcome']): string {
+  return outcome === 'not-started' ? 'not started' : labelOf(outcome);
+}
+
 /** What went as the plan said, or stays as it said, is only counted. */
 export function renderEndings(
   result: TeardownResult,
@@ -109,7 +119,7 @@ export function renderEndings(
   { planInput, plan }: Preparation,
 ): Lines {
   const counts = [...groupBy(endings, ({ outcome }) => outcome)].map(
-    ([outcome, alike]) => `${alike.length} ${outcome}`,
+    ([outcome, alike]) => `${alike.length} ${labelOfOutcome(outcome)}`,
   );
   const keptByPlan = new Set(plan.steps.flatMap(({ action, uid }) => (action === 'keep' ? uid : [])));
   const notable = endings.filter(
@@ -123,7 +133,7 @@ export function renderEndings(
   return paragraphs(
     table(
       notable.map((ending) => [
-        ending.outcome,
+        labelOfOutcome(ending.outcome),
         describeObject(ending),
         ending.outcome === 'not-started' ? '' : ending.detail,
       ]),
