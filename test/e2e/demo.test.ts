@@ -5,6 +5,7 @@ import { findPrograms } from '@sexton/sandbox';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../support/scene.ts';
 import { runSexton, spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 async function environment() {
   const [home, tmp] = [temporaryFolder(), temporaryFolder()];
@@ -25,8 +26,28 @@ test('the demo plays its story on a real control plane, and leaves nothing behin
   const { home, tmp, env } = await environment();
   const { code, json } = await runSexton(home, ['demo', '-o', 'json'], { env });
   expect([code, json.live, json.replay.mismatches]).toEqual([0, true, []]);
+  expect(json.scan.items.map(({ finding }) => finding)).toEqual(['orphan', 'orphan', 'orphan']);
+  expect(json.restored.map(({ name, outcome }) => `${name} ${outcome}`)).toEqual([
+    'pr-42 created',
+    'pr-42-routes created',
+  ]);
   expect(json.why.map(({ state }) => state)).toEqual(['deleted', 'already-absent', 'held']);
   expect([readdirSync(tmp), readdirSync(home)]).toEqual([[], ['mine']]);
+});
+
+test.runIf(IS_FULL)('the demo leaves leftovers, a stuck object and edits for the console', async () => {
+  const { home, env } = await environment();
+  expect((await runSexton(home, ['demo', '--record', 'log.sexton'], { env })).code).toBe(0);
+  const ask = async (...args) =>
+    (await runSexton(home, [...args, '--store', 'log.sexton', '-o', 'json'])).json.items;
+  expect(await ask('scan', '-n', 'shop')).toMatchObject([
+    { name: 'summer-sale', finding: 'unused' },
+    { name: 'legacy', finding: 'dangling' },
+    { name: 'old-uploads', finding: 'unused' },
+  ]);
+  expect(await ask('stuck', '--for', '0s')).toMatchObject([{ name: 'artifacts' }]);
+  expect(await ask('history', 'cm/settings')).toHaveLength(2);
+  expect(await ask('deletions', '--kind', 'cm', '--name', 'pr-42-routes')).toHaveLength(1);
 });
 
 test("the demo's servers stop even when it is killed", async () => {

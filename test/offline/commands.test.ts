@@ -97,9 +97,11 @@ test('with no control plane to be had, the demo says how to get one, and replays
   expect(code).toBe(0);
   for (const said of [
     'install micromamba',
+    'Found 8 leftovers',
+    'already gone',
+    'marked to keep',
     'was deleted by Sexton',
-    'was already gone',
-    'is held back',
+    'To create, in this order',
     'The chain is intact',
   ])
     expect(stdout).toContain(said);

@@ -4,12 +4,13 @@ import { stopSignal, systemClock } from '@sexton/host';
 import { Problem } from '@sexton/model';
 import { queriesOn } from '@sexton/protocol';
 import { type ControlPlane, findPrograms, startControlPlane } from '@sexton/sandbox';
-import { printLines } from '../text/output.ts';
+import { print, printLines } from '../text/output.ts';
 import { openStore } from '../wiring/open-store.ts';
 import { playLive } from './live.ts';
-import { review } from './review.ts';
 import { type DemoFlags, type Show, withConsole } from './show.ts';
 import { PREMISE } from './story.ts';
+import { showDeletions, showReplay, showScan, showWhy } from './tour.ts';
+import { showUndoPlan } from './undo.ts';
 
 const example = (name: string): string => fileURLToPath(new URL(`../examples/${name}`, import.meta.url));
 
@@ -45,13 +46,20 @@ async function playRecording(obstacle: Problem, show: Show): Promise<boolean> {
     'No local control plane can be started.',
     obstacle.message,
     '',
-    'Here is a recording of a real run, audited and replayed now.',
+    'Here is the log of an earlier run instead. Every answer below is worked out from it now.',
     '',
-    ...PREMISE,
-    '',
+    '1. SCAN. Find what was left behind when the recording ended.',
   );
   const store = await openStore(example('demo.sexton'), 'existing');
-  const replays = await review(show.flags, queriesOn(store, systemClock), false);
+  const queries = queriesOn(store, systemClock);
+  const scan = await showScan(show, queries, 'preview-staging');
+  show.say('', '2. DELETE. Earlier in the recording, a rule removed some other leftovers.', ...PREMISE);
+  const deletions = await showDeletions(show, queries);
+  const why = await showWhy(show, queries, deletions);
+  await showUndoPlan(show, queries);
+  const replay = await showReplay(show, queries);
+  if (show.flags.output === 'json')
+    print(show.flags, { live: false, scan, deletions, why, replay }, () => []);
   if (show.stays) await withConsole(store, show, [], () => untilAborted(show.signal));
-  return replays;
+  return replay.mismatchCount === 0;
 }

@@ -1,7 +1,8 @@
 import { digText, type Json } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import { adminClient, type ControlPlane } from '@sexton/sandbox';
-import { configMapsIn, linkTo, type Send, strictly, until } from './stage.ts';
+import { editShop, openShop } from './shop.ts';
+import { configMapsIn, deploymentsIn, linkTo, type Send, strictly, until } from './stage.ts';
 
 export const MORE_RULES = `apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
@@ -40,11 +41,12 @@ export async function playSecondAct(
   const untilThereAre = (count: number, query: Parameters<Queries['deletions']>[0]): Promise<void> =>
     until(signal, async () => (await queries.deletions(query)).items.length >= count);
 
+  await openShop(send);
   await send('POST', '/api/v1/namespaces', { metadata: { name: 'ci' } });
   const pipeline = await pipelineOn(plane, send);
   for (const name of ['build-1041', 'build-1042', 'build-1043'])
     await send('POST', configMapsIn('ci'), { metadata: { name, labels: { role: 'cache' } } });
-  await send('POST', configMapsIn('ci'), {
+  await send('POST', `${configMapsIn('ci')}?fieldManager=uploader`, {
     metadata: { name: 'artifacts', finalizers: ['example.com/upload'] },
   });
 
@@ -67,6 +69,7 @@ export async function playSecondAct(
     });
 
   await send('DELETE', `${configMapsIn('ci')}/artifacts`);
+  await editShop(send);
   await pipeline('DELETE', `${configMapsIn('previews')}/pr-57`);
   await untilThereAre(PREVIEW.length * (hasControllers ? 2 + REPLICAS : 1), {
     namespace: 'preview-pr-57',
@@ -74,10 +77,6 @@ export async function playSecondAct(
   });
   await pipeline('DELETE', `${configMapsIn('previews')}/staging`);
   await untilThereAre(STAGING.length, { rule: 'preview-apps', state: 'held' });
-}
-
-function deploymentsIn(namespace: string): string {
-  return `/apis/apps/v1/namespaces/${namespace}/deployments`;
 }
 
 function deploymentOf(app: string, trigger: Json | undefined): object {

@@ -19,6 +19,10 @@ export function configMapsIn(namespace: string): string {
   return `/api/v1/namespaces/${namespace}/configmaps`;
 }
 
+export function deploymentsIn(namespace: string): string {
+  return `/apis/apps/v1/namespaces/${namespace}/deployments`;
+}
+
 /** The annotations by which a downstream names this ConfigMap. */
 export function linkTo(trigger: Json | undefined): Record<string, string | undefined> {
   return {

@@ -3,7 +3,7 @@ import { MARKS } from '@sexton/model';
 import type { Queries } from '@sexton/protocol';
 import type { AdminClient } from '@sexton/sandbox';
 import { deleteAttemptOn, objectNamed } from '@sexton/state';
-import { configMapsIn, linkTo, strictly, until } from './stage.ts';
+import { configMapsIn, linkTo, type Send, until } from './stage.ts';
 
 export const RULE = `apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
@@ -15,14 +15,14 @@ spec:
   grace: 1s
 `;
 
+export const PREVIEW = { namespace: 'previews', name: 'pr-42' };
 export const NAMESPACE = 'edge';
 export const DOWNSTREAMS = { orphan: 'pr-42-routes', gone: 'pr-42-cache', changed: 'pr-42-results' };
 
 export const PREMISE = [
-  'The preview environment ConfigMap previews/pr-42 has left three ConfigMaps in the namespace edge.',
-  'An ownerReference cannot cross namespaces, so each names it in annotations, and one rule covers them.',
-  "The preview is deleted. Just as Sexton's requests go out, somebody else deletes pr-42-cache,",
-  'and marks pr-42-results to be kept.',
+  'A pull request had a preview environment, the ConfigMap previews/pr-42, and three more ConfigMaps in the namespace edge.',
+  'An ownerReference cannot cross namespaces, so their annotations name the preview as their trigger: the object that they exist for.',
+  'The preview has been deleted, and Kubernetes has left the three behind.',
 ];
 
 /** The same store, with a colleague who acts between an attempt's commit and its request. */
@@ -52,28 +52,27 @@ export function withColleague(store: Store, admin: AdminClient): ExecutorPorts['
   };
 }
 
-/** Sets the scene, deletes the trigger, and waits until Sexton has dealt with all three downstreams. */
-export async function play(admin: AdminClient, queries: Queries, signal: AbortSignal): Promise<void> {
-  const send = strictly(admin);
-  const stateOf = (name: string): Promise<string> =>
-    queries.why({ object: `cm/${name}`, namespace: NAMESPACE }).then(
-      ({ state, reason }) => (state === 'alive' ? reason : state),
-      () => 'unseen',
-    );
-  const allAre = async (...states: string[]): Promise<boolean> =>
-    (await Promise.all(Object.values(DOWNSTREAMS).map(stateOf))).every((state) => states.includes(state));
-
+/** Makes the preview and its ConfigMaps, deletes the preview, and waits until Sexton has seen that. */
+export async function closePreview(send: Send, queries: Queries, signal: AbortSignal): Promise<void> {
   await until(signal, async () => (await queries.status()).healthy);
-  for (const name of ['previews', NAMESPACE])
+  for (const name of [PREVIEW.namespace, NAMESPACE])
     await send('POST', '/api/v1/namespaces', { metadata: { name } });
-  const trigger = await send('POST', configMapsIn('previews'), {
-    metadata: { name: 'pr-42' },
+  const trigger = await send('POST', configMapsIn(PREVIEW.namespace), {
+    metadata: { name: PREVIEW.name },
     data: { branch: 'faster-checkout' },
   });
   const annotations = linkTo(trigger);
   for (const name of Object.values(DOWNSTREAMS))
     await send('POST', configMapsIn(NAMESPACE), { metadata: { name, annotations } });
-  await until(signal, () => allAre('trigger-alive'));
-  await send('DELETE', `${configMapsIn('previews')}/pr-42`);
-  await until(signal, () => allAre('deleted', 'already-absent', 'held'));
+  await send('DELETE', `${configMapsIn(PREVIEW.namespace)}/${PREVIEW.name}`);
+  await until(signal, async () => (await queries.deletions({ name: PREVIEW.name })).items.length > 0);
+}
+
+/** Waits until the rule has dealt with all three ConfigMaps. */
+export function untilCleanedUp(queries: Queries, signal: AbortSignal): Promise<void> {
+  const query = { namespace: NAMESPACE, state: 'deleted,already-absent,held' };
+  return until(
+    signal,
+    async () => (await queries.deletions(query)).items.length === Object.keys(DOWNSTREAMS).length,
+  );
 }
