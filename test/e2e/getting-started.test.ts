@@ -14,7 +14,8 @@ test('the first steps work as they are written, and give the output that is show
   const home = temporaryFolder();
   const env = { KUBECONFIG: plane.kubeconfig, SEXTON_LISTEN: '127.0.0.1:0' };
   const sh = await shellIn(home, ['kubectl'], env);
-  const blocks = blocksOf('docs/getting-started.md').filter(({ heading }) => heading !== 'Install');
+  // The first block installs the command, which the shell here has already.
+  const blocks = blocksOf('docs/getting-started.md').slice(1);
   expect(blocks.length).toBeGreaterThan(6);
 
   for (const { language, text } of blocks) {

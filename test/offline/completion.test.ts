@@ -8,7 +8,7 @@ test.each([
   ['res', ['restore', 'resume', ':4']],
   ['help te', ['teardown', ':4']],
   ['run --red', ['--redis', '--redis-ca', '--redact', ':4']],
-  ['status -o ', ['text', 'json', ':4']],
+  ['status -o ', ['text', 'json', 'wide', ':4']],
   ['run --rules ', [':0']],
   ['validate ', [':0']],
   ['why ', [':4']],
