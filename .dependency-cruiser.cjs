@@ -16,6 +16,9 @@ const LAYERS = [
 const ADAPTERS = ['host', 'store', 'queue', 'kube', 'loader', 'sandbox'];
 const PURE = '^packages/(model|state|guards|controllers)/';
 
+/** Plain words for states and reasons, which the console bundles. */
+const LABELS = '^packages/state/src/labels\\.ts$';
+
 const indexOf = (names) => `^packages/(${names.join('|')})/src/index\\.ts$`;
 const mayImport = (name, from, allowed) => ({
   name,
@@ -31,7 +34,6 @@ module.exports = {
     ...LAYERS.map((layer, index) =>
       mayImport(`${layer}-imports-only-earlier-packages`, { path: `^(packages/${layer})/` }, [
         indexOf(LAYERS.slice(0, index)),
-        ...(layer === 'protocol' ? ['^packages/state/src/state-labels\\.ts$'] : []),
       ]),
     ),
     mayImport('adapters-know-no-controller', { path: `^(packages/(?:${ADAPTERS.join('|')}))/` }, [
@@ -44,7 +46,7 @@ module.exports = {
     mayImport('sdk-knows-no-service', { path: '^(packages/sdk)/' }, [indexOf([...LAYERS, ...ADAPTERS])]),
     mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
       indexOf(LAYERS),
-      '^packages/protocol/src/state-labels\\.ts$',
+      LABELS,
     ]),
     {
       name: 'one-file-connects-and-gives-the-writer-to-the-executor',
@@ -98,7 +100,7 @@ module.exports = {
       name: 'console-knows-only-the-api',
       severity: 'error',
       from: { path: '^services/console/src/' },
-      to: { path: '^packages/', pathNot: '/state-labels\\.ts$', dependencyTypesNot: ['type-only'] },
+      to: { path: '^packages/', pathNot: LABELS, dependencyTypesNot: ['type-only'] },
     },
   ],
   options: {

@@ -119,7 +119,9 @@ export async function playStory(plane, home, store) {
 
   // A user's controller makes an object and a resource, and both go with their trigger.
   const stored = await create('ServiceAccount', 'stored', { labels: { storage: 'yes' } });
-  await until(async () => (await ask('generated?rule=storage&state=in-place')).items?.length === 2);
+  await until(async () =>
+    (await ask('generated?state=in-place')).items.some(({ kind }) => kind === 'ExternalResource'),
+  );
   await kube.remove(stored);
   await untilState(stored, 'observed');
 

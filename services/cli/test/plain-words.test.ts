@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { systemClock } from '@sexton/host';
 import { queriesOn } from '@sexton/protocol';
-import { labelOf, STATE_LABELS } from '@sexton/protocol/state-labels';
+import { labelOf, STATE_LABELS } from '@sexton/state/labels';
 import { expect, test } from 'vitest';
 import { deletionStatesHelp } from '../src/syntax/states-help.ts';
 import { renderDeletions, renderStateNote, renderWhy } from '../src/text/render-queries.ts';
@@ -84,13 +84,11 @@ test('status leads with problems, and then what is failing, held and stuck', () 
   ]);
 });
 
-test('status calls a controller a controller', () => {
+test('status lists controllers apart from rules', () => {
   const rules = recorded.rules.map((rule) =>
     rule.name === 'preview-apps' ? { ...rule, kind: 'Controller' } : rule,
   );
-  const text = statusText({ rules, notices: recorded.notices });
-  expect(text).toContain('The controller preview-apps holds 8 objects');
-  expect(text).toContain('sexton approve --rule preview-apps');
+  const text = statusText({ rules });
   expect(text).toMatch(/^CONTROLLER .*\npreview-apps /m);
   expect(text).toMatch(/^RULE .*\nbuild-caches .*\npreview-leftovers /m);
 });

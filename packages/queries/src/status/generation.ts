@@ -13,6 +13,7 @@ import { attemptIn, type Row, rowOf, ruleNamed, type View } from '@sexton/state'
 import { toWriteItem } from '../generated.ts';
 import { fromRef, toRef } from '../object-ref.ts';
 import type { Status, StatusProblem } from './report.ts';
+import { describeRule } from './rule-noun.ts';
 import { isAttempting, MAX_FAILING_MS, MAX_IDLE_MS, stalled } from './work.ts';
 
 const MAX_WAITING_NAMED = 20;
@@ -127,13 +128,13 @@ async function writeNotices(snapshot: Snapshot, now: Instant): Promise<StatusPro
     await snapshot.tally('writes', ['rule', 'reason'], where),
     (row) => row.rule + row.reason,
   );
-  const notices = held.map(
-    ({ rule, reason, count }): StatusProblem => ({
+  const notices: StatusProblem[] = [];
+  for (const { rule, reason, count } of held)
+    notices.push({
       code: reason,
-      message: `The rule ${rule} has stopped at ${count} ${count === 1 ? 'object' : 'objects'} ${REPORTED_HOLDS[reason]}.`,
+      message: `The ${await describeRule(snapshot, rule)} has stopped at ${count} ${count === 1 ? 'object' : 'objects'} ${REPORTED_HOLDS[reason]}.`,
       next: `Run "sexton generated --state held --rule ${rule}".`,
-    }),
-  );
+    });
   const fights = { result: 'done', count: { atLeast: CONTESTED_STREAK }, retryAt: { above: now } };
   const [fight] = await snapshot.select('attempts', { where: fights, orderBy: 'position', limit: 1 });
   const [slot] = fight
@@ -143,7 +144,7 @@ async function writeNotices(snapshot: Snapshot, now: Instant): Promise<StatusPro
     notices.push({
       code: 'contested',
       message: `Sexton has written ${describeObject(slot.target)} ${fight.count} times in a row, and something keeps undoing it.`,
-      next: `Stop whatever does, or take the field out of the rule ${slot.rule}. Until then Sexton writes ever more slowly.`,
+      next: `Stop whatever does, or take the field out of the ${await describeRule(snapshot, slot.rule)}. Until then Sexton writes ever more slowly.`,
     });
   }
   return notices;
@@ -176,7 +177,7 @@ async function writeProblems(snapshot: Snapshot, now: Instant): Promise<StatusPr
   for (const { row, message } of lasting.slice(0, 1)) {
     problems.push({
       code: 'writes-failing',
-      message: `The rule ${row.rule} cannot ${row.verb === 'status' ? 'write the status of' : row.verb} ${describeObject(row.target)}. ${message}`,
+      message: `The ${await describeRule(snapshot, row.rule)} cannot ${row.verb === 'status' ? 'write the status of' : row.verb} ${describeObject(row.target)}. ${message}`,
       next: `Run "sexton generated --state failing", and lift the cause.${row.verb === 'update' ? ' If a field is immutable, delete the object, and it is made anew.' : ''}`,
     });
   }

@@ -2,6 +2,7 @@ import type { Snapshot } from '@sexton/engine';
 import { describePause, type Reason } from '@sexton/model';
 import type { Row } from '@sexton/state';
 import type { StatusProblem } from './report.ts';
+import { nounOf } from './rule-noun.ts';
 
 /** Holds that mean that something is wrong with an object, and will not pass by themselves. */
 const REPORTED_HOLDS: Partial<Record<Reason, string>> = {
@@ -34,24 +35,25 @@ export async function noticesOf(
   notices.push(...(await unknownKinds(snapshot)));
   const where = { state: 'held', reason: { in: Object.keys(REPORTED_HOLDS) } };
   const held = await snapshot.tally('deletions', ['rule', 'reason'], where);
-  for (const { name, trip } of rules) {
+  for (const rule of rules) {
+    const { name, trip } = rule;
     for (const [reason, description] of Object.entries(REPORTED_HOLDS)) {
       const count = held.find((row) => row.rule === name && row.reason === reason)?.count ?? 0;
       if (count === 0 && !(reason === 'budget' && trip !== null)) continue;
       notices.push({
         code: reason,
-        message: `The rule ${name} holds ${count} ${count === 1 ? 'object' : 'objects'} ${description}.`,
-        next: nextStep(reason, name),
+        message: `The ${nounOf(rule)} ${name} holds ${count} ${count === 1 ? 'object' : 'objects'} ${description}.`,
+        next: nextStep(reason, name, nounOf(rule)),
       });
     }
   }
   return notices;
 }
 
-function nextStep(reason: string, rule: string): string {
+function nextStep(reason: string, rule: string, noun: string): string {
   const approve = `run "sexton approve --rule ${rule}"`;
-  if (reason === 'budget') return `If the rule is right, ${approve}. If not, correct or remove it.`;
-  if (reason === 'rule-missing') return `To keep them, put the rule back. To delete them, ${approve}.`;
+  if (reason === 'budget') return `If the ${noun} is right, ${approve}. If not, correct or remove it.`;
+  if (reason === 'rule-missing') return `To keep them, put the ${noun} back. To delete them, ${approve}.`;
   return `Run "sexton deletions --state held --rule ${rule}", and "sexton why" on one of them.`;
 }
 

@@ -15,6 +15,7 @@ import {
 import type { Row } from '@sexton/state';
 import type { LogStatus } from '../log-status.ts';
 import type { StatusProblem } from './report.ts';
+import { nounOf } from './rule-noun.ts';
 
 const MAX_TIMER_DELAY_MS = 30_000;
 
@@ -42,14 +43,14 @@ export function leaderProblems({ leaders, now }: LogStatus, hasRules: boolean): 
 }
 
 export function ruleProblems(rules: readonly Row<'rules'>[]): StatusProblem[] {
-  return rules.flatMap(({ name, ruleKind, problem }) =>
-    problem === null
+  return rules.flatMap((rule) =>
+    rule.problem === null
       ? []
       : {
           code: 'rule-invalid',
-          message: `The rule ${name} does nothing. ${problem}`,
+          message: `The ${nounOf(rule)} ${rule.name} does nothing. ${rule.problem}`,
           next:
-            ruleKind === GENERATE_RULE
+            rule.ruleKind === GENERATE_RULE
               ? 'Correct the rule. Deleting it as it is orphans its downstreams, whatever its onRuleDelete was.'
               : 'Correct or delete the rule.',
         },

@@ -39,7 +39,7 @@ export function runningCommands(): CommandSpec[] {
         ).choices(['none', 'kubernetes']),
         flag('--base-path <path>', 'also serve everything under this path, for a proxy that passes it on'),
         flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
-        flag('--tls-key <file>', 'and this key'),
+        flag('--tls-key <file>', "the certificate's private key"),
         flag('--audit-token-file <file>', "take the API server's audit events at /audit, under this token"),
         flag('--notify-webhook <url>', 'post signed JSON here when something needs a person'),
         flag('--notify-secret-file <file>', 'the secret with which to sign that'),

@@ -1,4 +1,4 @@
-import { labelOf, type STATE_LABELS } from '@sexton/protocol/state-labels';
+import { labelOf, type STATE_LABELS } from '@sexton/state/labels';
 
 const DELETION_STATES: Readonly<Record<keyof typeof STATE_LABELS, string>> = {
   deleted: 'Sexton sent the request, and it is gone',

@@ -25,15 +25,20 @@ export function renderAttention(status: Status, stuck?: StuckCount): Lines {
       ? `${headline} ${counted(waiting.length, `${more} needs`, `${more}s need`)} attention.`
       : headline,
     ...[...problems, ...waiting, ...remarks].map(({ code, message, next }: Concern) => [
-      `  ${namingControllers(message, status)}${code ? ` [${code}]` : ''}`,
-      `  Next: ${namingControllers(next, status)}`,
+      `  ${message}${code ? ` [${code}]` : ''}`,
+      `  Next: ${next}`,
     ]),
   );
 }
 
 /** A notice covers only some causes, and a failure is a problem only once it has lasted, so these count them all. */
-function backlogOf({ open, generation, rules }: Status, stuck: StuckCount | undefined): Concern[] {
-  const dryRuns = new Set(rules.flatMap(({ name, mode }) => (mode === 'DryRun' ? name : [])));
+function backlogOf(
+  { open, generation, rules, dryRunRules }: Status,
+  stuck: StuckCount | undefined,
+): Concern[] {
+  const dryRuns = new Set(
+    dryRunRules.concat(rules.flatMap(({ name, mode }) => (mode === 'DryRun' ? name : []))),
+  );
   const concernOf = (
     command: 'deletions' | 'generated',
     state: 'failing' | 'held',
@@ -61,11 +66,4 @@ function backlogOf({ open, generation, rules }: Status, stuck: StuckCount | unde
         next: 'Run "sexton stuck" to see what is in the way.',
       },
   ]);
-}
-
-/** The log records a controller as a rule, and the messages follow the log. */
-function namingControllers(text: string, { rules }: Status): string {
-  return text.replace(/(?<=\b[Tt]he )rule(?= ([\w.-]*\w))/g, (word, named: string) =>
-    rules.some(({ name, kind }) => name === named && kind === 'Controller') ? 'controller' : word,
-  );
 }

@@ -1,9 +1,9 @@
 import { elapsedMs, formatDuration } from '@sexton/model';
 import type { DeletionItem } from '@sexton/queries';
+import { labelOfReason } from '@sexton/state/labels';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import { describeRef } from './describe.ts';
 import { type Block, counted, type Lines, paragraphs, section, toSeconds } from './output.ts';
-import { labelOfReason } from './reason-labels.ts';
 import { renderCaveats } from './render-queries.ts';
 
 export function renderBacktest(

@@ -1,14 +1,20 @@
 import type { Approval, PauseState, Proposal } from '@sexton/controls';
 import { describeObject, describePause, groupBy, joinKind } from '@sexton/model';
 import { describeReferrers } from '@sexton/queries';
+import { labelOfReason } from '@sexton/state/labels';
 import { describeRadius, describeRef } from './describe.ts';
 import { type Block, counted, firstOf, type Lines, listing, paragraphs, section } from './output.ts';
-import { labelOfReason } from './reason-labels.ts';
 
 const MAX_REFUSALS_OF_A_REASON = 2;
 
+const HEADINGS: Readonly<Record<string, string>> = {
+  forbidden: 'You may not approve these:',
+  paused: 'These wait only for "sexton resume":',
+};
+
 /** Lists every item, however many, because the user is about to approve them. */
-export function renderProposal({ items, refused, resets, truncated, paused }: Proposal): Lines {
+export function renderProposal(proposal: Proposal): Lines {
+  const { items, refused, resets, truncated, paused } = proposal;
   const rows = items.map(({ kind, group, namespace, name, uid, rule, holds, blastRadius }) => [
     joinKind(kind, group),
     namespace || '-',
@@ -18,17 +24,11 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
     holds.map(labelOfReason).join(', '),
     blastRadius ? describeRadius(blastRadius) || '-' : 'not shown',
   ]);
-  const taken = items.reduce((sum, { blastRadius }) => sum + (blastRadius?.count ?? 0), 0);
-  // Only the first few refusals of each reason are shown, so that they do not hide the items to approve.
-  const refusals = [...groupBy(refused, ({ reason }) => reason)].flatMap(([reason, alike]) =>
-    firstOf(
-      alike.map((each) => `  ${describeRef(each)}: ${each.detail}`),
-      MAX_REFUSALS_OF_A_REASON,
-      (rest) => `  and ${rest} more (${labelOfReason(reason)})`,
-    ),
-  );
+  const taken = proposal.blastRadius?.count ?? 0;
   return paragraphs(
-    refusals.length > 0 && ['No approval releases these:', ...refusals],
+    ...[...groupBy(refused, ({ reason }) => HEADINGS[reason] ?? 'No approval releases these:')].map(
+      ([heading, some]) => [heading, ...renderRefusals(some)],
+    ),
     listing(['KIND', 'NAMESPACE', 'NAME', 'UID', 'RULE', 'WHY HELD', 'TAKES WITH IT'], rows),
     items.map(
       (item) => item.referrerCount > 0 && `Warning: ${describeRef(item)}: ${describeReferrers(item)}`,
@@ -41,6 +41,17 @@ export function renderProposal({ items, refused, resets, truncated, paused }: Pr
       truncated && 'More are held than one approval covers. Run this again for the rest.',
       paused && items.length > 0 && 'Sexton is paused, and deletes nothing until "sexton resume".',
     ],
+  );
+}
+
+/** Only the first few of each reason are shown, so that they do not hide the items to approve. */
+function renderRefusals(refused: Proposal['refused']): Lines {
+  return [...groupBy(refused, ({ reason }) => reason)].flatMap(([reason, alike]) =>
+    firstOf(
+      alike.map((each) => `  ${describeRef(each)}: ${each.detail}`),
+      MAX_REFUSALS_OF_A_REASON,
+      (rest) => `  and ${rest} more (${labelOfReason(reason)})`,
+    ),
   );
 }
 

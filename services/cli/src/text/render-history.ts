@@ -1,5 +1,5 @@
-import { labelOf } from '@sexton/protocol/state-labels';
 import type { History, Tree, TreeNode } from '@sexton/queries';
+import { labelOf } from '@sexton/state/labels';
 import { describeRef } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';
 import { referrerLines, renderCaveats, renderOtherLives } from './render-queries.ts';

@@ -1,5 +1,4 @@
 import { compact, joinKind } from '@sexton/model';
-import { labelOf } from '@sexton/protocol/state-labels';
 import type {
   Cause,
   Caveats,
@@ -11,10 +10,10 @@ import type {
   Why,
   WriteItem,
 } from '@sexton/queries';
+import { labelOf, labelOfReason } from '@sexton/state/labels';
 import type { ReplayReport } from '@sexton/verify';
 import { describeField, describeRadius, describeRef } from './describe.ts';
 import { counted, type Lines, listing, paragraphs, section, table, toSeconds } from './output.ts';
-import { labelOfReason } from './reason-labels.ts';
 import { renderBlockers } from './render-stuck.ts';
 
 const MAX_MISMATCHES_SHOWN = 50;

@@ -1,6 +1,6 @@
 import { compact, describeObject, formatDuration, joinKind } from '@sexton/model';
-import { labelOf } from '@sexton/protocol/state-labels';
 import { fromRef, type Status } from '@sexton/queries';
+import { labelOf } from '@sexton/state/labels';
 import { type Block, counted, firstOf, type Lines, listing, paragraphs, table } from './output.ts';
 import { renderAttention, type StuckCount } from './render-attention.ts';
 import { renderManifests } from './render-manifests.ts';

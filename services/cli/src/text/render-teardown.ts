@@ -7,7 +7,7 @@ import {
   type Plan,
   type TeardownResult,
 } from '@sexton/model';
-import { labelOf } from '@sexton/protocol/state-labels';
+import { labelOf } from '@sexton/state/labels';
 import type { Ending, Preparation } from '@sexton/teardown';
 import { describeRadius } from './describe.ts';
 import { counted, type Lines, paragraphs, section, table } from './output.ts';

@@ -1,4 +1,4 @@
-import { STATE_LABELS } from '@sexton/protocol/state-labels';
+import { STATE_LABELS } from '@sexton/state/labels';
 import { type ReactNode, useId } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { qualifiedKind } from '../widgets/object-name.tsx';

@@ -1,5 +1,5 @@
-import { labelOf } from '@sexton/protocol/state-labels';
 import type { Cause } from '@sexton/queries';
+import { labelOf } from '@sexton/state/labels';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { Reason } from '../widgets/deletion-columns.tsx';

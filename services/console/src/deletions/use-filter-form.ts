@@ -1,4 +1,4 @@
-import { labelOf, STATE_LABELS } from '@sexton/protocol/state-labels';
+import { labelOf, stateLabelled } from '@sexton/state/labels';
 import { useState } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { toTypedTime } from '../widgets/time.tsx';
@@ -49,7 +49,7 @@ export function useFilterForm(): FilterForm {
       const text = edit.typed[name]?.trim() ?? '';
       if (name === 'since') next.since = readTypedTime(text, { now });
       else if (name === 'until') next.until = readTypedTime(text, { now, isEnd: true, from: next.since });
-      else next[name] = name === 'state' ? mapStates(text, toState) : text;
+      else next[name] = name === 'state' ? mapStates(text, stateLabelled) : text;
     }
     setEdit({ base, typed: {} });
     change({ ...next, ...changes });
@@ -75,9 +75,4 @@ function mapStates(list: string, map: (state: string) => string): string {
     .split(',')
     .map((each) => map(each.trim()))
     .join();
-}
-
-function toState(typed: string): string {
-  const found = Object.entries(STATE_LABELS).find(([, label]) => label.toLowerCase() === typed.toLowerCase());
-  return found?.[0] ?? typed;
 }

@@ -1,4 +1,5 @@
 import type { Proposal } from '@sexton/controls';
+import { labelOfReason } from '@sexton/state/labels';
 import type { ReactNode } from 'react';
 import { Note } from '../widgets/notes.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
@@ -8,7 +9,11 @@ import { HeldList } from './held-list.tsx';
 type Item = Proposal['items'][number];
 
 const COLUMNS = [
-  { header: 'Held for', className: 'optional', cell: ({ holds }: Item) => holds.join(', ') },
+  {
+    header: 'Why held',
+    className: 'optional',
+    cell: ({ holds }: Item) => holds.map(labelOfReason).join(', '),
+  },
   {
     header: 'Takes with it',
     cell: ({ blastRadius, referrerCount }: Item) => (

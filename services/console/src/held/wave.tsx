@@ -1,5 +1,6 @@
 import type { Proposal } from '@sexton/controls';
 import type { Status } from '@sexton/queries';
+import { labelOfReason } from '@sexton/state/labels';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useAnswer } from '../api/use-answer.ts';
@@ -43,7 +44,7 @@ const HEADINGS: Readonly<Record<string, (these: string) => string>> = {
 const REFUSED_COLUMNS: readonly Column<Refused>[] = [
   {
     header: 'Reason',
-    cell: ({ reason, detail }) => <TwoLines text={`${reason}: ${detail}`} />,
+    cell: ({ reason, detail }) => <TwoLines text={`${labelOfReason(reason)}: ${detail}`} />,
   },
 ];
 
@@ -70,7 +71,8 @@ export function Wave({ name, rule }: { name: string; rule: Status['rules'][numbe
                 ([hold, held]) =>
                   hold !== 'paused' && (
                     <Note key={hold} tone="held">
-                      <strong>{counted(held, 'object')}:</strong> {HOLDS[hold] ?? `Also held for: ${hold}.`}{' '}
+                      <strong>{counted(held, 'object')}:</strong>{' '}
+                      {HOLDS[hold] ?? `Also held for: ${labelOfReason(hold)}.`}{' '}
                       {hold === 'budget' && budget && `That is ${formatCount(budget.max)} in ${budget.per}.`}
                     </Note>
                   ),

@@ -8,7 +8,7 @@ const FIGURES = [
   ['held', 'Held', 'by a guard'],
   ['failing', 'Failing', 'and being retried'],
   ['terminating', 'Terminating', 'and not yet gone'],
-  ['pending', 'To be deleted', 'now or soon'],
+  ['pending', 'Pending', 'in grace, or due'],
   ['dry-run', 'Would be deleted', 'by a dry run'],
 ] as const;
 

@@ -1,5 +1,5 @@
-import { labelOf } from '@sexton/protocol/state-labels';
 import type { DeletionItem } from '@sexton/queries';
+import { labelOf, labelOfReason } from '@sexton/state/labels';
 import type { BacktestItem, BacktestReport } from '@sexton/verify';
 import type { ReactNode } from 'react';
 import { mergeGaps } from '../timeline/merge-gaps.ts';
@@ -36,7 +36,7 @@ const COLUMNS: readonly Column<BacktestItem | DeletionItem>[] = [
 
 function Simulated({ reason, detail, at, blastRadius }: BacktestItem): ReactNode {
   const taken = blastRadius?.count ? `, with ${describeKinds(blastRadius.kinds)}` : '';
-  return <Stacked title={detail} main={reason + taken} note={<Time at={at} inline />} />;
+  return <Stacked title={detail} main={labelOfReason(reason) + taken} note={<Time at={at} inline />} />;
 }
 
 function Actual({ state, rule, at, changes = 0 }: BacktestItem['actual'] & { changes?: number }): ReactNode {

@@ -17,12 +17,18 @@ const COLUMNS: readonly Column<WriteItem>[] = [
   { header: 'For', className: 'optional', cell: ({ trigger }) => <ObjectName object={trigger} /> },
   {
     header: 'State',
-    cell: ({ state, detail }) => <Stacked main={state} note={withTimesSpelt(detail)} title={detail} />,
+    cell: ({ subject, state, detail }) => (
+      <Stacked
+        main={subject === 'downstream' ? state : `${subject}: ${state}`}
+        note={withTimesSpelt(detail)}
+        title={detail}
+      />
+    ),
   },
 ];
 
-const keyOf = ({ trigger, kind, namespace, name }: WriteItem): string =>
-  [trigger.uid, kind, namespace, name].join('/');
+const keyOf = ({ trigger, subject, kind, namespace, name }: WriteItem): string =>
+  [trigger.uid, subject, kind, namespace, name].join('/');
 
 /** A controller is code, so there is nothing to edit here. */
 export function Controller({ name }: { name: string }): ReactNode {

@@ -1,4 +1,4 @@
-import { labelOf } from '@sexton/protocol/state-labels';
+import { labelOf } from '@sexton/state/labels';
 import { type ReactNode, useState } from 'react';
 import { STATES } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';

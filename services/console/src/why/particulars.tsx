@@ -1,4 +1,5 @@
 import type { Why } from '@sexton/queries';
+import { labelOfReason } from '@sexton/state/labels';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { pathOf } from '../widgets/object-name.tsx';
@@ -20,7 +21,7 @@ export function Particulars({ why }: { why: Why }): ReactNode {
         facts={{
           State: (
             <>
-              <State state={why.state} /> <span className="muted">{why.reason}</span>
+              <State state={why.state} /> <span className="muted">{labelOfReason(why.reason)}</span>
             </>
           ),
           Requested: requestedAt && <Time at={requestedAt} inline />,
@@ -32,7 +33,7 @@ export function Particulars({ why }: { why: Why }): ReactNode {
               <span className="muted">{ruleVersion && `version #${ruleVersion}`}</span>
             </>
           ),
-          'Held for': why.holds.join(', '),
+          'Why held': why.holds.map(labelOfReason).join(', '),
           'Blast radius': blastRadius && (describeKinds(blastRadius.kinds) || 'Nothing else'),
           Owners: list(why.owners, (owner) => <Relative object={owner} state={owner.state} />),
           'Referred to by': referrerCount > 0 && (

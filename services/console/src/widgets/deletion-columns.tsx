@@ -1,4 +1,5 @@
 import type { DeletionItem } from '@sexton/queries';
+import { labelOfReason } from '@sexton/state/labels';
 import type { ReactNode } from 'react';
 import { type Column, LongTable } from './long-table.tsx';
 import { objectColumn } from './object-name.tsx';
@@ -8,7 +9,11 @@ import { Time, withTimesSpelt } from './time.tsx';
 
 export function Reason({ item: { rule, reason, detail } }: { item: DeletionItem }): ReactNode {
   return (
-    <Stacked main={withTimesSpelt(detail)} note={rule ? `${reason} · ${rule}` : reason} title={detail} />
+    <Stacked
+      main={withTimesSpelt(detail)}
+      note={labelOfReason(reason) + (rule ? ` · ${rule}` : '')}
+      title={detail}
+    />
   );
 }
 

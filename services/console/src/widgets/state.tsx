@@ -1,4 +1,4 @@
-import { labelOf } from '@sexton/protocol/state-labels';
+import { labelOf } from '@sexton/state/labels';
 import type { ReactNode } from 'react';
 
 /** Every state of a deletion, in the order in which a chart stacks them. */
