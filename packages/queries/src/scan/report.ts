@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { unseen } from '../caveats.ts';
 import { objectRef } from '../object-ref.ts';
-import { textParameter } from '../parameters.ts';
+import { textParameter, yesOrNo } from '../parameters.ts';
 
 const text = z.string();
 
@@ -12,6 +12,7 @@ export const scanQuery = z.object({
   namespace: textParameter,
   kind: textParameter,
   minConfidence: textParameter.describe('`high`, `medium` or `low`. The default is medium'),
+  suggest: yesOrNo.describe('Give each finding a rule of its own, as `suggestion`'),
 });
 export type ScanQuery = z.infer<typeof scanQuery>;
 
@@ -39,6 +40,8 @@ export const scanItem = objectRef.extend({
   unusedSince: text.nullable(),
   /** What a claim requests, or a volume holds. */
   storageBytes: z.number().nullable(),
+  /** A rule in DryRun mode, if that was asked for. A general one also finds the next such leftover. Any other names this object by uid. */
+  suggestion: z.object({ yaml: text, isGeneral: z.boolean() }).optional(),
 });
 export type ScanItem = z.infer<typeof scanItem>;
 

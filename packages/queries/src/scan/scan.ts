@@ -25,6 +25,7 @@ import { findFinished } from './finished.ts';
 import type { Inventory, Scanned } from './inventory.ts';
 import { findOrphan, withUsers } from './orphans.ts';
 import { confidence, type Leftover, type ScanItem, type ScanQuery, type ScanReport } from './report.ts';
+import { suggestionFor } from './suggest.ts';
 import { inventoryOfLog } from './take-inventory.ts';
 import { findUnused } from './unused.ts';
 
@@ -74,9 +75,9 @@ export function scan(
       isAsked && !isAccountedFor(inventory, object, protection) && leftoverOf(inventory, object);
     return leftover ? toItem(object, leftover) : [];
   });
-  const items = found.filter(
-    (item) => confidence.options.indexOf(item.confidence) >= confidence.options.indexOf(least),
-  );
+  const items = found
+    .filter((item) => confidence.options.indexOf(item.confidence) >= confidence.options.indexOf(least))
+    .map((item) => (query.suggest ? { ...item, suggestion: suggestionFor(item) } : item));
   const unread = [...inventory.unread].map(([each, message]) => ({
     group: splitKind(each).group,
     kind: splitKind(each).name,
