@@ -36,6 +36,8 @@ export const changeItem = objectRef.extend({
   change: z.enum(['created', 'updated', 'deleted']),
   /** When it was first seen, last changed, or seen to be gone. */
   at: z.string(),
+  /** When the log first had it. */
+  firstSeenAt: z.string(),
   /** For an update, the first 100 fields that differ. `fields` has the same, with their values. */
   paths: z.array(z.string()),
   fields: z.array(fieldChange),
@@ -119,7 +121,7 @@ async function changesAmong(
     (await readVersions(snapshot, wanted)).map((version) => [version.position, version]),
   );
   return objects.flatMap(({ row, top }) => {
-    const { uid, goneAt } = row;
+    const { uid, goneAt, firstSeenAt } = row;
     const [old, fresh] = [versions.get(before.get(uid)), versions.get(after.get(uid))];
     const deletion: Change = { change: 'deleted', at: goneAt ?? until.at, fields: [], managers: [] };
     const change = fresh
@@ -128,7 +130,14 @@ async function changesAmong(
         : creationOf(row, fresh)
       : before.has(uid) && !after.has(uid) && deletion;
     if (!change) return [];
-    return { ...toRef(row), uid, ...change, paths: change.fields.map(({ path }) => path), topOwner: top };
+    return {
+      ...toRef(row),
+      uid,
+      firstSeenAt,
+      ...change,
+      paths: change.fields.map(({ path }) => path),
+      topOwner: top,
+    };
   });
 }
 

@@ -14,17 +14,17 @@ interface Suggestion {
 }
 
 const UNUSED_REMARKS = [
-  'The rule waits until Sexton has seen it unused for 7 days, so a backtest',
-  'does not list it before then. To see it listed now, change 7d to 1s.',
-  'If Sexton never saw it in use, the rule holds it for approval.',
+  'A backtest lists it only once Sexton has seen it unused for',
+  '7 days. To see it now, try 1s, and put 7d back afterwards.',
+  'If Sexton never saw it in use, it is held for approval.',
 ];
 const BY_UID_REMARKS = [
-  'No rule can check this finding, so this one names the object by its uid.',
-  'Scan once more before you enforce it.',
+  'No rule can check this finding, so this one names the object',
+  'by its uid. Scan once more before you enforce it.',
 ];
 const remarksOnDay = (event: string): string[] => [
-  `The rule waits until a day after it ${event}, so a backtest does not`,
-  'list it as deleted before then.',
+  `The rule waits until a day after it ${event}.`,
+  'A backtest does not list it before then.',
 ];
 
 const JOB_END = "c.type in ['Complete', 'Failed'] && c.status == 'True'";

@@ -21,9 +21,16 @@ export function AtTime({ namespace, time, children }: Props): ReactNode {
     return <Answer to={answer}>{children}</Answer>;
   return (
     <Note tone="held">
-      {withTimesSpelt(error.message)} Choose a later time.{' '}
+      {withTimesSpelt(error.message)} Choose a later time. <DeletionsHint namespace={namespace} />
+    </Note>
+  );
+}
+
+export function DeletionsHint({ namespace }: { namespace: string }): ReactNode {
+  return (
+    <>
       <Link to={`/deletions?${new URLSearchParams({ namespace })}`}>Deletions</Link> shows when things began
       to go.
-    </Note>
+    </>
   );
 }

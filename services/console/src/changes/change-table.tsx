@@ -1,4 +1,4 @@
-import type { ChangeItem, ObjectRef } from '@sexton/queries';
+import type { ChangeItem, FieldChange, ObjectRef } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { DETAILS_COLUMN } from '../widgets/details.tsx';
 import { groupBy } from '../widgets/group-by.ts';
@@ -62,7 +62,11 @@ export function ChangeBadge({ change }: Pick<ChangeItem, 'change'>): ReactNode {
   );
 }
 
-function Summary({ fields: [first, ...others], managers }: ChangeItem): ReactNode {
+const isMetadata = ({ path }: FieldChange): number => Number(path.startsWith('metadata.'));
+
+/** There is room for one field, and what a controller notes in the metadata says the least. */
+function Summary({ fields, managers }: ChangeItem): ReactNode {
+  const [first, ...others] = fields.toSorted((a, b) => isMetadata(a) - isMetadata(b));
   const by = managers.length > 0 && `by ${managers.join(', ')}`;
   if (!first) return <span className="muted small">{by}</span>;
   const more =

@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { Answer } from '../widgets/answer.tsx';
-import { BlindSpots, UnreadKinds } from '../widgets/blind-spots.tsx';
+import { BlindSpots, nameKinds, UnreadKinds } from '../widgets/blind-spots.tsx';
 import { Code } from '../widgets/code.tsx';
 import { tally } from '../widgets/counts.ts';
 import { uidOf } from '../widgets/deletion-columns.tsx';
@@ -80,11 +80,10 @@ function List({ contents, at, kindCount }: { contents: Contents; at: string; kin
   return (
     <>
       <UnreadKinds kinds={forbidden}>
-        You may not see {counted(forbidden.length, 'kind')} in this namespace, so the list leaves those out.
+        The list leaves out {nameKinds(forbidden)}, which you may not see in this namespace.
       </UnreadKinds>
       <UnreadKinds kinds={unavailable}>
-        Sexton was not recording {counted(unavailable.length, 'kind')} at that time, so the list leaves those
-        out.
+        The list leaves out {nameKinds(unavailable)}, as Sexton cannot say what there was at that time.
       </UnreadKinds>
       {unseen.length > 0 && <Note tone="held">{unseen.map(({ message }) => message).join(' ')}</Note>}
       {items.length > 0 ? (

@@ -29,6 +29,11 @@ function Report({ since, until, items, unseen }: Changes): ReactNode {
   const [{ namespace, change: sort }, change] = useQueryString();
   const counts = tally(items.map((item) => item.change));
   const shown = sort ? items.filter((item) => item.change === sort) : items;
+  // A restore needs a time by which the log had each of them, and the period can begin before the log does.
+  const restoreAt = items.reduce(
+    (at, { change, firstSeenAt }) => (change === 'deleted' && firstSeenAt > at ? firstSeenAt : at),
+    since.at,
+  );
   const options = Object.entries(SORTS).map(([each, label]) => [
     each,
     `${label} ${formatCount(counts[each] ?? 0)}`,
@@ -48,7 +53,7 @@ function Report({ since, until, items, unseen }: Changes): ReactNode {
       <p role="status">
         From <Time at={since.at} inline /> to <Time at={until.at} inline />.{' '}
         {namespace && counts.deleted && (
-          <Link to={linkTo('restore', namespace, since.at)}>Plan a restore of what was deleted</Link>
+          <Link to={linkTo('restore', namespace, restoreAt)}>Plan a restore of what was deleted</Link>
         )}
       </p>
       <BlindSpots unseen={unseen} />

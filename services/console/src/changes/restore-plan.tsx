@@ -12,6 +12,7 @@ import { ObjectName } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
 import { Time, withTimesSpelt } from '../widgets/time.tsx';
 import { formatCount } from '../widgets/words.ts';
+import { DeletionsHint } from './at-time.tsx';
 import { RestoreCommand } from './restore-command.tsx';
 
 const RENEW_MS = 15_000;
@@ -80,7 +81,8 @@ function Plan({ plan: { items, unseen }, namespace, at }: Props & { plan: Restor
           <Empty
             title={`The log shows nothing that has gone since${isRestricted(unseen) ? ' and that you may get' : ''}.`}
           >
-            Check the name of the namespace, and choose a time just before the deletion.
+            Check the name of the namespace, and choose a time just before the deletion.{' '}
+            <DeletionsHint namespace={namespace} />
           </Empty>
         )}
       </Card>

@@ -1,7 +1,7 @@
 import { type ReactNode, useRef } from 'react';
 import { queryClient } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
-import { Choice, PERIODS } from '../widgets/choice.tsx';
+import { Choice } from '../widgets/choice.tsx';
 import { TextField } from '../widgets/filter-fields.tsx';
 import { qualifiedKind } from '../widgets/object-name.tsx';
 import { useNow } from '../widgets/use-now.ts';
@@ -9,7 +9,7 @@ import { type Changes, useQueryString } from '../widgets/use-query-string.ts';
 import { fromTyped, toTyped } from './typed-time.ts';
 import { DEFAULT_SINCE, VIEWS, viewIn } from './views.ts';
 
-const { '': _all, ...AGES } = PERIODS;
+const AGES = Object.fromEntries(['5m', '15m', '1h', '24h', '7d'].map((age) => [age, age]));
 
 /** Chooses the view, the namespace and the times. Every button also applies what has been typed. */
 export function ScopeForm({ namespaces }: { namespaces: readonly string[] }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Answer, Loading } from '../widgets/answer.tsx';
-import { BlindSpots, isRestricted, UnreadKinds } from '../widgets/blind-spots.tsx';
+import { BlindSpots, isRestricted, nameKinds, UnreadKinds } from '../widgets/blind-spots.tsx';
 import { Details } from '../widgets/details.tsx';
 import { Empty, Note } from '../widgets/notes.tsx';
 import { qualifiedKind } from '../widgets/object-name.tsx';
@@ -37,15 +37,10 @@ export function Leftovers(): ReactNode {
         aside={
           data &&
           !isExported && (
-            <>
-              <span className="muted small">
-                Scanned <Time at={new Date(dataUpdatedAt).toISOString()} inline />
-              </span>
-              <button type="button" onClick={() => isFetching || refetch()}>
-                <RefreshCw />
-                {isFetching ? 'Scanning…' : 'Scan again'}
-              </button>
-            </>
+            <button type="button" onClick={() => isFetching || refetch()}>
+              <RefreshCw />
+              {isFetching ? 'Scanning…' : 'Scan again'}
+            </button>
           )
         }
       >
@@ -53,7 +48,18 @@ export function Leftovers(): ReactNode {
         backtest it to see what it would delete. Nothing here changes the cluster.
       </PageHead>
       {data || error ? (
-        <Answer to={answer}>{(report) => <Report {...report} />}</Answer>
+        <Answer to={answer}>
+          {(report) => (
+            <>
+              <Report {...report} />
+              {!isExported && (
+                <p className="muted small">
+                  Scanned at <Time at={new Date(dataUpdatedAt).toISOString()} inline />.
+                </p>
+              )}
+            </>
+          )}
+        </Answer>
       ) : (
         <Loading>Checking what refers to each object…</Loading>
       )}
@@ -63,6 +69,7 @@ export function Leftovers(): ReactNode {
 
 function Report(report: ScanReport): ReactNode {
   const { items, unchecked, unseen } = report;
+  const unread = unchecked.map((each) => ({ kind: qualifiedKind(each), message: each.message }));
   return (
     <>
       {isRestricted(unseen) && (
@@ -72,9 +79,9 @@ function Report(report: ScanReport): ReactNode {
         </Note>
       )}
       <BlindSpots unseen={unseen.filter(({ code }) => code !== 'restricted')} />
-      <UnreadKinds kinds={unchecked.map((each) => ({ kind: qualifiedKind(each), message: each.message }))}>
-        Sexton could not check {counted(unchecked.length, 'kind')}, so there may be more leftovers than this
-        page shows. It calls nothing unused that an object of such a kind could refer to.
+      <UnreadKinds kinds={unread}>
+        Sexton could not check {nameKinds(unread)}, so there may be more leftovers than this page shows. It
+        calls nothing unused that an object of such a kind could refer to.
       </UnreadKinds>
       <FindingFilter items={items} />
       <div className="card">{items.length > 0 ? <List {...report} /> : <NoneFound {...report} />}</div>

@@ -32,7 +32,7 @@ const COLUMNS: readonly Column<ScanItem>[] = [
     className: 'optional',
     cell: (item) => <span className="two-lines">{evidenceOf(item)}</span>,
   },
-  { header: 'Unused for', className: 'unused-for roomy', cell: (item) => <UnusedFor {...item} /> },
+  { header: 'Age', className: 'age roomy', cell: (item) => <Age {...item} /> },
   {
     header: 'Storage',
     className: 'storage roomy',
@@ -46,12 +46,12 @@ export function LeftoversTable({ items }: { items: readonly ScanItem[] }): React
   return <LongTable label="Leftovers" className="leftovers" rows={items} keyOf={uidOf} columns={COLUMNS} />;
 }
 
-function UnusedFor({ unusedSince, createdAt }: ScanItem): ReactNode {
+function Age({ unusedSince, createdAt }: ScanItem): ReactNode {
   const now = useNow();
   return (
     <Stacked
-      main={unusedSince ? describeElapsed(unusedSince, now) : <span className="muted">Not known</span>}
-      note={createdAt && `${describeElapsed(createdAt, now)} old`}
+      main={createdAt && describeElapsed(createdAt, now)}
+      note={unusedSince && `unused for ${describeElapsed(unusedSince, now)}`}
     />
   );
 }

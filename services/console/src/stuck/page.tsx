@@ -1,6 +1,6 @@
 import type { ReplyFrom } from '@sexton/protocol';
 import type { StuckItem } from '@sexton/queries';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useRef } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Answer } from '../widgets/answer.tsx';
@@ -65,7 +65,8 @@ export function Stuck(): ReactNode {
 }
 
 function Chains({ items, unseen }: ReplyFrom<'stuck'>): ReactNode {
-  const [{ name = '', namespace, open }] = useQueryString();
+  const [{ name = '', namespace, open }, change] = useQueryString();
+  const cards = useRef<HTMLDivElement>(null);
   const terminating = countIn(useStatus().status?.open ?? [], ({ state }) => state === 'terminating');
   const allStarts = useMemo(() => chainStarts(items), [items]);
   const starts = allStarts.filter((item) => mentions(item, name));
@@ -94,17 +95,27 @@ function Chains({ items, unseen }: ReplyFrom<'stuck'>): ReactNode {
       )}
       {chosen && (
         <div className="card">
-          <ChainList items={starts} chosen={chosen} />
+          <ChainList
+            items={starts}
+            chosen={chosen}
+            onChoose={({ uid }) => {
+              change({ open: uid }, true);
+              // The Tab key would get there only after every row, and a phone may have it out of view.
+              cards.current?.focus();
+            }}
+          />
         </div>
       )}
-      {(chosen ? [chosen] : starts).map((item) => (
-        <ChainCard
-          key={item.uid}
-          item={item}
-          listedApart={listedApart(item)}
-          isRestricted={isRestricted(unseen)}
-        />
-      ))}
+      <div ref={cards} className="pile chains" tabIndex={-1}>
+        {(chosen ? [chosen] : starts).map((item) => (
+          <ChainCard
+            key={item.uid}
+            item={item}
+            listedApart={listedApart(item)}
+            isRestricted={isRestricted(unseen)}
+          />
+        ))}
+      </div>
     </>
   );
 }

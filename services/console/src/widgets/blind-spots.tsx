@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { groupBy } from './group-by.ts';
 import { Limits, Note, type Tone } from './notes.tsx';
 import { withTimesSpelt } from './time.tsx';
+import { counted } from './words.ts';
 import './blind-spots.css';
 
 /** Where an empty list would be read as "there is none", these must not be small print. */
@@ -35,6 +36,13 @@ export function BlindSpots({ unseen }: { unseen: Caveats }): ReactNode {
       <Limits unseen={spelt.filter(({ code }) => !(code in TONES))} />
     </>
   );
+}
+
+const MAX_NAMED = 3;
+
+/** A few kinds by name, and more by their number. */
+export function nameKinds(kinds: readonly { readonly kind: string }[]): string {
+  return kinds.length > MAX_NAMED ? counted(kinds.length, 'kind') : kinds.map(({ kind }) => kind).join(', ');
 }
 
 interface UnreadProps {
