@@ -15,7 +15,7 @@ export function Finding({ item }: { item: ScanItem }): ReactNode {
     <>
       <Facts
         facts={{
-          Finding: `${FINDINGS[finding].label}. ${FINDINGS[finding].meaning}`,
+          Finding: FINDINGS[finding].label,
           Evidence: evidenceOf(item),
           Confidence: (
             <>

@@ -89,7 +89,8 @@ function Chains({ items, unseen }: ReplyFrom<'stuck'>): ReactNode {
       ) : (
         <p role="status">
           <strong>{counted(items.length, 'object is', 'objects are')} stuck</strong>, in{' '}
-          {counted(allStarts.length, 'chain')}. {name && `That name is in ${formatCount(starts.length)}. `}
+          {counted(allStarts.length, 'chain')}.{' '}
+          {name && `${counted(starts.length, 'chain has', 'chains have')} that name. `}
           {starts.length > 1 && 'The oldest comes first.'}
         </p>
       )}
