@@ -136,10 +136,13 @@ test.runIf(IS_FULL)('an export shows all three, and its restore command works th
   await press(page.getByRole('button', { name: /More about Role/ }));
   await expectAccessible();
   expect(await page.locator('main img').count()).toBe(0);
-  await shell(await page.getByRole('region', { name: 'The command that keeps it' }).textContent());
-  expect((await kube.send('GET', pathOf(role))).metadata.annotations).toEqual({ 'sexton.dev/keep': 'true' });
+  await shell(await page.getByRole('region', { name: 'The command that deletes it' }).textContent());
+  expect(await kube.exists(role)).toBe(false);
   await page.keyboard.press('Escape');
   await expect.poll(() => page.locator(':focus').getAttribute('aria-label')).toMatch(/More about Role/);
+  await press(button(page, `More about ConfigMap ${namespace}/idle`));
+  await shell(await commandIn(page, 'The command that keeps it'));
+  expect((await kube.send('GET', pathOf(idle))).metadata.annotations).toEqual({ 'sexton.dev/keep': 'true' });
 
   await page.goto(`/stuck?for=0s&namespace=${namespace}`);
   await shell(await commandIn(page, 'As a last resort'));
@@ -181,7 +184,8 @@ test.runIf(IS_FULL)('a reader of one namespace is told what they may not see', a
   expect(await namesIn(page, 'Leftovers')).toEqual(['banner']);
 
   await open('Stuck');
-  await page.getByLabel('Terminating for').selectOption('0s');
+  await page.getByLabel('Terminating for').selectOption('1h');
+  await press(button(page, 'Show 1 newer one'));
   await see("You may not see the finalizer's controller");
 
   await open('Changes');
@@ -201,7 +205,7 @@ test.runIf(IS_FULL)(
   async () => {
     const { kube, namespace, map, ofGoneRelease, timeWith, ask, ...scene } = await newPagesScene();
     const maps = await inParallel(2100, (index) => map(`map-${index}`, { ...ofGoneRelease, ...FINALIZED }));
-    const { url } = await scene.start({ rules: [], watch: 'cm' });
+    const { url } = await scene.start({ rules: [], watch: 'cm,secrets' });
     const then = await timeWith(maps.at(-1));
     const { page, see, press } = await openTab(url, { expected: /status of 503/ });
     const expectSmall = async (path, text) => {

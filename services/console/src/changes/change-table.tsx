@@ -33,7 +33,7 @@ const COLUMNS: readonly Column<Row>[] = [
     className: 'object',
     cell: ({ object, item }) => (
       <div className={item?.topOwner ? 'owned' : undefined}>
-        <ObjectName object={object} maxLength={36} />
+        <ObjectName object={object} />
       </div>
     ),
   },

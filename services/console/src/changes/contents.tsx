@@ -10,7 +10,7 @@ import { uidOf } from '../widgets/deletion-columns.tsx';
 import { DETAILS_COLUMN, Details } from '../widgets/details.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Empty, Note } from '../widgets/notes.tsx';
-import { ObjectName, qualifiedKind } from '../widgets/object-name.tsx';
+import { objectColumn, qualifiedKind } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
 import { State } from '../widgets/state.tsx';
 import { Time } from '../widgets/time.tsx';
@@ -19,7 +19,7 @@ import { counted, describeKinds } from '../widgets/words.ts';
 import { type Contents, type PastItem, readContents } from './read-contents.ts';
 
 const COLUMNS: readonly Column<PastItem>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} maxLength={40} /> },
+  objectColumn(),
   { header: 'Owner', className: 'optional', cell: ({ owner }) => owner },
   {
     header: 'State then',
@@ -52,7 +52,7 @@ export function PastContents({ namespace, cluster }: { namespace: string; cluste
   const answer = useQuery({
     queryKey: ['contents', scope],
     queryFn: ({ signal }) => readContents(scope, signal),
-    staleTime: 'static',
+    staleTime: Number.POSITIVE_INFINITY,
   });
   return (
     <Card title={`What ${namespace} held`} aside={<Time at={cluster.at} inline />}>

@@ -8,7 +8,7 @@ import { DETAILS_COLUMN, Details } from '../widgets/details.tsx';
 import { groupBy } from '../widgets/group-by.ts';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
 import { Empty, Note } from '../widgets/notes.tsx';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { objectColumn } from '../widgets/object-name.tsx';
 import { Card } from '../widgets/page.tsx';
 import { Time, withTimesSpelt } from '../widgets/time.tsx';
 import { formatCount } from '../widgets/words.ts';
@@ -37,7 +37,7 @@ function notesOn({ warnings }: RestoreItem): string {
 }
 
 const COLUMNS: readonly Column<RestoreItem>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} maxLength={36} /> },
+  objectColumn(),
   { header: 'Notes', className: 'notes', cell: (item) => <span className="two-lines">{notesOn(item)}</span> },
   { ...DETAILS_COLUMN, cell: (item) => item.warnings.length > 0 && DETAILS_COLUMN.cell(item) },
 ];

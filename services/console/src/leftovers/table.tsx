@@ -4,14 +4,14 @@ import { uidOf } from '../widgets/deletion-columns.tsx';
 import { DETAILS_COLUMN } from '../widgets/details.tsx';
 import { describeElapsed } from '../widgets/elapsed.ts';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
-import { ObjectName } from '../widgets/object-name.tsx';
+import { objectColumn } from '../widgets/object-name.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
 import { useNow } from '../widgets/use-now.ts';
 import { DraftLink } from './draft-link.tsx';
 import { CONFIDENCES, evidenceOf, FINDINGS, formatBytes } from './wording.ts';
 
 const COLUMNS: readonly Column<ScanItem>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} maxLength={32} /> },
+  objectColumn(),
   {
     header: 'Finding',
     className: 'finding',

@@ -2,13 +2,13 @@ import type { StuckItem } from '@sexton/queries';
 import type { ReactNode } from 'react';
 import { uidOf } from '../widgets/deletion-columns.tsx';
 import { type Column, LongTable } from '../widgets/long-table.tsx';
-import { describeObject, ObjectName } from '../widgets/object-name.tsx';
+import { describeObject, objectColumn } from '../widgets/object-name.tsx';
 import { Stacked } from '../widgets/stacked.tsx';
 import { Time } from '../widgets/time.tsx';
 import { REASONS } from './reasons.ts';
 
 const COLUMNS: readonly Column<StuckItem>[] = [
-  { header: 'Object', className: 'object', cell: (item) => <ObjectName object={item} maxLength={40} /> },
+  objectColumn(),
   { header: 'Blocker', className: 'optional', cell: (item) => <FirstBlocker {...item} /> },
   { header: 'Since', className: 'when', cell: ({ since }) => <Time at={since} /> },
 ];
