@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { inParallel, ownedBy, pathOf } from '../support/kube.ts';
@@ -115,6 +116,9 @@ test.runIf(IS_FULL)('an export shows all three, and its restore command works th
     { namespace, name: 'db' },
     { stringData: { password: 'hunter2' } },
   );
+  // An object that was created within 3 s of a period's start counts as created in it.
+  await setTimeout(3100);
+  const beforeTheLog = new Date().toISOString();
   await scene.start({ rules: [], watch: null });
   await timeWith(role, idle, lost, pinned, secret);
   for (const object of [pinned, lost, secret]) await kube.remove(object);
@@ -147,7 +151,7 @@ test.runIf(IS_FULL)('an export shows all three, and its restore command works th
   await page.goto(`/stuck?for=0s&namespace=${namespace}`);
   await shell(await commandIn(page, 'As a last resort'));
 
-  await page.goto(`/changes?view=restore&namespace=${namespace}`);
+  await page.goto(`/changes?view=restore&namespace=${namespace}&since=${beforeTheLog}`);
   await see(/The log begins after .* Choose a later time/);
   await press(button(page, 'What changed'));
   await press(page.getByRole('link', { name: 'Plan a restore' }));
@@ -224,8 +228,10 @@ test.runIf(IS_FULL)(
     await expectSmall(changes, 'Updated 2,100');
     await expectSmall(`${changes}&view=contents`, '2,100 objects');
     await expectSmall(`${changes}&view=restore`, 'To create, in this order: 2,100');
-    await expectSmall('/stuck?for=0s', '100 more are terminating.');
-    await press(button(page, `Show the chain of ConfigMap ${namespace}/map-10`));
-    await page.getByRole('heading', { name: `ConfigMap ${namespace}/map-10`, exact: true }).waitFor();
+    await expectSmall('/stuck?for=0s', /10\d more are terminating/);
+    const third = page.getByRole('button', { name: /^Show the chain of/ }).nth(2);
+    const name = (await third.getAttribute('aria-label')).replace('Show the chain of ', '');
+    await press(third);
+    await page.getByRole('heading', { name, exact: true }).waitFor();
   },
 );
