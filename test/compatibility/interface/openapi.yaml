@@ -2962,6 +2962,8 @@ paths:
                             - deleted
                         at:
                           type: string
+                        firstSeenAt:
+                          type: string
                         paths:
                           type: array
                           items:
@@ -3025,6 +3027,7 @@ paths:
                         - name
                         - change
                         - at
+                        - firstSeenAt
                         - paths
                         - fields
                         - managers
@@ -3316,6 +3319,12 @@ paths:
             description: "`high`, `medium` or `low`. The default is medium"
             type: string
             maxLength: 2000
+        - name: suggest
+          in: query
+          required: false
+          schema:
+            description: Give each finding a rule of its own, as `suggestion`
+            type: boolean
       responses:
         "200":
           description: What is left behind
@@ -3380,6 +3389,16 @@ paths:
                           type:
                             - number
                             - "null"
+                        suggestion:
+                          type: object
+                          properties:
+                            yaml:
+                              type: string
+                            isGeneral:
+                              type: boolean
+                          required:
+                            - yaml
+                            - isGeneral
                       required:
                         - uid
                         - group
