@@ -71,8 +71,8 @@ test('a leftover is backtested, a stuck Namespace is let go, and the printed com
     await kube.send('PATCH', `${pathOf(settings)}?fieldManager=painter`, { data: { colour: MARKUP } }),
   );
   await page.goto('/changes');
-  await page.getByLabel('Namespace').fill(namespace);
-  await page.getByLabel('From').fill(then);
+  await page.getByRole('combobox', { name: 'Namespace' }).fill(namespace);
+  await page.getByRole('textbox', { name: 'From' }).fill(then);
   await page.keyboard.press('Enter');
   await see(`What changed in ${namespace}`);
   await press(button(page, `More about ConfigMap ${namespace}/settings`));
@@ -193,12 +193,12 @@ test.runIf(IS_FULL)('a reader of one namespace is told what they may not see', a
   await see("You may not see the finalizer's controller");
 
   await open('Changes');
-  await page.getByLabel('From').fill(then);
-  await page.getByLabel('Namespace').fill(owners);
+  await page.getByRole('textbox', { name: 'From' }).fill(then);
+  await page.getByRole('combobox', { name: 'Namespace' }).fill(owners);
   await press(button(page, 'What it held'));
   await see(/The list leaves out \d+ kinds, which you may not see/);
   expect(await page.locator('main').innerText()).not.toMatch(/held nothing|hidden/);
-  await page.getByLabel('Namespace').fill(namespace);
+  await page.getByRole('combobox', { name: 'Namespace' }).fill(namespace);
   await press(button(page, 'Restore plan'));
   await see('The command also restores objects that you may not see here.');
   await expectAccessible();
