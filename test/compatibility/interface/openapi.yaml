@@ -3097,6 +3097,8 @@ paths:
                             - deleted
                         at:
                           type: string
+                        firstSeenAt:
+                          type: string
                         paths:
                           type: array
                           items:
@@ -3160,6 +3162,7 @@ paths:
                         - name
                         - change
                         - at
+                        - firstSeenAt
                         - paths
                         - fields
                         - managers
@@ -3451,6 +3454,12 @@ paths:
             description: "`high`, `medium` or `low`. The default is medium"
             type: string
             maxLength: 2000
+        - name: suggest
+          in: query
+          required: false
+          schema:
+            description: Give each finding a rule of its own, as `suggestion`
+            type: boolean
       responses:
         "200":
           description: What is left behind
@@ -3515,6 +3524,16 @@ paths:
                           type:
                             - number
                             - "null"
+                        suggestion:
+                          type: object
+                          properties:
+                            yaml:
+                              type: string
+                            isGeneral:
+                              type: boolean
+                          required:
+                            - yaml
+                            - isGeneral
                       required:
                         - uid
                         - group
