@@ -4,9 +4,10 @@ import { useStatus } from '../api/use-status.ts';
 import { Choice } from '../widgets/choice.tsx';
 import { TextField } from '../widgets/filter-fields.tsx';
 import { qualifiedKind } from '../widgets/object-name.tsx';
+import { toTypedTime } from '../widgets/time.tsx';
+import { readTypedTime } from '../widgets/typed-time.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { type Changes, useQueryString } from '../widgets/use-query-string.ts';
-import { fromTyped, toTyped } from './typed-time.ts';
 import { DEFAULT_SINCE, VIEWS, viewIn } from './views.ts';
 
 const AGES = Object.fromEntries(['5m', '15m', '1h', '24h', '7d'].map((age) => [age, age]));
@@ -19,13 +20,16 @@ export function ScopeForm({ namespaces }: { namespaces: readonly string[] }): Re
   const isRange = view === 'difference';
 
   const apply = (chosen: Changes = {}): void => {
-    const typed = [...new FormData(form.current ?? undefined)].map(([name, value]) => {
+    const next: Record<string, string | undefined> = {};
+    for (const [name, value] of new FormData(form.current ?? undefined)) {
       const text = String(value).trim();
-      if (name !== 'since' && name !== 'until') return [name, text];
+      if (name !== 'since' && name !== 'until') next[name] = text;
       // A local time is ambiguous when the clocks go back, so one that was not edited is not read again.
-      return [name, text === toTyped(query[name] ?? '') ? query[name] : fromTyped(text, now)];
-    });
-    change({ ...Object.fromEntries(typed), open: undefined, ...chosen });
+      else if (text === toTypedTime(query[name] ?? '')) next[name] = query[name];
+      else if (text === 'now') next[name] = name === 'since' ? '0s' : undefined;
+      else next[name] = readTypedTime(text, { now, isEnd: name === 'until', from: next.since });
+    }
+    change({ ...next, open: undefined, ...chosen });
   };
 
   return (
@@ -85,9 +89,9 @@ export function ScopeForm({ namespaces }: { namespaces: readonly string[] }): Re
             name="since"
             label={isRange ? 'From' : 'As it was at'}
             hint={`${DEFAULT_SINCE} ago. Try 2h, or 14:30`}
-            value={toTyped(query.since ?? '')}
+            value={toTypedTime(query.since ?? '')}
           />
-          {isRange && <TextField name="until" label="To" hint="now" value={toTyped(query.until ?? '')} />}
+          {isRange && <TextField name="until" label="To" hint="now" value={toTypedTime(query.until ?? '')} />}
           <button type="submit" className="primary">
             Show
           </button>
