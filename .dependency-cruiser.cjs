@@ -16,8 +16,8 @@ const LAYERS = [
 const ADAPTERS = ['host', 'store', 'queue', 'kube', 'loader', 'sandbox'];
 const PURE = '^packages/(model|state|guards|controllers)/';
 
-/** Plain words for states and reasons, which the console bundles. */
-const LABELS = '^packages/state/src/labels\\.ts$';
+/** What the console shares with the command. It bundles these, so they import only types. */
+const SHARED = '^packages/(state/src/labels|queries/src/(shell-word|stuck/chain-starts))\\.ts$';
 
 const indexOf = (names) => `^packages/(${names.join('|')})/src/index\\.ts$`;
 const mayImport = (name, from, allowed) => ({
@@ -46,7 +46,7 @@ module.exports = {
     mayImport('sdk-knows-no-service', { path: '^(packages/sdk)/' }, [indexOf([...LAYERS, ...ADAPTERS])]),
     mayImport('services-meet-only-through-ports', { path: '^(services/[^/]+)/', pathNot: '^services/cli/' }, [
       indexOf(LAYERS),
-      LABELS,
+      SHARED,
     ]),
     {
       name: 'one-file-connects-and-gives-the-writer-to-the-executor',
@@ -100,7 +100,7 @@ module.exports = {
       name: 'console-knows-only-the-api',
       severity: 'error',
       from: { path: '^services/console/src/' },
-      to: { path: '^packages/', pathNot: LABELS, dependencyTypesNot: ['type-only'] },
+      to: { path: '^packages/', pathNot: SHARED, dependencyTypesNot: ['type-only'] },
     },
   ],
   options: {

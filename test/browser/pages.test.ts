@@ -22,11 +22,14 @@ beforeAll(async () => {
 
 /** Each page, and something that the demo's story puts on it. */
 const PAGES = {
-  '/': 'holds 8 objects since it went over its budget',
+  '/overview': 'holds 8 objects since it went over its budget',
   '/deletions': 'A cascade of 11 objects.',
   '/why/deploy/checkout?namespace=preview-pr-57&view=changes':
     'It all began when system:serviceaccount:ci:pipeline deleted',
   '/time-travel/cm/staging': '24 × Pod',
+  '/leftovers': 'Draft a rule',
+  '/stuck?for=0s': 'artifacts',
+  '/changes?namespace=shop': 'created',
   '/held': 'Blast radius: 8 objects, and with that 24 Pod, 8 ReplicaSet.',
   '/rules?rule=preview-apps': '1 valid rule.',
 };
@@ -43,7 +46,7 @@ test.each([
   }
 });
 
-test.each(['/', '/deletions', '/why/cm/pr-57'])(
+test.each(['/overview', '/leftovers', '/deletions', '/why/cm/pr-57'])(
   '%s loads under 250 KB of script, under a strict policy',
   async (path) => {
     const { page } = await openTab(url);

@@ -26,9 +26,7 @@ for (const [form, store] of Object.entries(stores)) {
   const plane = await newPlane();
   await playStory(plane, mkdtempSync(join(home, form)), store).finally(plane.stop);
   contents[form] = await contentsOf(store);
-  const missing = logEntry.options
-    .map(({ shape }) => shape.type.value)
-    .filter((type) => !contents[form].types[type]);
+  const missing = [...logEntry._zod.propValues.type].filter((type) => !contents[form].types[type]);
   assert.deepEqual([missing, contents[form].mismatches], [[], []]);
 }
 

@@ -179,6 +179,10 @@ paths:
                         - rule
                         - state
                         - count
+                  dryRunRules:
+                    type: array
+                    items:
+                      type: string
                   outcomes:
                     type: array
                     items:
@@ -405,6 +409,22 @@ paths:
                       propertyNames:
                         type: string
                       additionalProperties: {}
+                  caller:
+                    type: object
+                    properties:
+                      username:
+                        type: string
+                      mayViewAll:
+                        type: boolean
+                      mayViewRules:
+                        type: boolean
+                      mayPause:
+                        type: boolean
+                    required:
+                      - username
+                      - mayViewAll
+                      - mayViewRules
+                      - mayPause
                 required:
                   - healthy
                   - paused
@@ -417,6 +437,7 @@ paths:
                   - lag
                   - work
                   - open
+                  - dryRunRules
                   - outcomes
                   - rules
                   - generation
@@ -939,12 +960,17 @@ paths:
                           type:
                             - string
                             - "null"
+                        written:
+                          type:
+                            - string
+                            - "null"
                       required:
                         - name
                         - kind
                         - version
                         - at
                         - yaml
+                        - written
                 required:
                   - items
         default:
@@ -1071,6 +1097,105 @@ paths:
                         - reason
                         - detail
                         - at
+                        - position
+                  next:
+                    type:
+                      - string
+                      - "null"
+                  unseen:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        code:
+                          type: string
+                        message:
+                          type: string
+                      required:
+                        - code
+                        - message
+                required:
+                  - items
+                  - next
+                  - unseen
+        default:
+          $ref: "#/components/responses/error"
+  /search:
+    get:
+      operationId: search
+      summary: The objects with some text in their names
+      parameters:
+        - name: name
+          in: query
+          required: true
+          schema:
+            type: string
+            maxLength: 2000
+            description: A part of the name
+        - name: kind
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: namespace
+          in: query
+          required: false
+          schema:
+            type: string
+            maxLength: 2000
+        - name: limit
+          in: query
+          required: false
+          schema:
+            type: integer
+            minimum: 1
+            maximum: 100000
+        - name: cursor
+          in: query
+          required: false
+          schema:
+            description: The `next` of the page before
+            type: string
+            maxLength: 2000
+      responses:
+        "200":
+          description: The objects with some text in their names
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        uid:
+                          type: string
+                        group:
+                          type: string
+                        kind:
+                          type: string
+                        namespace:
+                          type: string
+                        name:
+                          type: string
+                        goneAt:
+                          type:
+                            - string
+                            - "null"
+                        position:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - uid
+                        - group
+                        - kind
+                        - namespace
+                        - name
+                        - goneAt
                         - position
                   next:
                     type:
@@ -4420,6 +4545,26 @@ paths:
                         - referrers
                         - referrerCount
                         - radiusDigest
+                  blastRadius:
+                    anyOf:
+                      - type: object
+                        properties:
+                          count:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                          kinds:
+                            type: object
+                            propertyNames:
+                              type: string
+                            additionalProperties:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                        required:
+                          - count
+                          - kinds
+                      - type: "null"
                   refused:
                     type: array
                     items:
@@ -4457,6 +4602,7 @@ paths:
                     type: boolean
                 required:
                   - items
+                  - blastRadius
                   - refused
                   - resets
                   - truncated
@@ -4958,6 +5104,13 @@ paths:
             type: integer
             minimum: 0
             maximum: 9007199254740991
+        - name: only
+          in: query
+          required: false
+          schema:
+            description: Send no deletion, and a `head` whenever the log has grown
+            type: string
+            const: head
       responses:
         "200":
           description: "Server-sent events: `deletion`, with an item as for /deletions; `head`, with a `position`; `gap`, with a `message` about changes that are lost; and `error`, which ends the stream. Last-Event-ID resumes it"

@@ -1,7 +1,7 @@
 import { type Remedy, STAGES } from '@sexton/controllers';
 import { describeObject, groupBy, type ObjectName, type Plan } from '@sexton/model';
+import { shellWord } from '@sexton/queries/shell-word';
 import { counted, firstOf, type Lines, linesOf } from './output.ts';
-import { shellWord } from './shell-word.ts';
 
 const MAX_NAMED = 10;
 

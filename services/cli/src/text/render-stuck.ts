@@ -1,30 +1,16 @@
 import type { Blocker, StuckItem } from '@sexton/queries';
+import { chainStarts } from '@sexton/queries/chain-starts';
+import { shellWord } from '@sexton/queries/shell-word';
 import { describeRef } from './describe.ts';
 import { type Lines, linesOf, paragraphs, toSeconds } from './output.ts';
-import { shellWord } from './shell-word.ts';
 
-/** An object that is shown under another that waits for it gets no paragraph of its own. */
 export function renderStuck(items: readonly StuckItem[]): Lines {
-  const below = ({ uid, blockers }: StuckItem): (string | null)[] =>
-    blockers.flatMap((blocker) =>
-      [...blocker.via, blocker].flatMap((each) => (each.uid === uid ? [] : each.uid)),
-    );
-  const shown = new Set<string | null>();
-  const tops = items
-    .toSorted((a, b) => below(b).length - below(a).length)
-    .filter((item) => {
-      if (shown.has(item.uid)) return false;
-      for (const uid of below(item)) shown.add(uid);
-      return true;
-    });
   return paragraphs(
-    ...items
-      .filter((item) => tops.includes(item))
-      .map((item) => [
-        `${describeRef(item)} has been terminating since ${toSeconds(item.since)}.`,
-        renderBlockers(item.uid, item.blockers),
-        item.blockersTruncated && '  It waits for more than these.',
-      ]),
+    ...chainStarts(items).map((item) => [
+      `${describeRef(item)} has been terminating since ${toSeconds(item.since)}.`,
+      renderBlockers(item.uid, item.blockers),
+      item.blockersTruncated && '  It waits for more than these.',
+    ]),
   );
 }
 

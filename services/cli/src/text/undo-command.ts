@@ -1,7 +1,7 @@
+import { shellWord } from '@sexton/queries/shell-word';
 import { isPostgresUrl } from '@sexton/store';
 import type { Preparation } from '@sexton/teardown';
 import type { TeardownFlags } from '../flags.ts';
-import { shellWord } from './shell-word.ts';
 
 /** The command that undoes a teardown. It repeats the flags that chose the cluster and the store. A store's URL is left to the user, as it may have a password. */
 export function undoCommand(flags: TeardownFlags, position: number, { probeResults }: Preparation): string {

@@ -1,5 +1,6 @@
 import type { ReplyFrom } from '@sexton/protocol';
 import type { Caveats, StuckItem } from '@sexton/queries';
+import { chainStarts } from '@sexton/queries/chain-starts';
 import { type ReactNode, useRef } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { BlindSpots, isRestricted } from '../widgets/blind-spots.tsx';
@@ -11,7 +12,7 @@ import { useQueryString } from '../widgets/use-query-string.ts';
 import { counted, formatCount } from '../widgets/words.ts';
 import { ChainCard } from './chain-card.tsx';
 import { ChainList } from './chain-list.tsx';
-import { chainStarts, mentions } from './chains.ts';
+import { mentions } from './chains.ts';
 import { WAITS, waitIn } from './waits.ts';
 
 /** With more chains than this, they are listed, and one is drawn at a time. */

@@ -1,11 +1,7 @@
+import { shellWord } from '@sexton/queries/shell-word';
 import type { ReactNode } from 'react';
 import { Code } from './code.tsx';
 import './command.css';
-
-/** Quotes a value for a POSIX shell, if it needs that. */
-function shellWord(value: string): string {
-  return /^[\w./:=-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`;
-}
 
 interface Props {
   readonly label: string;
