@@ -13,7 +13,9 @@ const PACKAGE = 'kube-sexton';
 /** Loads files of JavaScript or TypeScript, each of which exports a controller or a list of them. A program can give definitions too. */
 export async function loadControllers(sources: readonly (string | object)[]): Promise<LoadedController[]> {
   const loaded: LoadedController[] = [];
-  for (const source of new Set(sources.map((each) => (typeof each === 'string' ? resolve(each) : each))))
+  // A file keeps the name by which it was given, as a rule file does.
+  const unique = new Map(sources.map((each) => [typeof each === 'string' ? resolve(each) : each, each]));
+  for (const source of unique.values())
     loaded.push(...(typeof source === 'string' ? await loadFile(source) : [toControllerCode(source)]));
   for (const { name, file } of loaded) {
     const [first, second] = loaded.filter((each) => each.name === name);
@@ -24,7 +26,7 @@ export async function loadControllers(sources: readonly (string | object)[]): Pr
 }
 
 async function loadFile(file: string): Promise<LoadedController[]> {
-  const { text, sourceMap, hash } = await bundle(file);
+  const { text, sourceMap, hash } = await bundle(resolve(file));
   // Without a name, each frame of a stack would hold the whole of the code.
   const script = `controller-${digestOf(text)}.js`;
   const url = `data:text/javascript;base64,${Buffer.from(`${text}//# sourceURL=${script}\n`).toString('base64')}`;
