@@ -8,7 +8,7 @@ rules:
       - { group: "", resources: [events] }
       - { group: events.k8s.io, resources: [events] }
       - { group: coordination.k8s.io, resources: [leases] }
-  # These requests' bodies hold only their options, and there lies the mark of a dry run.
+  # The bodies of these requests hold only their options, which say whether a request was a dry run.
   - level: Request
     verbs: [delete, deletecollection]
   - level: Request

@@ -1,4 +1,4 @@
-# Deletes ConfigMaps that something referred to, once nothing has for a week. The old ones that Kustomize leaves are of this sort.
+# Deletes ConfigMaps that were once in use, and that nothing has referred to for a week, such as the old ones that Kustomize leaves.
 apiVersion: sexton.dev/v1alpha1
 kind: CleanupRule
 metadata:
