@@ -54,6 +54,11 @@ test('status folds the healthy kinds into one line, and lists them when it is wi
   expect(statusText({}, { isWide: true })).toMatch(/^ReplicaSet.apps +up to date/m);
 });
 
+test('status gives the lag of the planner only when it is wide', () => {
+  expect(statusText({})).not.toContain('last caught up');
+  expect(statusText({}, { isWide: true })).toMatch(/^Planner .* last caught up \d+ records ago$/m);
+});
+
 test('status names only the kinds that something is wrong with', () => {
   const [first, ...rest] = recorded.kinds;
   const blind = (kind, reason) => ({ ...kind, state: 'blind', reason });

@@ -22,7 +22,8 @@ export function renderControllerBacktest(report: ControllerBacktest, limit: numb
   return paragraphs(
     [
       ...controllers.map(
-        ({ name, hash, recorded }) => `${name}: the code ${hash}, against ${recorded.join(', ') || 'none'}.`,
+        ({ name, hash, recorded }) =>
+          `The new code of ${name} has the hash ${hash}. ${recorded.length > 0 ? `The log has runs of ${recorded.join(', ')}.` : 'The log has no runs to compare it with.'}`,
       ),
       `It ran ${counted(runs, 'time')} on ${counted(triggers, 'object')}, from ${from} to ${to}.`,
       items.length === 0

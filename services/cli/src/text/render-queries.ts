@@ -70,7 +70,7 @@ function describeWrite(item: WriteItem): string {
   return {
     downstream: describeRef(item),
     finalizer: 'the finalizer',
-    rule: 'all of the rule',
+    rule: 'everything',
     status: 'the status',
   }[item.subject];
 }

@@ -119,12 +119,13 @@ function overview(status: Status, isWide: boolean): Lines[] {
       'Rules',
       isRestricted ? 'none that you may get' : 'none, so nothing is written to the cluster',
     ],
+    // A planner with nothing to decide records no step, so its lag grows while all is well. A real one is a problem.
     ...leaders.map(({ role, state, process }) =>
       role === 'watcher'
         ? ['Watcher', `${state} (process ${process})`]
         : [
             'Planner',
-            `${state} (process ${process})${lag.planner > 0 ? `, last caught up ${counted(lag.planner, 'record')} ago` : ''}`,
+            `${state} (process ${process})${isWide && lag.planner > 0 ? `, last caught up ${counted(lag.planner, 'record')} ago` : ''}`,
           ],
     ),
     ['Log', `last record and its hash ${position}:${headHash}`],
