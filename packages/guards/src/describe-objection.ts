@@ -52,7 +52,7 @@ export function describeObjection(objection: TeardownObjection, deleter: Deleter
     case 'clock-skew':
       return `${describeOffset(objection.offsetMs)} Nothing expires until one of them is set right.`;
     case 'budget':
-      return `The rule ${objection.rule} went over its budget of ${objection.max} deletions in ${objection.per}.`;
+      return `The rule ${objection.rule} went over its budget of ${objection.max} ${objection.max === 1 ? 'deletion' : 'deletions'} in ${objection.per}.`;
     case 'recreated':
       return `Sexton has deleted it ${objection.deletions} times, and each time something created it again. Stop whatever does.`;
     case 'controller-owned':

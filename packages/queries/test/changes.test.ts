@@ -18,6 +18,14 @@ test('what is older than the period was not created in it, though the log first 
   expect(reply.unseen.map(({ code }) => code)).toContain('start');
 });
 
+test('what was created while Sexton was not watching has the time of its creation', async () => {
+  const creationTimestamp = '2030-01-01T00:05:00.000Z';
+  const given = new GivenStore()
+    .after(600)
+    .see('ConfigMap', { namespace: 'apps', name: 'a', uid: 'a', creationTimestamp });
+  expect((await ask(given)).items).toMatchObject([{ change: 'created', at: creationTimestamp }]);
+});
+
 test('a name that is used again is a deletion and a creation', async () => {
   const given = new GivenStore().configMap('web').after(7200).gone('web');
   given.after(1).see('ConfigMap', { namespace: 'apps', name: 'web', uid: '0', creationTimestamp: given.now });

@@ -14,7 +14,7 @@ const SIGNS: Readonly<Record<Rollback, string>> = {
 export function pauseFor(rollback: Rollback): { by: Person; note: string } {
   return {
     by: { username: 'Sexton', via: 'self' },
-    note: `${SIGNS[rollback]} It may have lost a pause or a withdrawal, and so owe a deletion that someone has stopped.`,
+    note: `${SIGNS[rollback]} It may no longer show that someone had stopped a deletion.`,
   };
 }
 

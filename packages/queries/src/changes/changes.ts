@@ -158,9 +158,11 @@ async function startingVersions(
   return found;
 }
 
-function creationOf({ firstSeenAt }: Row<'objects'>, { body }: PastObject): Change {
+function creationOf({ createdAt, firstSeenAt }: Row<'objects'>, { body }: PastObject): Change {
   const writers = entriesChanged(undefined, body).filter(({ subresource }) => !subresource);
-  return { change: 'created', at: firstSeenAt, fields: [], managers: managerNames(writers) };
+  // The log's own time is more exact, unless the object was made while Sexton was not watching.
+  const at = createdAt && plus(createdAt, CREATION_SLACK_MS) < firstSeenAt ? createdAt : firstSeenAt;
+  return { change: 'created', at, fields: [], managers: managerNames(writers) };
 }
 
 function updateOf(before: PastObject, after: PastObject, withStatus: boolean): Change | undefined {

@@ -52,7 +52,7 @@ function withNoReferrer(inventory: Inventory, object: Scanned): Leftover | undef
   if (referrersOf(inventory.view, object).length > 0 || !areReferrersRead(inventory, object))
     return undefined;
   const { lastUse = null, firstSeenAt } = object.history ?? {};
-  const fact = `Nothing refers to it${firstSeenAt && !lastUse ? `, and nothing was seen to since ${firstSeenAt}` : ''}.`;
+  const fact = `Nothing refers to it${firstSeenAt && !lastUse ? `, and Sexton has watched it since ${firstSeenAt} without seeing it in use` : ''}.`;
   const proof = lastUse ? `${describeObject(lastUse.by)} did until ${lastUse.at}.` : undefined;
   const hidden = hiddenReferrerOf(inventory.view, object);
   const doubt =

@@ -121,7 +121,7 @@ export class Rights {
     if (await this.has(action)) return;
     throw new Problem(
       'forbidden',
-      `${this.username} may not ${verb} ${resource}.sexton.dev, which this takes.`,
+      `${this.username} may not ${verb} ${resource}.sexton.dev, and needs that right for this.`,
     );
   }
 

@@ -8,6 +8,7 @@ const CHECK_MS = 200;
 const RETRY_MS = 2000;
 /** A question waits this many times as long as its last answer took, so that no page keeps the server busy. */
 const REST_FACTOR = 4;
+const MAX_REST_MS = 40_000;
 
 /** When the stream last said anything, and when it last said that the log may have grown. */
 const heard = { anythingMs: 0, growthMs: 0, position: null as number | null };
@@ -46,11 +47,12 @@ function isDue(query: Query): boolean {
   const { error, dataUpdatedAt, errorUpdatedAt } = query.state;
   const [asked = 0, answered] = [askedMs.get(query), Math.max(dataUpdatedAt, errorUpdatedAt)];
   const everyMs = query.meta?.everyMs;
-  const hasRested = (leastMs: number): boolean =>
-    Date.now() >= Math.max(asked + leastMs, answered + REST_FACTOR * Math.min(answered - asked, 10_000));
+  // The status changes with time alone, as when the watcher falls silent, and an old one means an outage.
+  const isStatus = query.queryKey[0] === 'status';
+  const restMs = Math.min(REST_FACTOR * (answered - asked), isStatus ? RETRY_MS : MAX_REST_MS);
+  const hasRested = (leastMs: number): boolean => Date.now() >= Math.max(asked + leastMs, answered + restMs);
   if (error && isTransient(error)) return heard.anythingMs >= asked && hasRested(RETRY_MS);
-  // The status changes with time alone, as when the watcher falls silent.
-  const newsMs = query.queryKey[0] === 'status' ? heard.anythingMs : heard.growthMs;
+  const newsMs = isStatus ? heard.anythingMs : heard.growthMs;
   return typeof everyMs === 'number' && newsMs >= asked && hasRested(everyMs);
 }
 
