@@ -30,7 +30,7 @@ export {
   type SpelledLink,
 } from './conventions/link-source.ts';
 export { annotationOf, labelOf } from './conventions/metadata.ts';
-export { ownExpiryOf } from './conventions/own-expiry.ts';
+export { EXPIRY_KEYS, ownExpiryOf } from './conventions/own-expiry.ts';
 export {
   canChangeLinks,
   LINK_SOURCES,

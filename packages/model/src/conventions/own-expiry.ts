@@ -11,6 +11,8 @@ export type OwnExpiry =
   | { readonly type: 'unreadable'; readonly mark: string; readonly expected: string };
 
 const EXPIRY_MARKS = CONVENTIONS.flatMap(({ expiryMarks = [] }) => expiryMarks);
+/** The labels and annotations with which an object asks for a life of its own. */
+export const EXPIRY_KEYS = EXPIRY_MARKS.map(({ key }) => key);
 
 /** The latest expiry that an object asks for. One that cannot be read could be the latest of all. */
 export function ownExpiryOf(body: JsonObject, createdAt: Instant): OwnExpiry | null {

@@ -1,4 +1,12 @@
-import { batchesOf, describeObject, groupBy, joinKind, RULE_API_VERSION, toYaml } from '@sexton/model';
+import {
+  batchesOf,
+  describeObject,
+  EXPIRY_KEYS,
+  groupBy,
+  joinKind,
+  RULE_API_VERSION,
+  toYaml,
+} from '@sexton/model';
 import type { ScanItem } from './report.ts';
 
 /** An expression has room for this many. */
@@ -29,6 +37,13 @@ const remarksOnDay = (event: string): string[] => [
 
 const JOB_END = "c.type in ['Complete', 'Failed'] && c.status == 'True'";
 
+const hasKeyIn = (map: string): string => `has(object.metadata.${map}) && k in object.metadata.${map}`;
+/** A scan passes over what has an owner or a TTL, which may well be longer than a day. So must the rule. */
+const UNATTENDED = [
+  '!has(object.metadata.ownerReferences)',
+  `!${JSON.stringify(EXPIRY_KEYS)}.exists(k, ${hasKeyIn('labels')} || ${hasKeyIn('annotations')})`,
+].join(' && ');
+
 /** The rule that would also find the next such leftover. Undefined where no rule can say what the scan saw. */
 function generalRuleFor({ reason, kind }: ScanItem): Suggestion | undefined {
   if (reason === 'no-referrer')
@@ -43,18 +58,16 @@ function generalRuleFor({ reason, kind }: ScanItem): Suggestion | undefined {
     return { name: 'kyverno-leftovers', when: { triggerGone: { from: 'Kyverno' } } };
   if (reason !== 'finished') return undefined;
   if (kind === 'Pod') {
-    const condition =
-      "!has(object.metadata.ownerReferences) && object.status.phase in ['Succeeded', 'Failed']";
     return {
       name: 'finished-pods',
-      condition,
+      condition: `object.status.phase in ['Succeeded', 'Failed'] && ${UNATTENDED}`,
       when: { expired: { after: '1d' } },
       remarks: remarksOnDay('was created'),
     };
   }
   return {
     name: 'finished-jobs',
-    condition: `!has(object.metadata.ownerReferences) && has(object.status.conditions) && object.status.conditions.exists(c, ${JOB_END})`,
+    condition: `has(object.status.conditions) && object.status.conditions.exists(c, ${JOB_END}) && !has(object.spec.ttlSecondsAfterFinished) && ${UNATTENDED}`,
     when: {
       expired: {
         at: `timestamp(object.status.conditions.filter(c, ${JOB_END})[0].lastTransitionTime) + duration('24h')`,
