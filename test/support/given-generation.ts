@@ -29,7 +29,7 @@ export const template = (metadata = {}, rest = {}) => ({
 export class GivenGeneration extends Given {
   constructor(spec = {}) {
     super();
-    this.record({ type: 'rule-removed', name: 'r' }).generating(spec);
+    this.record({ type: 'rule-removed', name: 'r', doubt: null }).generating(spec);
   }
 
   generating(spec = {}, name = 'g') {

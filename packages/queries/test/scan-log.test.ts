@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { GivenGeneration } from '../../../test/support/given-generation.ts';
 import { GivenStore } from '../../../test/support/given-store.ts';
 import { scanLog } from '../src/scan/scan.ts';
 import { suggestRules } from '../src/scan/suggest.ts';
@@ -31,4 +32,22 @@ test.each([
   given.rule(suggestRules(items)[0].spec).after(2 * 86_400);
   const matched = Object.keys(objects).filter((uid) => given.verdictOn(uid) !== 'nothing');
   expect(matched).toEqual(['plain', 'labelled']);
+});
+
+test('what a rule keeps in place is no leftover, until the rule lets it go', async () => {
+  class Kept extends GivenGeneration {
+    declare entries;
+    override add(entry, body = null) {
+      this.entries ??= [];
+      this.entries.push({ entry, body, at: this.now });
+      return super.add(entry, body);
+    }
+  }
+  const namesIn = async ({ entries }) => {
+    const given = Object.assign(new GivenStore(), { unsaved: [...entries] });
+    return (await scanOf(given)).flatMap(({ kind, name }) => (kind === 'ConfigMap' ? name : []));
+  };
+  const kept = new Kept().inPlace();
+  expect(await namesIn(kept)).toEqual([]);
+  expect(await namesIn(kept.removeRule().plan())).toEqual(['d']);
 });

@@ -220,6 +220,11 @@ test.each([
     'nothing',
   ],
   ['the same once the StatefulSet is gone', [FOR_ONE_POD], 'dangling medium'],
+  [
+    'what Sexton generated, with no log to say whether it still does',
+    [['ConfigMap', { annotations: { 'sexton.dev/generated-by': 'g' } }]],
+    'unused low',
+  ],
   ['a Job that failed', [['Job.batch', {}, FAILED]], 'finished medium'],
   [
     'the same with a TTL',

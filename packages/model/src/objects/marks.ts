@@ -11,7 +11,7 @@ export const MARKS = {
   triggerUid: 'sexton.dev/trigger-uid',
   /** The namespaces to which an object agrees to be copied. */
   cloneTo: 'sexton.dev/clone-to',
-  /** Sexton writes these on what it creates. Only the last is ever read, and only until the uid is known. */
+  /** Sexton writes these on what it creates. Only the last is ever acted on, and only until the uid is known. */
   clonedFrom: 'sexton.dev/cloned-from',
   generatedBy: 'sexton.dev/generated-by',
   generatedFor: 'sexton.dev/generated-for',

@@ -5,6 +5,7 @@ import {
   elapsedMs,
   installationsOf,
   labelOf,
+  MARKS,
   memoizedFor,
   POD_SPECS,
   stateOfInstallation,
@@ -67,6 +68,9 @@ export function whyShipped(inventory: Inventory, object: Scanned, wasUsed: boole
   if (installation) return `It is part of ${installation.name}.`;
   if (annotationOf(object.content, 'helm.sh/hook'))
     return 'It is a Helm hook, which the next upgrade replaces.';
+  // Only a log can tell whether the rule still wants it.
+  const rule = !object.history && annotationOf(object.content, MARKS.generatedBy);
+  if (rule) return `Sexton generated it under ${rule}, and may make it again.`;
   const release = object.kind === CRD && releaseJustAfter(inventory, object);
   if (release) return `Helm installed it just before its release ${release}.`;
   const shared = groupsOf(object, object.namespace === '').find((group) =>

@@ -43,6 +43,8 @@ export class Inventory {
   readonly undiscovered = new Map<string, string>();
   /** The kinds and the namespaces in which a log has seen something deleted. */
   readonly emptied = new Set<string>();
+  /** The uids of the objects that, by a log, a rule or a controller made and still answers for. */
+  readonly generated = new Set<string>();
   readonly at: Instant;
   readonly #tables = new MemoryTables();
   readonly #byKind = new Map<Kind, Scanned[]>();

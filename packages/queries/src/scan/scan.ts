@@ -99,8 +99,12 @@ function kindIn({ kinds }: Inventory, spelling: string): Kind {
   throw new Problem('input', resolved.message);
 }
 
-/** Whether an object is on its way out, is meant to stay, or is Kubernetes' or an owner's to look after. */
-function isAccountedFor({ view, at }: Inventory, object: Scanned, protection: Protection): boolean {
+/** Whether an object is on its way out, is meant to stay, or is Kubernetes', an owner's or a rule's to look after. */
+function isAccountedFor(
+  { view, at, generated }: Inventory,
+  object: Scanned,
+  protection: Protection,
+): boolean {
   const { terminating, keptBy, owners, managers, namespace, name, content, createdAt } = object;
   const isKubernetes =
     name.startsWith('system:') ||
@@ -112,6 +116,7 @@ function isAccountedFor({ view, at }: Inventory, object: Scanned, protection: Pr
       keptBy ||
       whyProtected(object, protection, NAMED_ONLY) ||
       owners.length > 0 ||
+      generated.has(object.uid) ||
       isKubernetes ||
       standingUseOf(object, content) ||
       // What refers to it may be of a kind that had been listed already.

@@ -9,7 +9,7 @@ import {
   type JsonObject,
   type KindInfo,
 } from '@sexton/model';
-import { coveragesOf } from '@sexton/state';
+import { coveragesOf, isManaged } from '@sexton/state';
 import pLimit from 'p-limit';
 import type { LogStatus } from '../log-status.ts';
 import { readVersions } from '../past/versions.ts';
@@ -79,6 +79,9 @@ export async function inventoryOfLog(snapshot: Snapshot, { now, cluster }: LogSt
     gonePosition: { above: 0 },
   }))
     inventory.emptied.add(kind).add(namespace);
+  const made = await snapshot.select('generated', { where: { closedAs: null } });
+  for (const { uid } of await snapshot.evaluate((view) => made.filter((row) => isManaged(view, row))))
+    inventory.generated.add(uid);
   noteUndiscovered(inventory, cluster?.discoveryFailures ?? []);
   return inventory;
 }
