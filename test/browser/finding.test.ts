@@ -65,6 +65,14 @@ test("an actor's list has what followed, and gains a row when the audit event co
   await expectNames(['follower']);
 });
 
+test('a list follows the log when its URL names the state by its label', async () => {
+  const given = new GivenStore().deleted(['first']);
+  const { expectNames } = await open(given, '/deletions?state=deleted+by+others');
+  await expectNames(['first']);
+  await given.after(1).deleted(['second']).save();
+  await expectNames(['second', 'first']);
+});
+
 test('a part of a name, or a name in two namespaces, gives a list of matches', async () => {
   const given = new GivenStore().deleted(['web-1']).configMap('web-2');
   given.see('ConfigMap', { namespace: 'shop', name: 'web-1', uid: 'twin' });

@@ -1,4 +1,5 @@
 import type { DeletionsPage, Timeline } from '@sexton/queries';
+import { stateLabelled } from '@sexton/state/labels';
 import {
   type InfiniteData,
   type UseInfiniteQueryResult,
@@ -79,7 +80,7 @@ export function useDeletions(filter: Filter, isLive: boolean, period: Timeline |
   const from = since && !period?.unseen.some(({ code }) => code === 'pruned') ? period?.from : undefined;
   const to = until && (period?.to ?? '');
   const items = useMemo(() => {
-    const states = state?.split(',').map((each) => each.trim().toLowerCase());
+    const states = state?.split(',').map((each) => stateLabelled(each).trim().toLowerCase());
     const passes = (item: Item): boolean =>
       item.at >= (from ?? '') &&
       (item.position <= (start ?? 0) ||
