@@ -4,6 +4,7 @@ import { extractDeletes } from '@sexton/queries';
 import { expect, test } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { useBrowser } from '../support/browser.ts';
+import { barrier } from '../support/fault-proxy.ts';
 import { GivenStore } from '../support/given-store.ts';
 import { serveLog } from '../support/served-log.ts';
 
@@ -71,6 +72,37 @@ test('a list follows the log when its URL names the state by its label', async (
   await expectNames(['first']);
   await given.after(1).deleted(['second']).save();
   await expectNames(['second', 'first']);
+});
+
+test('neither a hidden tab nor a slow answer is taken for an outage', async () => {
+  const given = await new GivenStore().deleted(['first']).save();
+  const { page, link } = await openTab(await serveLog(given.store, given.time));
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await page.clock.install();
+  await page.goto('/deletions');
+  await link('first').waitFor();
+  await setHidden(true);
+  await page.clock.fastForward(60_000);
+  await given.deleted(['second']).save();
+
+  const [asked, network] = [barrier(), barrier()];
+  await page.route('**/status?', async (route) => {
+    asked.open();
+    await network.opened;
+    await route.continue();
+  });
+  await setHidden(false);
+  await Promise.all([asked.opened, link('second').waitFor()]);
+  expect(await page.getByRole('alert').count()).toBe(0);
+
+  await page.clock.fastForward(10_000);
+  network.open();
+  // After 15 s with no status, the page would say that Sexton does not answer.
+  await page.waitForRequest('**/status?', { timeout: 15_000 });
 });
 
 test('a part of a name, or a name in two namespaces, gives a list of matches', async () => {

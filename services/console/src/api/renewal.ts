@@ -1,13 +1,16 @@
 import type { Query } from '@tanstack/react-query';
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
 import { isTransient } from './ask.ts';
 import { followHead } from './follow-head.ts';
 import { queryClient } from './use-answer.ts';
+import { useShownSince } from './use-shown-since.ts';
 
 const CHECK_MS = 200;
 const RETRY_MS = 2000;
 /** A question waits this many times as long as its last answer took, so that no page keeps the server busy. */
 const REST_FACTOR = 4;
+/** The longest rest. That of the status is short, as an old status makes the page say that Sexton does not answer. */
+const MAX_REST_MS = { status: 3000, other: 40_000 };
 
 /** When the stream last said anything, and when it last said that the log may have grown. */
 const heard = { anythingMs: 0, growthMs: 0, position: null as number | null };
@@ -19,7 +22,7 @@ queryClient.getQueryCache().subscribe((event) => {
 
 /** Asks each question on the page again once its answer may have changed. A tab that is out of sight asks nothing. */
 export function useRenewal(isEnabled: boolean): void {
-  const isVisible = useSyncExternalStore(onVisibilityChange, () => !document.hidden);
+  const isVisible = useShownSince() !== null;
   useEffect(() => {
     if (!isEnabled || !isVisible) return undefined;
     const stop = new AbortController();
@@ -46,15 +49,11 @@ function isDue(query: Query): boolean {
   const { error, dataUpdatedAt, errorUpdatedAt } = query.state;
   const [asked = 0, answered] = [askedMs.get(query), Math.max(dataUpdatedAt, errorUpdatedAt)];
   const everyMs = query.meta?.everyMs;
-  const hasRested = (leastMs: number): boolean =>
-    Date.now() >= Math.max(asked + leastMs, answered + REST_FACTOR * Math.min(answered - asked, 10_000));
+  const isStatus = query.queryKey[0] === 'status';
+  const restMs = Math.min(REST_FACTOR * (answered - asked), MAX_REST_MS[isStatus ? 'status' : 'other']);
+  const hasRested = (leastMs: number): boolean => Date.now() >= Math.max(asked + leastMs, answered + restMs);
   if (error && isTransient(error)) return heard.anythingMs >= asked && hasRested(RETRY_MS);
   // The status changes with time alone, as when the watcher falls silent.
-  const newsMs = query.queryKey[0] === 'status' ? heard.anythingMs : heard.growthMs;
+  const newsMs = isStatus ? heard.anythingMs : heard.growthMs;
   return typeof everyMs === 'number' && newsMs >= asked && hasRested(everyMs);
-}
-
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener('visibilitychange', listener);
-  return () => document.removeEventListener('visibilitychange', listener);
 }

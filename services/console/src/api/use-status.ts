@@ -2,6 +2,7 @@ import type { Status } from '@sexton/queries';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { useAnswer } from './use-answer.ts';
+import { useShownSince } from './use-shown-since.ts';
 
 const STATUS_MS = 1000;
 /** A server that hangs, and a laptop that has slept, give no error. */
@@ -23,10 +24,14 @@ export function useStatus(): StatusView {
   const answer = useAnswer('status', {}, { everyMs: STATUS_MS });
   const { data: status, dataUpdatedAt, isError } = answer;
   const [overdueSince, setOverdueSince] = useState(0);
+  const shownSince = useShownSince();
   useEffect(() => {
-    const timer = setTimeout(() => setOverdueSince(dataUpdatedAt), dataUpdatedAt + STALE_MS - Date.now());
+    // A hidden tab asks nothing, so no answer is overdue.
+    if (shownSince === null) return undefined;
+    const dueMs = Math.max(dataUpdatedAt, shownSince) + STALE_MS;
+    const timer = setTimeout(() => setOverdueSince(dataUpdatedAt), dueMs - Date.now());
     return () => clearTimeout(timer);
-  }, [dataUpdatedAt]);
+  }, [dataUpdatedAt, shownSince]);
 
   const isStale = status !== undefined && (isError || overdueSince === dataUpdatedAt);
   const isExported = status?.notices.some(({ code }) => code === 'exported') ?? false;
