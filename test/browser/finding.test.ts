@@ -74,6 +74,19 @@ test('a list follows the log when its URL names the state by its label', async (
   await expectNames(['second', 'first']);
 });
 
+test('a new user who comes while Sexton catches up gets Leftovers, and the whole of it soon', async () => {
+  const given = new GivenStore().record({ type: 'rule-removed', name: 'r', doubt: null });
+  given.record({ type: 'leader-elected', role: 'planner' }).configMap('idle');
+  for (const role of ['watcher', 'planner'])
+    await given.store.lease(termLeaseOf(given.view.rows('leaders', role)[0].term));
+  const { page, see, link } = await open(given.coverage('ConfigMap', 'syncing').heartbeat(), '/');
+  await see('Sexton could not check ConfigMap');
+  await given.coverage('ConfigMap', 'live').heartbeat().save();
+  // The next scan would come after a minute anyway.
+  await link('idle').waitFor({ timeout: 40_000 });
+  expect(page.url()).toMatch(/leftovers$/);
+});
+
 test('neither a hidden tab nor a slow answer is taken for an outage', async () => {
   const given = await new GivenStore().deleted(['first']).save();
   const { page, link } = await openTab(await serveLog(given.store, given.time));

@@ -1,6 +1,6 @@
 import type { ScanReport } from '@sexton/queries';
 import { RefreshCw } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useAnswer } from '../api/use-answer.ts';
 import { useStatus } from '../api/use-status.ts';
 import { Answer, Loading } from '../widgets/answer.tsx';
@@ -22,7 +22,7 @@ import './leftovers.css';
 const RESCAN_MS = 60_000;
 
 export function Leftovers(): ReactNode {
-  const { isExported } = useStatus();
+  const { status, isExported } = useStatus();
   // A scan reads every object however it is narrowed, so one answer serves all filters.
   const answer = useAnswer(
     'scan',
@@ -30,6 +30,14 @@ export function Leftovers(): ReactNode {
     { everyMs: !isExported && RESCAN_MS },
   );
   const { data, dataUpdatedAt, error, isFetching, refetch } = answer;
+  const isCatchingUp = status?.problems.some(({ code }) => code === 'syncing');
+  const wasCatchingUp = useRef(isCatchingUp);
+  useEffect(() => {
+    // A scan that was made while Sexton was catching up has missed whole kinds, and a minute is long to wait.
+    if (isFetching) return;
+    if (wasCatchingUp.current && !isCatchingUp) void refetch();
+    wasCatchingUp.current = isCatchingUp;
+  }, [isCatchingUp, isFetching, refetch]);
   return (
     <>
       <PageHead
