@@ -11,6 +11,7 @@ const MARGIN = { top: 8, right: 12, bottom: 34, left: 44 };
 const AXIS = { hideAxisLine: true, hideTicks: true, tickLength: 4 };
 const DAY_MS = 86_400_000;
 const PX_PER_TICK = 130;
+const MIN_PX_PER_TICK = 90;
 
 export interface PlotProps {
   readonly timeline: Timeline;
@@ -31,7 +32,9 @@ export function Plot({ timeline, gaps, label, width, height, onBrush }: PlotProp
   const most = Math.max(4, ...slices.map(({ counts }) => Object.values(counts).reduce((a, b) => a + b, 0)));
   const y = scaleLinear({ domain: [0, most], range: [bottom, 0], nice: true });
   const barWidth = Math.max(1.5, x(startMs + stepMs) - 1);
-  const [xTicks, yTicks] = [x.ticks(Math.max(2, right / PX_PER_TICK)), y.ticks(3).filter(Number.isInteger)];
+  const [offered, yTicks] = [x.ticks(Math.max(2, right / PX_PER_TICK)), y.ticks(3).filter(Number.isInteger)];
+  // The scale can give twice as many as it is asked for, and their labels would run together.
+  const xTicks = offered.filter((_, index) => index % 2 === 0 || right / offered.length >= MIN_PX_PER_TICK);
   const zones = isLocalUtc(new Date(startMs)) ? (['utc'] as const) : (['local', 'utc'] as const);
   const tickText = (date: Date, zone: 'local' | 'utc'): string => {
     const { day, clock, precise } = FORMATS[zone];
