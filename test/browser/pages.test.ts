@@ -83,7 +83,7 @@ test('brushing the timeline and the filters narrow the list, and the URL has the
 
   await press(page.getByRole('button', { name: 'Clear' }));
   await page.waitForURL(/deletions$/);
-  await page.getByLabel('Deleted by').fill('pipeline');
+  await page.getByLabel('Deleted by', { exact: true }).fill('pipeline');
   await page.keyboard.press('Enter');
   await expect.poll(() => page.locator('tbody a').allInnerTexts()).toEqual(['staging', 'pr-57']);
   await page.getByLabel('State').fill('deletd');
