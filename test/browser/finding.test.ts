@@ -4,6 +4,7 @@ import { extractDeletes } from '@sexton/queries';
 import { expect, test } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { useBrowser } from '../support/browser.ts';
+import { barrier } from '../support/fault-proxy.ts';
 import { GivenStore } from '../support/given-store.ts';
 import { serveLog } from '../support/served-log.ts';
 
@@ -63,6 +64,58 @@ test("an actor's list has what followed, and gains a row when the audit event co
     .record({ type: 'audit', ...request })
     .save();
   await expectNames(['follower']);
+});
+
+test('a list follows the log when its URL names the state by its label', async () => {
+  const given = new GivenStore().deleted(['first']);
+  const { expectNames } = await open(given, '/deletions?state=deleted+by+others');
+  await expectNames(['first']);
+  await given.after(1).deleted(['second']).save();
+  await expectNames(['second', 'first']);
+});
+
+test('a new user who comes while Sexton catches up gets Leftovers, and the whole of it soon', async () => {
+  const given = new GivenStore().record({ type: 'rule-removed', name: 'r', doubt: null });
+  given.record({ type: 'leader-elected', role: 'planner' }).configMap('idle');
+  for (const role of ['watcher', 'planner'])
+    await given.store.lease(termLeaseOf(given.view.rows('leaders', role)[0].term));
+  const { page, see, link } = await open(given.coverage('ConfigMap', 'syncing').heartbeat(), '/');
+  await see('Sexton could not check ConfigMap');
+  await given.coverage('ConfigMap', 'live').heartbeat().save();
+  // The next scan would come after a minute anyway.
+  await link('idle').waitFor({ timeout: 40_000 });
+  expect(page.url()).toMatch(/leftovers$/);
+});
+
+test('neither a hidden tab nor a slow answer is taken for an outage', async () => {
+  const given = await new GivenStore().deleted(['first']).save();
+  const { page, link } = await openTab(await serveLog(given.store, given.time));
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, 'hidden', { value, configurable: true });
+      document.dispatchEvent(new Event('visibilitychange'));
+    }, value);
+  await page.clock.install();
+  await page.goto('/deletions');
+  await link('first').waitFor();
+  await setHidden(true);
+  await page.clock.fastForward(60_000);
+  await given.deleted(['second']).save();
+
+  const [asked, network] = [barrier(), barrier()];
+  await page.route('**/status?', async (route) => {
+    asked.open();
+    await network.opened;
+    await route.continue();
+  });
+  await setHidden(false);
+  await Promise.all([asked.opened, link('second').waitFor()]);
+  expect(await page.getByRole('alert').count()).toBe(0);
+
+  await page.clock.fastForward(10_000);
+  network.open();
+  // After 15 s with no status, the page would say that Sexton does not answer.
+  await page.waitForRequest('**/status?', { timeout: 15_000 });
 });
 
 test('a part of a name, or a name in two namespaces, gives a list of matches', async () => {
