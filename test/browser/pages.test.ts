@@ -98,7 +98,7 @@ test('a typed time is local, a pasted draft is taken up, and a wrong link leads 
   await page.getByLabel('From', { exact: true }).fill('2020-01-02 9:30');
   await page.keyboard.press('Enter');
   await page.waitForURL(({ searchParams }) => searchParams.get('since') === '2020-01-02T04:00:00.000Z');
-  await see('A cascade of 2 objects.');
+  await see(/^2 objects\.$/);
 
   await page.goto('/rules');
   await see('old-config-maps');

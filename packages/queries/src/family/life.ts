@@ -4,6 +4,7 @@ import {
   EXTERNAL_RESOURCE,
   isRecordOf,
   type LogRecord,
+  NAMESPACE,
   sameJson,
 } from '@sexton/model';
 import { listed } from '../caveats.ts';
@@ -94,9 +95,11 @@ export async function lifeOf(
 
 function changeOf(
   before: Version | undefined,
-  { terminating, finalizers, owners }: Version,
+  { kind, terminating, finalizers, owners }: Version,
 ): string | undefined {
   const awaited = finalizers.map((each) => (each === FOREGROUND ? 'its dependents to go first' : each));
+  // A Namespace has a finalizer of its own in its spec.
+  if (kind === NAMESPACE) awaited.unshift('its contents to go');
   const waits = awaited.length > 0 ? `waits for ${listed(awaited)}` : 'has no finalizer';
   if (!before) return terminating ? `was seen terminating, and ${waits}.` : 'was first seen.';
   if (terminating && !before.terminating) return `turned terminating, and ${waits}.`;
