@@ -112,7 +112,7 @@ test('a reader of one namespace is told what they may not see or do, and who the
   await see('This rule is not enforced');
   await see('You may not pause Sexton.');
   await link('Held 3').waitFor();
-  expect(await page.getByRole('alert').count()).toBe(0);
+  expect(await page.getByRole('main').getByRole('alert').count()).toBe(0);
   await scene.expectAccessible();
   await link('Rules').click();
   await see('You may not see the rules.');

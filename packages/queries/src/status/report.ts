@@ -50,7 +50,7 @@ export const status = z.object({
   work: z.object({ waiting: z.int(), oldestAgeSeconds: z.number().nullable() }),
   /** Objects whose deletion is not over, by rule and state. */
   open: z.array(z.object({ rule: text.nullable(), state: text, count: z.int() })),
-  /** The rules in `open` that are not enforced. What they hold is only what they would hold. */
+  /** The rules that are not enforced, and so only would hold. A caller with limited rights gets those in `open`. */
   dryRunRules: z.array(text),
   outcomes: z.array(z.object({ rule: text.nullable(), outcome: text, count: z.int() })),
   rules: z.array(

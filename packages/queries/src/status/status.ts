@@ -102,9 +102,7 @@ export async function readStatus(store: StoreReader, clock: Clock): Promise<Stat
         oldestAgeSeconds: work.oldest?.owedAt ? elapsedMs(work.oldest.owedAt, now) / 1000 : null,
       },
       open,
-      dryRunRules: rules.flatMap(({ name, spec }) =>
-        spec?.mode !== 'Enforce' && open.some(({ rule }) => rule === name) ? name : [],
-      ),
+      dryRunRules: rules.flatMap(({ name, spec }) => (spec?.mode === 'Enforce' ? [] : name)),
       outcomes: outcomes.map(({ rule, outcome, count }) => ({ rule: rule || null, outcome, count })),
       rules: await snapshot.evaluate((view) => rules.map((rule) => ruleStatusOf(view, rule, now))),
       generation: generating.generation,

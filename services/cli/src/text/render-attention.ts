@@ -32,20 +32,14 @@ export function renderAttention(status: Status, stuck?: StuckCount): Lines {
 }
 
 /** A notice covers only some causes, and a failure is a problem only once it has lasted, so these count them all. */
-function backlogOf(
-  { open, generation, rules, dryRunRules }: Status,
-  stuck: StuckCount | undefined,
-): Concern[] {
-  const dryRuns = new Set(
-    dryRunRules.concat(rules.flatMap(({ name, mode }) => (mode === 'DryRun' ? name : []))),
-  );
+function backlogOf({ open, generation, dryRunRules }: Status, stuck: StuckCount | undefined): Concern[] {
   const concernOf = (
     command: 'deletions' | 'generated',
     state: 'failing' | 'held',
     rows: Status['open'],
   ): Concern | false => {
     const count = rows
-      .filter((row) => row.state === state && !dryRuns.has(row.rule ?? ''))
+      .filter((row) => row.state === state && !dryRunRules.includes(row.rule ?? ''))
       .reduce((sum, row) => sum + row.count, 0);
     const noun = command === 'deletions' ? 'deletion' : 'generated object';
     return (
