@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { createVitest } from 'vitest/node';
 import { FROM_DEBIAN, programsOf } from './support/programs.ts';
 import { SUITES } from './support/suites.ts';
@@ -7,7 +8,9 @@ const filters = process.argv.slice(2);
 process.env.NODE_ENV ??= 'test';
 const vitest = await createVitest('test', { run: true, watch: false });
 const files = await vitest.globTestSpecifications(filters);
-const suites = SUITES.filter(({ name }) => files.some(({ project }) => project.name === name));
+/** Each suite that needs a program has a folder of its own. */
+const isIn = ({ include }, { moduleId }) => include.some((glob) => dirname(moduleId).endsWith(dirname(glob)));
+const suites = SUITES.filter((suite) => files.some((file) => isIn(suite, file)));
 
 const unavailable = new Map<string, string>();
 async function fetchInTurn(toolkits) {
@@ -23,7 +26,7 @@ await Promise.all([
 const obstacleTo = ({ needs }) => needs.map((toolkit) => unavailable.get(toolkit)).find(Boolean);
 const notRun = suites.filter(obstacleTo);
 
-const runnable = files.filter(({ project }) => !notRun.some(({ name }) => name === project.name));
+const runnable = files.filter((file) => !notRun.some((suite) => isIn(suite, file)));
 await vitest.standalone();
 if (runnable.length > 0) await vitest.runTestSpecifications(runnable, filters.length === 0);
 const modules = vitest.state.getTestModules();

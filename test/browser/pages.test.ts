@@ -34,17 +34,18 @@ const PAGES = {
   '/rules?rule=preview-apps': '1 valid rule.',
 };
 
-test.each([
-  ['light', 1600],
-  ['dark', 360],
-])("the demo's story fills each page, which is accessible in %s at %i pixels", async (colorScheme, width) => {
-  const { page, expectAccessible } = await openTab(url, { colorScheme, viewport: { width, height: 800 } });
-  for (const [path, text] of Object.entries(PAGES)) {
-    await page.goto(path);
-    await page.getByText(text).first().waitFor({ state: 'attached' });
-    await expectAccessible();
-  }
-});
+// The other tests check their pages in light.
+test.each([...(IS_FULL ? [['light', 1600]] : []), ['dark', 360]])(
+  "the demo's story fills each page, which is accessible in %s at %i pixels",
+  async (colorScheme, width) => {
+    const { page, expectAccessible } = await openTab(url, { colorScheme, viewport: { width, height: 800 } });
+    for (const [path, text] of Object.entries(PAGES)) {
+      await page.goto(path);
+      await page.getByText(text).first().waitFor({ state: 'attached' });
+      await expectAccessible();
+    }
+  },
+);
 
 test.each(['/overview', '/leftovers', '/deletions', '/why/cm/pr-57'])(
   '%s loads under 250 KB of script, under a strict policy',

@@ -145,7 +145,7 @@ test('from a held wave to its approval, which covers what was shown and nothing 
   await until(late, DELETED);
 });
 
-test('a rule is edited with its errors in place, and backtested', async () => {
+test.runIf(IS_FULL)('a rule is edited with its errors in place, and backtested', async () => {
   const { start, kube, until, namespace } = await newScene(servers);
   const { url } = await start();
   await until(await kube.create('ConfigMap', { namespace, name: 'old' }), { state: 'alive' });

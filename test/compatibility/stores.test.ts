@@ -35,7 +35,8 @@ test.each(FORMATS.flatMap((format) => Object.keys(FILES).map((form) => [form, fo
     const note = {
       postgres: expect.stringContaining('restored from a backup'),
       exported: expect.stringContaining('imported'),
-      embedded: null,
+      // Format 1 did not note where its folder was, so a copy of it cannot be told from the original.
+      embedded: format === '1' ? null : expect.stringContaining('or copied'),
     }[form];
     expect((await cli('pause')).json).toMatchObject({ changed: true, pause: { note } });
   },

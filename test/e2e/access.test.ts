@@ -54,7 +54,7 @@ test.each([
   await expectRecording(scene, 'seen');
 });
 
-test.each(IS_FULL ? ['a token file', 'an exec plugin'] : ['a token file'])(
+test.runIf(IS_FULL).each(['a token file', 'an exec plugin'])(
   'it follows %s to a new token when the old one is revoked',
   async (source) => {
     const scene = await newScene(servers);

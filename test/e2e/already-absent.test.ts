@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { statusBody } from '../support/fault-proxy.ts';
 import { inParallel } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -38,41 +39,44 @@ test('a genuine NotFound closes exactly that identity, is counted, and is not tr
   expect(await scene.metrics()).toContain('sexton_outcomes_total{rule="orphans",outcome="already-absent"} 1');
 });
 
-test('every other failure keeps the identity, stays visible, and converges once it is lifted', async () => {
-  const named = (name, kind = 'configmaps') => ({ name, kind });
-  const faults = {
-    forbidden: ['forbidden', 403, statusBody(403, 'Forbidden')],
-    conflict: ['contended', 409, statusBody(409, 'Conflict')],
-    throttled: ['throttled', 429, 'Too many requests'],
-    broken: ['server-error', 500, statusBody(500, 'InternalError', 'configmaps "broken" not found')],
-    gateway: ['no-reply', 504, '<html>timeout</html>'],
-    webhook: ['denied', 400, statusBody(400, '', 'admission webhook "no.example.com" denied the request')],
-    'plain-404': ['not-served', 404, '404 page not found'],
-    'unnamed-404': ['not-served', 404, statusBody(404, 'NotFound')],
-    'other-name-404': ['not-served', 404, statusBody(404, 'NotFound', 'not found', named('another'))],
-    'other-kind-404': [
-      'not-served',
-      404,
-      statusBody(404, 'NotFound', 'not found', named('other-kind-404', 'namespaces')),
-    ],
-    'login-page': ['malformed', 200, '<html>Sign in</html>'],
-  };
-  const scene = await newScene(servers);
-  await scene.start();
-  const trigger = await scene.trigger();
-  const cases = [];
-  for (const [name, [reason, status, body]] of Object.entries(faults)) {
-    const fault = scene.proxy.on(new RegExp(`^DELETE .*/${name}$`), ({ respond }) => respond(status, body));
-    cases.push({ reason, fault, downstream: await scene.downstream(name, trigger) });
-  }
-  await scene.kube.remove(trigger);
+test.runIf(IS_FULL)(
+  'every other failure keeps the identity, stays visible, and converges once it is lifted',
+  async () => {
+    const named = (name, kind = 'configmaps') => ({ name, kind });
+    const faults = {
+      forbidden: ['forbidden', 403, statusBody(403, 'Forbidden')],
+      conflict: ['contended', 409, statusBody(409, 'Conflict')],
+      throttled: ['throttled', 429, 'Too many requests'],
+      broken: ['server-error', 500, statusBody(500, 'InternalError', 'configmaps "broken" not found')],
+      gateway: ['no-reply', 504, '<html>timeout</html>'],
+      webhook: ['denied', 400, statusBody(400, '', 'admission webhook "no.example.com" denied the request')],
+      'plain-404': ['not-served', 404, '404 page not found'],
+      'unnamed-404': ['not-served', 404, statusBody(404, 'NotFound')],
+      'other-name-404': ['not-served', 404, statusBody(404, 'NotFound', 'not found', named('another'))],
+      'other-kind-404': [
+        'not-served',
+        404,
+        statusBody(404, 'NotFound', 'not found', named('other-kind-404', 'namespaces')),
+      ],
+      'login-page': ['malformed', 200, '<html>Sign in</html>'],
+    };
+    const scene = await newScene(servers);
+    await scene.start();
+    const trigger = await scene.trigger();
+    const cases = [];
+    for (const [name, [reason, status, body]] of Object.entries(faults)) {
+      const fault = scene.proxy.on(new RegExp(`^DELETE .*/${name}$`), ({ respond }) => respond(status, body));
+      cases.push({ reason, fault, downstream: await scene.downstream(name, trigger) });
+    }
+    await scene.kube.remove(trigger);
 
-  for (const { downstream, reason } of cases) await scene.until(downstream, { state: 'failing', reason });
-  expect(await scene.sql('select distinct closed_as from downstreams')).toEqual([{ closed_as: null }]);
+    for (const { downstream, reason } of cases) await scene.until(downstream, { state: 'failing', reason });
+    expect(await scene.sql('select distinct closed_as from downstreams')).toEqual([{ closed_as: null }]);
 
-  for (const { fault } of cases) fault.lift();
-  for (const { downstream } of cases) await scene.until(downstream, DELETED);
-});
+    for (const { fault } of cases) fault.lift();
+    for (const { downstream } of cases) await scene.until(downstream, DELETED);
+  },
+);
 
 test('a real refusal by RBAC is retried until the right is granted', async () => {
   const scene = await newScene(servers);
@@ -107,7 +111,7 @@ test('a retry never comes before Retry-After', async () => {
   expect(second.atMs - first.atMs).toBeGreaterThanOrEqual(4000);
 });
 
-test('--qps spaces the requests out', async () => {
+test.runIf(IS_FULL)('--qps spaces the requests out', async () => {
   const scene = await newScene(servers);
   await scene.start({ qps: 4 });
   const trigger = await scene.trigger();

@@ -35,7 +35,7 @@ async function midWave(options?) {
   return { scene, sexton, gate, expectFinished };
 }
 
-test('nothing owed is lost when Redis is flushed mid-wave', async () => {
+test.runIf(IS_FULL)('nothing owed is lost when Redis is flushed mid-wave', async () => {
   const { gate, expectFinished } = await midWave();
   const redis = new Redis(servers.valkey.url);
   await redis.flushall();
@@ -88,7 +88,7 @@ async function setReadOnly(setting) {
   await query(servers.postgres.url, 'select pg_reload_conf()');
 }
 
-test.each([
+const UNWRITABLE = [
   ['read-only', /read-only/, () => setReadOnly('on'), () => setReadOnly('off')],
   [
     'out of space',
@@ -96,7 +96,9 @@ test.each([
     (scene) => scene.sql(FULL_DISK),
     (scene) => scene.sql('drop trigger no_space on records'),
   ],
-])(
+];
+
+test.each(IS_FULL ? UNWRITABLE : UNWRITABLE.slice(0, 1))(
   'a database that is %s stops all writes to the cluster, is reported, and heals',
   async (_, cause, impose, lift) => {
     const scene = await newScene(servers);

@@ -67,40 +67,46 @@ test('a right that is revoked under an open watch is noticed', async () => {
   await scene.untilKind('ConfigMap', LIVE);
 });
 
-test('an install with rights in one namespace works there, and says where its view ends', async () => {
-  const scene = await newScene(servers);
-  const { kube, namespace, owners } = scene;
-  const rights = [
-    { apiGroups: [''], resources: ['configmaps', 'serviceaccounts'], verbs: [...READ, 'delete'] },
-  ];
-  const { token } = await kube.account(namespace, 'sexton', rights, namespace);
-  const first = await scene.start({ token, namespaces: namespace });
-  const [inside, outside] = [
-    await kube.create('ServiceAccount', { namespace, name: 'inside' }),
-    await scene.trigger(),
-  ];
-  const [near, far] = [await scene.downstream('near', inside), await scene.downstream('far', outside)];
-  for (const trigger of [inside, outside]) await kube.remove(trigger);
+test.runIf(IS_FULL)(
+  'an install with rights in one namespace works there, and says where its view ends',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, namespace, owners } = scene;
+    const rights = [
+      { apiGroups: [''], resources: ['configmaps', 'serviceaccounts'], verbs: [...READ, 'delete'] },
+    ];
+    const { token } = await kube.account(namespace, 'sexton', rights, namespace);
+    const first = await scene.start({ token, namespaces: namespace });
+    const [inside, outside] = [
+      await kube.create('ServiceAccount', { namespace, name: 'inside' }),
+      await scene.trigger(),
+    ];
+    const [near, far] = [await scene.downstream('near', inside), await scene.downstream('far', outside)];
+    for (const trigger of [inside, outside]) await kube.remove(trigger);
 
-  await scene.until(near, {
-    ...DELETED,
-    unseen: [{ code: 'namespaces', message: expect.stringContaining(namespace) }],
-  });
-  await scene.until(far, { state: 'held', detail: expect.stringContaining(`Add ${owners} to --namespaces`) });
-  expect(await scene.cli('why', 'sa/owner', '-n', owners)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('Only these namespaces'),
-  });
+    await scene.until(near, {
+      ...DELETED,
+      unseen: [{ code: 'namespaces', message: expect.stringContaining(namespace) }],
+    });
+    await scene.until(far, {
+      state: 'held',
+      detail: expect.stringContaining(`Add ${owners} to --namespaces`),
+    });
+    expect(await scene.cli('why', 'sa/owner', '-n', owners)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('Only these namespaces'),
+    });
 
-  await first.stop();
-  await scene.launch({ token, namespaces: `${namespace},${owners}` });
-  await scene.untilKind('ServiceAccount', { state: 'blind', namespaces: [owners] });
-  await scene.untilKind('ConfigMap', { state: 'blind', namespaces: [owners] });
-  for (const manifest of (await scene.ask('status')).rbac) await kube.apply(manifest);
-  await scene.until(far, DELETED);
-});
+    await first.stop();
+    await scene.launch({ token, namespaces: `${namespace},${owners}` });
+    await scene.untilKind('ServiceAccount', { state: 'blind', namespaces: [owners] });
+    await scene.untilKind('ConfigMap', { state: 'blind', namespaces: [owners] });
+    for (const manifest of (await scene.ask('status')).rbac) await kube.apply(manifest);
+    await scene.until(far, DELETED);
+  },
+);
 
-test('a broken aggregated API is reported, and costs no other kind its view', async () => {
+test.runIf(IS_FULL)('a broken aggregated API is reported, and costs no other kind its view', async () => {
   const scene = await newScene(servers);
   await scene.start({ watch: null });
   const spec = {

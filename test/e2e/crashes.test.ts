@@ -8,7 +8,7 @@ import { IS_FULL, SET_UPS } from '../support/size.ts';
 
 const servers = useServers();
 
-describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
+describe.each(SET_UPS)('on the %s set-up', (setUp) => {
   test('a worker killed after its DELETE and before recording it leaves one outcome, presumed-deleted', async () => {
     const scene = await newScene(servers, setUp);
     const sexton = await scene.start();
@@ -24,7 +24,7 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     expect(scene.deletes()).toEqual(['routes']);
   });
 
-  test.runIf(SET_UPS.includes(setUp))(
+  test.runIf(IS_FULL)(
     'killed again and again through a wave, it keeps what it committed and finishes what it owed',
     async () => {
       const scene = await newScene(servers, setUp);
@@ -60,26 +60,23 @@ describe.each(['production', 'embedded'])('on the %s set-up', (setUp) => {
     },
   );
 
-  test.runIf(SET_UPS.includes(setUp))(
-    'SIGTERM waits for the request in flight, records its outcome, and exits with 0',
-    async () => {
-      const scene = await newScene(servers, setUp);
-      const sexton = await scene.start();
-      const trigger = await scene.trigger();
-      const downstream = await scene.downstream('routes', trigger);
-      scene.proxy.on(/^DELETE/, async ({ forward }) => {
-        sexton.signal('SIGTERM');
-        await expect
-          .poll(async () => (await scene.ask('status')).leaders.map(({ state }) => state))
-          .toEqual(['stopped', 'stopped']);
-        await forward();
-      });
-      await scene.kube.remove(trigger);
+  test('SIGTERM waits for the request in flight, records its outcome, and exits with 0', async () => {
+    const scene = await newScene(servers, setUp);
+    const sexton = await scene.start();
+    const trigger = await scene.trigger();
+    const downstream = await scene.downstream('routes', trigger);
+    scene.proxy.on(/^DELETE/, async ({ forward }) => {
+      sexton.signal('SIGTERM');
+      await expect
+        .poll(async () => (await scene.ask('status')).leaders.map(({ state }) => state))
+        .toEqual(['stopped', 'stopped']);
+      await forward();
+    });
+    await scene.kube.remove(trigger);
 
-      expect((await sexton.exited).code).toBe(0);
-      expect((await scene.cli('why', downstream.metadata.uid, '-o', 'json')).json).toMatchObject(DELETED);
-    },
-  );
+    expect((await sexton.exited).code).toBe(0);
+    expect((await scene.cli('why', downstream.metadata.uid, '-o', 'json')).json).toMatchObject(DELETED);
+  });
 });
 
 test.runIf(IS_FULL && process.platform === 'linux')(
@@ -110,7 +107,7 @@ test.runIf(IS_FULL && process.platform === 'linux')(
   },
 );
 
-test('a database that is stuck slows the watch, and does not fill the heap', async () => {
+test.runIf(IS_FULL)('a database that is stuck slows the watch, and does not fill the heap', async () => {
   const scene = await newScene(servers);
   const heapLimitMb = 160;
   const sexton = await scene.start({ nodeArgs: [`--max-old-space-size=${heapLimitMb}`] });

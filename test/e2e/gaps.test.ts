@@ -89,7 +89,7 @@ const BROKEN_LISTS = [
   ],
 ];
 
-test.each(IS_FULL ? BROKEN_LISTS : BROKEN_LISTS.slice(-3))(
+test.each(IS_FULL ? BROKEN_LISTS : BROKEN_LISTS.slice(-2))(
   'from a list that %s, no absence is inferred',
   async (_, page, fail) => {
     const { scene, trigger, downstream } = await linkedPair();

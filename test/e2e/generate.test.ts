@@ -58,72 +58,75 @@ test("the example does a dry run, equips a team's Namespace, and lets it go with
   await untilGone(team);
 });
 
-test('it owns only the fields that it sets, writes nothing to a settled cluster, and replaces nothing', async () => {
-  const { start, rule, template, kube, proxy, ask, until, untilMade, write, current, namespace, ...scene } =
-    await newGenerationScene(servers);
-  const deployment = (selector, container) =>
-    template(
-      {},
-      {
-        apiVersion: 'apps/v1',
-        kind: 'Deployment',
-        data: undefined,
-        spec: {
-          paused: false,
-          selector: { matchLabels: selector },
-          template: {
-            metadata: { labels: selector },
-            spec: {
-              containers: [
-                { name: 'app', image: 'app:1', resources: { limits: { cpu: 0.5 } }, ...container },
-              ],
+test.runIf(IS_FULL)(
+  'it owns only the fields that it sets, writes nothing to a settled cluster, and replaces nothing',
+  async () => {
+    const { start, rule, template, kube, proxy, ask, until, untilMade, write, current, namespace, ...scene } =
+      await newGenerationScene(servers);
+    const deployment = (selector, container) =>
+      template(
+        {},
+        {
+          apiVersion: 'apps/v1',
+          kind: 'Deployment',
+          data: undefined,
+          spec: {
+            paused: false,
+            selector: { matchLabels: selector },
+            template: {
+              metadata: { labels: selector },
+              spec: {
+                containers: [
+                  { name: 'app', image: 'app:1', resources: { limits: { cpu: 0.5 } }, ...container },
+                ],
+              },
             },
           },
         },
-      },
-    );
-  const rules = (...args) => [rule({ generate: [template(), deployment(...args)] })];
-  const trigger = await scene.trigger();
-  const first = await start({ rules: rules({ app: 'a' }, { livenessProbe: { tcpSocket: { port: 80 } } }) });
-  const made = await untilMade(trigger);
-  const settle = () =>
-    expect
-      .poll(async () => (await ask('status')).generation.downstreams)
-      .toMatchObject([{ state: 'in-place', count: 2 }]);
-  await settle();
-  const app = await kube.find('Deployment', namespace, 'owner');
+      );
+    const rules = (...args) => [rule({ generate: [template(), deployment(...args)] })];
+    const trigger = await scene.trigger();
+    const first = await start({ rules: rules({ app: 'a' }, { livenessProbe: { tcpSocket: { port: 80 } } }) });
+    const made = await untilMade(trigger);
+    const settle = () =>
+      expect
+        .poll(async () => (await ask('status')).generation.downstreams)
+        .toMatchObject([{ state: 'in-place', count: 2 }]);
+    await settle();
+    const app = await kube.find('Deployment', namespace, 'owner');
 
-  // Others' fields, a no-op update and a restart. A drift that is then mended shows that Sexton has seen them all.
-  await kube.patch(app, { spec: { replicas: 5 } });
-  await kube.annotate(trigger, { touched: 'yes' });
-  await first.stop();
-  await start({ rules: rules({ app: 'a' }, { livenessProbe: { tcpSocket: { port: 80 } } }) });
-  await kube.patch(made, { data: { trigger: 'tampered', theirs: 'kept' } });
-  await expect
-    .poll(async () => (await current(made)).data)
-    .toEqual({ trigger: trigger.metadata.uid, theirs: 'kept' });
-  expect(
-    proxy
-      .seen(WRITE)
-      .map(({ line }) => line.replace(/ .*namespaces\/[^/]+\/(\w+).*/, ' $1'))
-      .sort(),
-  ).toEqual(['PATCH configmaps', 'PATCH serviceaccounts', 'POST configmaps', 'POST deployments']);
+    // Others' fields, a no-op update and a restart. A drift that is then mended shows that Sexton has seen them all.
+    await kube.patch(app, { spec: { replicas: 5 } });
+    await kube.annotate(trigger, { touched: 'yes' });
+    await first.stop();
+    await start({ rules: rules({ app: 'a' }, { livenessProbe: { tcpSocket: { port: 80 } } }) });
+    await kube.patch(made, { data: { trigger: 'tampered', theirs: 'kept' } });
+    await expect
+      .poll(async () => (await current(made)).data)
+      .toEqual({ trigger: trigger.metadata.uid, theirs: 'kept' });
+    expect(
+      proxy
+        .seen(WRITE)
+        .map(({ line }) => line.replace(/ .*namespaces\/[^/]+\/(\w+).*/, ' $1'))
+        .sort(),
+    ).toEqual(['PATCH configmaps', 'PATCH serviceaccounts', 'POST configmaps', 'POST deployments']);
 
-  write('rules.json', rules({ app: 'a' }, { image: 'app:2' })[0]);
-  await expect.poll(async () => (await current(app)).spec.template.spec.containers[0].image).toBe('app:2');
-  expect((await current(app)).spec.replicas).toBe(5);
-  expect((await current(app)).spec.template.spec.containers[0]).not.toHaveProperty('livenessProbe');
+    write('rules.json', rules({ app: 'a' }, { image: 'app:2' })[0]);
+    await expect.poll(async () => (await current(app)).spec.template.spec.containers[0].image).toBe('app:2');
+    expect((await current(app)).spec.replicas).toBe(5);
+    expect((await current(app)).spec.template.spec.containers[0]).not.toHaveProperty('livenessProbe');
 
-  write('rules.json', rules({ app: 'b' })[0]);
-  await until(app, {
-    writes: [{ state: 'failing', reason: 'invalid', detail: expect.stringContaining('immutable') }],
-  });
-  expect([await scene.problems(), await kube.exists(app)]).toEqual([['writes-failing'], true]);
-  await kube.remove(app);
-  await settle();
-  expect((await current(app)).spec.selector.matchLabels).toEqual({ app: 'b' });
-  expect(scene.deletes()).toEqual([]);
-});
+    write('rules.json', rules({ app: 'b' })[0]);
+    await until(app, {
+      writes: [{ state: 'failing', reason: 'invalid', detail: expect.stringContaining('immutable') }],
+    });
+    expect([await scene.problems(), await kube.exists(app)]).toEqual([['writes-failing'], true]);
+    await kube.remove(app);
+    await settle();
+    expect((await current(app)).spec.selector.matchLabels).toEqual({ app: 'b' });
+    expect(scene.deletes()).toEqual([]);
+  },
+);
 
 test("a copy of a generated object is never Sexton's, and a name that is taken is a conflict in plain sight", async () => {
   const { start, kube, proxy, ask, cli, until, untilMade, untilGone, namespace, ...scene } =

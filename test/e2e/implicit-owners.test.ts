@@ -107,31 +107,36 @@ test.runIf(IS_FULL)(
   },
 );
 
-test('a teardown keeps a claim whose volume is kept, and stops at one whose volume it cannot see', async () => {
-  const scene = await newTeardownScene(servers);
-  const { kube, teardown, proxy, expectReplay } = scene;
-  const bound = await Promise.all([
-    bind(scene, 'kept', 'Delete', KEPT),
-    bind(scene, 'retained', 'Retain', KEPT),
-    bind(scene, 'plain', 'Delete'),
-  ]);
-  const claims = bound.map(({ claim }) => claim);
-  const fault = proxy.on(/persistentvolumes\?/, ({ respond }) => respond(403, statusBody(403, 'Forbidden')));
-  const refused = await teardown(claims.slice(0, 1));
-  expect(refused.items).toMatchObject([{ reason: 'blast-radius-unknown' }]);
-  fault.lift();
+test.runIf(IS_FULL)(
+  'a teardown keeps a claim whose volume is kept, and stops at one whose volume it cannot see',
+  async () => {
+    const scene = await newTeardownScene(servers);
+    const { kube, teardown, proxy, expectReplay } = scene;
+    const bound = await Promise.all([
+      bind(scene, 'kept', 'Delete', KEPT),
+      bind(scene, 'retained', 'Retain', KEPT),
+      bind(scene, 'plain', 'Delete'),
+    ]);
+    const claims = bound.map(({ claim }) => claim);
+    const fault = proxy.on(/persistentvolumes\?/, ({ respond }) =>
+      respond(403, statusBody(403, 'Forbidden')),
+    );
+    const refused = await teardown(claims.slice(0, 1));
+    expect(refused.items).toMatchObject([{ reason: 'blast-radius-unknown' }]);
+    fault.lift();
 
-  const { outcomes, dependents } = await teardown(claims);
-  expect(outcomes).toEqual({
-    'PersistentVolumeClaim/kept': 'kept takes-protected',
-    'PersistentVolumeClaim/retained': 'deleted',
-    'PersistentVolumeClaim/plain': 'deleted',
-  });
-  expect(dependents).toMatchObject([{ uid: bound[2].volume.metadata.uid }]);
-  await expect.poll(() => kube.exists(bound[2].volume)).toBe(false);
-  expect(bound.map((each) => each.hasData())).toEqual([true, true, false]);
-  await expectReplay();
-});
+    const { outcomes, dependents } = await teardown(claims);
+    expect(outcomes).toEqual({
+      'PersistentVolumeClaim/kept': 'kept takes-protected',
+      'PersistentVolumeClaim/retained': 'deleted',
+      'PersistentVolumeClaim/plain': 'deleted',
+    });
+    expect(dependents).toMatchObject([{ uid: bound[2].volume.metadata.uid }]);
+    await expect.poll(() => kube.exists(bound[2].volume)).toBe(false);
+    expect(bound.map((each) => each.hasData())).toEqual([true, true, false]);
+    await expectReplay();
+  },
+);
 
 /** The owner is held for as long as the dependent is kept, and Kubernetes really does take the one with the other. */
 async function expectImplicitOwner({ kube, until }, owner, dependent) {

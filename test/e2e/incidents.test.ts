@@ -123,86 +123,91 @@ test("why follows the real controllers' cascades to the user whom the webhook na
   });
 });
 
-test("the API server's own log file names who impersonated, evicted and deleted a collection, and no one who only tried", async () => {
-  const { start, kube, until, why, cli, sql, write, namespace, owners } = await newScene(servers);
-  await start({ rules: [], watch: 'cm,pod' });
-  const as = async (name, rules) => {
-    const { token } = await kube.account(owners, name, rules);
-    const { url, caFile } = servers.plane;
-    return (method, path, body?, headers = {}) =>
-      new Promise((done) =>
-        request(
-          url + path,
-          {
-            method,
-            ca: readFileSync(caFile),
-            headers: {
-              authorization: `Bearer ${token}`,
-              'content-type': 'application/json',
-              'content-length': Buffer.byteLength(JSON.stringify(body) ?? ''),
-              ...headers,
+test.runIf(IS_FULL)(
+  "the API server's own log file names who impersonated, evicted and deleted a collection, and no one who only tried",
+  async () => {
+    const { start, kube, until, why, cli, sql, write, namespace, owners } = await newScene(servers);
+    await start({ rules: [], watch: 'cm,pod' });
+    const as = async (name, rules) => {
+      const { token } = await kube.account(owners, name, rules);
+      const { url, caFile } = servers.plane;
+      return (method, path, body?, headers = {}) =>
+        new Promise((done) =>
+          request(
+            url + path,
+            {
+              method,
+              ca: readFileSync(caFile),
+              headers: {
+                authorization: `Bearer ${token}`,
+                'content-type': 'application/json',
+                'content-length': Buffer.byteLength(JSON.stringify(body) ?? ''),
+                ...headers,
+              },
             },
-          },
-          (reply) => done(reply.resume().statusCode),
-        ).end(JSON.stringify(body)),
-      );
-  };
-  const ANYTHING = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
-  const [alice, bob, eve] = [await as('alice', ANYTHING), await as('bob', ANYTHING), await as('eve', [])];
-  const [plain, swept] = [
-    await kube.create('ConfigMap', { namespace, name: 'plain' }),
-    await kube.create('ConfigMap', { namespace, name: 'swept', labels: { old: 'yes' } }),
-  ];
-  const pod = await kube.create(
-    'Pod',
-    { namespace, name: 'pod' },
-    { spec: { containers: [{ name: 'c', image: 'c' }] } },
-  );
-  for (const each of [plain, swept, pod]) await until(each, { state: 'alive' });
+            (reply) => done(reply.resume().statusCode),
+          ).end(JSON.stringify(body)),
+        );
+    };
+    const ANYTHING = [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }];
+    const [alice, bob, eve] = [await as('alice', ANYTHING), await as('bob', ANYTHING), await as('eve', [])];
+    const [plain, swept] = [
+      await kube.create('ConfigMap', { namespace, name: 'plain' }),
+      await kube.create('ConfigMap', { namespace, name: 'swept', labels: { old: 'yes' } }),
+    ];
+    const pod = await kube.create(
+      'Pod',
+      { namespace, name: 'pod' },
+      { spec: { containers: [{ name: 'c', image: 'c' }] } },
+    );
+    for (const each of [plain, swept, pod]) await until(each, { state: 'alive' });
 
-  expect([
-    await eve('DELETE', pathOf(plain)),
-    await bob('DELETE', pathOf(swept), { dryRun: ['All'] }),
-    await alice('DELETE', `/api/v1/namespaces/${namespace}/configmaps?labelSelector=old%3Dyes`),
-    await bob('DELETE', pathOf(plain), undefined, {
-      'impersonate-user': `system:serviceaccount:${owners}:alice`,
-    }),
-    await bob('POST', `${pathOf(pod)}/eviction`, {
-      apiVersion: servers.plane.minorVersion >= 22 ? 'policy/v1' : 'policy/v1beta1',
-      kind: 'Eviction',
-      metadata: { name: 'pod' },
-    }),
-  ]).toEqual([403, 200, 200, 200, 201]);
-  for (const each of [plain, swept, pod])
-    await until(each, { state: 'observed', actor: null, audited: false });
+    expect([
+      await eve('DELETE', pathOf(plain)),
+      await bob('DELETE', pathOf(swept), { dryRun: ['All'] }),
+      await alice('DELETE', `/api/v1/namespaces/${namespace}/configmaps?labelSelector=old%3Dyes`),
+      await bob('DELETE', pathOf(plain), undefined, {
+        'impersonate-user': `system:serviceaccount:${owners}:alice`,
+      }),
+      await bob('POST', `${pathOf(pod)}/eviction`, {
+        apiVersion: servers.plane.minorVersion >= 22 ? 'policy/v1' : 'policy/v1beta1',
+        kind: 'Eviction',
+        metadata: { name: 'pod' },
+      }),
+    ]).toEqual([403, 200, 200, 200, 201]);
+    for (const each of [plain, swept, pod])
+      await until(each, { state: 'observed', actor: null, audited: false });
 
-  await expect.poll(() => readFileSync(auditLog, 'utf8')).toContain('"subresource":"eviction"');
-  const file = write('audit.log', `${readFileSync(auditLog, 'utf8')}not json\n`);
-  const [first, second] = [
-    await cli('ingest-audit', file, '-o', 'json'),
-    await cli('ingest-audit', file, '-o', 'json'),
-  ];
-  expect([first.json.unreadable, second.json.recorded, second.json.duplicates]).toEqual([
-    1,
-    0,
-    first.json.recorded,
-  ]);
-  const user = (name) => `system:serviceaccount:${owners}:${name}`;
-  expect(await Promise.all([plain, swept, pod].map(async (each) => (await why(each)).actor))).toMatchObject([
-    { username: user('bob'), as: user('alice') },
-    { username: user('alice'), verb: 'deletecollection' },
-    { username: user('bob'), verb: 'evict' },
-  ]);
-  expect(
-    (await cli('deletions', '--actor', ':bob', '-o', 'json')).json.items.map(({ name }) => name).sort(),
-  ).toEqual(['plain', 'pod']);
-  // SQL does not evaluate a selector, and must not blame the dry run in its place.
-  expect(await sql('select name, actor, actor_as from audit_deletions order by name')).toEqual([
-    { name: 'plain', actor: user('bob'), actor_as: user('alice') },
-    { name: 'pod', actor: user('bob'), actor_as: null },
-    { name: 'swept', actor: null, actor_as: null },
-  ]);
-});
+    await expect.poll(() => readFileSync(auditLog, 'utf8')).toContain('"subresource":"eviction"');
+    const file = write('audit.log', `${readFileSync(auditLog, 'utf8')}not json\n`);
+    const [first, second] = [
+      await cli('ingest-audit', file, '-o', 'json'),
+      await cli('ingest-audit', file, '-o', 'json'),
+    ];
+    expect([first.json.unreadable, second.json.recorded, second.json.duplicates]).toEqual([
+      1,
+      0,
+      first.json.recorded,
+    ]);
+    const user = (name) => `system:serviceaccount:${owners}:${name}`;
+    expect(await Promise.all([plain, swept, pod].map(async (each) => (await why(each)).actor))).toMatchObject(
+      [
+        { username: user('bob'), as: user('alice') },
+        { username: user('alice'), verb: 'deletecollection' },
+        { username: user('bob'), verb: 'evict' },
+      ],
+    );
+    expect(
+      (await cli('deletions', '--actor', ':bob', '-o', 'json')).json.items.map(({ name }) => name).sort(),
+    ).toEqual(['plain', 'pod']);
+    // SQL does not evaluate a selector, and must not blame the dry run in its place.
+    expect(await sql('select name, actor, actor_as from audit_deletions order by name')).toEqual([
+      { name: 'plain', actor: user('bob'), actor_as: user('alice') },
+      { name: 'pod', actor: user('bob'), actor_as: null },
+      { name: 'swept', actor: null, actor_as: null },
+    ]);
+  },
+);
 
 test("an auditor's role reads the views, through a rebuild, and nothing else", async () => {
   const { start, kube, until, cli, store, sql, trigger, downstream } = await newScene(servers);
@@ -243,21 +248,24 @@ test("an auditor's role reads the views, through a rebuild, and nothing else", a
     await expect(asAuditor(statement)).rejects.toThrow('permission denied');
 });
 
-test('a thread answers a long question from the embedded store, and its refusals keep their cause', async () => {
-  const { start, kube, until, ask, namespace } = await newScene(servers, 'embedded');
-  const sexton = await start({ rules: [], watch: 'cm' });
-  const large = await kube.create(
-    'ConfigMap',
-    { namespace, name: 'large' },
-    { data: { text: 'line\n'.repeat(50_000) } },
-  );
-  await until(large, { state: 'alive' });
-  expect((await ask('history', { object: 'cm/large', namespace })).items).toMatchObject([
-    { diffTruncated: true },
-  ]);
-  expect((await ask('history', { object: 'cm/never-was' })).error.code).toBe('not-found');
-  expect((await sexton.stop()).code).toBe(0);
-});
+test.runIf(IS_FULL)(
+  'a thread answers a long question from the embedded store, and its refusals keep their cause',
+  async () => {
+    const { start, kube, until, ask, namespace } = await newScene(servers, 'embedded');
+    const sexton = await start({ rules: [], watch: 'cm' });
+    const large = await kube.create(
+      'ConfigMap',
+      { namespace, name: 'large' },
+      { data: { text: 'line\n'.repeat(50_000) } },
+    );
+    await until(large, { state: 'alive' });
+    expect((await ask('history', { object: 'cm/large', namespace })).items).toMatchObject([
+      { diffTruncated: true },
+    ]);
+    expect((await ask('history', { object: 'cm/never-was' })).error.code).toBe('not-found');
+    expect((await sexton.stop()).code).toBe(0);
+  },
+);
 
 test.runIf(IS_FULL)('a replay whose client has left gives up its place at once', async () => {
   const { start, launch, store, sql, ask } = await newScene(servers);

@@ -3,6 +3,7 @@ import { parseAllDocuments } from 'yaml';
 import { inParallel } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, rolesIn, useServers } from '../support/scene.ts';
 import { runSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -100,7 +101,7 @@ test('of 50 triggers one is deleted, and only its downstreams go, after one read
   ]);
 });
 
-test('the roles work from separate processes', async () => {
+test.runIf(IS_FULL)('the roles work from separate processes', async () => {
   const scene = await newScene(servers);
   const names = {};
   for (const role of ['api', 'watcher', 'planner', 'worker'])
@@ -164,49 +165,55 @@ test('a rule in the cluster does a dry run, enforces once edited, and stops once
   expect(scene.deletes()).toEqual(['routes']);
 });
 
-test('expired objects that match the selector and the condition go, with the propagation asked for', async () => {
-  const scene = await newScene(servers);
-  const { kube, namespace } = scene;
-  const match = {
-    kinds: ['cm'],
-    namespaces: [`${namespace.slice(0, 7)}*`],
-    selector: { matchLabels: { scratch: 'yes' } },
-    condition: "object.data.done == 'true'",
-  };
-  await scene.start({
-    rules: [scene.rule({ match, when: { expired: { after: '2s' } }, propagation: 'Foreground' })],
-  });
-  const create = (name, labels, data) => kube.create('ConfigMap', { namespace, name, labels }, { data });
-  const unlabelled = await create('unlabelled', {}, { done: 'true' });
-  const running = await create('running', { scratch: 'yes' }, { done: 'false' });
-  const unreadable = await create('unreadable', { scratch: 'yes' }, { other: 'x' });
-  const done = await create('done', { scratch: 'yes' }, { done: 'true' });
+test.runIf(IS_FULL)(
+  'expired objects that match the selector and the condition go, with the propagation asked for',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, namespace } = scene;
+    const match = {
+      kinds: ['cm'],
+      namespaces: [`${namespace.slice(0, 7)}*`],
+      selector: { matchLabels: { scratch: 'yes' } },
+      condition: "object.data.done == 'true'",
+    };
+    await scene.start({
+      rules: [scene.rule({ match, when: { expired: { after: '2s' } }, propagation: 'Foreground' })],
+    });
+    const create = (name, labels, data) => kube.create('ConfigMap', { namespace, name, labels }, { data });
+    const unlabelled = await create('unlabelled', {}, { done: 'true' });
+    const running = await create('running', { scratch: 'yes' }, { done: 'false' });
+    const unreadable = await create('unreadable', { scratch: 'yes' }, { other: 'x' });
+    const done = await create('done', { scratch: 'yes' }, { done: 'true' });
 
-  // No garbage collector runs here, so the finalizer of a foreground deletion stays until it is removed.
-  await scene.until(done, { state: 'terminating', detail: expect.stringContaining('foregroundDeletion') });
-  await kube.patch(done, { metadata: { finalizers: null } });
-  await scene.until(done, { state: 'deleted', reason: 'expired' });
-  await scene.until(unreadable, { state: 'held', reason: 'condition-error' });
-  for (const object of [unlabelled, running])
-    await scene.until(object, { state: 'alive', reason: 'no-rule' });
-  expect(scene.deletes()).toEqual(['done']);
-});
+    // No garbage collector runs here, so the finalizer of a foreground deletion stays until it is removed.
+    await scene.until(done, { state: 'terminating', detail: expect.stringContaining('foregroundDeletion') });
+    await kube.patch(done, { metadata: { finalizers: null } });
+    await scene.until(done, { state: 'deleted', reason: 'expired' });
+    await scene.until(unreadable, { state: 'held', reason: 'condition-error' });
+    for (const object of [unlabelled, running])
+      await scene.until(object, { state: 'alive', reason: 'no-rule' });
+    expect(scene.deletes()).toEqual(['done']);
+  },
+);
 
-test('a downstream of a kind that is not watched is held until the kind is added', async () => {
-  const scene = await newScene(servers);
-  const first = await scene.start({ watch: 'cm' });
-  const trigger = await scene.trigger();
-  const downstream = await scene.downstream('routes', trigger);
-  await scene.kube.remove(trigger);
-  await scene.until(downstream, {
-    state: 'held',
-    detail: expect.stringContaining('Add ServiceAccount to --watch'),
-  });
+test.runIf(IS_FULL)(
+  'a downstream of a kind that is not watched is held until the kind is added',
+  async () => {
+    const scene = await newScene(servers);
+    const first = await scene.start({ watch: 'cm' });
+    const trigger = await scene.trigger();
+    const downstream = await scene.downstream('routes', trigger);
+    await scene.kube.remove(trigger);
+    await scene.until(downstream, {
+      state: 'held',
+      detail: expect.stringContaining('Add ServiceAccount to --watch'),
+    });
 
-  await first.stop();
-  await scene.start({ watch: 'serviceaccounts' });
-  await scene.until(downstream, DELETED);
-});
+    await first.stop();
+    await scene.start({ watch: 'serviceaccounts' });
+    await scene.until(downstream, DELETED);
+  },
+);
 
 test('a deletion that makes an orphan of another is followed, and why names the whole chain', async () => {
   const scene = await newScene(servers);

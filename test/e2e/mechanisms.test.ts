@@ -173,35 +173,38 @@ test.runIf(IS_FULL)(
   },
 );
 
-test('a new value of a redacted variable is a rollout, and no earlier edit is blamed', async () => {
-  const { kube, kubectl, namespace, explained, readyPods, until } =
-    await newMechanismScene('po,rs,deploy,sts,ds');
-  const pod = podSpec('shop:1', {
-    containers: [{ name: 'app', image: 'shop:1', env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] }],
-  });
-  const node = await createNode(kube, namespace);
-  const rolling = { strategy: { rollingUpdate: { maxUnavailable: 1 } } };
-  await kube.apply(workload('Deployment', namespace, 'rolling', rolling, pod));
-  await kube.apply(workload('Deployment', namespace, 'recreate', { strategy: { type: 'Recreate' } }, pod));
-  await kube.apply(workload('DaemonSet', namespace, 'agent', {}, { ...pod, nodeName: namespace }));
-  await until(await kube.apply(workload('StatefulSet', namespace, 'db', { replicas: 0 }, pod)), {
-    state: 'alive',
-  });
-  await kubectl(['set', 'image', 'sts/db', 'app=shop:2']);
-  await kubectl(['scale', 'sts/db', '--replicas=1']);
-  const pods = await Promise.all(['rolling', 'recreate', 'agent', 'db'].map((name) => readyPods(name, 1)));
-
-  await kubectl(['set', 'env', 'deploy,ds,sts', '--all', 'DB_PASSWORD=hunter3']);
-  for (const old of pods.flat())
-    await explained(old, 'rollout', {
-      summary: expect.stringContaining('got a new template'),
-      edit: {
-        managers: ['kubectl-set'],
-        fields: [{ path: 'spec.template.spec.containers[0].env[0].value', after: '"[redacted]"' }],
-      },
+test.runIf(IS_FULL)(
+  'a new value of a redacted variable is a rollout, and no earlier edit is blamed',
+  async () => {
+    const { kube, kubectl, namespace, explained, readyPods, until } =
+      await newMechanismScene('po,rs,deploy,sts,ds');
+    const pod = podSpec('shop:1', {
+      containers: [{ name: 'app', image: 'shop:1', env: [{ name: 'DB_PASSWORD', value: 'hunter2' }] }],
     });
-  await kubectl(['delete', 'ds/agent', `node/${node.metadata.name}`]);
-});
+    const node = await createNode(kube, namespace);
+    const rolling = { strategy: { rollingUpdate: { maxUnavailable: 1 } } };
+    await kube.apply(workload('Deployment', namespace, 'rolling', rolling, pod));
+    await kube.apply(workload('Deployment', namespace, 'recreate', { strategy: { type: 'Recreate' } }, pod));
+    await kube.apply(workload('DaemonSet', namespace, 'agent', {}, { ...pod, nodeName: namespace }));
+    await until(await kube.apply(workload('StatefulSet', namespace, 'db', { replicas: 0 }, pod)), {
+      state: 'alive',
+    });
+    await kubectl(['set', 'image', 'sts/db', 'app=shop:2']);
+    await kubectl(['scale', 'sts/db', '--replicas=1']);
+    const pods = await Promise.all(['rolling', 'recreate', 'agent', 'db'].map((name) => readyPods(name, 1)));
+
+    await kubectl(['set', 'env', 'deploy,ds,sts', '--all', 'DB_PASSWORD=hunter3']);
+    for (const old of pods.flat())
+      await explained(old, 'rollout', {
+        summary: expect.stringContaining('got a new template'),
+        edit: {
+          managers: ['kubectl-set'],
+          fields: [{ path: 'spec.template.spec.containers[0].env[0].value', after: '"[redacted]"' }],
+        },
+      });
+    await kubectl(['delete', 'ds/agent', `node/${node.metadata.name}`]);
+  },
+);
 
 test.runIf(IS_FULL)(
   "finished Jobs go by their TTL or their CronJob's limit, and take their Pods",
@@ -240,54 +243,57 @@ test.runIf(IS_FULL)(
   },
 );
 
-test('a Pod is evicted or preempted, and an object goes for an owner that it cannot have', async () => {
-  const scene = await newMechanismScene('po,no,cm,sa');
-  const { kube, namespace, owners, home, explained } = scene;
-  const scheduler = await startServer({
-    program: (await programsOf('scheduler'))['kube-scheduler'],
-    args: [`--kubeconfig=${servers.plane.kubeconfig}`, '--leader-elect=false', '--secure-port=0'],
-    logFile: join(home, 'scheduler.log'),
-    isReady: async () => true,
-  });
-  onTestFinished(() => scheduler.stop());
-  await kube.send('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', {
-    metadata: { name: namespace },
-    value: 1000,
-  });
-  const [nodeName, small] = [`${namespace}-large`, `${namespace}-small`];
-  const cordoned = await kube.patch(await createNode(kube, nodeName), { spec: { unschedulable: true } });
-  const pod = (name, spec) => kube.create('Pod', { namespace, name }, { spec: podSpec('shop:1', spec) });
+test.runIf(IS_FULL)(
+  'a Pod is evicted or preempted, and an object goes for an owner that it cannot have',
+  async () => {
+    const scene = await newMechanismScene('po,no,cm,sa');
+    const { kube, namespace, owners, home, explained } = scene;
+    const scheduler = await startServer({
+      program: (await programsOf('scheduler'))['kube-scheduler'],
+      args: [`--kubeconfig=${servers.plane.kubeconfig}`, '--leader-elect=false', '--secure-port=0'],
+      logFile: join(home, 'scheduler.log'),
+      isReady: async () => true,
+    });
+    onTestFinished(() => scheduler.stop());
+    await kube.send('POST', '/apis/scheduling.k8s.io/v1/priorityclasses', {
+      metadata: { name: namespace },
+      value: 1000,
+    });
+    const [nodeName, small] = [`${namespace}-large`, `${namespace}-small`];
+    const cordoned = await kube.patch(await createNode(kube, nodeName), { spec: { unschedulable: true } });
+    const pod = (name, spec) => kube.create('Pod', { namespace, name }, { spec: podSpec('shop:1', spec) });
 
-  const [evicted, tainted] = [await pod('evicted', { nodeName }), await pod('tainted', { nodeName })];
-  await kube.send('POST', `${pathOf(evicted)}/eviction`, {
-    apiVersion: 'policy/v1',
-    kind: 'Eviction',
-    metadata: { name: 'evicted' },
-  });
-  await explained(evicted, 'eviction', { evidence: [{ kind: 'Node', name: nodeName }] });
-  await kube.patch(cordoned, { spec: { taints: [{ key: 'repair', effect: 'NoExecute' }] } });
-  await explained(tainted, 'eviction', { summary: expect.stringContaining('NoExecute taint') });
+    const [evicted, tainted] = [await pod('evicted', { nodeName }), await pod('tainted', { nodeName })];
+    await kube.send('POST', `${pathOf(evicted)}/eviction`, {
+      apiVersion: 'policy/v1',
+      kind: 'Eviction',
+      metadata: { name: 'evicted' },
+    });
+    await explained(evicted, 'eviction', { evidence: [{ kind: 'Node', name: nodeName }] });
+    await kube.patch(cordoned, { spec: { taints: [{ key: 'repair', effect: 'NoExecute' }] } });
+    await explained(tainted, 'eviction', { summary: expect.stringContaining('NoExecute taint') });
 
-  const victim = await pod('victim', { nodeName: small });
-  await createNode(kube, small, { pods: '1' });
-  await pod('urgent', { priorityClassName: namespace });
-  await explained(victim, 'preemption');
+    const victim = await pod('victim', { nodeName: small });
+    await createNode(kube, small, { pods: '1' });
+    await pod('urgent', { priorityClassName: namespace });
+    await explained(victim, 'preemption');
 
-  const owner = await kube.create('ServiceAccount', { namespace: owners, name: 'elsewhere' });
-  const unknown = { ...owner, metadata: { name: 'restored', uid: crypto.randomUUID() } };
-  await scene.until(owner, { state: 'alive' });
-  const map = (name, of) => kube.create('ConfigMap', { namespace, name, ...ownedBy(of) });
-  await explained(await map('across', owner), 'invalid-owner', {
-    summary: expect.stringContaining('another namespace'),
-  });
-  await explained(await map('stale', unknown), 'invalid-owner', {
-    summary: expect.stringContaining('"restored"'),
-  });
-  const parent = await kube.create('ServiceAccount', { namespace, name: 'parent' });
-  const child = await map('child', parent);
-  await scene.expectNoneAfterDeleting(parent);
-  expect(await scene.until(child, { causes: [{ name: 'parent' }] })).toMatchObject({ mechanism: null });
-});
+    const owner = await kube.create('ServiceAccount', { namespace: owners, name: 'elsewhere' });
+    const unknown = { ...owner, metadata: { name: 'restored', uid: crypto.randomUUID() } };
+    await scene.until(owner, { state: 'alive' });
+    const map = (name, of) => kube.create('ConfigMap', { namespace, name, ...ownedBy(of) });
+    await explained(await map('across', owner), 'invalid-owner', {
+      summary: expect.stringContaining('another namespace'),
+    });
+    await explained(await map('stale', unknown), 'invalid-owner', {
+      summary: expect.stringContaining('"restored"'),
+    });
+    const parent = await kube.create('ServiceAccount', { namespace, name: 'parent' });
+    const child = await map('child', parent);
+    await scene.expectNoneAfterDeleting(parent);
+    expect(await scene.until(child, { causes: [{ name: 'parent' }] })).toMatchObject({ mechanism: null });
+  },
+);
 
 // The Pod garbage collector waits for 40 s or more.
 test.runIf(IS_FULL)('a Pod goes after its Node', { timeout: 240_000 }, async () => {

@@ -218,37 +218,42 @@ test('the past can only be read, with its own token, and without secret values',
   expect(await kube.exists(secret)).toBe(true);
 });
 
-test('what the log cannot show is an error or a warning, and never an empty list', async () => {
-  const scene = await newPastScene();
-  const { kube, namespace, proxy, positionWith, serve, at } = scene;
-  const map = await kube.create('ConfigMap', { namespace, name: 'settings' });
-  proxy.on(/\/secrets/, ({ respond }) => respond(403, statusBody(403, 'Forbidden')));
-  const first = await scene.launch({ rules: [], watch: 'cm,secrets' });
-  await scene.untilKind('Secret', { state: 'blind' });
-  await scene.untilKind('ConfigMap', { state: 'live' });
-  const { send } = await serve(await positionWith(map));
-  expect(await send('/api/v1/secrets')).toMatchObject({
-    status: 503,
-    body: { message: expect.stringContaining('was blind to Secret') },
-  });
-  expect((await send(`/api/v1/namespaces/${namespace}/pods`)).body.message).toContain('was not watching Pod');
-  expect(await send(pathOf(map))).toMatchObject({ status: 200, warning: undefined });
+test.runIf(IS_FULL)(
+  'what the log cannot show is an error or a warning, and never an empty list',
+  async () => {
+    const scene = await newPastScene();
+    const { kube, namespace, proxy, positionWith, serve, at } = scene;
+    const map = await kube.create('ConfigMap', { namespace, name: 'settings' });
+    proxy.on(/\/secrets/, ({ respond }) => respond(403, statusBody(403, 'Forbidden')));
+    const first = await scene.launch({ rules: [], watch: 'cm,secrets' });
+    await scene.untilKind('Secret', { state: 'blind' });
+    await scene.untilKind('ConfigMap', { state: 'live' });
+    const { send } = await serve(await positionWith(map));
+    expect(await send('/api/v1/secrets')).toMatchObject({
+      status: 503,
+      body: { message: expect.stringContaining('was blind to Secret') },
+    });
+    expect((await send(`/api/v1/namespaces/${namespace}/pods`)).body.message).toContain(
+      'was not watching Pod',
+    );
+    expect(await send(pathOf(map))).toMatchObject({ status: 200, warning: undefined });
 
-  await first.stop();
-  await setTimeout(100);
-  const inGap = await at(new Date().toISOString(), 'kubectl get cm settings -o name');
-  expect(inGap).toMatchObject({ code: 0, stdout: 'configmap/settings\n' });
-  expect(inGap.stderr).toContain('Warning: Sexton is not known to have been recording');
-  expect(await at('2001-01-01T00:00:00Z', 'echo ran')).toMatchObject({
-    stdout: '',
-    stderr: expect.stringContaining('The log begins after'),
-  });
-  expect(await at('2999-01-01T00:00:00Z', 'echo ran')).toMatchObject({
-    code: 2,
-    stdout: '',
-    stderr: expect.stringContaining('in the future'),
-  });
-});
+    await first.stop();
+    await setTimeout(100);
+    const inGap = await at(new Date().toISOString(), 'kubectl get cm settings -o name');
+    expect(inGap).toMatchObject({ code: 0, stdout: 'configmap/settings\n' });
+    expect(inGap.stderr).toContain('Warning: Sexton is not known to have been recording');
+    expect(await at('2001-01-01T00:00:00Z', 'echo ran')).toMatchObject({
+      stdout: '',
+      stderr: expect.stringContaining('The log begins after'),
+    });
+    expect(await at('2999-01-01T00:00:00Z', 'echo ran')).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining('in the future'),
+    });
+  },
+);
 
 test('`sexton run` serves the past within the rights of whoever asks', async () => {
   const { kube, namespace, owners, launch, sql } = await newPastScene();
@@ -283,65 +288,68 @@ test('`sexton run` serves the past within the rights of whoever asks', async () 
   expect((await get(pathOf(hidden), servers.plane.token)).status).toBe(200);
 });
 
-test('`changes` gives the net difference under each top owner, and `history` leaves the status out', async () => {
-  const scene = await newPastScene();
-  const { kube, kubectl, namespace, cli, positionWith } = scene;
-  const map = (name) => kube.create('ConfigMap', { namespace, name }, { data: { colour: 'red' } });
-  const [removed, reverted] = [await map('removed'), await map('reverted')];
-  const secret = await kube.create(
-    'Secret',
-    { namespace, name: 'db' },
-    { stringData: { password: 'hunter2-abc' } },
-  );
-  const web = await kube.apply(workload('Deployment', namespace, 'web'));
-  const [pod] = await podsOf(scene, 'app=web', 1);
-  await expect.poll(() => kube.find('ConfigMap', namespace, 'kube-root-ca.crt')).toBeDefined();
-  await scene.start({ rules: [], watch: 'po,rs,deploy,cm,secrets' });
-  const since = await positionWith(removed, reverted, secret, web, pod);
+test.runIf(IS_FULL)(
+  '`changes` gives the net difference under each top owner, and `history` leaves the status out',
+  async () => {
+    const scene = await newPastScene();
+    const { kube, kubectl, namespace, cli, positionWith } = scene;
+    const map = (name) => kube.create('ConfigMap', { namespace, name }, { data: { colour: 'red' } });
+    const [removed, reverted] = [await map('removed'), await map('reverted')];
+    const secret = await kube.create(
+      'Secret',
+      { namespace, name: 'db' },
+      { stringData: { password: 'hunter2-abc' } },
+    );
+    const web = await kube.apply(workload('Deployment', namespace, 'web'));
+    const [pod] = await podsOf(scene, 'app=web', 1);
+    await expect.poll(() => kube.find('ConfigMap', namespace, 'kube-root-ca.crt')).toBeDefined();
+    await scene.start({ rules: [], watch: 'po,rs,deploy,cm,secrets' });
+    const since = await positionWith(removed, reverted, secret, web, pod);
 
-  const brief = await map('brief');
-  await Promise.all([removed, brief].map(kube.remove));
-  await kube.patch(reverted, { data: { colour: 'blue' } });
-  await kubectl(['set', 'image', 'deploy/web', 'app=shop:2']);
-  const [fresh] = await podsOf(scene, 'app=web', 1, ({ metadata }) => metadata.uid !== pod.metadata.uid);
-  await scene.untilGone(removed, brief);
-  const until = await positionWith(
-    await kube.patch(reverted, { data: { colour: 'red' } }),
-    await kube.patch(secret, { stringData: { password: 'hunter2-def' } }),
-    await reportPod(kube, pod),
-    await kube.find('Deployment', namespace, 'web'),
-    ...(await scene.list('/apis/apps/v1/NS/replicasets')),
-    fresh,
-  );
-  await positionWith(await map('later'));
+    const brief = await map('brief');
+    await Promise.all([removed, brief].map(kube.remove));
+    await kube.patch(reverted, { data: { colour: 'blue' } });
+    await kubectl(['set', 'image', 'deploy/web', 'app=shop:2']);
+    const [fresh] = await podsOf(scene, 'app=web', 1, ({ metadata }) => metadata.uid !== pod.metadata.uid);
+    await scene.untilGone(removed, brief);
+    const until = await positionWith(
+      await kube.patch(reverted, { data: { colour: 'red' } }),
+      await kube.patch(secret, { stringData: { password: 'hunter2-def' } }),
+      await reportPod(kube, pod),
+      await kube.find('Deployment', namespace, 'web'),
+      ...(await scene.list('/apis/apps/v1/NS/replicasets')),
+      fresh,
+    );
+    await positionWith(await map('later'));
 
-  const ask = ['changes', '--since', since, '--until', until, '-n', namespace];
-  const { json, stdout } = await cli(...ask, '-o', 'json');
-  const ofWeb = { topOwner: { kind: 'Deployment', name: 'web' } };
-  const image = {
-    path: 'spec.template.spec.containers[0].image',
-    after: '"shop:2"',
-    managers: ['kubectl-set'],
-  };
-  expect(json.items).toMatchObject([
-    { name: 'removed', change: 'deleted', paths: [], topOwner: null },
-    { name: 'web', change: 'updated', fields: [{ managers: ['kube-controller-manager'] }, image] },
-    { name: fresh.metadata.name, change: 'created', managers: ['kube-controller-manager'], ...ofWeb },
-    { kind: 'ReplicaSet', change: 'created', ...ofWeb },
-    { name: 'db', change: 'updated', paths: ['data.password'] },
-  ]);
-  expect(stdout).not.toMatch(new RegExp(`hunter2|${btoa('hunter2-d')}|"status\\.`));
-  expect((await cli(...ask, '--status', '--kind', 'po')).stdout).toContain(
-    'status.phase: "Pending" -> "Running"',
-  );
+    const ask = ['changes', '--since', since, '--until', until, '-n', namespace];
+    const { json, stdout } = await cli(...ask, '-o', 'json');
+    const ofWeb = { topOwner: { kind: 'Deployment', name: 'web' } };
+    const image = {
+      path: 'spec.template.spec.containers[0].image',
+      after: '"shop:2"',
+      managers: ['kubectl-set'],
+    };
+    expect(json.items).toMatchObject([
+      { name: 'removed', change: 'deleted', paths: [], topOwner: null },
+      { name: 'web', change: 'updated', fields: [{ managers: ['kube-controller-manager'] }, image] },
+      { name: fresh.metadata.name, change: 'created', managers: ['kube-controller-manager'], ...ofWeb },
+      { kind: 'ReplicaSet', change: 'created', ...ofWeb },
+      { name: 'db', change: 'updated', paths: ['data.password'] },
+    ]);
+    expect(stdout).not.toMatch(new RegExp(`hunter2|${btoa('hunter2-d')}|"status\\.`));
+    expect((await cli(...ask, '--status', '--kind', 'po')).stdout).toContain(
+      'status.phase: "Pending" -> "Running"',
+    );
 
-  const events = async (...flags) => (await cli('history', pod.metadata.uid, '-o', 'json', ...flags)).json;
-  expect(await events()).toMatchObject({ items: [{ event: 'first-seen' }], statusOnly: 1 });
-  expect(await events('--status')).toMatchObject({
-    items: [{ event: 'changed' }, { event: 'first-seen' }],
-    statusOnly: 0,
-  });
-});
+    const events = async (...flags) => (await cli('history', pod.metadata.uid, '-o', 'json', ...flags)).json;
+    expect(await events()).toMatchObject({ items: [{ event: 'first-seen' }], statusOnly: 1 });
+    expect(await events('--status')).toMatchObject({
+      items: [{ event: 'changed' }, { event: 'first-seen' }],
+      statusOnly: 0,
+    });
+  },
+);
 
 test.runIf(IS_FULL)('k9s shows a Pod that is gone, and its YAML', { timeout: 300_000 }, async () => {
   const scene = await newPastScene();

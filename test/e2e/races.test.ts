@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { statusBody } from '../support/fault-proxy.ts';
 import { ALIVE, DELETED, newScene, rolesIn, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -60,23 +61,26 @@ test('a target that gains a keep mark between decision and delete survives', asy
   expect(deletes()).toEqual(['routes']);
 });
 
-test('a target that changes five times a second is still deleted, each time on a decision for that version', async () => {
-  const { kube, proxy, until, sql, trigger, downstream } = await linkedPair();
-  let count = 0;
-  const touch = () => kube.annotate(downstream, { count: String(count++) }).catch(() => {});
-  const churn = setInterval(touch, 200);
-  proxy.on(/^DELETE/, ({ forward }) => touch().then(() => forward()), 3);
-  await kube.remove(trigger);
-  await until(downstream, DELETED).finally(() => clearInterval(churn));
+test.runIf(IS_FULL)(
+  'a target that changes five times a second is still deleted, each time on a decision for that version',
+  async () => {
+    const { kube, proxy, until, sql, trigger, downstream } = await linkedPair();
+    let count = 0;
+    const touch = () => kube.annotate(downstream, { count: String(count++) }).catch(() => {});
+    const churn = setInterval(touch, 200);
+    proxy.on(/^DELETE/, ({ forward }) => touch().then(() => forward()), 3);
+    await kube.remove(trigger);
+    await until(downstream, DELETED).finally(() => clearInterval(churn));
 
-  const sent = proxy.seen(/^DELETE/).map(({ body }) => JSON.parse(body).preconditions.resourceVersion);
-  const decided = await sql(`
+    const sent = proxy.seen(/^DELETE/).map(({ body }) => JSON.parse(body).preconditions.resourceVersion);
+    const decided = await sql(`
     select decision.data #>> '{target,resourceVersion}' as version
     from records attempt join records decision on decision.position = (attempt.data ->> 'decision')::bigint
     where attempt.type = 'attempt' order by attempt.position`);
-  expect(new Set(sent).size).toBeGreaterThanOrEqual(4);
-  expect(decided.map(({ version }) => version)).toEqual(sent);
-});
+    expect(new Set(sent).size).toBeGreaterThanOrEqual(4);
+    expect(decided.map(({ version }) => version)).toEqual(sent);
+  },
+);
 
 test('a trigger that is back under its name holds the downstream, even before the watch says so', async () => {
   const { kube, proxy, until, trigger, downstream, anotherTrigger, deletes } = await linkedPair();
@@ -108,18 +112,21 @@ test('nothing is deleted while the confirming read fails', async () => {
   await until(downstream, DELETED);
 });
 
-test('work that was owed under a rule is withdrawn when Sexton comes back without the rule', async () => {
-  const { kube, proxy, until, start, sexton, trigger, downstream } = await linkedPair();
-  const fault = proxy.on(/^DELETE/, ({ respond }) => respond(503, 'Not now'));
-  await kube.remove(trigger);
-  await until(downstream, { state: 'failing' });
-  await sexton.stop();
-  fault.lift();
+test.runIf(IS_FULL)(
+  'work that was owed under a rule is withdrawn when Sexton comes back without the rule',
+  async () => {
+    const { kube, proxy, until, start, sexton, trigger, downstream } = await linkedPair();
+    const fault = proxy.on(/^DELETE/, ({ respond }) => respond(503, 'Not now'));
+    await kube.remove(trigger);
+    await until(downstream, { state: 'failing' });
+    await sexton.stop();
+    fault.lift();
 
-  await start({ rules: [] });
-  await until(downstream, { state: 'withdrawn', reason: 'rule-removed' });
-  expect(await kube.exists(downstream)).toBe(true);
-});
+    await start({ rules: [] });
+    await until(downstream, { state: 'withdrawn', reason: 'rule-removed' });
+    expect(await kube.exists(downstream)).toBe(true);
+  },
+);
 
 test("another controller's finalizer is named, and never forced", async () => {
   const { kube, proxy, until, trigger, downstream } = await linkedPair(

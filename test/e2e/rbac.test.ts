@@ -6,6 +6,7 @@ import { newGenerationScene } from '../support/generation-scene.ts';
 import { crdFor, pathOf } from '../support/kube.ts';
 import { execute, programsOf } from '../support/programs.ts';
 import { DELETED, newScene, temporaryFolder, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const { kubectl } = await programsOf('kubectl');
@@ -86,18 +87,21 @@ test('a rule about Secrets gets no right to them unless the flag asks for it', a
   expect((await rbac('--read-secrets')).stdout).toContain('secrets');
 });
 
-test('with --namespaces they are enough to generate there, and give nothing elsewhere', async () => {
-  const scene = await newGenerationScene(servers);
-  const { kube, start, trigger, untilMade, untilGone, namespace, owners } = scene;
-  const namespaces = `${namespace},${owners}`;
-  const { token, statusOf } = await grant(scene, '--namespaces', namespaces, '--watch', 'sa');
-  await start({ token, namespaces, 'skip-lists': null });
-  const owner = await trigger();
-  const made = await untilMade(owner);
-  await kube.remove(owner);
-  for (const each of [made, owner]) await untilGone(each);
-  expect(await statusOf('GET', '/api/v1/namespaces/default/configmaps')).toBe(403);
-});
+test.runIf(IS_FULL)(
+  'with --namespaces they are enough to generate there, and give nothing elsewhere',
+  async () => {
+    const scene = await newGenerationScene(servers);
+    const { kube, start, trigger, untilMade, untilGone, namespace, owners } = scene;
+    const namespaces = `${namespace},${owners}`;
+    const { token, statusOf } = await grant(scene, '--namespaces', namespaces, '--watch', 'sa');
+    await start({ token, namespaces, 'skip-lists': null });
+    const owner = await trigger();
+    const made = await untilMade(owner);
+    await kube.remove(owner);
+    for (const each of [made, owner]) await untilGone(each);
+    expect(await statusOf('GET', '/api/v1/namespaces/default/configmaps')).toBe(403);
+  },
+);
 
 test('with --namespaces, a rule for claims may list volumes and do nothing else to them', async () => {
   const scene = await newScene(servers);

@@ -7,6 +7,7 @@ import { statusBody } from '../support/fault-proxy.ts';
 import { crdFor, inParallel, linkTo } from '../support/kube.ts';
 import { DELETED, newScene, useServers } from '../support/scene.ts';
 import { runSexton, spawnSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 const KNOWN = { state: 'alive' };
@@ -81,31 +82,34 @@ test('a server without aggregated discovery gives the same kinds', async () => {
   expect(await discovered()).toEqual(before);
 });
 
-test('it lists in pages, and after a restart resumes from its cursor with no list and nothing missed', async () => {
-  const scene = await newScene(servers);
-  const { kube, namespace, proxy } = scene;
-  const objects = await inParallel(1100, (index) =>
-    kube.create('ConfigMap', { namespace, name: `c${index}` }),
-  );
-  const first = await scene.start();
-  const lists = () => proxy.seen(/configmaps\?limit=500/).length;
-  expect(lists()).toBe(3);
-  await first.stop('SIGKILL');
+test.runIf(IS_FULL)(
+  'it lists in pages, and after a restart resumes from its cursor with no list and nothing missed',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube, namespace, proxy } = scene;
+    const objects = await inParallel(1100, (index) =>
+      kube.create('ConfigMap', { namespace, name: `c${index}` }),
+    );
+    const first = await scene.start();
+    const lists = () => proxy.seen(/configmaps\?limit=500/).length;
+    expect(lists()).toBe(3);
+    await first.stop('SIGKILL');
 
-  const brief = await kube.create('ConfigMap', { namespace, name: 'brief' });
-  for (const object of [brief, objects[0]]) await kube.remove(object);
-  await scene.start();
-  for (const object of [brief, objects[0]])
-    await scene.until(object, { state: 'observed', reason: 'watched' });
-  expect(lists()).toBe(3);
-  expect(
-    await scene.sql(
-      "select count(*)::int from records where type = 'observed' and data ->> 'namespace' = $1",
-      [namespace],
-    ),
-  ).toEqual([{ count: 1101 }]);
-  expect(await scene.sql("select count(*)::int from records where type = 'rule'")).toEqual([{ count: 1 }]);
-});
+    const brief = await kube.create('ConfigMap', { namespace, name: 'brief' });
+    for (const object of [brief, objects[0]]) await kube.remove(object);
+    await scene.start();
+    for (const object of [brief, objects[0]])
+      await scene.until(object, { state: 'observed', reason: 'watched' });
+    expect(lists()).toBe(3);
+    expect(
+      await scene.sql(
+        "select count(*)::int from records where type = 'observed' and data ->> 'namespace' = $1",
+        [namespace],
+      ),
+    ).toEqual([{ count: 1101 }]);
+    expect(await scene.sql("select count(*)::int from records where type = 'rule'")).toEqual([{ count: 1 }]);
+  },
+);
 
 test('a bookmark moves the cursor and adds no record', async () => {
   const scene = await newScene(servers);

@@ -149,32 +149,35 @@ test.runIf(IS_FULL)('a CRD comes back with its objects, to the last digit', asyn
   expect((await cli('history', restored.json.items[1].createdUid)).stdout).toContain(big);
 });
 
-test("restore warns of the rule, acts with the caller's rights, and not during a pause", async () => {
-  const { kube, until, cli, restore, restoreAs, trigger, downstream, owners } = await restoring();
-  const owner = await trigger();
-  const orphan = await downstream('orphan', owner);
-  await kube.remove(owner);
-  await until(orphan, DELETED);
-  expect((await cli('restore', orphan.metadata.uid)).stderr).toContain(
-    'The rule orphans would delete it again',
-  );
+test.runIf(IS_FULL)(
+  "restore warns of the rule, acts with the caller's rights, and not during a pause",
+  async () => {
+    const { kube, until, cli, restore, restoreAs, trigger, downstream, owners } = await restoring();
+    const owner = await trigger();
+    const orphan = await downstream('orphan', owner);
+    await kube.remove(owner);
+    await until(orphan, DELETED);
+    expect((await cli('restore', orphan.metadata.uid)).stderr).toContain(
+      'The rule orphans would delete it again',
+    );
 
-  const { token } = await kube.account(owners, 'reader', [
-    { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] },
-  ]);
-  expect((await restoreAs(token, orphan)).json.items).toMatchObject([
-    { outcome: 'failed', message: expect.stringContaining('cannot create') },
-  ]);
-  await cli('pause');
-  expect((await restore(orphan)).json.items).toMatchObject([
-    { outcome: 'failed', message: expect.stringContaining('paused') },
-  ]);
-  await cli('resume');
+    const { token } = await kube.account(owners, 'reader', [
+      { apiGroups: [''], resources: ['namespaces'], verbs: ['get'] },
+    ]);
+    expect((await restoreAs(token, orphan)).json.items).toMatchObject([
+      { outcome: 'failed', message: expect.stringContaining('cannot create') },
+    ]);
+    await cli('pause');
+    expect((await restore(orphan)).json.items).toMatchObject([
+      { outcome: 'failed', message: expect.stringContaining('paused') },
+    ]);
+    await cli('resume');
 
-  const together = await restore(owner, '--cascade');
-  expect([together.code, together.json.items.flatMap(({ warnings }) => warnings)]).toEqual([0, []]);
-  await until({ metadata: { uid: together.json.items[1].createdUid } }, { reason: 'trigger-alive' });
-});
+    const together = await restore(owner, '--cascade');
+    expect([together.code, together.json.items.flatMap(({ warnings }) => warnings)]).toEqual([0, []]);
+    await until({ metadata: { uid: together.json.items[1].createdUid } }, { reason: 'trigger-alive' });
+  },
+);
 
 test.runIf(IS_FULL)(
   'a backtest over a recording gives the deletions of enforcing the rule, and the log moves to another store',

@@ -7,6 +7,7 @@ import { barrier } from '../support/fault-proxy.ts';
 import { newGenerationScene } from '../support/generation-scene.ts';
 import { inParallel, pathOf } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -44,62 +45,65 @@ test('rules mounted from a ConfigMap are followed, and a broken edit leaves the 
   await scene.untilHealthy();
 });
 
-test('a rule in the cluster reports on itself, and an invalid one stops no other', async () => {
-  const { launch, rule, kube, proxy, until, namespace, ...scene } = await newScene(servers);
-  await kube.define(ruleCrds()[0]);
-  await expect(kube.apply(rule({ grace: '1 fortnight' }))).rejects.toThrow('spec.grace');
-  const invalid = await kube.apply(rule({ match: { kinds: ['cm'], condition: 'objet.x' } }, 'invalid'));
-  const valid = await kube.apply(rule({ budget: { max: 2, per: '1.5h' } }));
-  // A rule in the cluster is in no namespace, so the next test's Sexton would take it up.
-  onTestFinished(() => Promise.all([invalid, valid].map(kube.remove)));
-  await launch({ rules: [] });
-  const statusOf = (object) => expect.poll(async () => (await kube.send('GET', pathOf(object))).status);
+test.runIf(IS_FULL)(
+  'a rule in the cluster reports on itself, and an invalid one stops no other',
+  async () => {
+    const { launch, rule, kube, proxy, until, namespace, ...scene } = await newScene(servers);
+    await kube.define(ruleCrds()[0]);
+    await expect(kube.apply(rule({ grace: '1 fortnight' }))).rejects.toThrow('spec.grace');
+    const invalid = await kube.apply(rule({ match: { kinds: ['cm'], condition: 'objet.x' } }, 'invalid'));
+    const valid = await kube.apply(rule({ budget: { max: 2, per: '1.5h' } }));
+    // A rule in the cluster is in no namespace, so the next test's Sexton would take it up.
+    onTestFinished(() => Promise.all([invalid, valid].map(kube.remove)));
+    await launch({ rules: [] });
+    const statusOf = (object) => expect.poll(async () => (await kube.send('GET', pathOf(object))).status);
 
-  await statusOf(invalid).toMatchObject({
-    observedGeneration: 1,
-    conditions: [
-      {
-        type: 'Ready',
-        status: 'False',
-        reason: 'Invalid',
-        message: expect.stringContaining('Did you mean "object"'),
+    await statusOf(invalid).toMatchObject({
+      observedGeneration: 1,
+      conditions: [
+        {
+          type: 'Ready',
+          status: 'False',
+          reason: 'Invalid',
+          message: expect.stringContaining('Did you mean "object"'),
+        },
+        {},
+      ],
+    });
+    const trigger = await scene.trigger();
+    const wave = await inParallel(3, (index) => scene.downstream(`d${index}`, trigger));
+    for (const each of wave) await until(each, ALIVE);
+    await kube.remove(trigger);
+    await statusOf(valid).toMatchObject({
+      conditions: [{ status: 'True' }, { type: 'Tripped', status: 'True' }],
+      counts: { held: 3 },
+    });
+
+    await kube.patch(valid, { spec: { budget: { max: 3 } } });
+    await statusOf(valid).toMatchObject({
+      observedGeneration: 2,
+      conditions: [{}, { status: 'False' }],
+      counts: { held: 0, deleted: 3 },
+    });
+    const reply = await fetch(`${proxy.url}${pathOf(valid)}`, {
+      headers: {
+        Authorization: `Bearer ${servers.plane.token}`,
+        Accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
       },
-      {},
-    ],
-  });
-  const trigger = await scene.trigger();
-  const wave = await inParallel(3, (index) => scene.downstream(`d${index}`, trigger));
-  for (const each of wave) await until(each, ALIVE);
-  await kube.remove(trigger);
-  await statusOf(valid).toMatchObject({
-    conditions: [{ status: 'True' }, { type: 'Tripped', status: 'True' }],
-    counts: { held: 3 },
-  });
-
-  await kube.patch(valid, { spec: { budget: { max: 3 } } });
-  await statusOf(valid).toMatchObject({
-    observedGeneration: 2,
-    conditions: [{}, { status: 'False' }],
-    counts: { held: 0, deleted: 3 },
-  });
-  const reply = await fetch(`${proxy.url}${pathOf(valid)}`, {
-    headers: {
-      Authorization: `Bearer ${servers.plane.token}`,
-      Accept: 'application/json;as=Table;g=meta.k8s.io;v=v1',
-    },
-  });
-  expect((await reply.json()).rows[0].cells.slice(0, 8)).toEqual([
-    'orphans',
-    'Enforce',
-    'True',
-    'False',
-    0,
-    0,
-    0,
-    3,
-  ]);
-  expect(await scene.sql("select from records where type = 'rule'")).toHaveLength(3);
-});
+    });
+    expect((await reply.json()).rows[0].cells.slice(0, 8)).toEqual([
+      'orphans',
+      'Enforce',
+      'True',
+      'False',
+      0,
+      0,
+      0,
+      3,
+    ]);
+    expect(await scene.sql("select from records where type = 'rule'")).toHaveLength(3);
+  },
+);
 
 test.each([
   ["the rule's own event", 0],

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { statusBody } from '../support/fault-proxy.ts';
 import { crdFor } from '../support/kube.ts';
 import { ALIVE, DELETED, newScene, useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const servers = useServers();
 
@@ -115,32 +116,39 @@ test("an expression follows any operator's labels down a chain, and a cycle does
   await until(cycle[1], DELETED);
 });
 
-test('a TTL fires across a restart, one that cannot be read never does, and a wrong clock holds them all', async () => {
-  const { start, launch, rule, kube, proxy, until, ask, problems, deletes, namespace } =
-    await newScene(servers);
-  const rules = [rule({ when: { expired: { from: 'Metadata' } } })];
-  const first = await start({ rules });
-  const create = (name, metadata) => kube.create('ConfigMap', { namespace, name, ...metadata });
-  const unreadable = await create('unreadable', {
-    annotations: { 'janitor/ttl': '1s', 'sexton.dev/ttl': '-5m' },
-  });
-  const outvoted = await create('outvoted', {
-    annotations: { 'sexton.dev/ttl': '1s', 'janitor/expires': '2999-01-01' },
-  });
-  await until(unreadable, { state: 'held', reason: 'ttl-invalid', detail: expect.stringContaining('"-5m"') });
-  expect((await ask('status')).notices).toMatchObject([{ code: 'ttl-invalid' }]);
+test.runIf(IS_FULL)(
+  'a TTL fires across a restart, one that cannot be read never does, and a wrong clock holds them all',
+  async () => {
+    const { start, launch, rule, kube, proxy, until, ask, problems, deletes, namespace } =
+      await newScene(servers);
+    const rules = [rule({ when: { expired: { from: 'Metadata' } } })];
+    const first = await start({ rules });
+    const create = (name, metadata) => kube.create('ConfigMap', { namespace, name, ...metadata });
+    const unreadable = await create('unreadable', {
+      annotations: { 'janitor/ttl': '1s', 'sexton.dev/ttl': '-5m' },
+    });
+    const outvoted = await create('outvoted', {
+      annotations: { 'sexton.dev/ttl': '1s', 'janitor/expires': '2999-01-01' },
+    });
+    await until(unreadable, {
+      state: 'held',
+      reason: 'ttl-invalid',
+      detail: expect.stringContaining('"-5m"'),
+    });
+    expect((await ask('status')).notices).toMatchObject([{ code: 'ttl-invalid' }]);
 
-  const anHourBehind = () => ({ Date: new Date(Date.now() - 3_600_000).toUTCString() });
-  const fault = proxy.on(/^GET \/version/, ({ respond }) => respond(200, {}, anHourBehind()));
-  const timed = await create('timed', { labels: { 'cleanup.kyverno.io/ttl': '3s' } });
-  await until(timed, { rule: 'orphans' });
-  await first.stop('SIGKILL');
-  await launch({ rules });
-  await until(timed, { state: 'held', reason: 'clock-skew' });
-  expect([await problems(), deletes()]).toEqual([expect.arrayContaining(['clock-skew']), []]);
+    const anHourBehind = () => ({ Date: new Date(Date.now() - 3_600_000).toUTCString() });
+    const fault = proxy.on(/^GET \/version/, ({ respond }) => respond(200, {}, anHourBehind()));
+    const timed = await create('timed', { labels: { 'cleanup.kyverno.io/ttl': '3s' } });
+    await until(timed, { rule: 'orphans' });
+    await first.stop('SIGKILL');
+    await launch({ rules });
+    await until(timed, { state: 'held', reason: 'clock-skew' });
+    expect([await problems(), deletes()]).toEqual([expect.arrayContaining(['clock-skew']), []]);
 
-  fault.lift();
-  await until(timed, DELETED);
-  await until(outvoted, { reason: 'not-expired' });
-  expect(deletes()).toEqual(['timed']);
-});
+    fault.lift();
+    await until(timed, DELETED);
+    await until(outvoted, { reason: 'not-expired' });
+    expect(deletes()).toEqual(['timed']);
+  },
+);

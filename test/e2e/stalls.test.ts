@@ -19,7 +19,7 @@ const FAULTS = {
   'PostgreSQL restarts': () => servers.postgres.stop().then(() => servers.postgres.start),
 };
 
-test.each(Object.keys(FAULTS))(
+test.each(Object.keys(FAULTS).slice(0, IS_FULL ? undefined : 1))(
   'what gains a kept dependent while %s in a wave is not deleted',
   async (fault) => {
     const scene = await newScene(servers);

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { crdFor, ownedBy, pathOf } from '../support/kube.ts';
 import { useServers } from '../support/scene.ts';
+import { IS_FULL } from '../support/size.ts';
 import { newUndoScene, startAllControllers } from '../support/undo-scene.ts';
 import { createNode, podSpec, workload } from '../support/workloads.ts';
 
@@ -188,7 +189,7 @@ test('a teardown that times out opens with the same answer, though nothing is re
   expect(stderr).toMatch(/has been terminating since[\s\S]*which manager added[\s\S]*Timed out/);
 });
 
-test('a Namespace waits for an APIService that is not available', async () => {
+test.runIf(IS_FULL)('a Namespace waits for an APIService that is not available', async () => {
   const scene = await newStuckScene();
   const { kube, namespace, owners, group } = scene;
   const spec = {

@@ -413,7 +413,7 @@ test('a successor, a keep mark and a protected object all survive, and so does t
   await expectReplay();
 });
 
-test.each(SET_UPS)(
+test.runIf(IS_FULL).each(SET_UPS)(
   "on the %s set-up it shares a running Sexton's store, whose workers leave an abandoned plan alone",
   async (setUp) => {
     const { start, teardown, begin, kube, proxy, until, why, ask, deletes, namespace, ...scene } =

@@ -140,7 +140,7 @@ test.runIf(IS_FULL)('an object comes back as it was at a time, and only when it 
   ]);
 });
 
-test('a workload whose Secret cannot come back is not called restored', async () => {
+test.runIf(IS_FULL)('a workload whose Secret cannot come back is not called restored', async () => {
   const scene = await newUndoScene(servers);
   const { kube, namespace, apply, untilGone } = scene;
   await scene.start({ rules: [], watch: 'deploy' });
@@ -207,80 +207,91 @@ test.runIf(IS_FULL)(
   },
 );
 
-test('a teardown is undone by the command that it prints, in order, with no watcher and across a kill', async () => {
-  const scene = await newUndoScene(servers);
-  const { kube, namespace, cli, proxy, kubeconfig, key, recipient } = scene;
-  const group = `${namespace}.example.com`;
-  const crd = crdFor(group);
-  const webhook = {
-    apiVersion: 'admissionregistration.k8s.io/v1',
-    kind: 'ValidatingWebhookConfiguration',
-    metadata: { name: namespace },
-    webhooks: [
+test.runIf(IS_FULL)(
+  'a teardown is undone by the command that it prints, in order, with no watcher and across a kill',
+  async () => {
+    const scene = await newUndoScene(servers);
+    const { kube, namespace, cli, proxy, kubeconfig, key, recipient } = scene;
+    const group = `${namespace}.example.com`;
+    const crd = crdFor(group);
+    const webhook = {
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'ValidatingWebhookConfiguration',
+      metadata: { name: namespace },
+      webhooks: [
+        {
+          name: group,
+          admissionReviewVersions: ['v1'],
+          sideEffects: 'None',
+          clientConfig: { service: { namespace, name: 'not-running' } },
+          rules: [
+            {
+              apiGroups: [group],
+              apiVersions: ['v1'],
+              resources: ['widgets'],
+              operations: ['CREATE', 'UPDATE'],
+            },
+          ],
+        },
+      ],
+    };
+    const others = [
       {
-        name: group,
-        admissionReviewVersions: ['v1'],
-        sideEffects: 'None',
-        clientConfig: { service: { namespace, name: 'not-running' } },
-        rules: [
-          {
-            apiGroups: [group],
-            apiVersions: ['v1'],
-            resources: ['widgets'],
-            operations: ['CREATE', 'UPDATE'],
-          },
-        ],
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata: { namespace, name: 'key' },
+        data: { key: btoa('value') },
       },
-    ],
-  };
-  const others = [
-    { apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name: 'key' }, data: { key: btoa('value') } },
-    deployment(namespace, 'web:1'),
-    { apiVersion: `${group}/v1`, kind: 'Widget', metadata: { namespace, name: 'w' }, spec: { size: 1 } },
-    webhook,
-  ];
-  await kube.define(crd);
-  const bundle = (name, items) => scene.write(name, { apiVersion: 'v1', kind: 'List', items });
-  await scene.kubectl(['apply', '--server-side', '-f', bundle('others.json', others)]);
-  const removal = await cli(
-    'teardown',
-    '--yes',
-    '-f',
-    bundle('all.json', [crd, ...others]),
-    '--kubeconfig',
-    kubeconfig,
-    '--seal-to',
-    recipient,
-  );
-  const [, printed] = /To undo it, run: sexton (.*)/.exec(removal.stdout);
-  const undo = printed.replace('URL', scene.store).replace('FILE', key).split(' ');
+      deployment(namespace, 'web:1'),
+      { apiVersion: `${group}/v1`, kind: 'Widget', metadata: { namespace, name: 'w' }, spec: { size: 1 } },
+      webhook,
+    ];
+    await kube.define(crd);
+    const bundle = (name, items) => scene.write(name, { apiVersion: 'v1', kind: 'List', items });
+    await scene.kubectl(['apply', '--server-side', '-f', bundle('others.json', others)]);
+    const removal = await cli(
+      'teardown',
+      '--yes',
+      '-f',
+      bundle('all.json', [crd, ...others]),
+      '--kubeconfig',
+      kubeconfig,
+      '--seal-to',
+      recipient,
+    );
+    const [, printed] = /To undo it, run: sexton (.*)/.exec(removal.stdout);
+    const undo = printed.replace('URL', scene.store).replace('FILE', key).split(' ');
 
-  const killed = spawnSexton(scene.home, undo, { env: { SEXTON_STORE: scene.store } });
-  proxy.on(
-    /^POST .*deployments/,
-    ({ swallow, drop }) => swallow().then(() => killed.stop('SIGKILL').then(drop)),
-    1,
-  );
-  expect((await killed.exited).code).toBe(null);
-  const resumed = await cli(...undo);
-  expect([resumed.code, resumed.stdout], resumed.stdout).toEqual([
-    0,
-    expect.stringContaining('Restored 5 of 5 objects.'),
-  ]);
-  expect(
-    proxy
-      .seen(/^POST/)
-      .map(({ line }) => /(\w+)\?/.exec(line)[1])
-      .filter((each, index, all) => each !== all[index - 1]),
-  ).toEqual([
-    'customresourcedefinitions',
-    'secrets',
-    'deployments',
-    'widgets',
-    'validatingwebhookconfigurations',
-  ]);
-  expect((await kube.find('Secret', namespace, 'key')).data).toEqual(others[0].data);
-  await scene.kubectl(['apply', '--server-side', '-f', '-'], JSON.stringify(deployment(namespace, 'web:2')));
-  expect((await scene.apply('--teardown', 'last', '--identity', key)).code).toBe(0);
-  expect(await cli('replay', '-o', 'json')).toMatchObject({ code: 0, json: { mismatches: [] } });
-});
+    const killed = spawnSexton(scene.home, undo, { env: { SEXTON_STORE: scene.store } });
+    proxy.on(
+      /^POST .*deployments/,
+      ({ swallow, drop }) => swallow().then(() => killed.stop('SIGKILL').then(drop)),
+      1,
+    );
+    expect((await killed.exited).code).toBe(null);
+    const resumed = await cli(...undo);
+    expect([resumed.code, resumed.stdout], resumed.stdout).toEqual([
+      0,
+      expect.stringContaining('Restored 5 of 5 objects.'),
+    ]);
+    expect(
+      proxy
+        .seen(/^POST/)
+        .map(({ line }) => /(\w+)\?/.exec(line)[1])
+        .filter((each, index, all) => each !== all[index - 1]),
+    ).toEqual([
+      'customresourcedefinitions',
+      'secrets',
+      'deployments',
+      'widgets',
+      'validatingwebhookconfigurations',
+    ]);
+    expect((await kube.find('Secret', namespace, 'key')).data).toEqual(others[0].data);
+    await scene.kubectl(
+      ['apply', '--server-side', '-f', '-'],
+      JSON.stringify(deployment(namespace, 'web:2')),
+    );
+    expect((await scene.apply('--teardown', 'last', '--identity', key)).code).toBe(0);
+    expect(await cli('replay', '-o', 'json')).toMatchObject({ code: 0, json: { mismatches: [] } });
+  },
+);

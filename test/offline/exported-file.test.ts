@@ -11,6 +11,7 @@ import { simulate } from '../simulation/simulate.ts';
 import { emptyStoreIn } from '../support/empty-store.ts';
 import { temporaryFolder } from '../support/scene.ts';
 import { runSexton } from '../support/sexton.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const EXAMPLE = resolve('examples/incident/incident.sexton');
 const bytes = readFileSync(EXAMPLE);
@@ -130,38 +131,44 @@ test('a pruned log gives the same answers from its file', async () => {
   expect(await essence(fromFile)).toEqual(await essence(answers));
 });
 
-test('import refuses a bad file and leaves no store; a good one can be pruned and exported again', async () => {
-  const home = temporaryFolder();
-  const sexton = (...args) => runSexton(home, [...args, '--store', 'store', '-o', 'json']);
-  writeFileSync(join(home, 'cut.sexton'), bytes.subarray(0, -2000));
-  expect([(await sexton('import', 'cut.sexton')).code, existsSync(join(home, 'store'))]).toEqual([1, false]);
+test.runIf(IS_FULL)(
+  'import refuses a bad file and leaves no store; a good one can be pruned and exported again',
+  async () => {
+    const home = temporaryFolder();
+    const sexton = (...args) => runSexton(home, [...args, '--store', 'store', '-o', 'json']);
+    writeFileSync(join(home, 'cut.sexton'), bytes.subarray(0, -2000));
+    expect([(await sexton('import', 'cut.sexton')).code, existsSync(join(home, 'store'))]).toEqual([
+      1,
+      false,
+    ]);
 
-  const piped = await runSexton(home, ['import', '-', '--store', 'store'], {
-    input: bytes.subarray(0, -2000),
-  });
-  expect([piped.code, existsSync(join(home, 'store'))]).toEqual([1, false]);
+    const piped = await runSexton(home, ['import', '-', '--store', 'store'], {
+      input: bytes.subarray(0, -2000),
+    });
+    expect([piped.code, existsSync(join(home, 'store'))]).toEqual([1, false]);
 
-  await emptyStoreIn(join(home, 'store'));
-  await sexton('import', EXAMPLE);
-  expect(await sexton('prune', '--before', '0s')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('--yes'),
-  });
-  const { cut, dropped } = (
-    await sexton('prune', '--before', new Date(Date.now() + 3_600_000).toISOString(), '--yes')
-  ).json;
-  expect(dropped).toBeGreaterThan(50);
-  expect((await sexton('export', 'cut.sexton')).stderr).toContain('--force');
-  const { position, headHash } = (await sexton('export', 'again.sexton')).json;
-  expect(statSync(join(home, 'again.sexton')).mode & 0o777).toBe(0o600);
-  const replayed = await runSexton(home, [
-    'replay',
-    '--store',
-    'again.sexton',
-    '--expect-head',
-    `${position}:${headHash}`,
-    '-o',
-    'json',
-  ]);
-  expect(replayed).toMatchObject({ code: 0, json: { prunedUpTo: cut.position } });
-});
+    await emptyStoreIn(join(home, 'store'));
+    await sexton('import', EXAMPLE);
+    expect(await sexton('prune', '--before', '0s')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--yes'),
+    });
+    const { cut, dropped } = (
+      await sexton('prune', '--before', new Date(Date.now() + 3_600_000).toISOString(), '--yes')
+    ).json;
+    expect(dropped).toBeGreaterThan(50);
+    expect((await sexton('export', 'cut.sexton')).stderr).toContain('--force');
+    const { position, headHash } = (await sexton('export', 'again.sexton')).json;
+    expect(statSync(join(home, 'again.sexton')).mode & 0o777).toBe(0o600);
+    const replayed = await runSexton(home, [
+      'replay',
+      '--store',
+      'again.sexton',
+      '--expect-head',
+      `${position}:${headHash}`,
+      '-o',
+      'json',
+    ]);
+    expect(replayed).toMatchObject({ code: 0, json: { prunedUpTo: cut.position } });
+  },
+);

@@ -9,6 +9,7 @@ import { scriptIn } from '../support/manual.ts';
 import { temporaryFolder } from '../support/scene.ts';
 import { newPlane, newPostgres, newValkey } from '../support/servers.ts';
 import { shellIn } from '../support/shell.ts';
+import { IS_FULL } from '../support/size.ts';
 import { kubeletFor } from './kubelet.ts';
 import { ALERTS, expectAlerts, PANEL_QUERIES } from './prometheus.ts';
 
@@ -126,64 +127,69 @@ test('the default install records and does dry runs, can change nothing, tells o
   expect(await sh(`sexton replay --store ${store}`)).toContain('Every one follows from the evidence');
 });
 
-test('the production install cleans up over TLS, gains rights by an upgrade, and lets its triggers go when removed', async () => {
-  const { home, sh, follow, kubelet } = await newOperator();
-  const tls = selfSigned(home);
-  const [postgres, valkey] = await Promise.all([newPostgres(tls), newValkey(tls)]);
-  onTestFinished(() => Promise.all([postgres.destroy(), valkey.destroy()]));
-  for (const [name, stringData] of Object.entries({
-    'sexton-db-app': { uri: postgres.url },
-    'sexton-db-ca': { 'ca.crt': tls.cert },
-    'sexton-redis': { uri: valkey.url, 'ca.crt': tls.cert },
-  }))
-    await kube.create('Secret', { namespace: 'sexton', name }, { stringData });
+test.runIf(IS_FULL)(
+  'the production install cleans up over TLS, gains rights by an upgrade, and lets its triggers go when removed',
+  async () => {
+    const { home, sh, follow, kubelet } = await newOperator();
+    const tls = selfSigned(home);
+    const [postgres, valkey] = await Promise.all([newPostgres(tls), newValkey(tls)]);
+    onTestFinished(() => Promise.all([postgres.destroy(), valkey.destroy()]));
+    for (const [name, stringData] of Object.entries({
+      'sexton-db-app': { uri: postgres.url },
+      'sexton-db-ca': { 'ca.crt': tls.cert },
+      'sexton-redis': { uri: valkey.url, 'ca.crt': tls.cert },
+    }))
+      await kube.create('Secret', { namespace: 'sexton', name }, { stringData });
 
-  await follow('Install for production');
-  // All four meet an empty database at once.
-  const pods = await kubelet.startDeployments();
-  expect(Object.keys(pods).sort()).toEqual(['api', 'planner', 'watcher', 'worker']);
-  const { until, untilHealthy } = await viewerOf(pods.api, sh);
-  await untilHealthy();
-  const orphan = await orphanUnder('Enforce', 'enforced');
-  await until(orphan, { state: 'deleted' });
-  expect(await kube.exists(orphan)).toBe(false);
-  expect(await asPod(pods.worker)('DELETE', '/apis/apps/v1/namespaces/edge/deployments/unlisted')).toBe(403);
-  for (const role of ['api', 'watcher', 'planner'])
-    expect(await asPod(pods[role])('DELETE', '/api/v1/namespaces/edge/configmaps/absent'), role).toBe(403);
+    await follow('Install for production');
+    // All four meet an empty database at once.
+    const pods = await kubelet.startDeployments();
+    expect(Object.keys(pods).sort()).toEqual(['api', 'planner', 'watcher', 'worker']);
+    const { until, untilHealthy } = await viewerOf(pods.api, sh);
+    await untilHealthy();
+    const orphan = await orphanUnder('Enforce', 'enforced');
+    await until(orphan, { state: 'deleted' });
+    expect(await kube.exists(orphan)).toBe(false);
+    expect(await asPod(pods.worker)('DELETE', '/apis/apps/v1/namespaces/edge/deployments/unlisted')).toBe(
+      403,
+    );
+    for (const role of ['api', 'watcher', 'planner'])
+      expect(await asPod(pods[role])('DELETE', '/api/v1/namespaces/edge/configmaps/absent'), role).toBe(403);
 
-  const notes =
-    await sh(`helm upgrade sexton infra/chart -n sexton --reset-then-reuse-values --set networkPolicy.enabled=true \\
+    const notes =
+      await sh(`helm upgrade sexton infra/chart -n sexton --reset-then-reuse-values --set networkPolicy.enabled=true \\
     --set 'rbac.generate={configmaps},rbac.finalize={serviceaccounts,gadgets.removed.example.com}' --set 'rbac.delete={configmaps,jobs.batch,deployment.apps}'`);
-  expect(notes.match(/(?<=^Check )\S+/gm)).toEqual(['deployment.apps', 'gadgets.removed.example.com']);
-  const generate = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'generated' } }];
-  await kube.create(
-    'GenerateRule',
-    { name: 'copies' },
-    { spec: { mode: 'Enforce', match: { kinds: ['sa'], namespaces: ['edge'] }, generate } },
-  );
-  await kube.create('ServiceAccount', { namespace: 'edge', name: 'team' });
-  const finalizers = async () =>
-    (await kube.find('ServiceAccount', 'edge', 'team')).metadata.finalizers ?? [];
-  await expect.poll(() => kube.find('ConfigMap', 'edge', 'generated')).toBeDefined();
-  expect(await finalizers()).toHaveLength(1);
+    expect(notes.match(/(?<=^Check )\S+/gm)).toEqual(['deployment.apps', 'gadgets.removed.example.com']);
+    const generate = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'generated' } }];
+    await kube.create(
+      'GenerateRule',
+      { name: 'copies' },
+      { spec: { mode: 'Enforce', match: { kinds: ['sa'], namespaces: ['edge'] }, generate } },
+    );
+    await kube.create('ServiceAccount', { namespace: 'edge', name: 'team' });
+    const finalizers = async () =>
+      (await kube.find('ServiceAccount', 'edge', 'team')).metadata.finalizers ?? [];
+    await expect.poll(() => kube.find('ConfigMap', 'edge', 'generated')).toBeDefined();
+    expect(await finalizers()).toHaveLength(1);
 
-  // The pods run on, as they do while they terminate, and must not put the finalizer back.
-  const [, job] = await Promise.all([follow('Uninstall'), kubelet.runJob()]);
-  expect(job.stdout).toContain('Released 1 of 1');
-  await stopAll(pods);
-  expect(await finalizers()).toEqual([]);
-  expect(await kube.find('ConfigMap', 'edge', 'generated')).toBeDefined();
-  expect(
-    await sh('kubectl get clusterroles,clusterrolebindings -l app.kubernetes.io/name=sexton -o name'),
-  ).toBe('');
-  expect((await pods.api.exec('replay', '-o', 'json')).json).toMatchObject({
-    mismatches: [],
-    chainIntact: true,
-  });
+    // The pods run on, as they do while they terminate, and must not put the finalizer back.
+    const [, job] = await Promise.all([follow('Uninstall'), kubelet.runJob()]);
+    expect(job.stdout).toContain('Released 1 of 1');
+    await stopAll(pods);
+    expect(await finalizers()).toEqual([]);
+    expect(await kube.find('ConfigMap', 'edge', 'generated')).toBeDefined();
+    expect(
+      await sh('kubectl get clusterroles,clusterrolebindings -l app.kubernetes.io/name=sexton -o name'),
+    ).toBe('');
+    expect((await pods.api.exec('replay', '-o', 'json')).json).toMatchObject({
+      mismatches: [],
+      chainIntact: true,
+    });
 
-  const stranger = selfSigned(temporaryFolder()).certFile;
-  expect(await pods.api.exec('status', '--store-ca', stranger)).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('certificate'),
-  });
-});
+    const stranger = selfSigned(temporaryFolder()).certFile;
+    expect(await pods.api.exec('status', '--store-ca', stranger)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('certificate'),
+    });
+  },
+);

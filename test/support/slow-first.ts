@@ -1,9 +1,9 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Each takes minutes. If one of them began last, it would run on alone while a core stood idle. */
-const SLOW_FILES = ['simulation/mutations', 'e2e/teardown', 'e2e/gaps', 'e2e/main-flow', 'e2e/availability'];
+const SLOW_FILES = ['simulation/mutations', 'shipping/package', 'e2e/main-flow', 'browser/pages', 'e2e/past'];
 
-/** Starts the slowest files first. The others stay together by suite, so that a worker can keep its modules. */
+/** Starts the slowest files first. */
 export class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification): boolean =>
