@@ -129,14 +129,12 @@ test('from a held wave to its approval, which covers what was shown and nothing 
   await button(page, 'Approve 1 deletion…').waitFor();
   expect([await kube.exists(late), await kube.exists(kept)]).toEqual([true, true]);
 
-  for (const [opener, verb] of [
-    ['Pause all writes…', 'Pause'],
-    ['Approve 1 deletion…', 'Approve 1 deletion'],
-  ]) {
-    await button(page, opener).click();
-    await button(page, verb).click();
-    await until(late, { holds: expect.arrayContaining(['paused']) });
-  }
+  await button(page, 'Pause all writes…').click();
+  await button(page, 'Pause').click();
+  // An approval of what the page showed before the pause would be out of date.
+  await see('rule over budget, paused');
+  await button(page, 'Approve 1 deletion…').click();
+  await button(page, 'Approve 1 deletion').click();
   await see('Resuming will delete this one');
   await button(page, 'Resume…').click();
   await page.getByRole('dialog').getByText('late', { exact: true }).waitFor();

@@ -53,7 +53,7 @@ export function confirmAbsence(
       const detail = `Sexton cannot confirm that ${name} is gone, and keeps trying: ${read.message}`;
       return { action: 'hold', reason: 'trigger-unreadable', detail, needsRead: true, evidence };
     }
-    const detail = `Sexton is confirming that ${name} is gone.`;
+    const detail = `${its} seems to be gone. Sexton confirms that before it deletes.`;
     return { action: 'wait', reason, detail, needsRead: true, evidence: deletions };
   };
 
