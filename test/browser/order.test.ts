@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { useBrowser } from '../support/browser.ts';
 import { GivenCascade } from '../support/given-cascade.ts';
 import { useServers } from '../support/scene.ts';
