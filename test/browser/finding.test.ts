@@ -1,6 +1,7 @@
 import { termLeaseOf } from '@sexton/engine';
-import { CLEANUP_RULE } from '@sexton/model';
+import { CLEANUP_RULE, GENERATE_RULE } from '@sexton/model';
 import { extractDeletes } from '@sexton/queries';
+import { ruleNamed } from '@sexton/state';
 import { expect, test } from 'vitest';
 import { auditEvent } from '../support/audit-events.ts';
 import { useBrowser } from '../support/browser.ts';
@@ -209,4 +210,29 @@ test('a rule in the cluster that cannot be read is shown as it was written, with
   const { page, see } = await open(given, '/rules?rule=typo');
   await see(/Line \d+.*namespacs/);
   expect(await page.getByRole('textbox').innerText()).toContain('name: typo');
+});
+
+test('a controller is listed with the rules, is called a controller, and has no editor', async () => {
+  const given = new GivenStore();
+  const { when: _, ...common } = ruleNamed(given.view, 'r').spec;
+  const controller = {
+    ...common,
+    generate: [],
+    onRuleDelete: 'Orphan',
+    controller: { hash: 'a', resources: [] },
+  };
+  const version = {
+    name: 'storage',
+    ruleKind: GENERATE_RULE,
+    source: 'file',
+    origin: 'storage.ts',
+    kinds: [],
+  };
+  given.record({ type: 'rule', ...version, spec: controller, problem: 'Its kind is not served.' });
+  const { page, see, link } = await open(given, '/overview');
+  await see('The controller storage does nothing.');
+  await link('Rules').click();
+  await link('storage').click();
+  await see('What the controller storage wants');
+  expect(await page.getByRole('textbox').count()).toBe(0);
 });
