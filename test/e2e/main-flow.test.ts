@@ -120,50 +120,53 @@ test.runIf(IS_FULL)('the roles work from separate processes', async () => {
   ]);
 });
 
-test('a rule in the cluster does a dry run, enforces once edited, and stops once deleted', async () => {
-  const scene = await newScene(servers);
-  const { kube } = scene;
-  await scene.start({ rules: [] });
-  const crd = await kube.apply(parseAllDocuments((await scene.cli('crds')).stdout)[0].toJS());
-  onTestFinished(() => kube.remove(crd));
-  await scene.untilKind('CleanupRule', { state: 'live' });
-  // Older servers do not run a CRD's validation rules.
-  if (servers.plane.minorVersion >= 25)
-    await expect(kube.apply(scene.rule({ when: {} }))).rejects.toThrow('exactly one of');
+test.runIf(IS_FULL)(
+  'a rule in the cluster does a dry run, enforces once edited, and stops once deleted',
+  async () => {
+    const scene = await newScene(servers);
+    const { kube } = scene;
+    await scene.start({ rules: [] });
+    const crd = await kube.apply(parseAllDocuments((await scene.cli('crds')).stdout)[0].toJS());
+    onTestFinished(() => kube.remove(crd));
+    await scene.untilKind('CleanupRule', { state: 'live' });
+    // Older servers do not run a CRD's validation rules.
+    if (servers.plane.minorVersion >= 25)
+      await expect(kube.apply(scene.rule({ when: {} }))).rejects.toThrow('exactly one of');
 
-  // Left to itself, the API server would drop each of these, and the rule would match everything.
-  for (const slip of [
-    { namespace: ['a'] },
-    { namespaces: null },
-    { selector: { matchLabels: { a: null } } },
-  ]) {
-    const widened = await kube.apply(scene.rule({ match: { kinds: ['cm'], ...slip } }));
-    await expect.poll(scene.problems).toEqual(['rule-invalid']);
-    await kube.remove(widened);
-    await scene.untilHealthy();
-  }
+    // Left to itself, the API server would drop each of these, and the rule would match everything.
+    for (const slip of [
+      { namespace: ['a'] },
+      { namespaces: null },
+      { selector: { matchLabels: { a: null } } },
+    ]) {
+      const widened = await kube.apply(scene.rule({ match: { kinds: ['cm'], ...slip } }));
+      await expect.poll(scene.problems).toEqual(['rule-invalid']);
+      await kube.remove(widened);
+      await scene.untilHealthy();
+    }
 
-  const trigger = await scene.trigger();
-  const downstream = await scene.downstream('routes', trigger);
-  const kept = await scene.downstream('kept', trigger, { annotations: { 'sexton.dev/keep': 'true' } });
-  await kube.remove(trigger);
-  const rule = await kube.apply(scene.rule({ mode: undefined }));
-  await scene.until(downstream, { state: 'dry-run', reason: 'trigger-gone' });
-  expect(scene.proxy.seen(/^(?!GET|PATCH .*cleanuprules\/orphans\/status$)/)).toEqual([]);
+    const trigger = await scene.trigger();
+    const downstream = await scene.downstream('routes', trigger);
+    const kept = await scene.downstream('kept', trigger, { annotations: { 'sexton.dev/keep': 'true' } });
+    await kube.remove(trigger);
+    const rule = await kube.apply(scene.rule({ mode: undefined }));
+    await scene.until(downstream, { state: 'dry-run', reason: 'trigger-gone' });
+    expect(scene.proxy.seen(/^(?!GET|PATCH .*cleanuprules\/orphans\/status$)/)).toEqual([]);
 
-  await kube.patch(rule, { spec: { match: { kinds: ['ConfigMapp'] } } });
-  await scene.until(downstream, { state: 'withdrawn' });
-  expect((await scene.ask('status')).problems).toMatchObject([
-    { code: 'rule-invalid', message: expect.stringContaining('Did you mean "ConfigMap"') },
-  ]);
+    await kube.patch(rule, { spec: { match: { kinds: ['ConfigMapp'] } } });
+    await scene.until(downstream, { state: 'withdrawn' });
+    expect((await scene.ask('status')).problems).toMatchObject([
+      { code: 'rule-invalid', message: expect.stringContaining('Did you mean "ConfigMap"') },
+    ]);
 
-  await kube.patch(rule, { spec: { mode: 'Enforce', match: { kinds: ['ConfigMap'] } } });
-  await scene.until(downstream, DELETED);
-  await scene.until(kept, { state: 'held', reason: 'keep' });
-  await kube.remove(rule);
-  await scene.until(kept, { state: 'withdrawn', reason: 'rule-removed' });
-  expect(scene.deletes()).toEqual(['routes']);
-});
+    await kube.patch(rule, { spec: { mode: 'Enforce', match: { kinds: ['ConfigMap'] } } });
+    await scene.until(downstream, DELETED);
+    await scene.until(kept, { state: 'held', reason: 'keep' });
+    await kube.remove(rule);
+    await scene.until(kept, { state: 'withdrawn', reason: 'rule-removed' });
+    expect(scene.deletes()).toEqual(['routes']);
+  },
+);
 
 test.runIf(IS_FULL)(
   'expired objects that match the selector and the condition go, with the propagation asked for',

@@ -65,16 +65,20 @@ test.each([
   await expect.poll(deleting).toBe(403);
 });
 
-test('the notes tell what a GenerateRule needs beyond them, when enforced and when no longer', async () => {
-  const { cli, write } = await newScene(servers);
-  const example = readFileSync('examples/rules/team-defaults.yaml', 'utf8');
-  const notesOn = async (text) =>
-    (await cli('rbac', '--kubeconfig', servers.plane.kubeconfig, '--rules', write('rule.yaml', text))).stderr;
-  expect(await notesOn(example)).toContain('release-finalizers');
-  expect(await notesOn(example.replaceAll('mode: DryRun', 'mode: Enforce'))).toContain('"bind"');
-});
+test.runIf(IS_FULL)(
+  'the notes tell what a GenerateRule needs beyond them, when enforced and when no longer',
+  async () => {
+    const { cli, write } = await newScene(servers);
+    const example = readFileSync('examples/rules/team-defaults.yaml', 'utf8');
+    const notesOn = async (text) =>
+      (await cli('rbac', '--kubeconfig', servers.plane.kubeconfig, '--rules', write('rule.yaml', text)))
+        .stderr;
+    expect(await notesOn(example)).toContain('release-finalizers');
+    expect(await notesOn(example.replaceAll('mode: DryRun', 'mode: Enforce'))).toContain('"bind"');
+  },
+);
 
-test('a rule about Secrets gets no right to them unless the flag asks for it', async () => {
+test.runIf(IS_FULL)('a rule about Secrets gets no right to them unless the flag asks for it', async () => {
   const { cli } = await newScene(servers);
   const rules = resolve('examples/rules/copied-secrets.yaml');
   const rbac = (...flags) =>

@@ -227,22 +227,25 @@ test.each(['production', 'embedded'])(
   },
 );
 
-test('the default store is one folder for each context, which other commands reach while it is held', async () => {
-  const { home, kube, namespace } = await newScene(servers);
-  const env = { KUBECONFIG: servers.plane.kubeconfig, SEXTON_WATCH: 'cm', SEXTON_LISTEN: '127.0.0.1:0' };
-  const sexton = spawnSexton(home, ['run'], { env });
-  try {
-    const { store } = await sexton.started();
-    expect(store).toMatch(new RegExp(`^${home}/.local/state/sexton/sandbox-`));
-    await kube.create('ConfigMap', { namespace, name: 'mine' });
-    await expect
-      .poll(async () => (await runSexton(home, ['why', 'cm/mine'], { env })).stdout)
-      .toContain(`${namespace}/mine exists`);
-    expect(await runSexton(home, ['run'], { env })).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining('Another "sexton run"'),
-    });
-  } finally {
-    await sexton.stop();
-  }
-});
+test.runIf(IS_FULL)(
+  'the default store is one folder for each context, which other commands reach while it is held',
+  async () => {
+    const { home, kube, namespace } = await newScene(servers);
+    const env = { KUBECONFIG: servers.plane.kubeconfig, SEXTON_WATCH: 'cm', SEXTON_LISTEN: '127.0.0.1:0' };
+    const sexton = spawnSexton(home, ['run'], { env });
+    try {
+      const { store } = await sexton.started();
+      expect(store).toMatch(new RegExp(`^${home}/.local/state/sexton/sandbox-`));
+      await kube.create('ConfigMap', { namespace, name: 'mine' });
+      await expect
+        .poll(async () => (await runSexton(home, ['why', 'cm/mine'], { env })).stdout)
+        .toContain(`${namespace}/mine exists`);
+      expect(await runSexton(home, ['run'], { env })).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('Another "sexton run"'),
+      });
+    } finally {
+      await sexton.stop();
+    }
+  },
+);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { importMutated } from '../support/bundle.ts';
+import { IS_FULL } from '../support/size.ts';
 
 const GUARDS = [
   {
@@ -207,7 +208,7 @@ const SEEDS = {
   recreated: 71,
 };
 
-test.each(GUARDS)(
+test.each(IS_FULL ? GUARDS : GUARDS.slice(0, 6))(
   'without the $guard, the simulation reports $violates',
   async ({ guard, violates, mutations, ofGeneration = false }) => {
     const { simulate, isOfGeneration } = await importMutated('test/simulation/simulate.ts', guard, mutations);
