@@ -1,7 +1,8 @@
 import { STATE_LABELS } from '@sexton/state/labels';
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
 import { useStatus } from '../api/use-status.ts';
 import { qualifiedKind } from '../widgets/object-name.tsx';
+import { TextInput } from '../widgets/text-input.tsx';
 import { type FilterForm, type FilterName, LABELS } from './use-filter-form.ts';
 
 export function Filters({ form }: { form: FilterForm }): ReactNode {
@@ -47,25 +48,13 @@ interface FieldProps {
 }
 
 function Field({ form, name, hint, options }: FieldProps): ReactNode {
-  const list = useId();
   return (
-    <label>
-      {LABELS[name]}
-      <input
-        value={form.textOf(name)}
-        onChange={(event) => form.type(name, event.target.value)}
-        list={options && list}
-        placeholder={hint}
-        autoComplete="off"
-        spellCheck={false}
-      />
-      {options && (
-        <datalist id={list}>
-          {options.map((option) => (
-            <option key={option} value={option} />
-          ))}
-        </datalist>
-      )}
-    </label>
+    <TextInput
+      label={LABELS[name]}
+      options={options}
+      placeholder={hint}
+      value={form.textOf(name)}
+      onChange={(event) => form.type(name, event.target.value)}
+    />
   );
 }

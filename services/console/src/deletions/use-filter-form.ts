@@ -1,8 +1,8 @@
 import { labelOf, stateLabelled } from '@sexton/state/labels';
 import { useState } from 'react';
-import { useStatus } from '../api/use-status.ts';
 import { toTypedTime } from '../widgets/time.tsx';
 import { readTypedTime } from '../widgets/typed-time.ts';
+import { useNow } from '../widgets/use-now.ts';
 import { type Changes, useQueryString } from '../widgets/use-query-string.ts';
 
 export const LABELS = {
@@ -32,7 +32,7 @@ export interface FilterForm {
 }
 
 export function useFilterForm(): FilterForm {
-  const [[query, change], { status }] = [useQueryString(), useStatus()];
+  const [[query, change], now] = [useQueryString(), useNow()];
   const applied: Applied = Object.fromEntries(
     NAMES.flatMap((name) => (query[name] ? [[name, query[name]]] : [])),
   );
@@ -44,7 +44,7 @@ export function useFilterForm(): FilterForm {
     edit.typed[name] !== undefined && edit.typed[name].trim() !== show(name, applied[name]);
 
   const apply = (changes: Changes = {}): void => {
-    const [now, next] = [status?.at ?? new Date().toISOString(), { ...applied }];
+    const next = { ...applied };
     for (const name of NAMES.filter(isEdited)) {
       const text = edit.typed[name]?.trim() ?? '';
       if (name === 'since') next.since = readTypedTime(text, { now });

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useId, useRef } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { TextInput } from './text-input.tsx';
 import './filter-fields.css';
 
 interface SelectProps {
@@ -38,31 +39,18 @@ interface TextProps {
 }
 
 export function TextField({ name, label, value = '', hint, options, onType }: TextProps): ReactNode {
-  const [list, input] = [useId(), useRef<HTMLInputElement>(null)];
+  const input = useRef<HTMLInputElement>(null);
   const isLive = onType !== undefined;
   useEffect(() => {
     // The URL can be a key behind whoever is typing.
     if (input.current && !(isLive && input.current === document.activeElement)) input.current.value = value;
   }, [input, value, isLive]);
   return (
-    <label>
-      {label}
-      <input
-        ref={input}
-        name={name}
-        list={options && list}
-        placeholder={hint}
-        autoComplete="off"
-        spellCheck={false}
-        onChange={(event) => onType?.(event.target.value.trim())}
-      />
-      {options && (
-        <datalist id={list}>
-          {options.map((option) => (
-            <option key={option} value={option} />
-          ))}
-        </datalist>
-      )}
-    </label>
+    <TextInput
+      ref={input}
+      {...{ name, label, options }}
+      placeholder={hint}
+      onChange={(event) => onType?.(event.target.value.trim())}
+    />
   );
 }
