@@ -1,9 +1,7 @@
 import { blindTo, type Candidate, describeKeepCause, toHold } from '@sexton/guards';
 import {
   addressOf,
-  canonicalJson,
   describeObject,
-  digestOf,
   EXTERNAL_RESOURCE,
   hold,
   type Instant,
@@ -35,7 +33,7 @@ import {
 import type { Rendered } from '../desired-state/render.ts';
 import { driftOfCopy, signatureOfCopy } from './copy-drift.ts';
 import { decideResource } from './decide-resource.ts';
-import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
+import { type Difference, digestOfPatch, driftOf, signatureOf } from './drift.ts';
 
 const MAX_FIELDS_NAMED = 5;
 const CREATE: WriteFinding = {
@@ -138,7 +136,7 @@ function decideExisting(
   if (wanted.copyOf) {
     if (signatureOfCopy(wanted.digest, bodyOf(view, existing.uid)) === identity.accepted)
       return { action: 'none', reason: 'in-place', detail: 'It is as its source is.', ...own };
-    const change = digestOf(canonicalJson(patchFor(differences)));
+    const change = digestOfPatch(differences);
     return {
       action: 'write',
       verb: 'update',
@@ -155,7 +153,7 @@ function decideExisting(
     .map(({ path }) => path)
     .join(', ');
   const detail = `It differs from ${controllerOf(rule) ? `what ${model} returns` : model} in ${fields}${differences.length > MAX_FIELDS_NAMED ? ' and more' : ''}.`;
-  const change = digestOf(canonicalJson(patchFor(differences)));
+  const change = digestOfPatch(differences);
   return { action: 'write', verb: 'update', reason: 'drifted', detail, change, ...own };
 }
 

@@ -12,7 +12,7 @@ import {
   type WriteFinding,
 } from '@sexton/model';
 import { bodyOf, definitionOf, kindNamed, outputOf, type Row, type View } from '@sexton/state';
-import { type Difference, driftOf, patchFor, signatureOf } from './drift.ts';
+import { type Difference, digestOfPatch, driftOf, signatureOf } from './drift.ts';
 
 export interface WantedStatus {
   readonly manifest: JsonObject;
@@ -49,7 +49,7 @@ export function decideStatus(
       'reconcile-failed',
       `It returned a status, and ${trigger.kind} has none. Add "subresources: {status: {}}" to its CRD.`,
     );
-  const change = digestOf(canonicalJson(patchFor(differences)));
+  const change = digestOfPatch(differences);
   return {
     action: 'write',
     verb: 'status',

@@ -136,3 +136,7 @@ function keyOfItems(field: string, own: readonly Json[]): ItemKey | undefined {
 export function patchFor(differences: readonly Difference[]): Operation[] {
   return differences.map(({ found: _, ...operation }) => operation);
 }
+
+export function digestOfPatch(differences: readonly Difference[]): string {
+  return digestOf(canonicalJson(patchFor(differences)));
+}
