@@ -111,6 +111,16 @@ test('a request under another host name gets no answers, but does get the probes
   expect([await statusOf('/api/v1/status'), await statusOf('/healthz')]).toEqual([403, 200]);
 });
 
+test.each(['Forwarded', 'Via', 'X-Forwarded-For', 'X-Real-IP'])(
+  'with no tokens, a request that a proxy has marked with %s gets no answer',
+  async (name) => {
+    expect(await ask('status', { headers: { [name]: '203.0.113.7' } })).toMatchObject({
+      status: 403,
+      error: { message: expect.stringContaining('--auth kubernetes') },
+    });
+  },
+);
+
 test('a web page cannot give a command, and a program on the machine can', async () => {
   const post = (headers) =>
     ask('pause', { method: 'POST', headers, body: JSON.stringify({ username: 'me' }) });

@@ -20,6 +20,7 @@ const TO_READ_NAMESPACES = 'the right to get Namespaces';
 
 const LOOPBACK_ADDRESS = /^(::1|(::ffff:)?127(\.\d+){3})$/;
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])$/i;
+const PROXY_HEADERS = ['forwarded', 'via', 'x-forwarded-for', 'x-real-ip'];
 
 /** Returns the operations that a request's sender may use, or throws. A stream calls it for every page. */
 export type Authenticator = (request: FastifyRequest) => Promise<Operations>;
@@ -35,6 +36,12 @@ export function isLoopback(host: string): boolean {
 export function localAuthenticator(operationsFor: OperationsFor): Authenticator {
   return async (request) => {
     const { socket, protocol, hostname, host, headers } = request;
+    // A proxy on this machine connects from loopback, whoever its own client is.
+    if (PROXY_HEADERS.some((name) => name in headers))
+      throw new Problem(
+        'forbidden',
+        'This API takes no token, so it answers no request that came through a proxy. Use "sexton run --auth kubernetes".',
+      );
     const isSameSite =
       (headers.origin ?? `${protocol}://${host}`) === `${protocol}://${host}` &&
       !/-site$/.test(String(headers['sec-fetch-site']));

@@ -17,5 +17,6 @@ test('a base path is taken with or without its slashes, and may not hide a route
   const read = (basePath) => readListenSettings({ basePath }, true).basePath;
   expect(['/ops/sexton', 'ops/sexton/', '/'].map(read)).toEqual(['/ops/sexton', '/ops/sexton', undefined]);
   expect(() => read('https://example.com/sexton')).toThrow('takes a path such as /sexton');
+  expect(readListenSettings({ basePath: '/sexton' }, true).takesTokens).toBe(true);
   expect(() => read('/api/sexton')).toThrow('serves something else there');
 });

@@ -19,11 +19,14 @@ export function readListenSettings(flags: RunFlags, hasApiRole: boolean): Listen
   const address = readAddress(listen);
   if (flags.auth === 'none' && !isLoopback(address.host))
     throw new Problem('input', `--auth none is only for loopback, and --listen is ${listen}.`);
-  const takesTokens = hasApiRole && (flags.auth === 'kubernetes' || !isLoopback(address.host));
+  const basePath = readBasePath(flags);
+  // A base path is for a proxy, which serves more than this machine.
+  const isLocal = isLoopback(address.host) && basePath === undefined;
+  const takesTokens = hasApiRole && (flags.auth ? flags.auth === 'kubernetes' : !isLocal);
   return {
     ...address,
     takesTokens,
-    basePath: readBasePath(flags),
+    basePath,
     tls: readTls(flags),
     auditToken: readToken(flags),
   };

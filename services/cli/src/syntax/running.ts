@@ -35,7 +35,7 @@ export function runningCommands(): CommandSpec[] {
         flag('--listen <host:port>', 'where to serve the API, metrics and probes (default: 127.0.0.1:7171)'),
         flag(
           '--auth <mode>',
-          'whether the API takes tokens (default: kubernetes, but none on loopback)',
+          'whether the API takes tokens (default: kubernetes, but none on loopback with no --base-path)',
         ).choices(['none', 'kubernetes']),
         flag('--base-path <path>', 'also serve everything under this path, for a proxy that passes it on'),
         flag('--tls-cert <file>', 'serve HTTPS with this certificate'),
